@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/scene"
+)
+
+type item struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+}
+
+type catalogue struct {
+	name  string
+	items []item
+}
+
+func newCatalogue[T any](name string, values []T, describe func(T) item) catalogue {
+	c := catalogue{name: name}
+	for _, value := range values {
+		c.items = append(c.items, describe(value))
+	}
+	return c
+}
+
+func catalogues() []catalogue {
+	return []catalogue{
+		newCatalogue("engines", pbr.Engines(), func(e pbr.Engine) item { return item{e.Name, e.Summary} }),
+		newCatalogue("faults", scene.Faults(), func(f scene.Fault) item {
+			return item{f.Name, fmt.Sprintf("%s (%s = %s)", f.Meaning, f.Key, f.Value)}
+		}),
+	}
+}
+
+func listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list [KIND]",
+		Short: "List the engines and faults, or one kind of them",
+		Args:  takes(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			chosen := catalogues()
+			if len(args) > 0 {
+				one, err := enum.Pick(chosen, func(c catalogue) string { return c.name }, args[0])
+				if err != nil {
+					return err
+				}
+				chosen = []catalogue{one}
+			}
+			var text strings.Builder
+			result, table := map[string][]item{}, tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+			for _, c := range chosen {
+				result[c.name] = c.items
+				fmt.Fprintf(table, "%s:\n", c.name)
+				for _, item := range c.items {
+					fmt.Fprintf(table, "  %s\t%s\n", item.Name, item.Summary)
+				}
+			}
+			table.Flush()
+			return conclude(cmd, result, text.String(), true)
+		},
+	}
+}

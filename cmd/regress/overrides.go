@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/regress/regress/scene"
+)
+
+// keyFlags are the flags that stand for a key of the same name.
+var keyFlags = []struct{ key, usage string }{
+	{"env", "light the scene with the panorama in `FILE`"},
+	{"engine", "follow the conventions of the engine `NAME`"},
+	{"size", "draw at `WxH` pixels"},
+}
+
+// addOverrides adds the flags that change a case, and returns what reads them.
+func addOverrides(cmd *cobra.Command) func() []scene.Override {
+	flags := cmd.Flags()
+	for _, f := range keyFlags {
+		flags.String(f.key, "", f.usage)
+	}
+	assignments := flags.StringArray("set", nil, "set any key of the case, as `KEY=VALUE`; repeats")
+	faults := flags.StringArray("fault", nil, "inject the fault `NAME[=VALUE]`; repeats")
+	return func() (overrides []scene.Override) {
+		for _, f := range keyFlags {
+			if flag := flags.Lookup(f.key); flag.Changed {
+				overrides = append(overrides, scene.Set(f.key, flag.Value.String()))
+			}
+		}
+		for _, assignment := range *assignments {
+			overrides = append(overrides, scene.Assign(assignment))
+		}
+		for _, fault := range *faults {
+			overrides = append(overrides, scene.Inject(fault))
+		}
+		return overrides
+	}
+}

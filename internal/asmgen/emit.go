@@ -1,0 +1,197 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The layout of span.Float.
+const (
+	floatSize = 1056
+	maskField = 1028
+	vectorLen = 32 // bytes in a register
+)
+
+type (
+	vector = reg.VecVirtual
+	value  = operand.Op // a vector in a register or in memory
+	memory = operand.Mem
+)
+
+var (
+	pointerType = regexp.MustCompile(`\*[\w.\[\]]+`)
+	sliceType   = regexp.MustCompile(`\[\][\w.]+`)
+)
+
+// function emits nameAVX2. Avo is shown only the sizes of the parameters, so
+// that the generator works while the package does not compile.
+func function(name, parameters string, body func()) {
+	declarations = append(declarations, fmt.Sprintf("func %sAVX2(%s)", name, parameters))
+	ctx.Function(name + "AVX2")
+	ctx.Attributes(attr.NOSPLIT)
+	ctx.SignatureExpr("func(" + sliceType.ReplaceAllString(pointerType.ReplaceAllString(parameters, "*byte"), "[]byte") + ")")
+	loops = 0
+	body()
+	ctx.VZEROUPPER()
+	ctx.RET()
+}
+
+func pointer(name string) memory   { return memory{Base: ctx.Load(ctx.Param(name), ctx.GP64())} }
+func sliceBase(name string) memory { return memory{Base: ctx.Load(ctx.Param(name).Base(), ctx.GP64())} }
+
+// scalar broadcasts a float32 parameter.
+func scalar(name string) vector { return broadcast(ctx.Load(ctx.Param(name), ctx.XMM())) }
+
+func broadcast(from value) vector {
+	v := ctx.YMM()
+	ctx.VBROADCASTSS(from, v)
+	return v
+}
+
+var constants = map[uint32]memory{}
+
+// bits returns a vector in memory with that pattern in each lane.
+func bits(pattern uint32) memory {
+	if _, ok := constants[pattern]; !ok {
+		constants[pattern] = ctx.StaticGlobal(fmt.Sprintf("all%08x", pattern))
+		ctx.DataAttributes(attr.RODATA | attr.NOPTR)
+		for range vectorLen / 8 {
+			ctx.AppendDatum(operand.U64(uint64(pattern)<<32 | uint64(pattern)))
+		}
+	}
+	return constants[pattern]
+}
+
+func constant(k float32) memory { return bits(math.Float32bits(k)) }
+
+// load returns x in a register.
+func load(x value) vector {
+	if v, ok := x.(vector); ok {
+		return v
+	}
+	v := ctx.YMM()
+	ctx.VMOVUPS(x, v)
+	return v
+}
+
+// apply returns x op y, in the order in which Intel's manual names them.
+func apply(op func(...value), x, y value) vector {
+	v := ctx.YMM()
+	op(y, load(x), v)
+	return v
+}
+
+func add(x, y value) vector     { return apply(ctx.VADDPS, x, y) }
+func sub(x, y value) vector     { return apply(ctx.VSUBPS, x, y) }
+func mul(x, y value) vector     { return apply(ctx.VMULPS, x, y) }
+func div(x, y value) vector     { return apply(ctx.VDIVPS, x, y) }
+func lesser(x, y value) vector  { return apply(ctx.VMINPS, x, y) }
+func greater(x, y value) vector { return apply(ctx.VMAXPS, x, y) }
+func and(x, y value) vector     { return apply(ctx.VANDPS, x, y) }
+func or(x, y value) vector      { return apply(ctx.VORPS, x, y) }
+func xor(x, y value) vector     { return apply(ctx.VXORPS, x, y) }
+func addInt(x, y value) vector  { return apply(ctx.VPADDD, x, y) }
+func subInt(x, y value) vector  { return apply(ctx.VPSUBD, x, y) }
+func mulInt(x, y value) vector  { return apply(ctx.VPMULLD, x, y) }
+
+func shiftLeft(x value, n uint8) vector  { return apply(ctx.VPSLLD, x, operand.U8(n)) }
+func shiftRight(x value, n uint8) vector { return apply(ctx.VPSRAD, x, operand.U8(n)) }
+func permute(x value, order uint8) vector {
+	return apply(ctx.VPERMILPS, x, operand.U8(order))
+}
+
+func abs(x value) vector           { return and(x, bits(0x7fffffff)) }
+func clamp(x, lo, hi value) vector { return lesser(greater(x, lo), hi) }
+
+func lerp(x, y, t value) vector {
+	from := load(x)
+	return add(mul(sub(y, from), t), from)
+}
+
+func unary(op func(...value), x value) vector {
+	v := ctx.YMM()
+	op(x, v)
+	return v
+}
+
+func sqrt(x value) vector    { return unary(ctx.VSQRTPS, x) }
+func toInt(x value) vector   { return unary(ctx.VCVTTPS2DQ, x) }
+func toFloat(x value) vector { return unary(ctx.VCVTDQ2PS, x) }
+
+// less is all ones where x < y.
+func less(x, y value) vector {
+	v := ctx.YMM()
+	ctx.VCMPPS(operand.U8(0x11), y, load(x), v) // LT_OQ
+	return v
+}
+
+// choose goes by the sign bit of condition.
+func choose(condition vector, yes, no value) vector {
+	v := ctx.YMM()
+	ctx.VBLENDVPS(condition, yes, load(no), v)
+	return v
+}
+
+// A cursor reads a span.Float, which may be uniform, inside eachVector.
+type cursor struct {
+	span memory
+	mask reg.GPVirtual
+}
+
+func newCursor(span memory) cursor {
+	mask := ctx.GP64()
+	ctx.MOVL(span.Offset(maskField), mask.As32())
+	return cursor{span, mask}
+}
+
+// cursors reads each component of a span.Vec3.
+func cursors(name string) (c [3]cursor) {
+	base := pointer(name)
+	for i := range c {
+		c[i] = newCursor(base.Offset(i * floatSize))
+	}
+	return c
+}
+
+func (c cursor) at(lane reg.GPVirtual) vector {
+	index := ctx.GP64()
+	ctx.MOVQ(lane, index)
+	ctx.ANDQ(c.mask, index)
+	return load(c.span.Idx(index, 4))
+}
+
+func at(c [3]cursor, lane reg.GPVirtual) (x, y, z vector) {
+	return c[0].at(lane), c[1].at(lane), c[2].at(lane)
+}
+
+// store writes the components of a result.
+func store(dst memory, lane reg.GPVirtual, components ...vector) {
+	for i, v := range components {
+		ctx.VMOVUPS(v, dst.Offset(i*floatSize).Idx(lane, 4))
+	}
+}
+
+// loops numbers the labels of a function.
+var loops int
+
+// eachVector runs body on the parameter n's lanes, eight at a time and at least
+// once. It goes backwards for the reason given at span's lastQuad.
+func eachVector(body func(lane reg.GPVirtual)) {
+	lane, none := ctx.GP64(), ctx.GP64()
+	ctx.Load(ctx.Param("n"), lane)
+	ctx.XORQ(none, none)
+	ctx.SUBQ(operand.U8(1), lane)
+	ctx.CMOVQLT(none, lane)
+	ctx.ANDQ(operand.I8(-8), lane)
+	loops++
+	label := fmt.Sprintf("vector%d", loops)
+	ctx.Label(label)
+	body(lane)
+	ctx.SUBQ(operand.U8(8), lane)
+	ctx.JGE(operand.LabelRef(label))
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func kernels() {
+	function("cubeAddress", "dst, direction *span.Vec3, n int32", cubeAddress)
+	function("bilinear", "dst *span.Vec4, atlas *Atlas, s, t, layer, level *span.Float, n int32", bilinear)
+	function("locate", "dst *Weights, runs []Run, pixels *[span.Width]uint16, dx, dy float32", locate)
+	function("correct", "dst *Weights, runs []Run, weights *Weights, attribute []float32", correct)
+	function("interpolate", "dst *span.Float, runs []Run, weights *Weights, attribute []float32", interpolate)
+	function("pack", "table *Quantizer, dst *byte, red, green, blue, alpha *float32, n int", pack)
+	function("gatherGGX", "sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k float32, n int32", gatherGGX)
+}
+
+const signBit = 0x80000000
+
+func cubeAddress() {
+	dst, direction := pointer("dst"), cursors("direction")
+	eachVector(func(lane reg.GPVirtual) {
+		x, y, z := at(direction, lane)
+		ax, ay, az := abs(x), abs(y), abs(z)
+		isX, isY := and(less(ay, ax), less(az, ax)), less(az, ay)
+		pick := func(ifX, ifY, ifZ value) vector { return choose(isX, ifX, choose(isY, ifY, ifZ)) }
+		major := pick(x, y, z)
+		negative := less(major, constant(0))
+		flip := and(negative, bits(signBit))
+		minusY := xor(y, bits(signBit))
+		sc := pick(xor(xor(z, bits(signBit)), flip), x, xor(x, flip))
+		tc := pick(minusY, xor(z, flip), minusY)
+		face := add(pick(constant(0), constant(2), constant(4)), and(negative, constant(1)))
+		half := div(constant(0.5), abs(major))
+		store(dst, lane, add(mul(sc, half), constant(0.5)), add(mul(tc, half), constant(0.5)), face)
+	})
+}
+
+// The layout of kernel.Atlas.
+const (
+	atlasWidth, atlasHeight, atlasStart         = 0, 64, 128
+	atlasLastLevel, atlasLastLayer, atlasTexels = 192, 196, 200
+)
+
+// bilinear works in two passes, so that the loads of the second wait on nothing.
+// It fetches whole texels with 128-bit loads and transposes the filtered
+// results, which is faster than 16 gathers.
+func bilinear() {
+	dst, atlas := pointer("dst"), pointer("atlas")
+	s, t, layer, level := newCursor(pointer("s")), newCursor(pointer("t")), newCursor(pointer("layer")), newCursor(pointer("level"))
+	eachVector(func(lane reg.GPVirtual) {
+		l := toInt(clamp(level.at(lane), constant(0), broadcast(atlas.Offset(atlasLastLevel))))
+		upper := shiftLeft(l, 28)
+		lookUp := func(table int) vector {
+			return choose(upper, apply(ctx.VPERMPS, l, atlas.Offset(table+vectorLen)), apply(ctx.VPERMPS, l, atlas.Offset(table)))
+		}
+		w, h := lookUp(atlasWidth), lookUp(atlasHeight)
+		x := add(mul(clamp(s.at(lane), constant(0), constant(1)), w), constant(0.5))
+		y := add(mul(clamp(t.at(lane), constant(0), constant(1)), h), constant(0.5))
+		column, row, stride := toInt(x), toInt(y), addInt(toInt(w), bits(2))
+		face := toInt(clamp(layer.at(lane), constant(0), broadcast(atlas.Offset(atlasLastLayer))))
+		top := addInt(addInt(lookUp(atlasStart), column), mulInt(addInt(mulInt(face, addInt(toInt(h), bits(2))), row), stride))
+		// The result's spans hold these meanwhile. Indices are doubled because 8 is the largest scale.
+		store(dst, lane, shiftLeft(top, 1), shiftLeft(addInt(top, stride), 1), sub(x, toFloat(column)), sub(y, toFloat(row)))
+	})
+	texels := memory{Base: ctx.GP64()}
+	ctx.MOVQ(atlas.Offset(atlasTexels), texels.Base)
+	eachVector(func(lane reg.GPVirtual) {
+		held := func(component int) memory { return dst.Offset(component*floatSize).Idx(lane, 4) }
+		fx, fy := load(held(2)), load(held(3))
+		var filtered [4]vector // lanes i and i+4
+		for i := range filtered {
+			across := permute(fx, uint8(0x55*i))
+			var rows [2]vector
+			for j := range rows {
+				low, high := ctx.GP64(), ctx.GP64()
+				ctx.MOVL(held(j).Offset(4*i), low.As32())
+				ctx.MOVL(held(j).Offset(4*i+16), high.As32())
+				pair := func(offset int) vector {
+					v := ctx.YMM()
+					ctx.VBROADCASTF128(texels.Offset(offset).Idx(low, 8), v)
+					ctx.VINSERTF128(operand.U8(1), texels.Offset(offset).Idx(high, 8), v, v)
+					return v
+				}
+				rows[j] = lerp(pair(0), pair(16), across)
+			}
+			filtered[i] = lerp(rows[0], rows[1], permute(fy, uint8(0x55*i)))
+		}
+		store(dst, lane, transpose(filtered)...)
+	})
+}
+
+// transpose turns four texels into four channels, in each half of the registers.
+func transpose(v [4]vector) []vector {
+	rg01, ba01 := apply(ctx.VUNPCKLPS, v[0], v[1]), apply(ctx.VUNPCKHPS, v[0], v[1])
+	rg23, ba23 := apply(ctx.VUNPCKLPS, v[2], v[3]), apply(ctx.VUNPCKHPS, v[2], v[3])
+	return []vector{
+		apply(ctx.VUNPCKLPD, rg01, rg23), apply(ctx.VUNPCKHPD, rg01, rg23),
+		apply(ctx.VUNPCKLPD, ba01, ba23), apply(ctx.VUNPCKHPD, ba01, ba23),
+	}
+}
+
+func pack() {
+	const darkestBits = (127 - 24) << 23
+	table, dst := pointer("table"), pointer("dst")
+	colour, alpha := []memory{pointer("red"), pointer("green"), pointer("blue")}, pointer("alpha")
+	spilled := ctx.AllocLocal(3 * vectorLen)
+	eachVector(func(lane reg.GPVirtual) {
+		opacity := clamp(alpha.Idx(lane, 4), constant(0), constant(1))
+		pixel := toInt(add(mul(opacity, constant(255)), constant(0.5)))
+		for c := 2; c >= 0; c-- {
+			x := clamp(colour[c].Idx(lane, 4), bits(darkestBits), constant(1))
+			entry := gather(table, shiftRight(subInt(x, bits(darkestBits)), 16), spilled.Offset(c*vectorLen))
+			pixel = or(shiftLeft(pixel, 8), shiftRight(addInt(entry, and(x, bits(0xffff))), 16))
+		}
+		store(dst, lane, pixel)
+	})
+}
+
+// gather loads table[index] a lane at a time. VPGATHERDD is no faster on AMD,
+// and several times slower on Intel processors with the fix for Downfall.
+func gather(table memory, index vector, spill memory) (entries vector) {
+	ctx.VMOVUPS(index, spill)
+	for i := range 8 {
+		at := ctx.GP64()
+		ctx.MOVL(spill.Offset(4*i), at.As32())
+		entry := broadcast(table.Idx(at, 4))
+		if i > 0 {
+			ctx.VPBLENDD(operand.U8(1<<i), entry, entries, entry)
+		}
+		entries = entry
+	}
+	return entries
+}
+
+const lightSize = 28
+
+func gatherGGX() {
+	dst, normal, k := pointer("sum"), cursors("normal"), scalar("k")
+	eachVector(func(lane reg.GPVirtual) {
+		x, y, z := at(normal, lane)
+		var sum [4]vector
+		for c := range sum {
+			sum[c] = load(constant(0))
+		}
+		light, left := pointer("lights"), ctx.Load(ctx.Param("count"), ctx.GP64())
+		ctx.Label("light")
+		dx, dy, dz := sub(x, broadcast(light)), sub(y, broadcast(light.Offset(4))), sub(z, broadcast(light.Offset(8)))
+		q := dot3(dx, dy, dz, dx, dy, dz)
+		d := add(mul(q, k), constant(1))
+		weight := div(greater(sub(constant(2), q), constant(0)), mul(d, d))
+		for c := range sum {
+			ctx.VADDPS(mul(broadcast(light.Offset(12+4*c)), weight), sum[c], sum[c])
+		}
+		ctx.ADDQ(operand.U8(lightSize), light.Base)
+		ctx.DECQ(left)
+		ctx.JNZ(operand.LabelRef("light"))
+		store(dst, lane, sum[:]...)
+	})
+}

@@ -1,0 +1,99 @@
+// Package files reads whole files up to a limit and replaces them atomically.
+// Its errors have the form "path: cause".
+package files
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Read returns the contents of a file of at most limit bytes.
+func Read(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, Error(path, err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, Error(path, err)
+	}
+	tooLarge := fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, limit>>20)
+	if info.Size() > limit {
+		return nil, tooLarge
+	}
+	// A pipe has no size, so the limit applies to the reading as well.
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(file, limit+1)); err != nil {
+		return nil, Error(path, err)
+	}
+	if int64(data.Len()) > limit {
+		return nil, tooLarge
+	}
+	return data.Bytes(), nil
+}
+
+// ReadText is Read for text, which it returns as UTF-8 with no byte order mark.
+func ReadText(path string, limit int64) ([]byte, error) {
+	data, err := Read(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return text, Error(path, err)
+}
+
+// Write replaces a file with data, making its directory if need be. A reader,
+// or a crash, finds either the old contents or the new.
+func Write(path string, data []byte) error {
+	target := path
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		target = resolved
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return Error(path, os.WriteFile(path, data, 0o666)) // a device or a pipe must not be replaced
+	}
+	dir := filepath.Dir(target)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return Error(path, err)
+	}
+	temp, err := os.OpenFile(filepath.Join(dir, ".regress-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return Error(path, err)
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(data)
+	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+		return Error(path, err)
+	}
+	return Error(path, os.Rename(temp.Name(), target))
+}
+
+// Error puts path in front of err, in place of the operation and path that the
+// operating system names. It returns nil if err is nil.
+func Error(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// Beside resolves a path that the file at owner refers to.
+func Beside(owner, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(owner), filepath.FromSlash(path))
+}

@@ -1,0 +1,38 @@
+// Package parallel spreads independent jobs over GOMAXPROCS threads.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// For calls job for each i from 0 to n-1, and returns when all have finished.
+func For(n int, job func(i int)) {
+	Workers(runtime.GOMAXPROCS(0), n, func(_, i int) { job(i) })
+}
+
+// With is For with a scratch value for each thread, zero at first.
+func With[Scratch any](n int, job func(scratch *Scratch, i int)) {
+	scratch := make([]*Scratch, min(n, runtime.GOMAXPROCS(0)))
+	for worker := range scratch {
+		scratch[worker] = new(Scratch)
+	}
+	Workers(len(scratch), n, func(worker, i int) { job(scratch[worker], i) })
+}
+
+// Workers is For on a given number of threads. It tells each job which one it runs on.
+func Workers(workers, n int, job func(worker, i int)) {
+	var next atomic.Int64
+	work := func(worker int) {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			job(worker, i)
+		}
+	}
+	var group sync.WaitGroup
+	for worker := 1; worker < min(workers, n); worker++ {
+		group.Go(func() { work(worker) })
+	}
+	work(0)
+	group.Wait()
+}

@@ -1,0 +1,101 @@
+// Package testenv is what the tests of several packages share.
+package testenv
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/regress/regress/internal/simd"
+)
+
+// Data returns a path in the folder that REGRESS_DATA names, which holds other
+// people's files and the full captures. It skips the test if that is unset.
+func Data(t testing.TB, path string) string {
+	t.Helper()
+	root := os.Getenv("REGRESS_DATA")
+	if root == "" {
+		t.Skip("REGRESS_DATA is not set")
+	}
+	return filepath.Join(root, path)
+}
+
+// Own returns a path in the project's testdata.
+func Own(path string) string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", "testdata", path)
+}
+
+// Captures runs a test on the project's captures, and on the full set if there is one.
+func Captures(t *testing.T, test func(t *testing.T, dir string)) {
+	t.Run("own", func(t *testing.T) { test(t, Own("captures")) })
+	t.Run("full", func(t *testing.T) { test(t, Data(t, "captures")) })
+}
+
+// Must returns a value, and panics if there is an error with it.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// JSON reads a file.
+func JSON[T any](path string) (value T) {
+	Must(0, json.Unmarshal(Must(os.ReadFile(path)), &value))
+	return value
+}
+
+// Table reads a CSV file of numbers under a header.
+func Table(path string) (rows [][]float32) {
+	records := Must(csv.NewReader(strings.NewReader(string(Must(os.ReadFile(path))))).ReadAll())
+	for _, record := range records[1:] {
+		row := make([]float32, len(record))
+		for i, field := range record {
+			row[i] = float32(Must(strconv.ParseFloat(field, 32)))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// File writes a temporary file and returns its path.
+func File(t testing.TB, name, contents string) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(contents), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// WantError fails the test unless err mentions every part.
+func WantError(t testing.TB, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("error = %v, want one that says %q", err, part)
+		}
+	}
+}
+
+// Portable runs f with the portable twins in place of the assembly.
+func Portable(f func()) {
+	defer func(was bool) { simd.AVX2 = was }(simd.AVX2)
+	simd.AVX2 = false
+	f()
+}
+
+// Seeded is the TestMain of a package with property tests. It fixes their seed,
+// which -rapid.seed overrides.
+func Seeded(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
+		Must(0, flag.Set(name, value))
+	}
+	m.Run()
+}

@@ -1,0 +1,168 @@
+package pbr
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// maxRadiance keeps every sum of light finite. The sun is about 2e9 cd/m².
+const maxRadiance = 1e15
+
+// faces are the six sides of one level of a cube.
+type faces = []*texture.Image
+
+// project resamples an equirectangular panorama, whose top row is +Y and whose
+// u is atan2(z, x)/2π + 1/2, onto a cube. Each texel is the mean of taps that
+// lie closer than the panorama's pixels, so that a small sun keeps its energy.
+func project(panorama *texture.Texture, size int) (faces, error) {
+	if panorama.Surfaces(0) != 1 {
+		return nil, errors.New("an environment must be one equirectangular picture")
+	}
+	source, err := shrink(panorama.Surface(0, 0), 4*size)
+	if err != nil {
+		return nil, err
+	}
+	// A cube texel spans at most 2/size radians.
+	pixel := min(2*math.Pi/float32(source.Width), math.Pi/float32(source.Height))
+	taps := int(vec.Clamp(vec.Floor(2/float32(size)/pixel*2)+1, 1, 8))
+	atlas := wrap(source, 2/float32(size*taps))
+
+	cube := make(faces, texture.CubeFaces)
+	for face := range cube {
+		cube[face] = texture.NewImage(size, size)
+	}
+	// The four sides differ by quarter turns, and the top and bottom by a
+	// mirror, so two rows of angles serve all six faces.
+	parallel.With(size, func(stack *span.Stack, y int) {
+		for x := 0; x < size; x += span.Width {
+			stack.Release(0)
+			n := min(span.Width, size-x)
+			var sums [texture.CubeFaces]*span.Vec3
+			for face := range sums {
+				sums[face] = stack.Vec3().Set(vec.Vec3{})
+			}
+			for tap := range taps * taps {
+				offset := func(i int) float32 { return (float32(i) + 0.5) / float32(taps) }
+				addTaps(stack, atlas, &sums, float32(x)+offset(tap%taps), float32(y)+offset(tap/taps), n, size)
+			}
+			for face, sum := range sums {
+				for i := range n {
+					cube[face].Row(y)[x+i] = sum.At(i).Scale(1 / float32(taps*taps)).Vec4(1)
+				}
+			}
+		}
+	})
+	return cube, nil
+}
+
+// addTaps adds to each face's sums the panorama at n texels from (x, y) rightwards.
+func addTaps(stack *span.Stack, atlas *kernel.Atlas, sums *[texture.CubeFaces]*span.Vec3, x, y float32, n, size int) {
+	defer stack.Release(stack.Mark())
+	s, t := stack.Float(), stack.Uniform(float32(2*y/float32(size))-1)
+	for i, lanes := 0, s.Resize(n); i < n; i++ {
+		lanes[i] = float32(2*(x+float32(i))/float32(size)) - 1
+	}
+	u, v, turned, flat, texel := stack.Float(), stack.Float(), stack.Float(), stack.Float(), stack.Vec4()
+	zero, one := stack.Uniform(0), stack.Uniform(1)
+	add := func(face int, u *span.Float) {
+		atlas.Bilinear(texel, u, v, zero, zero)
+		sums[face].Add(sums[face], texel.XYZ())
+	}
+
+	u.Atan2(stack, s, one) // on +X, the direction is (1, -t, -s)
+	v.Affine(v.Atan2(stack, t, flat.Sqrt(flat.MulAdd(s, s, one))), 1/math.Pi, 0.5)
+	for face, centre := range [...]float32{0: 0.5, 1: 1, 4: 0.75, 5: 0.25} {
+		if centre != 0 {
+			turned.Affine(u, -0.5/math.Pi, centre)
+			add(face, turned.Sub(turned, flat.Floor(turned)))
+		}
+	}
+
+	u.Atan2(stack, t, s) // on +Y, the direction is (s, 1, t)
+	v.Affine(v.Atan2(stack, flat.Sqrt(flat.MulAdd(s, s, turned.Mul(t, t))), one), 1/math.Pi, 0)
+	add(2, turned.Affine(u, 0.5/math.Pi, 0.5))
+	v.Sub(one, v)
+	add(3, turned.Affine(u, -0.5/math.Pi, 0.5))
+}
+
+// shrink decodes a panorama, a row at a time, and averages it by solid angle
+// down to less than twice the given width. Negative light counts as none.
+func shrink(s texture.Surface, width int) (*texture.Image, error) {
+	out := texture.NewImage(s.Width/max(1, s.Width/width), s.Height/max(1, s.Height/(width/2)))
+	columns, rows, narrow := overlaps(s.Width, out.Width), overlaps(s.Height, out.Height), make([]vec.Vec4, out.Width+1)
+	for y, row := range s.Rows(texture.Rules{}) {
+		clear(narrow)
+		for x, p := range row {
+			if !(vec.Abs(p.X)+vec.Abs(p.Y)+vec.Abs(p.Z) < maxRadiance) {
+				return nil, fmt.Errorf("pixel (%d, %d) is (%g, %g, %g): light must be a number below %g", x, y, p.X, p.Y, p.Z, maxRadiance)
+			}
+			light, o := vec.V4(vec.Clamp(p.X, 0, maxRadiance), vec.Clamp(p.Y, 0, maxRadiance), vec.Clamp(p.Z, 0, maxRadiance), 1), columns[x]
+			narrow[o.bin] = narrow[o.bin].Add(light.Scale(o.share))
+			narrow[o.bin+1] = light.Scale(1 - o.share)
+		}
+		sin, _ := vec.SinCos(math.Pi * (float32(y) + 0.5) / float32(s.Height))
+		for i, share := range [...]float32{rows[y].share, 1 - rows[y].share} {
+			if share > 0 {
+				sums := out.Row(rows[y].bin + i)
+				for x := range sums {
+					sums[x] = sums[x].Add(narrow[x].Scale(share * sin))
+				}
+			}
+		}
+	}
+	for i, sum := range out.Pix {
+		out.Pix[i] = sum.Scale(1 / sum.W)
+	}
+	return out, nil
+}
+
+// An overlap says that a share of a pixel lies in a bin, and the rest in the next.
+type overlap struct {
+	bin   int
+	share float32
+}
+
+func overlaps(pixels, bins int) []overlap {
+	all := make([]overlap, pixels)
+	for i := range all {
+		bin := i * bins / pixels
+		all[i] = overlap{bin, min(1, float32((bin+1)*pixels-i*bins)/float32(bins))}
+	}
+	return all
+}
+
+// wrap borders a panorama for bilinear taps that are spacing radians apart.
+// Towards the poles its pixels grow so thin that taps would miss some, so rows
+// there are blurred to that spacing.
+func wrap(m *texture.Image, spacing float32) *kernel.Atlas {
+	atlas := kernel.NewAtlas(m.Width, m.Height, 1, 1, 3)
+	parallel.For(m.Height+2, func(i int) {
+		y := min(max(i-1, 0), m.Height-1)
+		sin, _ := vec.SinCos(math.Pi * (float32(y) + 0.5) / float32(m.Height))
+		row := atlas.Row(0, 0, i-1)
+		blurRing(row[1:m.Width+1], m.Row(y), spacing/(2*math.Pi*sin)*float32(m.Width))
+		row[0], row[m.Width+1] = row[m.Width], row[1]
+	})
+	return atlas
+}
+
+// blurRing filters a closed ring of pixels with a tent of that radius, in pixels.
+func blurRing(dst, ring []vec.Vec4, radius float32) {
+	reach := int(vec.Clamp(radius, 0, float32(len(ring)/2)))
+	for x := range dst {
+		sum, total := ring[x], float32(1)
+		for d := 1; d <= reach; d++ {
+			weight := 1 - float32(d)/radius
+			sum = sum.Add(ring[(x+d)%len(ring)].Add(ring[(x+len(ring)-d)%len(ring)]).Scale(weight))
+			total += weight + weight
+		}
+		dst[x] = sum.Scale(1 / total)
+	}
+}

@@ -1,0 +1,152 @@
+package pbr
+
+import (
+	"context"
+	"math"
+
+	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// An Environment is what is baked from a panorama.
+type Environment struct {
+	Radiance   *texture.Texture // a cube whose levels are ever rougher
+	Irradiance *texture.Texture // a small cube of irradiance/π
+	Harmonics  [3]span.Quadric  // irradiance/π in red, green and blue
+}
+
+// irradianceSize is ample, since irradiance is smooth.
+const irradianceSize = 16
+
+// leastSourceSize keeps a tiny cube from being filtered from a crude source.
+const leastSourceSize = 32
+
+// Bake prefilters an equirectangular panorama. Each level is the environment
+// averaged with weight D(h) (n·l), taking n = v. The average is summed over a
+// tree of lights rather than sampled, so it has no noise and keeps a sun's energy.
+func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	source, err := project(panorama, max(c.Size, leastSourceSize))
+	if err != nil {
+		return nil, err
+	}
+	tree := newLightTree(source)
+	levels := make([]faces, c.Levels)
+	for level := range levels {
+		levels[level] = prefilter(ctx, source, tree, c.Size>>level, c.Roughness(level))
+	}
+	irradiance := prefilter(ctx, source, tree, irradianceSize, 1) // D is constant at roughness 1
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	format := texture.Format{Layout: texture.RGB32F}
+	env := &Environment{Harmonics: harmonics(tree)}
+	if env.Radiance, err = texture.New(format, levels...); err != nil {
+		return nil, err
+	}
+	env.Irradiance, err = texture.New(format, irradiance)
+	return env, err
+}
+
+// prefilter returns one level. A lobe narrower than its texels would fall
+// between their centres, so it is filtered at a finer size and averaged down.
+func prefilter(ctx context.Context, source faces, tree lightTree, size int, roughness float32) faces {
+	alpha := float32(roughness * roughness)
+	lobe, level := 2*alpha, source
+	if fine := source[0].Width; lobe > 0.1*2/float32(fine) {
+		for fine > size && 2/float32(fine/2) <= min(lobe, 0.5) {
+			fine /= 2
+		}
+		level = convolve(ctx, tree, fine, alpha)
+	}
+	for level[0].Width > size {
+		level = halve(level)
+	}
+	return level
+}
+
+func convolve(ctx context.Context, tree lightTree, size int, alpha float32) faces {
+	out := make(faces, texture.CubeFaces)
+	for face := range out {
+		out[face] = texture.NewImage(size, size)
+	}
+	type scratch struct {
+		normal span.Vec3
+		sum    span.Vec4
+		cut    cut
+	}
+	side := min(size, 8) // of a block of texels that share their lights
+	across := size / side
+	parallel.With(texture.CubeFaces*across*across, func(s *scratch, job int) {
+		if ctx.Err() != nil {
+			return
+		}
+		face, left, top := texture.Face(job/across/across), job%across*side, job/across%across*side
+		block := cone{centre: face.Direction(float32(2*left+side), float32(2*top+side), 2*size)}
+		for i := range side * side {
+			n := face.Direction(float32(left+i%side)+0.5, float32(top+i/side)+0.5, size)
+			block.radius = max(block.radius, n.Sub(block.centre).Length())
+			for c, component := range n.Array() {
+				s.normal[c].Resize(side * side)[i] = component
+			}
+		}
+		s.cut.tree, s.cut.cone, s.cut.lobe = tree, block, 2*alpha
+		kernel.GatherGGX(&s.sum, &s.normal, s.cut.collect(), alpha)
+		for i := range side * side {
+			sum := s.sum.At(i)
+			out[face].Row(top + i/side)[left+i%side] = sum.XYZ().Scale(1 / sum.W).Vec4(1)
+		}
+	})
+	return out
+}
+
+// halve averages each 2 x 2 texels by their solid angles.
+func halve(cube faces) faces {
+	size := cube[0].Width
+	weight := func(x, y int) float32 {
+		cos := texture.Face(0).Direction(float32(x)+0.5, float32(y)+0.5, size).X
+		return cos * cos * cos
+	}
+	out := make(faces, len(cube))
+	parallel.For(len(cube), func(face int) {
+		out[face] = texture.Paint(size/2, size/2, func(x, y int) (sum vec.Vec4) {
+			for k := range 4 {
+				i, j := 2*x+k%2, 2*y+k/2
+				sum = sum.Add(cube[face].At(i, j).Scale(weight(i, j)))
+			}
+			return sum.XYZ().Scale(1 / sum.W).Vec4(1)
+		})
+	})
+	return out
+}
+
+// harmonics projects the light onto nine spherical harmonics and convolves them
+// with the cosine (Ramamoorthi and Hanrahan 2001). By the addition theorem, a
+// light from l adds (3/32 + (n·l)/2 + 15/32 (n·l)²)/π to irradiance/π.
+func harmonics(tree lightTree) (out [3]span.Quadric) {
+	var sums [3][10]float64
+	total := 0.0
+	for _, lights := range tree[min(len(tree)-1, 5)] {
+		for _, light := range lights {
+			x, y, z := float64(light.Direction.X), float64(light.Direction.Y), float64(light.Direction.Z)
+			const k = 15. / 32
+			terms := [10]float64{k * x * x, 2 * k * x * y, 2 * k * x * z, x / 2, k * y * y, 2 * k * y * z, y / 2, k * z * z, z / 2, 3. / 32}
+			for c, power := range light.Power.XYZ().Array() {
+				for i, term := range terms {
+					sums[c][i] += float64(term * float64(power))
+				}
+			}
+			total += float64(light.Power.W)
+		}
+	}
+	for c, sum := range sums {
+		q := func(i int) float32 { return float32(sum[i] / math.Pi * (4 * math.Pi / total)) }
+		out[c] = span.Quadric{XX: q(0), XY: q(1), XZ: q(2), X: q(3), YY: q(4), YZ: q(5), Y: q(6), ZZ: q(7), Z: q(8), One: q(9)}
+	}
+	return out
+}

@@ -1,0 +1,168 @@
+package raster
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/vec"
+)
+
+const (
+	subpixelBits = 8
+	subpixels    = 1 << subpixelBits
+	tileSize     = 1 << kernel.TileShift
+	// guardBand is how far from the picture's centre, in pixels, a vertex may
+	// lie unclipped. It keeps coordinates within the range in which edge.at is exact.
+	guardBand = 16384
+)
+
+// A point is a position in the picture, in subpixels.
+type point struct{ x, y int32 }
+
+// area is twice a triangle's area, and positive if it runs clockwise in the picture.
+func area(a, b, c point) int64 {
+	return int64(b.x-a.x)*int64(c.y-a.y) - int64(b.y-a.y)*int64(c.x-a.x)
+}
+
+type viewport struct {
+	width, height int
+	across        int      // tiles in a row
+	guard         vec.Vec2 // the guard band in device coordinates
+}
+
+func newViewport(width, height int) viewport {
+	guard := vec.Vec2{X: 2 * guardBand / float32(width), Y: 2 * guardBand / float32(height)}
+	return viewport{width, height, (width + tileSize - 1) / tileSize, guard}
+}
+
+func (v viewport) tiles() int { return v.across * ((v.height + tileSize - 1) / tileSize) }
+
+// geometry is a draw's vertices after shading, followed by any that clipping made.
+type geometry struct {
+	points          []point
+	depth, inverseW []float32
+	varyings        [][]float32
+	perspective     bool // some w is not 1
+}
+
+// A triangle is an entry in a tile's bin.
+type triangle struct {
+	draw   uint32
+	vertex [3]uint32
+}
+
+// A binner runs the geometry stage, and lists the triangles that touch each tile.
+type binner struct {
+	stack    span.Stack
+	vertices Vertices
+	view     viewport
+	bins     [][]triangle
+
+	// For each vertex of the present draw.
+	clip    [4][]float32
+	outside []planeSet
+}
+
+func (b *binner) reset(view viewport) {
+	b.view, b.bins = view, resized(b.bins, view.tiles())
+	for i := range b.bins {
+		b.bins[i] = b.bins[i][:0]
+	}
+}
+
+// resized returns s with length n, keeping its elements.
+func resized[T any](s []T, n int) []T { return slices.Grow(s, max(0, n-len(s)))[:n] }
+
+func (b *binner) add(index int, d *Draw, g *geometry) error {
+	b.shade(d, g)
+	b.project(g, 0)
+	count, indices := uint32(len(g.points)), d.Mesh.Indices
+	for ; len(indices) >= 3; indices = indices[3:] {
+		i, j, k := indices[0], indices[1], indices[2]
+		if highest := max(i, j, k); highest >= count {
+			return fmt.Errorf("draw %d: index %d is past the mesh's %d vertices", index, highest, count)
+		}
+		t := triangle{uint32(index), [3]uint32{i, j, k}}
+		if b.outside[i]|b.outside[j]|b.outside[k] != 0 {
+			b.clipAndBin(t, d.Cull, g)
+		} else if d.Cull.keeps(area(g.points[i], g.points[j], g.points[k])) {
+			b.bin(t, g)
+		}
+	}
+	return nil
+}
+
+func (c Cull) keeps(area int64) bool { return area < 0 && c != CullFront || area > 0 && c != CullBack }
+
+// shade runs the vertex shader over the mesh.
+func (b *binner) shade(d *Draw, g *geometry) {
+	count := len(d.Mesh.Attributes[0])
+	g.perspective, g.varyings = false, resized(g.varyings, d.Varyings)
+	for i := range g.varyings {
+		g.varyings[i] = resized(g.varyings[i], count)
+	}
+	for i := range b.clip {
+		b.clip[i] = resized(b.clip[i], count)
+	}
+	for start := 0; start < count; start += span.Width {
+		end, s := min(start+span.Width, count), &b.stack
+		s.Release(0)
+		v := &b.vertices
+		*v = Vertices{s.Floats(len(d.Mesh.Attributes)), s.Vec4(), s.Floats(d.Varyings), s}
+		for i, attribute := range d.Mesh.Attributes {
+			v.Attributes[i].Load(attribute[start:end])
+		}
+		d.Vertex(v)
+		for i := range b.clip {
+			v.Position[i].Store(b.clip[i][start:end])
+		}
+		for i := range g.varyings {
+			v.Varyings[i].Store(g.varyings[i][start:end])
+		}
+	}
+}
+
+func (b *binner) position(i int) vec.Vec4 {
+	return vec.V4(b.clip[0][i], b.clip[1][i], b.clip[2][i], b.clip[3][i])
+}
+
+// project divides the vertices from first on by w, and snaps them, ties to even.
+func (b *binner) project(g *geometry, first int) {
+	count := len(b.clip[0])
+	g.points, g.depth, g.inverseW = resized(g.points, count), resized(g.depth, count), resized(g.inverseW, count)
+	b.outside = resized(b.outside, count)
+	halfWidth, halfHeight := float64(b.view.width*subpixels/2), float64(b.view.height*subpixels/2)
+	for i := first; i < count; i++ {
+		p := b.position(i)
+		b.outside[i] = b.view.planesOutside(p)
+		x, y := float64(p.X), float64(p.Y)
+		g.depth[i], g.inverseW[i] = p.Z, 1
+		if p.W != 1 {
+			x, y = x/float64(p.W), y/float64(p.W)
+			g.depth[i], g.inverseW[i], g.perspective = p.Z/p.W, 1/p.W, true
+		}
+		g.points[i] = point{snap((x + 1) * halfWidth), snap((y + 1) * halfHeight)}
+	}
+}
+
+func snap(x float64) int32 {
+	const limit = 2 * guardBand * subpixels
+	return int32(math.RoundToEven(vec.Clamp(x, -limit, limit)))
+}
+
+// bin adds a triangle to each tile that its bounding box touches.
+func (b *binner) bin(t triangle, g *geometry) {
+	const shift = subpixelBits + kernel.TileShift
+	p, q, r := g.points[t.vertex[0]], g.points[t.vertex[1]], g.points[t.vertex[2]]
+	left, right := max(min(p.x, q.x, r.x), 0)>>shift, min(max(p.x, q.x, r.x), int32(b.view.width*subpixels-1))>>shift
+	top, bottom := max(min(p.y, q.y, r.y), 0)>>shift, min(max(p.y, q.y, r.y), int32(b.view.height*subpixels-1))>>shift
+	for y := top; y <= bottom; y++ {
+		for x := left; x <= right; x++ {
+			bin := &b.bins[int(y)*b.view.across+int(x)]
+			*bin = append(*bin, t)
+		}
+	}
+}

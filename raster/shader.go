@@ -1,0 +1,74 @@
+package raster
+
+import (
+	"image"
+
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/vec"
+)
+
+// A VertexShader sets Position and Varyings from Attributes.
+type VertexShader func(*Vertices)
+
+// Vertices is a span of vertices on their way through a VertexShader.
+type Vertices struct {
+	Attributes []span.Float
+	Position   *span.Vec4 // in clip space
+	Varyings   []span.Float
+	Stack      *span.Stack
+}
+
+// A FragmentShader sets Color from Varyings, which it may overwrite.
+type FragmentShader func(*Fragments)
+
+// Fragments is a span of fragments, from any triangles of one draw, on their
+// way through a FragmentShader.
+type Fragments struct {
+	Varyings []span.Float // perspective-correct
+	Color    *span.Vec4
+	Stack    *span.Stack
+
+	corner image.Point
+	pixels []uint16
+	masks  []uint8
+}
+
+// Len returns the number of lanes.
+func (f *Fragments) Len() int { return len(f.pixels) }
+
+// Pixel returns where a lane is in the picture.
+func (f *Fragments) Pixel(lane int) image.Point {
+	return f.corner.Add(image.Pt(int(f.pixels[lane]%tileSize), int(f.pixels[lane]/tileSize)))
+}
+
+// Coverage returns the samples that a lane will write, sample s in bit s. It is
+// 0 for a helper lane.
+func (f *Fragments) Coverage(lane int) uint8 { return f.masks[lane] }
+
+// Transform returns a shader that takes the first three attributes as a point
+// and multiplies it by m. Later attributes become the varyings.
+func Transform(m vec.Mat4) VertexShader {
+	return func(v *Vertices) {
+		v.Position.Transform(m, (*span.Vec3)(v.Attributes))
+		for i := range v.Varyings {
+			v.Varyings[i].Copy(&v.Attributes[3+i])
+		}
+	}
+}
+
+// PerPixel makes a shader of a function of one fragment's varyings. It is
+// simpler to write than span operations, and several times slower.
+func PerPixel(shade func(varyings []float32) vec.Vec4) FragmentShader {
+	return func(f *Fragments) {
+		n := f.Len()
+		r, g, b, a := f.Color[0].Resize(n), f.Color[1].Resize(n), f.Color[2].Resize(n), f.Color[3].Resize(n)
+		varyings := f.Stack.Float().Resize(MaxAttributes)[:len(f.Varyings)]
+		for lane := range n {
+			for i := range varyings {
+				varyings[i] = f.Varyings[i].At(lane)
+			}
+			colour := shade(varyings)
+			r[lane], g[lane], b[lane], a[lane] = colour.X, colour.Y, colour.Z, colour.W
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package raster
+
+import (
+	"image"
+
+	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/span"
+)
+
+const tilePixels = tileSize * tileSize
+
+// A plane is one value for each pixel of a tile, and a spare cache line that
+// keeps a pixel's values out of each other's cache sets.
+type plane [tilePixels + 16]float32
+
+// A tile is a square of the picture, drawn from start to finish by one thread
+// while it is in that core's cache.
+type tile struct {
+	stack   span.Stack
+	weights kernel.Weights
+	planes  [4]struct {
+		colour [4]plane
+		depth  plane
+	}
+
+	// The batch: fragments of the present draw that await shading.
+	pixels    [span.Width]uint16
+	masks     [span.Width]uint8
+	runs      [kernel.MaxRunEnd + 1]kernel.Run
+	runCount  int
+	lanes     int
+	fragments Fragments
+
+	corner        image.Point
+	origin        point // the corner in subpixels
+	width, height int
+	sampleCount   int
+
+	current   *Draw
+	geometry  *geometry
+	samples   []sample
+	blockSide int  // 2 for quads, else 1
+	masked    bool // whether a lane may miss a sample
+}
+
+func (t *tile) begin(target *Target, view viewport, index int) {
+	t.corner = image.Pt(index%view.across, index/view.across).Mul(tileSize)
+	t.origin = point{int32(t.corner.X * subpixels), int32(t.corner.Y * subpixels)}
+	t.width, t.height = min(tileSize, view.width-t.corner.X), min(tileSize, view.height-t.corner.Y)
+	t.sampleCount = max(target.Samples, 1)
+	for s := range t.sampleCount {
+		for c, value := range target.Clear.Array() {
+			fill(t.planes[s].colour[c][:], value)
+		}
+		fill(t.planes[s].depth[:], 1)
+	}
+}
+
+// fill doubles what it has filled, so that memmove does the work.
+func fill[T any](s []T, value T) {
+	s[0] = value
+	for done := 1; done < len(s); done *= 2 {
+		copy(s[done:], s[:done])
+	}
+}
+
+// draw rasterizes and shades a bin at the given samples.
+func (t *tile) draw(bin []triangle, draws []Draw, shaded []geometry, samples []sample) {
+	t.samples, t.current = samples, nil
+	for i := range bin {
+		if d := &draws[bin[i].draw]; d != t.current {
+			t.flush()
+			t.current, t.geometry, t.blockSide = d, &shaded[bin[i].draw], 1
+			if d.Derivatives {
+				t.blockSide = 2
+			}
+			t.masked = d.Derivatives || len(samples) > 1
+		}
+		t.scan(&bin[i].vertex)
+	}
+	t.flush()
+}
+
+// resolve averages each pixel's samples and hands the tile over.
+func (t *tile) resolve(output func(Row)) {
+	colour := &t.planes[0].colour
+	if t.sampleCount == 4 {
+		for c := range colour {
+			p, q, r, s := &colour[c], &t.planes[1].colour[c], &t.planes[2].colour[c], &t.planes[3].colour[c]
+			for i := range p {
+				p[i] = ((p[i] + q[i]) + (r[i] + s[i])) / 4
+			}
+		}
+	}
+	for y := range t.height {
+		from, to := y*tileSize, y*tileSize+t.width
+		output(Row{t.corner.X, t.corner.Y + y, colour[0][from:to], colour[1][from:to], colour[2][from:to], colour[3][from:to]})
+	}
+}

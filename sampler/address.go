@@ -1,0 +1,66 @@
+package sampler
+
+import (
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// address returns the texel that is read for a place, which may be outside its face.
+func (s *Sampler) address(p Place) (_ Place, border bool) {
+	width, height := s.size(p.Level)
+	if s.seamless() {
+		if min(p.X, p.Y) < 0 || max(p.X, p.Y) >= width {
+			p = acrossEdge(p, width)
+		}
+		return p, false
+	}
+	x, insideX := s.state.AddressU.wrap(p.X, width)
+	y, insideY := s.state.AddressV.wrap(p.Y, height)
+	return Place{p.Level, p.Face, x, y}, !insideX || !insideY
+}
+
+// isCorner reports whether a place is where three faces of a seamless cube meet, and no texel is.
+func (s *Sampler) isCorner(p Place) bool {
+	size, _ := s.size(p.Level)
+	return s.seamless() && (p.X < 0 || p.X >= size) && (p.Y < 0 || p.Y >= size)
+}
+
+// acrossEdge follows the direction of a texel's centre to the face that it really hits.
+func acrossEdge(p Place, size int) Place {
+	s, t, major := p.Face.Axes()
+	direction := s.Scale(float32(2*p.X + 1 - size)).Add(t.Scale(float32(2*p.Y + 1 - size))).Add(major.Scale(float32(size)))
+	face := faceOf(direction)
+	at, depth := onFace(face, direction)
+	index := func(c float64) int { return int(vec.Clamp((c/depth+1)*float64(size)/2, 0, float64(size-1))) }
+	return Place{p.Level, face, index(at[0]), index(at[1])}
+}
+
+// faceOf returns the face that a direction hits. Ties go to z, then y.
+func faceOf(d vec.Vec3) texture.Face {
+	axis, x, y, z := 2, vec.Abs(d.X), vec.Abs(d.Y), vec.Abs(d.Z)
+	if x > y && x > z {
+		axis = 0
+	} else if y > z {
+		axis = 1
+	}
+	if d.Array()[axis] < 0 {
+		return texture.Face(2*axis + 1)
+	}
+	return texture.Face(2 * axis)
+}
+
+// onFace returns a vector's components along a face's axes.
+func onFace(face texture.Face, d vec.Vec3) (st pair, major float64) {
+	// Picked out, not multiplied, so that a NaN or an infinity stays in its own component.
+	along := func(axis vec.Vec3) float64 {
+		switch {
+		case axis.X != 0:
+			return float64(axis.X * d.X)
+		case axis.Y != 0:
+			return float64(axis.Y * d.Y)
+		}
+		return float64(axis.Z * d.Z)
+	}
+	s, t, m := face.Axes()
+	return pair{along(s), along(t)}, along(m)
+}

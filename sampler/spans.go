@@ -1,0 +1,135 @@
+package sampler
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/vec"
+)
+
+// In the methods below, coord is a direction for a cube, and otherwise u, v
+// and the layer. dst must not overlap the other spans.
+
+// SampleLevel does lookups at an explicit level of detail.
+func (s *Sampler) SampleLevel(stack *span.Stack, dst *span.Vec4, coord *span.Vec3, lod *span.Float) {
+	if a := s.atlas(); a != nil {
+		s.filter(stack, a, dst, coord, lod)
+		return
+	}
+	s.laneByLane(dst, max(coord.Len(), lod.Len()), func(i int) Lookup {
+		return Lookup{Coord: coord.At(i), LOD: lod.At(i)}
+	})
+}
+
+// SampleQuads does lookups whose gradients are the differences across each
+// quad of lanes, as a shader's plain texture() does. The draw must ask for derivatives.
+func (s *Sampler) SampleQuads(stack *span.Stack, dst *span.Vec4, coord *span.Vec3) {
+	defer stack.Release(stack.Mark())
+	dx, dy := stack.Vec3(), stack.Vec3()
+	for c := range coord {
+		dx[c].DDX(&coord[c])
+		dy[c].DDY(&coord[c])
+	}
+	s.SampleGrad(stack, dst, coord, dx, dy)
+}
+
+// SampleGrad does lookups with explicit gradients.
+func (s *Sampler) SampleGrad(stack *span.Stack, dst *span.Vec4, coord, dx, dy *span.Vec3) {
+	a := s.atlas()
+	if a == nil {
+		s.laneByLane(dst, max(coord.Len(), dx.Len(), dy.Len()), func(i int) Lookup {
+			return Lookup{Kind: ByGradients, Coord: coord.At(i), DX: dx.At(i), DY: dy.At(i)}
+		})
+		return
+	}
+	defer stack.Release(stack.Mark())
+	lod, other := stack.Float(), stack.Float()
+	s.lengthsSquared(stack, lod, coord, dx)
+	s.lengthsSquared(stack, other, coord, dy)
+	s.filter(stack, a, dst, coord, lod.Affine(lod.Log2(lod.Max(lod, other)), 0.5, 0))
+}
+
+func (s *Sampler) laneByLane(dst *span.Vec4, n int, lookup func(lane int) Lookup) {
+	r, g, b, a := dst[0].Resize(n), dst[1].Resize(n), dst[2].Resize(n), dst[3].Resize(n)
+	var t Trace
+	for i := range r {
+		l := lookup(i)
+		if !s.isCube() {
+			l.Layer = l.Coord.Z
+		}
+		s.trace(&t, l)
+		r[i], g[i], b[i], a[i] = t.Result.X, t.Result.Y, t.Result.Z, t.Result.W
+	}
+}
+
+// lengthsSquared is lengthSquared for a span.
+func (s *Sampler) lengthsSquared(stack *span.Stack, dst *span.Float, coord, gradient *span.Vec3) {
+	defer stack.Release(stack.Mark())
+	width, height := s.size(s.state.BaseLevel)
+	step := stack.Vec3()
+	if s.isCube() {
+		// By the quotient rule, (gradient - coord dm/m)/m is the step on the
+		// face in two components, and 0 in the major one.
+		m, dm, size, other := stack.Float().Copy(&coord[2]), stack.Float().Copy(&gradient[2]), stack.Float(), stack.Float()
+		for c := 1; c >= 0; c-- {
+			dm.IfLess(size.Abs(m), other.Abs(&coord[c]), &gradient[c], dm)
+			m.IfLess(size, other, &coord[c], m)
+		}
+		step.ScaleAdd(coord, dm.Affine(dm.Div(dm, m), -1, 0), gradient)
+		step.Scale(step, m.Div(other.Set(float32(width)/2), m))
+	} else {
+		step[0].Affine(&gradient[0], float32(width), 0)
+		step[1].Affine(&gradient[1], float32(height), 0)
+		step[2].Set(0)
+	}
+	dst.Clamp(dst.Dot(step, step), 0, math.MaxFloat32)
+}
+
+// filter is the fast path from an unbiased level of detail on.
+func (s *Sampler) filter(stack *span.Stack, a *atlas, dst *span.Vec4, coord *span.Vec3, lod *span.Float) {
+	defer stack.Release(stack.Mark())
+	at := stack.Vec3()
+	u, v, layer := &at[0], &at[1], &at[2]
+	if s.isCube() {
+		kernel.CubeAddress(at, coord)
+	} else {
+		u, v = s.state.AddressU.fold(u, &coord[0]), s.state.AddressV.fold(v, &coord[1])
+		layer.Affine(&coord[2], 1, 0.5)
+	}
+
+	level, last := stack.Float(), float32(s.top-s.state.BaseLevel)
+	level.Clamp(level.Affine(lod, 1, s.state.Bias), vec.Clamp(s.state.MinLOD, 0, last), vec.Clamp(s.maxLOD(), 0, last))
+	switch s.state.Mip {
+	case MipNone:
+		level.Set(0)
+	case MipNearest: // ceil(level - 1/2)
+		level.Affine(level.Floor(level.Affine(level, -1, 0.5)), -1, 0)
+	}
+	a.Bilinear(dst, u, v, layer, level)
+
+	blend := stack.Float()
+	if blend.Sub(level, blend.Floor(level)); blend.Len() == 0 && blend.At(0) == 0 {
+		return
+	}
+	coarse := stack.Vec4()
+	a.Bilinear(coarse, u, v, layer, level.Affine(level.Floor(level), 1, 1))
+	for c := range s.texture.Format.Channels() {
+		dst[c].Lerp(&dst[c], &coarse[c], blend)
+	}
+}
+
+// fold brings coordinates to where clamping them to [0, 1] finishes the address
+// mode. It returns x itself, or scratch.
+func (a Address) fold(scratch, x *span.Float) *span.Float {
+	switch a {
+	case Repeat:
+		return scratch.Sub(x, scratch.Floor(x))
+	case Mirror: // the distance to the nearest even number
+		scratch.Affine(scratch.Floor(scratch.Affine(x, 0.5, 0.5)), 2, 0)
+		return scratch.Abs(scratch.Sub(x, scratch))
+	case MirrorOnce:
+		return scratch.Abs(x)
+	}
+	return x
+}

@@ -1,0 +1,46 @@
+package scene
+
+import (
+	"testing"
+	"time"
+
+	"github.com/regress/regress/pbr"
+)
+
+// BenchmarkSweepFrame does the work of bench/llvmpipe_sweep.c: each pixel takes
+// a trilinear fetch from a 256 cube, never at a whole level, a bilinear one
+// from a 128 table, harmonics, and an sRGB encode.
+func BenchmarkSweepFrame(b *testing.B) {
+	c := Default()
+	c.Size, c.Samples = Size{1728, 576}, 1
+	c.Engine.Cube = pbr.Cube{Size: 256, Levels: 9, Bake: pbr.MapLinear}
+	c.Engine.Read, c.Engine.DFG.Size, c.Engine.Diffuse = pbr.MapLinear, 128, pbr.DiffuseHarmonics
+	c.Engine.Bend = pbr.NoBend
+	c.Sweep.Roughness = [2]float32{0.1 / 8, 5.1 / 8} // levels 0.1 to 5.1
+	c.Sweep.Metallic = [2]float32{0.999, 0}          // pure metal would skip the harmonics
+	frame, err := new(Renderer).Prepare(b.Context(), c)
+	if err != nil {
+		b.Fatal(err)
+	}
+	img, err := frame.Picture(b.Context())
+	b.ReportAllocs()
+	best := time.Hour
+	for err == nil && b.Loop() {
+		start := time.Now()
+		err = frame.drawInto(b.Context(), img)
+		best = min(best, time.Since(start))
+	}
+	b.ReportMetric(best.Seconds()*1000, "best-ms") // as the baseline reports
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+// BenchmarkRender is all of regress render but the PNG, with nothing cached.
+func BenchmarkRender(b *testing.B) {
+	for b.Loop() {
+		if _, err := Render(b.Context(), Default()); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,138 @@
+// Package scene turns a case, which is a scene and its settings, into a picture.
+//
+// A case starts from [Default], or from a file through [Load]. It says nothing
+// of how pictures are judged beyond naming its references: see package suite.
+package scene
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/raster"
+	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// A Case is everything that decides a picture. The tags are its keys in a file.
+type Case struct {
+	Env     string `key:"env" path:"true"` // a panorama's file, or a built-in one
+	Size    Size   `key:"size"`            // zero for the scene's own
+	Samples int    `key:"samples" range:"1 4"`
+
+	Sweep    Sweep      `key:"sweep"`
+	Engine   pbr.Engine `key:"ibl"`
+	Samplers Samplers   `key:"sampler"`
+	Curves   Curves     `key:"color"`
+
+	References map[string]Reference `key:"reference"`
+}
+
+// Samplers are the states that a case's textures are read with.
+type Samplers struct {
+	Env      sampler.State `key:"env"` // the prefiltered cube
+	DFG      sampler.State `key:"dfg"`
+	Material sampler.State `key:"material"`
+}
+
+// Curves are how colours get into and out of linear light.
+type Curves struct {
+	Decode texture.Curve `key:"decode"` // of the base colour
+	Encode texture.Curve `key:"encode"` // of the picture
+}
+
+// A Reference is another renderer's picture of a case.
+type Reference struct {
+	File string `key:"file" path:"true"`
+	golden.Limits
+}
+
+// Default returns the standard sweep under the built-in environment.
+func Default() Case {
+	clamped := sampler.State{AddressU: sampler.Clamp, AddressV: sampler.Clamp}
+	return Case{
+		Env:      Terrace,
+		Samples:  4,
+		Sweep:    standardSweep,
+		Engine:   pbr.Engines()[0],
+		Samplers: Samplers{Env: clamped, DFG: clamped},
+	}
+}
+
+// Check reports a setting that is out of range or at odds with another.
+func (c *Case) Check() error {
+	if err := config.Check(c); err != nil {
+		return err
+	}
+	if c.Samples != 1 && c.Samples != 4 {
+		return fmt.Errorf("samples: want 1 or 4, not %d", c.Samples)
+	}
+	if err := c.size().check(); err != nil {
+		return fmt.Errorf("size: %w", err)
+	}
+	if err := c.Engine.Check(); err != nil {
+		return fmt.Errorf("ibl.%w", err)
+	}
+	for name, reference := range c.References {
+		if reference.File == "" {
+			return fmt.Errorf("reference.%s has no file", name)
+		}
+	}
+	return nil
+}
+
+func (c *Case) size() Size {
+	if c.Size == (Size{}) {
+		return c.Sweep.naturalSize()
+	}
+	return c.Size
+}
+
+// Size is that of a picture, in pixels.
+type Size struct{ Width, Height int }
+
+// UnmarshalText reads WIDTHxHEIGHT, or the two with a comma between.
+func (s *Size) UnmarshalText(text []byte) error {
+	parts := strings.FieldsFunc(strings.ToLower(string(text)), func(r rune) bool { return strings.ContainsRune("x×, ", r) })
+	if len(parts) == 2 {
+		width, errWidth := strconv.Atoi(parts[0])
+		height, errHeight := strconv.Atoi(parts[1])
+		if *s = (Size{width, height}); errWidth == nil && errHeight == nil {
+			return s.check()
+		}
+	}
+	return fmt.Errorf("want WIDTHxHEIGHT, such as 864x288, not %s", enum.Quote(string(text)))
+}
+
+func (s Size) check() error {
+	if min(s.Width, s.Height) < 1 || max(s.Width, s.Height) > raster.MaxSize {
+		return fmt.Errorf("%d x %d is outside the limits of 1 to %d a side", s.Width, s.Height, raster.MaxSize)
+	}
+	return nil
+}
+
+// A Color is 8-bit sRGB.
+type Color struct{ R, G, B uint8 }
+
+// UnmarshalText reads #RRGGBB or #RGB. The # may be left out.
+func (c *Color) UnmarshalText(text []byte) error {
+	digits := strings.TrimPrefix(string(text), "#")
+	if len(digits) == 3 {
+		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
+	}
+	rgb, err := strconv.ParseUint(digits, 16, 24)
+	if err != nil || len(digits) != 6 {
+		return fmt.Errorf("want an sRGB colour such as \"#E0B080\", not %s", enum.Quote(string(text)))
+	}
+	*c = Color{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb)}
+	return nil
+}
+
+func (c Color) decode(curve texture.Curve) vec.Vec3 {
+	return curve.DecodeColor(vec.V4(float32(c.R)/255, float32(c.G)/255, float32(c.B)/255, 1)).XYZ()
+}

@@ -1,0 +1,125 @@
+package scene
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/sampler"
+)
+
+// Version is that of the case files which this package reads.
+const Version = 1
+
+// An Override changes a case as it is loaded.
+type Override struct {
+	settings func() ([]config.Setting, error)
+}
+
+// Set overrides a key with a value that is taken as it stands.
+func Set(key, value string) Override {
+	return Override{func() ([]config.Setting, error) {
+		return []config.Setting{{Key: strings.Split(key, "."), Values: []string{value}}}, nil
+	}}
+}
+
+// Assign overrides a key from KEY=VALUE, where the value is TOML or a bare string.
+func Assign(assignment string) Override {
+	return Override{func() ([]config.Setting, error) { return config.Parse("", assignment) }}
+}
+
+// Inject adds a fault, given as NAME or NAME=VALUE.
+func Inject(fault string) Override { return Set("faults", fault) }
+
+// caseFile is a Case with the keys that stand for several of its fields.
+type caseFile struct {
+	Case
+	Preset string   `key:"engine"`
+	Faults []string `key:"faults"`
+}
+
+// Keys lists the keys of a case file.
+func Keys() []string { return config.Keys[caseFile]() }
+
+// Load reads a case file, or starts from Default if path is empty. The engine's
+// preset is applied first, then the file, the overrides, and last the faults.
+func Load(path string, overrides ...Override) (Case, error) {
+	settings, err := readSettings(path)
+	if err != nil {
+		return Case{}, err
+	}
+	for _, override := range overrides {
+		more, err := override.settings()
+		if err != nil {
+			return Case{}, err
+		}
+		settings = append(settings, more...)
+	}
+	file := caseFile{Case: Default()}
+	if settings, err = expand(settings, &file); err != nil {
+		return Case{}, err
+	}
+	for _, s := range settings {
+		if err := config.Apply(&file, nameSampler(s)); err != nil {
+			return Case{}, err
+		}
+	}
+	if err = file.Check(); path != "" {
+		err = files.Error(path, err)
+	}
+	return file.Case, err
+}
+
+func readSettings(path string) ([]config.Setting, error) {
+	if path == "" {
+		return nil, nil
+	}
+	settings, err := config.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	settings, found, err := config.CheckVersion(settings, Version)
+	if err == nil && !found {
+		err = fmt.Errorf("%s: a case file must start with version = %d", path, Version)
+	}
+	return settings, err
+}
+
+// expand sets the engine's preset, and replaces faults by their settings at the end.
+func expand(settings []config.Setting, file *caseFile) ([]config.Setting, error) {
+	var plain, faulty []config.Setting
+	for _, s := range settings {
+		switch {
+		case s.Is("engine"):
+			name, err := s.Scalar()
+			if err != nil {
+				return nil, err
+			}
+			if file.Engine, err = pbr.EngineNamed(name); err != nil {
+				return nil, s.Errorf("%w", err)
+			}
+		case s.Is("faults"):
+			for _, fault := range s.Values {
+				more, err := faultSettings(fault)
+				if err != nil {
+					return nil, s.Errorf("%w", err)
+				}
+				faulty = append(faulty, more...)
+			}
+		default:
+			plain = append(plain, s)
+		}
+	}
+	return append(plain, faulty...), nil
+}
+
+// nameSampler turns sampler.KEY into sampler.env.KEY.
+func nameSampler(s config.Setting) config.Setting {
+	if slices.ContainsFunc(config.Keys[sampler.State](), func(key string) bool { return s.Is("sampler." + key) }) {
+		s.Key = []string{"sampler", "env", s.Key[len(s.Key)-1]}
+	}
+	return s
+}

@@ -1,0 +1,110 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/regress/regress/metric"
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/raster"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/vec"
+)
+
+// A Sweep is a grid of spheres, one in each unit cell, seen along -Z by an
+// orthographic camera. A picture of another shape than the grid has margins.
+type Sweep struct {
+	Columns   int        `key:"columns" range:"1 64"`
+	Rows      int        `key:"rows" range:"1 64"`
+	Roughness [2]float32 `key:"roughness" range:"0 1"` // of the first column and the last
+	Metallic  [2]float32 `key:"metallic" range:"0 1"`  // of the top row and the bottom
+	BaseColor Color      `key:"base_color"`
+	Segments  int        `key:"segments" range:"4 256"` // round the equator; half as many from pole to pole
+}
+
+var standardSweep = Sweep{9, 3, [2]float32{0, 1}, [2]float32{1, 0}, Color{0xE0, 0xB0, 0x80}, 64}
+
+const (
+	cellPixels   = 96
+	sphereRadius = 0.45
+)
+
+// ColumnRoughness returns the roughness of a column.
+func (s Sweep) ColumnRoughness(column int) float32 { return step(s.Roughness, column, s.Columns) }
+
+// RowMetallic returns how metallic a row is.
+func (s Sweep) RowMetallic(row int) float32 { return step(s.Metallic, row, s.Rows) }
+
+func step(ends [2]float32, i, count int) float32 {
+	return vec.Lerp(ends[0], ends[1], float32(i)/float32(max(1, count-1)))
+}
+
+func (s Sweep) naturalSize() Size { return Size{s.Columns * cellPixels, s.Rows * cellPixels} }
+
+// cellSize returns the side of a cell in pixels.
+func (s Sweep) cellSize(size Size) float32 {
+	return min(float32(size.Width)/float32(s.Columns), float32(size.Height)/float32(s.Rows))
+}
+
+// Cells returns the sweep's cells in a picture of that size. The outer ones take in any margins.
+func (s Sweep) Cells(size Size) metric.Grid {
+	edges := func(count, length int) []int {
+		at := make([]int, count+1)
+		for i := 1; i < count; i++ {
+			at[i] = int(float32(length+1)+float32(float32(2*i-count)*s.cellSize(size))) / 2
+		}
+		at[count] = length
+		return at
+	}
+	return metric.Grid{X: edges(s.Columns, size.Width), Y: edges(s.Rows, size.Height)}
+}
+
+func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *pbr.Lighting) []raster.Draw {
+	cell := s.cellSize(size)
+	camera := vec.Orthographic(float32(size.Width)/cell, float32(size.Height)/cell, -1, 1)
+	mesh := sphere(s.Segments, s.Segments/2)
+	var draws []raster.Draw
+	for row := range s.Rows {
+		for column := range s.Columns {
+			centre := vec.V3(float32(2*column+1-s.Columns), float32(s.Rows-1-2*row), 0).Scale(0.5)
+			place := vec.Translation(centre).Mul(vec.Scaling(vec.V3(sphereRadius, sphereRadius, sphereRadius)))
+			metallic, roughness := s.RowMetallic(row), s.ColumnRoughness(column)
+			draws = append(draws, raster.Draw{
+				Mesh: mesh, Varyings: 3, Cull: raster.CullBack,
+				Vertex: raster.Transform(camera.Mul(place)),
+				Fragment: func(f *raster.Fragments) {
+					stack, normal := f.Stack, (*span.Vec3)(f.Varyings)
+					lighting.Shade(stack, f.Color.XYZ(), pbr.Surface{
+						Normal: normal.Normalize(normal), View: stack.Vec3().Set(vec.Vec3{Z: 1}),
+						BaseColor: stack.Vec3().Set(baseColor), Metallic: stack.Uniform(metallic), Roughness: stack.Uniform(roughness),
+					})
+					f.Color[3].Set(1)
+				},
+			})
+		}
+	}
+	return draws
+}
+
+// sphere returns a unit sphere with positions and normals, and its poles on Y.
+func sphere(slices, stacks int) *raster.Mesh {
+	var xyz [3][]float32
+	var indices []uint32
+	for j := range stacks + 1 {
+		sinTheta, cosTheta := vec.SinCos(math.Pi * float64(j) / float64(stacks))
+		for i := range slices + 1 {
+			sinPhi, cosPhi := vec.SinCos(2 * math.Pi * float64(i%slices) / float64(slices))
+			for c, value := range [...]float64{sinTheta * sinPhi, cosTheta, sinTheta * cosPhi} {
+				xyz[c] = append(xyz[c], float32(value))
+			}
+			above := uint32(j*(slices+1) + i)
+			below := above + uint32(slices) + 1
+			if i < slices && j > 0 && j < stacks {
+				indices = append(indices, above, below, above+1)
+			}
+			if i < slices && j < stacks-1 {
+				indices = append(indices, above+1, below, below+1)
+			}
+		}
+	}
+	return &raster.Mesh{Attributes: append(xyz[:], xyz[:]...), Indices: indices}
+}

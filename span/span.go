@@ -1,0 +1,131 @@
+// Package span does arithmetic on runs of float32: one value for each of up to
+// Width fragments or vertices. Shaders are written in its operations.
+//
+// As in math/big, z.Add(x, y) stores its result in z and returns z, and z may
+// be one of the operands. Each operation has AVX2 assembly and a portable twin
+// that round alike, step for step, with no fused multiply-add. Only the sign
+// and payload of a NaN may differ between machines.
+//
+// There is no branching or masking of lanes: compute both sides and use IfLess.
+package span
+
+import (
+	"unsafe"
+
+	"github.com/regress/regress/vec"
+)
+
+// Width is the most lanes that a span holds.
+const Width = 256
+
+// uniformLanes is how many copies of its value a uniform span keeps: one AVX2 register.
+const uniformLanes = 8
+
+// Float is a span of numbers. It is either varying, with a value in each lane,
+// or uniform, with one value for all lanes. Operations on uniform spans give a
+// uniform span and cost next to nothing. Varying operands of one operation must
+// have the same length. The zero value is a uniform 0.
+type Float struct {
+	// The assembly knows this layout; see internal/asmgen.
+	quads [Width / 4]vec.Vec4
+	n     int32    // 0 if uniform
+	mask  uint32   // applied to every index: 0 if uniform, else Width-1
+	_     [24]byte // keeps arrays of spans aligned to 32 bytes
+}
+
+func (z *Float) lanes() *[Width]float32 { return (*[Width]float32)(unsafe.Pointer(&z.quads)) }
+
+// Len returns the number of lanes, or 0 if z is uniform.
+func (z *Float) Len() int { return int(z.n) }
+
+// At returns lane i.
+func (z *Float) At(i int) float32 { return z.lanes()[uint8(i)&uint8(z.mask)] }
+
+// Resize gives z n lanes, and returns them for the caller to fill. With n = 0
+// it makes z uniform, and every element returned must be given the same value.
+func (z *Float) Resize(n int) []float32 {
+	lanes := z.lanes()[:n]
+	z.setLen(int32(n))
+	if n == 0 {
+		return lanes[:uniformLanes]
+	}
+	return lanes
+}
+
+// Set makes z uniform with value k.
+func (z *Float) Set(k float32) *Float {
+	z.quads[0], z.quads[1] = splat(k), splat(k)
+	return z.setLen(0)
+}
+
+// Load copies 1 to Width values into z.
+func (z *Float) Load(values []float32) *Float {
+	copy(z.Resize(len(values)), values)
+	return z
+}
+
+// Store copies the first len(values) lanes out of z.
+func (z *Float) Store(values []float32) {
+	if z.n != 0 {
+		copy(values, z.lanes()[:len(values)])
+		return
+	}
+	for done := copy(values, z.lanes()[:uniformLanes]); done < len(values); done *= 2 {
+		copy(values[done:], values[:done])
+	}
+}
+
+// Values returns the first n lanes to read. A uniform z becomes varying.
+func (z *Float) Values(n int) []float32 {
+	if z.n == 0 {
+		z.Store(z.lanes()[:n])
+	}
+	return z.Resize(n)[:n]
+}
+
+// Copy sets z to x.
+func (z *Float) Copy(x *Float) *Float {
+	copy(z.Resize(x.Len()), x.lanes()[:])
+	return z
+}
+
+// Sum returns the sum of the first n lanes. It adds four interleaved partial sums.
+func (z *Float) Sum(n int) float32 {
+	var sums vec.Vec4
+	for i := range n / 4 {
+		sums = sums.Add(*z.quad(i))
+	}
+	for i := n &^ 3; i < n; i++ {
+		sums.X += z.At(i)
+	}
+	return (sums.X + sums.Y) + (sums.Z + sums.W)
+}
+
+// Map sets z to f(x), a lane at a time. It is for what has no operation of its own.
+func (z *Float) Map(x *Float, f func(float32) float32) *Float {
+	if x.n == 0 {
+		return z.Set(f(x.At(0)))
+	}
+	lanes := z.Resize(x.Len())
+	for i := range lanes {
+		lanes[i] = f(x.At(i))
+	}
+	return z
+}
+
+func (z *Float) setLen(n int32) *Float {
+	z.n, z.mask = n, 0
+	if n != 0 {
+		z.mask = Width - 1
+	}
+	return z
+}
+
+// quad returns lanes 4i to 4i+3.
+func (z *Float) quad(i int) *vec.Vec4 { return &z.quads[uint32(i)&z.mask%(Width/4)] }
+
+// lastQuad is where an operation on n lanes starts. It runs backwards, so that
+// a uniform operand that is also the result is overwritten last.
+func lastQuad(n int32) int { return int(uint8(max(n, uniformLanes)-1) / 4) }
+
+func splat(k float32) vec.Vec4 { return vec.Vec4{X: k, Y: k, Z: k, W: k} }

@@ -1,0 +1,168 @@
+package span
+
+import (
+	"github.com/regress/regress/internal/simd"
+	"github.com/regress/regress/vec"
+)
+
+// Vec3 is a span of vectors or colours, one Float for each component.
+type Vec3 [3]Float
+
+// Vec4 is a span of homogeneous points, or of colours with alpha.
+type Vec4 [4]Float
+
+// Len returns the number of lanes, or 0 if every component is uniform.
+func (z *Vec3) Len() int { return int(z.len()) }
+
+func (z *Vec3) len() int32 { return max(z[0].n, z[1].n, z[2].n) }
+
+// At returns lane i.
+func (z *Vec3) At(i int) vec.Vec3 { return vec.V3(z[0].At(i), z[1].At(i), z[2].At(i)) }
+
+// At returns lane i.
+func (z *Vec4) At(i int) vec.Vec4 { return z.XYZ().At(i).Vec4(z[3].At(i)) }
+
+// XYZ returns the first three components, which it shares with z.
+func (z *Vec4) XYZ() *Vec3 { return (*Vec3)(z[:3]) }
+
+// Set makes z uniform with value v.
+func (z *Vec3) Set(v vec.Vec3) *Vec3 {
+	for c, k := range v.Array() {
+		z[c].Set(k)
+	}
+	return z
+}
+
+// Set makes z uniform with value v.
+func (z *Vec4) Set(v vec.Vec4) *Vec4 {
+	z.XYZ().Set(v.XYZ())
+	z[3].Set(v.W)
+	return z
+}
+
+// Add sets z to x + y.
+func (z *Vec3) Add(x, y *Vec3) *Vec3 {
+	for c := range z {
+		z[c].Add(&x[c], &y[c])
+	}
+	return z
+}
+
+// Sub sets z to x - y.
+func (z *Vec3) Sub(x, y *Vec3) *Vec3 {
+	for c := range z {
+		z[c].Sub(&x[c], &y[c])
+	}
+	return z
+}
+
+// Mul sets z to the product of x and y, component by component.
+func (z *Vec3) Mul(x, y *Vec3) *Vec3 {
+	for c := range z {
+		z[c].Mul(&x[c], &y[c])
+	}
+	return z
+}
+
+// Scale sets z to k x. k must not be a component of z.
+func (z *Vec3) Scale(x *Vec3, k *Float) *Vec3 {
+	for c := range z {
+		z[c].Mul(&x[c], k)
+	}
+	return z
+}
+
+// ScaleAdd sets z to k x + a. k must not be a component of z.
+func (z *Vec3) ScaleAdd(x *Vec3, k *Float, a *Vec3) *Vec3 {
+	for c := range z {
+		z[c].MulAdd(&x[c], k, &a[c])
+	}
+	return z
+}
+
+// Lerp sets z to x + (y - x) t. t must not be a component of z.
+func (z *Vec3) Lerp(x, y *Vec3, t *Float) *Vec3 {
+	for c := range z {
+		z[c].Lerp(&x[c], &y[c], t)
+	}
+	return z
+}
+
+// tinySquare keeps Normalize from dividing by zero.
+const tinySquare = 0x1p-126
+
+// Normalize sets z to x scaled to length 1. The zero vector stays zero.
+func (z *Vec3) Normalize(x *Vec3) *Vec3 {
+	n := x.len()
+	if simd.AVX2 {
+		normalizeAVX2(z, x, n)
+	} else {
+		for i := lastQuad(n); i >= 0; i-- {
+			a, b, c := *x[0].quad(i), *x[1].quad(i), *x[2].quad(i)
+			k := divide(splat(1), squareRoot(a.Mul(a).Add(b.Mul(b)).Add(c.Mul(c)).Add(splat(tinySquare))))
+			z[0].quads[i], z[1].quads[i], z[2].quads[i] = a.Mul(k), b.Mul(k), c.Mul(k)
+		}
+	}
+	for c := range z {
+		z[c].setLen(n)
+	}
+	return z
+}
+
+// Dot sets z to the scalar product of x and y.
+func (z *Float) Dot(x, y *Vec3) *Float {
+	n := max(x.len(), y.len())
+	if simd.AVX2 {
+		dotAVX2(z, x, y, n)
+		return z.setLen(n)
+	}
+	for i := lastQuad(n); i >= 0; i-- {
+		sum := x[0].quad(i).Mul(*y[0].quad(i)).Add(x[1].quad(i).Mul(*y[1].quad(i)))
+		z.quads[i] = sum.Add(x[2].quad(i).Mul(*y[2].quad(i)))
+	}
+	return z.setLen(n)
+}
+
+// Plane sets z to row · (p, 1): one row of a matrix applied to a point.
+func (z *Float) Plane(p *Vec3, row vec.Vec4) *Float {
+	n := p.len()
+	if simd.AVX2 {
+		planeAVX2(z, p, row.X, row.Y, row.Z, row.W, n)
+		return z.setLen(n)
+	}
+	for i := lastQuad(n); i >= 0; i-- {
+		sum := p[0].quad(i).Scale(row.X).Add(p[1].quad(i).Scale(row.Y))
+		z.quads[i] = sum.Add(p[2].quad(i).Scale(row.Z)).Add(splat(row.W))
+	}
+	return z.setLen(n)
+}
+
+// Transform sets z to m (p, 1). p must not be part of z.
+func (z *Vec4) Transform(m vec.Mat4, p *Vec3) *Vec4 {
+	for c, row := range m {
+		z[c].Plane(p, row)
+	}
+	return z
+}
+
+// A Quadric is a polynomial of degree two in x, y and z. Each field is the
+// coefficient of the term that it names. Nine spherical harmonics make one.
+type Quadric struct{ XX, XY, XZ, X, YY, YZ, Y, ZZ, Z, One float32 }
+
+// Quadric sets z to q(p).
+func (z *Float) Quadric(p *Vec3, q *Quadric) *Float {
+	n := p.len()
+	if simd.AVX2 {
+		quadricAVX2(z, p, q, n)
+		return z.setLen(n)
+	}
+	lanes := z.lanes()
+	for i := 4*lastQuad(n) + 3; i >= 0; i-- {
+		x, y, w := p[0].At(i), p[1].At(i), p[2].At(i)
+		a := float32(x*q.XX) + float32(y*q.XY) + float32(w*q.XZ) + q.X
+		b := float32(y*q.YY) + float32(w*q.YZ) + q.Y
+		c := float32(w*q.ZZ) + q.Z
+		lanes[uint8(i)] = float32(x*a) + float32(y*b) + float32(w*c) + q.One
+	}
+	return z.setLen(n)
+}

@@ -1,0 +1,91 @@
+package texture
+
+import (
+	"math"
+	"sync"
+
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/vec"
+)
+
+// A Curve relates linear light to encoded values, both from 0 to 1.
+type Curve uint8
+
+const (
+	SRGB    Curve = iota // IEC 61966-2-1
+	Gamma22              // a power of 2.2, as many shaders have it
+	NoCurve
+)
+
+var curveNames = enum.Names[Curve]{"srgb", "gamma22", "none"}
+
+func (c Curve) String() string { return curveNames.Name(c) }
+
+// MarshalText returns the curve's name.
+func (c Curve) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+// UnmarshalText reads a curve's name.
+func (c *Curve) UnmarshalText(text []byte) error { return curveNames.Parse(c, text) }
+
+func (c Curve) decode(x float64) float64 {
+	switch {
+	case c == NoCurve:
+		return x
+	case c == Gamma22:
+		return vec.Pow(max(x, 0), 2.2)
+	case x <= 0.04045:
+		return x / 12.92
+	}
+	return vec.Pow((x+0.055)/1.055, 2.4)
+}
+
+// Encode returns the encoded value of linear x.
+func (c Curve) Encode(x float32) float32 {
+	switch {
+	case c == NoCurve:
+		return x
+	case c == Gamma22:
+		return vec.Pow(max(x, 0), 1/2.2)
+	case x <= 0.0031308:
+		return float32(x * 12.92)
+	}
+	return float32(float64(1.055*vec.Pow(float64(x), 1/2.4)) - 0.055)
+}
+
+// decodedCodes has each curve's value for each 8-bit code.
+var decodedCodes = sync.OnceValue(func() (table *[NoCurve + 1][256]float32) {
+	table = new([NoCurve + 1][256]float32)
+	for c := range table {
+		for code := range table[c] {
+			table[c][code] = float32(Curve(c).decode(float64(code) / 255))
+		}
+	}
+	return table
+})
+
+// Decode returns the linear value of encoded x.
+func (c Curve) Decode(x float32) float32 {
+	if code := toUnorm(x, 255); float32(code)/255 == x {
+		return decodedCodes()[c][code]
+	}
+	return float32(c.decode(float64(x)))
+}
+
+// DecodeColor decodes a texel's colour, and leaves its alpha alone.
+func (c Curve) DecodeColor(t vec.Vec4) vec.Vec4 {
+	return vec.V4(c.Decode(t.X), c.Decode(t.Y), c.Decode(t.Z), t.W)
+}
+
+// EncodeColor encodes a texel's colour, and leaves its alpha alone.
+func (c Curve) EncodeColor(t vec.Vec4) vec.Vec4 {
+	return vec.V4(c.Encode(t.X), c.Encode(t.Y), c.Encode(t.Z), t.W)
+}
+
+// Threshold returns the least linear value that rounds to an 8-bit code, from 1 to 255.
+func (c Curve) Threshold(code int) float32 {
+	exact := c.decode((float64(code) - 0.5) / 255)
+	if x := float32(exact); float64(x) >= exact {
+		return x
+	}
+	return math.Nextafter32(float32(exact), 1)
+}

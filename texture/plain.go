@@ -1,0 +1,126 @@
+package texture
+
+import (
+	"encoding/binary"
+	"math"
+	"strings"
+
+	"github.com/x448/float16"
+
+	"github.com/regress/regress/vec"
+)
+
+var le = binary.LittleEndian
+
+// A component is one number of a plain layout.
+type component struct {
+	suffix    string
+	bytes     int
+	precision Precision
+	read      func([]byte) float32
+	write     func([]byte, float32)
+}
+
+var components = []component{
+	{"8", 1, Unorm8,
+		func(b []byte) float32 { return float32(b[0]) / 255 },
+		func(b []byte, x float32) { b[0] = uint8(toUnorm(x, 255)) }},
+	{"16", 2, Unorm16,
+		func(b []byte) float32 { return float32(le.Uint16(b)) / 65535 },
+		func(b []byte, x float32) { le.PutUint16(b, uint16(toUnorm(x, 65535))) }},
+	{"16f", 2, Half,
+		func(b []byte) float32 { return float16.Frombits(le.Uint16(b)).Float32() },
+		func(b []byte, x float32) { le.PutUint16(b, toHalf(x)) }},
+	{"32f", 4, Float,
+		func(b []byte) float32 { return math.Float32frombits(le.Uint32(b)) },
+		func(b []byte, x float32) { le.PutUint32(b, math.Float32bits(x)) }},
+}
+
+func toUnorm(x float32, top uint32) uint32 {
+	return uint32(float64(float64(vec.Clamp(x, 0, 1))*float64(top)) + 0.5)
+}
+
+// toHalf keeps a finite value finite: a sun brighter than 65504 must not become infinite.
+func toHalf(x float32) uint16 {
+	if vec.Finite(x) {
+		x = vec.Clamp(x, -65504, 65504)
+	}
+	return float16.Fromfloat32(x).Bits()
+}
+
+func plainLayouts() map[Layout]layout {
+	all := map[Layout]layout{RGBE: {1, 1, 4, 3, Float, decodeRGBE, encodeRGBE}}
+	// l is luminance, which fills red, green and blue; x is padding.
+	for _, order := range []string{"r", "rg", "rgb", "rgba", "bgr", "bgra", "bgrx", "rgbx", "l", "la", "a"} {
+		for _, c := range components {
+			all[Layout(order+c.suffix)] = plain(order, c)
+		}
+	}
+	return all
+}
+
+func plain(order string, c component) layout {
+	l := layout{blockWidth: 1, blockHeight: 1, blockBytes: len(order) * c.bytes, precision: c.precision}
+	var offsets [4]int // of each channel in a texel, or negative
+	for channel, letters := range []string{"rl", "gl", "bl", "a"} {
+		if offsets[channel] = strings.IndexAny(order, letters) * c.bytes; offsets[channel] >= 0 {
+			l.channels = channel + 1
+		}
+	}
+	l.decode = func(dst *Image, src []byte, _ Rules) {
+		for i := range dst.Pix {
+			texel := [4]float32{3: 1}
+			for channel, offset := range offsets {
+				if offset >= 0 {
+					texel[channel] = c.read(src[i*l.blockBytes+offset:])
+				}
+			}
+			dst.Pix[i] = vec.V4(texel[0], texel[1], texel[2], texel[3])
+		}
+	}
+	l.encode = func(dst []byte, src *Image) {
+		for i, texel := range src.Pix {
+			values := texel.Array()
+			for channel := 3; channel >= 0; channel-- { // so that luminance ends as red
+				if offsets[channel] >= 0 {
+					c.write(dst[i*l.blockBytes+offsets[channel]:], values[channel])
+				}
+			}
+		}
+	}
+	return l
+}
+
+// rgbeUnit is the value of a mantissa of 1 under that exponent byte. No half
+// step is added to mantissas, as in Blender, OpenImageIO and stb_image.
+func rgbeUnit(exponent byte) float64 {
+	if exponent == 0 {
+		return 0
+	}
+	return math.Float64frombits(uint64(int(exponent)-136+1023) << 52)
+}
+
+func decodeRGBE(dst *Image, src []byte, _ Rules) {
+	for i := range dst.Pix {
+		b := src[4*i:][:4]
+		dst.Pix[i] = vec.V3(float32(b[0]), float32(b[1]), float32(b[2])).Scale(float32(rgbeUnit(b[3]))).Vec4(1)
+	}
+}
+
+func encodeRGBE(dst []byte, src *Image) {
+	const largest = 255 * 0x1p119
+	for i, texel := range src.Pix {
+		r, g, b := float64(vec.Clamp(texel.X, 0, largest)), float64(vec.Clamp(texel.Y, 0, largest)), float64(vec.Clamp(texel.Z, 0, largest))
+		peak := max(r, g, b)
+		if peak < 0x1p-126 {
+			continue
+		}
+		exponent := byte(math.Float64bits(peak)>>52 - 1022 + 128)
+		if peak >= 255.5*rgbeUnit(exponent) {
+			exponent++
+		}
+		scale := 1 / rgbeUnit(exponent)
+		round := func(x float64) byte { return byte(float64(x*scale) + 0.5) }
+		*(*[4]byte)(dst[4*i:]) = [4]byte{round(r), round(g), round(b), exponent}
+	}
+}

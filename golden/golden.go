@@ -26,8 +26,8 @@ func Exact() Limits { return Limits{} }
 // forgive anti-aliasing, dithering and tessellation.
 func Default() Limits { return Limits{MinSSIM: 0.7, MaxColor: 2} }
 
-// tileSize is the side of the regions of a picture that has no grid of its own.
-const tileSize = 32
+// TileSize is the side of the regions of a picture that has no grid of its own.
+const TileSize = 32
 
 // Allow reports whether a region's score is within the limits.
 func (l Limits) Allow(s metric.Score) bool {
@@ -76,7 +76,7 @@ func Fail(problem string, limits Limits) Verdict {
 
 // Judge compares got with want on tiles of about 32 pixels.
 func Judge(want, got image.Image, limits Limits) (Verdict, error) {
-	return JudgeGrid(want, got, limits, metric.Tiles(got.Bounds().Size(), tileSize))
+	return JudgeGrid(want, got, limits, metric.Tiles(got.Bounds().Size(), TileSize))
 }
 
 // JudgeGrid is Judge on the regions of a grid that divides got.

@@ -56,6 +56,7 @@ func Case(c suite.CaseResult) string {
 			writeWorst(&out, j.Verdict)
 		}
 	}
+	out.WriteString(Findings("      warning: ", c.Findings))
 	return out.String()
 }
 

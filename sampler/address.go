@@ -10,7 +10,7 @@ func (s *Sampler) address(p Place) (_ Place, border bool) {
 	width, height := s.size(p.Level)
 	if s.seamless() {
 		if min(p.X, p.Y) < 0 || max(p.X, p.Y) >= width {
-			p = acrossEdge(p, width)
+			p = s.acrossEdge(p, width)
 		}
 		return p, false
 	}
@@ -26,21 +26,21 @@ func (s *Sampler) isCorner(p Place) bool {
 }
 
 // acrossEdge follows the direction of a texel's centre to the face that it really hits.
-func acrossEdge(p Place, size int) Place {
-	s, t, major := p.Face.Axes()
-	direction := s.Scale(float32(2*p.X + 1 - size)).Add(t.Scale(float32(2*p.Y + 1 - size))).Add(major.Scale(float32(size)))
-	face := faceOf(direction)
+func (s *Sampler) acrossEdge(p Place, size int) Place {
+	across, down, major := p.Face.Axes()
+	direction := across.Scale(float32(2*p.X + 1 - size)).Add(down.Scale(float32(2*p.Y + 1 - size))).Add(major.Scale(float32(size)))
+	face := s.faceOf(direction)
 	at, depth := onFace(face, direction)
 	index := func(c float64) int { return int(vec.Clamp((c/depth+1)*float64(size)/2, 0, float64(size-1))) }
 	return Place{p.Level, face, index(at[0]), index(at[1])}
 }
 
-// faceOf returns the face that a direction hits. Ties go to z, then y.
-func faceOf(d vec.Vec3) texture.Face {
+// faceOf returns the face that a direction hits. Ties go to z, then y, as Direct3D requires.
+func (s *Sampler) faceOf(d vec.Vec3) texture.Face {
 	axis, x, y, z := 2, vec.Abs(d.X), vec.Abs(d.Y), vec.Abs(d.Z)
-	if x > y && x > z {
+	if x > y && x > z || s.profile.TiesToX && x >= y && x >= z {
 		axis = 0
-	} else if y > z {
+	} else if y > z || s.profile.TiesToX && y >= z {
 		axis = 1
 	}
 	if d.Array()[axis] < 0 {

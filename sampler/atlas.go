@@ -13,11 +13,18 @@ import (
 // An atlas is the fast path's copy of the levels from the base on.
 type atlas = kernel.Atlas
 
+func (s *Sampler) hasFastPath() bool {
+	state, p := &s.state, &s.profile
+	bordered := !s.seamless() && (state.AddressU == Border || state.AddressV == Border)
+	oddColour := s.texture.Format.SRGB && (p.PolynomialSRGB || p.DecodeLast)
+	oddRules := p.Arithmetic != Exact || p.RawExplicit || p.OneLevelMags || p.TiesToX || len(p.MipWeights) > 0
+	return s.black == nil && state.Min == Linear && state.Mag == Linear && !bordered && !oddColour && !oddRules
+}
+
 // newAtlas returns nil where only single lookups give the right answer.
 func (s *Sampler) newAtlas() *atlas {
 	state, t := &s.state, s.texture
-	bordered := !s.seamless() && (state.AddressU == Border || state.AddressV == Border)
-	if state.Min != Linear || state.Mag != Linear || bordered {
+	if !s.hasFastPath() {
 		return nil
 	}
 	width, height := s.size(state.BaseLevel)

@@ -38,7 +38,7 @@ func indexed(size, faces int) *texture.Texture {
 	})
 }
 
-func bind(t *texture.Texture, state State) *Sampler { return testenv.Must(Bind(t, state)) }
+func bind(t *texture.Texture, state State) *Sampler { return testenv.Must(Bind(t, state, Profile{})) }
 
 func near(a, b vec.Vec4, tolerance float32) bool {
 	d := a.Sub(b)

@@ -13,13 +13,12 @@ import (
 
 // SampleLevel does lookups at an explicit level of detail.
 func (s *Sampler) SampleLevel(stack *span.Stack, dst *span.Vec4, coord *span.Vec3, lod *span.Float) {
-	if a := s.atlas(); a != nil {
+	lookups := Lookups{s, AtLevel, coord, lod, nil, nil}
+	if a := s.begin(lookups); a != nil {
 		s.filter(stack, a, dst, coord, lod)
-		return
+	} else {
+		s.laneByLane(dst, max(coord.Len(), lod.Len()), lookups)
 	}
-	s.laneByLane(dst, max(coord.Len(), lod.Len()), func(i int) Lookup {
-		return Lookup{Coord: coord.At(i), LOD: lod.At(i)}
-	})
 }
 
 // SampleQuads does lookups whose gradients are the differences across each
@@ -36,11 +35,10 @@ func (s *Sampler) SampleQuads(stack *span.Stack, dst *span.Vec4, coord *span.Vec
 
 // SampleGrad does lookups with explicit gradients.
 func (s *Sampler) SampleGrad(stack *span.Stack, dst *span.Vec4, coord, dx, dy *span.Vec3) {
-	a := s.atlas()
-	if a == nil {
-		s.laneByLane(dst, max(coord.Len(), dx.Len(), dy.Len()), func(i int) Lookup {
-			return Lookup{Kind: ByGradients, Coord: coord.At(i), DX: dx.At(i), DY: dy.At(i)}
-		})
+	lookups := Lookups{s, ByGradients, coord, nil, dx, dy}
+	a := s.begin(lookups)
+	if a == nil || s.state.MaxAnisotropy > 1 || s.profile.LinearLog2 {
+		s.laneByLane(dst, max(coord.Len(), dx.Len(), dy.Len()), lookups)
 		return
 	}
 	defer stack.Release(stack.Mark())
@@ -50,15 +48,53 @@ func (s *Sampler) SampleGrad(stack *span.Stack, dst *span.Vec4, coord, dx, dy *s
 	s.filter(stack, a, dst, coord, lod.Affine(lod.Log2(lod.Max(lod, other)), 0.5, 0))
 }
 
-func (s *Sampler) laneByLane(dst *span.Vec4, n int, lookup func(lane int) Lookup) {
+// Lookups is a span of lookups, as an Observer sees it.
+type Lookups struct {
+	sampler *Sampler
+	kind    Kind
+	coord   *span.Vec3
+	lod     *span.Float
+	dx, dy  *span.Vec3
+}
+
+func (ls Lookups) at(lane int) Lookup {
+	l := Lookup{Kind: ls.kind, Coord: ls.coord.At(lane)}
+	if !ls.sampler.isCube() {
+		l.Layer = l.Coord.Z
+	}
+	if ls.kind == ByGradients {
+		l.DX, l.DY = ls.dx.At(lane), ls.dy.At(lane)
+	} else {
+		l.LOD = ls.lod.At(lane)
+	}
+	return l
+}
+
+// Trace returns how one lane's lookup goes.
+func (ls Lookups) Trace(lane int) Trace { return ls.sampler.Trace(ls.at(lane)) }
+
+// An Observer is shown each span of lookups before it is done, and must not keep it.
+type Observer func(Lookups)
+
+// Observed returns a sampler that gives the same results, and tells an observer.
+func (s *Sampler) Observed(observer Observer) *Sampler {
+	observed := *s
+	observed.observer = observer
+	return &observed
+}
+
+func (s *Sampler) begin(lookups Lookups) *atlas {
+	if s.observer != nil {
+		s.observer(lookups)
+	}
+	return s.atlas()
+}
+
+func (s *Sampler) laneByLane(dst *span.Vec4, n int, lookups Lookups) {
 	r, g, b, a := dst[0].Resize(n), dst[1].Resize(n), dst[2].Resize(n), dst[3].Resize(n)
 	var t Trace
 	for i := range r {
-		l := lookup(i)
-		if !s.isCube() {
-			l.Layer = l.Coord.Z
-		}
-		s.trace(&t, l)
+		s.trace(&t, lookups.at(i))
 		r[i], g[i], b[i], a[i] = t.Result.X, t.Result.Y, t.Result.Z, t.Result.W
 	}
 }
@@ -99,11 +135,13 @@ func (s *Sampler) filter(stack *span.Stack, a *atlas, dst *span.Vec4, coord *spa
 	}
 
 	level, last := stack.Float(), float32(s.top-s.state.BaseLevel)
-	level.Clamp(level.Affine(lod, 1, s.state.Bias), vec.Clamp(s.state.MinLOD, 0, last), vec.Clamp(s.maxLOD(), 0, last))
-	switch s.state.Mip {
-	case MipNone:
+	level.Clamp(level.Affine(lod, 1, s.bias(Lookup{})), vec.Clamp(s.state.MinLOD, 0, last), vec.Clamp(s.maxLOD(), 0, last))
+	switch {
+	case s.state.Mip == MipNone:
 		level.Set(0)
-	case MipNearest: // ceil(level - 1/2)
+	case s.state.Mip == MipNearest && s.profile.MipTiesUp:
+		level.Floor(level.Affine(level, 1, 0.5))
+	case s.state.Mip == MipNearest: // ceil(level - 1/2)
 		level.Affine(level.Floor(level.Affine(level, -1, 0.5)), -1, 0)
 	}
 	a.Bilinear(dst, u, v, layer, level)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/enum"
@@ -128,8 +129,10 @@ func (f *MipFilter) UnmarshalText(text []byte) error { return mipNames.Parse(f, 
 // UnmarshalText reads "repeat", "mirror", "clamp", "border" or "mirror_once".
 func (a *Address) UnmarshalText(text []byte) error { return addressNames.Parse(a, text) }
 
-// UnmarshalText reads "true" for seamless, or "false".
-func (s *Seams) UnmarshalText(text []byte) error { return seamNames.Parse(s, text) }
+// UnmarshalText reads "true" or 1 for seamless, or "false" or 0.
+func (s *Seams) UnmarshalText(text []byte) error {
+	return seamNames.Parse(s, []byte(strings.NewReplacer("1", "true", "0", "false").Replace(string(text))))
+}
 
 func (s *State) check() error {
 	if err := config.Check(s); err != nil {

@@ -2,50 +2,14 @@ package scene
 
 import (
 	"context"
-	"strings"
+	"fmt"
+	"slices"
 
-	"github.com/regress/regress/internal/config"
-	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
-	"github.com/regress/regress/vec"
 )
-
-// The built-in environments.
-const (
-	Terrace = config.BuiltIn + "terrace" // made to expose faults
-	Furnace = config.BuiltIn + "furnace" // 1 in every direction
-)
-
-// A builtIn is a texture that the program makes.
-type builtIn struct {
-	name string
-	make func() (*texture.Texture, error)
-}
-
-var builtIns = []builtIn{
-	// RGBE, so that its .hdr file holds exactly what is drawn.
-	{Terrace, func() (*texture.Texture, error) {
-		return texture.New(texture.Format{Layout: texture.RGBE}, []*texture.Image{paintTerrace()})
-	}},
-	{Furnace, func() (*texture.Texture, error) {
-		white := texture.Paint(16, 8, func(int, int) vec.Vec4 { return vec.V4(1, 1, 1, 1) })
-		return texture.New(texture.Format{Layout: texture.RGBE}, []*texture.Image{white})
-	}},
-}
-
-// LoadTexture reads a file, or makes a built-in texture such as Terrace.
-func LoadTexture(name string) (*texture.Texture, error) {
-	if !strings.HasPrefix(name, config.BuiltIn) {
-		return texture.Load(name)
-	}
-	b, err := enum.Pick(builtIns, func(b builtIn) string { return b.name }, name)
-	if err != nil {
-		return nil, err
-	}
-	return b.make()
-}
 
 // A cache keeps the last few things that were made.
 type cache[K comparable, V any] struct {
@@ -88,4 +52,68 @@ func (r *Renderer) environment(ctx context.Context, c *Case) (*pbr.Environment, 
 		env, err := pbr.Bake(ctx, panorama, c.Engine.Cube)
 		return env, files.Error(c.Env, err)
 	})
+}
+
+// The names of a case's samplers.
+const (
+	envName      = "env"
+	dfgName      = "dfg"
+	materialName = "material"
+)
+
+// A binder binds a frame's textures under one profile, and lints them.
+type binder struct {
+	profile  sampler.Profile
+	spy      *spy // may be nil
+	findings []sampler.Finding
+}
+
+func (b *binder) bind(name string, t *texture.Texture, state sampler.State) (*sampler.Sampler, error) {
+	s, err := sampler.Bind(t, state, b.profile)
+	if err != nil {
+		return nil, fmt.Errorf("sampler.%s: %w", name, err)
+	}
+	for _, finding := range sampler.Lint(state, b.profile, t) {
+		finding.Message = fmt.Sprintf("sampler.%s: %s", name, finding.Message)
+		if !slices.Contains(b.findings, finding) {
+			b.findings = append(b.findings, finding)
+		}
+	}
+	if b.spy != nil {
+		s = s.Observed(b.spy.observer(name))
+	}
+	return s, nil
+}
+
+// bindBaked binds what an engine baked, and tells the API where its chain
+// stops, as a correct engine would. Where that cannot be said, it fills the chain.
+func (b *binder) bindBaked(name string, t *texture.Texture, state sampler.State) (s *sampler.Sampler, err error) {
+	if !b.profile.API.ClampsLevels() && state.Mip != sampler.MipNone {
+		if t, err = t.WithMips(texture.MipOptions{}); err != nil {
+			return nil, err
+		}
+	} else if state.MaxLevel == (sampler.Limit{}) {
+		state.MaxLevel = sampler.AtMost(float32(len(t.Levels) - 1))
+	}
+	return b.bind(name, t, state)
+}
+
+func (r *Renderer) lighting(ctx context.Context, c *Case, b *binder) (*pbr.Lighting, error) {
+	env, err := r.environment(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	table, err := r.tables.get(c.Engine.DFG, c.Engine.DFG.Bake)
+	if err != nil {
+		return nil, err
+	}
+	l := &pbr.Lighting{Engine: c.Engine, Harmonics: env.Harmonics}
+	if l.Radiance, err = b.bindBaked(envName, env.Radiance, c.Samplers.Env); err != nil {
+		return nil, err
+	}
+	if l.DFG, err = b.bindBaked(dfgName, table, c.Samplers.DFG); err != nil || c.Engine.Diffuse != pbr.DiffuseMap {
+		return l, err
+	}
+	l.Irradiance, err = b.bindBaked("irradiance", env.Irradiance, oneLevel)
+	return l, err
 }

@@ -21,14 +21,18 @@ import (
 
 // A Case is everything that decides a picture. The tags are its keys in a file.
 type Case struct {
+	Scene   Kind   `key:"scene"`
+	View    View   `key:"view"`
 	Env     string `key:"env" path:"true"` // a panorama's file, or a built-in one
 	Size    Size   `key:"size"`            // zero for the scene's own
 	Samples int    `key:"samples" range:"1 4"`
 
-	Sweep    Sweep      `key:"sweep"`
-	Engine   pbr.Engine `key:"ibl"`
-	Samplers Samplers   `key:"sampler"`
-	Curves   Curves     `key:"color"`
+	Sweep    Sweep           `key:"sweep"`
+	Pattern  Pattern         `key:"pattern"`
+	Engine   pbr.Engine      `key:"ibl"`
+	Profile  sampler.Profile // with its quirks; a file has the keys profile and quirks
+	Samplers Samplers        `key:"sampler"`
+	Curves   Curves          `key:"color"`
 
 	References map[string]Reference `key:"reference"`
 }
@@ -52,15 +56,18 @@ type Reference struct {
 	golden.Limits
 }
 
+var oneLevel = sampler.State{Mip: sampler.MipNone, AddressU: sampler.Clamp, AddressV: sampler.Clamp}
+
 // Default returns the standard sweep under the built-in environment.
 func Default() Case {
-	clamped := sampler.State{AddressU: sampler.Clamp, AddressV: sampler.Clamp}
 	return Case{
 		Env:      Terrace,
 		Samples:  4,
 		Sweep:    standardSweep,
 		Engine:   pbr.Engines()[0],
-		Samplers: Samplers{Env: clamped, DFG: clamped},
+		Samplers: Samplers{Env: sampler.State{AddressU: sampler.Clamp, AddressV: sampler.Clamp}, DFG: oneLevel},
+		Pattern:  Pattern{Repeat: 1, LOD: [2]float32{0, 6}},
+		Profile:  sampler.Profiles()[0],
 	}
 }
 
@@ -87,10 +94,13 @@ func (c *Case) Check() error {
 }
 
 func (c *Case) size() Size {
-	if c.Size == (Size{}) {
+	switch {
+	case c.Size != Size{}:
+		return c.Size
+	case c.Scene == SweepScene:
 		return c.Sweep.naturalSize()
 	}
-	return c.Size
+	return patterns[c.Scene].size
 }
 
 // Size is that of a picture, in pixels.
@@ -108,6 +118,8 @@ func (s *Size) UnmarshalText(text []byte) error {
 	}
 	return fmt.Errorf("want WIDTHxHEIGHT, such as 864x288, not %s", enum.Quote(string(text)))
 }
+
+func (s Size) aspect() float32 { return float32(s.Width) / float32(s.Height) }
 
 func (s Size) check() error {
 	if min(s.Width, s.Height) < 1 || max(s.Width, s.Height) > raster.MaxSize {

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type caseFile struct {
 	Case
 	Preset string   `key:"engine"`
 	Faults []string `key:"faults"`
+	Device string   `key:"profile"`
+	Quirks []string `key:"quirks"`
 }
 
 // Keys lists the keys of a case file.
@@ -88,9 +91,10 @@ func readSettings(path string) ([]config.Setting, error) {
 	return settings, err
 }
 
-// expand sets the engine's preset, and replaces faults by their settings at the end.
+// expand sets the engine's preset and the profile, and replaces faults by their settings at the end.
 func expand(settings []config.Setting, file *caseFile) ([]config.Setting, error) {
 	var plain, faulty []config.Setting
+	var quirks []sampler.Quirk
 	for _, s := range settings {
 		switch {
 		case s.Is("engine"):
@@ -100,6 +104,25 @@ func expand(settings []config.Setting, file *caseFile) ([]config.Setting, error)
 			}
 			if file.Engine, err = pbr.EngineNamed(name); err != nil {
 				return nil, s.Errorf("%w", err)
+			}
+		case s.Is("profile"):
+			name, err := s.Scalar()
+			if err != nil {
+				return nil, err
+			}
+			if file.Profile, err = sampler.ProfileNamed(name); err != nil {
+				return nil, s.Errorf("%w", err)
+			}
+		case s.Is("quirks"):
+			for _, name := range s.Values {
+				if filepath.Ext(name) != "" && s.File != "" {
+					name = files.Beside(s.File, name)
+				}
+				quirk, err := sampler.LoadQuirk(name)
+				if err != nil {
+					return nil, s.Errorf("%w", err)
+				}
+				quirks = append(quirks, quirk)
 			}
 		case s.Is("faults"):
 			for _, fault := range s.Values {
@@ -113,6 +136,7 @@ func expand(settings []config.Setting, file *caseFile) ([]config.Setting, error)
 			plain = append(plain, s)
 		}
 	}
+	file.Profile = file.Profile.With(quirks...)
 	return append(plain, faulty...), nil
 }
 

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"path/filepath"
 	"strings"
@@ -31,10 +30,14 @@ type Renderer struct {
 	raster       raster.Renderer
 	environments cache[bakeKey, *pbr.Environment]
 	tables       cache[pbr.Table, *texture.Texture]
+	textures     cache[string, *texture.Texture]
 }
 
 // A Frame is a case that is ready to draw.
 type Frame struct {
+	// Findings are what is wrong with the case's samplers.
+	Findings []sampler.Finding
+
 	raster    *raster.Renderer
 	target    raster.Target
 	draws     []raster.Draw
@@ -43,43 +46,51 @@ type Frame struct {
 
 // Prepare loads and bakes all that a case needs.
 func (r *Renderer) Prepare(ctx context.Context, c Case) (*Frame, error) {
+	if c.View == ViewColor {
+		return r.prepare(ctx, &c, nil)
+	}
+	s := new(spy)
+	frame, err := r.prepare(ctx, &c, s)
+	if err == nil {
+		frame.draws = s.watch(frame.draws, func(image.Point) bool { return true }, c.View.colour)
+	}
+	return frame, err
+}
+
+func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	lighting, err := r.lighting(ctx, &c)
+	b := &binder{profile: c.Profile, spy: s}
+	draws, err := r.draws(ctx, c, b)
 	if err != nil {
 		return nil, err
 	}
-	size := c.size()
-	return &Frame{
-		raster: &r.raster,
+	frame := &Frame{
+		Findings: b.findings, raster: &r.raster, draws: draws,
 		target: raster.Target{
-			Width: size.Width, Height: size.Height, Clear: vec.Vec4{W: 1},
-			Samples: c.Samples, SampleShading: c.Engine.SampleShading,
+			Width: c.size().Width, Height: c.size().Height, Clear: vec.Vec4{W: 1},
+			Samples: c.Samples, SampleShading: c.Scene == SweepScene && c.Engine.SampleShading,
 		},
-		draws:     c.Sweep.draws(size, c.Sweep.BaseColor.decode(c.Curves.Decode), lighting),
-		quantizer: kernel.NewQuantizer(c.Curves.Encode.Threshold),
-	}, nil
+		quantizer: kernel.NewQuantizer(c.Profile.WriteThresholds(c.Curves.Encode)),
+	}
+	if s != nil {
+		frame.raster = &raster.Renderer{Threads: 1}
+	}
+	return frame, nil
 }
 
-func (r *Renderer) lighting(ctx context.Context, c *Case) (*pbr.Lighting, error) {
-	env, err := r.environment(ctx, c)
+func (r *Renderer) draws(ctx context.Context, c *Case, b *binder) ([]raster.Draw, error) {
+	if c.Scene == SweepScene {
+		lighting, err := r.lighting(ctx, c, b)
+		return c.Sweep.draws(c.size(), c.Sweep.BaseColor.decode(c.Curves.Decode), lighting), err
+	}
+	t, err := r.patternTexture(c)
 	if err != nil {
 		return nil, err
 	}
-	table, err := r.tables.get(c.Engine.DFG, c.Engine.DFG.Bake)
-	if err != nil {
-		return nil, err
-	}
-	l := &pbr.Lighting{Engine: c.Engine, Harmonics: env.Harmonics}
-	if l.Radiance, err = sampler.Bind(env.Radiance, c.Samplers.Env); err != nil {
-		return nil, fmt.Errorf("sampler.env: %w", err)
-	}
-	if l.DFG, err = sampler.Bind(table, c.Samplers.DFG); err != nil {
-		return nil, fmt.Errorf("sampler.dfg: %w", err)
-	}
-	l.Irradiance, err = sampler.Bind(env.Irradiance, sampler.State{})
-	return l, err
+	s, err := b.bind(materialName, t, c.Samplers.Material)
+	return patterns[c.Scene].draws(c.Pattern, c.size().aspect(), s), err
 }
 
 // Size returns that of the picture.

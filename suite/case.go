@@ -22,15 +22,18 @@ func (e *entry) check(ctx context.Context, renderer *scene.Renderer, update bool
 	if err != nil {
 		return CaseResult{}, err
 	}
-	result, sweep := CaseResult{Name: e.name, Pass: true}, e.scene.Sweep
-	for column := range sweep.Columns {
-		result.Roughness = append(result.Roughness, sweep.ColumnRoughness(column))
-	}
-	for row := range sweep.Rows {
-		result.Metallic = append(result.Metallic, sweep.RowMetallic(row))
+	result, grid := CaseResult{Name: e.name, Pass: true, Findings: frame.Findings}, metric.Tiles(picture.Rect.Size(), golden.TileSize)
+	if sweep := e.scene.Sweep; e.scene.Scene == scene.SweepScene {
+		grid = sweep.Cells(frame.Size())
+		for column := range sweep.Columns {
+			result.Roughness = append(result.Roughness, sweep.ColumnRoughness(column))
+		}
+		for row := range sweep.Rows {
+			result.Metallic = append(result.Metallic, sweep.RowMetallic(row))
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.pictures)) {
-		j, err := judge(name, e.pictures[name], picture, sweep.Cells(frame.Size()), update && name == Golden)
+		j, err := judge(name, e.pictures[name], picture, grid, update && name == Golden)
 		if err != nil {
 			return CaseResult{}, err
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 )
 
@@ -47,6 +48,8 @@ type CaseResult struct {
 	Roughness  []float32   `json:"roughness,omitempty"`
 	Metallic   []float32   `json:"metallic,omitempty"`
 	Judgements []Judgement `json:"judgements"`
+	// Findings are what is wrong with its samplers. They are warnings, and do not fail it.
+	Findings []sampler.Finding `json:"findings,omitempty"`
 }
 
 // A Judgement is the verdict against one stored picture.

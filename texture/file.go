@@ -22,6 +22,7 @@ type container struct {
 var containers = []container{
 	{"PNG", ".png", pngMagic, readPNG, writePNG},
 	{"Radiance HDR", ".hdr", radiance.Magic, readRadiance, writeRadiance},
+	{"KTX2", ".ktx2", ktx2Magic, readKTX2, nil},
 }
 
 // Load reads a texture or a picture. It goes by the file's contents, not its name.

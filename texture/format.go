@@ -53,7 +53,11 @@ type layout struct {
 	encode func(dst []byte, src *Image) // nil if there is no encoder
 }
 
-var layouts = plainLayouts()
+var layouts = func() map[Layout]layout {
+	all := plainLayouts()
+	maps.Copy(all, packedLayouts())
+	return all
+}()
 
 // Layouts returns every layout, in order of name.
 func Layouts() []Layout { return slices.Sorted(maps.Keys(layouts)) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 )
 
@@ -33,6 +34,11 @@ func newCatalogue[T any](name string, values []T, describe func(T) item) catalog
 func catalogues() []catalogue {
 	return []catalogue{
 		newCatalogue("engines", pbr.Engines(), func(e pbr.Engine) item { return item{e.Name, e.Summary} }),
+		newCatalogue("profiles", sampler.Profiles(), func(p sampler.Profile) item { return item{p.Name, p.Summary} }),
+		newCatalogue("quirks", sampler.Quirks(), func(q sampler.Quirk) item {
+			return item{q.Name, fmt.Sprintf("%s: %s (%s)", q.Hardware, q.Symptom, q.Source)}
+		}),
+		newCatalogue("textures", scene.BuiltIns(), func(b scene.BuiltIn) item { return item{b.Name, b.Summary} }),
 		newCatalogue("faults", scene.Faults(), func(f scene.Fault) item {
 			return item{f.Name, fmt.Sprintf("%s (%s = %s)", f.Meaning, f.Key, f.Value)}
 		}),
@@ -42,7 +48,7 @@ func catalogues() []catalogue {
 func listCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "list [KIND]",
-		Short: "List the engines and faults, or one kind of them",
+		Short: "List the engines, profiles, quirks, textures and faults, or one kind of them",
 		Args:  takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			chosen := catalogues()

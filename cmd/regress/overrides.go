@@ -10,8 +10,13 @@ import (
 var keyFlags = []struct{ key, usage string }{
 	{"env", "light the scene with the panorama in `FILE`"},
 	{"engine", "follow the conventions of the engine `NAME`"},
+	{"profile", "sample as the API or device `NAME` does"},
+	{"scene", "draw the scene `NAME`: sweep, floor, mip-colors, lettered-cube, srgb-ramp or panorama-wrap"},
+	{"view", "show `WHAT` of each fragment: color, lod, face, clamped or nan"},
 	{"size", "draw at `WxH` pixels"},
 }
+
+const quirkUsage = "lay a driver quirk, by `NAME` or from a file, over the profile; repeats"
 
 // addOverrides adds the flags that change a case, and returns what reads them.
 func addOverrides(cmd *cobra.Command) func() []scene.Override {
@@ -21,6 +26,7 @@ func addOverrides(cmd *cobra.Command) func() []scene.Override {
 	}
 	assignments := flags.StringArray("set", nil, "set any key of the case, as `KEY=VALUE`; repeats")
 	faults := flags.StringArray("fault", nil, "inject the fault `NAME[=VALUE]`; repeats")
+	quirks := flags.StringArray("quirk", nil, quirkUsage)
 	return func() (overrides []scene.Override) {
 		for _, f := range keyFlags {
 			if flag := flags.Lookup(f.key); flag.Changed {
@@ -29,6 +35,9 @@ func addOverrides(cmd *cobra.Command) func() []scene.Override {
 		}
 		for _, assignment := range *assignments {
 			overrides = append(overrides, scene.Assign(assignment))
+		}
+		for _, quirk := range *quirks {
+			overrides = append(overrides, scene.Set("quirks", quirk))
 		}
 		for _, fault := range *faults {
 			overrides = append(overrides, scene.Inject(fault))

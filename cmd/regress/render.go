@@ -2,41 +2,76 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"image"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/regress/regress/report"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 )
+
+type renderResult struct {
+	Output    string            `json:"output,omitempty"`
+	Width     int               `json:"width"`
+	Height    int               `json:"height"`
+	Findings  []sampler.Finding `json:"findings,omitempty"`
+	Fragments []report.Fragment `json:"fragments,omitempty"`
+}
 
 func renderCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "render [CASE.toml] -o OUT.png",
 		Short:   "Draw a case, or the standard sweep",
-		Example: "  regress render -o sweep.png --fault max-lod-zero",
+		Example: "  regress render -o sweep.png --fault max-lod-zero\n  regress render --trace 432,48",
 		Args:    takes(0, 1),
 	}
-	output := cmd.Flags().StringP("output", "o", "", "write the picture to `FILE`: .png, or .hdr for linear light")
+	output := cmd.Flags().StringP("output", "o", "", "write the picture to `FILE`: .png, or another container for linear light")
+	pixel := cmd.Flags().IntSlice("trace", nil, "print every lookup of the pixel at `X,Y`")
 	overrides := addOverrides(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *output == "" {
+		if *pixel != nil && len(*pixel) != 2 {
+			return errors.New("--trace takes a pixel as X,Y")
+		} else if *output == "" && *pixel == nil {
 			return errors.New("name the picture to write with -o FILE")
 		}
 		c, err := scene.Load(optional(args, ""), overrides()...)
 		if err != nil {
 			return err
 		}
-		frame, err := new(scene.Renderer).Prepare(cmd.Context(), c)
+		renderer := new(scene.Renderer)
+		frame, err := renderer.Prepare(cmd.Context(), c)
 		if err != nil {
 			return err
 		}
-		if err := frame.Save(cmd.Context(), *output); err != nil {
-			return err
+		result := renderResult{*output, frame.Size().Width, frame.Size().Height, frame.Findings, nil}
+		var text strings.Builder
+		if *pixel != nil {
+			fragments, err := renderer.Trace(cmd.Context(), c, image.Pt((*pixel)[0], (*pixel)[1]))
+			if err != nil {
+				return err
+			}
+			for _, f := range fragments {
+				result.Fragments = append(result.Fragments, report.NewFragment(f))
+				fmt.Fprint(&text, report.NewFragment(f))
+			}
+			if len(fragments) == 0 {
+				text.WriteString("nothing is drawn at that pixel\n")
+			}
 		}
-		return conclude(cmd, struct {
-			Output string `json:"output"`
-			Width  int    `json:"width"`
-			Height int    `json:"height"`
-		}{*output, frame.Size().Width, frame.Size().Height}, "", true)
+		if *output != "" {
+			if err := frame.Save(cmd.Context(), *output); err != nil {
+				return err
+			}
+		}
+		warn(cmd, frame.Findings)
+		return conclude(cmd, result, text.String(), true)
 	}
 	return cmd
+}
+
+func warn(cmd *cobra.Command, findings []sampler.Finding) {
+	fmt.Fprint(cmd.ErrOrStderr(), report.Findings("warning: ", findings))
 }

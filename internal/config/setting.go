@@ -3,6 +3,7 @@
 package config
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -68,14 +69,19 @@ func Parse(origin, assignment string) ([]Setting, error) {
 	return settings, nil
 }
 
-// Read returns the settings of a TOML file, or a JSON one if its name says so, in order.
+// Read returns the settings of a TOML file, or of a JSON one, in order.
 func Read(path string) ([]Setting, error) {
 	text, err := files.ReadText(path, MaxBytes)
 	if err != nil {
 		return nil, err
 	}
+	return Decode(path, text)
+}
+
+// Decode is Read for a file in memory.
+func Decode(path string, text []byte) ([]Setting, error) {
 	parse := parseTOML
-	if strings.EqualFold(filepath.Ext(path), ".json") {
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || strings.EqualFold(filepath.Ext(path), ".json") {
 		parse = parseJSON
 	}
 	settings, err := parse(path, text)

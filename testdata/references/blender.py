@@ -20,8 +20,8 @@ def linear(code):
 def add_sphere(column, row):
     # glTF's (x, y, z) is Blender's (x, -z, y).
     bpy.ops.mesh.primitive_uv_sphere_add(
-        segments=192, ring_count=96, radius=0.45,
-        location=(column - (COLUMNS - 1) / 2, 0, (ROWS - 1) / 2 - row))
+        segments=192, ring_count=96, radius=0.45, location=(column - (COLUMNS - 1) / 2, 0, (ROWS - 1) / 2 - row)
+    )
     bpy.ops.object.shade_smooth()
     sphere = bpy.context.object
     # The spheres neither see nor shadow each other.
@@ -86,4 +86,4 @@ def main(panorama, out, samples=4096):
     render(scene, os.path.abspath(out), int(samples))
 
 
-main(*sys.argv[sys.argv.index("--") + 1:])
+main(*sys.argv[sys.argv.index("--") + 1 :])

@@ -94,7 +94,9 @@ def bake(panorama):
 def harmonics(panorama):
     """Irradiance / pi in the shader's nine basis functions (Ramamoorthi and Hanrahan 2001)."""
     height, width, _ = panorama.shape
-    phi, theta = np.meshgrid(((np.arange(width) + 0.5) / width - 0.5) * 2 * np.pi, (np.arange(height) + 0.5) / height * np.pi)
+    phi, theta = np.meshgrid(
+        ((np.arange(width) + 0.5) / width - 0.5) * 2 * np.pi, (np.arange(height) + 0.5) / height * np.pi
+    )
     x, y, z = np.sin(theta) * np.cos(phi), np.cos(theta), np.sin(theta) * np.sin(phi)
     basis = np.stack([np.ones_like(x), y, z, x, x * y, y * z, 3 * z * z - 1, x * z, x * x - y * y])
     weighted = basis * np.sin(theta)

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/regress/regress/report"
+	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/scene"
+	"github.com/regress/regress/texture"
+)
+
+// samplerFlags say how a sampler file is read.
+type samplerFlags struct {
+	options sampler.ReadOptions
+	quirks  []string
+}
+
+func addSamplerFlags(cmd *cobra.Command) *samplerFlags {
+	f := new(samplerFlags)
+	cmd.Flags().StringVar(&f.options.Profile, "profile", "", "the API or device `NAME` (default: the sampler file's API, or gl)")
+	cmd.Flags().BoolVar(&f.options.Zeroed, "zeroed", false, "start from all zeros, as = {} does, not from the API's defaults")
+	cmd.Flags().StringArrayVar(&f.quirks, "quirk", nil, quirkUsage)
+	return f
+}
+
+// read returns a description with the quirks applied, and with all its findings.
+func (f *samplerFlags) read(path string, t *texture.Texture) (sampler.Description, error) {
+	d, err := sampler.ReadDescription(path, f.options)
+	if err != nil {
+		return d, err
+	}
+	for _, name := range f.quirks {
+		quirk, err := sampler.LoadQuirk(name)
+		if err != nil {
+			return d, err
+		}
+		d.Profile = d.Profile.With(quirk)
+	}
+	d.Findings = append(d.Findings, sampler.Lint(d.State, d.Profile, t)...)
+	return d, nil
+}
+
+func lintCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "lint SAMPLER",
+		Short:   "Say what is wrong with a sampler state, in JSON or TOML",
+		Example: "  regress lint --zeroed desc.toml --texture env.ktx2",
+		Args:    takes(1, 1),
+	}
+	flags := addSamplerFlags(cmd)
+	path := cmd.Flags().String("texture", "", "the `FILE` that it samples, to say more")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var t *texture.Texture
+		if *path != "" {
+			if t, err = scene.LoadTexture(*path); err != nil {
+				return err
+			}
+		}
+		d, err := flags.read(args[0], t)
+		if err != nil {
+			return err
+		}
+		text := cmp.Or(report.Findings("", d.Findings), "no findings for "+d.Profile.Name+"\n")
+		return conclude(cmd, struct {
+			Profile  string            `json:"profile"`
+			Findings []sampler.Finding `json:"findings"`
+		}{d.Profile.Name, append([]sampler.Finding{}, d.Findings...)}, text, len(d.Findings) == 0)
+	}
+	return cmd
+}

@@ -1,0 +1,124 @@
+package sampler
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+func read(t *testing.T, text string, options ReadOptions) (Description, error) {
+	return ReadDescription(testenv.File(t, "s.txt", strings.ReplaceAll(text, "; ", "\n")), options)
+}
+
+func TestEachAPIsWordsForOneSampler(t *testing.T) {
+	for text, api := range map[string]API{
+		`min = "linear"; mag = "nearest"; mip = "linear"; address_u = "mirror"; address_v = "clamp"; max_lod = 3`:                                                                                          GL,
+		`Filter = "D3D11_FILTER_MIN_LINEAR_MAG_POINT_MIP_LINEAR"; AddressU = 2; AddressV = "D3D11_TEXTURE_ADDRESS_CLAMP"; MaxLOD = "3.0f"; MaxAnisotropy = 8`:                                              D3D11,
+		`Filter = 0x11; AddressU = "D3D12_TEXTURE_ADDRESS_MODE_MIRROR"; AddressV = "clamp"; MinLOD = "-D3D12_FLOAT32_MAX"; MaxLOD = 3`:                                                                     D3D12,
+		`{"minFilter": "VK_FILTER_LINEAR", "mipmapMode": 1, "addressModeU": 1, "addressModeV": "VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE", "maxLod": 3, "anisotropyEnable": "VK_FALSE", "maxAnisotropy": 16}`: Vulkan,
+		`TEXTURE_MIN_FILTER = 9987; GL_TEXTURE_MAG_FILTER = "GL_NEAREST"; TEXTURE_WRAP_S = "gl.MIRRORED_REPEAT"; texture_wrap_t = 0x812F; TEXTURE_MAX_LOD = 3`:                                             GL,
+		`minFilter = ".linear"; mipFilter = "MTLSamplerMipFilterLinear"; sAddressMode = "mirrorRepeat"; lodMaxClamp = 3`:                                                                                   Metal,
+		`{"minFilter": "linear", "mipmapFilter": "WGPUMipmapFilterMode_Linear", "addressModeU": "mirror-repeat", "lodMaxClamp": 3}`:                                                                        WebGPU,
+		`{"magFilter": 9728, "minFilter": 9987, "wrapS": 33648, "wrapT": 33071, "max_lod": 3}`:                                                                                                             WebGL2,
+		`api = "WebGL1"; [sampler]; TEXTURE_MIN_FILTER = "LINEAR_MIPMAP_LINEAR"; mag = "nearest"; address_u = "mirror"; address_v = "clamp"; max_lod = 3`:                                                  WebGL1,
+	} {
+		d, err := read(t, text, ReadOptions{})
+		if s := d.State; err != nil || d.Profile.Name != api.String() || s.Min != Linear || s.Mag != Nearest || s.Mip != MipLinear ||
+			s.AddressU != Mirror || s.AddressV != Clamp || s.MaxLOD != AtMost(3) || s.MaxAnisotropy > 1 {
+			t.Errorf("%s\ngives %s, %+v, %v", text, d.Profile.Name, s, err)
+		}
+	}
+}
+
+func TestBadDescriptionsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		`Filter = 21; MaxLODD = 1`:                 `s.txt:2: MaxLODD: unknown key; the nearest is`,
+		`Filter = "D3D11_FILTER_TRILINEAR"`:        "MIN_MAG_MIP_LINEAR (21)",
+		`Filter = 0x95`:                            "not emulated",
+		`TEXTURE_WRAP_S = 0`:                       "REPEAT (10497)",
+		`minFilter = "linear"`:                     `say which with the key "api"`,
+		`maxLod = 1; compareEnable = true`:         "depth comparison is not emulated",
+		`zeroed = true; TEXTURE_MIN_FILTER = 9987`: "gl has no such thing",
+		`max_anisotropy = 32`:                      "outside the range",
+		`{"min": "linear",}`:                       "not valid JSON",
+		`version = 2`:                              "reads version 1",
+	} {
+		_, err := read(t, text, ReadOptions{})
+		testenv.WantError(t, err, want)
+	}
+}
+
+func TestLint(t *testing.T) {
+	one := func(Place) vec.Vec4 { return white }
+	cube, short, lone, odd := indexed(16, 6), painted(float, 16, 16, 1, 3, one), painted(float, 16, 16, 6, 1, one), painted(float, 3, 5, 1, 0, one)
+	const filled = `zeroed = true; Filter = "D3D11_FILTER_MIN_MAG_MIP_LINEAR"; AddressU = 1; AddressV = 1`
+	for _, c := range []struct {
+		text, profile string
+		texture       *texture.Texture
+		want          []string // each finding's name, then words that it must have
+	}{
+		{filled + "; AddressW = 1", "", nil, []string{"max-lod-zero|MaxLOD is 0|levels 1 to N can never be read|D3D11_FLOAT32_MAX"}},
+		{filled, "", cube, []string{"invalid|AddressW is 0", "max-lod-zero|levels 1 to 4"}},
+		{filled + `; AddressW = 1; MaxLOD = "D3D11_FLOAT32_MAX"`, "", cube, nil},
+		{`mipmapMode = 1`, "", nil, []string{"max-lod-zero|VK_LOD_CLAMP_NONE"}},
+		{`mipmapMode = 0; maxLod = 0.25`, "", nil, []string{"max-lod-zero|maxLod is 0.25"}},
+		{`zeroed = true; mipmapFilter = 2`, "", nil, []string{"invalid|maxAnisotropy", "max-lod-zero|lodMaxClamp to 32"}},
+		{`mipmapFilter = "nearest"; maxAnisotropy = 4; lodMinClamp = -1`, "", nil, []string{"invalid|negative", "invalid|all three filters"}},
+		{``, "metal", nil, []string{"mips-unused|MTLSamplerMipFilterLinear"}},
+		{`TEXTURE_MIN_FILTER = "LINEAR"`, "", nil, []string{"mips-unused|LINEAR_MIPMAP_LINEAR"}},
+		{`TEXTURE_MAX_LEVEL = 0`, "", nil, []string{"max-level-low|roughness does nothing"}},
+		{`max_lod = 2; min_lod = 1`, "vulkan", cube, []string{"max-lod-low|levels 3 to 4", "min-lod-high"}},
+		{`max_lod = 1; min_lod = 2`, "d3d12", nil, []string{"lod-range-inverted"}},
+		{``, "gl", short, []string{"incomplete|black|TEXTURE_MAX_LEVEL to 2"}},
+		{`max_level = 2`, "gl", short, nil},
+		{`max_level = 2`, "webgl1", short, []string{"incomplete|every level"}},
+		{``, "webgl2", lone, []string{"incomplete|generate mips"}},
+		{``, "d3d11", lone, []string{"no-mips"}},
+		{``, "webgl1", odd, []string{"not-power-of-two|CLAMP_TO_EDGE"}},
+		{`lod_bias = 1; address_u = "border"`, "webgl2", nil, []string{"unsupported|bias", "unsupported|border"}},
+		{``, "gl", cube, []string{"cube-seams|TEXTURE_CUBE_MAP_SEAMLESS"}},
+	} {
+		d := testenv.Must(read(t, c.text, ReadOptions{Profile: c.profile}))
+		got := append(d.Findings, Lint(d.State, d.Profile, c.texture)...)
+		if !slices.EqualFunc(got, c.want, func(f Finding, want string) bool {
+			parts := strings.Split(want, "|")
+			return f.Name == parts[0] && !slices.ContainsFunc(parts[1:], func(p string) bool { return !strings.Contains(f.Message+f.Fix, p) })
+		}) {
+			t.Errorf("%s under %q:\n got %q\nwant %q", c.text, c.profile, got, c.want)
+		}
+	}
+}
+
+func TestProbeFilesAsSpreadsheetsSaveThem(t *testing.T) {
+	tex, want := indexed(4, 1), []Lookup{{Coord: vec.V3(0.5, -0.25, 0), LOD: 1}, {Coord: vec.V3(1, 2, 0), LOD: 1e-3}}
+	for _, text := range []string{
+		"u,v,lod\n0.5,-0.25,1\n1,2,0.001",
+		"\ufeffU, V, LOD\r\n\r\n0.5, -0.25, 1\r\n,,\r\n1, 2, 1E-3\r\n\r\n",
+		"sep=;\nlod;v;u;;\n1;-0,25;0,5;;\n0,001;2;1;;\n",
+		"Probes of u and v, for the floor\n\nnote\tu\tv\tlevel\n\t.5\t−0.25\t+1\nsecond\t1\t2\t0.001\n",
+		"\"u\",\"v\",\"lod\"\r\"0,5\",\"-0,25\",\"1\"\r1,2,\"0,001\"\r",
+		"# u v lod\n0.5  -0.25 1\n# a comment\n1 2 0.001\n",
+	} {
+		if got, err := ReadProbes(testenv.File(t, "p.csv", text), tex); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q gives %v, %v", text, got, err)
+		}
+	}
+	for text, message := range map[string]string{
+		"0.5,0.5,1":                 "need a header",
+		"x,y,z,lod\n1,1,1,1":        "probes of a 2D texture",
+		"u,v\n1,1":                  "u,v,lod or",
+		"u,v,lod":                   "no rows",
+		"u,v,lod,U\n1,1,1,1":        "p.csv:1: there are two columns for u",
+		"u,v,lod\n\n0,5,0,5,1":      "p.csv:3: 5 values under 3 columns",
+		"t\nu,v,lod\n1,,1":          "p.csv:3: v is empty",
+		"u,v,lod\n1,1,1\nTotal,1,1": `p.csv:3: u: "Total" is not a number`,
+		"u;v;lod\n0,5;1.000;1":      "decimal mark",
+	} {
+		_, err := ReadProbes(testenv.File(t, "p.csv", text), tex)
+		testenv.WantError(t, err, message)
+	}
+}

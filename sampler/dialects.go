@@ -1,0 +1,204 @@
+package sampler
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/vec"
+)
+
+// The names and numbers below are those of d3d11.h, d3d12.h, vulkan_core.h,
+// glcorearb.h, MTLSampler.h, webgpu.h and glTF 2.0.
+var dialects = []*dialect{
+	{apis: []API{GL, D3D11, D3D12, Vulkan, Metal, WebGPU, WebGL1, WebGL2}}, // our own keys alone
+	{apis: []API{D3D11}, prefix: "d3d11", fields: d3dFields, zeros: d3dZeros, gated: true},
+	{apis: []API{D3D12}, prefix: "d3d12", fields: d3dFields, zeros: d3dZeros, gated: true},
+	{apis: []API{Vulkan}, prefix: "vk", fields: vulkanFields, gated: true, startsZeroed: true,
+		zeros: []string{"magFilter", "minFilter", "mipmapMode", "maxLod"}},
+	{apis: []API{GL, WebGL1, WebGL2}, prefix: "gl", fields: glFields},
+	{apis: []API{Metal}, prefix: "mtl", fields: metalFields},
+	{apis: []API{WebGPU}, prefix: "wgpu", fields: webGPUFields, zeros: []string{"lodMaxClamp", "maxAnisotropy"}},
+	{name: "gltf", apis: []API{WebGL2}, prefix: "gl", fields: map[string]field{
+		"magFilter": glMag, "minFilter": glMin, "wrapS": glWrap(setU), "wrapT": glWrap(setV), "name": ignored,
+	}},
+}
+
+func setMin(r *reading, _ string, f Filter)      { r.Min = f }
+func setMag(r *reading, _ string, f Filter)      { r.Mag = f }
+func setMip(r *reading, _ string, f MipFilter)   { r.Mip = f }
+func setU(r *reading, _ string, a Address)       { r.AddressU = a }
+func setV(r *reading, _ string, a Address)       { r.AddressV = a }
+func setW(*reading, string, Address)             {}
+func setBorder(r *reading, _ string, c vec.Vec4) { r.Border = c }
+
+type addressStore = func(*reading, string, Address)
+
+var (
+	filters = []option[Filter]{{"nearest", 0, Nearest}, {"linear", 1, Linear}}
+	borders = []option[vec.Vec4]{{"transparent_black", 0, vec.Vec4{}}, {"opaque_black", 1, vec.Vec4{W: 1}}, {"opaque_white", 2, white}}
+)
+
+// Direct3D.
+
+var d3dZeros = []string{"Filter", "AddressU", "AddressV", "AddressW", "MaxAnisotropy", "BorderColor", "MinLOD", "MaxLOD"}
+
+var d3dFields = map[string]field{
+	"Filter": d3dFilter, "AddressU": d3dAddress(setU), "AddressV": d3dAddress(setV), "AddressW": d3dAddress(setW),
+	"MipLODBias": as("lod_bias"), "MaxAnisotropy": as("max_anisotropy"), "MinLOD": as("min_lod"), "MaxLOD": as("max_lod"),
+	"BorderColor": func(r *reading, s config.Setting) error {
+		if len(s.Values) == 1 { // a static sampler's
+			return oneOf("static_border_color", borders, setBorder)(r, s)
+		}
+		return as("border")(r, s)
+	},
+	"ComparisonFunc": ignored, "ShaderRegister": ignored, "RegisterSpace": ignored, "ShaderVisibility": ignored, "Flags": ignored,
+}
+
+func d3dFilter(r *reading, s config.Setting) error {
+	const mipBit, magBit, minBit, anisotropicBit, reductions = 0x01, 0x04, 0x10, 0x40, 0x180
+	text := strings.Join(s.Values, ",")
+	number, _ := config.Number(text)
+	if name := r.bare(text, "filter"); int(vec.Clamp(number, 0, 1<<20))&reductions != 0 || strings.HasPrefix(name, "comparison") || strings.Contains(name, "imum") {
+		return s.Errorf("comparison, minimum and maximum filters are not emulated")
+	}
+	var options []option[int]
+	for _, o := range []struct {
+		name string
+		bits int
+	}{
+		{"MIN_MAG_MIP_POINT", 0x00}, {"MIN_MAG_POINT_MIP_LINEAR", 0x01}, {"MIN_POINT_MAG_LINEAR_MIP_POINT", 0x04},
+		{"MIN_POINT_MAG_MIP_LINEAR", 0x05}, {"MIN_LINEAR_MAG_MIP_POINT", 0x10}, {"MIN_LINEAR_MAG_POINT_MIP_LINEAR", 0x11},
+		{"MIN_MAG_LINEAR_MIP_POINT", 0x14}, {"MIN_MAG_MIP_LINEAR", 0x15}, {"MIN_MAG_ANISOTROPIC_MIP_POINT", 0x54}, {"ANISOTROPIC", 0x55},
+	} {
+		options = append(options, option[int]{o.name, o.bits, o.bits})
+	}
+	return oneOf("filter", options, func(r *reading, _ string, bits int) {
+		r.Min, r.Mag, r.Mip = filters[bits/minBit&1].value, filters[bits/magBit&1].value, [...]MipFilter{MipNearest, MipLinear}[bits&mipBit]
+		r.anisotropic = bits&anisotropicBit != 0
+	})(r, s)
+}
+
+func d3dAddress(store addressStore) field {
+	const unset = MirrorOnce + 1
+	options := []option[Address]{{"", 0, unset}, {"WRAP", 1, Repeat}, {"MIRROR", 2, Mirror}, {"CLAMP", 3, Clamp}, {"BORDER", 4, Border}, {"MIRROR_ONCE", 5, MirrorOnce}}
+	return func(r *reading, s config.Setting) error {
+		prefix := map[API]string{D3D11: "TEXTURE_ADDRESS", D3D12: "TEXTURE_ADDRESS_MODE"}[r.api]
+		return oneOf(prefix, options, func(r *reading, field string, mode Address) {
+			if delete(r.invalid, field); mode != unset {
+				store(r, field, mode)
+				return
+			}
+			r.invalid[field] = Finding{"invalid", field + " is 0, which is not an address mode, so the sampler cannot be created",
+				fmt.Sprintf("set it, even if it is not used: %s_%s_WRAP is 1", strings.ToUpper(r.dialect.prefix), prefix)}
+		})(r, s)
+	}
+}
+
+// Vulkan.
+
+var vulkanFields = map[string]field{
+	"magFilter": oneOf("filter", filters, setMag), "minFilter": oneOf("filter", filters, setMin),
+	"mipmapMode":   oneOf("sampler_mipmap_mode", []option[MipFilter]{{"nearest", 0, MipNearest}, {"linear", 1, MipLinear}}, setMip),
+	"addressModeU": vulkanAddress(setU), "addressModeV": vulkanAddress(setV), "addressModeW": vulkanAddress(setW),
+	"mipLodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"), "minLod": as("min_lod"), "maxLod": as("max_lod"),
+	"anisotropyEnable": oneOf("", []option[bool]{{"false", 0, false}, {"true", 1, true}}, func(r *reading, _ string, on bool) { r.anisotropic = on }),
+	"borderColor": oneOf("border_color", []option[vec.Vec4]{
+		{"float_transparent_black", 0, vec.Vec4{}}, {"int_transparent_black", 1, vec.Vec4{}},
+		{"float_opaque_black", 2, vec.Vec4{W: 1}}, {"int_opaque_black", 3, vec.Vec4{W: 1}},
+		{"float_opaque_white", 4, white}, {"int_opaque_white", 5, white},
+	}, setBorder),
+	"compareEnable": off("depth comparison", "", "false", "0"), "unnormalizedCoordinates": off("a coordinate in texels", "", "false", "0"),
+	"sType": ignored, "pNext": ignored, "flags": ignored, "compareOp": ignored,
+}
+
+func vulkanAddress(store addressStore) field {
+	return oneOf("sampler_address_mode", []option[Address]{
+		{"repeat", 0, Repeat}, {"mirrored_repeat", 1, Mirror}, {"clamp_to_edge", 2, Clamp}, {"clamp_to_border", 3, Border}, {"mirror_clamp_to_edge", 4, MirrorOnce},
+	}, store)
+}
+
+// OpenGL and WebGL.
+
+var (
+	glMag = oneOf("", []option[Filter]{{"NEAREST", 0x2600, Nearest}, {"LINEAR", 0x2601, Linear}}, setMag)
+	glMin = oneOf("", []option[State]{
+		{"NEAREST", 0x2600, State{Min: Nearest, Mip: MipNone}}, {"LINEAR", 0x2601, State{Min: Linear, Mip: MipNone}},
+		{"NEAREST_MIPMAP_NEAREST", 0x2700, State{Min: Nearest, Mip: MipNearest}}, {"LINEAR_MIPMAP_NEAREST", 0x2701, State{Min: Linear, Mip: MipNearest}},
+		{"NEAREST_MIPMAP_LINEAR", 0x2702, State{Min: Nearest, Mip: MipLinear}}, {"LINEAR_MIPMAP_LINEAR", 0x2703, State{Min: Linear, Mip: MipLinear}},
+	}, func(r *reading, _ string, s State) { r.Min, r.Mip = s.Min, s.Mip })
+
+	glFields = map[string]field{
+		"TEXTURE_MAG_FILTER": glMag, "TEXTURE_MIN_FILTER": glMin,
+		"TEXTURE_WRAP_S": glWrap(setU), "TEXTURE_WRAP_T": glWrap(setV), "TEXTURE_WRAP_R": glWrap(setW),
+		"TEXTURE_LOD_BIAS": as("lod_bias"), "TEXTURE_MIN_LOD": as("min_lod"), "TEXTURE_MAX_LOD": as("max_lod"),
+		"TEXTURE_BASE_LEVEL": as("base_level"), "TEXTURE_MAX_LEVEL": as("max_level"), "TEXTURE_MAX_ANISOTROPY": as("max_anisotropy"),
+		"TEXTURE_BORDER_COLOR": as("border"), "TEXTURE_CUBE_MAP_SEAMLESS": as("seamless"),
+		"TEXTURE_COMPARE_MODE": off("depth comparison", "", "none", "0"), "TEXTURE_COMPARE_FUNC": ignored,
+	}
+)
+
+func glWrap(store addressStore) field {
+	return oneOf("", []option[Address]{
+		{"REPEAT", 0x2901, Repeat}, {"MIRRORED_REPEAT", 0x8370, Mirror}, {"CLAMP_TO_EDGE", 0x812F, Clamp},
+		{"CLAMP_TO_BORDER", 0x812D, Border}, {"MIRROR_CLAMP_TO_EDGE", 0x8743, MirrorOnce},
+	}, store)
+}
+
+// FromGL returns the state for OpenGL's numbers, as glTF stores them. A 0 leaves
+// that part of the zero State as it is.
+func FromGL(minFilter, magFilter, wrapS, wrapT int) (State, error) {
+	r := reading{dialect: dialects[len(dialects)-1]}
+	for i, number := range [...]int{minFilter, magFilter, wrapS, wrapT} {
+		if name := [...]string{"minFilter", "magFilter", "wrapS", "wrapT"}[i]; number != 0 {
+			if err := r.apply(config.Setting{Key: []string{name}, Values: []string{fmt.Sprint(number)}}); err != nil {
+				return State{}, err
+			}
+		}
+	}
+	return r.State, nil
+}
+
+// Metal.
+
+var metalFields = map[string]field{
+	"magFilter": oneOf("SamplerMinMagFilter", filters, setMag), "minFilter": oneOf("SamplerMinMagFilter", filters, setMin),
+	"mipFilter":    oneOf("SamplerMipFilter", []option[MipFilter]{{"notMipmapped", 0, MipNone}, {"nearest", 1, MipNearest}, {"linear", 2, MipLinear}}, setMip),
+	"sAddressMode": metalAddress(setU), "tAddressMode": metalAddress(setV), "rAddressMode": metalAddress(setW),
+	"lodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"), "lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
+	"borderColor":           oneOf("SamplerBorderColor", borders, setBorder),
+	"normalizedCoordinates": off("a coordinate in texels", "", "true", "yes", "1"),
+	"compareFunction":       ignored, "label": ignored, "lodAverage": ignored, "supportArgumentBuffers": ignored,
+}
+
+func metalAddress(store addressStore) field {
+	return oneOf("SamplerAddressMode", []option[Address]{
+		{"clampToEdge", 0, Clamp}, {"mirrorClampToEdge", 1, MirrorOnce}, {"repeat", 2, Repeat}, {"mirrorRepeat", 3, Mirror},
+		{"clampToZero", 4, Border}, {"clampToBorderColor", 5, Border},
+	}, store)
+}
+
+// WebGPU, in which 0 is "undefined" and means the default.
+
+var (
+	webGPUFilters = []option[Filter]{{"undefined", 0, Nearest}, {"nearest", 1, Nearest}, {"linear", 2, Linear}}
+
+	webGPUFields = map[string]field{
+		"magFilter": oneOf("FilterMode", webGPUFilters, setMag), "minFilter": oneOf("FilterMode", webGPUFilters, setMin),
+		"mipmapFilter": oneOf("MipmapFilterMode", []option[MipFilter]{{"undefined", 0, MipNearest}, {"nearest", 1, MipNearest}, {"linear", 2, MipLinear}}, setMip),
+		"addressModeU": webGPUAddress(setU), "addressModeV": webGPUAddress(setV), "addressModeW": webGPUAddress(setW),
+		"lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
+		"maxAnisotropy": func(r *reading, s config.Setting) error {
+			err := as("max_anisotropy")(r, s)
+			if delete(r.invalid, s.Name()); r.MaxAnisotropy < 1 {
+				r.invalid[s.Name()] = Finding{"invalid", "maxAnisotropy is below 1, so the sampler cannot be created", "set it to 1"}
+			}
+			return err
+		},
+		"compare": off("depth comparison", "CompareFunction", "undefined", "0"), "label": ignored, "nextInChain": ignored,
+	}
+)
+
+func webGPUAddress(store addressStore) field {
+	return oneOf("AddressMode", []option[Address]{{"undefined", 0, Clamp}, {"clamp-to-edge", 1, Clamp}, {"repeat", 2, Repeat}, {"mirror-repeat", 3, Mirror}}, store)
+}

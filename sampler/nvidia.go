@@ -1,0 +1,196 @@
+package sampler
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// This file and its neighbours model an NVIDIA texture unit. The arithmetic was
+// inferred from measurements, and docs/nvidia.md describes it. It is carried in
+// float64, in which every step here is exact.
+
+// round rounds halves up.
+func round(x float64) float64 { return math.Floor(x + 0.5) }
+
+// times is a product that cannot be fused with a sum.
+func times(a, b float64) float64 { return float64(a * b) }
+
+// quantum is the last place of x when it is cut to that many significant bits.
+func quantum(x float64, bits int) float64 {
+	_, exponent := math.Frexp(x)
+	return math.Ldexp(1, exponent-bits)
+}
+
+// cut rounds towards zero to a multiple of q.
+func cut(x, q float64) float64 { return times(math.Trunc(x/q), q) }
+
+// chop cuts x to that many significant bits.
+func chop(x float64, bits int) float64 { return cut(x, quantum(x, bits)) }
+
+func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
+	footprint := s.locateNVIDIA(t, l)
+	s.chooseLevels(t, l)
+	blend := round(times(256, t.Blend))
+	t.Blend = blend / 256
+	at := pair{math.Floor(t.U*0x1p21) / 0x1p21, math.Floor(t.V*0x1p21) / 0x1p21}
+
+	var sum nvidiaSum
+	tap := func(level int, offset pair, share, unit float64) {
+		first := len(t.Texels)
+		s.addFootprintNVIDIA(t, level, at, offset, share, unit)
+		sum.add(s, t, t.Texels[first:])
+	}
+	if l.Kind == ByGradients && s.state.MaxAnisotropy > 1 {
+		footprint.spread(t, s.state.BaseLevel, blend, tap)
+	} else {
+		tap(t.Levels[0], pair{}, 256-blend, 256)
+		tap(t.Levels[1], pair{}, blend, 256)
+	}
+	t.Result = sum.result(s.texture.Format)
+}
+
+// addFootprintNVIDIA divides a whole number of units, share, among the texels of one tap.
+func (s *Sampler) addFootprintNVIDIA(t *Trace, level int, at, offset pair, share, unit float64) {
+	width, height := s.size(level)
+	size := pair{float64(width), float64(height)}
+	for k := range at {
+		at[k] = times(at[k], size[k]) + offset[k]
+	}
+	if t.Filter == Nearest {
+		s.addNearest(t, level, at, share/unit)
+		return
+	}
+	for k, mode := range [...]Address{s.state.AddressU, s.state.AddressV} {
+		// Clamping acts on the coordinate, so it takes the fraction away too.
+		switch at[k] = times(round(times(at[k], 256)), 1./256) - 0.5; {
+		case s.seamless():
+			at[k] = vec.Clamp(at[k], -0.5, size[k]-0.5)
+		case mode == Clamp:
+			at[k] = vec.Clamp(at[k], 0, size[k]-1)
+		case mode == MirrorOnce:
+			at[k] = vec.Clamp(at[k], -size[k], size[k]-1)
+		}
+	}
+	i, j := math.Floor(at[0]), math.Floor(at[1])
+	right := round(times(at[0]-i, share))
+	left := share - right
+	topLeft, bottomRight := round(times(left, 1-(at[1]-j))), round(times(right, at[1]-j))
+	q := quad{Place{level, t.Face, int(i), int(j)}, [4]float64{topLeft, right - bottomRight, left - topLeft, bottomRight}}
+	s.addQuad(t, q, 1/unit, func(lost float64) float64 { return round(lost / 3) })
+}
+
+// An nvidiaSum adds up each channel: in 16-bit codes for normalized formats,
+// and for floats after cutting each tap's texels to the step of its largest.
+type nvidiaSum [4]float64
+
+func isFixed(format texture.Format, channel int) bool {
+	return format.Precision() <= texture.Unorm16 && (!format.SRGB || channel == 3)
+}
+
+func significantBits(format texture.Format) int {
+	if format.Precision() == texture.Half || format.Precision() == texture.Unorm8 {
+		return 11
+	}
+	return 24
+}
+
+func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
+	for c := range sum {
+		if isFixed(s.texture.Format, c) {
+			for _, texel := range tap {
+				sum[c] += times(round(times(float64(texel.Decoded.Array()[c]), 65535)), texel.Weight)
+			}
+			continue
+		}
+		step := 0x1p-200
+		for i := range tap {
+			step = max(step, s.step(t, &tap[i], c))
+		}
+		for _, texel := range tap {
+			sum[c] += times(cut(float64(texel.Decoded.Array()[c]), step), texel.Weight)
+		}
+	}
+}
+
+// step is the precision to which a texel's channel limits its tap.
+func (s *Sampler) step(t *Trace, texel *Texel, channel int) float64 {
+	format, value := s.texture.Format, float64(texel.Decoded.Array()[channel])
+	switch {
+	case format.SRGB && format.Precision() == texture.Unorm8:
+		return nvidiaSRGB()[code(texel.Stored.Array()[channel])].step
+	case format.Layout == texture.RGB9E5 && channel < 3 && !texel.Border:
+		surface := s.texture.Surface(texel.Level, s.surface(t, texel.Place))
+		return math.Ldexp(1, int(surface.Data[4*(texel.Y*surface.Width+texel.X)+3]>>3)-29)
+	case value == 0:
+		return 0
+	}
+	return quantum(value, significantBits(format)+4)
+}
+
+func (sum *nvidiaSum) result(format texture.Format) vec.Vec4 {
+	for c, total := range sum {
+		if isFixed(format, c) {
+			sum[c] = round(total) / 65535
+			continue
+		}
+		q := quantum(total, significantBits(format))
+		if significantBits(format) == 11 {
+			q = max(q, 0x1p-24) // float16's subnormals
+		}
+		sum[c] = math.Copysign(round(math.Abs(total)/q)*q, total)
+	}
+	return narrow(*sum)
+}
+
+type srgbEntry struct {
+	value float32
+	step  float64
+}
+
+// nvidiaSRGB is the decoding table, in which eight codes share an exponent.
+var nvidiaSRGB = sync.OnceValue(func() *[256]srgbEntry {
+	var table [256]srgbEntry
+	exact := func(code int) float64 { return float64(texture.SRGB.Decode(float32(code) / 255)) }
+	for code := range table {
+		step := max(quantum(exact(code|7), 8), 0x1p-14)
+		table[code] = srgbEntry{float32(math.RoundToEven(exact(code)/step) * step), step}
+	}
+	return &table
+})
+
+// nvidiaBorder converts the border colour to what the format could store.
+func nvidiaBorder(colour vec.Vec4, format texture.Format) vec.Vec4 {
+	var stored [4]float64
+	for c, x := range colour.Array() {
+		switch stored[c] = float64(x); {
+		case format.Precision() == texture.Half:
+			stored[c] = chop(stored[c], 11)
+		case format.SRGB && c < 3:
+			stored[c] = float64(code(texture.SRGB.Encode(x))) / 255
+		case format.Precision() == texture.Unorm8: // from 12 bits, halves down
+			stored[c] = math.Ceil(times(cut(stored[c], 0x1p-12), 255)-0.5) / 255
+		}
+	}
+	return narrow(stored)
+}
+
+// nvidiaLog2 returns log₂x in 256ths, from a table on the top 8 fraction bits.
+func nvidiaLog2(x float64) float64 {
+	m, exponent := math.Frexp(max(x, 1e-30))
+	return float64((exponent-1)*256) + nvidiaLogTable()[int(m*512)-256]
+}
+
+var nvidiaLogTable = sync.OnceValue(func() *[256]float64 {
+	var table [256]float64
+	for i := range table {
+		table[i] = round(times(256, vec.Log2(float64(2*i+513)/512)))
+		if slices.Contains([]int{0, 61, 86, 108, 109, 110, 111, 115, 116, 117, 141, 162, 170, 255}, i) {
+			table[i]--
+		}
+	}
+	return &table
+})

@@ -1,0 +1,183 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/raster"
+	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// A Kind is what a case shows: the sweep, or an unlit test pattern.
+type Kind uint8
+
+const (
+	SweepScene   Kind = iota
+	Floor             // receding to the horizon
+	MipColors         // a flat texture whose explicit LOD rises from left to right
+	LetteredCube      // a sky box, seen towards its +X +Y +Z corner, behind a mirror ball
+	SRGBRamp          // a flat texture at its own derivatives' LOD
+	PanoramaWrap      // a panorama looked up through atan2, seen across its wrap
+)
+
+var kindNames = enum.Names[Kind]{"sweep", "floor", "mip-colors", "lettered-cube", "srgb-ramp", "panorama-wrap"}
+
+func (k Kind) String() string { return kindNames.Name(k) }
+
+// UnmarshalText reads a scene's name.
+func (k *Kind) UnmarshalText(text []byte) error { return kindNames.Parse(k, text) }
+
+// Pattern holds the settings of the test patterns, which read their texture with sampler.material.
+type Pattern struct {
+	Texture string     `key:"texture" path:"true"`  // empty for the pattern's own
+	Levels  int        `key:"levels" range:"0 16"`  // cut the mip chain to this many; 0 keeps it
+	Repeat  float32    `key:"repeat" range:"0 1e4"` // scales the coordinates of flat patterns and the floor
+	LOD     [2]float32 `key:"lod" range:"-16 32"`   // for mip-colors: at the left and at the right
+	Unwrap  bool       `key:"unwrap"`               // for panorama-wrap: take the jump out of the gradients
+}
+
+var patterns = [...]struct {
+	texture string
+	faces   int
+	size    Size
+	draws   func(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw
+}{
+	Floor:        {checker, 1, Size{384, 256}, floor},
+	MipColors:    {mipColors, 1, Size{512, 128}, mipRamp},
+	LetteredCube: {letteredCube, texture.CubeFaces, Size{384, 384}, skyBox},
+	SRGBRamp:     {greyRamp, 1, Size{256, 64}, flat},        // a pixel for each texel
+	PanoramaWrap: {terraceLDR, 1, Size{386, 256}, panorama}, // the middle falls inside a quad
+}
+
+// patternTexture loads the pattern's texture. One with no mips gets them, as in an engine.
+func (r *Renderer) patternTexture(c *Case) (*texture.Texture, error) {
+	name := cmp.Or(c.Pattern.Texture, patterns[c.Scene].texture)
+	t, err := r.textures.get(name, func() (*texture.Texture, error) { return LoadTexture(name) })
+	if err != nil {
+		return nil, err
+	}
+	if t.Faces != patterns[c.Scene].faces {
+		return nil, fmt.Errorf("%s: the scene %v needs a texture of %d faces, not %d", name, c.Scene, patterns[c.Scene].faces, t.Faces)
+	}
+	if len(t.Levels) == 1 {
+		if t, err = c.Profile.GenerateMips(t); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	short := *t
+	short.Levels = t.Levels[:min(len(t.Levels), cmp.Or(c.Pattern.Levels, len(t.Levels)))]
+	return &short, nil
+}
+
+// quad returns two triangles. Each corner is a position and three varyings.
+func quad(corners [4][2]vec.Vec3) *raster.Mesh {
+	mesh := &raster.Mesh{Attributes: make([][]float32, 6), Indices: []uint32{0, 1, 2, 2, 1, 3}}
+	for _, corner := range corners {
+		for i := range mesh.Attributes {
+			mesh.Attributes[i] = append(mesh.Attributes[i], corner[i/3].Array()[i%3])
+		}
+	}
+	return mesh
+}
+
+// screen fills the picture, behind everything else. Its varyings are origin at
+// the top left, and change by right and down across it.
+func screen(origin, right, down vec.Vec3, shader raster.FragmentShader) raster.Draw {
+	mesh := quad([4][2]vec.Vec3{
+		{{X: -1, Y: -1}, origin}, {{X: 1, Y: -1}, origin.Add(right)},
+		{{X: -1, Y: 1}, origin.Add(down)}, {{X: 1, Y: 1}, origin.Add(right).Add(down)},
+	})
+	return raster.Draw{Mesh: mesh, Vertex: raster.Transform(vec.Identity()), Fragment: shader, Varyings: 3, Derivatives: true, Depth: raster.DepthOff}
+}
+
+// backdrop is a screen whose varyings are the directions that a camera sees.
+func backdrop(view vec.Mat4, fovY, aspect float32, shader raster.FragmentShader) raster.Draw {
+	sin, cos := vec.SinCos(fovY / 2)
+	right, down := view[0].XYZ().Scale(2*aspect*sin/cos), view[1].XYZ().Scale(-2*sin/cos)
+	return screen(view[2].XYZ().Scale(-1).Sub(right.Add(down).Scale(0.5)), right, down, shader)
+}
+
+// unlit shows a texture at the varyings, with the level of detail of their derivatives.
+func unlit(s *sampler.Sampler) raster.FragmentShader {
+	return func(f *raster.Fragments) {
+		s.SampleQuads(f.Stack, f.Color, (*span.Vec3)(f.Varyings))
+		f.Color[3].Set(1)
+	}
+}
+
+func flat(p Pattern, _ float32, s *sampler.Sampler) []raster.Draw {
+	return []raster.Draw{screen(vec.Vec3{}, vec.Vec3{X: p.Repeat}, vec.Vec3{Y: p.Repeat}, unlit(s))}
+}
+
+func mipRamp(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
+	return []raster.Draw{screen(vec.Vec3{Z: p.LOD[0]}, vec.V3(p.Repeat*aspect, 0, p.LOD[1]-p.LOD[0]), vec.Vec3{Y: p.Repeat}, func(f *raster.Fragments) {
+		lod := f.Stack.Float().Copy(&f.Varyings[2])
+		f.Varyings[2].Set(0)
+		s.SampleLevel(f.Stack, f.Color, (*span.Vec3)(f.Varyings), lod)
+		f.Color[3].Set(1)
+	})}
+}
+
+func floor(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
+	const reach = 60
+	var corners [4][2]vec.Vec3
+	for i := range corners {
+		x, z := float32(i%2*2-1)*reach, float32(i/2*2-1)*reach
+		corners[i] = [2]vec.Vec3{{X: x, Z: z}, vec.V3(x, z, 0).Scale(p.Repeat / 2)}
+	}
+	camera := vec.Perspective(1, aspect, 0.1, 200).Mul(vec.LookAt(vec.Vec3{Y: 1}, vec.V3(0.5, 0, -2.4), vec.Vec3{Y: 1}))
+	return []raster.Draw{{Mesh: quad(corners), Vertex: raster.Transform(camera), Fragment: unlit(s), Varyings: 3, Derivatives: true}}
+}
+
+func skyBox(_ Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
+	view, show := vec.LookAt(vec.Vec3{}, vec.V3(1, 1, 1), vec.Vec3{Y: 1}), unlit(s)
+	ball := raster.Draw{
+		Mesh: sphere(64, 32), Varyings: 3, Derivatives: true, Cull: raster.CullBack,
+		Vertex: raster.Transform(vec.Orthographic(6*aspect, 6, -1, 1).Mul(vec.Translation(vec.Vec3{Y: -1.9})).Mul(view)),
+		Fragment: func(f *raster.Fragments) {
+			normal, away, k := (*span.Vec3)(f.Varyings), f.Stack.Vec3().Set(view[2].XYZ().Scale(-1)), f.Stack.Float()
+			normal.ScaleAdd(normal, k.Affine(k.Dot(normal.Normalize(normal), away), -2, 0), away)
+			show(f)
+		},
+	}
+	sky := backdrop(view, 1.45, aspect, func(f *raster.Fragments) {
+		// 2 d - |d|² forward is a stereographic view, which is wide and keeps the letters' shapes.
+		d, k := (*span.Vec3)(f.Varyings), f.Stack.Float()
+		d.ScaleAdd(f.Stack.Vec3().Set(view[2].XYZ().Scale(0.5)), k.Dot(d, d), d)
+		show(f)
+	})
+	return []raster.Draw{sky, ball}
+}
+
+func panorama(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
+	view := vec.LookAt(vec.Vec3{}, vec.Vec3{X: -1}, vec.Vec3{Y: 1})
+	return []raster.Draw{backdrop(view, 1.2, aspect, func(f *raster.Fragments) {
+		samplePanorama(f, s, p.Unwrap)
+	})}
+}
+
+// samplePanorama shows a panorama in the directions that the varyings hold.
+func samplePanorama(f *raster.Fragments, s *sampler.Sampler, unwrap bool) {
+	stack, d := f.Stack, (*span.Vec3)(f.Varyings)
+	uv, dx, dy, scratch := stack.Vec3(), stack.Vec3(), stack.Vec3(), stack.Float()
+	uv[0].Affine(uv[0].Atan2(stack, &d[2], &d[0]), 0.5/math.Pi, 0.5)
+	scratch.Sqrt(scratch.MulAdd(&d[0], &d[0], scratch.Mul(&d[2], &d[2])))
+	uv[1].Affine(uv[1].Atan2(stack, scratch, &d[1]), 1/math.Pi, 0)
+	uv[2].Set(0)
+	for c := range uv {
+		dx[c].DDX(&uv[c])
+		dy[c].DDY(&uv[c])
+	}
+	if unwrap {
+		for _, du := range [...]*span.Float{&dx[0], &dy[0]} {
+			du.Sub(du, scratch.Floor(scratch.Affine(du, 1, 0.5)))
+		}
+	}
+	s.SampleGrad(stack, f.Color, uv, dx, dy)
+	f.Color[3].Set(1)
+}

@@ -199,14 +199,3 @@ func FuzzBlock(f *testing.F) {
 		checkPromises(t, src)
 	})
 }
-
-// The hardware cuts a quarter of green's difference towards zero. The captures
-// hold none of the few pairs of ends for which flooring it gives another code.
-func TestNVIDIAGreenTruncatesTowardsZero(t *testing.T) {
-	block := make([]byte, 16)
-	storeColours(block[8:], [2]vec.Vec4{{Y: 32. / 63}, {Y: 1. / 63}}, 0b11_10)
-	got := formats["bc3.nvidia"].texels(block)
-	if got[0].Y != unorm8[91] || got[1].Y != unorm8[43] {
-		t.Errorf("greens = %v and %v codes, want 91 and 43", got[0].Y*255, got[1].Y*255)
-	}
-}

@@ -1,0 +1,123 @@
+package exr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type sampleType int
+
+const (
+	uintSample sampleType = iota
+	halfSample
+	floatSample
+)
+
+func (t sampleType) size() int {
+	if t == halfSample {
+		return 2
+	}
+	return 4
+}
+
+type channel struct {
+	layer, name string // "ViewLayer.Combined." and "R"
+	sample      sampleType
+	perceptual  bool // pLinear: DWA need not make it perceptually uniform
+	component   int  // its place in the file's Order, or skipped
+}
+
+const skipped = -1
+
+func (f *File) setChannels(a attributes) error {
+	r := reader{rest: a.channels}
+	for name := r.name(); len(name) > 0; name = r.name() {
+		sample, perceptual := sampleType(r.int32()), r.bytes(4)
+		xSampling, ySampling := r.int32(), r.int32()
+		if r.short || len(name) > 255 || sample < uintSample || sample > floatSample {
+			return badAttribute("channels")
+		}
+		full := string(name)
+		dot := strings.LastIndexByte(full, '.') + 1
+		switch {
+		case full == "RY" || full == "BY": // Y alone would pass for a grey picture
+			return unsupported("luminance/chroma", "--ch R,G,B")
+		case xSampling != 1 || ySampling != 1:
+			return unsupported(fmt.Sprintf("subsampling (of channel %q)", full), "--ch R,G,B")
+		case len(f.channels) == maxChannels:
+			return fmt.Errorf("more than %d channels", maxChannels)
+		}
+		f.channels = append(f.channels, channel{full[:dot], full[dot:], sample, perceptual[0] != 0, skipped})
+	}
+	if r.short || len(f.channels) == 0 {
+		return badAttribute("channels")
+	}
+	return f.chooseChannels()
+}
+
+// chooseChannels sets Order and Float, and gives the channels to read their components.
+func (f *File) chooseChannels() error {
+	best := slices.MinFunc(f.channels, func(a, b channel) int { return a.rank() - b.rank() })
+	find := func(name string) int {
+		return slices.IndexFunc(f.channels, func(c channel) bool { return c.layer == best.layer && c.is(name) })
+	}
+	var sources []int
+	switch {
+	case best.is("R", "G", "B"):
+		f.Order, sources = "rgba", []int{find("R"), find("G"), find("B"), find("A")}
+	case best.is("Y"):
+		f.Order, sources = "la", []int{find("Y"), find("A")}
+	case best.is("A"):
+		f.Order, sources = "a", []int{find("A")}
+	case len(f.channels) == 1:
+		f.Order, sources = "l", []int{0}
+	default:
+		return fmt.Errorf("no channel is named R, G, B, Y or A; pick some with: oiiotool IN.exr --ch %q -o OUT.exr", "R="+best.layer+best.name)
+	}
+	// Absent channels are dropped from the end; any others read as zero.
+	for sources[len(sources)-1] < 0 {
+		sources = sources[:len(sources)-1]
+	}
+	f.Order = f.Order[:len(sources)]
+	for component, source := range sources {
+		if source >= 0 {
+			f.channels[source].component = component
+			f.Float = f.Float || f.channels[source].sample != halfSample
+		}
+	}
+	return nil
+}
+
+// rank is lowest for the channel that most likely belongs to the picture.
+func (c channel) rank() int {
+	colour, grey := c.is("R", "G", "B"), c.is("Y")
+	return slices.Index([]bool{
+		colour && c.layer == "",
+		grey && c.layer == "",
+		colour && strings.HasSuffix(c.layer, "Combined."), // Blender's, which sorts after passes such as AO
+		colour,
+		grey,
+		c.is("A"),
+		true,
+	}, true)
+}
+
+func (c channel) is(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, c.name) })
+}
+
+// storedTexelSize counts the bytes of every channel.
+func (f *File) storedTexelSize() (size int) {
+	for _, c := range f.channels {
+		size += c.sample.size()
+	}
+	return size
+}
+
+func componentType(float bool) sampleType {
+	if float {
+		return floatSample
+	}
+	return halfSample
+}

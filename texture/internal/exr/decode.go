@@ -1,0 +1,165 @@
+package exr
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/x448/float16"
+
+	"github.com/regress/regress/internal/parallel"
+)
+
+// Decode returns the data window, top row first, with the components of Order
+// interleaved, little-endian and as stored. The caller has checked the size.
+func (f *File) Decode() ([]byte, error) {
+	chunks, err := f.chunks()
+	if err != nil {
+		return nil, err
+	}
+	size := f.Width * f.Height * len(f.Order) * componentType(f.Float).size()
+	if err := f.rehearse(chunks, size); err != nil {
+		return nil, err
+	}
+	pixels := make([]byte, size)
+	if err := f.unpack(chunks, pixels); err != nil {
+		return nil, err
+	}
+	return pixels, nil
+}
+
+// rehearse makes a large picture earn its memory with a dry run. The chunks at
+// the ends expose a false size; a file that expands like a bomb must show them all.
+func (f *File) rehearse(chunks []chunk, size int) error {
+	const large, suspiciousRatio = 32 << 20, 64
+	if size < large {
+		return nil
+	}
+	err := f.unpack([]chunk{chunks[0], chunks[len(chunks)-1]}, nil)
+	if err == nil && size/len(f.data) > suspiciousRatio {
+		return f.unpack(chunks, nil)
+	}
+	return err
+}
+
+// unpack decodes chunks into pixels, which is nil for a dry run. Of several
+// errors it returns the earliest chunk's.
+func (f *File) unpack(chunks []chunk, pixels []byte) error {
+	texelSize := f.storedTexelSize()
+	// Large chunks get fewer threads, to keep their scratch well below the picture's size.
+	affordable := int64(max(maxScratch, len(pixels)/4)) / min(chunks[0].unpackedSize(texelSize), maxScratch)
+	decoders := make([]decoder, min(int(affordable), runtime.GOMAXPROCS(0), len(chunks)))
+	for i := range decoders {
+		decoders[i] = decoder{file: f, pixels: pixels, texelSize: texelSize}
+	}
+	errs := make([]error, len(chunks))
+	var failed atomic.Int64 // any chunk that has: later ones need not be tried
+	failed.Store(math.MaxInt64)
+	parallel.Workers(len(decoders), len(chunks), func(worker, i int) {
+		if int64(i) > failed.Load() {
+			return
+		}
+		if err := decoders[worker].decode(chunks[i]); err != nil {
+			errs[i] = fmt.Errorf("%w in the %s chunk at %d, %d", err, f.compression.name, chunks[i].x, chunks[i].y)
+			failed.Store(int64(i))
+		}
+	})
+	return cmp.Or(errs...)
+}
+
+// A decoder is one thread's state: the chunk at hand, and memory to use again.
+type decoder struct {
+	chunk
+	file      *File
+	pixels    []byte
+	texelSize int // as stored
+
+	scratch, row []byte
+	deflated     bytes.Reader
+	inflater     io.Reader
+	huffman      huffman
+	palette      []uint16
+}
+
+func (d *decoder) decode(c chunk) error {
+	d.chunk = c
+	if int64(len(c.packed)) == d.size() { // compression would not have helped
+		return d.unpackRaw(c.packed)
+	}
+	return d.file.compression.unpack(d, c.packed)
+}
+
+func (d *decoder) size() int64 { return d.unpackedSize(d.texelSize) }
+
+// reserve returns scratch memory, which is good until the next call.
+func (d *decoder) reserve(size int64) ([]byte, error) {
+	if size > maxScratch {
+		return nil, fmt.Errorf("%d MiB, over the limit of %d,", (size+1<<20-1)>>20, maxScratch>>20)
+	}
+	return resize(&d.scratch, int(size)), nil
+}
+
+func resize(buffer *[]byte, size int) []byte {
+	if size > len(*buffer) {
+		*buffer = make([]byte, size)
+	}
+	return (*buffer)[:size:size]
+}
+
+// rows yields the chunk's rows in their usual order: each channel of each line.
+func (d *decoder) rows(yield func(y int, c *channel) bool) {
+	for y := range d.height {
+		for i := range d.file.channels {
+			if !yield(y, &d.file.channels[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (d *decoder) rowSize(c *channel) int { return d.width * c.sample.size() }
+
+func (d *decoder) wants(c *channel) bool { return c.component != skipped && d.pixels != nil }
+
+func (d *decoder) unpackRaw(raw []byte) error {
+	for y, c := range d.rows {
+		d.store(c, y, c.sample, raw)
+		raw = raw[d.rowSize(c):]
+	}
+	return nil
+}
+
+// store copies a row of the chunk, from the start of samples, into the picture.
+func (d *decoder) store(c *channel, y int, from sampleType, samples []byte) {
+	if !d.wants(c) {
+		return
+	}
+	size := componentType(d.file.Float).size()
+	step := size * len(d.file.Order)
+	out := d.pixels[((d.y+y)*d.file.Width+d.x)*step+c.component*size:]
+	switch {
+	case !d.file.Float:
+		for x := range d.width {
+			le.PutUint16(out[x*step:], words(samples).at(x))
+		}
+	case from == halfSample:
+		for x := range d.width {
+			le.PutUint32(out[x*step:], math.Float32bits(widen(words(samples).at(x))))
+		}
+	case from == uintSample:
+		for x := range d.width {
+			le.PutUint32(out[x*step:], math.Float32bits(float32(le.Uint32(samples[4*x:]))))
+		}
+	default:
+		for x := range d.width {
+			le.PutUint32(out[x*step:], le.Uint32(samples[4*x:]))
+		}
+	}
+}
+
+func widen(half uint16) float32   { return float16.Frombits(half).Float32() }
+func narrow(value float32) uint16 { return float16.Fromfloat32(value).Bits() }

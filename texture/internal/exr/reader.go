@@ -40,7 +40,6 @@ func (r *reader) byte() byte     { return byte(r.unsigned(1)) }
 func (r *reader) uint16() int    { return int(r.unsigned(2)) }
 func (r *reader) int32() int     { return int(int32(r.unsigned(4))) }
 func (r *reader) uint32() uint32 { return uint32(r.unsigned(4)) }
-func (r *reader) uint64() uint64 { return r.unsigned(8) }
 
 // words are little-endian 16-bit values.
 type words []byte

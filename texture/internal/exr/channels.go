@@ -1,6 +1,7 @@
 package exr
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,9 +43,9 @@ func (f *File) setChannels(a attributes) error {
 		dot := strings.LastIndexByte(full, '.') + 1
 		switch {
 		case full == "RY" || full == "BY": // Y alone would pass for a grey picture
-			return unsupported("luminance/chroma", "--ch R,G,B")
+			return errors.New("luminance/chroma is not supported; export the picture as RGB")
 		case xSampling != 1 || ySampling != 1:
-			return unsupported(fmt.Sprintf("subsampling (of channel %q)", full), "--ch R,G,B")
+			return fmt.Errorf("subsampling (of channel %q) is not supported; export the picture as RGB", full)
 		case len(f.channels) == maxChannels:
 			return fmt.Errorf("more than %d channels", maxChannels)
 		}

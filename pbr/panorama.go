@@ -15,6 +15,16 @@ import (
 // maxRadiance keeps every sum of light finite. The sun is about 2e9 cd/m².
 const maxRadiance = 1e15
 
+func isLight(p vec.Vec4) bool { return vec.Abs(p.X)+vec.Abs(p.Y)+vec.Abs(p.Z) < maxRadiance }
+
+func notLight(x, y int, p vec.Vec4) error {
+	return fmt.Errorf("pixel (%d, %d) is (%g, %g, %g): light must be a number below %g", x, y, p.X, p.Y, p.Z, maxRadiance)
+}
+
+func positive(p vec.Vec4) vec.Vec4 {
+	return vec.V4(vec.Clamp(p.X, 0, maxRadiance), vec.Clamp(p.Y, 0, maxRadiance), vec.Clamp(p.Z, 0, maxRadiance), 1)
+}
+
 // faces are the six sides of one level of a cube.
 type faces = []*texture.Image
 
@@ -22,8 +32,10 @@ type faces = []*texture.Image
 // u is atan2(z, x)/2π + 1/2, onto a cube. Each texel is the mean of taps that
 // lie closer than the panorama's pixels, so that a small sun keeps its energy.
 func project(panorama *texture.Texture, size int) (faces, error) {
-	if panorama.Surfaces(0) != 1 {
-		return nil, errors.New("an environment must be one equirectangular picture")
+	if cube, err := panorama.Cube(); err == nil && cube.Surfaces(0) == texture.CubeFaces {
+		return resize(cube, size)
+	} else if panorama.Surfaces(0) != 1 {
+		return nil, errors.New("an environment must be one equirectangular picture, one cube, or a cross")
 	}
 	source, err := shrink(panorama.Surface(0, 0), 4*size)
 	if err != nil {
@@ -100,10 +112,10 @@ func shrink(s texture.Surface, width int) (*texture.Image, error) {
 	for y, row := range s.Rows(texture.Rules{}) {
 		clear(narrow)
 		for x, p := range row {
-			if !(vec.Abs(p.X)+vec.Abs(p.Y)+vec.Abs(p.Z) < maxRadiance) {
-				return nil, fmt.Errorf("pixel (%d, %d) is (%g, %g, %g): light must be a number below %g", x, y, p.X, p.Y, p.Z, maxRadiance)
+			if !isLight(p) {
+				return nil, notLight(x, y, p)
 			}
-			light, o := vec.V4(vec.Clamp(p.X, 0, maxRadiance), vec.Clamp(p.Y, 0, maxRadiance), vec.Clamp(p.Z, 0, maxRadiance), 1), columns[x]
+			light, o := positive(p), columns[x]
 			narrow[o.bin] = narrow[o.bin].Add(light.Scale(o.share))
 			narrow[o.bin+1] = light.Scale(1 - o.share)
 		}

@@ -24,7 +24,7 @@ const irradianceSize = 16
 // leastSourceSize keeps a tiny cube from being filtered from a crude source.
 const leastSourceSize = 32
 
-// Bake prefilters an equirectangular panorama. Each level is the environment
+// Bake prefilters an equirectangular panorama, a cube or a cross. Each level is the environment
 // averaged with weight D(h) (n·l), taking n = v. The average is summed over a
 // tree of lights rather than sampled, so it has no noise and keeps a sun's energy.
 func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment, error) {

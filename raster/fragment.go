@@ -19,7 +19,7 @@ func (t *tile) flush() {
 	if t.current.Depth != DepthOff {
 		hidden := false
 		for _, s := range t.samples {
-			hidden = t.testDepth(s) || hidden
+			hidden = t.testDepth(s, !t.current.Discards) || hidden
 		}
 		if located = len(t.samples) == 1 && !hidden; hidden {
 			t.dropHidden()
@@ -29,7 +29,9 @@ func (t *tile) flush() {
 		if !located {
 			t.locate(t.shadingPoint())
 		}
-		t.shade()
+		if t.shade(); t.current.Discards {
+			t.discard()
+		}
 		t.retire()
 	}
 	t.lanes, t.runCount = 0, 0
@@ -47,12 +49,12 @@ func (t *tile) locate(s sample) {
 }
 
 // testDepth takes a sample out of the lanes where it is hidden, and reports whether there were any.
-func (t *tile) testDepth(s sample) (hidden bool) {
+func (t *tile) testDepth(s sample, final bool) (hidden bool) {
 	defer t.stack.Release(t.stack.Mark())
 	z := t.stack.Float()
 	t.locate(s)
 	t.weights.Interpolate(z, t.runs[:t.runCount], t.geometry.depth)
-	stored, bit, write := &t.planes[s.index].depth, uint8(1)<<s.index, t.current.Depth == DepthTestAndWrite
+	stored, bit, write := &t.planes[s.index].depth, uint8(1)<<s.index, final && t.current.Depth == DepthTestAndWrite
 	pixels, masks := t.pixels[:t.lanes], t.masks[:t.lanes]
 	for i, depth := range z.Values(t.lanes)[:len(pixels)] {
 		if masks[i]&bit == 0 {
@@ -104,6 +106,18 @@ func (t *tile) shade() {
 	}
 	s.Release(mark)
 	t.current.Fragment(f)
+}
+
+// discard drops the transparent lanes, and only then lets the rest write depth.
+func (t *tile) discard() {
+	for i := range t.masks[:t.lanes] {
+		if !(t.fragments.Color[3].At(i) > 0) {
+			t.masks[i] = 0
+		}
+	}
+	for i := 0; i < len(t.samples) && t.current.Depth != DepthOff; i++ {
+		t.testDepth(t.samples[i], true)
+	}
 }
 
 func (t *tile) retire() {

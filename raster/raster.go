@@ -64,6 +64,7 @@ type Draw struct {
 	Cull        Cull
 	Depth       Depth
 	Blend       bool // lay the colour over what is there, by its straight alpha
+	Discards    bool // a fragment whose alpha is not above 0 writes nothing, not even depth
 }
 
 // A Target is the picture that draws go into.

@@ -203,15 +203,17 @@ func TestDepthCullingAndBlending(t *testing.T) {
 		draws []Draw
 		want  vec.Vec4
 	}{
-		"nearer wins":            {[]Draw{sheet(0.6, red), sheet(0.4, green)}, green},
-		"farther loses":          {[]Draw{sheet(0.4, green), sheet(0.6, red)}, green},
-		"equal loses":            {[]Draw{sheet(0.5, green), sheet(0.5, red)}, green},
-		"test only":              {[]Draw{with(sheet(0.1, red), func(d *Draw) { d.Depth = DepthTestOnly }), sheet(0.5, green)}, green},
-		"off":                    {[]Draw{sheet(0.1, red), with(sheet(0.5, green), func(d *Draw) { d.Depth = DepthOff })}, green},
-		"before the near plane":  {[]Draw{sheet(0.5, green), sheet(-0.1, red)}, green},
-		"not finite":             {[]Draw{sheet(0.5, green), sheet(nan, red)}, green},
-		"anticlockwise is front": {[]Draw{with(sheet(0.5, green), func(d *Draw) { d.Cull = CullBack }), with(sheet(0.1, red), func(d *Draw) { d.Cull = CullFront })}, green},
-		"twice in one span":      {[]Draw{sheet(0.9, red), twice}, vec.V4(0.5625, 0, 0.4375, 1)},
+		"nearer wins":               {[]Draw{sheet(0.6, red), sheet(0.4, green)}, green},
+		"farther loses":             {[]Draw{sheet(0.4, green), sheet(0.6, red)}, green},
+		"equal loses":               {[]Draw{sheet(0.5, green), sheet(0.5, red)}, green},
+		"test only":                 {[]Draw{with(sheet(0.1, red), func(d *Draw) { d.Depth = DepthTestOnly }), sheet(0.5, green)}, green},
+		"off":                       {[]Draw{sheet(0.1, red), with(sheet(0.5, green), func(d *Draw) { d.Depth = DepthOff })}, green},
+		"before the near plane":     {[]Draw{sheet(0.5, green), sheet(-0.1, red)}, green},
+		"not finite":                {[]Draw{sheet(0.5, green), sheet(nan, red)}, green},
+		"anticlockwise is front":    {[]Draw{with(sheet(0.5, green), func(d *Draw) { d.Cull = CullBack }), with(sheet(0.1, red), func(d *Draw) { d.Cull = CullFront })}, green},
+		"a discard writes no depth": {[]Draw{with(sheet(0.1, vec.Vec4{X: 1}), func(d *Draw) { d.Discards = true }), sheet(0.5, green)}, green},
+		"what is kept writes depth": {[]Draw{with(sheet(0.1, green), func(d *Draw) { d.Discards = true }), sheet(0.5, red)}, green},
+		"twice in one span":         {[]Draw{sheet(0.9, red), twice}, vec.V4(0.5625, 0, 0.4375, 1)},
 	} {
 		for _, samples := range []int{1, 4} {
 			if got := draw(Target{Width: 3, Height: 3, Samples: samples}, c.draws...).At(1, 1); got != c.want {

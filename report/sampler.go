@@ -44,11 +44,13 @@ func CSV(colours []RGBA) string {
 	return out.String()
 }
 
-// Findings returns two lines for each finding, the first after a prefix.
+// Findings returns a line for each finding, after a prefix, and one for its fix.
 func Findings(prefix string, findings []sampler.Finding) string {
 	var out strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&out, "%s%s: %s\n%*sfix: %s\n", prefix, f.Name, f.Message, len(prefix)+2, "", f.Fix)
+		if fmt.Fprintf(&out, "%s%s: %s\n", prefix, f.Name, f.Message); f.Fix != "" {
+			fmt.Fprintf(&out, "%*sfix: %s\n", len(prefix)+2, "", f.Fix)
+		}
 	}
 	return out.String()
 }

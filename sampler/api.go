@@ -39,6 +39,7 @@ type apiRules struct {
 
 	noBias, noClamps  bool // there is no such setting
 	noBorder          bool // nor mirror-once
+	noSRGBPVRTC       bool
 	needsWholeChain   bool // or the texture is black
 	needsPowerOfTwo   bool // for mips and for wrapping, or the texture is black
 	strictAnisotropy  bool // it needs all filters linear
@@ -74,8 +75,8 @@ func direct3D(prefix string, defaults State) apiRules {
 
 var apis = [...]apiRules{
 	GL:     glFamily(apiRules{}),
-	WebGL1: glFamily(apiRules{noBias: true, noClamps: true, noBorder: true, needsPowerOfTwo: true}),
-	WebGL2: glFamily(apiRules{noBias: true, noBorder: true}),
+	WebGL1: glFamily(apiRules{noBias: true, noClamps: true, noBorder: true, noSRGBPVRTC: true, needsPowerOfTwo: true}),
+	WebGL2: glFamily(apiRules{noBias: true, noBorder: true, noSRGBPVRTC: true}),
 	D3D11:  direct3D("D3D11", State{AddressU: Clamp, AddressV: Clamp, Border: white, MinLOD: -math.MaxFloat32}),
 	D3D12:  direct3D("D3D12", State{MaxAnisotropy: 16, Border: white}), // CD3DX12_STATIC_SAMPLER_DESC's
 	Vulkan: {
@@ -89,7 +90,7 @@ var apis = [...]apiRules{
 	},
 	WebGPU: {
 		defaults: unfiltered.with(func(s *State) { s.Mip, s.MaxLOD = MipNearest, AtMost(32) }),
-		noBias:   true, noBorder: true, strictAnisotropy: true, minLODNotNegative: true,
+		noBias:   true, noBorder: true, noSRGBPVRTC: true, strictAnisotropy: true, minLODNotNegative: true,
 		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "32",
 		maxLevel: "the view's last level", trilinear: `mipmapFilter to "linear"`,
 	},

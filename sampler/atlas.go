@@ -16,7 +16,7 @@ type atlas = kernel.Atlas
 func (s *Sampler) hasFastPath() bool {
 	state, p := &s.state, &s.profile
 	bordered := !s.seamless() && (state.AddressU == Border || state.AddressV == Border)
-	oddColour := s.texture.Format.SRGB && (p.PolynomialSRGB || p.DecodeLast)
+	oddColour := s.texture.Format.Encoded() && (p.PolynomialSRGB || p.DecodeLast)
 	oddRules := p.Arithmetic != Exact || p.RawExplicit || p.OneLevelMags || p.TiesToX || len(p.MipWeights) > 0
 	return s.black == nil && state.Min == Linear && state.Mag == Linear && !bordered && !oddColour && !oddRules
 }
@@ -33,7 +33,7 @@ func (s *Sampler) newAtlas() *atlas {
 	var infinite atomic.Bool // the fast filter would make NaN of an infinity with no weight
 	parallel.For(levels*surfaces, func(job int) {
 		level, surface := job/surfaces, job%surfaces
-		for y, row := range t.Surface(state.BaseLevel+level, surface).Rows(texture.Rules{}) {
+		for y, row := range t.Surface(state.BaseLevel+level, surface).Rows(texture.Rules{Curve: s.profile.Curve}) {
 			copy(a.Row(level, surface, y)[1:], row)
 			if slices.ContainsFunc(row, func(p vec.Vec4) bool { return !vec.Finite(p.X + p.Y + p.Z + p.W) }) {
 				infinite.Store(true)

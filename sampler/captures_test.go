@@ -40,7 +40,7 @@ func errorsByGroup(t *testing.T, dir, name, driver string, keepTies bool) map[st
 		Sampler                      json.RawMessage
 	}](dir + "/cases.json") {
 		results := filepath.Join(dir, c.Name+"."+driver+".csv")
-		if _, err := os.Stat(results); err != nil || isCompressed(c.Group) {
+		if _, err := os.Stat(results); err != nil {
 			continue
 		}
 		tex := testenv.Must(texture.Load(filepath.Join(dir, c.Texture)))
@@ -63,10 +63,6 @@ func errorsByGroup(t *testing.T, dir, name, driver string, keepTies bool) map[st
 	return groups
 }
 
-func isCompressed(group string) bool {
-	return strings.HasPrefix(group, "bc") || group == "etc2" || group == "astc"
-}
-
 func within(errors []float64, tolerance float64) float64 {
 	count := 0
 	for _, e := range errors {
@@ -85,12 +81,14 @@ func TestNVIDIAProfileIsBitExact(t *testing.T) {
 	testenv.Captures(t, func(t *testing.T, dir string) {
 		kinds := map[string][]float64{}
 		for group, errors := range errorsByGroup(t, dir, "nvidia", "nvidia", true) {
-			if group = strings.TrimSuffix(group, "_lod"); isExplicit(group) {
+			if group = strings.TrimSuffix(group, "_lod"); strings.HasPrefix(group, "bc") || group == "etc2" {
+				group = "blocks"
+			} else if isExplicit(group) {
 				group = "explicit"
 			}
 			kinds[group] = append(kinds[group], errors...)
 		}
-		for kind, least := range map[string]float64{"explicit": 99.9, "grad": 99, "cube_grad": 95, "aniso": 90} {
+		for kind, least := range map[string]float64{"explicit": 99.9, "blocks": 99.9, "grad": 99, "cube_grad": 95, "aniso": 90} {
 			exact, worst := within(kinds[kind], 0), slices.Max(kinds[kind])
 			if t.Logf("%s: %.3f%% of %d, worst %.2g", kind, exact, len(kinds[kind]), worst); exact < least || worst > 0.01 {
 				t.Errorf("%s: want %g%% and no error above 0.01", kind, least)

@@ -5,45 +5,62 @@ import (
 	"github.com/regress/regress/vec"
 )
 
+// storedRules give texels as the device decompresses them.
+func (p *Profile) storedRules() texture.Rules {
+	return texture.Rules{Stored: true, NVIDIAS3TC: p.Arithmetic == NVIDIA}
+}
+
 func (s *Sampler) decodeStored() [][]*texture.Image {
 	levels := make([][]*texture.Image, len(s.texture.Levels))
 	for level := range levels {
 		for i := range s.texture.Surfaces(level) {
-			levels[level] = append(levels[level], s.texture.Surface(level, i).Decode(texture.AsStored))
+			levels[level] = append(levels[level], s.texture.Surface(level, i).Decode(s.profile.storedRules()))
 		}
 	}
 	return levels
 }
 
-// decode turns a stored texel into the value that is filtered.
-func (s *Sampler) decode(stored vec.Vec4) vec.Vec4 {
-	if !s.texture.Format.SRGB || s.profile.DecodeLast {
-		return stored
+// filtered is the format as the filter sees it: plain, if a shader decodes the result.
+func (s *Sampler) filtered() texture.Format {
+	if s.profile.DecodeLast {
+		return texture.Format{Layout: s.texture.Format.Layout}
 	}
-	return s.profile.decodeSRGB(stored, s.texture.Format)
+	return s.texture.Format
 }
 
-func (p *Profile) decodeSRGB(stored vec.Vec4, format texture.Format) vec.Vec4 {
+// decode turns a stored texel into the value that is filtered.
+func (s *Sampler) decode(stored vec.Vec4) vec.Vec4 { return s.profile.light(stored, s.filtered()) }
+
+// finish does any decoding that comes after the filter.
+func (s *Sampler) finish(filtered vec.Vec4) vec.Vec4 {
+	if s.profile.DecodeLast {
+		return s.texture.Format.Light(filtered, s.profile.Curve)
+	}
+	return filtered
+}
+
+// inHardware reports whether the texture unit's own sRGB decoder is used.
+func (p *Profile) inHardware(format texture.Format) bool {
+	return format.SRGB && format.Packing == texture.Unpacked && p.Curve == texture.SRGB && format.Precision() == texture.Unorm8
+}
+
+func (p *Profile) light(stored vec.Vec4, format texture.Format) vec.Vec4 {
 	switch {
-	case p.PolynomialSRGB:
+	case p.PolynomialSRGB && p.inHardware(format):
 		return mapColor(stored, polynomialSRGB)
-	case p.Arithmetic == NVIDIA && format.Precision() == texture.Unorm8:
+	case p.Arithmetic == NVIDIA && p.inHardware(format):
 		return mapColor(stored, func(x float32) float32 { return nvidiaSRGB()[code(x)].value })
 	}
-	return texture.SRGB.DecodeColor(stored)
+	return format.Light(stored, p.Curve)
 }
 
 // GenerateMips completes a texture's chain as the profile's driver would.
 func (p Profile) GenerateMips(t *texture.Texture) (*texture.Texture, error) {
-	return t.WithMips(texture.MipOptions{Downsampler: p.Mips, Decode: func(stored vec.Vec4) vec.Vec4 { return p.decodeSRGB(stored, t.Format) }})
-}
-
-// finish does any decoding that comes after the filter.
-func (s *Sampler) finish(filtered vec.Vec4) vec.Vec4 {
-	if s.texture.Format.SRGB && s.profile.DecodeLast {
-		return texture.SRGB.DecodeColor(filtered)
-	}
-	return filtered
+	p.Curve = texture.SRGB // whatever the shader does later
+	return t.WithMips(texture.MipOptions{
+		Downsampler: p.Mips, Encoded: p.EncodedMips,
+		Decode: func(stored vec.Vec4) vec.Vec4 { return p.light(stored, t.Format) },
+	})
 }
 
 func mapColor(texel vec.Vec4, f func(float32) float32) vec.Vec4 {
@@ -62,7 +79,7 @@ func polynomialSRGB(x float32) float32 {
 
 // borderTexel gives the border colour the format's channels and range (OpenGL 4.6 §8.14.2).
 func (s *Sampler) borderTexel() Texel {
-	format, values := s.texture.Format, s.state.Border.Array()
+	format, values := s.filtered(), s.state.Border.Array()
 	for c, missing := range [...]float32{0, 0, 0, 1} {
 		switch {
 		case c >= format.Channels():

@@ -117,4 +117,8 @@ func (c Capture) BestFit(first Profile, quirks []Quirk, tolerance float64) (Fit,
 }
 
 // shareTexels saves decoding a texture again for another profile.
-func (s *Sampler) shareTexels(other *Sampler) { s.stored = other.stored }
+func (s *Sampler) shareTexels(other *Sampler) {
+	if !s.texture.Format.Compressed() || s.profile.storedRules() == other.profile.storedRules() {
+		s.stored = other.stored
+	}
+}

@@ -130,16 +130,17 @@ func (l *linter) checkCube(s State, profile Profile) {
 	l.add(len(l.texture.Levels) == 1 && l.texture.Width > 1 && s.Mip != MipNone, "no-mips", "the cube has only level 0, so roughness does nothing", "prefilter it into a mip chain")
 }
 
+func isPowerOfTwo(t *texture.Texture) bool { return bits.OnesCount(uint(t.Width*t.Height)) == 1 }
+
 // incomplete returns why a texture samples as opaque black, or nil (OpenGL 4.6
 // §8.17; OpenGL ES 2.0 §3.8.2).
 func incomplete(s State, api API, t *texture.Texture) *Finding {
 	r, last, mipped := &apis[api], len(t.Levels)-1, s.Mip != MipNone
-	powerOfTwo := bits.OnesCount(uint(t.Width)) == 1 && bits.OnesCount(uint(t.Height)) == 1
 	needed := int(min(s.MaxLevel.Value(), float32(t.FullChain()-1)))
 	const black = "the texture is incomplete and samples as opaque black: "
 	switch {
 	case !r.needsWholeChain:
-	case r.needsPowerOfTwo && !powerOfTwo && (mipped || s.AddressU != Clamp || s.AddressV != Clamp):
+	case r.needsPowerOfTwo && !isPowerOfTwo(t) && (mipped || s.AddressU != Clamp || s.AddressV != Clamp):
 		return &Finding{"not-power-of-two", fmt.Sprintf(black+"in %v, %d x %d may have neither mips nor wrapping", api, t.Width, t.Height),
 			"set both wrap modes to CLAMP_TO_EDGE and TEXTURE_MIN_FILTER to LINEAR, or resize it to a power of two"}
 	case s.BaseLevel > last || mipped && s.BaseLevel > needed:

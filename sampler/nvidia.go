@@ -50,7 +50,7 @@ func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
 		tap(t.Levels[0], pair{}, 256-blend, 256)
 		tap(t.Levels[1], pair{}, blend, 256)
 	}
-	t.Result = sum.result(s.texture.Format)
+	t.Result = sum.result(s.filtered())
 }
 
 // addFootprintNVIDIA divides a whole number of units, share, among the texels of one tap.
@@ -88,7 +88,7 @@ func (s *Sampler) addFootprintNVIDIA(t *Trace, level int, at, offset pair, share
 type nvidiaSum [4]float64
 
 func isFixed(format texture.Format, channel int) bool {
-	return format.Precision() <= texture.Unorm16 && (!format.SRGB || channel == 3)
+	return format.Precision() <= texture.Unorm16 && (!format.Encoded() || channel == 3)
 }
 
 func significantBits(format texture.Format) int {
@@ -100,7 +100,7 @@ func significantBits(format texture.Format) int {
 
 func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
 	for c := range sum {
-		if isFixed(s.texture.Format, c) {
+		if isFixed(s.filtered(), c) {
 			for _, texel := range tap {
 				sum[c] += times(round(times(float64(texel.Decoded.Array()[c]), 65535)), texel.Weight)
 			}
@@ -118,9 +118,9 @@ func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
 
 // step is the precision to which a texel's channel limits its tap.
 func (s *Sampler) step(t *Trace, texel *Texel, channel int) float64 {
-	format, value := s.texture.Format, float64(texel.Decoded.Array()[channel])
+	format, value := s.filtered(), float64(texel.Decoded.Array()[channel])
 	switch {
-	case format.SRGB && format.Precision() == texture.Unorm8:
+	case s.profile.inHardware(format):
 		return nvidiaSRGB()[code(texel.Stored.Array()[channel])].step
 	case format.Layout == texture.RGB9E5 && channel < 3 && !texel.Border:
 		surface := s.texture.Surface(texel.Level, s.surface(t, texel.Place))

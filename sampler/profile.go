@@ -43,9 +43,14 @@ type Profile struct {
 	AnisotropyLinear bool     `key:"anisotropy_linear"` // anisotropy makes min and mag linear
 
 	// Colour.
+	Curve          texture.Curve       `key:"srgb_curve"` // that decodes sRGB textures
+	SRGB           SRGBSupport         `key:"srgb"`
+	NoSRGBS3TC     bool                `key:"no_srgb_s3tc"`     // BC1 to BC3 have no sRGB twins
+	KeepsMipFilter bool                `key:"keeps_mip_filter"` // the engine forgets to drop it when there can be no mips
 	PolynomialSRGB bool                `key:"polynomial_srgb"`
-	DecodeLast     bool                `key:"decode_last"` // after filtering
-	Mips           texture.Downsampler `key:"mips"`        // how the driver generates them
+	DecodeLast     bool                `key:"decode_last"`  // sRGB and packed light are decoded after filtering
+	Mips           texture.Downsampler `key:"mips"`         // how the driver generates them
+	EncodedMips    bool                `key:"encoded_mips"` // it averages stored values, not light
 	writes         string              // the table of render-target thresholds, if measured
 }
 
@@ -101,8 +106,8 @@ var profiles = []Profile{
 	{Name: "vulkan", Summary: "Vulkan", API: Vulkan, Anisotropy: SchemeVulkan},
 	{Name: "metal", Summary: "Metal; what Apple does not publish follows Vulkan, unverified", API: Metal, Anisotropy: SchemeVulkan, Cubes: CubesSeamless},
 	{Name: "webgpu", Summary: "WebGPU, with Vulkan's formulas", API: WebGPU, Anisotropy: SchemeVulkan, Cubes: CubesSeamless},
-	{Name: "webgl1", Summary: "WebGL 1, with EXT_shader_texture_lod", API: WebGL1, HalfSwitch: true, Cubes: CubesPerFace},
-	{Name: "webgl2", Summary: "WebGL 2", API: WebGL2, Cubes: CubesSeamless},
+	{Name: "webgl1", Summary: "WebGL 1, with EXT_shader_texture_lod and EXT_sRGB", API: WebGL1, SRGB: SRGBWithoutMips, HalfSwitch: true, Cubes: CubesPerFace},
+	{Name: "webgl2", Summary: "WebGL 2", API: WebGL2, SRGB: SRGBMipsWithAlpha, Cubes: CubesSeamless},
 	{Name: "nvidia", Summary: "measured: an NVIDIA H100 or H200 under OpenGL, bit for bit",
 		Arithmetic: NVIDIA, BiasLimit: 15, StateBits: 8, MipTiesUp: true, writes: "nvidia"},
 	{Name: "llvmpipe", Summary: "measured: Mesa 22.3's software driver under OpenGL",

@@ -118,3 +118,12 @@ func TestBestFitNamesTheQuirk(t *testing.T) {
 		t.Errorf("plain %+v\nbest %+v", plain, best)
 	}
 }
+
+func TestPVRTCHasAnSRGBTwinEverywhereButTheWeb(t *testing.T) {
+	tex := &texture.Texture{Format: texture.Format{Layout: "pvrtc4", SRGB: true}, Width: 8, Height: 8, Depth: 1, Faces: 1, Layers: 1, Levels: [][]byte{make([]byte, 32)}}
+	for name, want := range map[string]string{"metal": "pvrtc4_srgb", "vulkan": "pvrtc4_srgb", "webgl1": "rgba8_srgb", "webgl2": "rgba8_srgb"} {
+		if plan := testenv.Must(profile(name).Plan(tex, State{})); plan.Texture.Format.String() != want {
+			t.Errorf("%s: %v", name, plan.Steps)
+		}
+	}
+}

@@ -25,12 +25,7 @@ func (s *Sampler) SampleLevel(stack *span.Stack, dst *span.Vec4, coord *span.Vec
 // quad of lanes, as a shader's plain texture() does. The draw must ask for derivatives.
 func (s *Sampler) SampleQuads(stack *span.Stack, dst *span.Vec4, coord *span.Vec3) {
 	defer stack.Release(stack.Mark())
-	dx, dy := stack.Vec3(), stack.Vec3()
-	for c := range coord {
-		dx[c].DDX(&coord[c])
-		dy[c].DDY(&coord[c])
-	}
-	s.SampleGrad(stack, dst, coord, dx, dy)
+	s.SampleGrad(stack, dst, coord, stack.Vec3().DDX(coord), stack.Vec3().DDY(coord))
 }
 
 // SampleGrad does lookups with explicit gradients.

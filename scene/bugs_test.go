@@ -34,11 +34,48 @@ func TestFieldBugsShowTheirSymptoms(t *testing.T) {
 		"mip-dead-zone":     {pixel(63, 0, 0), 0.55, 0.55 * (1 - 63.5/256), 0.005}, // level 3 has no red
 		"short-mip-chain":   {pixel(0, 0, 0), 0, 1, 0.02},
 		"anisotropy-blurs":  {step(31, 16), vec.Sqrt[float32](3) / 32, vec.Sqrt[float32](3), 0.01},
+		"gamma-mips":        {pixel(0, 0, 0), texture.SRGB.Decode(128. / 255), texture.SRGB.Decode(188. / 255), 0.001},
+		"mislabelled-bc7":   {pixel(128, 0, 0), 128. / 255, texture.SRGB.Decode(128. / 255), 0.005},
+		"packed-filtering":  {pixel(32, 0, 0), 191 * vec.Exp2[float32](127.5-136), 0.5, 0.002}, // mean mantissa, mean exponent
 		"panorama-line":     {func(m *texture.Image) float32 { return min(step(65, 48)(m), 0.1) }, 0.1, 0, 0.02},
 	} {
 		broken, fixed := c.measure(light(t, name+".broken")), c.measure(light(t, name+".fixed"))
 		if !(vec.Abs(broken-c.broken) <= c.tolerance && vec.Abs(fixed-c.fixed) <= c.tolerance) {
 			t.Errorf("%s: broken %g, want %g; fixed %g, want %g", name, broken, c.broken, fixed, c.fixed)
+		}
+	}
+}
+
+func TestCheapCurvesShiftDarkColours(t *testing.T) {
+	for state, want := range map[string][3]uint8{"broken": {0, 16, 36}, "fixed": {7, 20, 38}} {
+		img := testenv.Must(Render(t.Context(), testenv.Must(Load(testenv.Own("bugs/cheap-curves."+state+".toml")))))
+		if got := [3]uint8{img.NRGBAAt(7, 0).R, img.NRGBAAt(20, 0).R, img.NRGBAAt(38, 0).R}; got != want {
+			t.Errorf("%s: got %v, want %v", state, got, want)
+		}
+	}
+}
+
+// Each case shows a black and white chequer at level 1. It is measured midway between two texels of level 0, and at the centre of a black one.
+func TestDevicePlans(t *testing.T) {
+	for name, want := range map[string]struct {
+		middle, corner float32
+		finding        string
+	}{
+		"webgl2-srgb8-alpha8": {0.5, 0.5, ""},
+		"webgl2-srgb8":        {0.5, 0, ""}, // no mips, so a texel's centre is still black
+		"webgl1-ext-srgb":     {0.5, 0, ""},
+		"webgl1-forgetful":    {0, 0, "incomplete"},
+		"webgl1-no-srgb":      {0.2195, 0.2195, ""}, // (128/255)^2.2
+		"webgl2-no-srgb-s3tc": {0.5, 0.5, ""},
+	} {
+		frame := testenv.Must(shared.Prepare(t.Context(), testenv.Must(Load(testenv.Own("devices/"+name+".toml")))))
+		img, finding := testenv.Must(frame.Light(t.Context())), ""
+		if len(frame.Findings) > 0 {
+			finding = frame.Findings[0].Name
+		}
+		middle, corner := img.At(15, 7).X/2+img.At(14, 7).X/2, img.At(7, 7).X
+		if vec.Abs(middle-want.middle) > 0.01 || vec.Abs(corner-want.corner) > 0.01 || finding != want.finding {
+			t.Errorf("%s: got %g, %g and %q, want %+v", name, middle, corner, finding, want)
 		}
 	}
 }

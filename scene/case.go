@@ -27,10 +27,18 @@ type Case struct {
 	Size    Size   `key:"size"`            // zero for the scene's own
 	Samples int    `key:"samples" range:"1 4"`
 
+	EnvReading Reading `key:"environment"`
+	Sky        bool    `key:"sky"` // show the environment behind a sweep or a model
+
+	Model        string   `key:"model" path:"true"` // a glTF file to draw in place of the sweep
+	AllowOutside bool     `key:"allow_outside"`     // let it read files outside its directory
+	Camera       Camera   `key:"camera"`
+	Texture      Textures `key:"texture"`
+
 	Sweep    Sweep           `key:"sweep"`
 	Pattern  Pattern         `key:"pattern"`
 	Engine   pbr.Engine      `key:"ibl"`
-	Profile  sampler.Profile // with its quirks; a file has the keys profile and quirks
+	Profile  sampler.Profile `key:"device"` // the keys profile and quirks set it as a whole
 	Samplers Samplers        `key:"sampler"`
 	Curves   Curves          `key:"color"`
 
@@ -42,11 +50,13 @@ type Samplers struct {
 	Env      sampler.State `key:"env"` // the prefiltered cube
 	DFG      sampler.State `key:"dfg"`
 	Material sampler.State `key:"material"`
+	// MaterialKeys are the keys of Material that replace a model's own sampler states.
+	MaterialKeys []string
 }
 
 // Curves are how colours get into and out of linear light.
 type Curves struct {
-	Decode texture.Curve `key:"decode"` // of the base colour
+	Decode texture.Curve `key:"decode"` // of the base colour and of sRGB textures
 	Encode texture.Curve `key:"encode"` // of the picture
 }
 
@@ -79,8 +89,11 @@ func (c *Case) Check() error {
 	if c.Samples != 1 && c.Samples != 4 {
 		return fmt.Errorf("samples: want 1 or 4, not %d", c.Samples)
 	}
-	if err := c.size().check(); err != nil {
+	if err := c.Size.check(); err != nil && c.Size != (Size{}) {
 		return fmt.Errorf("size: %w", err)
+	}
+	if c.Model != "" && c.Scene != SweepScene {
+		return fmt.Errorf("a case has either a model or the scene %v, not both", c.Scene)
 	}
 	if err := c.Engine.Check(); err != nil {
 		return fmt.Errorf("ibl.%w", err)
@@ -93,15 +106,8 @@ func (c *Case) Check() error {
 	return nil
 }
 
-func (c *Case) size() Size {
-	switch {
-	case c.Size != Size{}:
-		return c.Size
-	case c.Scene == SweepScene:
-		return c.Sweep.naturalSize()
-	}
-	return patterns[c.Scene].size
-}
+// IsSweep reports whether the case shows the sweep.
+func (c *Case) IsSweep() bool { return c.Scene == SweepScene && c.Model == "" }
 
 // Size is that of a picture, in pixels.
 type Size struct{ Width, Height int }

@@ -69,6 +69,9 @@ func Load(path string, overrides ...Override) (Case, error) {
 		if err := config.Apply(&file, nameSampler(s)); err != nil {
 			return Case{}, err
 		}
+		if key := s.Key[len(s.Key)-1]; s.Is("sampler.material." + key) {
+			file.Samplers.MaterialKeys = append(file.Samplers.MaterialKeys, key)
+		}
 	}
 	if err = file.Check(); path != "" {
 		err = files.Error(path, err)

@@ -54,24 +54,29 @@ var patterns = [...]struct {
 	PanoramaWrap: {terraceLDR, 1, Size{386, 256}, panorama}, // the middle falls inside a quad
 }
 
-// patternTexture loads the pattern's texture. One with no mips gets them, as in an engine.
-func (r *Renderer) patternTexture(c *Case) (*texture.Texture, error) {
-	name := cmp.Or(c.Pattern.Texture, patterns[c.Scene].texture)
+func (r *Renderer) patternStage(c *Case, b *binder) (stage, error) {
+	pattern := &patterns[c.Scene]
+	name, size := cmp.Or(c.Pattern.Texture, pattern.texture), cmp.Or(c.Size, pattern.size)
 	t, err := r.textures.get(name, func() (*texture.Texture, error) { return LoadTexture(name) })
 	if err != nil {
-		return nil, err
+		return stage{}, err
 	}
-	if t.Faces != patterns[c.Scene].faces {
-		return nil, fmt.Errorf("%s: the scene %v needs a texture of %d faces, not %d", name, c.Scene, patterns[c.Scene].faces, t.Faces)
+	if pattern.faces == texture.CubeFaces {
+		t, err = t.Cube()
+	} else if t.Faces != 1 {
+		err = fmt.Errorf("the scene %v needs a 2D texture, not a cube", c.Scene)
 	}
-	if len(t.Levels) == 1 {
-		if t, err = c.Profile.GenerateMips(t); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
+	if err == nil && c.Texture.Reading == (Reading{}) {
+		t = b.forSlot(t, name, "an unlit colour", true)
 	}
-	short := *t
-	short.Levels = t.Levels[:min(len(t.Levels), cmp.Or(c.Pattern.Levels, len(t.Levels)))]
-	return &short, nil
+	if err == nil {
+		t, err = c.Texture.apply(t)
+	}
+	if err != nil {
+		return stage{}, fmt.Errorf("%s: %w", name, err)
+	}
+	s, err := b.upload(t, c.Samplers.Material, c.Pattern.Levels)
+	return stage{pattern.draws(c.Pattern, size.aspect(), s), size}, err
 }
 
 // quad returns two triangles. Each corner is a position and three varyings.
@@ -169,10 +174,8 @@ func samplePanorama(f *raster.Fragments, s *sampler.Sampler, unwrap bool) {
 	scratch.Sqrt(scratch.MulAdd(&d[0], &d[0], scratch.Mul(&d[2], &d[2])))
 	uv[1].Affine(uv[1].Atan2(stack, scratch, &d[1]), 1/math.Pi, 0)
 	uv[2].Set(0)
-	for c := range uv {
-		dx[c].DDX(&uv[c])
-		dy[c].DDY(&uv[c])
-	}
+	dx.DDX(uv)
+	dy.DDY(uv)
 	if unwrap {
 		for _, du := range [...]*span.Float{&dx[0], &dy[0]} {
 			du.Sub(du, scratch.Floor(scratch.Affine(du, 1, 0.5)))

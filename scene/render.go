@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"path/filepath"
@@ -61,16 +62,16 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	b := &binder{profile: c.Profile, spy: s}
-	draws, err := r.draws(ctx, c, b)
+	b := &binder{profile: c.Profile, curve: c.Curves.Decode, spy: s}
+	stage, err := r.stage(ctx, c, b)
 	if err != nil {
 		return nil, err
 	}
 	frame := &Frame{
-		Findings: b.findings, raster: &r.raster, draws: draws,
+		Findings: b.findings, raster: &r.raster, draws: stage.draws,
 		target: raster.Target{
-			Width: c.size().Width, Height: c.size().Height, Clear: vec.Vec4{W: 1},
-			Samples: c.Samples, SampleShading: c.Scene == SweepScene && c.Engine.SampleShading,
+			Width: stage.size.Width, Height: stage.size.Height, Clear: vec.Vec4{W: 1},
+			Samples: c.Samples, SampleShading: c.IsSweep() && c.Engine.SampleShading,
 		},
 		quantizer: kernel.NewQuantizer(c.Profile.WriteThresholds(c.Curves.Encode)),
 	}
@@ -80,17 +81,28 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 	return frame, nil
 }
 
-func (r *Renderer) draws(ctx context.Context, c *Case, b *binder) ([]raster.Draw, error) {
-	if c.Scene == SweepScene {
-		lighting, err := r.lighting(ctx, c, b)
-		return c.Sweep.draws(c.size(), c.Sweep.BaseColor.decode(c.Curves.Decode), lighting), err
+// A stage is a case's draws, and the size that they are for.
+type stage struct {
+	draws []raster.Draw
+	size  Size
+}
+
+func (r *Renderer) stage(ctx context.Context, c *Case, b *binder) (stage, error) {
+	if c.Model != "" {
+		return r.modelStage(ctx, c, b)
+	} else if !c.IsSweep() {
+		return r.patternStage(c, b)
 	}
-	t, err := r.patternTexture(c)
+	lighting, err := r.lighting(ctx, c, b)
 	if err != nil {
-		return nil, err
+		return stage{}, err
 	}
-	s, err := b.bind(materialName, t, c.Samplers.Material)
-	return patterns[c.Scene].draws(c.Pattern, c.size().aspect(), s), err
+	s := stage{size: cmp.Or(c.Size, c.Sweep.naturalSize())}
+	if c.Sky {
+		s.draws = append(s.draws, skyDraw(lighting, vec.Identity(), framingFov, s.size))
+	}
+	s.draws = append(s.draws, c.Sweep.draws(s.size, c.Sweep.BaseColor.decode(c.Curves.Decode), lighting)...)
+	return s, nil
 }
 
 // Size returns that of the picture.

@@ -88,6 +88,33 @@ func (z *Vec3) Lerp(x, y *Vec3, t *Float) *Vec3 {
 	return z
 }
 
+// Cross sets z, which must be neither x nor y, to their vector product.
+func (z *Vec3) Cross(stack *Stack, x, y *Vec3) *Vec3 {
+	defer stack.Release(stack.Mark())
+	other := stack.Float()
+	for c := range z {
+		i, j := (c+1)%3, (c+2)%3
+		z[c].Sub(z[c].Mul(&x[i], &y[j]), other.Mul(&x[j], &y[i]))
+	}
+	return z
+}
+
+// DDX sets z to the DDX of each component of x.
+func (z *Vec3) DDX(x *Vec3) *Vec3 {
+	for c := range z {
+		z[c].DDX(&x[c])
+	}
+	return z
+}
+
+// DDY sets z to the DDY of each component of x.
+func (z *Vec3) DDY(x *Vec3) *Vec3 {
+	for c := range z {
+		z[c].DDY(&x[c])
+	}
+	return z
+}
+
 // tinySquare keeps Normalize from dividing by zero.
 const tinySquare = 0x1p-126
 

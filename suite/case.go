@@ -23,7 +23,7 @@ func (e *entry) check(ctx context.Context, renderer *scene.Renderer, update bool
 		return CaseResult{}, err
 	}
 	result, grid := CaseResult{Name: e.name, Pass: true, Findings: frame.Findings}, metric.Tiles(picture.Rect.Size(), golden.TileSize)
-	if sweep := e.scene.Sweep; e.scene.Scene == scene.SweepScene {
+	if sweep := e.scene.Sweep; e.scene.IsSweep() {
 		grid = sweep.Cells(frame.Size())
 		for column := range sweep.Columns {
 			result.Roughness = append(result.Roughness, sweep.ColumnRoughness(column))

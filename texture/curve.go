@@ -15,9 +15,10 @@ const (
 	SRGB    Curve = iota // IEC 61966-2-1
 	Gamma22              // a power of 2.2, as many shaders have it
 	NoCurve
+	Cheap // a cubic to decode, and to encode the standard's power with no linear toe: they are not inverses
 )
 
-var curveNames = enum.Names[Curve]{"srgb", "gamma22", "none"}
+var curveNames = enum.Names[Curve]{"srgb", "gamma22", "none", "cheap"}
 
 func (c Curve) String() string { return curveNames.Name(c) }
 
@@ -33,11 +34,15 @@ func (c Curve) decode(x float64) float64 {
 		return x
 	case c == Gamma22:
 		return vec.Pow(max(x, 0), 2.2)
+	case c == Cheap: // Ian Taylor's fit
+		return x * (float64(x*(float64(x*0.305306011)+0.682171111)) + 0.012522878)
 	case x <= 0.04045:
 		return x / 12.92
 	}
-	return vec.Pow((x+0.055)/1.055, 2.4)
+	return srgbPower(x)
 }
+
+func srgbPower(x float64) float64 { return vec.Pow((x+0.055)/1.055, 2.4) }
 
 // Encode returns the encoded value of linear x.
 func (c Curve) Encode(x float32) float32 {
@@ -46,15 +51,15 @@ func (c Curve) Encode(x float32) float32 {
 		return x
 	case c == Gamma22:
 		return vec.Pow(max(x, 0), 1/2.2)
-	case x <= 0.0031308:
+	case c == SRGB && x <= 0.0031308:
 		return float32(x * 12.92)
 	}
-	return float32(float64(1.055*vec.Pow(float64(x), 1/2.4)) - 0.055)
+	return float32(max(float64(1.055*vec.Pow(float64(max(x, 0)), 1/2.4))-0.055, 0))
 }
 
 // decodedCodes has each curve's value for each 8-bit code.
-var decodedCodes = sync.OnceValue(func() (table *[NoCurve + 1][256]float32) {
-	table = new([NoCurve + 1][256]float32)
+var decodedCodes = sync.OnceValue(func() (table *[Cheap + 1][256]float32) {
+	table = new([Cheap + 1][256]float32)
 	for c := range table {
 		for code := range table[c] {
 			table[c][code] = float32(Curve(c).decode(float64(code) / 255))
@@ -84,6 +89,9 @@ func (c Curve) EncodeColor(t vec.Vec4) vec.Vec4 {
 // Threshold returns the least linear value that rounds to an 8-bit code, from 1 to 255.
 func (c Curve) Threshold(code int) float32 {
 	exact := c.decode((float64(code) - 0.5) / 255)
+	if c == Cheap {
+		exact = srgbPower((float64(code) - 0.5) / 255)
+	}
 	if x := float32(exact); float64(x) >= exact {
 		return x
 	}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/texture/internal/exr"
 	"github.com/regress/regress/texture/internal/radiance"
 )
 
@@ -22,11 +22,39 @@ type container struct {
 var containers = []container{
 	{"PNG", ".png", pngMagic, readPNG, writePNG},
 	{"Radiance HDR", ".hdr", radiance.Magic, readRadiance, writeRadiance},
-	{"KTX2", ".ktx2", ktx2Magic, readKTX2, nil},
+	{"OpenEXR", ".exr", exr.Magic, readEXR, writeEXR},
+	{"KTX2", ".ktx2", ktx2Magic, readKTX2, writeKTX2},
+	{"DDS", ".dds", ddsMagic, readDDS, writeDDS},
+	{"KTX", ".ktx", ktxMagic, readKTX, nil},
+	{"PVR", ".pvr", pvrMagic, readPVR, nil},
+	{"ASTC", ".astc", astcMagic, readASTC, nil},
+	{"Babylon environment", ".env", babylonMagic, readBabylon, nil},
+	{"JPEG", ".jpg", "\xff\xd8\xff", readJPEG, nil},
+}
+
+// refusals are for files that are often taken for one of the above, by how they start.
+var refusals = []struct{ magic, message string }{
+	{"version https://git-lfs", "this is a Git LFS pointer; fetch the file with: git lfs pull"},
+	{"sB", "Basis Universal is not supported; convert it with: basisu -unpack IN.basis"},
+	{"RIFF", "WebP is not supported; convert it with: oiiotool IN.webp -o OUT.png"},
+	{"II*\x00", "TIFF is not supported; convert it with: oiiotool IN.tif -o OUT.exr"},
+	{"MM\x00*", "TIFF is not supported; convert it with: oiiotool IN.tif -o OUT.exr"},
+	{"4\x00\x00\x00", "PVR version 2 is not supported; convert it with: PVRTexToolCLI -i IN.pvr -f r8g8b8a8 -o OUT.pvr"},
+}
+
+var errTruncated = errors.New("truncated")
+
+// shaped returns a texture with a header's dimensions, in which all but the width may be 0 for 1.
+func shaped(format Format, width, height, depth, faces, layers uint32) *Texture {
+	return &Texture{Format: format, Width: int(width), Height: max(1, int(height)), Depth: max(1, int(depth)), Faces: max(1, int(faces)), Layers: max(1, int(layers))}
 }
 
 // Load reads a texture or a picture. It goes by the file's contents, not its name.
+// A path with FacePlaceholder in it reads six files as a cube.
 func Load(path string) (*Texture, error) {
+	if strings.Contains(path, FacePlaceholder) {
+		return loadFaces(path)
+	}
 	data, err := files.Read(path, MaxBytes)
 	if err != nil {
 		return nil, err
@@ -47,21 +75,31 @@ func Parse(data []byte) (*Texture, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", c.name, err)
 			}
+			t.Container = c.name
 			return t, nil
 		}
 		names = append(names, c.name)
 	}
-	switch {
-	case len(data) == 0:
+	if len(data) == 0 {
 		return nil, errors.New("the file is empty")
-	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
-		return nil, errors.New("this is a Git LFS pointer; fetch the file with git lfs pull")
 	}
-	return nil, fmt.Errorf("not a known kind of picture (%s)", strings.Join(slices.Compact(names), ", "))
+	for _, r := range refusals {
+		if bytes.HasPrefix(data, []byte(r.magic)) {
+			return nil, errors.New(r.message)
+		}
+	}
+	return nil, fmt.Errorf("not a known kind of picture (%s); oiiotool converts most others", strings.Join(names, ", "))
+}
+
+// HoldsAll reports whether Save would keep every face, layer and level of t.
+func HoldsAll(path string, t *Texture) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".ktx2" || extension == ".dds" || t.Surfaces(0) == 1 && len(t.Levels) == 1
 }
 
 // Save writes a texture, atomically, in the container that the path's extension
-// names. One that holds a single picture gets the first surface.
+// names. One that holds a single picture gets the first surface, and one that
+// lacks the format gets a plain one that holds the same texels.
 func Save(path string, t *Texture) error {
 	if err := t.Check(); err != nil {
 		return files.Error(path, err)
@@ -81,35 +119,4 @@ func Save(path string, t *Texture) error {
 		extensions = append(extensions, c.extension)
 	}
 	return fmt.Errorf("%s: the name must end in one of %s", path, strings.Join(extensions, " "))
-}
-
-// in returns the surface in another format.
-func (s Surface) in(format Format) (Surface, error) {
-	if s.Format == format {
-		return s, nil
-	}
-	data, err := format.encode([]*Image{s.Decode(Rules{})})
-	return Surface{format, s.Width, s.Height, data}, err
-}
-
-func readRadiance(data []byte) (*Texture, error) {
-	file, err := radiance.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	t := flat(Format{Layout: RGBE}, file.Width, file.Height)
-	if err := t.checkShape(1); err != nil {
-		return nil, err
-	}
-	pixels, err := file.Decode()
-	t.Levels = [][]byte{pixels}
-	return t, err
-}
-
-func writeRadiance(t *Texture) ([]byte, error) {
-	s, err := t.Surface(0, 0).in(Format{Layout: RGBE})
-	if err != nil {
-		return nil, err
-	}
-	return radiance.Encode(s.Width, s.Height, s.Data), nil
 }

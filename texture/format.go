@@ -26,10 +26,11 @@ const (
 	RGBE    Layout = "rgbe" // Radiance: three mantissas and a shared exponent
 )
 
-// A Format is a layout, and whether its colour channels are sRGB-encoded. Alpha never is.
+// A Format is a layout, and how its colour channels stand for light. Alpha is never converted.
 type Format struct {
-	Layout Layout
-	SRGB   bool
+	Layout  Layout
+	SRGB    bool
+	Packing Packing // of high dynamic range into 8-bit RGBA; it overrides SRGB
 }
 
 // A Precision is the kind of number that a layout decodes to.
@@ -48,22 +49,33 @@ type layout struct {
 	blockWidth, blockHeight, blockBytes int
 	channels                            int // up to the last that it can vary: 3 for luminance, 4 with alpha
 	precision                           Precision
-	// decode gives values as stored, with no transfer curve undone.
-	decode func(dst *Image, src []byte, rules Rules)
-	encode func(dst []byte, src *Image) // nil if there is no encoder
+	decode                              decoder
+	encode                              func(dst []byte, src *Image) // nil if there is no encoder
 }
 
-var layouts = func() map[Layout]layout {
-	all := plainLayouts()
-	maps.Copy(all, packedLayouts())
-	return all
-}()
+// A decoder fills dst with the rows of s from top on, as stored. top starts a row of blocks.
+type decoder func(dst *Image, s Surface, top int, rules Rules)
+
+// byTexel makes a decoder of a function that is given the bytes from the first texel on.
+func byTexel(decode func(dst *Image, src []byte)) decoder {
+	return func(dst *Image, s Surface, top int, _ Rules) { decode(dst, s.Data[s.Format.Bytes(s.Width, top):]) }
+}
+
+var layouts = map[Layout]layout{}
+
+func init() {
+	for _, family := range []map[Layout]layout{plainLayouts(), packedLayouts(), blockLayouts()} {
+		maps.Copy(layouts, family)
+	}
+}
 
 // Layouts returns every layout, in order of name.
 func Layouts() []Layout { return slices.Sorted(maps.Keys(layouts)) }
 
 func (f Format) String() string {
-	if f.SRGB {
+	if f.Packing != Unpacked {
+		return fmt.Sprintf("%s as %v", f.Layout, f.Packing)
+	} else if f.SRGB {
 		return string(f.Layout) + "_srgb"
 	}
 	return string(f.Layout)
@@ -75,13 +87,41 @@ func (f Format) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 // UnmarshalText reads a layout's name, with "_srgb" after it for the sRGB twin.
 func (f *Format) UnmarshalText(text []byte) (err error) {
 	name, srgb := strings.CutSuffix(enum.Fold(string(text)), "srgb")
-	f.SRGB = srgb
+	*f = Format{SRGB: srgb}
 	f.Layout, err = enum.Pick(Layouts(), func(l Layout) string { return string(l) }, name)
+	if err == nil && srgb && !f.CanBeSRGB() {
+		return fmt.Errorf("%s has no sRGB twin", f.Layout)
+	}
 	return err
 }
 
 // Channels returns how many of red, green, blue and alpha, in that order, can vary.
 func (f Format) Channels() int { return layouts[f.Layout].channels }
+
+// Compressed reports whether texels are stored in blocks.
+func (f Format) Compressed() bool { return layouts[f.Layout].blockWidth > 1 }
+
+// CanEncode reports whether textures can be converted to the format.
+func (f Format) CanEncode() bool { return layouts[f.Layout].encode != nil }
+
+// CanBeSRGB reports whether the layout can hold sRGB codes. Floats, signed
+// values and the block formats of one or two channels cannot.
+func (f Format) CanBeSRGB() bool {
+	return f.Precision() == Unorm8 || f.Precision() == Unorm16 && !f.Compressed()
+}
+
+// Encoded reports whether stored values must be decoded to give light.
+func (f Format) Encoded() bool { return f.SRGB || f.Packing != Unpacked }
+
+// Light returns the linear value of a stored texel, undoing sRGB by that curve.
+func (f Format) Light(stored vec.Vec4, curve Curve) vec.Vec4 {
+	if f.Packing != Unpacked {
+		return f.Packing.unpack(stored)
+	} else if f.SRGB {
+		return curve.DecodeColor(stored)
+	}
+	return stored
+}
 
 // Precision returns the kind of number that the format decodes to.
 func (f Format) Precision() Precision { return layouts[f.Layout].precision }
@@ -89,6 +129,9 @@ func (f Format) Precision() Precision { return layouts[f.Layout].precision }
 // Bytes returns the size of a surface.
 func (f Format) Bytes(width, height int) int {
 	l := layouts[f.Layout]
+	if f.isPVRTC() {
+		width, height = max(width, 2*l.blockWidth), max(height, 2*l.blockHeight)
+	}
 	return ceilDiv(width, l.blockWidth) * ceilDiv(height, l.blockHeight) * l.blockBytes
 }
 
@@ -96,16 +139,18 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // Rules are how a device decodes texels. The zero value follows the specifications.
 type Rules struct {
-	Curve Curve // undoes the encoding of an sRGB format
+	Curve      Curve // undoes the encoding of an sRGB format
+	Stored     bool  // leave sRGB and packed values as they are
+	NVIDIAS3TC bool  // interpolate BC1 to BC3 in 8 bits, as NVIDIA does
 }
 
-// AsStored are the rules that leave sRGB values encoded.
-var AsStored = Rules{Curve: NoCurve}
+// AsStored are the rules that undo nothing but compression.
+var AsStored = Rules{Stored: true}
 
 // Decode returns the surface's texels. Missing colours are 0 and missing alpha is 1.
 func (s Surface) Decode(rules Rules) *Image {
 	img := NewImage(s.Width, s.Height)
-	s.decodeInto(img, rules)
+	s.decodeInto(img, 0, rules)
 	return img
 }
 
@@ -114,7 +159,7 @@ func (s Surface) Rows(rules Rules) iter.Seq2[int, []vec.Vec4] {
 	return func(yield func(int, []vec.Vec4) bool) {
 		strip := NewImage(s.Width, layouts[s.Format.Layout].blockHeight)
 		for top := 0; top < s.Height; top += strip.Height {
-			Surface{s.Format, s.Width, strip.Height, s.Data[s.Format.Bytes(s.Width, top):]}.decodeInto(strip, rules)
+			s.decodeInto(strip, top, rules)
 			for y := range min(strip.Height, s.Height-top) {
 				if !yield(top+y, strip.Row(y)) {
 					return
@@ -124,11 +169,11 @@ func (s Surface) Rows(rules Rules) iter.Seq2[int, []vec.Vec4] {
 	}
 }
 
-func (s Surface) decodeInto(dst *Image, rules Rules) {
-	layouts[s.Format.Layout].decode(dst, s.Data, rules)
-	if s.Format.SRGB && rules.Curve != NoCurve {
+func (s Surface) decodeInto(dst *Image, top int, rules Rules) {
+	layouts[s.Format.Layout].decode(dst, s, top, rules)
+	if s.Format.Encoded() && !rules.Stored {
 		for i, texel := range dst.Pix {
-			dst.Pix[i] = rules.Curve.DecodeColor(texel)
+			dst.Pix[i] = s.Format.Light(texel, rules.Curve)
 		}
 	}
 }
@@ -146,7 +191,9 @@ func (f Format) encode(images []*Image) ([]byte, error) {
 	data := make([]byte, size*len(images))
 	parallel.For(len(images), func(i int) {
 		img := images[i]
-		if f.SRGB {
+		if f.Packing != Unpacked {
+			img = img.Map(f.Packing.pack)
+		} else if f.SRGB {
 			img = img.Map(SRGB.EncodeColor)
 		}
 		encode(data[i*size:][:size], img)

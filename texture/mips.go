@@ -25,8 +25,8 @@ func (d *Downsampler) UnmarshalText(text []byte) error { return downsamplerNames
 // MipOptions say how a chain is generated. The zero value is the right way.
 type MipOptions struct {
 	Downsampler Downsampler
-	Encoded     bool // average sRGB codes rather than light, which darkens
-	// Decode, if not nil, is how a device turns an sRGB texel into light.
+	Encoded     bool // average stored values rather than light, which darkens sRGB
+	// Decode, if not nil, is how a device turns a stored texel into light.
 	Decode func(vec.Vec4) vec.Vec4
 }
 
@@ -38,7 +38,9 @@ func (t *Texture) WithMips(options MipOptions) (*Texture, error) {
 	}
 	out := *t
 	out.Levels = t.Levels[:len(t.Levels):len(t.Levels)]
-	out.Format.SRGB = t.Format.SRGB && !options.Encoded
+	if options.Encoded {
+		out.Format = Format{Layout: t.Format.Layout}
+	}
 	for level := len(t.Levels); level < t.FullChain(); level++ {
 		images := make([]*Image, t.Surfaces(level))
 		for i := range images {
@@ -73,12 +75,12 @@ func (d Downsampler) weights(i, length int) [3]float32 {
 func (o MipOptions) halve(s Surface) *Image {
 	d, decode := o.Downsampler, o.Decode
 	if decode == nil {
-		decode = SRGB.DecodeColor
+		decode = func(stored vec.Vec4) vec.Vec4 { return s.Format.Light(stored, SRGB) }
 	}
 	out := NewImage(max(1, s.Width/2), max(1, s.Height/2))
 	narrow := make([]vec.Vec4, out.Width)
 	for y, row := range s.Rows(AsStored) {
-		for x := 0; x < len(row) && s.Format.SRGB; x++ {
+		for x := 0; x < len(row) && s.Format.Encoded(); x++ {
 			row[x] = decode(row[x])
 		}
 		clear(narrow)

@@ -1,7 +1,10 @@
 package texture
 
 import (
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/x448/float16"
 
@@ -18,13 +21,13 @@ const (
 func perWord(bytes, channels int, precision Precision, decode func(uint32) vec.Vec4, encode func(vec.Vec4) uint32) layout {
 	return layout{
 		1, 1, bytes, channels, precision,
-		func(dst *Image, src []byte, _ Rules) {
+		byTexel(func(dst *Image, src []byte) {
 			for i := range dst.Pix {
 				var word [4]byte
 				copy(word[:bytes], src[i*bytes:])
 				dst.Pix[i] = decode(le.Uint32(word[:]))
 			}
-		},
+		}),
 		func(dst []byte, src *Image) {
 			for i, texel := range src.Pix {
 				var word [4]byte
@@ -36,10 +39,81 @@ func perWord(bytes, channels int, precision Precision, decode func(uint32) vec.V
 }
 
 func packedLayouts() map[Layout]layout {
-	return map[Layout]layout{
+	all := map[Layout]layout{
 		RGB9E5:     perWord(4, 3, Half, decodeRGB9E5, encodeRGB9E5),
 		R11G11B10F: perWord(4, 3, Half, decodeR11G11B10F, encodeR11G11B10F),
 	}
+	for _, name := range []Layout{
+		"b5g6r5", "r5g6b5", "b5g5r5a1", "b5g5r5x1", "r5g5b5a1", "a1b5g5r5", "a1r5g5b5", "b4g4r4a4", "b4g4r4x4", "r4g4b4a4",
+		"a4b4g4r4", "a4r4g4b4", "r10g10b10a2", "b10g10r10a2", "b2g3r3", "l4a4",
+	} {
+		all[name] = bitFields(name.fields())
+	}
+	return all
+}
+
+// A bitField is one channel of a texel.
+type bitField struct {
+	channel     byte // r, g, b, a, l or x
+	shift, bits int
+}
+
+// fields reads the name of a packed layout, which lists its channels from the lowest bit up.
+func (l Layout) fields() (fields []bitField) {
+	name, shift := strings.NewReader(string(l)), 0
+	for f := (bitField{}); ; shift += f.bits {
+		if _, err := fmt.Fscanf(name, "%c%d", &f.channel, &f.bits); err != nil {
+			return fields
+		}
+		f.shift = shift
+		fields = append(fields, f)
+	}
+}
+
+// layoutOf returns the layout of unsigned fields that fill a texel from the lowest bit up, if there is one.
+func layoutOf(fields []bitField, suffix string) (Layout, bool) {
+	var order, packed string
+	even := true
+	for _, f := range fields {
+		order, packed = order+string(f.channel), fmt.Sprintf("%s%c%d", packed, f.channel, f.bits)
+		even = even && f.bits == fields[0].bits && f.bits%8 == 0
+	}
+	if even && len(fields) > 0 {
+		packed = fmt.Sprint(order, fields[0].bits)
+	}
+	_, known := layouts[Layout(packed+suffix)]
+	return Layout(packed + suffix), known
+}
+
+func bitFields(fields []bitField) layout {
+	var of [4]bitField // by channel; no bits if it is missing
+	channels, precision := 0, Unorm8
+	for _, f := range fields {
+		for c, letters := range channelLetters {
+			if strings.IndexByte(letters, f.channel) >= 0 {
+				of[c], channels = f, max(channels, c+1)
+			}
+		}
+		if f.bits > 8 {
+			precision = Unorm16
+		}
+	}
+	last := fields[len(fields)-1]
+	return perWord((last.shift+last.bits)/8, channels, precision, func(word uint32) vec.Vec4 {
+		texel := [4]float32{3: 1}
+		for c, f := range of {
+			if top := uint32(1)<<f.bits - 1; top != 0 {
+				texel[c] = float32(word>>f.shift&top) / float32(top)
+			}
+		}
+		return vec.V4(texel[0], texel[1], texel[2], texel[3])
+	}, func(texel vec.Vec4) (word uint32) {
+		for c, f := range slices.Backward(of[:]) { // so that luminance ends as red
+			top := uint32(1)<<f.bits - 1
+			word = word&^(top<<f.shift) | toUnorm(texel.Array()[c], top)<<f.shift
+		}
+		return word
+	})
 }
 
 func decodeRGB9E5(word uint32) vec.Vec4 {

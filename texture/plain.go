@@ -28,6 +28,12 @@ var components = []component{
 	{"16", 2, Unorm16,
 		func(b []byte) float32 { return float32(le.Uint16(b)) / 65535 },
 		func(b []byte, x float32) { le.PutUint16(b, uint16(toUnorm(x, 65535))) }},
+	{"8s", 1, Snorm,
+		func(b []byte) float32 { return max(float32(int8(b[0]))/127, -1) },
+		func(b []byte, x float32) { b[0] = byte(toSnorm(x, 127)) }},
+	{"16s", 2, Snorm,
+		func(b []byte) float32 { return max(float32(int16(le.Uint16(b)))/32767, -1) },
+		func(b []byte, x float32) { le.PutUint16(b, uint16(toSnorm(x, 32767))) }},
 	{"16f", 2, Half,
 		func(b []byte) float32 { return float16.Frombits(le.Uint16(b)).Float32() },
 		func(b []byte, x float32) { le.PutUint16(b, toHalf(x)) }},
@@ -40,6 +46,8 @@ func toUnorm(x float32, top uint32) uint32 {
 	return uint32(float64(float64(vec.Clamp(x, 0, 1))*float64(top)) + 0.5)
 }
 
+func toSnorm(x float32, top uint32) int32 { return int32(toUnorm(x, top)) - int32(toUnorm(-x, top)) }
+
 // toHalf keeps a finite value finite: a sun brighter than 65504 must not become infinite.
 func toHalf(x float32) uint16 {
 	if vec.Finite(x) {
@@ -49,9 +57,9 @@ func toHalf(x float32) uint16 {
 }
 
 func plainLayouts() map[Layout]layout {
-	all := map[Layout]layout{RGBE: {1, 1, 4, 3, Float, decodeRGBE, encodeRGBE}}
+	all := map[Layout]layout{RGBE: {1, 1, 4, 3, Float, byTexel(decodeRGBE), encodeRGBE}}
 	// l is luminance, which fills red, green and blue; x is padding.
-	for _, order := range []string{"r", "rg", "rgb", "rgba", "bgr", "bgra", "bgrx", "rgbx", "l", "la", "a"} {
+	for _, order := range []string{"r", "rg", "rgb", "rgba", "bgr", "bgra", "bgrx", "rgbx", "argb", "abgr", "l", "la", "a"} {
 		for _, c := range components {
 			all[Layout(order+c.suffix)] = plain(order, c)
 		}
@@ -59,15 +67,18 @@ func plainLayouts() map[Layout]layout {
 	return all
 }
 
+// channelLetters are what may fill red, green, blue and alpha.
+var channelLetters = [4]string{"rl", "gl", "bl", "a"}
+
 func plain(order string, c component) layout {
 	l := layout{blockWidth: 1, blockHeight: 1, blockBytes: len(order) * c.bytes, precision: c.precision}
 	var offsets [4]int // of each channel in a texel, or negative
-	for channel, letters := range []string{"rl", "gl", "bl", "a"} {
+	for channel, letters := range channelLetters {
 		if offsets[channel] = strings.IndexAny(order, letters) * c.bytes; offsets[channel] >= 0 {
 			l.channels = channel + 1
 		}
 	}
-	l.decode = func(dst *Image, src []byte, _ Rules) {
+	l.decode = byTexel(func(dst *Image, src []byte) {
 		for i := range dst.Pix {
 			texel := [4]float32{3: 1}
 			for channel, offset := range offsets {
@@ -77,7 +88,7 @@ func plain(order string, c component) layout {
 			}
 			dst.Pix[i] = vec.V4(texel[0], texel[1], texel[2], texel[3])
 		}
-	}
+	})
 	l.encode = func(dst []byte, src *Image) {
 		for i, texel := range src.Pix {
 			values := texel.Array()
@@ -100,7 +111,7 @@ func rgbeUnit(exponent byte) float64 {
 	return math.Float64frombits(uint64(int(exponent)-136+1023) << 52)
 }
 
-func decodeRGBE(dst *Image, src []byte, _ Rules) {
+func decodeRGBE(dst *Image, src []byte) {
 	for i := range dst.Pix {
 		b := src[4*i:][:4]
 		dst.Pix[i] = vec.V3(float32(b[0]), float32(b[1]), float32(b[2])).Scale(float32(rgbeUnit(b[3]))).Vec4(1)

@@ -3,11 +3,10 @@ package texture
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"image"
-	"image/color"
+	"image/jpeg"
 	"image/png"
+	"slices"
 )
 
 const pngMagic = "\x89PNG\r\n\x1a\n"
@@ -20,10 +19,10 @@ func readPNG(data []byte) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := flat(Format{Layout: RGBA8}, config.Width, config.Height).checkShape(1); err != nil {
+	if err := flat(Format{Layout: RGBA8}, config.Width, config.Height).checkExpansion(1, len(data)); err != nil {
 		return nil, err
 	}
-	compressed, err := pngDataSize(data)
+	compressed, label, err := scanPNG(data)
 	if err != nil {
 		return nil, err
 	}
@@ -36,108 +35,58 @@ func readPNG(data []byte) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	return FromImage(img), nil
+	t := FromImage(img)
+	t.Label = label
+	return t, nil
 }
 
-// pngDataSize adds up the IDAT chunks, and finds a truncated file before it is inflated.
-func pngDataSize(data []byte) (total int, err error) {
+// scanPNG adds up the IDAT chunks, and finds a truncated file before it is inflated.
+func scanPNG(data []byte) (total int, label Label, err error) {
 	const overhead = 12
+	label = Unlabelled
 	for data = data[len(pngMagic):]; len(data) >= overhead; {
-		length, kind := int(binary.BigEndian.Uint32(data)), string(data[4:8])
-		if kind == "IEND" {
-			return total, nil
-		}
-		if kind == "IDAT" {
+		length := int(binary.BigEndian.Uint32(data))
+		switch string(data[4:8]) {
+		case "IEND":
+			return total, label, nil
+		case "IDAT":
 			total += length
+		case "sRGB":
+			label = Advisory
 		}
 		data = data[min(len(data), overhead+length):]
 	}
-	return 0, errors.New("truncated")
+	return 0, label, errTruncated
 }
 
 func writePNG(t *Texture) ([]byte, error) {
 	var out bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, t.Surface(0, 0).Picture())
-	return out.Bytes(), err
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, t.Surface(0, 0).Picture()); err != nil {
+		return nil, err
+	}
+	if !t.Format.Encoded() && t.Format.Precision() < Half {
+		return out.Bytes(), nil
+	}
+	const afterHeader, srgbChunk = 33, "\x00\x00\x00\x01sRGB\x00\xae\xce\x1c\xe9" // with the perceptual intent
+	return slices.Insert(out.Bytes(), afterHeader, []byte(srgbChunk)...), nil
 }
 
-// FromImage returns a picture as an sRGB texture with straight alpha: RGBA16 if
-// the image has 16 bits, and RGBA8 otherwise. It may share the image's pixels.
-func FromImage(img image.Image) *Texture {
-	bounds := img.Bounds()
-	t := flat(Format{RGBA8, true}, bounds.Dx(), bounds.Dy())
-	var data []byte
-	switch m := img.(type) {
-	case *image.NRGBA:
-		data = tightRows(m.Pix, m.Stride, t)
-	case *image.RGBA:
-		if m.Opaque() {
-			data = tightRows(m.Pix, m.Stride, t)
-		}
-	case *image.NRGBA64, *image.RGBA64, *image.Gray16:
-		t.Format.Layout = RGBA16
+func readJPEG(data []byte) (*Texture, error) {
+	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
 	}
-	if data == nil {
-		data = make([]byte, 0, t.levelBytes(0))
-		for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
-			for x := bounds.Min.X; x < bounds.Max.X; x++ {
-				data = appendPixel(data, t.Format.Layout, img.At(x, y))
-			}
-		}
+	if err := flat(Format{Layout: RGBA8}, config.Width, config.Height).checkExpansion(1, len(data)); err != nil {
+		return nil, err
 	}
-	t.Levels = [][]byte{data}
-	return t
-}
-
-func tightRows(pix []byte, stride int, t *Texture) []byte {
-	if stride == 4*t.Width {
-		return pix[:t.levelBytes(0)]
+	if !bytes.Contains(data, []byte("\xff\xd9")) { // the end marker
+		return nil, errTruncated
 	}
-	data := make([]byte, 0, t.levelBytes(0))
-	for y := range t.Height {
-		data = append(data, pix[y*stride:][:4*t.Width]...)
+	img, err := jpeg.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
 	}
-	return data
-}
-
-func appendPixel(data []byte, layout Layout, pixel color.Color) []byte {
-	if layout == RGBA8 {
-		c := color.NRGBAModel.Convert(pixel).(color.NRGBA)
-		return append(data, c.R, c.G, c.B, c.A)
-	}
-	c := color.NRGBA64Model.Convert(pixel).(color.NRGBA64)
-	return le.AppendUint64(data, uint64(c.R)|uint64(c.G)<<16|uint64(c.B)<<32|uint64(c.A)<<48)
-}
-
-// Picture returns the surface as an *image.NRGBA, or an *image.NRGBA64 if it
-// has 16-bit codes. Codes are kept as they are; floats are clamped and sRGB-encoded.
-func (s Surface) Picture() image.Image {
-	bounds := image.Rect(0, 0, s.Width, s.Height)
-	if s.Format.Layout == RGBA8 {
-		return &image.NRGBA{Pix: s.Data, Stride: 4 * s.Width, Rect: bounds}
-	}
-	curve := NoCurve
-	if s.Format.Precision() >= Half {
-		curve = SRGB
-	}
-	if s.Format.Precision() == Unorm16 {
-		img := image.NewNRGBA64(bounds)
-		for y, row := range s.Rows(AsStored) {
-			for x, texel := range row {
-				for c, value := range texel.Array() {
-					binary.BigEndian.PutUint16(img.Pix[y*img.Stride+8*x+2*c:], uint16(toUnorm(value, 65535)))
-				}
-			}
-		}
-		return img
-	}
-	img := image.NewNRGBA(bounds)
-	for y, row := range s.Rows(AsStored) {
-		for x, texel := range row {
-			for c, value := range curve.EncodeColor(texel).Array() {
-				img.Pix[y*img.Stride+4*x+c] = uint8(toUnorm(value, 255))
-			}
-		}
-	}
-	return img
+	t := FromImage(img)
+	t.Label = Unlabelled
+	return t, nil
 }

@@ -31,6 +31,25 @@ type Texture struct {
 	// Levels holds each level's surfaces without padding: slices within faces
 	// within layers, as in KTX2. The chain may stop short of 1 x 1.
 	Levels [][]byte
+
+	Container string // the kind of file that it was read from, if any
+	Label     Label
+}
+
+// A Label is how firmly a file says whether it is sRGB.
+type Label uint8
+
+const (
+	Binding    Label = iota // the format says, and a GPU will obey
+	Advisory                // a picture's metadata says, which loaders ignore
+	Unlabelled              // nothing says: Format.SRGB is true for pictures, and otherwise false
+)
+
+// As returns t with the same bytes under another colour space, if its layout can be sRGB.
+func (t *Texture) As(srgb bool) *Texture {
+	twin := *t
+	twin.Format.SRGB, twin.Label = srgb && t.Format.CanBeSRGB(), Binding
+	return &twin
 }
 
 // A Surface is one rectangle of stored texels.
@@ -114,6 +133,8 @@ func (t *Texture) checkShape(levels int) error {
 		return fmt.Errorf("%d faces: a texture has 1, or 6 if it is a cube", t.Faces)
 	case t.Faces == CubeFaces && (t.Width != t.Height || t.Depth != 1):
 		return fmt.Errorf("the faces of a cube must be square, not %s", t.dimensions())
+	case t.Format.isPVRTC() && (bits.OnesCount(uint(t.Width)) != 1 || bits.OnesCount(uint(t.Height)) != 1):
+		return fmt.Errorf("the sides of a PVRTC texture must be powers of two, not %s", t.dimensions())
 	case t.Layers < 1 || t.Layers > MaxLayers:
 		return fmt.Errorf("%d layers are outside the limits of 1 to %d", t.Layers, MaxLayers)
 	case t.Width*t.Height*t.Surfaces(0) > MaxTexels:
@@ -122,6 +143,19 @@ func (t *Texture) checkShape(levels int) error {
 		return fmt.Errorf("%s in %s is over the limit of %d MiB", t.dimensions(), t.Format, MaxBytes>>20)
 	case levels < 1 || levels > t.FullChain():
 		return fmt.Errorf("%d levels, where a size of %s has 1 to %d", levels, t.dimensions(), t.FullChain())
+	}
+	return nil
+}
+
+// checkExpansion refuses a compression bomb: a file that is both huge once
+// decoded and emptier than real pictures are. A blank 16k panorama passes.
+func (t *Texture) checkExpansion(levels, fileBytes int) error {
+	if err := t.checkShape(levels); err != nil {
+		return err
+	}
+	ratio := t.levelBytes(0) / fileBytes
+	if t.levelBytes(0) > 160<<20 && ratio > 2100 || t.Width*t.Height*t.Surfaces(0) > MaxTexels/2 && ratio > 256 {
+		return fmt.Errorf("%d bytes cannot hold a real texture of %s: it would expand %d times, to %d MiB", fileBytes, t.dimensions(), ratio, t.levelBytes(0)>>20)
 	}
 	return nil
 }

@@ -17,6 +17,18 @@ func Translation(t Vec3) Mat4 {
 	return Mat4{{X: 1, W: t.X}, {Y: 1, W: t.Y}, {Z: 1, W: t.Z}, {W: 1}}
 }
 
+// Rotation returns the turn of a quaternion (x, y, z, w) of any length but 0.
+func Rotation(q Vec4) Mat4 {
+	v, k := q.XYZ(), 2/q.Dot(q)
+	var m Mat4
+	for i, axis := range [...]Vec3{{X: 1}, {Y: 1}, {Z: 1}} { // a row is an axis turned back
+		twist := axis.Cross(v)
+		m[i] = axis.Add(twist.Scale(q.W).Add(twist.Cross(v)).Scale(k)).Vec4(0)
+	}
+	m[3].W = 1
+	return m
+}
+
 // LookAt returns the view matrix of a camera at eye that faces target.
 func LookAt(eye, target, up Vec3) Mat4 {
 	back := eye.Sub(target).Normalize()
@@ -43,6 +55,21 @@ func (m Mat4) Mul(n Mat4) Mat4 {
 		m[i] = n[0].Scale(row.X).Add(n[1].Scale(row.Y)).Add(n[2].Scale(row.Z)).Add(n[3].Scale(row.W))
 	}
 	return m
+}
+
+// Transpose returns m with rows and columns swapped.
+func (m Mat4) Transpose() (t Mat4) {
+	for i := range t {
+		t[i] = Vec4{m[0].Array()[i], m[1].Array()[i], m[2].Array()[i], m[3].Array()[i]}
+	}
+	return t
+}
+
+// Cofactors returns the inverse transpose of m's upper 3 x 3 times its
+// determinant, which takes normals along, and that determinant.
+func (m Mat4) Cofactors() (Mat4, float32) {
+	a, b, c := m[0].XYZ(), m[1].XYZ(), m[2].XYZ()
+	return Mat4{b.Cross(c).Vec4(0), c.Cross(a).Vec4(0), a.Cross(b).Vec4(0), {W: 1}}, a.Dot(b.Cross(c))
 }
 
 // Apply returns m v.

@@ -1,29 +1,78 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/scene"
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/texture"
 )
 
+// A mipMode is what convert does about mip levels.
+type mipMode uint8
+
+const (
+	keepMips mipMode = iota
+	noMips
+	linearMips
+	encodedMips
+)
+
+var mipModeNames = enum.Names[mipMode]{"keep", "none", "linear", "encoded"}
+
+func (m mipMode) MarshalText() ([]byte, error)     { return []byte(mipModeNames.Name(m)), nil }
+func (m *mipMode) UnmarshalText(text []byte) error { return mipModeNames.Parse(m, text) }
+
 func convertCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "convert IN OUT",
-		Short:   "Write a texture in another container",
-		Example: "  regress convert builtin:terrace terrace.hdr",
-		Args:    takes(2, 2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			t, err := scene.LoadTexture(args[0])
-			if err != nil {
-				return err
-			}
-			if err := texture.Save(args[1], t); err != nil {
-				return err
-			}
-			return conclude(cmd, struct {
-				Output string `json:"output"`
-			}{args[1]}, "", true)
-		},
+	cmd := &cobra.Command{
+		Use:   "convert IN OUT",
+		Short: "Write a texture in another container, format, colour space or mip chain",
+		Example: "  regress convert albedo.png albedo.ktx2 --format bc7_srgb --mips linear\n" +
+			"  regress convert unorm.dds srgb.dds --color-space srgb\n  regress convert 'sky_{face}.png' sky.ktx2",
+		Args: takes(2, 2),
 	}
+	var format texture.Format
+	var pack texture.Packing
+	var mips mipMode
+	load := addTextureFlags(cmd)
+	cmd.Flags().TextVar(&format, "format", texture.Format{}, "store the same light in `FORMAT`; see regress list formats")
+	cmd.Flags().TextVar(&pack, "pack", texture.Unpacked, "pack the light into 8 bits by `PACKING`")
+	cmd.Flags().TextVar(&mips, "mips", keepMips, "keep them, have none, or make them anew from linear or encoded values (`MODE`)")
+	cube := cmd.Flags().Bool("cube", false, "fold a cross or a strip into a cube")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		t, err := load(args[0])
+		if err != nil {
+			return err
+		}
+		if *cube {
+			if t, err = t.Cube(); err != nil {
+				return files.Error(args[0], err)
+			}
+		}
+		if mips != keepMips {
+			t.Levels = t.Levels[:1]
+		}
+		if pack != texture.Unpacked {
+			format = texture.Format{Layout: cmp.Or(format.Layout, texture.RGBA8), Packing: pack}
+		}
+		if t, err = t.Encode(cmp.Or(format, t.Format), mips >= linearMips, texture.MipOptions{Encoded: mips == encodedMips}); err != nil {
+			return files.Error(args[0], err)
+		}
+		if pack != texture.Unpacked { // no container has a label for it
+			t.Format.Packing = texture.Unpacked
+		}
+		if err := texture.Save(args[1], t); err != nil {
+			return err
+		}
+		if !texture.HoldsAll(args[1], t) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s holds only the first face and level; .ktx2 and .dds hold them all\n", args[1])
+		}
+		return conclude(cmd, struct {
+			Output string `json:"output"`
+		}{args[1]}, "", true)
+	}
+	return cmd
 }

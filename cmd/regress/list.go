@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
+	"github.com/regress/regress/texture"
 )
 
 type item struct {
@@ -39,6 +41,10 @@ func catalogues() []catalogue {
 			return item{q.Name, fmt.Sprintf("%s: %s (%s)", q.Hardware, q.Symptom, q.Source)}
 		}),
 		newCatalogue("textures", scene.BuiltIns(), func(b scene.BuiltIn) item { return item{b.Name, b.Summary} }),
+		newCatalogue("formats", texture.Layouts(), func(l texture.Layout) item {
+			f := texture.Format{Layout: l}
+			return item{string(l), map[bool]string{true: "read and written", false: "read"}[f.CanEncode()] + map[bool]string{true: "; also " + string(l) + "_srgb"}[f.CanBeSRGB()]}
+		}),
 		newCatalogue("faults", scene.Faults(), func(f scene.Fault) item {
 			return item{f.Name, fmt.Sprintf("%s (%s = %s)", f.Meaning, f.Key, f.Value)}
 		}),
@@ -48,12 +54,12 @@ func catalogues() []catalogue {
 func listCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "list [KIND]",
-		Short: "List the engines, profiles, quirks, textures and faults, or one kind of them",
+		Short: "List the engines, profiles, quirks, textures and faults, or one kind, such as formats",
 		Args:  takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			chosen := catalogues()
+			chosen := slices.DeleteFunc(catalogues(), func(c catalogue) bool { return c.name == "formats" }) // it is long
 			if len(args) > 0 {
-				one, err := enum.Pick(chosen, func(c catalogue) string { return c.name }, args[0])
+				one, err := enum.Pick(catalogues(), func(c catalogue) string { return c.name }, args[0])
 				if err != nil {
 					return err
 				}

@@ -10,7 +10,6 @@ import (
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/sampler"
-	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
 )
 
@@ -22,6 +21,7 @@ func sampleCommand() *cobra.Command {
 		Args:    takes(1, 1),
 	}
 	flags, described := cmd.Flags(), addSamplerFlags(cmd)
+	load := addTextureFlags(cmd)
 	probes := flags.String("probes", "", "the lookups, in the CSV `FILE`")
 	at := flags.String("at", "", "one `LOOKUP`, such as u=0.5,v=0.5,lod=2")
 	state := flags.String("sampler", "", "the sampler state, in the JSON or TOML `FILE` (default: the API's)")
@@ -32,7 +32,7 @@ func sampleCommand() *cobra.Command {
 		if !(*tolerance >= 0 && *tolerance < 1e30) {
 			return errors.New("--tolerance must be a number from 0 up")
 		}
-		t, err := scene.LoadTexture(args[0])
+		t, err := load(args[0])
 		if err != nil {
 			return err
 		}

@@ -183,6 +183,15 @@ func Number(text string) (float64, error) {
 	return x, nil
 }
 
+// Overlay copies from src to dst the fields that have those keys.
+func Overlay[T any](dst, src *T, keys []string) {
+	for _, field := range keyed(reflect.TypeFor[T]()) {
+		if _, err := enum.Find(keys, field.Tag.Get("key")); err == nil {
+			reflect.ValueOf(dst).Elem().FieldByIndex(field.Index).Set(reflect.ValueOf(src).Elem().FieldByIndex(field.Index))
+		}
+	}
+}
+
 // Check reports the first field of a struct that is outside its range, for
 // values that did not come through Apply.
 func Check[T any](target *T) error { return check(reflect.ValueOf(target).Elem(), "") }

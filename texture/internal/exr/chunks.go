@@ -61,14 +61,28 @@ func (f *File) levels() (levels []level) {
 	return levels
 }
 
+// Levels returns how many mip levels can be decoded. Rip maps, and levels whose
+// sizes are rounded up, do not make a GPU's chain and count as one.
+func (f *File) Levels() int {
+	powersOfTwo := bits.OnesCount(uint(f.Width*f.Height)) == 1
+	if f.levelMode == mipLevels || f.levelMode == mipLevels|roundUp && powersOfTwo {
+		return len(f.levels())
+	}
+	return 1
+}
+
+func (f *File) levelSize(level int) (width, height int) {
+	return max(1, f.Width>>level), max(1, f.Height>>level)
+}
+
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // An extent is the bytes of the file that a chunk takes, with its header.
 type extent struct{ start, end int }
 
-// chunks returns those of level 0, having checked those of every level against
+// chunks returns those of one level, having checked those of every level against
 // the file. Whatever the line order, the offset table runs from the top.
-func (f *File) chunks() ([]chunk, error) {
+func (f *File) chunks(wanted int) ([]chunk, error) {
 	levels, texelSize := f.levels(), f.storedTexelSize()
 	var count int64
 	for _, l := range levels {
@@ -83,15 +97,16 @@ func (f *File) chunks() ([]chunk, error) {
 		return nil, fmt.Errorf("the %d channels are over the limit of %d GiB", len(f.channels), maxUnpacked>>30)
 	}
 
-	chunks := make([]chunk, 0, levels[0].columns*levels[0].rows)
+	chunks := make([]chunk, 0, levels[wanted].columns*levels[wanted].rows)
+	width, height := f.levelSize(wanted)
 	extents := make([]extent, 0, count)
 	for depth, l := range levels {
 		for i := range l.columns * l.rows {
 			column, row := i%l.columns, i/l.columns
 			at, packed, err := f.locate(le.Uint64(f.offsets[8*len(extents):]), l, column, row)
-			if err == nil && depth == 0 {
+			if err == nil && depth == wanted {
 				x, y := column*f.chunkWidth, row*f.chunkHeight
-				chunks = append(chunks, chunk{x, y, min(f.chunkWidth, f.Width-x), min(f.chunkHeight, f.Height-y), packed})
+				chunks = append(chunks, chunk{x, y, min(f.chunkWidth, width-x), min(f.chunkHeight, height-y), packed})
 				err = f.compression.checkSizes(int64(len(packed)), chunks[i].unpackedSize(texelSize))
 			}
 			if err != nil {

@@ -16,11 +16,16 @@ import (
 
 // Decode returns the data window, top row first, with the components of Order
 // interleaved, little-endian and as stored. The caller has checked the size.
-func (f *File) Decode() ([]byte, error) {
-	chunks, err := f.chunks()
+func (f *File) Decode() ([]byte, error) { return f.DecodeLevel(0) }
+
+// DecodeLevel is Decode for a level below Levels.
+func (f *File) DecodeLevel(level int) ([]byte, error) {
+	chunks, err := f.chunks(level)
 	if err != nil {
 		return nil, err
 	}
+	f = new(*f)
+	f.Width, f.Height = f.levelSize(level)
 	size := f.Width * f.Height * len(f.Order) * componentType(f.Float).size()
 	if err := f.rehearse(chunks, size); err != nil {
 		return nil, err

@@ -1,7 +1,7 @@
 // Package exr reads and writes OpenEXR pictures, after "OpenEXR File Layout".
 // PIZ and DWA have no specification but the OpenEXR library's source.
 //
-// It reads one layer of level 0 of the first part. The display window and the
+// It reads one layer of the first part. The display window and the
 // chromaticities are ignored. Deep data, subsampled and chroma channels, B44 and
 // HTJ2K are refused.
 package exr

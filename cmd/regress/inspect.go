@@ -1,0 +1,68 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/regress/regress/diagnose"
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/report"
+	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/scene"
+	"github.com/regress/regress/texture"
+)
+
+// addTextureFlags adds the flags that override a file's label, and returns what loads a texture under them.
+func addTextureFlags(cmd *cobra.Command) func(path string) (*texture.Texture, error) {
+	var reading scene.Reading
+	cmd.Flags().TextVar(&reading.Space, "color-space", scene.AsLabelled, "take the file's bytes as `SPACE`, srgb or linear, whatever it says")
+	cmd.Flags().TextVar(&reading.Packing, "packing", texture.Unpacked, "take them as light in the `PACKING` rgbm, rgbm-squared, rgbd or rgbe")
+	return func(path string) (*texture.Texture, error) {
+		t, err := scene.LoadTexture(path)
+		if err != nil {
+			return nil, err
+		}
+		t, err = reading.Apply(t)
+		return t, files.Error(path, err)
+	}
+}
+
+func inspectCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "inspect FILE",
+		Short:   "Print the facts about a texture, and warnings",
+		Example: "  regress inspect albedo.ktx2 --profile webgl1 -o sheet.png",
+		Args:    takes(1, 1),
+	}
+	load, device := addTextureFlags(cmd), new(samplerFlags)
+	cmd.Flags().StringVar(&device.options.Profile, "profile", "", "say how the API or device `NAME` would take it, for a trilinear sampler")
+	cmd.Flags().StringArrayVar(&device.quirks, "quirk", nil, quirkUsage)
+	output := cmd.Flags().StringP("output", "o", "", "write a contact sheet of its faces and levels to `FILE`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		t, err := load(args[0])
+		if err != nil {
+			return err
+		}
+		var plan sampler.Plan
+		if device.options.Profile != "" || device.quirks != nil {
+			d, err := device.read("", nil)
+			if err == nil {
+				plan, err = d.Profile.Plan(t, sampler.State{})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if *output != "" {
+			if err := golden.Save(*output, report.ContactSheet(t)); err != nil {
+				return err
+			}
+		}
+		facts := diagnose.Inspect(t)
+		return conclude(cmd, struct {
+			diagnose.Inspection
+			Plan []string `json:"plan,omitempty"`
+		}{facts, plan.Steps}, report.Inspection(facts, plan.Steps), true)
+	}
+	return cmd
+}

@@ -1,0 +1,128 @@
+// Package diagnose looks at a texture and names what is wrong with it.
+package diagnose
+
+import (
+	"fmt"
+
+	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// An Inspection is the facts about a texture.
+type Inspection struct {
+	Container string `json:"container,omitempty"`
+	Format    string `json:"format"`
+	Width     int    `json:"width"`
+	Height    int    `json:"height"`
+	Depth     int    `json:"depth"`
+	Faces     int    `json:"faces"`
+	Layers    int    `json:"layers"`
+	Levels    int    `json:"levels"`
+	SRGB      *bool  `json:"srgb"` // what the file says; nil if it says nothing
+	// Mean and NonFinite are of the first face and layer of level 0, as stored.
+	// NaN and infinities are left out of the mean.
+	Mean      [4]float64        `json:"mean_rgba"`
+	NonFinite int               `json:"non_finite_values"`
+	Warnings  []sampler.Finding `json:"warnings"`
+}
+
+// Inspect measures a texture.
+func Inspect(t *texture.Texture) Inspection {
+	in := Inspection{
+		Container: t.Container, Format: t.Format.String(), Width: t.Width, Height: t.Height, Depth: t.Depth,
+		Faces: t.Faces, Layers: t.Layers, Levels: len(t.Levels), Warnings: []sampler.Finding{},
+	}
+	if t.Label != texture.Unlabelled {
+		in.SRGB = new(t.Format.SRGB)
+	} else if t.Format.SRGB {
+		in.Format = string(t.Format.Layout)
+	}
+	var first, rest census
+	for level := range t.Levels {
+		for i := range t.Surfaces(level) {
+			if level == 0 && i < t.Depth {
+				first.add(t.Surface(level, i))
+			} else if t.Format.Precision() >= texture.Half {
+				rest.add(t.Surface(level, i))
+			}
+		}
+	}
+	for c := range in.Mean {
+		in.Mean[c] = first.sum[c] / float64(max(first.count[c], 1))
+	}
+	in.NonFinite = first.nonFinite
+
+	warn := func(name, message, fix string) {
+		in.Warnings = append(in.Warnings, sampler.Finding{Name: name, Message: message, Fix: fix})
+	}
+	if last := len(t.Levels) - 1; last > 0 && last < t.FullChain()-1 {
+		width, height, _ := t.Size(last)
+		warn("short-chain", fmt.Sprintf("the mip chain stops at %d x %d, so OpenGL and WebGL sample it as black with a mip filter", width, height),
+			fmt.Sprintf("set TEXTURE_MAX_LEVEL to %d; WebGL 1 has no such setting and needs every level", last))
+	}
+	if count := first.nonFinite + rest.nonFinite; count > 0 {
+		warn("non-finite", fmt.Sprintf("%d values are NaN or infinite, and filtering spreads them", count), "clamp the source before it is stored; a half holds up to 65504")
+	}
+	if level, ratio := gammaMips(t); level > 0 {
+		warn("gamma-mips", fmt.Sprintf("the mips were averaged as encoded values: as sRGB colour, level %d has %.0f%% of level 0's light", level, 100*ratio),
+			"if this is colour, build them again in linear light: regress convert --mips linear")
+	}
+	return in
+}
+
+type census struct {
+	sum       [4]float64
+	count     [4]int
+	nonFinite int
+}
+
+func (c *census) add(s texture.Surface) {
+	for _, row := range s.Rows(texture.AsStored) {
+		for _, texel := range row {
+			for i, value := range texel.Array() {
+				if vec.Finite(value) {
+					c.sum[i], c.count[i] = c.sum[i]+float64(value), c.count[i]+1
+				} else {
+					c.nonFinite++
+				}
+			}
+		}
+	}
+}
+
+// gammaMips returns a level that shows mips were averaged in gamma space, and
+// its share of the light, or 0. Whatever the filter, averaging light keeps the
+// mean light and averaging codes keeps the mean code; where a picture has
+// contrast, only one of them can hold.
+func gammaMips(t *texture.Texture) (level int, ratio float64) {
+	level = min(len(t.Levels)-1, 4, t.FullChain()-2)
+	if len(t.Levels) > 1 {
+		level = max(level, 1)
+	}
+	isData := t.Label == texture.Binding && !t.Format.SRGB
+	if level < 1 || isData || t.Depth > 1 || !t.Format.CanBeSRGB() || t.Format.Packing != texture.Unpacked {
+		return 0, 0
+	}
+	means := func(level int) (code, light float64) {
+		for i := range t.Faces {
+			s := t.Surface(level, i)
+			weight := 1 / float64(3*s.Width*s.Height*t.Faces)
+			for _, row := range s.Rows(texture.AsStored) {
+				for _, p := range row {
+					lit := texture.SRGB.DecodeColor(p)
+					code, light = code+float64(float64(p.X+p.Y+p.Z)*weight), light+float64(float64(lit.X+lit.Y+lit.Z)*weight)
+				}
+			}
+		}
+		return code, light
+	}
+	code0, light0 := means(0)
+	code, light := means(level)
+	// Both drifts in codes, by the curve's slope at the mean light.
+	lightDrift := float64(texture.SRGB.Encode(float32(light0))-texture.SRGB.Encode(float32(light))) * 255
+	if codeDrift := vec.Abs(code-code0) * 255; lightDrift > 1.5 && lightDrift > 3*codeDrift {
+		return level, light / light0
+	}
+	return 0, 0
+}

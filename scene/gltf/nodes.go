@@ -1,0 +1,168 @@
+package gltf
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/vec"
+)
+
+// A placed node has its world matrix.
+type placed struct {
+	*node
+	world vec.Mat4
+}
+
+func (r *reader) readScene() error {
+	nodes, err := r.flatten()
+	if err == nil {
+		err = r.checkSize(nodes)
+	}
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		err = cmp.Or(r.addCamera(nodes[i]), r.addMesh(nodes[i]))
+	}
+	if err == nil && len(r.model.Parts) == 0 {
+		return errors.New("the scene has no triangles")
+	}
+	return err
+}
+
+// roots returns those of the default scene, or of the whole file if it has no scenes.
+func (r *reader) roots() ([]int, error) {
+	if len(r.Scenes) > 0 {
+		scene, err := at(r.Scenes, "scenes", r.Scene)
+		if err != nil {
+			return nil, err
+		}
+		return scene.Nodes, nil
+	}
+	children := map[int]bool{}
+	for _, n := range r.Nodes {
+		for _, child := range n.Children {
+			children[child] = true
+		}
+	}
+	var roots []int
+	for i := range r.Nodes {
+		if !children[i] {
+			roots = append(roots, i)
+		}
+	}
+	if len(roots) == 0 && len(r.Nodes) > 0 {
+		return nil, errors.New("the nodes form a cycle")
+	}
+	return roots, nil
+}
+
+func (r *reader) flatten() (all []placed, err error) {
+	seen := make([]bool, len(r.Nodes))
+	var visit func(indices []int, parent vec.Mat4, depth int) error
+	visit = func(indices []int, parent vec.Mat4, depth int) error {
+		for _, index := range indices {
+			n, err := at(r.Nodes, "nodes", index)
+			switch {
+			case err != nil:
+				return err
+			case seen[index]:
+				return fmt.Errorf("nodes[%d] is reached twice: nodes must form a tree, with no cycle and one parent each", index)
+			case depth > MaxDepth:
+				return fmt.Errorf("nodes are nested more than %d deep", MaxDepth)
+			}
+			world := parent.Mul(n.local())
+			seen[index], all = true, append(all, placed{n, world})
+			if err := visit(n.Children, world, depth+1); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	roots, err := r.roots()
+	if err == nil {
+		err = visit(roots, vec.Identity(), 1)
+	}
+	return all, err
+}
+
+func v3(a [3]float32) vec.Vec3 { return vec.V3(a[0], a[1], a[2]) }
+func v4(a [4]float32) vec.Vec4 { return vec.V4(a[0], a[1], a[2], a[3]) }
+
+func (n *node) local() vec.Mat4 {
+	if m := n.Matrix; m != nil {
+		return vec.Mat4{v4([4]float32(m[0:])), v4([4]float32(m[4:])), v4([4]float32(m[8:])), v4([4]float32(m[12:]))}.Transpose()
+	}
+	turn := vec.Identity()
+	if q := v4(or(n.Rotation, [4]float32{})); q != (vec.Vec4{}) {
+		turn = vec.Rotation(q)
+	}
+	return vec.Translation(v3(n.Translation)).Mul(turn).Mul(vec.Scaling(v3(or(n.Scale, [3]float32{1, 1, 1}))))
+}
+
+// checkSize applies the limits to what the headers say, before anything is read.
+func (r *reader) checkSize(nodes []placed) error {
+	count := func(index int) int {
+		if a, err := at(r.Accessors, "", index); err == nil {
+			return min(max(a.Count, 0), 1<<40)
+		}
+		return 0
+	}
+	var parts, triangles, vertices int
+	for _, n := range nodes {
+		m, err := at(r.Meshes, "", or(n.Mesh, -1))
+		for i := 0; err == nil && i < len(m.Primitives); i++ {
+			p := &m.Primitives[i]
+			corners := count(or(p.Indices, p.Attributes["POSITION"]))
+			if or(p.Mode, modeTriangles) == modeTriangles {
+				corners /= 3
+			}
+			parts, triangles, vertices = parts+1, triangles+corners, vertices+count(p.Attributes["POSITION"])
+			if parts > MaxParts || max(triangles, vertices) > MaxTriangles {
+				return fmt.Errorf("the scene is over the limits of %d triangles or vertices and %d primitives, counting every instance", MaxTriangles, MaxParts)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *reader) addMesh(n placed) error {
+	if n.Mesh == nil {
+		return nil
+	}
+	primitives, err := once(r.meshes, r.Meshes, "meshes", *n.Mesh, r.readMesh)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(slices.Concat(n.Weights, r.Meshes[*n.Mesh].Weights), func(w float32) bool { return w != 0 }) {
+		r.warn("morph targets are ignored")
+	}
+	if n.Skin != nil {
+		r.warn("skins are ignored, so skinned meshes are drawn unposed")
+	}
+	for _, p := range primitives {
+		r.model.Parts = append(r.model.Parts, Part{p, n.world})
+	}
+	return nil
+}
+
+func (r *reader) addCamera(n placed) error {
+	if n.Camera == nil {
+		return nil
+	}
+	source, err := at(r.Cameras, "cameras", *n.Camera)
+	if err != nil {
+		return err
+	}
+	var c Camera
+	if p := source.Perspective; p != nil && p.Yfov > 0 && p.Yfov < math.Pi && p.Znear > 0 && (p.Zfar == 0 || p.Zfar > p.Znear) {
+		c = Camera{n.world, false, p.Yfov, 0, max(p.AspectRatio, 0), p.Znear, p.Zfar}
+	} else if o := source.Orthographic; o != nil && o.Ymag != 0 && o.Zfar > o.Znear {
+		c = Camera{n.world, true, 0, vec.Abs(o.Ymag), vec.Abs(o.Xmag / o.Ymag), o.Znear, o.Zfar}
+	} else {
+		r.warn(fmt.Sprintf("cameras[%d] has no valid projection, and is ignored", *n.Camera))
+		return nil
+	}
+	r.model.Cameras = append(r.model.Cameras, c)
+	return nil
+}

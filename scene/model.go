@@ -1,0 +1,111 @@
+package scene
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/raster"
+	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/scene/gltf"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+var modelSize = Size{768, 576}
+
+func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, error) {
+	model, err := gltf.Load(c.Model, gltf.Options{Outside: c.AllowOutside})
+	if err != nil {
+		return stage{}, err
+	}
+	for _, warning := range model.Warnings {
+		b.report(sampler.Finding{Name: "model", Message: warning})
+	}
+	size := modelSize
+	if i := c.Camera.Index; i >= 0 && i < len(model.Cameras) && model.Cameras[i].Aspect > 0 {
+		size.Width = int(vec.Clamp(float32(float32(size.Height)*model.Cameras[i].Aspect)+0.5, 1, 4096))
+	}
+	size = cmp.Or(c.Size, size)
+	eye, err := c.Camera.viewpoint(model, size.aspect())
+	if err != nil {
+		return stage{}, fmt.Errorf("%s: %w", c.Model, err)
+	}
+	lighting, err := r.lighting(ctx, c, b)
+	if err != nil {
+		return stage{}, err
+	}
+
+	var draws []raster.Draw
+	if c.Sky {
+		draws = append(draws, skyDraw(lighting, eye.view, eye.fovY, size))
+	}
+	maps := mapBinder{c, b, map[mapKey]*sampler.Sampler{}}
+	for _, part := range drawingOrder(model.Parts, eye.view) {
+		shader := &partShader{Part: part, eye: &eye, lighting: lighting}
+		for slot, m := range part.Material.Maps {
+			if shader.samplers[slot], err = maps.bind(m, gltf.Slot(slot)); err != nil {
+				return stage{}, fmt.Errorf("%s: %s: %w", c.Model, m.Name, err)
+			}
+		}
+		draws = append(draws, shader.draws()...)
+	}
+	return stage{draws, size}, nil
+}
+
+// skyDraw shows the environment's sharpest level.
+func skyDraw(lighting *pbr.Lighting, view vec.Mat4, fovY float32, size Size) raster.Draw {
+	return backdrop(view, fovY, size.aspect(), func(f *raster.Fragments) {
+		lighting.Radiance.SampleLevel(f.Stack, f.Color, (*span.Vec3)(f.Varyings), f.Stack.Uniform(0))
+	})
+}
+
+// drawingOrder puts blended parts last, the farthest first.
+func drawingOrder(parts []gltf.Part, view vec.Mat4) []gltf.Part {
+	depth := func(p gltf.Part) float32 { return view.Apply(p.World.Apply(p.Min.Lerp(p.Max, 0.5).Vec4(1))).Z }
+	var solid, blended []gltf.Part
+	for _, p := range parts {
+		if p.Material.Alpha == gltf.Blend {
+			blended = append(blended, p)
+		} else {
+			solid = append(solid, p)
+		}
+	}
+	slices.SortStableFunc(blended, func(a, b gltf.Part) int { return cmp.Compare(depth(a), depth(b)) })
+	return append(solid, blended...)
+}
+
+type mapKey struct {
+	texture *texture.Texture
+	state   sampler.State
+	colour  bool
+}
+
+// A mapBinder uploads each of a model's textures once.
+type mapBinder struct {
+	c      *Case
+	binder *binder
+	bound  map[mapKey]*sampler.Sampler
+}
+
+func (b mapBinder) bind(m *gltf.Map, slot gltf.Slot) (s *sampler.Sampler, err error) {
+	if m == nil {
+		return nil, nil
+	}
+	key := mapKey{m.Texture, m.State, slot.IsColor()}
+	config.Overlay(&key.state, &b.c.Samplers.Material, b.c.Samplers.MaterialKeys)
+	if b.bound[key] == nil {
+		t := b.binder.forSlot(m.Texture, m.Name, slot.String(), slot.IsColor())
+		if slot.IsColor() {
+			if t, err = b.c.Texture.apply(t); err != nil {
+				return nil, err
+			}
+		}
+		b.bound[key], err = b.binder.upload(t, key.state, 0)
+	}
+	return b.bound[key], err
+}

@@ -1,0 +1,161 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/texture"
+)
+
+// A ColorSpace overrides what a file says of itself.
+type ColorSpace uint8
+
+const (
+	AsLabelled ColorSpace = iota // or, if it has no label, as its use calls for
+	SRGBSpace
+	LinearSpace
+)
+
+var spaceNames = enum.Names[ColorSpace]{"auto", "srgb", "linear"}
+
+func (s ColorSpace) String() string { return spaceNames.Name(s) }
+
+// MarshalText returns the colour space's name.
+func (s ColorSpace) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads "auto", "srgb" or "linear".
+func (s *ColorSpace) UnmarshalText(text []byte) error { return spaceNames.Parse(s, text) }
+
+// Reading says how to take a texture's bytes, whatever its file says.
+type Reading struct {
+	Space   ColorSpace      `key:"color_space"`
+	Packing texture.Packing `key:"packing"`
+}
+
+// Apply relabels a texture. It changes no byte.
+func (r Reading) Apply(t *texture.Texture) (*texture.Texture, error) {
+	if r.Space == SRGBSpace && !t.Format.CanBeSRGB() {
+		return nil, fmt.Errorf("%v has no sRGB twin", t.Format)
+	} else if r.Space != AsLabelled {
+		t = t.As(r.Space == SRGBSpace)
+	}
+	if r.Packing == texture.Unpacked {
+		return t, nil
+	} else if t.Format.Precision() != texture.Unorm8 || t.Format.Channels() != 4 {
+		return nil, fmt.Errorf("%v needs 8-bit RGBA, not %v", r.Packing, t.Format)
+	}
+	t = t.As(false)
+	t.Format.Packing = r.Packing
+	return t, nil
+}
+
+// Textures says what is done to a pattern's texture, and to those in a model's colour slots.
+type Textures struct {
+	Reading
+	// Format, if it is set, is what they are encoded as, to see what that would look like.
+	Format texture.Format `key:"format"`
+	// Pack, if it is set, is how their light is packed into that format, or into RGBA8.
+	Pack texture.Packing `key:"pack"`
+	// Relabel is a label that is then put on them, right or wrong.
+	Relabel ColorSpace `key:"relabel"`
+}
+
+func (o Textures) apply(t *texture.Texture) (*texture.Texture, error) {
+	t, err := o.Reading.Apply(t)
+	if format := o.Format; err == nil && (format != texture.Format{} || o.Pack != texture.Unpacked) {
+		format.Layout, format.Packing = cmp.Or(format.Layout, texture.RGBA8), o.Pack
+		t, err = t.Encode(format, format.Compressed() && len(t.Levels) == 1, texture.MipOptions{}) // a device cannot make compressed mips
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Reading{Space: o.Relabel}.Apply(t)
+}
+
+// The names of a case's samplers.
+const (
+	envName      = "env"
+	dfgName      = "dfg"
+	materialName = "material"
+)
+
+// A binder binds a frame's textures under one profile, and lints them.
+type binder struct {
+	profile  sampler.Profile
+	curve    texture.Curve // that colour textures are decoded by, if it is not the standard one
+	spy      *spy          // may be nil
+	findings []sampler.Finding
+}
+
+func (b *binder) report(f sampler.Finding) {
+	if !slices.Contains(b.findings, f) {
+		b.findings = append(b.findings, f)
+	}
+}
+
+func (b *binder) bind(name string, plan sampler.Plan) (*sampler.Sampler, error) {
+	s, err := sampler.Bind(plan.Texture, plan.State, plan.Profile)
+	if err != nil {
+		return nil, fmt.Errorf("sampler.%s: %w", name, err)
+	}
+	for _, finding := range sampler.Lint(plan.State, plan.Profile, plan.Texture) {
+		finding.Message = fmt.Sprintf("sampler.%s: %s", name, finding.Message)
+		b.report(finding)
+	}
+	if b.spy != nil {
+		s = s.Observed(b.spy.observer(name))
+	}
+	return s, nil
+}
+
+// bindBaked binds what an engine baked, and tells the API where its chain
+// stops, as a correct engine would. Where that cannot be said, it fills the chain.
+func (b *binder) bindBaked(name string, t *texture.Texture, state sampler.State) (s *sampler.Sampler, err error) {
+	if !b.profile.API.ClampsLevels() && state.Mip != sampler.MipNone {
+		if t, err = t.WithMips(texture.MipOptions{}); err != nil {
+			return nil, err
+		}
+	} else if state.MaxLevel == (sampler.Limit{}) {
+		state.MaxLevel = sampler.AtMost(float32(len(t.Levels) - 1))
+	}
+	return b.bind(name, sampler.Plan{Texture: t, State: state, Profile: b.profile})
+}
+
+// upload binds a user's texture by the device's plan. Its chain is then cut to that many levels, unless that is 0.
+func (b *binder) upload(t *texture.Texture, state sampler.State, levels int) (*sampler.Sampler, error) {
+	profile := b.profile
+	profile.Curve = cmp.Or(b.curve, profile.Curve)
+	plan, err := profile.Plan(t, state)
+	if err != nil {
+		return nil, err
+	}
+	if levels > 0 && levels < len(plan.Texture.Levels) {
+		short := *plan.Texture
+		short.Levels, plan.Texture = short.Levels[:levels], &short
+	}
+	return b.bind(materialName, plan)
+}
+
+// forSlot labels a texture as its use calls for. A GPU format's own label wins,
+// as it would in an engine. Any label against the use is reported.
+func (b *binder) forSlot(t *texture.Texture, name, slot string, colour bool) *texture.Texture {
+	if !t.Format.CanBeSRGB() || t.Format.Packing != texture.Unpacked {
+		return t
+	}
+	if t.Label != texture.Unlabelled && t.Format.SRGB != colour {
+		space := map[bool]string{true: "sRGB", false: "linear"}
+		outcome := map[texture.Label]string{texture.Advisory: "the label is ignored", texture.Binding: "it is read as labelled"}[t.Label]
+		b.report(sampler.Finding{
+			Name:    "color-space",
+			Message: fmt.Sprintf("%s is labelled %s, but %s is %s; %s", name, space[t.Format.SRGB], slot, space[colour], outcome),
+			Fix:     fmt.Sprintf("if the label is wrong, change it with regress convert --color-space %s", enum.Fold(space[colour])),
+		})
+	}
+	if t.Label == texture.Binding {
+		return t
+	}
+	return t.As(colour)
+}

@@ -1,0 +1,202 @@
+package texture
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+)
+
+const ddsMagic = "DDS "
+
+// ddsWriter marks our own legacy headers, which are written only for linear data.
+var ddsWriter = [4]byte([]byte("RGRS"))
+
+// ddsHeader is DDS_HEADER with its DDS_PIXELFORMAT.
+type ddsHeader struct {
+	Size, Flags, Height, Width, Pitch, Depth, Levels uint32
+	Writer                                           [4]byte // the first of 11 reserved words
+	_                                                [10]uint32
+	FormatSize, FormatFlags                          uint32
+	FourCC                                           [4]byte
+	Bits                                             uint32
+	Masks                                            [4]uint32
+	Caps, Caps2                                      uint32
+	_                                                [3]uint32
+}
+
+// ddsExtension is DDS_HEADER_DXT10.
+type ddsExtension struct{ Format, Dimension, Flags, Layers, Flags2 uint32 }
+
+const (
+	ddsAlphaPixels, ddsAlphaOnly, ddsFourCC, ddsLuminance, ddsSigned = 0x1, 0x2, 0x4, 0x20000, 0x80000
+	ddsRGB, ddsNVTTSRGB                                              = 0x40, 0x40000000
+	ddsCube, ddsAllFaces, ddsVolume                                  = 0x200, 0xFC00, 0x200000
+	dx10Cube, dx10Texture2D, dx10Texture3D                           = 0x4, 3, 4
+)
+
+var (
+	fourCCs = map[string]Layout{
+		"DXT1": "bc1a", "DXT2": "bc2", "DXT3": "bc2", "DXT4": "bc3", "DXT5": "bc3", "ATI1": "bc4", "BC4U": "bc4", "BC4S": "bc4s",
+		"ATI2": "bc5", "BC5U": "bc5", "BC5S": "bc5s", "ETC ": "etc1", "ETC1": "etc1",
+	}
+	// d3dFormats are Direct3D 9's numbers, which writers put in place of a FourCC.
+	d3dFormats = map[uint32]Layout{
+		20: "bgr8", 21: "bgra8", 22: "bgrx8", 23: "b5g6r5", 24: "b5g5r5x1", 25: "b5g5r5a1", 26: "b4g4r4a4", 27: "b2g3r3", 28: "a8", 30: "b4g4r4x4",
+		31: "r10g10b10a2", 32: RGBA8, 33: "rgbx8", 34: "rg16", 35: "b10g10r10a2", 36: RGBA16, 50: "l8", 51: "la8", 52: "l4a4",
+		60: "rg8s", 63: "rgba8s", 64: "rg16s", 81: "l16", 110: "rgba16s", 111: "r16f", 112: "rg16f", 113: RGBA16F, 114: "r32f", 115: "rg32f", 116: RGBA32F,
+	}
+)
+
+const ddsAdvice = "is not supported; convert it with: texconv -f R8G8B8A8_UNORM IN.dds"
+
+func (h *ddsHeader) legacyLayout() (Layout, error) {
+	if h.FormatFlags&ddsFourCC != 0 {
+		if layout := cmp.Or(fourCCs[string(h.FourCC[:])], d3dFormats[le.Uint32(h.FourCC[:])]); layout != "" {
+			return layout, nil
+		}
+		return "", fmt.Errorf("the FourCC %q %s", h.FourCC[:], ddsAdvice)
+	}
+	letters, masks, suffix := "rgba", h.Masks, ""
+	switch {
+	case h.FormatFlags&ddsLuminance != 0:
+		letters, masks[1], masks[2] = "lgba", 0, 0
+		if h.Bits == 8 && masks[3] == 0 || masks[0]>>h.Bits != 0 { // some writers shift the masks past the texel
+			masks = [4]uint32{0xff, 3: 0xff00 * (h.Bits / 16)}
+		}
+	case h.FormatFlags&ddsSigned != 0:
+		suffix = "s"
+	}
+	if h.FormatFlags&(ddsAlphaPixels|ddsAlphaOnly|ddsSigned) == 0 {
+		masks[3] = 0
+	}
+	var fields []bitField
+	for c, mask := range masks {
+		if mask != 0 {
+			fields = append(fields, bitField{letters[c], bits.TrailingZeros32(mask), bits.OnesCount32(mask)})
+		}
+	}
+	slices.SortFunc(fields, func(a, b bitField) int { return a.shift - b.shift })
+	end := 0
+	for _, f := range fields {
+		if f.shift == end {
+			end += f.bits
+		}
+	}
+	if end < int(h.Bits) {
+		fields = append(fields, bitField{'x', end, int(h.Bits) - end})
+	}
+	if layout, ok := layoutOf(fields, suffix); ok && layouts[layout].blockBytes*8 == int(h.Bits) {
+		return layout, nil
+	}
+	return "", fmt.Errorf("a %d-bit texel with the masks %#x %s", h.Bits, h.Masks, ddsAdvice)
+}
+
+func readDDS(data []byte) (*Texture, error) {
+	var h ddsHeader
+	read, err := binary.Decode(data[len(ddsMagic):], le, &h)
+	if err != nil {
+		return nil, errTruncated
+	}
+	data = data[len(ddsMagic)+read:]
+	t, cube, volume := shaped(Format{}, h.Width, h.Height, 1, 1, 1), h.Caps2&ddsCube != 0, h.Caps2&ddsVolume != 0
+	if string(h.FourCC[:]) == "DX10" {
+		var x ddsExtension
+		if read, err = binary.Decode(data, le, &x); err != nil {
+			return nil, errTruncated
+		}
+		var known bool
+		if t.Format, known = dxgi.format(x.Format); !known {
+			return nil, fmt.Errorf("DXGI format %d %s", x.Format, ddsAdvice)
+		}
+		data, t.Layers, cube, volume = data[read:], max(1, int(x.Layers)), cube || x.Flags&dx10Cube != 0, x.Dimension == dx10Texture3D
+	} else if t.Format.Layout, err = h.legacyLayout(); err != nil {
+		return nil, err
+	} else if cube && h.Caps2&ddsAllFaces != ddsAllFaces {
+		return nil, errors.New("the cube lacks some of its faces")
+	} else if t = t.As(h.FormatFlags&ddsNVTTSRGB != 0); !t.Format.SRGB && h.Writer != ddsWriter {
+		t.Label = Unlabelled
+	}
+	if cube {
+		t.Faces = CubeFaces
+	} else if volume {
+		t.Depth = max(1, int(h.Depth))
+	}
+	if err := t.checkShape(max(1, int(h.Levels))); err != nil {
+		return nil, err
+	}
+
+	t.Levels = make([][]byte, max(1, h.Levels))
+	total := 0
+	for level := range t.Levels {
+		total += t.levelBytes(level)
+	}
+	if cube && t.Layers == CubeFaces && total > len(data) { // some writers count faces as layers
+		t.Layers, total = 1, total/CubeFaces
+	}
+	if total > len(data) {
+		return nil, fmt.Errorf("truncated: %d bytes of texels, where its size calls for %d", len(data), total)
+	}
+	t.eachDDSPart(func(level, _, size int) { t.Levels[level], data = append(t.Levels[level], data[:size]...), data[size:] })
+	return t, nil
+}
+
+// eachDDSPart goes through the levels' bytes in DDS's order: a whole chain for each face of each layer.
+func (t *Texture) eachDDSPart(visit func(level, offset, size int)) {
+	for chain := range t.Layers * t.Faces {
+		for level := range t.Levels {
+			size := t.levelBytes(level) / (t.Layers * t.Faces)
+			visit(level, chain*size, size)
+		}
+	}
+}
+
+// setLegacy describes the commonest layouts without the DX10 header, as texconv
+// does, since many readers take nothing else. It reports whether it could.
+func (h *ddsHeader) setLegacy(layout Layout) bool {
+	if name, ok := map[Layout]string{"bc1": "DXT1", "bc1a": "DXT1", "bc2": "DXT3", "bc3": "DXT5"}[layout]; ok {
+		h.FourCC = [4]byte([]byte(name))
+	} else if layout == RGBA8 {
+		h.FormatFlags, h.FourCC, h.Bits, h.Masks = ddsRGB|ddsAlphaPixels, [4]byte{}, 32, [4]uint32{0xff, 0xff00, 0xff0000, 0xff000000}
+	} else {
+		return false
+	}
+	h.Writer = ddsWriter
+	return true
+}
+
+func writeDDS(t *Texture) ([]byte, error) {
+	t, number, err := dxgi.storable(t)
+	if err != nil {
+		return nil, err
+	}
+	const (
+		required, hasPitch, hasLevels, hasLinearSize, hasDepth = 0x1007, 0x8, 0x20000, 0x80000, 0x800000
+		isComplex, isTexture, isMipped                         = 0x8, 0x1000, 0x400000
+	)
+	h := ddsHeader{
+		Size: 124, Flags: required | hasLevels | hasPitch, Height: uint32(t.Height), Width: uint32(t.Width), Pitch: uint32(t.Format.Bytes(t.Width, 1)),
+		Levels: uint32(len(t.Levels)), FormatSize: 32, FormatFlags: ddsFourCC, FourCC: [4]byte([]byte("DX10")), Caps: isTexture,
+	}
+	x := ddsExtension{Format: number, Dimension: dx10Texture2D, Layers: uint32(t.Layers)}
+	if t.Format.Compressed() {
+		h.Flags, h.Pitch = h.Flags&^hasPitch|hasLinearSize, uint32(t.Format.Bytes(t.Width, t.Height))
+	}
+	if len(t.Levels) > 1 {
+		h.Caps |= isComplex | isMipped
+	}
+	if t.Faces == CubeFaces {
+		h.Caps, h.Caps2, x.Flags = h.Caps|isComplex, ddsCube|ddsAllFaces, dx10Cube
+	} else if t.Depth > 1 {
+		h.Flags, h.Depth, h.Caps, h.Caps2, x.Dimension = h.Flags|hasDepth, uint32(t.Depth), h.Caps|isComplex, ddsVolume, dx10Texture3D
+	}
+	legacy := !t.Format.SRGB && t.Layers == 1 && h.setLegacy(t.Format.Layout)
+	out, _ := binary.Append([]byte(ddsMagic), le, h)
+	if !legacy {
+		out, _ = binary.Append(out, le, x)
+	}
+	t.eachDDSPart(func(level, offset, size int) { out = append(out, t.Levels[level][offset:][:size]...) })
+	return out, nil
+}

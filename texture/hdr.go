@@ -1,0 +1,64 @@
+package texture
+
+import (
+	"strings"
+
+	"github.com/regress/regress/texture/internal/exr"
+	"github.com/regress/regress/texture/internal/radiance"
+)
+
+func readRadiance(data []byte) (*Texture, error) {
+	file, err := radiance.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	t := flat(Format{Layout: RGBE}, file.Width, file.Height)
+	if err := t.checkExpansion(1, len(data)); err != nil {
+		return nil, err
+	}
+	pixels, err := file.Decode()
+	t.Levels = [][]byte{pixels}
+	return t, err
+}
+
+func writeRadiance(t *Texture) ([]byte, error) {
+	s, err := t.Surface(0, 0).in(Format{Layout: RGBE})
+	if err != nil {
+		return nil, err
+	}
+	return radiance.Encode(s.Width, s.Height, s.Data), nil
+}
+
+func readEXR(data []byte) (*Texture, error) {
+	file, err := exr.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	t := flat(Format{Layout: Layout(file.Order + "16f")}, file.Width, file.Height)
+	if file.Float {
+		t.Format.Layout = Layout(file.Order + "32f")
+	}
+	if err := t.checkExpansion(1, len(data)); err != nil {
+		return nil, err
+	}
+	t.Levels = make([][]byte, file.Levels())
+	for level := 0; level < len(t.Levels) && err == nil; level++ {
+		t.Levels[level], err = file.DecodeLevel(level)
+	}
+	return t, err
+}
+
+func writeEXR(t *Texture) ([]byte, error) {
+	order, component := "rgb", "16f"
+	if t.Format.Channels() == 4 && t.Format.Packing == Unpacked {
+		order = "rgba"
+	}
+	if p := t.Format.Precision(); p != Half && p != Unorm8 {
+		component = "32f"
+	}
+	s, err := t.Surface(0, 0).in(Format{Layout: Layout(order + component)})
+	if err != nil {
+		return nil, err
+	}
+	return exr.Encode(s.Width, s.Height, order, strings.HasPrefix(component, "32"), s.Data), nil
+}

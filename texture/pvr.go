@@ -1,0 +1,100 @@
+package texture
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+)
+
+const pvrMagic = "PVR\x03"
+
+// pvrHeader is that of the PVR file format, version 3.
+type pvrHeader struct {
+	Version, Flags        uint32
+	Format                [8]byte // a number, or four channels' letters and then their bits
+	ColorSpace, Type      uint32
+	Height, Width, Depth  uint32
+	Layers, Faces, Levels uint32
+	MetadataLength        uint32
+}
+
+var pvrFormats = map[uint64]Layout{
+	0: "pvrtc2", 1: "pvrtc2a", 2: "pvrtc4", 3: "pvrtc4a", 6: "etc1", 7: "bc1a", 8: "bc2", 9: "bc2", 10: "bc3", 11: "bc3",
+	12: "bc4", 13: "bc5", 14: "bc6h", 15: "bc7", 19: RGB9E5, 22: "etc2rgb", 23: "etc2rgba", 24: "etc2rgba1", 25: "eacr11", 26: "eacrg11",
+}
+
+func (h *pvrHeader) layout() (Layout, bool) {
+	const firstASTC, signedFloat, unsignedFloat = 27, 12, 13
+	number, signed := le.Uint64(h.Format[:]), h.Type < signedFloat && h.Type%2 == 1
+	if i := number - firstASTC; i < uint64(len(astcBlocks)) {
+		return astcLayout(astcBlocks[i][0], astcBlocks[i][1]), true
+	}
+	if layout, ok := pvrFormats[number]; ok {
+		if _, has := layouts[layout+"s"]; has && (signed || h.Type == signedFloat) {
+			layout += "s"
+		}
+		return layout, true
+	}
+	var fields []bitField
+	for i, bits := range h.Format[4:] {
+		if bits != 0 {
+			fields = append(fields, bitField{channel: h.Format[i], bits: int(bits)})
+		}
+	}
+	if slices.ContainsFunc(fields, func(f bitField) bool { return f.bits%8 != 0 }) {
+		slices.Reverse(fields) // packed channels are listed from the highest bit down
+	}
+	switch {
+	case h.Type == signedFloat || h.Type == unsignedFloat:
+		return layoutOf(fields, "f")
+	case signed:
+		return layoutOf(fields, "s")
+	}
+	return layoutOf(fields, "")
+}
+
+func readPVR(data []byte) (*Texture, error) {
+	var h pvrHeader
+	read, err := binary.Decode(data, le, &h)
+	if err != nil || read+int(h.MetadataLength) > len(data) {
+		return nil, errTruncated
+	}
+	layout, known := h.layout()
+	if !known {
+		return nil, fmt.Errorf("the pixel format %#x is not supported (PVRTC2, Basis and video formats are not); convert it with: PVRTexToolCLI -i IN.pvr -f r8g8b8a8 -o OUT.pvr", le.Uint64(h.Format[:]))
+	}
+	t := shaped(Format{Layout: layout}, h.Width, h.Height, h.Depth, h.Faces, h.Layers).As(h.ColorSpace == 1)
+	return t, t.takeLevels(data[read+int(h.MetadataLength):], max(1, int(h.Levels)))
+}
+
+// takeLevels cuts t's levels from data, where they lie one after another.
+func (t *Texture) takeLevels(data []byte, levels int) error {
+	if err := t.checkShape(levels); err != nil {
+		return err
+	}
+	for level := range levels {
+		if len(data) < t.levelBytes(level) {
+			return fmt.Errorf("truncated in level %d", level)
+		}
+		t.Levels, data = append(t.Levels, data[:t.levelBytes(level)]), data[t.levelBytes(level):]
+	}
+	t.detectHDR()
+	return nil
+}
+
+const astcMagic = "\x13\xab\xa1\x5c"
+
+// readASTC reads the file that astcenc writes: a block's size, three 24-bit sides, and one level.
+func readASTC(data []byte) (*Texture, error) {
+	const headerSize = 16
+	if len(data) < headerSize {
+		return nil, errTruncated
+	}
+	if data[6] != 1 {
+		return nil, fmt.Errorf("3D blocks (%d x %d x %d) are not supported; convert it with: astcenc -dl IN.astc OUT.ktx", data[4], data[5], data[6])
+	}
+	side := func(at int) uint32 { return le.Uint32(data[at-1:]) >> 8 }
+	t := shaped(Format{Layout: astcLayout(int(data[4]), int(data[5]))}, side(7), side(10), side(13), 1, 1)
+	t.Label = Unlabelled
+	return t, t.takeLevels(data[headerSize:], 1)
+}

@@ -176,7 +176,7 @@ func TestPIZWithALargePalette(t *testing.T) {
 	write("in.exr", Encode(width, height, "l", false, pixels))
 	oiiotool(t, "in.exr --compression piz -o piz.exr")
 	p := load(t, "piz.exr")
-	if first := testenv.Must(p.chunks())[0]; len(first.packed) >= 2*width*32 {
+	if first := testenv.Must(p.chunks(0))[0]; len(first.packed) >= 2*width*32 {
 		t.Error("the first chunk was stored raw")
 	}
 	if !bytes.Equal(p.pixels, pixels) {

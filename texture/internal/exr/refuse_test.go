@@ -142,7 +142,7 @@ func TestSamplesAgree(t *testing.T) {
 // OpenEXR's rules for R, G, B and A have not changed since chunks began to carry them.
 func TestDWAWithoutRules(t *testing.T) {
 	want := load(t, "testdata/dwaa.exr")
-	packed := testenv.Must(want.chunks())[0].packed
+	packed := testenv.Must(want.chunks(0))[0].packed
 	const headerSize = 11 * 8
 	old := slices.Concat([]byte{1}, packed[1:headerSize], packed[headerSize+le.Uint16(packed[headerSize:]):])
 	got, err := decode(assemble(want.data[:len(want.data)-len(want.offsets)], old))

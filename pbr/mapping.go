@@ -1,34 +1,129 @@
 package pbr
 
 import (
+	"fmt"
+	"strings"
+
+	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
 
-// A Mapping gives the level of a prefiltered cube that stands for roughness r.
-// Below, L is the cube's last level and S its size.
-type Mapping uint8
+// maxLevels is the length of the chain of the largest cube.
+const maxLevels = 12
 
-const (
-	MapLinear   Mapping = iota // L r
-	MapSquare                  // L r²
-	MapSqrt                    // L √r
-	MapFilament                // L r (2 - r)
-	MapUE4                     // log₂S - 2 + 1.2 log₂r
+// A Mapping gives the level of a prefiltered cube that stands for roughness r:
+// by a formula, or by a table of each level's roughness. The zero value is MapLinear.
+type Mapping struct {
+	formula formula
+	levels  int // of the table, if there is one
+	table   [maxLevels]float32
+}
+
+type formula uint8
+
+// The formulas. L is the cube's last level and S its size.
+var (
+	MapLinear    = Mapping{formula: 0} // L r
+	MapSquare    = Mapping{formula: 1} // L r²
+	MapSqrt      = Mapping{formula: 2} // L √r
+	MapFilament  = Mapping{formula: 3} // L r (2 - r)
+	MapUE4       = Mapping{formula: 4} // log₂S - 2 + 1.2 log₂r
+	MapUnity     = Mapping{formula: 5} // L r (1.7 - 0.7 r)
+	MapBabylon   = Mapping{formula: 6} // 0.8 log₂(S r²)
+	MapOvershoot = Mapping{formula: 7} // (L + 1) r: the common slip of roughness * mipCount
 )
 
-var mappingNames = enum.Names[Mapping]{"linear", "square", "sqrt", "filament", "ue4"}
+var formulaNames = enum.Names[formula]{"linear", "square", "sqrt", "filament", "ue4", "unity", "babylon", "overshoot"}
 
-func (m Mapping) String() string { return mappingNames.Name(m) }
+// Mappings returns the formulas.
+func Mappings() (all []Mapping) {
+	for f := range formulaNames {
+		all = append(all, Mapping{formula: formula(f)})
+	}
+	return all
+}
 
-// UnmarshalText reads a mapping's name.
-func (m *Mapping) UnmarshalText(text []byte) error { return mappingNames.Parse(m, text) }
+// MapTable returns the mapping that is linear between each level's roughness. These must not fall.
+func MapTable(roughness ...float32) (m Mapping, err error) {
+	if len(roughness) < 2 || len(roughness) > maxLevels {
+		return m, fmt.Errorf("a table has 2 to %d levels, not %d", maxLevels, len(roughness))
+	}
+	for i, r := range roughness {
+		if !(r >= roughness[max(i-1, 0)] && r >= 0 && r <= 1) {
+			return m, fmt.Errorf("a table's roughness must rise from 0 to 1, but level %d has %g", i, r)
+		}
+	}
+	m.levels = copy(m.table[:], roughness)
+	return m, nil
+}
 
-// level sets dst, which must not be r, to the level for each roughness.
-func (m Mapping) level(dst, r *span.Float, c Cube) *span.Float {
+func (m Mapping) String() string {
+	if m.levels > 0 {
+		return fmt.Sprintf("%.3g", m.table[:m.levels])
+	}
+	return formulaNames.Name(m.formula)
+}
+
+// UnmarshalText reads a formula's name, or a table's numbers with commas between.
+func (m *Mapping) UnmarshalText(text []byte) (err error) {
+	*m = Mapping{}
+	if !strings.Contains(string(text), ",") {
+		return formulaNames.Parse(&m.formula, text)
+	}
+	var table []float32
+	for item := range strings.SplitSeq(string(text), ",") {
+		x, err := config.Number(strings.TrimSpace(item))
+		if err != nil {
+			return err
+		}
+		table = append(table, float32(x))
+	}
+	*m, err = MapTable(table...)
+	return err
+}
+
+// Expression returns shader code for the level at which to read that cube, from the variable roughness.
+func (m Mapping) Expression(c Cube) string {
+	last := c.Levels - 1
+	switch m {
+	case MapLinear:
+		return fmt.Sprintf("%d.0 * roughness", last)
+	case MapSquare:
+		return fmt.Sprintf("%d.0 * roughness * roughness", last)
+	case MapSqrt:
+		return fmt.Sprintf("%d.0 * sqrt(roughness)", last)
+	case MapFilament:
+		return fmt.Sprintf("%d.0 * roughness * (2.0 - roughness)", last)
+	case MapUE4:
+		return fmt.Sprintf("%.1f + 1.2 * log2(max(roughness, 0.001))", vec.Log2(float32(c.Size))-2)
+	case MapUnity:
+		return fmt.Sprintf("%d.0 * roughness * (1.7 - 0.7 * roughness)", last)
+	case MapBabylon:
+		return fmt.Sprintf("0.8 * log2(%d.0 * (roughness * roughness + 0.0005))", c.Size)
+	case MapOvershoot:
+		return fmt.Sprintf("%d.0 * roughness", c.Levels)
+	}
+	var terms []string
+	for i := 1; i < m.levels; i++ {
+		terms = append(terms, fmt.Sprintf("clamp((roughness - %.3f) / %.3f, 0.0, 1.0)", m.table[i-1], max(m.table[i]-m.table[i-1], 0.001)))
+	}
+	return strings.Join(terms, " + ")
+}
+
+// Level returns the level for a roughness, before any clamp.
+func (m Mapping) Level(roughness float32, c Cube) float32 {
+	var r, level, scratch span.Float
+	return m.level(&level, &scratch, r.Set(roughness), c).At(0)
+}
+
+// level sets dst to the level for each roughness. The three spans must differ.
+func (m Mapping) level(dst, scratch, r *span.Float, c Cube) *span.Float {
 	last := float32(c.Levels - 1)
 	switch m {
+	case MapLinear:
+		return dst.Affine(r, last, 0)
 	case MapSquare:
 		return dst.Affine(dst.Mul(r, r), last, 0)
 	case MapSqrt:
@@ -37,23 +132,34 @@ func (m Mapping) level(dst, r *span.Float, c Cube) *span.Float {
 		return dst.Mul(r, dst.Affine(r, -last, 2*last))
 	case MapUE4:
 		return dst.Affine(dst.Log2(dst.Clamp(r, 0.001, 1)), 1.2, vec.Log2(float32(c.Size))-2)
+	case MapUnity:
+		return dst.Mul(r, dst.Affine(r, -0.7*last, 1.7*last))
+	case MapBabylon:
+		return dst.Affine(dst.Log2(dst.Affine(dst.Mul(r, r), float32(c.Size), 0.0005*float32(c.Size))), 0.8, 0)
+	case MapOvershoot:
+		return dst.Affine(r, last+1, 0)
 	}
-	return dst.Affine(r, last, 0)
+	dst.Set(0)
+	for i := 1; i < m.levels; i++ {
+		slope := 1 / max(m.table[i]-m.table[i-1], 1e-4)
+		dst.Add(dst, scratch.Clamp(scratch.Affine(r, slope, -m.table[i-1]*slope), 0, 1))
+	}
+	return dst
 }
 
 // Roughness returns what a level is filtered for: the inverse of the Bake mapping.
 func (c Cube) Roughness(level int) float32 {
-	var r, reached span.Float
-	levelOf := func(roughness float32) float32 { return c.Bake.level(&reached, r.Set(roughness), c).At(0) }
-	if levelOf(0) >= float32(level) {
+	switch m := c.Bake; {
+	case m.levels > 0:
+		return m.table[min(level, m.levels-1)]
+	case m.Level(0, c) >= float32(level) || m == MapBabylon && level == 0: // whose level 0 is a mirror
 		return 0
+	case m.Level(1, c) <= float32(level):
+		return 1
 	}
 	lo, hi := float32(0), float32(1)
-	if levelOf(hi) <= float32(level) {
-		return hi
-	}
 	for range 24 {
-		if middle := (lo + hi) / 2; levelOf(middle) < float32(level) {
+		if middle := (lo + hi) / 2; c.Bake.Level(middle, c) < float32(level) {
 			lo = middle
 		} else {
 			hi = middle

@@ -61,7 +61,7 @@ func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv
 	if e.ReadPower != 1 {
 		roughness = along.Map(roughness, func(r float32) float32 { return vec.Pow(r, e.ReadPower) })
 	}
-	l.Radiance.SampleLevel(stack, dst, direction, e.Read.level(rest, roughness, e.Cube))
+	l.Radiance.SampleLevel(stack, dst, direction, e.Read.level(rest, stack.Float(), roughness, e.Cube))
 }
 
 // weigh sets w, which comes in as the table's, to the bend's weight.

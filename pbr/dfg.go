@@ -1,6 +1,7 @@
 package pbr
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -14,8 +15,11 @@ import (
 
 // A Table describes a DFG table: the BRDF's half of the split sum.
 type Table struct {
-	Geometry Geometry `key:"geometry"`
-	Size     int      `key:"size" range:"2 1024"`
+	Geometry Geometry       `key:"geometry"`
+	Size     int            `key:"size" range:"2 1024"`
+	BE       bool           `key:"b_and_e"` // red and green are B and A + B, as in Filament and Babylon.js
+	Flipped  bool           `key:"flipped"` // the top row is roughness 1
+	Storage  texture.Format `key:"storage"` // zero for 32-bit floats
 }
 
 // Geometry is a model of how microfacets shadow and mask each other.
@@ -44,11 +48,19 @@ func (t Table) Bake() (*texture.Texture, error) {
 	img, disc := texture.NewImage(t.Size, t.Size), newHalfDisc()
 	parallel.With(t.Size, func(stack *span.Stack, y int) {
 		centre := func(i int) float32 { return (float32(i) + 0.5) / float32(t.Size) }
+		row := img.Row(y)
+		if t.Flipped {
+			row = img.Row(t.Size - 1 - y)
+		}
 		for x := range t.Size {
-			img.Row(y)[x] = t.Geometry.integrate(stack, disc, centre(x), centre(y)*centre(y)).Vec4(1)
+			texel := t.Geometry.integrate(stack, disc, centre(x), centre(y)*centre(y)).Vec4(1)
+			if t.BE {
+				texel.X, texel.Y = texel.Y, texel.X+texel.Y
+			}
+			row[x] = texel
 		}
 	})
-	return texture.New(texture.Format{Layout: texture.RGB32F}, []*texture.Image{img})
+	return texture.New(cmp.Or(t.Storage, floats), []*texture.Image{img})
 }
 
 // A halfDisc is Hammersley points for sampling visible normals, in spans.

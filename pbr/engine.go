@@ -14,94 +14,68 @@ import (
 
 	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/texture"
 )
 
 // An Engine is one set of conventions for image-based lighting. Start from a
-// preset and change what you need.
+// preset and change what you need. docs/engines.md explains each key.
 type Engine struct {
 	Name, Summary string
 
-	Cube
-	Read         Mapping `key:"read"` // which level the shader reads; it should equal Bake
-	ReadPower    float32 `key:"read_power" range:"0.05 20"`
-	MinRoughness float32 `key:"min_roughness" range:"0 1"`
-	Bend         Bend    `key:"bend"`
+	// Integral, if it is set, replaces the split sum, and all but the last group of fields.
+	Integral Integral `key:"integral"`
 
-	DFG        Table      `key:"dfg"`
-	DarkF90    bool       `key:"dark_f90"` // F90 = saturate(50 F0.g), not 1
-	Scattering Scattering `key:"scattering"`
+	Cube
+	LevelsFollowSize bool // a larger cube gets more levels, and the same smallest one
+
+	// The lookup.
+	Read            Mapping `key:"read"` // which level the shader reads; it should equal Bake
+	ReadPower       float32 `key:"read_power" range:"0.05 20"`
+	ReadOffset      float32 `key:"read_offset" range:"-16 16"`
+	MinRoughness    float32 `key:"min_roughness" range:"0 1"`
+	Rim             Rim     `key:"rim"`
+	Bend            Bend    `key:"bend"`
+	Horizon         bool    `key:"horizon"`          // darken lookups that point into the surface
+	BlendIrradiance bool    `key:"blend_irradiance"` // mix irradiance into reflections, by alpha
+
+	// How much is reflected.
+	Albedo      Albedo     `key:"albedo"`
+	DFG         Table      `key:"dfg"`
+	FlippedRead bool       `key:"dfg_read_flipped"` // the shader takes the table's top row for roughness 1
+	Fresnel     Fresnel    `key:"fresnel"`
+	F90         F90        `key:"f90"`
+	Scattering  Scattering `key:"scattering"`
+	BlendF0     bool       `key:"blend_f0"` // one lobe with a blended F0, not a metal and a dielectric one
 
 	Diffuse Diffuse `key:"diffuse"`
-	Layered bool    `key:"layered"` // diffuse gets only the light that specular lets through
+	Layer   Layer   `key:"layer"`
 
-	SampleShading bool `key:"sample_shading"` // shade each MSAA sample apart
+	// The picture.
+	SampleShading bool    `key:"sample_shading"`          // shade each MSAA sample apart
+	Supersample   int     `key:"supersample" range:"0 4"` // draw this many times as large, and average; 0 means 1
+	Resolve       Resolve `key:"resolve"`
+	BottomUp      bool    `key:"bottom_up"`                 // the framebuffer's origin is OpenGL's
+	OwnTurn       float32 `key:"own_turn" range:"-360 360"` // degrees about +Y that it turns a panorama by default
 }
 
 // Cube is how an environment is prefiltered.
 type Cube struct {
-	Size   int     `key:"cube_size" range:"1 2048"`
-	Levels int     `key:"levels" range:"1 12"`
-	Bake   Mapping `key:"bake"` // which roughness each level is filtered for
+	Size      int             `key:"cube_size" range:"1 2048"`
+	Levels    int             `key:"levels" range:"1 12"`
+	Bake      Mapping         `key:"bake"`       // which roughness each level is filtered for
+	Fast      bool            `key:"fast"`       // by a few taps in a pyramid, as in real time
+	GammaMips bool            `key:"gamma_mips"` // on values raised to 1/2.2
+	Storage   texture.Format  `key:"storage"`    // zero for 32-bit floats
+	Packing   texture.Packing `key:"packing"`
 }
 
-// A Bend moves the lookup from the mirror direction towards the normal, where
-// a rough lobe really points.
-type Bend uint8
-
-const (
-	NoBend        Bend = iota
-	BendSquare         // by roughness²
-	BendFourth         // by roughness⁴
-	BendFrostbite      // Lagarde and de Rousiers 2014, listing 22
-	BendTable          // to the lobe's mean direction, which the DFG table holds
-)
-
-// Scattering is how light that bounces between microfacets is put back.
-type Scattering uint8
-
-const (
-	SingleScattering Scattering = iota // it is lost
-	ScaledScattering                   // specular times 1 + F0 (1/E - 1), for metal and dielectric apart
-)
-
-// Diffuse is where irradiance comes from.
-type Diffuse uint8
-
-const (
-	DiffuseHarmonics Diffuse = iota // nine spherical harmonics
-	DiffuseMap                      // a cosine-filtered cube of its own
-)
-
-var (
-	bendNames       = enum.Names[Bend]{"none", "square", "fourth", "frostbite", "table"}
-	scatteringNames = enum.Names[Scattering]{"single", "scaled"}
-	diffuseNames    = enum.Names[Diffuse]{"harmonics", "map"}
-)
-
-func (b Bend) String() string       { return bendNames.Name(b) }
-func (s Scattering) String() string { return scatteringNames.Name(s) }
-func (d Diffuse) String() string    { return diffuseNames.Name(d) }
-
-// UnmarshalText reads a bend's name.
-func (b *Bend) UnmarshalText(text []byte) error { return bendNames.Parse(b, text) }
-
-// UnmarshalText reads a scattering model's name.
-func (s *Scattering) UnmarshalText(text []byte) error { return scatteringNames.Parse(s, text) }
-
-// UnmarshalText reads a diffuse source's name.
-func (d *Diffuse) UnmarshalText(text []byte) error { return diffuseNames.Parse(d, text) }
-
-var engines = []Engine{
-	{
-		Name: "standard", Summary: "the closest split sum to glTF's BRDF, with single scattering",
-		Cube: Cube{256, 6, MapFilament}, Read: MapFilament, ReadPower: 1, Bend: BendTable,
-		DFG: Table{Correlated, 64}, Diffuse: DiffuseMap, Layered: true, SampleShading: true,
-	},
-	{
-		Name: "ue4", Summary: "Karis's 2013 split sum with Unreal 4's level mapping, from published descriptions",
-		Cube: Cube{128, 6, MapUE4}, Read: MapUE4, ReadPower: 1, Bend: BendFrostbite,
-		DFG: Table{Schlick, 128}, DarkF90: true,
-	},
+// Resized returns the engine with another size of cube, and the levels that it would have.
+func (e Engine) Resized(size int) Engine {
+	if e.LevelsFollowSize {
+		e.Levels += bits.Len(uint(size)) - bits.Len(uint(e.Size))
+	}
+	e.Size, e.Levels = size, min(max(e.Levels, 2), bits.Len(uint(size)))
+	return e
 }
 
 // Engines returns the presets. The first is the default.

@@ -32,7 +32,7 @@ func visibility(g Geometry, nv, nl, alpha float64) float64 {
 func TestTableAgreesWithQuadrature(t *testing.T) {
 	const size = 8
 	for _, geometry := range []Geometry{Correlated, Separable, Schlick} {
-		table, worst := testenv.Must(Table{geometry, size}.Bake()).Surface(0, 0).Decode(texture.Rules{}), 0.0
+		table, worst := testenv.Must(Table{Geometry: geometry, Size: size}.Bake()).Surface(0, 0).Decode(texture.Rules{}), 0.0
 		for i, got := range table.Pix {
 			nv, alpha := (float64(i%size)+0.5)/size, math.Pow((float64(i/size)+0.5)/size, 2)
 			sv := math.Sqrt(1 - nv*nv)
@@ -84,7 +84,7 @@ func eachTexel(cube *texture.Texture, level int, visit func(n, value vec.Vec3, s
 func TestLinearLightHasItsClosedForm(t *testing.T) {
 	light := func(d vec.Vec3, slope float32) vec.Vec3 { return d.Scale(slope).Add(vec.V3(1, 1, 1)) }
 	_, panorama := paintPanorama(700, func(d vec.Vec3) vec.Vec3 { return light(d, 1) })
-	env := testenv.Must(Bake(t.Context(), panorama, Cube{64, 3, MapLinear}))
+	env := testenv.Must(Bake(t.Context(), panorama, Cube{Size: 64, Levels: 3, Bake: MapLinear}))
 	check := func(what string, n, got vec.Vec3, slope float32) {
 		if got.Sub(light(n, slope)).Length() > 0.004 {
 			t.Fatalf("%s along %v is %v, want %v", what, n, got, light(n, slope))
@@ -121,7 +121,7 @@ func TestEveryLevelKeepsASunsEnergy(t *testing.T) {
 			for i, p := range img.Pix {
 				want += float64(p.X) * math.Sin((float64(i/width)+0.5)*2*math.Pi/float64(width)) * math.Pow(2*math.Pi/float64(width), 2)
 			}
-			env := testenv.Must(Bake(t.Context(), panorama, Cube{64, 4, MapSqrt}))
+			env := testenv.Must(Bake(t.Context(), panorama, Cube{Size: 64, Levels: 4, Bake: MapSqrt}))
 			for level := range env.Radiance.Levels {
 				got := 0.0
 				eachTexel(env.Radiance, level, func(_, value vec.Vec3, solidAngle float64) { got += float64(value.X) * solidAngle })
@@ -136,41 +136,24 @@ func TestEveryLevelKeepsASunsEnergy(t *testing.T) {
 func TestPrefilterAgreesWithBruteForce(t *testing.T) {
 	const width = 512
 	img, panorama := sunny(vec.V3(1, 0.7, 0.4), width)
-	cube := Cube{256, 5, MapFilament}
+	cube := Cube{Size: 256, Levels: 5, Bake: MapFilament}
 	env := testenv.Must(Bake(t.Context(), panorama, cube))
-	directions := texture.Paint(width, width/2, func(x, y int) vec.Vec4 {
-		d := panoramaDirection(x, y, width)
-		return d.Vec4(vec.Sqrt(1 - d.Y*d.Y))
-	})
 	for level := 1; level < cube.Levels; level++ {
-		alpha, visited, total, count := math.Pow(float64(cube.Roughness(level)), 2), 0, 0.0, 0.0
-		eachTexel(env.Radiance, level, func(n, got vec.Vec3, _ float64) {
-			if visited++; visited%(131<<(8-2*level)/4+1) != 0 {
-				return
-			}
-			var sum, weights float64
-			for i, l := range directions.Pix {
-				if nl := float64(n.Dot(l.XYZ())); nl > 0 {
-					d := (1+nl)/2*(alpha*alpha-1) + 1
-					weight := nl / (d * d) * float64(l.W)
-					sum, weights = sum+weight*float64(img.Pix[i].X), weights+weight
-				}
-			}
-			total, count = total+math.Abs(float64(got.X)*weights/sum-1), count+1
-		})
-		if t.Logf("level %d: %.4f over %g texels", level, total/count, count); !(total/count < 0.01) {
-			t.Errorf("level %d is off by %.3f on average", level, total/count)
+		if miss := errorAgainstBruteForce(img, env.Radiance, level, cube.Roughness(level), unturned); !(miss < 0.01) {
+			t.Errorf("level %d is off by %.3f on average", level, miss)
 		}
 	}
 }
 
 func TestLevelsHaveThePublishedRoughness(t *testing.T) {
 	for cube, want := range map[Cube]func(level float64) float64{
-		{256, 5, MapLinear}:   func(l float64) float64 { return l / 4 },
-		{256, 8, MapSqrt}:     func(l float64) float64 { return l * l / 49 },
-		{256, 5, MapSquare}:   func(l float64) float64 { return math.Sqrt(l / 4) },
-		{256, 5, MapFilament}: func(l float64) float64 { return 1 - math.Sqrt(1-l/4) },
-		{128, 6, MapUE4}:      func(l float64) float64 { return math.Exp2((l - 5) / 1.2) },
+		{Size: 256, Levels: 5, Bake: MapLinear}:   func(l float64) float64 { return l / 4 },
+		{Size: 256, Levels: 8, Bake: MapSqrt}:     func(l float64) float64 { return l * l / 49 },
+		{Size: 256, Levels: 5, Bake: MapSquare}:   func(l float64) float64 { return math.Sqrt(l / 4) },
+		{Size: 256, Levels: 5, Bake: MapFilament}: func(l float64) float64 { return 1 - math.Sqrt(1-l/4) },
+		{Size: 128, Levels: 7, Bake: MapUnity}:    func(l float64) float64 { return (1.7 - math.Sqrt(2.89-2.8*l/6)) / 1.4 },
+		{Size: 256, Levels: 7, Bake: MapBabylon}:  func(l float64) float64 { return min(l, 1) * math.Sqrt(math.Exp2(l/0.8)/256-0.0005) },
+		{Size: 128, Levels: 6, Bake: MapUE4}:      func(l float64) float64 { return math.Exp2((l - 5) / 1.2) },
 	} {
 		for level := range cube.Levels {
 			if got := cube.Roughness(level); math.Abs(float64(got)-want(float64(level))) > 1e-5 {
@@ -183,7 +166,7 @@ func TestLevelsHaveThePublishedRoughness(t *testing.T) {
 func TestBadLightIsRefusedOrIgnored(t *testing.T) {
 	bake := func(x float32) (*Environment, error) {
 		_, panorama := paintPanorama(8, func(vec.Vec3) vec.Vec3 { return vec.V3(0, x, 0) })
-		return Bake(t.Context(), panorama, Cube{4, 3, MapLinear})
+		return Bake(t.Context(), panorama, Cube{Size: 4, Levels: 3, Bake: MapLinear})
 	}
 	for _, x := range []float64{math.NaN(), math.Inf(1), 1e30} {
 		_, err := bake(float32(x))
@@ -194,4 +177,20 @@ func TestBadLightIsRefusedOrIgnored(t *testing.T) {
 			t.Fatalf("negative light gave %v", value)
 		}
 	})
+}
+
+// The values are the published formulas', worked out apart in double precision.
+func TestToneCurves(t *testing.T) {
+	for tone, want := range map[Tone]vec.Vec3{
+		Reinhard:      vec.V3(0.66667, 0.33333, 0.04762),
+		ACES:          vec.V3(0.98656, 0.60435, 0.15814),
+		ACESHill:      vec.V3(0.90368, 0.41844, 0.06571),
+		ACESNarkowicz: vec.V3(0.91486, 0.61631, 0.04428),
+		Neutral:       vec.V3(0.96016, 0.32347, 0.13247),
+		AgX:           vec.V3(0.81921, 0.45224, 0.23259),
+	} {
+		if got := tone.Map(vec.V3(2, 0.5, 0.05)); got.Sub(want).Length() > 1e-4 {
+			t.Errorf("%v: got %v, want %v", tone, got, want)
+		}
+	}
 }

@@ -1,8 +1,8 @@
 package pbr
 
 import (
+	"cmp"
 	"context"
-	"math"
 
 	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
@@ -36,21 +36,43 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 		return nil, err
 	}
 	tree := newLightTree(source)
+	env := &Environment{Harmonics: harmonics(tree)}
+	if env.Irradiance, err = texture.New(floats, prefilter(ctx, source, tree, irradianceSize, 1)); err != nil { // D is constant at roughness 1
+		return nil, err
+	}
+	if c.GammaMips {
+		source = mapFaces(source, texture.Gamma22.EncodeColor)
+		tree = newLightTree(source)
+	}
+	filter := func(size int, roughness float32) faces { return prefilter(ctx, source, tree, size, roughness) }
+	if c.Fast {
+		if filter, err = fastFilter(source); err != nil {
+			return nil, err
+		}
+	}
 	levels := make([]faces, c.Levels)
 	for level := range levels {
-		levels[level] = prefilter(ctx, source, tree, c.Size>>level, c.Roughness(level))
+		if levels[level] = filter(c.Size>>level, c.Roughness(level)); c.GammaMips {
+			levels[level] = mapFaces(levels[level], texture.Gamma22.DecodeColor)
+		}
 	}
-	irradiance := prefilter(ctx, source, tree, irradianceSize, 1) // D is constant at roughness 1
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	format := texture.Format{Layout: texture.RGB32F}
-	env := &Environment{Harmonics: harmonics(tree)}
-	if env.Radiance, err = texture.New(format, levels...); err != nil {
-		return nil, err
+	format := cmp.Or(c.Storage, floats)
+	if c.Packing != texture.Unpacked {
+		format = texture.Format{Layout: texture.RGBA8, Packing: c.Packing}
 	}
-	env.Irradiance, err = texture.New(format, irradiance)
+	env.Radiance, err = texture.New(format, levels...)
 	return env, err
+}
+
+var floats = texture.Format{Layout: texture.RGB32F}
+
+func mapFaces(cube faces, f func(vec.Vec4) vec.Vec4) faces {
+	out := make(faces, len(cube))
+	parallel.For(len(cube), func(face int) { out[face] = cube[face].Map(f) })
+	return out
 }
 
 // prefilter returns one level. A lobe narrower than its texels would fall
@@ -122,31 +144,5 @@ func halve(cube faces) faces {
 			return sum.XYZ().Scale(1 / sum.W).Vec4(1)
 		})
 	})
-	return out
-}
-
-// harmonics projects the light onto nine spherical harmonics and convolves them
-// with the cosine (Ramamoorthi and Hanrahan 2001). By the addition theorem, a
-// light from l adds (3/32 + (n·l)/2 + 15/32 (n·l)²)/π to irradiance/π.
-func harmonics(tree lightTree) (out [3]span.Quadric) {
-	var sums [3][10]float64
-	total := 0.0
-	for _, lights := range tree[min(len(tree)-1, 5)] {
-		for _, light := range lights {
-			x, y, z := float64(light.Direction.X), float64(light.Direction.Y), float64(light.Direction.Z)
-			const k = 15. / 32
-			terms := [10]float64{k * x * x, 2 * k * x * y, 2 * k * x * z, x / 2, k * y * y, 2 * k * y * z, y / 2, k * z * z, z / 2, 3. / 32}
-			for c, power := range light.Power.XYZ().Array() {
-				for i, term := range terms {
-					sums[c][i] += float64(term * float64(power))
-				}
-			}
-			total += float64(light.Power.W)
-		}
-	}
-	for c, sum := range sums {
-		q := func(i int) float32 { return float32(sum[i] / math.Pi * (4 * math.Pi / total)) }
-		out[c] = span.Quadric{XX: q(0), XY: q(1), XZ: q(2), X: q(3), YY: q(4), YZ: q(5), Y: q(6), ZZ: q(7), Z: q(8), One: q(9)}
-	}
 	return out
 }

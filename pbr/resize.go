@@ -38,30 +38,46 @@ func resize(cube *texture.Texture, size int) (faces, error) {
 
 // magnify replaces the faces with larger ones, filtered across their edges.
 func magnify(cube faces, size int) error {
-	t, err := texture.New(texture.Format{Layout: texture.RGB32F}, cube)
-	if err != nil {
-		return err
+	s, err := bindCube(cube)
+	if err == nil {
+		copy(cube, paintCube(size, func(stack *span.Stack, dst *span.Vec3, _ texture.Face, direction *span.Vec3) {
+			texel := stack.Vec4()
+			s.SampleLevel(stack, texel, direction, stack.Uniform(0))
+			*dst = *texel.XYZ()
+		}))
 	}
-	s, err := sampler.Bind(t, sampler.State{Mip: sampler.MipNone}, sampler.Profile{})
-	if err != nil {
-		return err
-	}
+	return err
+}
+
+// paintCube makes a cube from a function of up to a span of texels of one face.
+// It is given their unnormalised directions, whose major component is 1.
+func paintCube(size int, paint func(stack *span.Stack, dst *span.Vec3, face texture.Face, direction *span.Vec3)) faces {
+	cube := make(faces, texture.CubeFaces)
 	parallel.With(len(cube), func(stack *span.Stack, face int) {
-		stack.Release(0)
-		img, direction, texel := texture.NewImage(size, size), stack.Vec3(), stack.Vec4()
-		for first := 0; first < len(img.Pix); first += span.Width {
-			run := img.Pix[first:min(first+span.Width, len(img.Pix))]
+		cube[face] = texture.NewImage(size, size)
+		across, down, major := texture.Face(face).Axes()
+		for first := 0; first < size*size; first += span.Width {
+			stack.Release(0)
+			run, direction, colour := cube[face].Pix[first:min(first+span.Width, size*size)], stack.Vec3(), stack.Vec3()
+			centre := func(i int) float32 { return float32(2*i+1-size) / float32(size) }
 			for i := range run {
-				for c, x := range texture.Face(face).Direction(float32((first+i)%size)+0.5, float32((first+i)/size)+0.5, size).Array() {
+				for c, x := range major.Add(across.Scale(centre((first + i) % size))).Add(down.Scale(centre((first + i) / size))).Array() {
 					direction[c].Resize(len(run))[i] = x
 				}
 			}
-			s.SampleLevel(stack, texel, direction, new(span.Float))
+			paint(stack, colour, texture.Face(face), direction)
 			for i := range run {
-				run[i] = texel.At(i)
+				run[i] = colour.At(i).Vec4(1)
 			}
 		}
-		cube[face] = img
 	})
-	return nil
+	return cube
+}
+
+func bindCube(levels ...faces) (*sampler.Sampler, error) {
+	t, err := texture.New(floats, levels...)
+	if err != nil {
+		return nil, err
+	}
+	return sampler.Bind(t, sampler.State{MaxLevel: sampler.AtMost(float32(len(levels) - 1))}, sampler.Profile{})
 }

@@ -22,36 +22,64 @@ type Surface struct {
 // textures are read through ordinary samplers, whose state may be right or wrong.
 type Lighting struct {
 	Engine                    Engine
-	Radiance, Irradiance, DFG *sampler.Sampler
+	Radiance, Irradiance, DFG *sampler.Sampler // the last two only if the engine reads them
 	Harmonics                 [3]span.Quadric
 }
 
-// Shade sets dst to the light that leaves the surface towards the eye.
-func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
-	defer stack.Release(stack.Mark())
-	table := stack.Vec3() // where the DFG table is read
-	nv, roughness := table[0].Dot(s.Normal, s.View), table[1].Clamp(s.Roughness, l.Engine.MinRoughness, 1)
-	table[2].Set(0)
-
-	radiance, dfg := stack.Vec4(), stack.Vec4()
-	l.DFG.SampleLevel(stack, dfg, table, &table[2])
-	l.Engine.Bend.weigh(stack, &dfg[2], roughness)
-	l.readRadiance(stack, radiance, s, nv, roughness, &dfg[2])
-	diffuse := stack.Float()
-	l.albedo(stack, dst, diffuse, s, &dfg[0], &dfg[1])
-	dst.Mul(dst, radiance.XYZ())
-
-	if diffuse.Len() == 0 && diffuse.At(0) == 0 {
-		return
+// Roughen returns the roughness that the engine shades with. With a Rim
+// it needs quads, and normals in the camera's axes.
+func (e *Engine) Roughen(stack *span.Stack, roughness *span.Float, normal *span.Vec3) *span.Float {
+	r := stack.Float().Clamp(roughness, e.MinRoughness, 1)
+	if e.Rim == NoRim {
+		return r
 	}
-	irradiance := radiance
-	l.readIrradiance(stack, irradiance, s.Normal)
-	dst.ScaleAdd(irradiance.XYZ().Mul(irradiance.XYZ(), s.BaseColor), diffuse, dst)
+	defer stack.Release(stack.Mark())
+	dx, dy, most, x := stack.Vec3().DDX(normal), stack.Vec3().DDY(normal), stack.Uniform(0), stack.Float()
+	if e.Rim == RimVariance {
+		x.Clamp(x.Affine(x.Add(x.Dot(dx, dx), most.Dot(dy, dy)), 0.3, 0), 0, 0.2)
+		return r.Sqrt(r.Sqrt(r.Clamp(r.MulAdd(r.Mul(r, r), r, x), 0, 1)))
+	}
+	for c := range normal {
+		most.Max(x.Abs(&dx[c]), most)
+		most.Max(x.Abs(&dy[c]), most)
+	}
+	if e.Rim == RimFloor {
+		return r.Clamp(r.Max(most.Add(most, most), r), 0, 1)
+	}
+	return r.Clamp(r.Add(r, most), 0, 1)
 }
 
-func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv, roughness, w *span.Float) {
+// Shade sets dst to the light that leaves the surface towards the eye. The roughness is Roughen's.
+func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 	defer stack.Release(stack.Mark())
-	e := &l.Engine
+	e, at := &l.Engine, stack.Vec3() // where the DFG table is read
+	r := reflection{e, stack, s, at[0].Dot(s.Normal, s.View), stack.Vec4()}
+	if e.Albedo == AlbedoTable || e.Bend == BendTable {
+		if at[1].Copy(s.Roughness); e.FlippedRead {
+			at[1].Affine(&at[1], -1, 1)
+		}
+		l.DFG.SampleLevel(stack, r.dfg, at, at[2].Set(0))
+	}
+	radiance, diffuse := stack.Vec4(), stack.Vec3()
+	l.readRadiance(stack, radiance, s, r.nv, e.Bend.weigh(stack, &r.dfg[2], s.Roughness))
+	r.shares(dst, diffuse)
+
+	if isMetal := s.Metallic.Len() == 0 && s.Metallic.At(0) == 1; isMetal && !e.BlendIrradiance {
+		dst.Mul(dst, radiance.XYZ())
+		return
+	}
+	irradiance := r.dfg
+	if l.readIrradiance(stack, irradiance, s.Normal); e.BlendIrradiance {
+		radiance.XYZ().Lerp(radiance.XYZ(), irradiance.XYZ(), at[1].Mul(s.Roughness, s.Roughness))
+	}
+	for c := range dst {
+		dst[c].MulAdd(&diffuse[c], &irradiance[c], dst[c].Mul(&dst[c], &radiance[c]))
+	}
+}
+
+func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv, w *span.Float) {
+	defer stack.Release(stack.Mark())
+	e, roughness := &l.Engine, s.Roughness
 	// mix(2 (n·v) n - v, n, w) = (2 (n·v) (1 - w) + w) n - (1 - w) v
 	rest, along := stack.Float(), stack.Float()
 	along.MulAdd(nv, rest.Affine(w, -2, 2), w)
@@ -61,11 +89,16 @@ func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv
 	if e.ReadPower != 1 {
 		roughness = along.Map(roughness, func(r float32) float32 { return vec.Pow(r, e.ReadPower) })
 	}
-	l.Radiance.SampleLevel(stack, dst, direction, e.Read.level(rest, stack.Float(), roughness, e.Cube))
+	level := e.Read.level(rest, stack.Float(), roughness, e.Cube)
+	l.Radiance.SampleLevel(stack, dst, direction, level.Affine(level, 1, e.ReadOffset))
+	if e.Horizon {
+		along.Clamp(along.Affine(along.Dot(direction, s.Normal), 1, 1), 0, 1)
+		dst.XYZ().Scale(dst.XYZ(), along.Mul(along, along))
+	}
 }
 
 // weigh sets w, which comes in as the table's, to the bend's weight.
-func (b Bend) weigh(stack *span.Stack, w, roughness *span.Float) {
+func (b Bend) weigh(stack *span.Stack, w, roughness *span.Float) *span.Float {
 	defer stack.Release(stack.Mark())
 	switch b {
 	case NoBend:
@@ -78,46 +111,20 @@ func (b Bend) weigh(stack *span.Stack, w, roughness *span.Float) {
 		smooth := stack.Float().Affine(w.Mul(roughness, roughness), -1, 1)
 		w.Affine(w.Mul(smooth, w.Add(w, stack.Float().Sqrt(smooth))), -1, 1)
 	}
-}
-
-// albedo sets the share of the prefiltered light that is reflected, and the
-// weight of the diffuse term, from the table's A and B.
-func (l *Lighting) albedo(stack *span.Stack, specular *span.Vec3, diffuse *span.Float, s Surface, a, b *span.Float) {
-	defer stack.Release(stack.Mark())
-	e, glass := &l.Engine, stack.Uniform(dielectricF0)
-	dielectric, f0 := stack.Float(), stack.Float()
-	if e.DarkF90 {
-		f90 := f0.Clamp(f0.Affine(f0.Lerp(glass, &s.BaseColor[1], s.Metallic), 50, 0), 0, 1)
-		b.Mul(b, f90)
-	}
-	switch e.Scattering {
-	case SingleScattering: // linear in F0, so one lobe serves for both
-		for c := range specular {
-			specular[c].MulAdd(f0.Lerp(glass, &s.BaseColor[c], s.Metallic), a, b)
-		}
-		dielectric.MulAdd(glass, a, b)
-	case ScaledScattering:
-		one, lost, gain := stack.Uniform(1), stack.Float(), stack.Float()
-		lost.Sub(lost.Div(one, lost.Add(a, b)), one)
-		lobe := func(dst, f0 *span.Float) *span.Float {
-			return dst.Mul(dst.MulAdd(f0, a, b), gain.MulAdd(f0, lost, one))
-		}
-		lobe(dielectric, glass)
-		for c := range specular {
-			specular[c].Lerp(dielectric, lobe(&specular[c], &s.BaseColor[c]), s.Metallic)
-		}
-	}
-	if diffuse.Affine(s.Metallic, -1, 1); e.Layered {
-		diffuse.Mul(diffuse, dielectric.Affine(dielectric, -1, 1))
-	}
+	return w
 }
 
 func (l *Lighting) readIrradiance(stack *span.Stack, dst *span.Vec4, normal *span.Vec3) {
-	if l.Engine.Diffuse == DiffuseMap {
+	switch l.Engine.Diffuse {
+	case DiffuseMap:
 		l.Irradiance.SampleLevel(stack, dst, normal, stack.Uniform(0))
-		return
-	}
-	for c := range l.Harmonics {
-		dst[c].Clamp(dst[c].Quadric(normal, &l.Harmonics[c]), 0, math.MaxFloat32)
+	case DiffuseLastLevel:
+		l.Radiance.SampleLevel(stack, dst, normal, stack.Uniform(float32(l.Engine.Levels-1)))
+	case NoDiffuse:
+		dst.Set(vec.Vec4{})
+	default:
+		for c := range l.Harmonics {
+			dst[c].Clamp(dst[c].Quadric(normal, &l.Harmonics[c]), 0, math.MaxFloat32)
+		}
 	}
 }

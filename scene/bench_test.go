@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/pbr"
 )
 
@@ -42,5 +43,13 @@ func BenchmarkRender(b *testing.B) {
 		if _, err := Render(b.Context(), Default()); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+// BenchmarkBake is regress bake --engine filament, but for its files.
+func BenchmarkBake(b *testing.B) {
+	c := testenv.Must(Load("", Set("engine", "filament"), Set("env", testenv.Data(b, "env/courtyard.hdr"))))
+	for b.Loop() {
+		testenv.Must(new(Renderer).Bake(b.Context(), c))
 	}
 }

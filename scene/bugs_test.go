@@ -11,8 +11,8 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func light(t *testing.T, name string) *texture.Image {
-	c := testenv.Must(Load(testenv.Own("bugs/" + name + ".toml")))
+func light(t *testing.T, name string, overrides ...Override) *texture.Image {
+	c := testenv.Must(Load(testenv.Own("bugs/"+name+".toml"), overrides...))
 	return testenv.Must(testenv.Must(shared.Prepare(t.Context(), c)).Light(t.Context()))
 }
 

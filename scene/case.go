@@ -27,8 +27,9 @@ type Case struct {
 	Size    Size   `key:"size"`            // zero for the scene's own
 	Samples int    `key:"samples" range:"1 4"`
 
-	EnvReading Reading `key:"environment"`
-	Sky        bool    `key:"sky"` // show the environment behind a sweep or a model
+	Environment Environment `key:"environment"`
+	Light       Light       `key:"light"`
+	Sky         bool        `key:"sky"` // show the environment behind a sweep or a model
 
 	Model        string   `key:"model" path:"true"` // a glTF file to draw in place of the sweep
 	AllowOutside bool     `key:"allow_outside"`     // let it read files outside its directory
@@ -58,6 +59,9 @@ type Samplers struct {
 type Curves struct {
 	Decode texture.Curve `key:"decode"` // of the base colour and of sRGB textures
 	Encode texture.Curve `key:"encode"` // of the picture
+
+	Exposure float32  `key:"exposure" range:"0 1e15"` // scales all light, before the tone curve
+	Tone     pbr.Tone `key:"tone"`
 }
 
 // A Reference is another renderer's picture of a case.
@@ -71,13 +75,16 @@ var oneLevel = sampler.State{Mip: sampler.MipNone, AddressU: sampler.Clamp, Addr
 // Default returns the standard sweep under the built-in environment.
 func Default() Case {
 	return Case{
-		Env:      Terrace,
-		Samples:  4,
-		Sweep:    standardSweep,
-		Engine:   pbr.Engines()[0],
-		Samplers: Samplers{Env: sampler.State{AddressU: sampler.Clamp, AddressV: sampler.Clamp}, DFG: oneLevel},
-		Pattern:  Pattern{Repeat: 1, LOD: [2]float32{0, 6}},
-		Profile:  sampler.Profiles()[0],
+		Env:         Terrace,
+		Samples:     4,
+		Environment: Environment{Intensity: 1},
+		Light:       Light{Color: Color{255, 255, 255}, Azimuth: 30, Elevation: 30},
+		Curves:      Curves{Exposure: 1},
+		Sweep:       standardSweep,
+		Engine:      pbr.Engines()[0],
+		Samplers:    Samplers{Env: sampler.State{AddressU: sampler.Clamp, AddressV: sampler.Clamp}, DFG: oneLevel},
+		Pattern:     Pattern{Repeat: 1, LOD: [2]float32{0, 6}},
+		Profile:     sampler.Profiles()[0],
 	}
 }
 

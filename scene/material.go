@@ -16,7 +16,8 @@ import (
 type partShader struct {
 	gltf.Part
 	eye      *viewpoint
-	lighting *pbr.Lighting
+	lighting *lighter
+	down     float32 // 1 if the framebuffer's y runs down the picture, else -1
 	samplers [len(gltf.Material{}.Maps)]*sampler.Sampler
 }
 
@@ -33,7 +34,7 @@ func (p *partShader) draws() (draws []raster.Draw) {
 	}
 	d := raster.Draw{
 		Mesh: &p.Mesh, Varyings: len(p.Mesh.Attributes), Vertex: p.vertexShader(normals, handedness),
-		Derivatives: p.Normal == 0 || slices.ContainsFunc(p.samplers[:], func(s *sampler.Sampler) bool { return s != nil }),
+		Derivatives: p.Normal == 0 || p.lighting.engine.Rim != pbr.NoRim || slices.ContainsFunc(p.samplers[:], func(s *sampler.Sampler) bool { return s != nil }),
 		Discards:    p.Material.Alpha == gltf.Mask,
 	}
 	if p.Material.Alpha == gltf.Blend {
@@ -125,13 +126,14 @@ func (p *partShader) shade(f *raster.Fragments, side float32) {
 	}
 	normal, packed := p.normal(f, side), p.texel(f, gltf.MetallicRoughness)
 	metallic := packed[2].Clamp(packed[2].Affine(&packed[2], m.Metallic, 0), 0, 1)
-	p.lighting.Shade(stack, colour, pbr.Surface{
-		Normal: normal, View: view, BaseColor: base.XYZ(), Metallic: metallic, Roughness: packed[1].Affine(&packed[1], m.Roughness, 0),
-	})
+	var open *span.Float
 	if p.samplers[gltf.Occlusion] != nil {
-		open := &p.texel(f, gltf.Occlusion)[0]
-		colour.Scale(colour, open.Affine(open, m.OcclusionStrength, 1-m.OcclusionStrength))
+		open = &p.texel(f, gltf.Occlusion)[0]
+		open.Affine(open, m.OcclusionStrength, 1-m.OcclusionStrength)
 	}
+	p.lighting.light(stack, colour, pbr.Surface{
+		Normal: normal, View: view, BaseColor: base.XYZ(), Metallic: metallic, Roughness: packed[1].Affine(&packed[1], m.Roughness, 0),
+	}, open)
 	if m.Emissive != (vec.Vec3{}) {
 		glow := p.texel(f, gltf.Emissive).XYZ()
 		colour.Add(colour, glow.Mul(glow, stack.Vec3().Set(m.Emissive)))
@@ -144,9 +146,9 @@ func (p *partShader) normal(f *raster.Fragments, side float32) *span.Vec3 {
 	position, sign := vec3At(f.Varyings, 0), stack.Uniform(side)
 	if p.Normal != 0 {
 		n.Normalize(vec3At(f.Varyings, p.Normal))
-	} else { // flat. The picture's y runs down, so this faces the eye.
+	} else { // flat: from a normal that faces the eye
 		n.Normalize(n.Cross(stack, stack.Vec3().Normalize(stack.Vec3().DDY(position)), stack.Vec3().Normalize(stack.Vec3().DDX(position))))
-		n.Scale(n, sign)
+		n.Scale(n, stack.Uniform(side*p.down))
 	}
 	if p.samplers[gltf.Normal] != nil {
 		tangent, bitangent := p.tangents(f, n)

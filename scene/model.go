@@ -7,11 +7,9 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/config"
-	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene/gltf"
-	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -35,18 +33,18 @@ func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, e
 	if err != nil {
 		return stage{}, fmt.Errorf("%s: %w", c.Model, err)
 	}
-	lighting, err := r.lighting(ctx, c, b)
+	lighting, err := r.lighter(ctx, c, b)
 	if err != nil {
 		return stage{}, err
 	}
 
 	var draws []raster.Draw
 	if c.Sky {
-		draws = append(draws, skyDraw(lighting, eye.view, eye.fovY, size))
+		draws = append(draws, lighting.sky(eye.view, eye.fovY, size))
 	}
 	maps := mapBinder{c, b, map[mapKey]*sampler.Sampler{}}
 	for _, part := range drawingOrder(model.Parts, eye.view) {
-		shader := &partShader{Part: part, eye: &eye, lighting: lighting}
+		shader := &partShader{Part: part, eye: &eye, lighting: lighting, down: map[bool]float32{false: 1, true: -1}[c.Engine.BottomUp]}
 		for slot, m := range part.Material.Maps {
 			if shader.samplers[slot], err = maps.bind(m, gltf.Slot(slot)); err != nil {
 				return stage{}, fmt.Errorf("%s: %s: %w", c.Model, m.Name, err)
@@ -55,13 +53,6 @@ func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, e
 		draws = append(draws, shader.draws()...)
 	}
 	return stage{draws, size}, nil
-}
-
-// skyDraw shows the environment's sharpest level.
-func skyDraw(lighting *pbr.Lighting, view vec.Mat4, fovY float32, size Size) raster.Draw {
-	return backdrop(view, fovY, size.aspect(), func(f *raster.Fragments) {
-		lighting.Radiance.SampleLevel(f.Stack, f.Color, (*span.Vec3)(f.Varyings), f.Stack.Uniform(0))
-	})
 }
 
 // drawingOrder puts blended parts last, the farthest first.

@@ -15,11 +15,7 @@ import (
 
 func TestMaterialsFollowTheSpecification(t *testing.T) {
 	// Light that is linear in the direction lets a mirror's colour give its normal away.
-	sky := filepath.Join(t.TempDir(), "sky.exr")
-	testenv.Must(0, texture.Save(sky, testenv.Must(texture.New(texture.Format{Layout: texture.RGB32F}, []*texture.Image{texture.Paint(64, 32, func(x, y int) vec.Vec4 {
-		return towards((float32(x)+0.5)*360/64-180, 90-(float32(y)+0.5)*180/32).Add(vec.V3(1, 1, 1)).Vec4(1)
-	})}))))
-	c := testenv.Must(Load(testenv.Own("models/swatches.toml"), Set("env", sky), Assign("ibl.cube_size=32")))
+	c := testenv.Must(Load(testenv.Own("models/swatches.toml"), Set("env", linearSky(t)), Assign("ibl.cube_size=32")))
 	img := testenv.Must(testenv.Must(shared.Prepare(t.Context(), c)).Light(t.Context()))
 	check := func(what string, x, y int, want vec.Vec3, tolerance float32) {
 		if got := img.At(x, y).XYZ(); !(got.Sub(want).Length() < tolerance) {
@@ -94,7 +90,7 @@ func TestCorpusModelsShowTheirPassMarks(t *testing.T) {
 func TestACubeLightsAsItsPanoramaDoes(t *testing.T) {
 	settings := []string{"size=180x60", "ibl.cube_size=32", "samples=1"}
 	c := testenv.Must(Load("", Assign("ibl.cube_size=64")))
-	cube := testenv.Must(shared.environment(t.Context(), &c)).Radiance
+	cube := testenv.Must(shared.Environment(t.Context(), c)).Radiance
 	path := filepath.Join(t.TempDir(), "cube.dds")
 	testenv.Must(0, texture.Save(path, cube))
 	want, got := picture(t, settings...), picture(t, append(settings, "env="+path)...)

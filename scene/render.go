@@ -3,9 +3,12 @@ package scene
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/kernel"
@@ -39,10 +42,14 @@ type Frame struct {
 	// Findings are what is wrong with the case's samplers.
 	Findings []sampler.Finding
 
-	raster    *raster.Renderer
-	target    raster.Target
-	draws     []raster.Draw
-	quantizer *kernel.Quantizer
+	raster      *raster.Renderer
+	target      raster.Target
+	draws       []raster.Draw
+	quantizer   *kernel.Quantizer
+	size        Size // of the picture; the target is larger if it is supersampled
+	bottomUp    bool
+	encoded     texture.Curve // that the target's values are in already
+	mayOverflow bool
 }
 
 // Prepare loads and bakes all that a case needs.
@@ -68,12 +75,12 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 		return nil, err
 	}
 	frame := &Frame{
-		Findings: b.findings, raster: &r.raster, draws: stage.draws,
-		target: raster.Target{
-			Width: stage.size.Width, Height: stage.size.Height, Clear: vec.Vec4{W: 1},
-			Samples: c.Samples, SampleShading: c.IsSweep() && c.Engine.SampleShading,
-		},
+		Findings: b.findings, raster: &r.raster, draws: stage.draws, size: stage.size, encoded: texture.NoCurve,
+		target:    raster.Target{Width: stage.size.Width, Height: stage.size.Height, Clear: vec.Vec4{W: 1}, Samples: c.Samples},
 		quantizer: kernel.NewQuantizer(c.Profile.WriteThresholds(c.Curves.Encode)),
+	}
+	if c.Scene == SweepScene { // test patterns have no engine
+		frame.adopt(c, s == nil)
 	}
 	if s != nil {
 		frame.raster = &raster.Renderer{Threads: 1}
@@ -87,30 +94,44 @@ type stage struct {
 	size  Size
 }
 
+// adopt takes on how the case's engine makes a picture. One that is spied on is left as it is shaded.
+func (f *Frame) adopt(c *Case, developed bool) {
+	f.target.SampleShading = c.IsSweep() && c.Engine.SampleShading
+	if !developed {
+		return
+	}
+	scale := max(1, min(c.Engine.Supersample, raster.MaxSize/max(f.size.Width, f.size.Height)))
+	f.target.Width, f.target.Height = scale*f.size.Width, scale*f.size.Height
+	f.draws, f.bottomUp, f.mayOverflow = develop(f.draws, c), c.Engine.BottomUp, c.Light.Half
+	if c.Engine.Resolve == pbr.ResolveEncoded {
+		f.encoded, f.quantizer = c.Curves.Encode, kernel.NewQuantizer(c.Profile.WriteThresholds(texture.NoCurve))
+	}
+}
+
 func (r *Renderer) stage(ctx context.Context, c *Case, b *binder) (stage, error) {
 	if c.Model != "" {
 		return r.modelStage(ctx, c, b)
 	} else if !c.IsSweep() {
 		return r.patternStage(c, b)
 	}
-	lighting, err := r.lighting(ctx, c, b)
+	lighting, err := r.lighter(ctx, c, b)
 	if err != nil {
 		return stage{}, err
 	}
 	s := stage{size: cmp.Or(c.Size, c.Sweep.naturalSize())}
 	if c.Sky {
-		s.draws = append(s.draws, skyDraw(lighting, vec.Identity(), framingFov, s.size))
+		s.draws = append(s.draws, lighting.sky(vec.Identity(), framingFov, s.size))
 	}
 	s.draws = append(s.draws, c.Sweep.draws(s.size, c.Sweep.BaseColor.decode(c.Curves.Decode), lighting)...)
 	return s, nil
 }
 
 // Size returns that of the picture.
-func (f *Frame) Size() Size { return Size{f.target.Width, f.target.Height} }
+func (f *Frame) Size() Size { return f.size }
 
 // Picture draws the frame as 8-bit codes.
 func (f *Frame) Picture(ctx context.Context) (*image.NRGBA, error) {
-	img := image.NewNRGBA(image.Rect(0, 0, f.target.Width, f.target.Height))
+	img := image.NewNRGBA(image.Rect(0, 0, f.size.Width, f.size.Height))
 	return img, f.drawInto(ctx, img)
 }
 
@@ -120,20 +141,69 @@ func (f *Frame) drawInto(ctx context.Context, img *image.NRGBA) error {
 	})
 }
 
-// Light draws the frame as linear light, neither clamped nor encoded.
+// Light draws the frame as linear light, unclamped unless the engine resolves encoded values.
 func (f *Frame) Light(ctx context.Context) (*texture.Image, error) {
-	img := texture.NewImage(f.target.Width, f.target.Height)
+	img := texture.NewImage(f.size.Width, f.size.Height)
 	return img, f.draw(ctx, func(row raster.Row) {
 		for i := range row.R {
-			img.Row(row.Y)[row.X+i] = vec.V4(row.R[i], row.G[i], row.B[i], row.A[i])
+			img.Row(row.Y)[row.X+i] = f.encoded.DecodeColor(vec.V4(row.R[i], row.G[i], row.B[i], row.A[i]))
 		}
 	})
 }
 
 func (f *Frame) draw(ctx context.Context, output func(raster.Row)) error {
-	target := f.target
-	target.Output = output
-	return f.raster.Render(ctx, target, f.draws)
+	target, scale := f.target, f.target.Width/f.size.Width
+	var overflowed atomic.Int64
+	target.Output = func(row raster.Row) {
+		if f.bottomUp {
+			row.Y = f.size.Height - 1 - row.Y
+		}
+		for i := 0; f.mayOverflow && i < len(row.R); i++ {
+			if !vec.Finite(row.R[i] + row.G[i] + row.B[i]) {
+				overflowed.Add(1)
+			}
+		}
+		output(row)
+	}
+	var err error
+	if scale > 1 {
+		err = f.supersample(ctx, target, scale)
+	} else {
+		err = f.raster.Render(ctx, target, f.draws)
+	}
+	if n := overflowed.Load(); n > 0 {
+		f.Findings = append(slices.DeleteFunc(f.Findings, func(old sampler.Finding) bool { return old.Name == "non-finite" }), sampler.Finding{
+			Name: "non-finite", Message: fmt.Sprintf("%d pixels are NaN or infinite, and show as black or white", n),
+			Fix: "in half precision, keep roughness well above 0.089 and clamp the GGX term, or use highp",
+		})
+	}
+	return err
+}
+
+// supersample draws the larger target, and outputs the mean of each square of pixels.
+func (f *Frame) supersample(ctx context.Context, target raster.Target, scale int) error {
+	large, output := texture.NewImage(target.Width, target.Height), target.Output
+	target.Output = func(row raster.Row) {
+		for i := range row.R {
+			large.Row(row.Y)[row.X+i] = vec.V4(row.R[i], row.G[i], row.B[i], row.A[i])
+		}
+	}
+	if err := f.raster.Render(ctx, target, f.draws); err != nil {
+		return err
+	}
+	width := f.size.Width
+	row := raster.Row{R: make([]float32, width), G: make([]float32, width), B: make([]float32, width), A: make([]float32, width)}
+	for row.Y = range f.size.Height {
+		for x := range width {
+			var sum vec.Vec4
+			for k := range scale * scale {
+				sum = sum.Add(large.At(x*scale+k%scale, row.Y*scale+k/scale).Scale(1 / float32(scale*scale)))
+			}
+			row.R[x], row.G[x], row.B[x], row.A[x] = sum.X, sum.Y, sum.Z, sum.W
+		}
+		output(row)
+	}
+	return nil
 }
 
 // Save draws the frame into a file: a PNG gets the Picture, and any other container the Light.

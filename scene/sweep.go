@@ -58,7 +58,7 @@ func (s Sweep) Cells(size Size) metric.Grid {
 	return metric.Grid{X: edges(s.Columns, size.Width), Y: edges(s.Rows, size.Height)}
 }
 
-func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *pbr.Lighting) []raster.Draw {
+func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *lighter) []raster.Draw {
 	cell := s.cellSize(size)
 	camera := vec.Orthographic(float32(size.Width)/cell, float32(size.Height)/cell, -1, 1)
 	mesh := sphere(s.Segments, s.Segments/2)
@@ -69,14 +69,14 @@ func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *pbr.Lighting) []ra
 			place := vec.Translation(centre).Mul(vec.Scaling(vec.V3(sphereRadius, sphereRadius, sphereRadius)))
 			metallic, roughness := s.RowMetallic(row), s.ColumnRoughness(column)
 			draws = append(draws, raster.Draw{
-				Mesh: mesh, Varyings: 3, Cull: raster.CullBack,
+				Mesh: mesh, Varyings: 3, Cull: raster.CullBack, Derivatives: lighting.engine.Rim != pbr.NoRim,
 				Vertex: raster.Transform(camera.Mul(place)),
 				Fragment: func(f *raster.Fragments) {
 					stack, normal := f.Stack, (*span.Vec3)(f.Varyings)
-					lighting.Shade(stack, f.Color.XYZ(), pbr.Surface{
+					lighting.light(stack, f.Color.XYZ(), pbr.Surface{
 						Normal: normal.Normalize(normal), View: stack.Vec3().Set(vec.Vec3{Z: 1}),
 						BaseColor: stack.Vec3().Set(baseColor), Metallic: stack.Uniform(metallic), Roughness: stack.Uniform(roughness),
-					})
+					}, nil)
 					f.Color[3].Set(1)
 				},
 			})

@@ -31,6 +31,23 @@ func (t *Texture) Convert(format Format) (*Texture, error) {
 	return &out, nil
 }
 
+// Map returns a texture of 32-bit floats, with f applied to each texel's light.
+func (t *Texture) Map(f func(vec.Vec4) vec.Vec4) (*Texture, error) {
+	out := *t
+	out.Format, out.Label, out.Levels = Format{Layout: RGBA32F}, Binding, make([][]byte, len(t.Levels))
+	for level := range t.Levels {
+		images := make([]*Image, t.Surfaces(level))
+		for i := range images {
+			images[i] = t.Surface(level, i).Decode(Rules{}).Map(f)
+		}
+		var err error
+		if out.Levels[level], err = out.Format.encode(images); err != nil {
+			return nil, err
+		}
+	}
+	return &out, nil
+}
+
 // Encode is Convert that first completes the mip chain, if asked, so that the
 // new levels suffer no more loss than the old.
 func (t *Texture) Encode(format Format, mips bool, options MipOptions) (*Texture, error) {

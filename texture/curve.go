@@ -16,9 +16,10 @@ const (
 	Gamma22              // a power of 2.2, as many shaders have it
 	NoCurve
 	Cheap // a cubic to decode, and to encode the standard's power with no linear toe: they are not inverses
+	Twice // the standard curve, applied twice over
 )
 
-var curveNames = enum.Names[Curve]{"srgb", "gamma22", "none", "cheap"}
+var curveNames = enum.Names[Curve]{"srgb", "gamma22", "none", "cheap", "twice"}
 
 func (c Curve) String() string { return curveNames.Name(c) }
 
@@ -34,6 +35,8 @@ func (c Curve) decode(x float64) float64 {
 		return x
 	case c == Gamma22:
 		return vec.Pow(max(x, 0), 2.2)
+	case c == Twice:
+		return SRGB.decode(SRGB.decode(x))
 	case c == Cheap: // Ian Taylor's fit
 		return x * (float64(x*(float64(x*0.305306011)+0.682171111)) + 0.012522878)
 	case x <= 0.04045:
@@ -51,6 +54,8 @@ func (c Curve) Encode(x float32) float32 {
 		return x
 	case c == Gamma22:
 		return vec.Pow(max(x, 0), 1/2.2)
+	case c == Twice:
+		return SRGB.Encode(SRGB.Encode(x))
 	case c == SRGB && x <= 0.0031308:
 		return float32(x * 12.92)
 	}
@@ -58,8 +63,8 @@ func (c Curve) Encode(x float32) float32 {
 }
 
 // decodedCodes has each curve's value for each 8-bit code.
-var decodedCodes = sync.OnceValue(func() (table *[Cheap + 1][256]float32) {
-	table = new([Cheap + 1][256]float32)
+var decodedCodes = sync.OnceValue(func() (table *[Twice + 1][256]float32) {
+	table = new([Twice + 1][256]float32)
 	for c := range table {
 		for code := range table[c] {
 			table[c][code] = float32(Curve(c).decode(float64(code) / 255))

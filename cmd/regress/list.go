@@ -46,7 +46,7 @@ func catalogues() []catalogue {
 			return item{string(l), map[bool]string{true: "read and written", false: "read"}[f.CanEncode()] + map[bool]string{true: "; also " + string(l) + "_srgb"}[f.CanBeSRGB()]}
 		}),
 		newCatalogue("faults", scene.Faults(), func(f scene.Fault) item {
-			return item{f.Name, fmt.Sprintf("%s (%s = %s)", f.Meaning, f.Key, f.Value)}
+			return item{f.Name, fmt.Sprintf("%s (%s)", f.Meaning, strings.ReplaceAll(strings.Join(f.Settings, ", "), "{}", f.Default))}
 		}),
 	}
 }

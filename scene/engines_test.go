@@ -1,0 +1,154 @@
+package scene
+
+import (
+	"image"
+	"math"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+func ssim(a, b image.Image) float64 { return testenv.Must(golden.Judge(a, b, golden.Default())).SSIM }
+
+func stored(path string) image.Image { return testenv.Must(golden.Load(path)) }
+
+func TestPresetsMatchTheirRealEnginesBest(t *testing.T) {
+	env, drawn := "env="+testenv.Data(t, "env/courtyard.hdr"), map[string]image.Image{}
+	for _, e := range pbr.Engines() {
+		if e.Integral == pbr.SplitSum {
+			drawn[e.Name] = picture(t, env, "engine="+e.Name)
+		}
+	}
+	for preset, engine := range map[string]string{"three-r188": "three", "babylon-9": "babylon", "filament": "filament", "playcanvas-2": "playcanvas"} {
+		shot, rival := stored(testenv.Data(t, "engines/"+engine+"/courtyard/healthy.png")), 0.0
+		for name, img := range drawn {
+			if name != preset {
+				rival = max(rival, ssim(shot, img))
+			}
+		}
+		own := ssim(shot, drawn[preset])
+		if t.Logf("%s: %.4f; the next best preset %.4f", preset, own, rival); own < 0.985 || own <= rival {
+			t.Errorf("%s: want 0.985, and the best", preset)
+		}
+	}
+}
+
+func TestFaultsMatchRealEnginesFaults(t *testing.T) {
+	env := testenv.Data(t, "env/courtyard.hdr")
+	for _, fault := range []string{
+		"max-lod-zero", "roughness-mip-too-blurry", "mip-nearest", "srgb-decode-missing", "srgb-decode-twice", "srgb-encode-missing", "srgb-encode-twice",
+		"env-flipped-y", "env-mirrored", "env-rotated", "exposure", "tone-mapped", "diffuse-missing", "env-clamped-ldr",
+	} {
+		frame := testenv.Must(shared.Prepare(t.Context(), testenv.Must(Load("", Set("env", env), Set("engine", "three-r188"), Inject(fault)))))
+		ours, shot := testenv.Must(frame.Picture(t.Context())), stored(testenv.Data(t, "engines/three/courtyard/"+fault+".png"))
+		if v := testenv.Must(golden.Judge(shot, ours, golden.Default())); v.SSIM < 0.98 || v.Color > 0.5 {
+			t.Errorf("%s: ssim %.4f, color %.2f", fault, v.SSIM, v.Color)
+		}
+	}
+}
+
+func TestEveryFaultChangesThePicture(t *testing.T) {
+	small := []string{"size=144x48", "ibl.cube_size=32"}
+	healthy := picture(t, small...)
+	for _, fault := range Faults() {
+		if slices.Equal(picture(t, append(small, "faults="+fault.Name)...).Pix, healthy.Pix) {
+			t.Errorf("%s changes nothing", fault.Name)
+		}
+	}
+}
+
+func TestGodotsStory(t *testing.T) {
+	// The ruler is the same shader on a cube that is baked as it is read, at one roughness after another.
+	ruler := picture(t, "engine=godot-4.0", "ibl.bake=filament", "ibl.read=filament", "ibl.levels=6", "ibl.bend=none", "sweep.rows=1", "sweep.columns=21")
+	apparent := func(engine string) (roughness float32) {
+		middle, best := picture(t, "engine="+engine, "ibl.bend=none", "sweep.rows=1", "sweep.columns=1", "sweep.roughness=[0.5,0.5]"), -1.0
+		for column := range 21 {
+			if score := ssim(ruler.SubImage(image.Rect(96*column, 0, 96*column+96, 96)), middle); score > best {
+				best, roughness = score, float32(column)/20
+			}
+		}
+		return roughness
+	}
+	for engine, want := range map[string]float32{"godot-4.0-beta7": 0.25, "godot-4.0": 0.5, "godot-4.0-fast": 0.5} {
+		if got := apparent(engine); vec.Abs(got-want) > 0.051 {
+			t.Errorf("%s: roughness 0.5 looks like %g, want %g", engine, got, want)
+		} else {
+			t.Logf("%s: %g", engine, got)
+		}
+	}
+	blender, fixed := stored(testenv.Own("references/blender.png")), picture(t, "engine=godot-4.0")
+	after, before, fast := ssim(blender, fixed), ssim(blender, picture(t, "engine=godot-4.0-beta7")), ssim(fixed, picture(t, "engine=godot-4.0-fast"))
+	if t.Logf("against Blender %.4f, before the fix %.4f; the fast filter against the fix %.4f", after, before, fast); after <= before || fast < 0.985 {
+		t.Error("want the fix ahead, and the fast filter close")
+	}
+}
+
+// linearSky writes the environment 1 + direction, whose averages have closed forms.
+func linearSky(t *testing.T) string {
+	path := filepath.Join(t.TempDir(), "sky.exr")
+	testenv.Must(0, texture.Save(path, testenv.Must(texture.New(texture.Format{Layout: texture.RGB32F}, []*texture.Image{texture.Paint(64, 32, func(x, y int) vec.Vec4 {
+		return towards((float32(x)+0.5)*360/64-180, 90-(float32(y)+0.5)*180/32).Add(vec.V3(1, 1, 1)).Vec4(1)
+	})}))))
+	return path
+}
+
+func TestLightingBugsShowTheirSymptoms(t *testing.T) {
+	both := func(name string, overrides ...Override) (broken, fixed *texture.Image) {
+		return light(t, name+".broken", overrides...), light(t, name+".fixed", overrides...)
+	}
+	expect := func(name string, ok bool, values ...float32) {
+		if !ok {
+			t.Errorf("%s: %v", name, values)
+		}
+	}
+	cellError := func(a, b *texture.Image, column int) (sum float32) {
+		for i := range 96 * 96 {
+			sum += vec.Abs(a.At(96*column+i%96, i/96).Y-b.At(96*column+i%96, i/96).Y) / (96 * 96)
+		}
+		return sum
+	}
+	a, b := both("baked-squared")
+	expect("baked-squared", cellError(a, b, 0) == 0 && cellError(a, b, 2) == 0 && cellError(a, b, 1) > 0.03, cellError(a, b, 1))
+
+	a, b = both("roughest-level-1x1", Set("env", linearSky(t)))
+	want := 1 + float32(2./3*21.5/43.2) // irradiance/π at that normal
+	expect("roughest-level-1x1", vec.Abs(a.At(69, 48).X-want) > 0.05 && vec.Abs(b.At(69, 48).X-want) < 0.005, a.At(69, 48).X, b.At(69, 48).X, want)
+
+	// The minus of "-Z" is the only stroke that runs level through the middle. It must be on the left.
+	a, b = both("mirrored-sky")
+	expect("mirrored-sky", a.At(95, 48).Z < 0.1 && b.At(110, 48).Z > 0.5 && a.At(209, 48).Z > 0.5, a.At(95, 48).Z, b.At(110, 48).Z, a.At(209, 48).Z)
+	other := light(t, "mirrored-sky.fixed", Assign("environment.mirror=z"), Assign("environment.turn=180"))
+	expect("mirroring z is half a turn from mirroring x", cellError(other, b, 1) < 1e-4, cellError(other, b, 1))
+
+	a, b = both("dfg-wraps")
+	expect("dfg-wraps", a.At(48, 48).X > 0.3 && vec.Abs(b.At(48, 48).X-0.04) < 0.001 && a.At(70, 48) == b.At(70, 48), a.At(48, 48).X, b.At(48, 48).X)
+
+	a, b = both("half-metals", Assign("color.exposure=1"))
+	for row := range 3 {
+		x, y := a.At(48, 96*row+48).X, b.At(48, 96*row+48).X
+		expect("half-metals", vec.Abs(y-1) < 0.001 && (x < 0.9) == (row == 1), x, y)
+	}
+
+	a, b = both("half-precision")
+	overflows := func(m *texture.Image) bool {
+		return slices.ContainsFunc(m.Pix, func(p vec.Vec4) bool { return !vec.Finite(p.X) })
+	}
+	expect("half-precision", overflows(a) && !overflows(b))
+}
+
+func TestDirectionalLightHasItsClosedForm(t *testing.T) {
+	// Head on, at roughness 1: D = 1/π and V = 1/4.
+	img := testenv.Must(prepare(t, "env="+Furnace, "ibl.cube_size=32", "environment.intensity=0", "light={intensity=2, azimuth=0, elevation=0}",
+		"sweep={columns=1, rows=2, roughness=[1,1], base_color='#fff'}").Light(t.Context()))
+	for row, want := range []float32{2 / (4 * math.Pi), 2 * (0.96/math.Pi + 0.04/(4*math.Pi))} {
+		if got := img.At(48, 96*row+48).X; vec.Abs(got-want) > 0.002 {
+			t.Errorf("row %d: got %g, want %g", row, got, want)
+		}
+	}
+}

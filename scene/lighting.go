@@ -1,0 +1,230 @@
+package scene
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/raster"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// Environment says how a case's environment is taken and placed.
+type Environment struct {
+	Reading
+	Clamp     float32 `key:"clamp" range:"0 1e15"` // its light to this before prefiltering; 0 for no limit
+	Intensity float32 `key:"intensity" range:"0 1e15"`
+	FlipY     bool    `key:"flip_y"`
+	Mirror    Axis    `key:"mirror"`                // reverse it along this axis,
+	Turn      float32 `key:"turn" range:"-360 360"` // then turn it by these degrees about +Y, right-handed
+	OwnTurn   bool    `key:"own_turn"`              // and as the engine does by default
+
+	// Cube and DFG are files to use in place of what the engine would bake.
+	Cube string `key:"cube" path:"true"`
+	DFG  string `key:"dfg" path:"true"`
+}
+
+// An Axis is one of the world's, or none.
+type Axis uint8
+
+const (
+	NoAxis Axis = iota
+	AxisX
+	AxisY
+	AxisZ
+)
+
+var axisNames = enum.Names[Axis]{"none", "x", "y", "z"}
+
+func (a Axis) String() string { return axisNames.Name(a) }
+
+// UnmarshalText reads "none", "x", "y" or "z".
+func (a *Axis) UnmarshalText(text []byte) error { return axisNames.Parse(a, text) }
+
+// Light is a directional light.
+type Light struct {
+	Intensity float32 `key:"intensity" range:"0 1e15"` // its irradiance; 0 is off
+	Color     Color   `key:"color"`
+	Azimuth   float32 `key:"azimuth" range:"-360 360"` // degrees round from the viewer, +Z, towards +X
+	Elevation float32 `key:"elevation" range:"-90 90"`
+	Half      bool    `key:"half"` // shade it in half precision
+}
+
+// A lighter lights surfaces by a case's environment and light.
+type lighter struct {
+	engine    *pbr.Engine
+	splitSum  *pbr.Lighting
+	shade     func(*span.Stack, *span.Vec3, pbr.Surface)
+	toEnv     vec.Mat4 // from the world's directions to the environment's
+	intensity float32
+	sun       pbr.Directional
+}
+
+func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter, err error) {
+	turn, flip := c.Environment.Turn, [4]float32{1, 1, 1, 1}
+	if flip[c.Environment.Mirror] = -1; c.Environment.OwnTurn {
+		turn += c.Engine.OwnTurn
+	}
+	if c.Environment.FlipY {
+		flip[AxisY] = -flip[AxisY]
+	}
+	sin, cos := vec.SinCos(-turn * degree / 2)
+	l = &lighter{
+		engine: &c.Engine, intensity: c.Environment.Intensity,
+		toEnv: vec.Scaling(vec.V3(flip[AxisX], flip[AxisY], flip[AxisZ])).Mul(vec.Rotation(vec.V4(0, sin, 0, cos))),
+		sun: pbr.Directional{
+			Direction: towards(90-c.Light.Azimuth, c.Light.Elevation), Irradiance: c.Light.Color.decode(texture.SRGB).Scale(c.Light.Intensity), Half: c.Light.Half,
+		},
+	}
+	if c.Engine.Integral == pbr.SplitSum || c.Sky {
+		if l.splitSum, err = r.splitSum(ctx, c, b); err != nil {
+			return nil, err
+		}
+		l.shade = l.splitSum.Shade
+	}
+	if c.Engine.Integral != pbr.SplitSum {
+		l.shade, err = r.integral(ctx, c)
+	}
+	return l, err
+}
+
+// inEnvironment returns directions in the environment's axes.
+func (l *lighter) inEnvironment(stack *span.Stack, world *span.Vec3) *span.Vec3 {
+	if l.toEnv == vec.Identity() {
+		return world
+	}
+	return stack.Vec4().Transform(l.toEnv, world).XYZ()
+}
+
+// light sets dst to what the surface reflects. Occlusion, which may be nil, dims the environment alone.
+func (l *lighter) light(stack *span.Stack, dst *span.Vec3, s pbr.Surface, occlusion *span.Float) {
+	defer stack.Release(stack.Mark())
+	s.Roughness = l.engine.Roughen(stack, s.Roughness, s.Normal)
+	turned := s
+	turned.Normal, turned.View = l.inEnvironment(stack, s.Normal), l.inEnvironment(stack, s.View)
+	if l.shade(stack, dst, turned); l.intensity != 1 {
+		dst.Scale(dst, stack.Uniform(l.intensity))
+	}
+	if occlusion != nil {
+		dst.Scale(dst, occlusion)
+	}
+	if l.sun.Irradiance != (vec.Vec3{}) {
+		l.sun.Add(stack, dst, s)
+	}
+}
+
+// sky shows the environment's sharpest level.
+func (l *lighter) sky(view vec.Mat4, fovY float32, size Size) raster.Draw {
+	return backdrop(view, fovY, size.aspect(), func(f *raster.Fragments) {
+		l.splitSum.Radiance.SampleLevel(f.Stack, f.Color, l.inEnvironment(f.Stack, (*span.Vec3)(f.Varyings)), f.Stack.Uniform(0))
+		f.Color.XYZ().Scale(f.Color.XYZ(), f.Stack.Uniform(l.intensity))
+		f.Color[3].Set(1)
+	})
+}
+
+// A source is an environment's file, and how it is taken.
+type source struct {
+	name    string
+	reading Reading
+	clamp   float32
+}
+
+func (c *Case) source() source {
+	if c.Environment.Cube != "" {
+		return source{c.Environment.Cube, c.Environment.Reading, c.Environment.Clamp}
+	}
+	return source{c.Env, c.Environment.Reading, c.Environment.Clamp}
+}
+
+func (s source) load() (*texture.Texture, error) {
+	t, err := LoadTexture(s.name)
+	if err != nil {
+		return nil, err
+	}
+	if t.Label != texture.Binding && t.Format.Packing == texture.Unpacked {
+		t = t.As(true) // a sky is colour
+	}
+	if t, err = s.reading.Apply(t); err == nil && s.clamp > 0 {
+		t, err = t.Map(func(p vec.Vec4) vec.Vec4 { return vec.V4(min(p.X, s.clamp), min(p.Y, s.clamp), min(p.Z, s.clamp), 1) })
+	}
+	return t, files.Error(s.name, err)
+}
+
+type bakeKey struct {
+	source
+	cube pbr.Cube // zero if the source is prefiltered already
+}
+
+// Environment returns the case's prefiltered cube and diffuse light.
+func (r *Renderer) Environment(ctx context.Context, c Case) (*pbr.Environment, error) {
+	key := bakeKey{c.source(), c.Engine.Cube}
+	if c.Environment.Cube != "" {
+		key.cube = pbr.Cube{}
+	}
+	return r.environments.get(key, func() (*pbr.Environment, error) {
+		t, err := key.load()
+		if err != nil {
+			return nil, err
+		}
+		if c.Environment.Cube == "" {
+			env, err := pbr.Bake(ctx, t, key.cube)
+			return env, files.Error(key.name, err)
+		}
+		if t.Surfaces(0) != texture.CubeFaces || t.Faces != texture.CubeFaces {
+			return nil, fmt.Errorf("%s: environment.cube must be one cube", key.name)
+		}
+		env, err := pbr.Bake(ctx, t, pbr.Cube{Size: 1, Levels: 1}) // for its diffuse light
+		if err == nil {
+			env.Radiance = t
+		}
+		return env, files.Error(key.name, err)
+	})
+}
+
+func (r *Renderer) splitSum(ctx context.Context, c *Case, b *binder) (*pbr.Lighting, error) {
+	env, err := r.Environment(ctx, *c)
+	if err != nil {
+		return nil, err
+	}
+	l := &pbr.Lighting{Engine: c.Engine, Harmonics: env.HarmonicsFor(c.Engine.Diffuse)}
+	l.Engine.Size, l.Engine.Levels = env.Radiance.Width, len(env.Radiance.Levels)
+	if l.Radiance, err = b.bindBaked(envName, env.Radiance, c.Samplers.Env); err != nil {
+		return nil, err
+	}
+	if c.Engine.Diffuse == pbr.DiffuseMap {
+		if l.Irradiance, err = b.bindBaked("irradiance", env.Irradiance, oneLevel); err != nil {
+			return nil, err
+		}
+	}
+	if c.Engine.Albedo != pbr.AlbedoTable && c.Engine.Bend != pbr.BendTable {
+		return l, nil
+	}
+	table, err := r.table(c)
+	if err == nil {
+		l.DFG, err = b.bindBaked(dfgName, table, c.Samplers.DFG)
+	}
+	return l, err
+}
+
+func (r *Renderer) table(c *Case) (*texture.Texture, error) {
+	if c.Environment.DFG == "" {
+		return r.tables.get(c.Engine.DFG, c.Engine.DFG.Bake)
+	} else if c.Engine.Bend == pbr.BendTable {
+		return nil, fmt.Errorf("%s: the bend %q needs our own table: choose another engine, or set ibl.bend", c.Environment.DFG, pbr.BendTable)
+	}
+	t, err := LoadTexture(c.Environment.DFG)
+	if err != nil {
+		return nil, err
+	} else if t.Surfaces(0) != 1 {
+		return nil, fmt.Errorf("%s: environment.dfg must be one 2D texture", c.Environment.DFG)
+	}
+	return t.As(t.Label == texture.Binding && t.Format.SRGB), nil
+}
+
+func (r *Renderer) integral(ctx context.Context, c *Case) (func(*span.Stack, *span.Vec3, pbr.Surface), error) {
+	return nil, ctx.Err()
+}

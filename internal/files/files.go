@@ -4,8 +4,8 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -26,6 +26,9 @@ func Read(path string, limit int64) ([]byte, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, Error(path, err)
+	}
+	if info.Mode()&fs.ModeDevice != 0 {
+		return nil, fmt.Errorf("%s: it is a device, not a file", path)
 	}
 	tooLarge := fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, limit>>20)
 	if info.Size() > limit {
@@ -72,7 +75,7 @@ func Write(path string, data []byte) error {
 	}
 	defer os.Remove(temp.Name())
 	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+	if err := cmp.Or(err, temp.Sync(), temp.Close()); err != nil {
 		return Error(path, err)
 	}
 	return Error(path, os.Rename(temp.Name(), target))
@@ -84,8 +87,10 @@ func Error(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+	if pathErr, ok := err.(*fs.PathError); ok { // not one that is wrapped: that names another file
 		err = pathErr.Err
+	} else if linkErr, ok := err.(*os.LinkError); ok {
+		err = linkErr.Err
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }

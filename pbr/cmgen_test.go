@@ -42,8 +42,8 @@ func unturned(d vec.Vec3) vec.Vec3 { return d }
 
 func TestPrefilterIsNoWorseThanCmgen(t *testing.T) {
 	path, dir := testenv.Data(t, "env/courtyard.hdr"), t.TempDir()
-	if _, err := exec.LookPath("cmgen"); err != nil {
-		t.Skip("cmgen is not installed")
+	if _, err := exec.LookPath("cmgen"); err != nil || testing.Short() {
+		t.Skip("it needs cmgen, and takes seconds")
 	}
 	testenv.Must(exec.Command("cmgen", "-q", "-s", "256", "-f", "exr", "--no-mirror", "--ibl-ld="+dir, path).Output())
 	panorama, cube := testenv.Must(texture.Load(path)), testenv.Must(EngineNamed("filament")).Cube

@@ -103,7 +103,10 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 		cut    cut
 	}
 	side := min(size, 8) // of a block of texels that share their lights
-	across := size / side
+	across, lobe := size/side, 2*alpha
+	if size <= 64 { // with so few texels, finer lights cost little
+		lobe /= 2
+	}
 	parallel.With(texture.CubeFaces*across*across, func(s *scratch, job int) {
 		if ctx.Err() != nil {
 			return
@@ -117,7 +120,7 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 				s.normal[c].Resize(side * side)[i] = component
 			}
 		}
-		s.cut.tree, s.cut.cone, s.cut.lobe = tree, block, 2*alpha
+		s.cut.tree, s.cut.cone, s.cut.lobe = tree, block, lobe
 		kernel.GatherGGX(&s.sum, &s.normal, s.cut.collect(), alpha)
 		for i := range side * side {
 			sum := s.sum.At(i)

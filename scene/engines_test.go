@@ -19,6 +19,9 @@ func ssim(a, b image.Image) float64 { return testenv.Must(golden.Judge(a, b, gol
 func stored(path string) image.Image { return testenv.Must(golden.Load(path)) }
 
 func TestPresetsMatchTheirRealEnginesBest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it bakes every preset")
+	}
 	env, drawn := "env="+testenv.Data(t, "env/courtyard.hdr"), map[string]image.Image{}
 	for _, e := range pbr.Engines() {
 		if e.Integral == pbr.SplitSum {
@@ -150,5 +153,15 @@ func TestDirectionalLightHasItsClosedForm(t *testing.T) {
 		if got := img.At(48, 96*row+48).X; vec.Abs(got-want) > 0.002 {
 			t.Errorf("row %d: got %g, want %g", row, got, want)
 		}
+	}
+}
+
+func TestCyclesPresetMatchesBlender(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
+	score := ssim(stored(testenv.Data(t, "cycles/courtyard.png")), picture(t, "engine=cycles-3.4", "env="+testenv.Data(t, "env/courtyard.hdr")))
+	if t.Logf("ssim %.4f", score); score < 0.99 {
+		t.Error("want 0.99")
 	}
 }

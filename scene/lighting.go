@@ -87,9 +87,13 @@ func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter,
 		l.shade = l.splitSum.Shade
 	}
 	if c.Engine.Integral != pbr.SplitSum {
-		l.shade, err = r.integral(ctx, c)
+		truth, err := c.truth(ctx)
+		if err != nil {
+			return nil, err
+		}
+		l.shade = truth.Shade
 	}
-	return l, err
+	return l, nil
 }
 
 // inEnvironment returns directions in the environment's axes.
@@ -225,6 +229,15 @@ func (r *Renderer) table(c *Case) (*texture.Texture, error) {
 	return t.As(t.Label == texture.Binding && t.Format.SRGB), nil
 }
 
-func (r *Renderer) integral(ctx context.Context, c *Case) (func(*span.Stack, *span.Vec3, pbr.Surface), error) {
-	return nil, ctx.Err()
+func (c *Case) truth(ctx context.Context) (*pbr.Truth, error) {
+	t, err := c.source().load()
+	if err != nil {
+		return nil, err
+	}
+	brdf := pbr.GLTF
+	if c.Engine.Integral == pbr.IntegrateCycles {
+		brdf = pbr.Cycles34
+	}
+	truth, err := pbr.NewTruth(ctx, t, brdf)
+	return truth, files.Error(c.source().name, err)
 }

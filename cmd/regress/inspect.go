@@ -27,16 +27,40 @@ func addTextureFlags(cmd *cobra.Command) func(path string) (*texture.Texture, er
 	}
 }
 
+// addAuditFlags adds the flags that ask for an audit of baked lighting, and returns
+// what runs the one that was asked for, or else the one that suits the texture, if any.
+func addAuditFlags(cmd *cobra.Command) func(*texture.Texture) (*diagnose.CubeAudit, *diagnose.TableAudit, error) {
+	env := cmd.Flags().String("env", "", "audit a prefiltered cube against the `PANORAMA` that it was baked from")
+	asCube := cmd.Flags().Bool("audit", false, "audit a cube against its level 0, even if it is not HDR")
+	asTable := cmd.Flags().Bool("dfg", false, "audit it as a split-sum table, even if it does not look like one")
+	return func(t *texture.Texture) (cube *diagnose.CubeAudit, table *diagnose.TableAudit, err error) {
+		var panorama *texture.Texture
+		if *env != "" {
+			panorama, err = scene.LoadTexture(*env)
+		}
+		if err == nil && (panorama != nil || *asCube || diagnose.LooksPrefiltered(t)) {
+			cube, err = diagnose.AuditCube(t, panorama)
+		}
+		if err == nil && (*asTable || diagnose.CouldBeTable(t)) {
+			if table, err = diagnose.AuditTable(t); err == nil && !table.Fits && !*asTable {
+				table = nil
+			}
+		}
+		return cube, table, err
+	}
+}
+
 func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "inspect FILE",
 		Short:   "Print the facts about a texture, and warnings",
-		Example: "  regress inspect albedo.ktx2 --profile webgl1 -o sheet.png",
+		Example: "  regress inspect albedo.ktx2 --profile webgl1 -o sheet.png\n  regress inspect prefiltered.ktx --env studio.hdr",
 		Args:    takes(1, 1),
 	}
 	load, device := addTextureFlags(cmd), new(samplerFlags)
 	cmd.Flags().StringVar(&device.options.Profile, "profile", "", "say how the API or device `NAME` would take it, for a trilinear sampler")
 	cmd.Flags().StringArrayVar(&device.quirks, "quirk", nil, quirkUsage)
+	audit := addAuditFlags(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "write a contact sheet of its faces and levels to `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		t, err := load(args[0])
@@ -58,11 +82,21 @@ func inspectCommand() *cobra.Command {
 				return err
 			}
 		}
+		cube, table, err := audit(t)
+		if err != nil {
+			return files.Error(args[0], err)
+		}
 		facts := diagnose.Inspect(t)
+		text := report.Inspection(facts, plan.Steps) + report.CubeAudit(cube) + report.TableAudit(table)
+		if cube != nil {
+			facts.Warnings = append(facts.Warnings, cube.Findings...)
+		}
 		return conclude(cmd, struct {
 			diagnose.Inspection
 			Plan []string `json:"plan,omitempty"`
-		}{facts, plan.Steps}, report.Inspection(facts, plan.Steps), true)
+			*diagnose.CubeAudit
+			Table *diagnose.TableAudit `json:"dfg,omitempty"`
+		}{facts, plan.Steps, cube, table}, text, true)
 	}
 	return cmd
 }

@@ -1,0 +1,132 @@
+package diagnose
+
+import (
+	"errors"
+	"math"
+
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// A TableAudit is the conventions of a DFG table. The specular albedo is F0 A + F90 B, and E is A + B.
+type TableAudit struct {
+	Fits  bool    `json:"fits"`
+	Error float32 `json:"rms_error"` // of red and green, from the nearest table that was tried
+	*TableLayout
+}
+
+// A TableLayout is how a table that fits is to be read.
+type TableLayout struct {
+	Across   string `json:"across"`   // what grows to the right, such as "n.v"
+	Down     string `json:"down"`     // what grows from the first row to the last, such as "1 - roughness"
+	Channels string `json:"channels"` // what red and green hold, such as "(A, B)"
+	Geometry string `json:"geometry"`
+}
+
+const (
+	tableSamples = 32   // along each axis
+	tableFits    = 0.03 // the greatest error of a table that is taken for one
+)
+
+// A term is a quantity that a channel may hold, as weights of A and B.
+type term struct {
+	name    string
+	weights vec.Vec4
+}
+
+var (
+	termA, termB, termE = term{"A", vec.Vec4{X: 1}}, term{"B", vec.Vec4{Y: 1}}, term{"E", vec.Vec4{X: 1, Y: 1}}
+	channelPairs        = [][2]term{{termA, termB}, {termB, termA}, {termB, termE}, {termE, termB}, {termA, termE}, {termE, termA}}
+)
+
+// tableAxes is where a table keeps each n·v and roughness.
+type tableAxes struct{ swapped, reverseView, reverseRoughness, byAlpha bool }
+
+func (a tableAxes) locate(nv, roughness float32) (u, v float32) {
+	if a.byAlpha {
+		roughness = float32(roughness * roughness)
+	}
+	return arrange(a, nv, roughness, func(x float32) float32 { return 1 - x })
+}
+
+func (a tableAxes) names() (across, down string) {
+	roughness := "roughness"
+	if a.byAlpha {
+		roughness = "roughness^2"
+	}
+	return arrange(a, "n.v", roughness, func(name string) string { return "1 - " + name })
+}
+
+func arrange[T float32 | string](a tableAxes, view, roughness T, reverse func(T) T) (across, down T) {
+	if a.reverseView {
+		view = reverse(view)
+	}
+	if a.reverseRoughness {
+		roughness = reverse(roughness)
+	}
+	if a.swapped {
+		return roughness, view
+	}
+	return view, roughness
+}
+
+// CouldBeTable reports whether a texture is a small square of floats, as DFG tables are.
+func CouldBeTable(t *texture.Texture) bool {
+	return t.Surfaces(0) == 1 && t.Width == t.Height && t.Width >= 8 && t.Width <= 1024 && t.Format.Precision() >= texture.Half
+}
+
+// AuditTable finds the conventions under which a texture is nearest to a DFG table.
+func AuditTable(t *texture.Texture) (*TableAudit, error) {
+	if t.Surfaces(0) != 1 {
+		return nil, errors.New("a DFG table must be one 2D picture")
+	}
+	// A table is data, whatever a picture's label says.
+	img := t.Surface(0, 0).Decode(texture.Rules{Stored: t.Format.Packing == texture.Unpacked})
+	size := min(max(min(t.Width, t.Height), 4), tableSamples)
+	var best TableLayout
+	least := float32(math.MaxFloat32)
+	for _, geometry := range []pbr.Geometry{pbr.Correlated, pbr.Separable, pbr.Schlick} {
+		baked, err := pbr.Table{Geometry: geometry, Size: size}.Bake()
+		if err != nil {
+			return nil, err
+		}
+		want := baked.Surface(0, 0).Decode(texture.Rules{})
+		for i := range 16 {
+			axes := tableAxes{i&1 != 0, i&2 != 0, i&4 != 0, i&8 != 0}
+			got := axes.resample(img, size)
+			for _, pair := range channelPairs {
+				if e := tableError(got, want, pair); e < least {
+					least, best = e, TableLayout{Channels: "(" + pair[0].name + ", " + pair[1].name + ")", Geometry: geometry.String()}
+					best.Across, best.Down = axes.names()
+				}
+			}
+		}
+	}
+	if least > tableFits {
+		return &TableAudit{Error: rounded(least)}, nil
+	}
+	return &TableAudit{Fits: true, Error: least, TableLayout: &best}, nil
+}
+
+// resample returns a table in the layout of pbr.Table, read bilinearly as a shader would.
+func (a tableAxes) resample(img *texture.Image, size int) *texture.Image {
+	return texture.Paint(size, size, func(x, y int) vec.Vec4 {
+		u, v := a.locate((float32(x)+0.5)/float32(size), (float32(y)+0.5)/float32(size))
+		left, right, across := neighbours(u, img.Width)
+		top, bottom, down := neighbours(v, img.Height)
+		row := func(y int) vec.Vec4 { return img.At(left, y).Lerp(img.At(right, y), across) }
+		return row(top).Lerp(row(bottom), down)
+	})
+}
+
+func tableError(got, want *texture.Image, pair [2]term) float32 {
+	var sum float32
+	for i, texel := range got.Pix {
+		for c, term := range pair {
+			difference := vec.Clamp(texel.Array()[c], -10, 10) - want.Pix[i].Dot(term.weights)
+			sum += float32(difference * difference)
+		}
+	}
+	return vec.Sqrt(sum / float32(2*len(got.Pix)))
+}

@@ -1,0 +1,59 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/regress/regress/diagnose"
+)
+
+func auditLine(label, text string) string { return fmt.Sprintf("%-10s %s\n", label, text) }
+
+// CubeAudit returns how a cube was baked and its warnings, or nothing for nil.
+func CubeAudit(a *diagnose.CubeAudit) string {
+	if a == nil {
+		return ""
+	}
+	out := "\n" + auditLine("reference", a.Reference)
+	if a.Orientation != nil {
+		out += auditLine("axes", a.Orientation.Words)
+	}
+	out += auditLine("faces", "stored "+a.FacesStored)
+	if m := a.Mapping; m == nil {
+		out += auditLine("roughness", "cannot be told: "+a.Untold)
+	} else {
+		name := strings.TrimSpace(m.Name + " " + m.Table)
+		if m.LevelsUsed < len(a.Levels) {
+			name += fmt.Sprintf(", over the first %d levels", m.LevelsUsed)
+		}
+		if m.AlsoFits != nil {
+			name += "; these levels fit " + strings.Join(m.AlsoFits, ", ") + " as well"
+		}
+		out += auditLine("mapping", name) + auditLine("read with", "lod = "+m.Expression)
+	}
+	out += "\nlevel   size  energy    seam  roughness\n"
+	for i, level := range a.Levels {
+		roughness := "unknown"
+		if fit := level.Fit; fit != nil {
+			roughness = fmt.Sprintf("%.3f (%.2f to %.2f), off by %.1f%%", *a.Roughness[i], fit.Range[0], fit.Range[1], 100*fit.Error)
+			if !fit.Sure {
+				roughness += ", unsure"
+			}
+		}
+		out += fmt.Sprintf("%5d %6d %7.3f %6.1f%%  %s\n", i, level.Size, level.Energy, 100*level.Seam, roughness)
+	}
+	return out + Findings("warning: ", a.Findings)
+}
+
+// TableAudit returns the conventions of a DFG table, or nothing for nil.
+func TableAudit(a *diagnose.TableAudit) string {
+	switch {
+	case a == nil:
+		return ""
+	case !a.Fits:
+		return "\n" + auditLine("DFG table", fmt.Sprintf("none fits: the nearest is off by %.3g RMS", a.Error))
+	}
+	return "\n" + auditLine("DFG table", fmt.Sprintf("u is %s, and v is %s, where v = 0 is the first row stored", a.Across, a.Down)) +
+		auditLine("channels", "red and green are "+a.Channels+", where specular is F0 A + F90 B, and E = A + B") +
+		auditLine("geometry", fmt.Sprintf("%s, off by %.4f RMS", a.Geometry, a.Error))
+}

@@ -188,7 +188,7 @@ func TestAuditOfCorpusCubes(t *testing.T) {
 		{"symmetrical_garden_ibl.ktx", garden, "(z, y, -x)", "upright", pbr.MapFilament},
 		{"cmgen_courtyard_ibl.ktx", courtyard, "(z, y, -x)", "upright", pbr.MapFilament},
 		{"courtyard_ggx_rgba16f.ktx2", courtyard, "(z, y, -x)", "upright", pbr.MapFilament},
-		{"symmetrical_garden.env", garden, "(z, y, x)", "upside down", pbr.MapBabylon},
+		{"symmetrical_garden.env", garden, "(z, y, x)", "upright", pbr.MapBabylon},
 		{"babylon_environment.dds", "", "", "upright", pbr.MapLinear}, // Babylon.js loads it, but its levels are evenly spaced
 	} {
 		t.Run(c.file, func(t *testing.T) {

@@ -60,13 +60,17 @@ type Engine struct {
 
 // Cube is how an environment is prefiltered.
 type Cube struct {
-	Size      int             `key:"cube_size" range:"1 2048"`
-	Levels    int             `key:"levels" range:"1 12"`
-	Bake      Mapping         `key:"bake"`       // which roughness each level is filtered for
-	Fast      bool            `key:"fast"`       // by a few taps in a pyramid, as in real time
-	GammaMips bool            `key:"gamma_mips"` // on values raised to 1/2.2
-	Storage   texture.Format  `key:"storage"`    // zero for 32-bit floats
-	Packing   texture.Packing `key:"packing"`
+	Size      int     `key:"cube_size" range:"1 2048"`
+	Levels    int     `key:"levels" range:"1 12"`
+	Bake      Mapping `key:"bake"`       // which roughness each level is filtered for
+	Fast      bool    `key:"fast"`       // by a few taps in a pyramid, as in real time
+	GammaMips bool    `key:"gamma_mips"` // on values raised to 1/2.2
+	// PointSampled takes one nearest pixel of the panorama at a corner of each
+	// texel, as Babylon.js does, so that a small sun may gain or lose much.
+	PointSampled   bool            `key:"point_sampled"`
+	HarmonicsClamp float32         `key:"harmonics_clamp" range:"0 1e15"` // on the light that they see; 0 for none
+	Storage        texture.Format  `key:"storage"`                        // zero for 32-bit floats
+	Packing        texture.Packing `key:"packing"`
 }
 
 // Resized returns the engine with another size of cube, and the levels that it would have.

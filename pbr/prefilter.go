@@ -35,8 +35,14 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 	if err != nil {
 		return nil, err
 	}
+	if _, notCube := panorama.Cube(); c.PointSampled && notCube != nil {
+		source = pointSample(panorama.Surface(0, 0), source[0].Width)
+	}
 	tree := newLightTree(source)
 	env := &Environment{Harmonics: harmonics(tree)}
+	if most := c.HarmonicsClamp; most > 0 {
+		env.Harmonics = harmonics(newLightTree(mapFaces(source, func(p vec.Vec4) vec.Vec4 { return vec.V4(min(p.X, most), min(p.Y, most), min(p.Z, most), 1) })))
+	}
 	if env.Irradiance, err = texture.New(floats, prefilter(ctx, source, tree, irradianceSize, 1)); err != nil { // D is constant at roughness 1
 		return nil, err
 	}

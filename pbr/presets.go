@@ -67,8 +67,8 @@ var engines = []Engine{
 	},
 	{
 		Name: "babylon-9", Summary: "Babylon.js 9",
-		Cube: Cube{Size: 128, Levels: 8, Bake: MapBabylon}, LevelsFollowSize: true, Read: MapBabylon, ReadPower: 1, BlendIrradiance: true,
-		DFG: Table{Size: 128, BE: true}, Scattering: ScaledScattering, BlendF0: true, Layer: LayerConstant, Resolve: ResolveEncoded, BottomUp: true,
+		Cube: Cube{Size: 128, Levels: 8, Bake: MapBabylon, PointSampled: true, HarmonicsClamp: 4096}, LevelsFollowSize: true, Read: MapBabylon, ReadPower: 1, BlendIrradiance: true,
+		DFG: Table{Size: 128, BE: true}, Scattering: ScaledScattering, BlendF0: true, Layer: LayerConstant, Resolve: ResolveEncoded, BottomUp: true, OwnTurn: 90,
 	},
 	{
 		Name: "playcanvas-2", Summary: "PlayCanvas 2, with a cube in place of its atlas",

@@ -10,7 +10,7 @@ import (
 const babylonMagic = "\x86\x16\x87\x96\xf6\xd6\x96\x36"
 
 // readBabylon reads a Babylon.js environment: a JSON header, a zero byte, and an
-// RGBD picture for each face of each level.
+// RGBD picture for each face of each level, bottom row first.
 func readBabylon(data []byte) (*Texture, error) {
 	text, body, found := bytes.Cut(data[len(babylonMagic):], []byte{0})
 	if !found {
@@ -49,7 +49,10 @@ func readBabylon(data []byte) (*Texture, error) {
 		if err != nil {
 			return nil, fmt.Errorf("level %d, face %v: %w", level, Face(i%CubeFaces), err)
 		}
-		t.Levels[level] = append(t.Levels[level], picture.Levels[0]...)
+		for y := size - 1; y >= 0; y-- {
+			stride := picture.Format.Bytes(size, 1)
+			t.Levels[level] = append(t.Levels[level], picture.Levels[0][y*stride:][:stride]...)
+		}
 	}
 	return t, nil
 }

@@ -68,11 +68,11 @@ func run() error {
 		}
 		fmt.Fprintf(&pictures, "\n**%s**: %s\n\n![%[1]s above Blender](%[3]s)\n", engine.Name, engine.Summary, path)
 	}
-	if err := plotMappings("docs/images/fidelity/mappings.svg"); err != nil {
+	if err := plotMappings("docs/images/fidelity/mappings.png"); err != nil {
 		return err
 	}
 	return files.Write("docs/fidelity.md", []byte(introduction+scores.String()+
-		"\n## Mappings\n\n![The level that each mapping reads, by roughness](images/fidelity/mappings.svg)\n"+
+		"\n## Mappings\n\n![The level that each mapping reads, by roughness](images/fidelity/mappings.png)\n"+
 		"\n## Pictures\n\nThe metal row of each preset, above Blender's.\n"+pictures.String()))
 }
 

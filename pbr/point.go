@@ -1,0 +1,37 @@
+package pbr
+
+import (
+	"math"
+
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// babylonCorners say at which corner of its texels each face is sampled.
+var babylonCorners = [texture.CubeFaces][2]int{{1, 0}, {1, 0}, {0, 0}, {1, 1}, {1, 0}, {1, 0}}
+
+// pointSample is project as Babylon.js 9 does it. It rounds where it should
+// floor, counting rows from the bottom. The panorama has been checked.
+func pointSample(panorama texture.Surface, size int) faces {
+	type pick struct {
+		column int
+		texel  *vec.Vec4
+	}
+	nearest := func(share float64, length int) int { return min(int(float64(share*float64(length))+0.5), length-1) }
+	cube, rows := make(faces, texture.CubeFaces), make([][]pick, panorama.Height)
+	for face, corner := range babylonCorners {
+		cube[face] = texture.NewImage(size, size)
+		for i := range cube[face].Pix {
+			d := texture.Face(face).Direction(float32(i%size+corner[0]), float32(i/size+corner[1]), size)
+			u, v := vec.Atan2(float64(d.Z), float64(d.X))/(2*math.Pi)+0.5, vec.Acos(float64(-d.Y))/math.Pi
+			y := panorama.Height - 1 - nearest(v, panorama.Height)
+			rows[y] = append(rows[y], pick{nearest(u, panorama.Width), &cube[face].Pix[i]})
+		}
+	}
+	for y, row := range panorama.Rows(texture.Rules{}) {
+		for _, p := range rows[y] {
+			*p.texel = positive(row[p.column])
+		}
+	}
+	return cube
+}

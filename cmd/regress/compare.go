@@ -1,14 +1,21 @@
 package main
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/metric"
 	"github.com/regress/regress/report"
 )
+
+type comparison struct {
+	golden.Verdict
+	FLIP *float64 `json:"flip,omitempty"`
+}
 
 func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -17,6 +24,8 @@ func compareCommand() *cobra.Command {
 		Args:  takes(2, 2),
 	}
 	exact := cmd.Flags().Bool("exact", false, "allow no pixel to differ")
+	flip := cmd.Flags().Bool("flip", false, "also give the mean FLIP error")
+	flipMap := cmd.Flags().String("flip-map", "", "as --flip, and write each pixel's error to this picture `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var pictures [2]image.Image
 		var loading errgroup.Group
@@ -37,7 +46,18 @@ func compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return conclude(cmd, verdict, report.Verdict(verdict), verdict.Pass)
+		result, text := comparison{Verdict: verdict}, report.Verdict(verdict)
+		if (*flip || *flipMap != "") && verdict.Problem == "" {
+			mean, errorMap, err := metric.FLIP(pictures[0], pictures[1])
+			if err == nil && *flipMap != "" {
+				err = golden.Save(*flipMap, errorMap)
+			}
+			if err != nil {
+				return err
+			}
+			result.FLIP, text = &mean, text+fmt.Sprintf("flip %.4f\n", mean)
+		}
+		return conclude(cmd, result, text, verdict.Pass)
 	}
 	return cmd
 }

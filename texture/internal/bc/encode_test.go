@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/regress/regress/texture/internal/blocktest"
 	"github.com/regress/regress/vec"
 )
 
@@ -15,13 +16,13 @@ var encoders = map[string]func([]byte, []vec.Vec4){
 }
 
 func encode(name string, src []vec.Vec4) []byte {
-	block := slices.Repeat([]byte{0xa5}, formats[name].size) // so that a bit left unwritten shows
+	block := slices.Repeat([]byte{0xa5}, formats[name].Size) // so that a bit left unwritten shows
 	encoders[name](block, src)
 	return block
 }
 
 func roundTrip(name string, src []vec.Vec4) []vec.Vec4 {
-	return formats[name].texels(encode(name, src))
+	return formats[name].Texels(encode(name, src))
 }
 
 // picture returns the blocks of 64×64 texels of noisy gradients, crossed by a disc's edge.
@@ -98,10 +99,10 @@ func TestTwoPureColoursSurvive(t *testing.T) {
 
 func TestBC7KeepsFlatColoursWithinOneCode(t *testing.T) {
 	for seed := range 512 {
-		codes := randomBlock(seed)
+		codes := blocktest.RandomBlock(seed)
 		want := vec.V4(unorm8[codes[0]], unorm8[codes[1]], unorm8[codes[2]], unorm8[codes[3]])
 		for _, got := range roundTrip("bc7", slices.Repeat([]vec.Vec4{want}, texels)) {
-			if g, w := got.Array(), want.Array(); !slices.EqualFunc(g[:], w[:], within(1.001/255)) {
+			if g, w := got.Array(), want.Array(); !slices.EqualFunc(g[:], w[:], blocktest.Within(1.001/255)) {
 				t.Fatalf("%v became %v", want, got)
 			}
 		}
@@ -140,7 +141,7 @@ func checkPromises(t *testing.T, src []vec.Vec4) {
 			t.Fatalf("%s of %v is not opaque", name, opaque)
 		}
 	}
-	bc1, bc1a, bc3 := formats["bc1a"].texels(encode("bc1", src)), roundTrip("bc1a", src), roundTrip("bc3", src)
+	bc1, bc1a, bc3 := formats["bc1a"].Texels(encode("bc1", src)), roundTrip("bc1a", src), roundTrip("bc3", src)
 	for i, texel := range clamped {
 		switch {
 		case bc1[i].W != 1:

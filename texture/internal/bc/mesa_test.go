@@ -39,7 +39,7 @@ var mesaRows = []struct {
 		[4][4]float32{{0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}}},
 }
 
-// mesaChecksums has the CRC-32 of the texels of randomBlock 0 to 4095, as
+// mesaChecksums has the CRC-32 of the texels of blocktest.RandomBlock 0 to 4095, as
 // little-endian float32. Normalised values were first rounded to the nearest code.
 var mesaChecksums = map[string]uint32{
 	"bc6hu": 0xe82baa90,

@@ -33,7 +33,7 @@ var mesaRows = []struct {
 		[4][4]float32{{664, -584, 0, 1023}, {824, -272, 0, 1023}, {792, -320, 0, 1023}, {808, -464, 0, 1023}}},
 }
 
-// mesaChecksums has the CRC-32 of the texels of randomBlock 0 to 4095, as
+// mesaChecksums has the CRC-32 of the texels of blocktest.RandomBlock 0 to 4095, as
 // little-endian float32. Normalised values were first rounded to the nearest code.
 var mesaChecksums = map[string]uint32{
 	"etc2rgb":   0x85e50b32,

@@ -55,17 +55,22 @@ type Verdict struct {
 	// Problem says why there are no scores, such as a different size.
 	Problem string `json:"problem,omitempty"`
 	metric.Score
-	Limits  Limits   `json:"limits"`
-	Regions []Region `json:"regions"` // row by row
+	// Margin is the largest share of a limit that any region uses. Above 1 the picture fails.
+	Margin   float64  `json:"margin"`
+	FLIP     *float64 `json:"flip,omitempty"` // the mean, if it was asked for
+	Warnings []string `json:"warnings,omitempty"`
+	Limits   Limits   `json:"limits"`
+	Regions  []Region `json:"regions"` // row by row
 }
 
 // A Region is the verdict on one part of a picture.
 type Region struct {
-	X      int  `json:"x"`
-	Y      int  `json:"y"`
-	Width  int  `json:"width"`
-	Height int  `json:"height"`
-	Pass   bool `json:"pass"`
+	X      int     `json:"x"`
+	Y      int     `json:"y"`
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Pass   bool    `json:"pass"`
+	Margin float64 `json:"margin"`
 	metric.Score
 }
 
@@ -74,13 +79,19 @@ func Fail(problem string, limits Limits) Verdict {
 	return Verdict{Problem: problem, Limits: limits, Regions: []Region{}}
 }
 
-// Judge compares got with want on tiles of about 32 pixels.
-func Judge(want, got image.Image, limits Limits) (Verdict, error) {
-	return JudgeGrid(want, got, limits, metric.Tiles(got.Bounds().Size(), TileSize))
+// Rules say how a picture is judged.
+type Rules struct {
+	Limits
+	Ignore []image.Rectangle // from the picture's top left corner
+	Grid   metric.Grid       // the regions; tiles of about 32 pixels if it is zero
 }
 
-// JudgeGrid is Judge on the regions of a grid that divides got.
-func JudgeGrid(want, got image.Image, limits Limits, grid metric.Grid) (Verdict, error) {
+// Judge compares got with want.
+func Judge(want, got image.Image, rules Rules) (Verdict, error) {
+	limits, grid := rules.Limits, rules.Grid
+	if grid.X == nil {
+		grid = metric.Tiles(got.Bounds().Size(), TileSize)
+	}
 	scores, err := metric.Compare(want, got, grid)
 	if mismatch, ok := errors.AsType[*metric.SizeError](err); ok {
 		return Fail(mismatch.Error(), limits), nil
@@ -90,7 +101,7 @@ func JudgeGrid(want, got image.Image, limits Limits, grid metric.Grid) (Verdict,
 	v := Verdict{Pass: true, Score: scores.Score, Limits: limits}
 	for i, score := range scores.Regions {
 		r, pass := grid.Region(i), limits.Allow(score)
-		v.Regions = append(v.Regions, Region{r.Min.X, r.Min.Y, r.Dx(), r.Dy(), pass, score})
+		v.Regions = append(v.Regions, Region{r.Min.X, r.Min.Y, r.Dx(), r.Dy(), pass, 0, score})
 		v.Pass = v.Pass && pass
 	}
 	return v, nil

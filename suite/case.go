@@ -46,7 +46,7 @@ func judge(name string, stored scene.Reference, picture image.Image, grid metric
 	j := Judgement{Against: name, File: stored.File}
 	want, err := golden.Load(stored.File)
 	if err == nil {
-		j.Verdict, err = golden.JudgeGrid(want, picture, stored.Limits, grid)
+		j.Verdict, err = golden.Judge(want, picture, golden.Rules{Limits: stored.Limits, Grid: grid})
 	} else if errors.Is(err, fs.ErrNotExist) {
 		j.Verdict, err = golden.Fail("there is no golden yet", stored.Limits), nil
 	}

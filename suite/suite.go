@@ -14,10 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
-	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 )
 
@@ -31,33 +29,6 @@ type Options struct {
 	Overrides []scene.Override
 	Progress  func(done, total int) // may be nil
 	Renderer  *scene.Renderer       // to keep what is baked from one check to the next; may be nil
-}
-
-// A Result is the outcome of a suite.
-type Result struct {
-	Version int          `json:"version"`
-	Pass    bool         `json:"pass"`
-	Cases   []CaseResult `json:"cases"`
-}
-
-// A CaseResult is the outcome of one case.
-type CaseResult struct {
-	Name string `json:"name"` // its path in the suite, with slashes and no extension
-	Pass bool   `json:"pass"`
-	// For a sweep, whose regions are its cells: each column's roughness and each row's metallic.
-	Roughness  []float32   `json:"roughness,omitempty"`
-	Metallic   []float32   `json:"metallic,omitempty"`
-	Judgements []Judgement `json:"judgements"`
-	// Findings are what is wrong with its samplers. They are warnings, and do not fail it.
-	Findings []sampler.Finding `json:"findings,omitempty"`
-}
-
-// A Judgement is the verdict against one stored picture.
-type Judgement struct {
-	Against string `json:"against"`
-	File    string `json:"file"`
-	Updated bool   `json:"updated,omitempty"`
-	golden.Verdict
 }
 
 // An entry is a case with the pictures that it is judged against, by name.

@@ -12,11 +12,6 @@ import (
 	"github.com/regress/regress/report"
 )
 
-type comparison struct {
-	golden.Verdict
-	FLIP *float64 `json:"flip,omitempty"`
-}
-
 func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare GOLDEN ACTUAL",
@@ -42,11 +37,11 @@ func compareCommand() *cobra.Command {
 		if *exact {
 			limits = golden.Exact()
 		}
-		verdict, err := golden.Judge(pictures[0], pictures[1], limits)
+		verdict, err := golden.Judge(pictures[0], pictures[1], golden.Rules{Limits: limits})
 		if err != nil {
 			return err
 		}
-		result, text := comparison{Verdict: verdict}, report.Verdict(verdict)
+		result, text := verdict, report.Verdict(verdict)
 		if (*flip || *flipMap != "") && verdict.Problem == "" {
 			mean, errorMap, err := metric.FLIP(pictures[0], pictures[1])
 			if err == nil && *flipMap != "" {

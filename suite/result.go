@@ -1,0 +1,55 @@
+package suite
+
+import (
+	"github.com/regress/regress/diagnose"
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/sampler"
+)
+
+// A Result is the outcome of a suite of cases, or of a directory of pictures.
+type Result struct {
+	Version int          `json:"version"`
+	Pass    bool         `json:"pass"`
+	Shard   string       `json:"shard,omitempty"`   // I/N, if this is a part of the whole
+	Approve []string     `json:"approve,omitempty"` // the words of a command that accepts the cases whose names are put after it
+	Cases   []CaseResult `json:"cases"`
+}
+
+// A Status is what became of a case.
+type Status string
+
+const (
+	Passed  Status = "passed"
+	Changed Status = "changed" // it differs from its golden or a reference
+	New     Status = "new"     // it has no golden
+	Missing Status = "missing" // its picture should have been made, and was not
+	Unused  Status = "unused"  // a golden that nothing is judged against
+	Updated Status = "updated" // its golden has just been written
+	Broken  Status = "broken"  // a picture cannot be read
+)
+
+// A CaseResult is the outcome of one case, or of one pair of pictures.
+type CaseResult struct {
+	Name   string `json:"name"` // its path in the suite, with slashes and no extension
+	Pass   bool   `json:"pass"`
+	Status Status `json:"status"`
+	// Actual is the file that holds the picture which was judged, if there is one.
+	Actual string `json:"actual,omitempty"`
+	// For a sweep, whose regions are its cells: each column's roughness and each row's metallic.
+	Roughness  []float32   `json:"roughness,omitempty"`
+	Metallic   []float32   `json:"metallic,omitempty"`
+	Judgements []Judgement `json:"judgements"`
+	// Findings are what is wrong with its samplers. They are warnings, and do not fail it.
+	Findings []sampler.Finding `json:"findings,omitempty"`
+	// Diagnosis is why a sweep fails.
+	Diagnosis *diagnose.Diagnosis `json:"diagnosis,omitempty"`
+}
+
+// A Judgement is the verdict against one stored picture. Of a picture that is
+// judged on tiles, it keeps only the worst regions.
+type Judgement struct {
+	Against string `json:"against"`
+	File    string `json:"file"`
+	Updated bool   `json:"updated,omitempty"`
+	golden.Verdict
+}

@@ -22,7 +22,7 @@ func readPNG(data []byte) (*Texture, error) {
 	if err := flat(Format{Layout: RGBA8}, config.Width, config.Height).checkExpansion(1, len(data)); err != nil {
 		return nil, err
 	}
-	compressed, label, err := scanPNG(data)
+	compressed, colour, err := scanPNG(data)
 	if err != nil {
 		return nil, err
 	}
@@ -36,27 +36,30 @@ func readPNG(data []byte) (*Texture, error) {
 		return nil, err
 	}
 	t := FromImage(img)
-	t.Label = label
+	t.Label, t.Profile = Unlabelled, pngProfile(colour)
+	if _, ok := colour["sRGB"]; ok {
+		t.Label = Advisory
+	}
 	return t, nil
 }
 
 // scanPNG adds up the IDAT chunks, and finds a truncated file before it is inflated.
-func scanPNG(data []byte) (total int, label Label, err error) {
+func scanPNG(data []byte) (total int, colour map[string][]byte, err error) {
 	const overhead = 12
-	label = Unlabelled
+	colour = map[string][]byte{}
 	for data = data[len(pngMagic):]; len(data) >= overhead; {
 		length := int(binary.BigEndian.Uint32(data))
 		switch string(data[4:8]) {
 		case "IEND":
-			return total, label, nil
+			return total, colour, nil
 		case "IDAT":
 			total += length
-		case "sRGB":
-			label = Advisory
+		case "cICP", "iCCP", "sRGB", "gAMA", "cHRM":
+			colour[string(data[4:8])] = section(data, 8, uint64(length))
 		}
 		data = data[min(len(data), overhead+length):]
 	}
-	return 0, label, errTruncated
+	return 0, nil, errTruncated
 }
 
 func writePNG(t *Texture) ([]byte, error) {
@@ -87,6 +90,6 @@ func readJPEG(data []byte) (*Texture, error) {
 		return nil, err
 	}
 	t := FromImage(img)
-	t.Label = Unlabelled
+	t.Label, t.Profile = Unlabelled, jpegProfile(data)
 	return t, nil
 }

@@ -34,6 +34,7 @@ type Texture struct {
 
 	Container string // the kind of file that it was read from, if any
 	Label     Label
+	Profile   ColorProfile // what a PNG or JPEG file declares; texels are never converted by it
 }
 
 // A Label is how firmly a file says whether it is sRGB.

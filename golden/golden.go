@@ -5,49 +5,14 @@ package golden
 
 import (
 	"errors"
-	"fmt"
 	"image"
 
 	"github.com/regress/regress/metric"
 	"github.com/regress/regress/texture"
 )
 
-// Limits say how far each region of a picture may stray. The zero value allows
-// no pixel to differ.
-type Limits struct {
-	MinSSIM  float64 `key:"min_ssim" range:"0 1" json:"min_ssim"`     // 0 is no limit, if MaxColor is set
-	MaxColor float64 `key:"max_color" range:"0 255" json:"max_color"` // 0 is no limit, if MinSSIM is set
-}
-
-// Exact returns limits that allow no pixel to differ.
-func Exact() Limits { return Limits{} }
-
-// Default returns limits for two pictures from one renderer, on tiles. They
-// forgive anti-aliasing, dithering and tessellation.
-func Default() Limits { return Limits{MinSSIM: 0.7, MaxColor: 2} }
-
 // TileSize is the side of the regions of a picture that has no grid of its own.
 const TileSize = 32
-
-// Allow reports whether a region's score is within the limits.
-func (l Limits) Allow(s metric.Score) bool {
-	if l == Exact() {
-		return s.Pixels == 0
-	}
-	return (l.MinSSIM == 0 || s.SSIM >= l.MinSSIM) && (l.MaxColor == 0 || s.Color <= l.MaxColor)
-}
-
-func (l Limits) String() string {
-	switch {
-	case l == Exact():
-		return "exact"
-	case l.MaxColor == 0:
-		return fmt.Sprintf("ssim >= %g", l.MinSSIM)
-	case l.MinSSIM == 0:
-		return fmt.Sprintf("color <= %g", l.MaxColor)
-	}
-	return fmt.Sprintf("ssim >= %g, color <= %g", l.MinSSIM, l.MaxColor)
-}
 
 // A Verdict says whether a picture passed, and where it did not.
 type Verdict struct {
@@ -76,7 +41,7 @@ type Region struct {
 
 // Fail returns the verdict on a picture that could not be scored.
 func Fail(problem string, limits Limits) Verdict {
-	return Verdict{Problem: problem, Limits: limits, Regions: []Region{}}
+	return Verdict{Problem: problem, Limits: limits.filled(), Regions: []Region{}}
 }
 
 // Rules say how a picture is judged.
@@ -88,7 +53,7 @@ type Rules struct {
 
 // Judge compares got with want.
 func Judge(want, got image.Image, rules Rules) (Verdict, error) {
-	limits, grid := rules.Limits, rules.Grid
+	limits, grid := rules.filled(), rules.Grid
 	if grid.X == nil {
 		grid = metric.Tiles(got.Bounds().Size(), TileSize)
 	}
@@ -100,11 +65,26 @@ func Judge(want, got image.Image, rules Rules) (Verdict, error) {
 	}
 	v := Verdict{Pass: true, Score: scores.Score, Limits: limits}
 	for i, score := range scores.Regions {
-		r, pass := grid.Region(i), limits.Allow(score)
-		v.Regions = append(v.Regions, Region{r.Min.X, r.Min.Y, r.Dx(), r.Dy(), pass, 0, score})
-		v.Pass = v.Pass && pass
+		r, margin := grid.Region(i), limits.margin(score)
+		v.Regions = append(v.Regions, Region{r.Min.X, r.Min.Y, r.Dx(), r.Dy(), margin <= 1, margin, score})
+		v.Pass, v.Margin = v.Pass && margin <= 1, max(v.Margin, margin)
 	}
 	return v, nil
+}
+
+// ErrorMap returns what Judge sees at each pixel, as a share of the limits: black
+// where the pictures agree or are ignored, 128 at a limit, and white at twice that.
+func ErrorMap(want, got image.Image, rules Rules) (*image.Gray, error) {
+	size, limits := got.Bounds().Size(), rules.filled()
+	scores, err := metric.Compare(want, got, metric.Tiles(size, 1))
+	if err != nil {
+		return nil, err
+	}
+	heat := image.NewGray(image.Rectangle{Max: size})
+	for i, score := range scores.Regions {
+		heat.Pix[i] = uint8(min(128*limits.margin(score), 255))
+	}
+	return heat, nil
 }
 
 // Load reads a picture from any file that package texture reads.

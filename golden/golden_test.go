@@ -10,7 +10,7 @@ import (
 
 func TestASizeMismatchFailsAndNamesBoth(t *testing.T) {
 	for _, size := range []image.Point{{64, 65}, {65, 64}} {
-		v := testenv.Must(Judge(image.NewGray(image.Rect(0, 0, 64, 64)), image.NewGray(image.Rectangle{Max: size}), Rules{Limits: Default()}))
+		v := testenv.Must(Judge(image.NewGray(image.Rect(0, 0, 64, 64)), image.NewGray(image.Rectangle{Max: size}), Rules{}))
 		if v.Pass || !strings.Contains(v.Problem, "65") || !strings.Contains(v.Problem, "64 x 64") {
 			t.Errorf("%v: %+v", size, v)
 		}
@@ -20,7 +20,7 @@ func TestASizeMismatchFailsAndNamesBoth(t *testing.T) {
 func TestOneCodeFailsOnlyTheExactLimits(t *testing.T) {
 	want, got := image.NewGray(image.Rect(0, 0, 64, 64)), image.NewGray(image.Rect(0, 0, 64, 64))
 	got.Pix[100] = 1
-	if exact, lenient := testenv.Must(Judge(want, got, Rules{Limits: Exact()})), testenv.Must(Judge(want, got, Rules{Limits: Default()})); exact.Pass || !lenient.Pass {
+	if exact, lenient := testenv.Must(Judge(want, got, Rules{Limits: Exact.Limits()})), testenv.Must(Judge(want, got, Rules{})); exact.Pass || !lenient.Pass {
 		t.Errorf("exact %v, default %v", exact.Pass, lenient.Pass)
 	}
 }
@@ -36,7 +36,7 @@ func TestDefaultLimitsSortRealEnginesScreenshots(t *testing.T) {
 			continue
 		}
 		healthy := shot.File[:strings.LastIndex(shot.File, "/")] + "/healthy.png"
-		v := testenv.Must(Judge(testenv.Must(Load(dir+healthy)), testenv.Must(Load(dir+shot.File)), Rules{Limits: Default()}))
+		v := testenv.Must(Judge(testenv.Must(Load(dir+healthy)), testenv.Must(Load(dir+shot.File)), Rules{}))
 		if judged++; v.Pass != (len(shot.Faults) == 0) {
 			t.Errorf("%s: pass = %v", shot.File, v.Pass)
 		}

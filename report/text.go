@@ -81,7 +81,7 @@ func summary(v golden.Verdict) string {
 		return v.Problem
 	case v.Pixels == 0:
 		return "identical"
-	case v.Limits == golden.Exact():
+	case v.Limits.Level == golden.Exact:
 		return fmt.Sprintf("%d pixels differ, and none may; ssim %.4f", v.Pixels, v.SSIM)
 	}
 	ssim, color := 1.0, 0.0

@@ -99,7 +99,7 @@ func TestEveryProfileDrawsTheSameHealthySweep(t *testing.T) {
 	_, want := draw("gl")
 	for _, profile := range []string{"d3d11", "d3d12", "vulkan", "metal", "webgpu", "webgl1", "webgl2", "nvidia", "llvmpipe"} {
 		frame, got := draw(profile)
-		if v := testenv.Must(golden.Judge(want, got, golden.Rules{Limits: golden.Default()})); !v.Pass || (len(frame.Findings) > 0) != (profile == "webgl1") {
+		if v := testenv.Must(golden.Judge(want, got, golden.Rules{})); !v.Pass || (len(frame.Findings) > 0) != (profile == "webgl1") {
 			t.Errorf("%s: ssim %g, findings %v", profile, v.SSIM, frame.Findings) // WebGL 1 has seams
 		}
 	}

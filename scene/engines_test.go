@@ -14,7 +14,7 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func ssim(a, b image.Image) float64 { return testenv.Must(golden.Judge(a, b, golden.Rules{Limits: golden.Default()})).SSIM }
+func ssim(a, b image.Image) float64 { return testenv.Must(golden.Judge(a, b, golden.Rules{})).SSIM }
 
 func stored(path string) image.Image { return testenv.Must(golden.Load(path)) }
 
@@ -50,7 +50,7 @@ func TestFaultsMatchRealEnginesFaults(t *testing.T) {
 	} {
 		frame := testenv.Must(shared.Prepare(t.Context(), testenv.Must(Load("", Set("env", env), Set("engine", "three-r188"), Inject(fault)))))
 		ours, shot := testenv.Must(frame.Picture(t.Context())), stored(testenv.Data(t, "engines/three/courtyard/"+fault+".png"))
-		if v := testenv.Must(golden.Judge(shot, ours, golden.Rules{Limits: golden.Default()})); v.SSIM < 0.98 || v.Color > 0.5 {
+		if v := testenv.Must(golden.Judge(shot, ours, golden.Rules{})); v.SSIM < 0.98 || v.Color > 0.5 {
 			t.Errorf("%s: ssim %.4f, color %.2f", fault, v.SSIM, v.Color)
 		}
 	}

@@ -94,7 +94,7 @@ func TestACubeLightsAsItsPanoramaDoes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "cube.dds")
 	testenv.Must(0, texture.Save(path, cube))
 	want, got := picture(t, settings...), picture(t, append(settings, "env="+path)...)
-	if v := testenv.Must(golden.Judge(want, got, golden.Rules{Limits: golden.Default()})); v.SSIM < 0.998 {
+	if v := testenv.Must(golden.Judge(want, got, golden.Rules{})); v.SSIM < 0.998 {
 		t.Errorf("ssim %g", v.SSIM)
 	}
 }

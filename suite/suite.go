@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/scene"
@@ -88,7 +89,7 @@ func load(root string, overrides []scene.Override) (entries []entry, err error) 
 			return fmt.Errorf("%s: a reference may not be named %q", path, Golden)
 		}
 		name, err := filepath.Rel(filepath.Dir(root), stem)
-		e := entry{filepath.ToSlash(name), c, map[string]scene.Reference{Golden: {File: stem + ".golden.png"}}}
+		e := entry{filepath.ToSlash(name), c, map[string]scene.Reference{Golden: {File: stem + ".golden.png", Limits: golden.Exact.Limits()}}}
 		maps.Copy(e.pictures, c.References)
 		entries = append(entries, e)
 		return err

@@ -33,9 +33,9 @@ func compareCommand() *cobra.Command {
 		if err := loading.Wait(); err != nil {
 			return err
 		}
-		limits := golden.Default()
+		limits := golden.Default.Limits()
 		if *exact {
-			limits = golden.Exact()
+			limits = golden.Exact.Limits()
 		}
 		verdict, err := golden.Judge(pictures[0], pictures[1], golden.Rules{Limits: limits})
 		if err != nil {

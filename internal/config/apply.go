@@ -18,6 +18,7 @@ import (
 //
 //	key:"name"      the key; a struct or a map of structs is a table
 //	range:"1 64"    the least and greatest number allowed
+//	zero:"advice"   0 stands for a default, so a file may not ask for it
 //	path:"true"     a file's name, relative to the file that holds the setting
 //
 // An embedded struct lends its keys to the table that it is in. A field that is
@@ -118,6 +119,9 @@ func assign(v reflect.Value, tag reflect.StructTag, s Setting) error {
 	}
 	if err = parse(v, text); err == nil {
 		err = checkRange(v, tag)
+	}
+	if advice := tag.Get("zero"); err == nil && advice != "" && v.IsZero() {
+		err = fmt.Errorf("0 is ambiguous: leave the key out for the default; %s", advice)
 	}
 	if err != nil {
 		return s.Errorf("%w", err)

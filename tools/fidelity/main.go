@@ -57,7 +57,7 @@ func run() error {
 		if err != nil {
 			return err
 		}
-		verdict, err := golden.Judge(blender, picture, golden.Rules{Limits: golden.Default(), Grid: sweep.Cells(frame.Size())})
+		verdict, err := golden.Judge(blender, picture, golden.Rules{Grid: sweep.Cells(frame.Size())})
 		if err != nil {
 			return err
 		}

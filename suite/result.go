@@ -43,6 +43,10 @@ type CaseResult struct {
 	Findings []sampler.Finding `json:"findings,omitempty"`
 	// Diagnosis is why a sweep fails.
 	Diagnosis *diagnose.Diagnosis `json:"diagnosis,omitempty"`
+	// Redrawn is the file in which a report keeps our own rendering of the diagnosis.
+	Redrawn string `json:"redrawn,omitempty"`
+	// Approve takes the place of the result's, where merged results disagree.
+	Approve []string `json:"approve,omitempty"`
 }
 
 // A Judgement is the verdict against one stored picture. Of a picture that is

@@ -3,6 +3,7 @@
 package files
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"crypto/rand"
@@ -58,12 +59,26 @@ func ReadText(path string, limit int64) ([]byte, error) {
 // Write replaces a file with data, making its directory if need be. A reader,
 // or a crash, finds either the old contents or the new.
 func Write(path string, data []byte) error {
+	return Stream(path, func(w io.Writer) error {
+		w.Write(data)
+		return nil
+	})
+}
+
+// Stream is Write for contents that are made piece by piece. It reports the first
+// write that fails, so fill need not check them. If fill fails, the file stays as it was.
+func Stream(path string, fill func(io.Writer) error) error {
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		target = resolved
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return Error(path, os.WriteFile(path, data, 0o666)) // a device or a pipe must not be replaced
+		device, err := os.OpenFile(path, os.O_WRONLY, 0) // a device or a pipe must not be replaced
+		if err != nil {
+			return Error(path, err)
+		}
+		defer device.Close()
+		return pour(path, device, fill)
 	}
 	dir := filepath.Dir(target)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -74,11 +89,16 @@ func Write(path string, data []byte) error {
 		return Error(path, err)
 	}
 	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := cmp.Or(err, temp.Sync(), temp.Close()); err != nil {
-		return Error(path, err)
+	if err := cmp.Or(pour(path, temp, fill), Error(path, temp.Sync()), Error(path, temp.Close())); err != nil {
+		return err
 	}
 	return Error(path, os.Rename(temp.Name(), target))
+}
+
+func pour(path string, file io.Writer, fill func(io.Writer) error) error {
+	buffer := bufio.NewWriter(file)
+	err := fill(buffer)
+	return cmp.Or(Error(path, buffer.Flush()), err)
 }
 
 // Error puts path in front of err, in place of the operation and path that the

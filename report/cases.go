@@ -1,0 +1,148 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/regress/regress/diagnose"
+	"github.com/regress/regress/suite"
+)
+
+// worstFirst returns the indices of cases: failures, then the others that did not
+// simply pass, then the rest, each by falling margin and then by name.
+func worstFirst(cases []suite.CaseResult) []int {
+	rank := func(c suite.CaseResult) int {
+		switch {
+		case !c.Pass && (c.Status == suite.Changed || c.Status == suite.Broken):
+			return 0
+		case !c.Pass:
+			return 1
+		case c.Status != suite.Passed:
+			return 2
+		}
+		return 3
+	}
+	unscored := func(c suite.CaseResult) int {
+		if decisive(c).Problem != "" {
+			return 0
+		}
+		return 1
+	}
+	order := make([]int, len(cases))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		a, b := cases[i], cases[j]
+		return cmp.Or(rank(a)-rank(b), unscored(a)-unscored(b), cmp.Compare(decisive(b).Margin, decisive(a).Margin), cmp.Compare(a.Name, b.Name))
+	})
+	return order
+}
+
+// decisive returns the judgement that says the most about a case.
+func decisive(c suite.CaseResult) (worst suite.Judgement) {
+	for i, j := range c.Judgements {
+		if i == 0 || worst.Pass && !j.Pass || worst.Pass == j.Pass && j.Margin > worst.Margin {
+			worst = j
+		}
+	}
+	return worst
+}
+
+// headline counts the cases of each status: "3 of 9 cases failed: 2 changed, 1 new, 6 passed".
+func headline(result suite.Result) string {
+	failed, counts := 0, map[suite.Status]int{}
+	for _, c := range result.Cases {
+		if counts[c.Status]++; !c.Pass {
+			failed++
+		}
+	}
+	text := fmt.Sprintf("%d of %d failed", failed, len(result.Cases))
+	if failed == 0 {
+		text = fmt.Sprintf("%d of %[1]d passed", len(result.Cases))
+	}
+	var parts []string
+	for _, status := range []suite.Status{suite.Changed, suite.Broken, suite.New, suite.Missing, suite.Unused, suite.Updated} {
+		if counts[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
+		}
+	}
+	if parts != nil {
+		text += ": " + strings.Join(parts, ", ")
+	}
+	if result.Shard != "" {
+		text += " (shard " + result.Shard + ")"
+	}
+	return text
+}
+
+// reason says in one line what became of a case.
+func reason(c suite.CaseResult) string {
+	var parts []string
+	for _, cause := range causes(c) {
+		parts = append(parts, causeTitle(cause))
+	}
+	switch j := decisive(c); {
+	case len(c.Judgements) == 0:
+		parts = append(parts, string(c.Status))
+	case j.Against == suite.Golden:
+		parts = append(parts, summary(j.Verdict))
+	default:
+		parts = append(parts, "against "+j.Against+": "+summary(j.Verdict))
+	}
+	return oneLine(strings.Join(parts, "; "))
+}
+
+func causes(c suite.CaseResult) []diagnose.Cause {
+	if c.Diagnosis == nil {
+		return nil
+	}
+	return c.Diagnosis.Faults
+}
+
+func causeTitle(cause diagnose.Cause) string {
+	if cause.Detail == "" {
+		return cause.Name
+	}
+	return cause.Name + " (" + cause.Detail + ")"
+}
+
+// oneLine spells out the characters that cannot be seen, as Go would.
+func oneLine(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if strconv.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+// approval returns the POSIX shell command that accepts a case's picture, if one would.
+func approval(result suite.Result, c suite.CaseResult) string {
+	words := result.Approve
+	if c.Approve != nil {
+		words = c.Approve
+	}
+	stale := slices.ContainsFunc(c.Judgements, func(j suite.Judgement) bool { return !j.Pass && j.Against == suite.Golden })
+	if len(words) == 0 || !(c.Status == suite.New || c.Status == suite.Changed && stale) {
+		return ""
+	}
+	words = slices.Clone(words)
+	if strings.HasPrefix(c.Name, "-") && !slices.Contains(words, "--") {
+		words = append(words, "--")
+	}
+	words = append(words, c.Name)
+	for i, word := range words {
+		if !regexp.MustCompile(`^[\w@%+:,./-][\w@%+:,./=-]*$`).MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,80 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/regress/regress/suite"
+)
+
+// markdownLimit is GitHub's 65,536 characters for a comment, less room for a workflow's own lines.
+const markdownLimit = 60_000
+
+// Markdown writes a summary for a pull request: a row for each case that did not
+// simply pass, worst first and as many as a comment holds, with each cause that was found.
+func Markdown(w io.Writer, result suite.Result) error {
+	var table, details strings.Builder
+	left := 0
+	for _, i := range worstFirst(result.Cases) {
+		c := result.Cases[i]
+		if c.Pass && c.Status == suite.Passed {
+			break
+		}
+		row, detail := markdownRow(c), markdownCauses(c)
+		if left > 0 || table.Len()+details.Len()+len(row)+len(detail) > markdownLimit {
+			left++
+			continue
+		}
+		table.WriteString(row)
+		details.WriteString(detail)
+	}
+	text := "### regress: " + prose(headline(result)) + "\n"
+	if table.Len() > 0 {
+		text += "\n| case | status | margin | why |\n| --- | --- | ---: | --- |\n" + table.String()
+	}
+	if left > 0 {
+		text += fmt.Sprintf("\n%d more are in the full report.\n", left)
+	}
+	_, err := io.WriteString(w, text+details.String())
+	return err
+}
+
+func markdownRow(c suite.CaseResult) string {
+	j, margin, why := decisive(c), "", prose(reason(c))
+	if j.Problem == "" && j.Margin > 0 {
+		margin = fmt.Sprintf("%.1f×", j.Margin)
+	}
+	if j.Problem != "" || j.Against != suite.Golden { // it quotes a name
+		why = code(reason(c))
+	}
+	return fmt.Sprintf("| %s | %s | %s | %s |\n", code(c.Name), prose(string(c.Status)), margin, why)
+}
+
+func markdownCauses(c suite.CaseResult) (text string) {
+	for _, cause := range causes(c) {
+		text += fmt.Sprintf("\n%s: **%s**\n\n- Evidence: %s\n- Fix: %s\n", code(c.Name), prose(causeTitle(cause)), prose(cause.Evidence), prose(cause.Fix))
+	}
+	return text
+}
+
+// code sets text so that GitHub and GitLab find no mention or link in it either.
+func code(text string) string {
+	if text = oneLine(text); text == "" || strings.ContainsAny(text, "`|<\\") {
+		return "<code>" + prose(text) + "</code>"
+	}
+	return "`" + text + "`"
+}
+
+// prose escapes what means something inside a line. References work in every dialect, and in a table.
+func prose(text string) string {
+	var out strings.Builder
+	for _, r := range oneLine(text) {
+		if strings.ContainsRune("\\`*_[]<&|~$@#", r) {
+			fmt.Fprintf(&out, "&#%d;", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

@@ -31,6 +31,7 @@ type Engine struct {
 	// The lookup.
 	Read            Mapping `key:"read"` // which level the shader reads; it should equal Bake
 	ReadPower       float32 `key:"read_power" range:"0.05 20"`
+	ReadScale       float32 `key:"read_scale" range:"0 16"` // 0 means 1
 	ReadOffset      float32 `key:"read_offset" range:"-16 16"`
 	MinRoughness    float32 `key:"min_roughness" range:"0 1"`
 	Rim             Rim     `key:"rim"`

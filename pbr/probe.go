@@ -1,6 +1,7 @@
 package pbr
 
 import (
+	"context"
 	"slices"
 
 	"github.com/regress/regress/internal/kernel"
@@ -16,10 +17,18 @@ func Project(panorama *texture.Texture, size int) ([]*texture.Image, error) {
 }
 
 // A Probe filters an environment as Bake does, but only where it is asked to.
-type Probe struct{ tree lightTree }
+type Probe struct {
+	source faces
+	tree   lightTree
+}
 
 // NewProbe takes six faces of finite light, whose size is a power of two.
-func NewProbe(cube []*texture.Image) Probe { return Probe{newLightTree(cube)} }
+func NewProbe(cube []*texture.Image) Probe { return Probe{cube, newLightTree(cube)} }
+
+// Level returns the six faces of one level, whose size is a power of two and at most the source's.
+func (p Probe) Level(ctx context.Context, size int, roughness float32) []*texture.Image {
+	return prefilter(ctx, p.source, p.tree, size, roughness)
+}
 
 // ProbeScratch is memory that one thread's calls of Filter share.
 type ProbeScratch struct {

@@ -1,9 +1,9 @@
 package pbr
 
 import (
+	"cmp"
 	"math"
 
-	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
@@ -22,8 +22,13 @@ type Surface struct {
 // textures are read through ordinary samplers, whose state may be right or wrong.
 type Lighting struct {
 	Engine                    Engine
-	Radiance, Irradiance, DFG *sampler.Sampler // the last two only if the engine reads them
+	Radiance, Irradiance, DFG Sampler // the last two only if the engine reads them
 	Harmonics                 [3]span.Quadric
+}
+
+// A Sampler reads a texture at an explicit level of detail, as those of package sampler do.
+type Sampler interface {
+	SampleLevel(stack *span.Stack, dst *span.Vec4, coord *span.Vec3, lod *span.Float)
 }
 
 // Roughen returns the roughness that the engine shades with. With a Rim
@@ -90,7 +95,7 @@ func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv
 		roughness = along.Map(roughness, func(r float32) float32 { return vec.Pow(r, e.ReadPower) })
 	}
 	level := e.Read.level(rest, stack.Float(), roughness, e.Cube)
-	l.Radiance.SampleLevel(stack, dst, direction, level.Affine(level, 1, e.ReadOffset))
+	l.Radiance.SampleLevel(stack, dst, direction, level.Affine(level, cmp.Or(e.ReadScale, 1), e.ReadOffset))
 	if e.Horizon {
 		along.Clamp(along.Affine(along.Dot(direction, s.Normal), 1, 1), 0, 1)
 		dst.XYZ().Scale(dst.XYZ(), along.Mul(along, along))

@@ -16,9 +16,16 @@ const (
 	ACESNarkowicz      // his fit of 2016
 	Neutral            // Khronos PBR Neutral
 	AgX                // three.js's fit; Blender's own table differs
+	Exponential        // 1 - 2^(-1.59 c), Babylon.js's standard
+	Cineon             // Hejl and Burgess-Dawson's fit, with its power of 2.2 undone
+	Uncharted          // Hable's, with white at 11.2: PlayCanvas's filmic
+	Hejl               // Hable's form with other constants, as PlayCanvas has it
 )
 
-var toneNames = enum.Names[Tone]{"none", "reinhard", "aces", "aces-hill", "aces-narkowicz", "neutral", "agx"}
+var toneNames = enum.Names[Tone]{"none", "reinhard", "aces", "aces-hill", "aces-narkowicz", "neutral", "agx", "exponential", "cineon", "uncharted", "hejl"}
+
+// Tones returns every curve, NoTone first.
+func Tones() []Tone { return toneNames.Values() }
 
 func (t Tone) String() string { return toneNames.Name(t) }
 
@@ -63,6 +70,17 @@ func (t Tone) Map(c vec.Vec3) vec.Vec3 {
 		}))
 	case ACESNarkowicz:
 		return each(c, func(x float32) float32 { return polynomial(x, 2.51, 0.03, 0) / polynomial(x, 2.43, 0.59, 0.14) })
+	case Exponential:
+		return each(c, func(x float32) float32 { return 1 - vec.Exp2(float32(-1.590579*x)) })
+	case Cineon:
+		return each(c, func(x float32) float32 {
+			x = max(x-0.004, 0)
+			return vec.Pow(polynomial(x, 6.2, 0.5, 0)/polynomial(x, 6.2, 1.7, 0.06), 2.2)
+		})
+	case Uncharted:
+		return each(c, func(x float32) float32 { return hable(x, 0.15, 0.5, 0.02) / hable(11.2, 0.15, 0.5, 0.02) })
+	case Hejl:
+		return each(c, func(x float32) float32 { return 1.25 * hable(max(x-0.004, 0), 0.22, 0.3, 0.01) })
 	case Neutral:
 		return neutral(c)
 	case AgX:
@@ -72,6 +90,11 @@ func (t Tone) Map(c vec.Vec3) vec.Vec3 {
 		return fromRec2020.apply(each(c, func(x float32) float32 { return vec.Pow(max(x, 0), 2.2) }))
 	}
 	return c
+}
+
+// hable is the curve of "Filmic Tonemapping Operators" (2010), with C = 0.1, D = 0.2 and F = 0.3.
+func hable(x, a, b, e float32) float32 {
+	return polynomial(x, a, float32(0.1*b), float32(0.2*e))/polynomial(x, a, b, 0.06) - e/0.3
 }
 
 func neutral(c vec.Vec3) vec.Vec3 {

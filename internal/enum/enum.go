@@ -21,6 +21,15 @@ func (n Names[T]) Name(v T) string {
 	return n[v]
 }
 
+// Values returns every value of T.
+func (n Names[T]) Values() []T {
+	values := make([]T, len(n))
+	for i := range values {
+		values[i] = T(i)
+	}
+	return values
+}
+
 // IsInvalid reports whether Name gave that for a value with no name.
 func IsInvalid(name string) bool { return strings.HasPrefix(name, "invalid(") }
 

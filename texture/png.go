@@ -2,14 +2,16 @@ package texture
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
+	"image"
 	"image/jpeg"
 	"image/png"
 	"slices"
+
+	fastpng "github.com/regress/regress/texture/internal/png"
 )
 
-const pngMagic = "\x89PNG\r\n\x1a\n"
+const pngMagic = fastpng.Magic
 
 // maxDeflateRatio is the most that deflate can expand (zlib's technical notes).
 const maxDeflateRatio = 1032
@@ -31,7 +33,7 @@ func readPNG(data []byte) (*Texture, error) {
 	if config.Width*config.Height*samples*int(data[depthAt])/8 > compressed*maxDeflateRatio {
 		return nil, fmt.Errorf("%d bytes of data cannot hold %d x %d pixels", compressed, config.Width, config.Height)
 	}
-	img, err := png.Decode(bytes.NewReader(data))
+	img, err := decodePNG(data)
 	if err != nil {
 		return nil, err
 	}
@@ -43,35 +45,45 @@ func readPNG(data []byte) (*Texture, error) {
 	return t, nil
 }
 
-// scanPNG adds up the IDAT chunks, and finds a truncated file before it is inflated.
+func decodePNG(data []byte) (image.Image, error) {
+	if img := fastpng.Decode(data); img != nil {
+		return img, nil
+	}
+	return png.Decode(bytes.NewReader(data))
+}
+
+// scanPNG adds up the IDAT chunks, collects those on colour, and finds a truncated file before it is inflated.
 func scanPNG(data []byte) (total int, colour map[string][]byte, err error) {
-	const overhead = 12
 	colour = map[string][]byte{}
-	for data = data[len(pngMagic):]; len(data) >= overhead; {
-		length := int(binary.BigEndian.Uint32(data))
-		switch string(data[4:8]) {
+	for chunk := range fastpng.Chunks(data) {
+		switch kind := chunk.Type(); kind {
 		case "IEND":
 			return total, colour, nil
 		case "IDAT":
-			total += length
+			total += len(chunk.Data())
 		case "cICP", "iCCP", "sRGB", "gAMA", "cHRM":
-			colour[string(data[4:8])] = section(data, 8, uint64(length))
+			colour[kind] = chunk.Data()
 		}
-		data = data[min(len(data), overhead+length):]
 	}
 	return 0, nil, errTruncated
 }
 
 func writePNG(t *Texture) ([]byte, error) {
+	data, err := encodePNG(t.Surface(0, 0).Picture())
+	if err != nil || !t.Format.Encoded() && t.Format.Precision() < Half {
+		return data, err
+	}
+	const afterHeader, perceptual = 33, 0
+	return slices.Insert(data, afterHeader, fastpng.AppendChunk(nil, "sRGB", []byte{perceptual})...), nil
+}
+
+func encodePNG(img image.Image) ([]byte, error) {
+	if codes, ok := img.(*image.NRGBA); ok {
+		return fastpng.Encode(codes), nil
+	}
 	var out bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, t.Surface(0, 0).Picture()); err != nil {
-		return nil, err
-	}
-	if !t.Format.Encoded() && t.Format.Precision() < Half {
-		return out.Bytes(), nil
-	}
-	const afterHeader, srgbChunk = 33, "\x00\x00\x00\x01sRGB\x00\xae\xce\x1c\xe9" // with the perceptual intent
-	return slices.Insert(out.Bytes(), afterHeader, []byte(srgbChunk)...), nil
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, img)
+	return out.Bytes(), err
 }
 
 func readJPEG(data []byte) (*Texture, error) {

@@ -1,4 +1,4 @@
-// Asmgen writes the AVX2 assembly of package span or kernel, the Go
+// Asmgen writes the AVX2 assembly of one package, the Go
 // declarations for it, and the stand-ins that other targets compile.
 //
 // It is a module of its own so that users never download avo. Run it with
@@ -31,7 +31,7 @@ var declarations []string
 
 func main() {
 	if len(os.Args) != 2 {
-		log.Fatal("usage: asmgen span|kernel")
+		log.Fatal("usage: asmgen PACKAGE")
 	}
 	ctx.ConstraintExpr("!noasm")
 	switch name := os.Args[1]; name {
@@ -41,6 +41,9 @@ func main() {
 	case "kernel":
 		kernels()
 		write("../kernel", "package kernel\n\nimport \"github.com/regress/regress/span\"\n")
+	case "png":
+		pngKernels()
+		write("../../texture/internal/png", "package png\n")
 	default:
 		log.Fatalf("no package %q", name)
 	}

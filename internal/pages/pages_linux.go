@@ -1,0 +1,6 @@
+package pages
+
+import "syscall"
+
+// adviseHuge is only advice: if the kernel refuses it, the memory is as good.
+func adviseHuge(memory []byte) { _ = syscall.Madvise(memory, syscall.MADV_HUGEPAGE) }

@@ -44,13 +44,20 @@ func worstFirst(cases []suite.CaseResult) []int {
 }
 
 // decisive returns the judgement that says the most about a case.
-func decisive(c suite.CaseResult) (worst suite.Judgement) {
+func decisive(c suite.CaseResult) suite.Judgement {
+	if len(c.Judgements) == 0 {
+		return suite.Judgement{}
+	}
+	return c.Judgements[decisiveIndex(c)]
+}
+
+func decisiveIndex(c suite.CaseResult) (index int) {
 	for i, j := range c.Judgements {
-		if i == 0 || worst.Pass && !j.Pass || worst.Pass == j.Pass && j.Margin > worst.Margin {
-			worst = j
+		if worst := c.Judgements[index]; worst.Pass && !j.Pass || worst.Pass == j.Pass && j.Margin > worst.Margin {
+			index = i
 		}
 	}
-	return worst
+	return index
 }
 
 // headline counts the cases of each status: "3 of 9 cases failed: 2 changed, 1 new, 6 passed".
@@ -125,8 +132,7 @@ func oneLine(text string) string {
 }
 
 // approval returns the POSIX shell command that accepts a case's picture, if one would.
-func approval(result suite.Result, c suite.CaseResult) string {
-	words := result.Approve
+func approval(words []string, c suite.CaseResult) string {
 	if c.Approve != nil {
 		words = c.Approve
 	}

@@ -69,7 +69,7 @@ func junitText(result suite.Result, c suite.CaseResult) string {
 	for _, cause := range causes(c) {
 		fmt.Fprintf(&text, "cause: %s\n  evidence: %s\n  fix: %s\n", causeTitle(cause), cause.Evidence, cause.Fix)
 	}
-	command := approval(result, c)
+	command := approval(result.Approve, c)
 	c.Name, c.Diagnosis = oneLine(c.Name), nil
 	if text.WriteString(Case(c)); command != "" {
 		fmt.Fprintf(&text, "To accept it: %s\n", command)

@@ -2,21 +2,33 @@ package report
 
 import (
 	"context"
-	"html"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/suite"
 )
 
-// Write puts a report in dir: index.html, result.json and summary.md.
+// Write puts a report in dir: index.html, which needs no other file, summary.md,
+// and result.json with the pictures that it names, for suite.Merge. A picture
+// that cannot be read is not an error: the page says why it is not there.
 func Write(ctx context.Context, dir string, result suite.Result) error {
-	if err := files.Write(filepath.Join(dir, "index.html"), []byte("<!doctype html><meta charset=utf-8><title>regress</title><pre>"+html.EscapeString(Suite(result)))); err != nil {
-		return err
+	return write(ctx, dir, result, budget{exact: 24 << 20, reduced: 40 << 20})
+}
+
+func write(ctx context.Context, dir string, result suite.Result, b budget) error {
+	kept, store := result, store{dir}
+	kept.Cases = slices.Clone(result.Cases)
+	err := files.Stream(filepath.Join(dir, "index.html"), func(w io.Writer) error { return writePage(ctx, w, &kept, store, b) })
+	if err == nil {
+		err = files.Stream(filepath.Join(dir, suite.ResultFile), func(w io.Writer) error { return JSON(w, kept) })
 	}
-	if err := files.Stream(filepath.Join(dir, "result.json"), func(w io.Writer) error { return JSON(w, result) }); err != nil {
-		return err
+	if err == nil {
+		err = files.Stream(filepath.Join(dir, "summary.md"), func(w io.Writer) error { return Markdown(w, result) })
 	}
-	return files.Stream(filepath.Join(dir, "summary.md"), func(w io.Writer) error { return Markdown(w, result) })
+	if err == nil {
+		err = store.prune(kept)
+	}
+	return err
 }

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"image/png"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/regress/regress/diagnose"
+	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/suite"
+	"github.com/regress/regress/texture"
+)
+
+// A store keeps pictures in a report's directory. Each is named for its contents,
+// so that no case's name reaches the file system and no two collide.
+type store struct{ dir string }
+
+const storeFolder = "pictures"
+
+// A source is a picture that a case names, or why it cannot be shown.
+type source struct {
+	texture *texture.Texture
+	file    string // its copy, from the report's directory
+	problem error
+}
+
+// sources are the pictures of one case.
+type sources struct {
+	actual, redrawn source
+	stored          []source // one for each judgement
+}
+
+// keep copies a case's pictures, and makes the case name the copies.
+func (s store) keep(ctx context.Context, c *suite.CaseResult) (sources, error) {
+	var failed error
+	add := func(name string, data []byte, problem error) source {
+		var t *texture.Texture
+		if problem == nil {
+			t, problem = texture.Parse(data) // what is not a picture goes no further
+			problem = files.Error(name, problem)
+		}
+		if problem != nil {
+			return source{problem: problem}
+		}
+		file := storedName(data, t)
+		if err := files.Write(filepath.Join(s.dir, file), data); err != nil {
+			failed = err
+		}
+		return source{texture: t, file: file}
+	}
+	move := func(file *string) (src source) {
+		if *file != "" {
+			data, problem := readPicture(*file)
+			src = add(*file, data, problem)
+		}
+		*file = src.file
+		return src
+	}
+	all := sources{actual: move(&c.Actual), redrawn: move(&c.Redrawn)}
+	if c.Redrawn == "" && len(causes(*c)) > 0 && len(c.Diagnosis.Settings) > 0 {
+		data, problem := redraw(ctx, c.Diagnosis)
+		all.redrawn = add("our rendering", data, problem)
+		c.Redrawn = all.redrawn.file
+	}
+	c.Judgements = slices.Clone(c.Judgements)
+	for i := range c.Judgements {
+		if j := &c.Judgements[i]; c.Status == suite.New && j.Against == suite.Golden {
+			j.File = "" // it was not there to be judged, even if it is now
+		}
+		all.stored = append(all.stored, move(&c.Judgements[i].File))
+	}
+	return all, failed
+}
+
+// forget takes the pictures out of a case whose pictures are not kept.
+func forget(c *suite.CaseResult) {
+	c.Judgements = slices.Clone(c.Judgements)
+	for _, file := range c.Files() {
+		*file = ""
+	}
+}
+
+func readPicture(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe would block
+		return nil, fmt.Errorf("%s: it is not a file", path)
+	}
+	return files.Read(path, texture.MaxBytes)
+}
+
+func redraw(ctx context.Context, d *diagnose.Diagnosis) ([]byte, error) {
+	img, err := d.Redraw(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var data bytes.Buffer
+	err = png.Encode(&data, img)
+	return data.Bytes(), err
+}
+
+func storedName(data []byte, t *texture.Texture) string {
+	sum := sha256.Sum256(data)
+	return fmt.Sprintf("%s/%x%s", storeFolder, sum[:16], extension(t))
+}
+
+func extension(t *texture.Texture) string {
+	if e, ok := map[string]string{"Radiance HDR": ".hdr", "OpenEXR": ".exr", "JPEG": ".jpg", "Babylon environment": ".env"}[t.Container]; ok {
+		return e
+	}
+	return "." + strings.ToLower(t.Container)
+}
+
+// prune removes the pictures of earlier reports, and nothing else.
+func (s store) prune(result suite.Result) error {
+	used := map[string]bool{}
+	for _, c := range result.Cases {
+		for _, file := range c.Files() {
+			used[path.Base(*file)] = true
+		}
+	}
+	folder, ours := filepath.Join(s.dir, storeFolder), regexp.MustCompile(`^[0-9a-f]{32}\.\w+$`)
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, e := range entries {
+		if err == nil && ours.MatchString(e.Name()) && !used[e.Name()] {
+			err = os.Remove(filepath.Join(folder, e.Name()))
+		}
+	}
+	return files.Error(folder, err)
+}

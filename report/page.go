@@ -34,9 +34,9 @@ type entry struct {
 	Detail   detail   `json:"detail"` // empty if it has no exhibit
 }
 
-// writePage writes the HTML report, and makes result name the store's copies of its pictures.
+// writePage writes the HTML report, and makes result name the gallery's copies of its pictures.
 // Users' text goes in as JSON or escaped, and the script sets it only as text.
-func writePage(ctx context.Context, w io.Writer, result *suite.Result, s store, b budget) error {
+func writePage(ctx context.Context, w io.Writer, result *suite.Result, g gallery, b budget) error {
 	style, script := asset("page.css"), asset("dom.js", "picture.js", "painter.js", "viewer.js", "details.js", "main.js")
 	order := worstFirst(result.Cases)
 	head, tail, _ := strings.Cut(asset("page.html"), "{{cases}}")
@@ -46,7 +46,7 @@ func writePage(ctx context.Context, w io.Writer, result *suite.Result, s store, 
 		"{{headline}}", html.EscapeString(headline(*result)),
 		"{{failures}}", html.EscapeString(plainFailures(result.Cases, order)),
 	).WriteString(w, head)
-	if err := writeCases(ctx, w, result, order, s, b); err != nil {
+	if err := writeCases(ctx, w, result, order, g, b); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, strings.Replace(tail, "{{script}}", script, 1))
@@ -80,7 +80,7 @@ func plainFailures(cases []suite.CaseResult, order []int) string {
 // writeCases writes the cases in order, with the pictures of only a few in memory at once.
 // Each is encoded in parallel for the budget as it last stood, and again if that is
 // gone when its turn comes, so the page does not depend on the threads.
-func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []int, s store, b budget) error {
+func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []int, g gallery, b budget) error {
 	chosen, count := illustrated(result.Cases, order)
 	side := b.previewSide(count)
 	var left atomic.Pointer[budget]
@@ -98,7 +98,7 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 			}
 			var e *exhibit
 			if chosen[i] {
-				all, err := s.keep(ctx, c)
+				all, err := g.keep(ctx, c)
 				if err != nil {
 					return err
 				}

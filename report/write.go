@@ -18,9 +18,9 @@ func Write(ctx context.Context, dir string, result suite.Result) error {
 }
 
 func write(ctx context.Context, dir string, result suite.Result, b budget) error {
-	kept, store := result, store{dir}
+	kept, g := result, gallery{dir}
 	kept.Cases = slices.Clone(result.Cases)
-	err := files.Stream(filepath.Join(dir, "index.html"), func(w io.Writer) error { return writePage(ctx, w, &kept, store, b) })
+	err := files.Stream(filepath.Join(dir, "index.html"), func(w io.Writer) error { return writePage(ctx, w, &kept, g, b) })
 	if err == nil {
 		err = files.Stream(filepath.Join(dir, suite.ResultFile), func(w io.Writer) error { return JSON(w, kept) })
 	}
@@ -28,7 +28,7 @@ func write(ctx context.Context, dir string, result suite.Result, b budget) error
 		err = files.Stream(filepath.Join(dir, "summary.md"), func(w io.Writer) error { return Markdown(w, result) })
 	}
 	if err == nil {
-		err = store.prune(kept)
+		err = g.prune(kept)
 	}
 	return err
 }

@@ -21,11 +21,11 @@ import (
 	"github.com/regress/regress/texture"
 )
 
-// A store keeps pictures in a report's directory. Each is named for its contents,
+// A gallery keeps pictures in a report's directory. Each is named for its contents,
 // so that no case's name reaches the file system and no two collide.
-type store struct{ dir string }
+type gallery struct{ dir string }
 
-const storeFolder = "pictures"
+const galleryFolder = "pictures"
 
 // A source is a picture that a case names, or why it cannot be shown.
 type source struct {
@@ -41,7 +41,7 @@ type sources struct {
 }
 
 // keep copies a case's pictures, and makes the case name the copies.
-func (s store) keep(ctx context.Context, c *suite.CaseResult) (sources, error) {
+func (g gallery) keep(ctx context.Context, c *suite.CaseResult) (sources, error) {
 	var failed error
 	add := func(name string, data []byte, problem error) source {
 		var t *texture.Texture
@@ -53,7 +53,7 @@ func (s store) keep(ctx context.Context, c *suite.CaseResult) (sources, error) {
 			return source{problem: problem}
 		}
 		file := storedName(data, t)
-		if err := files.Write(filepath.Join(s.dir, file), data); err != nil {
+		if err := files.Write(filepath.Join(g.dir, file), data); err != nil {
 			failed = err
 		}
 		return source{texture: t, file: file}
@@ -109,7 +109,7 @@ func redraw(ctx context.Context, d *diagnose.Diagnosis) ([]byte, error) {
 
 func storedName(data []byte, t *texture.Texture) string {
 	sum := sha256.Sum256(data)
-	return fmt.Sprintf("%s/%x%s", storeFolder, sum[:16], extension(t))
+	return fmt.Sprintf("%s/%x%s", galleryFolder, sum[:16], extension(t))
 }
 
 func extension(t *texture.Texture) string {
@@ -120,14 +120,14 @@ func extension(t *texture.Texture) string {
 }
 
 // prune removes the pictures of earlier reports, and nothing else.
-func (s store) prune(result suite.Result) error {
+func (g gallery) prune(result suite.Result) error {
 	used := map[string]bool{}
 	for _, c := range result.Cases {
 		for _, file := range c.Files() {
 			used[path.Base(*file)] = true
 		}
 	}
-	folder, ours := filepath.Join(s.dir, storeFolder), regexp.MustCompile(`^[0-9a-f]{32}\.\w+$`)
+	folder, ours := filepath.Join(g.dir, galleryFolder), regexp.MustCompile(`^[0-9a-f]{32}\.\w+$`)
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

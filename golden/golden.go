@@ -1,6 +1,9 @@
 // Package golden judges a picture against a stored one.
 //
-// It imports no renderer, so it suits any program's pictures.
+// In a test, [Assert] does all of it: it finds the golden, keeps a failing picture
+// for approval, and updates on request. [Judge] is the verdict alone.
+//
+// It registers no flag and imports no renderer, so it suits any program's pictures.
 package golden
 
 import (

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/suite"
 )
 
@@ -21,51 +22,91 @@ func JSON[T any](w io.Writer, result T) error {
 	return encoder.Encode(result)
 }
 
-// Suite returns a line for each judgement, where each failure is, and a summary.
+// Suite returns a line for each judgement, where each failure is, what to do next, and a summary.
 func Suite(result suite.Result) string {
 	var out strings.Builder
-	failed, stale := 0, false
 	for _, c := range result.Cases {
 		out.WriteString(Case(c))
-		if !c.Pass {
-			failed++
-		}
-		stale = stale || slices.ContainsFunc(c.Judgements, func(j suite.Judgement) bool { return !j.Pass && j.Against == suite.Golden })
 	}
-	if stale {
-		out.WriteString("If a golden should change, look at the new picture (regress render), then run regress check --update.\n")
-	}
-	fmt.Fprintf(&out, "cases: %d passed, %d failed\n", len(result.Cases)-failed, failed)
-	return out.String()
+	return out.String() + advice(result) + headline(result) + "\n"
 }
 
-// Case is Suite for one case, with no summary.
+// Pair is Suite for two pictures.
+func Pair(result suite.Result) string {
+	var out strings.Builder
+	c := result.Cases[0]
+	j := c.Judgements[0]
+	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), oneLine(summary(j.Verdict)))
+	writeDetails(&out, c, j)
+	if j.FLIP != nil {
+		fmt.Fprintf(&out, "flip %.4f\n", *j.FLIP)
+	}
+	return out.String() + advice(result)
+}
+
+// Case is Suite for one case, with no advice or summary.
 func Case(c suite.CaseResult) string {
 	var out strings.Builder
 	for _, j := range c.Judgements {
-		status := status(j.Pass)
-		if j.Updated {
-			status = "new"
+		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), oneLine(c.Name), oneLine(j.Against), oneLine(summary(j.Verdict)))
+		if j.FLIP != nil {
+			fmt.Fprintf(&out, "; flip %.4f", *j.FLIP)
 		}
-		fmt.Fprintf(&out, "%-4s  %s against %s: %s\n", status, c.Name, j.Against, summary(j.Verdict))
-		switch {
-		case j.Pass || j.Problem != "":
-		case c.Roughness != nil:
-			writeCells(&out, c, j.Verdict)
-		default:
-			writeWorst(&out, j.Verdict)
-		}
+		out.WriteString("\n")
+		writeDetails(&out, c, j)
 	}
 	out.WriteString(Findings("      warning: ", c.Findings))
 	return out.String()
 }
 
-// Verdict returns a line about two pictures, and the worst regions if they fail.
-func Verdict(v golden.Verdict) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "%-4s  %s\n", status(v.Pass), summary(v))
-	writeWorst(&out, v)
-	return out.String()
+func writeDetails(out *strings.Builder, c suite.CaseResult, j suite.Judgement) {
+	switch {
+	case j.Pass || j.Problem != "":
+	case c.Roughness != nil && len(j.Regions) == len(c.Roughness)*len(c.Metallic):
+		writeCells(out, c, j.Verdict)
+	default:
+		writeWorst(out, j)
+	}
+	for _, warning := range j.Warnings {
+		fmt.Fprintf(out, "      warning: %s\n", oneLine(warning))
+	}
+}
+
+// advice says what to do about each kind of case that did not simply pass.
+func advice(result suite.Result) (text string) {
+	var stale, missing, unused bool
+	for _, c := range result.Cases {
+		missing, unused = missing || c.Status == suite.Missing, unused || c.Status == suite.Unused && !c.Pruned
+		if c.Status == suite.New || c.Status == suite.Changed {
+			stale = stale || slices.ContainsFunc(c.Judgements, func(j suite.Judgement) bool { return !j.Pass && j.Against == suite.Golden })
+		}
+	}
+	switch {
+	case !stale:
+	case result.Approve != nil:
+		text = "Look at the *.pending.* pictures, then accept them all, or those that you name: " + oneLine(store.Command(result.Approve...)) + "\n"
+	case result.Overridden:
+		text = "These pictures were drawn under a fault or an override, so they cannot be approved. Add --report DIR to see them.\n"
+	default:
+		text = "Add --report DIR to see what changed. If it is meant, add --update, or --pending DIR and then regress approve.\n"
+	}
+	if missing {
+		text += "If a picture was left out on purpose, add --partial; if its test is gone, --prune deletes its golden.\n"
+	}
+	if unused {
+		text += "A whole run with --prune deletes the unused goldens.\n"
+	}
+	return text
+}
+
+func label(c suite.CaseResult, j suite.Judgement) string {
+	switch {
+	case j.Updated:
+		return "new"
+	case c.Status == suite.Unused:
+		return "note"
+	}
+	return status(j.Pass)
 }
 
 func status(pass bool) string {
@@ -75,21 +116,7 @@ func status(pass bool) string {
 	return "FAIL"
 }
 
-func summary(v golden.Verdict) string {
-	switch {
-	case v.Problem != "":
-		return v.Problem
-	case v.Pixels == 0:
-		return "identical"
-	case v.Limits.Level == golden.Exact:
-		return fmt.Sprintf("%d pixels differ, and none may; ssim %.4f", v.Pixels, v.SSIM)
-	}
-	ssim, color := 1.0, 0.0
-	for _, r := range v.Regions {
-		ssim, color = min(ssim, r.SSIM), max(color, r.Color)
-	}
-	return fmt.Sprintf("ssim %.4f; worst region ssim %.3f, color %.1f (limits: %s)", v.SSIM, ssim, color, v.Limits)
-}
+func summary(v golden.Verdict) string { return v.String() }
 
 func writeCells(out *strings.Builder, c suite.CaseResult, v golden.Verdict) {
 	fmt.Fprintf(out, "\n      %-22s", "roughness")
@@ -110,17 +137,46 @@ func writeCells(out *strings.Builder, c suite.CaseResult, v golden.Verdict) {
 	out.WriteString("\n\n")
 }
 
-func writeWorst(out *strings.Builder, v golden.Verdict) {
+func writeWorst(out *strings.Builder, j suite.Judgement) {
 	const shown = 5
-	failing := slices.DeleteFunc(slices.Clone(v.Regions), func(r golden.Region) bool { return r.Pass })
-	if len(failing) == 0 {
-		return
+	fmt.Fprintf(out, "      %d of %d regions fail; the worst, as X,Y,WxH:\n", cmp.Or(j.FailingTiles, j.Failing()), cmp.Or(j.Tiles, len(j.Regions)))
+	for _, r := range j.Worst(min(shown, j.Failing())) {
+		fmt.Fprintf(out, "      %s\n", r)
 	}
-	slices.SortStableFunc(failing, func(a, b golden.Region) int {
-		return cmp.Or(cmp.Compare(b.Color, a.Color), cmp.Compare(a.SSIM, b.SSIM))
-	})
-	fmt.Fprintf(out, "      %d of %d regions fail; the worst:\n", len(failing), len(v.Regions))
-	for _, r := range failing[:min(shown, len(failing))] {
-		fmt.Fprintf(out, "      %d x %d at (%d, %d): ssim %.3f, color %.1f, %d pixels differ\n", r.Width, r.Height, r.X, r.Y, r.SSIM, r.Color, r.Pixels)
+}
+
+// Pending returns a line for each picture that has been approved, or that would be.
+func Pending(pictures []golden.Pending, approved bool) string {
+	if len(pictures) == 0 {
+		return "nothing is pending\n"
 	}
+	var out strings.Builder
+	for _, p := range pictures {
+		line := fmt.Sprintf("%s: %s would replace %s", p.Name, p.File, p.Golden)
+		if approved {
+			line = fmt.Sprintf("approved %s: %s", p.Name, p.Golden)
+		}
+		out.WriteString(oneLine(line) + "\n")
+	}
+	return out.String()
+}
+
+// Proof returns a line for each fault, and a summary.
+func Proof(proof suite.Proof) string {
+	var out strings.Builder
+	for _, trial := range proof.Faults {
+		outcome, evidence := "caught", "it changes no picture"
+		if !trial.Caught {
+			outcome = "MISSED"
+		}
+		if trial.Case != "" {
+			evidence = fmt.Sprintf("%6.2fx the limit in %s against %s", trial.Margin, trial.Case, trial.Against)
+		}
+		fmt.Fprintf(&out, "%s  %-26s %s\n", outcome, trial.Fault, oneLine(evidence))
+	}
+	if !proof.Pass {
+		out.WriteString("Tighten the limits, or add a case that shows what is missed: regress list faults says what each one does.\n")
+	}
+	fmt.Fprintf(&out, "faults: %d caught, %d missed\n", len(proof.Caught), len(proof.Missed))
+	return out.String()
 }

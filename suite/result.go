@@ -1,6 +1,9 @@
 package suite
 
 import (
+	"errors"
+	"image"
+
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/sampler"
@@ -8,11 +11,13 @@ import (
 
 // A Result is the outcome of a suite of cases, or of a directory of pictures.
 type Result struct {
-	Version int          `json:"version"`
-	Pass    bool         `json:"pass"`
-	Shard   string       `json:"shard,omitempty"`   // I/N, if this is a part of the whole
-	Approve []string     `json:"approve,omitempty"` // the words of a command that accepts the cases whose names are put after it
-	Cases   []CaseResult `json:"cases"`
+	Version int      `json:"version"`
+	Pass    bool     `json:"pass"`
+	Shard   string   `json:"shard,omitempty"`   // I/N, if this is a part of the whole
+	Approve []string `json:"approve,omitempty"` // the words of a command that accepts the cases whose names are put after it
+	// Overridden says that the cases were drawn under a fault or an override.
+	Overridden bool         `json:"overridden,omitempty"`
+	Cases      []CaseResult `json:"cases"`
 }
 
 // A Status is what became of a case.
@@ -33,6 +38,7 @@ type CaseResult struct {
 	Name   string `json:"name"` // its path in the suite, with slashes and no extension
 	Pass   bool   `json:"pass"`
 	Status Status `json:"status"`
+	Pruned bool   `json:"pruned,omitempty"` // it was unused, and has been deleted
 	// Actual is the file that holds the picture which was judged, if there is one.
 	Actual string `json:"actual,omitempty"`
 	// For a sweep, whose regions are its cells: each column's roughness and each row's metallic.
@@ -55,5 +61,22 @@ type Judgement struct {
 	Against string `json:"against"`
 	File    string `json:"file"`
 	Updated bool   `json:"updated,omitempty"`
+	// Tiles and FailingTiles count the regions of a picture that is judged on tiles, kept or not.
+	Tiles        int `json:"tiles,omitempty"`
+	FailingTiles int `json:"failing_tiles,omitempty"`
+	// Ignore is the parts of the picture that were left out.
+	Ignore []image.Rectangle `json:"ignore,omitempty"`
 	golden.Verdict
+}
+
+// Err returns why the first broken case is so, or nil if none is.
+func (r Result) Err() error {
+	for _, c := range r.Cases {
+		for _, j := range c.Judgements {
+			if c.Status == Broken && j.Problem != "" {
+				return errors.New(j.Problem)
+			}
+		}
+	}
+	return nil
 }

@@ -1,9 +1,9 @@
-// Package suite draws every case in a directory and judges each against its
-// own golden, which must match exactly, and against its references.
+// Package suite judges many pictures at once: cases that it draws ([Check]), or
+// two directories of any program's pictures ([Compare]). [Prove] finds the faults
+// that a suite would miss. Showing the results is left to package report.
 package suite
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,135 +17,156 @@ import (
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/scene"
 )
 
 // Golden is the name of a case's own picture, as opposed to its references.
 const Golden = "golden"
 
-// Options say how a suite is checked. The zero value judges everything.
-type Options struct {
-	Against   string // only Golden or the reference of this name, for the cases that have it
-	Update    bool   // rewrite the goldens that fail or are missing, and never a reference
-	Overrides []scene.Override
-	Progress  func(done, total int) // may be nil
-	Renderer  *scene.Renderer       // to keep what is baked from one check to the next; may be nil
+const goldenSuffix = store.GoldenMark + ".png"
+
+// A suite is the cases in a directory.
+type suite struct {
+	dir     string
+	entries []entry
+	unused  []string // the names of goldens that have no case
 }
 
-// An entry is a case with the pictures that it is judged against, by name.
+// An entry is a case with the pictures that it is judged against.
 type entry struct {
-	name     string
-	scene    scene.Case
-	pictures map[string]scene.Reference
+	name, file string
+	scene      scene.Case
+	targets    []target
 }
 
-// Check runs the case file at path, or every one in that directory and below.
-// The golden of NAME.toml is NAME.golden.png, beside it.
-func Check(ctx context.Context, path string, options Options) (Result, error) {
-	if options.Update && len(options.Overrides) > 0 {
-		return Result{}, errors.New("goldens cannot be updated under a fault or an override: change the case file")
+func (s *suite) golden(name string) string {
+	return filepath.Join(s.dir, filepath.FromSlash(name)+goldenSuffix)
+}
+
+// load reads a case file or a directory. Goldens are judged at that level unless the policy says otherwise.
+func (o *Options) load(ctx context.Context, path string, level golden.Level) (*suite, error) {
+	if err := o.ready(); err != nil {
+		return nil, err
 	}
-	entries, err := load(path, options.Overrides)
-	if err == nil {
-		err = checkReferences(entries)
-	}
-	if err == nil && options.Against != "" {
-		entries, err = only(entries, options.Against)
-	}
+	s, found, err := o.list(ctx, path)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	result, renderer := Result{Version: 1, Pass: true}, cmp.Or(options.Renderer, new(scene.Renderer))
-	for i, e := range entries {
-		if options.Progress != nil {
-			options.Progress(i, len(entries))
+	owners := map[string]string{}
+	for _, file := range found {
+		e := entry{name: strings.TrimSuffix(file, filepath.Ext(file)), file: filepath.Join(s.dir, file)}
+		if twin, taken := owners[store.Fold(e.name)]; taken {
+			return nil, files.Error(s.dir, store.TwinError(file, twin))
 		}
-		outcome, err := e.check(ctx, renderer, options.Update)
+		owners[store.Fold(e.name)] = file
+		if e.scene, err = scene.Load(e.file, o.Overrides...); err != nil {
+			return nil, err
+		}
+		rules, err := o.Policy.Rules(s.dir, e.name, level)
 		if err != nil {
-			return Result{}, fmt.Errorf("case %s: %w", e.name, err)
+			return nil, err
 		}
-		result.Cases, result.Pass = append(result.Cases, outcome), result.Pass && outcome.Pass
+		e.targets = []target{{Golden, s.golden(e.name), rules}}
+		for _, name := range slices.Sorted(maps.Keys(e.scene.References)) {
+			if name == Golden {
+				return nil, fmt.Errorf("%s: a reference may not be named %q", e.file, Golden)
+			}
+			reference := e.scene.References[name]
+			e.targets = append(e.targets, target{name, reference.File, golden.Rules{Limits: reference.Limits}})
+		}
+		s.entries = append(s.entries, e)
 	}
-	return result, nil
+	s.unused = slices.DeleteFunc(s.unused, func(name string) bool { return owners[store.Fold(name)] != "" })
+	if err := s.checkReferences(); err != nil {
+		return nil, err
+	}
+	return s, s.only(o.Against)
 }
 
-func load(root string, overrides []scene.Override) (entries []entry, err error) {
-	if info, err := os.Stat(root); err == nil && info.IsDir() {
-		root = filepath.Clean(root) + string(filepath.Separator) // so that a link to a directory is entered
+// list returns the case files at path, and a suite in which every golden is unused so far.
+func (o *Options) list(ctx context.Context, path string) (s *suite, cases []string, err error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, nil, files.Error(path, err)
+	} else if !info.IsDir() {
+		return &suite{dir: filepath.Dir(path)}, []string{filepath.Base(path)}, nil
 	}
-	err = filepath.WalkDir(root, func(path string, file fs.DirEntry, err error) error {
-		if err != nil {
-			return files.Error(path, err)
+	config, _ := os.Stat(o.Policy.Config)
+	found, err := store.List(ctx, path, func(file string) bool {
+		if !isCase(filepath.Base(file)) {
+			return strings.HasSuffix(file, goldenSuffix)
 		}
-		stem := strings.TrimSuffix(path, filepath.Ext(path))
-		if path != root && !isCase(file.Name()) || file.IsDir() {
-			return nil
+		info, err := os.Stat(file)
+		return err != nil || !os.SameFile(info, config)
+	}, o.Artifacts)
+	s = &suite{dir: path}
+	for _, file := range found {
+		if name, ok := strings.CutSuffix(file, goldenSuffix); ok {
+			s.unused = append(s.unused, name)
+		} else {
+			cases = append(cases, file)
 		}
-		c, err := scene.Load(path, overrides...)
-		if err != nil {
-			return err
-		}
-		if _, taken := c.References[Golden]; taken {
-			return fmt.Errorf("%s: a reference may not be named %q", path, Golden)
-		}
-		name, err := filepath.Rel(filepath.Dir(root), stem)
-		e := entry{filepath.ToSlash(name), c, map[string]scene.Reference{Golden: {File: stem + ".golden.png", Limits: golden.Exact.Limits()}}}
-		maps.Copy(e.pictures, c.References)
-		entries = append(entries, e)
-		return err
-	})
-	if err == nil && len(entries) == 0 {
-		err = fmt.Errorf("%s: there are no case files (*.toml) here", root)
 	}
-	return entries, err
+	if err == nil && cases == nil {
+		err = fmt.Errorf("%s: there are no case files (*.toml) here; regress init starts a suite", path)
+	}
+	return s, cases, err
 }
 
-// isCase leaves out hidden files, sampler files and quirk files.
+// isCase leaves out hidden files, and config, sampler and quirk files.
 func isCase(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, ".toml") && !strings.HasPrefix(name, ".") &&
-		!strings.HasSuffix(name, ".sampler.toml") && !strings.HasSuffix(name, ".quirk.toml")
+	stem, ok := strings.CutSuffix(strings.ToLower(name), ".toml")
+	return ok && !strings.HasPrefix(name, ".") && stem+".toml" != golden.ConfigName &&
+		!slices.Contains([]string{".regress", ".sampler", ".quirk"}, filepath.Ext(stem))
 }
 
-// checkReferences refuses a reference that is missing, or that an update would overwrite.
-func checkReferences(entries []entry) error {
+// checkReferences refuses a reference that is missing, or that an update or pruning would touch.
+func (s *suite) checkReferences() error {
+	names := slices.Clone(s.unused)
+	for _, e := range s.entries {
+		names = append(names, e.name)
+	}
 	goldens := map[int64][]fs.FileInfo{} // by size, to keep the search short
-	for _, e := range entries {
-		if info, err := os.Stat(e.pictures[Golden].File); err == nil {
+	for _, name := range names {
+		if info, err := os.Stat(s.golden(name)); err == nil {
 			goldens[info.Size()] = append(goldens[info.Size()], info)
 		}
 	}
-	for _, e := range entries {
-		for _, name := range slices.Sorted(maps.Keys(e.scene.References)) {
-			path := e.pictures[name].File
-			info, err := os.Stat(path)
+	for _, e := range s.entries {
+		for _, t := range e.targets[1:] {
+			info, err := os.Stat(t.file)
 			if err == nil && slices.ContainsFunc(goldens[info.Size()], func(g fs.FileInfo) bool { return os.SameFile(g, info) }) {
 				err = errors.New("this is a golden, which an update may rewrite; refer to a copy")
 			}
 			if err != nil {
-				return fmt.Errorf("case %s: reference %s: %w", e.name, name, files.Error(path, err))
+				return fmt.Errorf("case %s: reference %s: %w", e.name, t.against, files.Error(t.file, err))
 			}
 		}
 	}
 	return nil
 }
 
-func only(entries []entry, against string) (kept []entry, err error) {
+// only keeps the targets of one name, and the cases that have it, unless the name is empty.
+func (s *suite) only(against string) error {
+	if against == "" {
+		return nil
+	}
 	known := map[string]bool{}
-	for _, e := range entries {
-		for name := range e.pictures {
-			known[name] = true
+	for _, e := range s.entries {
+		for _, t := range e.targets {
+			known[t.against] = true
 		}
 	}
-	against, err = enum.Pick(slices.Sorted(maps.Keys(known)), func(name string) string { return name }, against)
+	against, err := enum.Pick(slices.Sorted(maps.Keys(known)), func(name string) string { return name }, against)
 	if err != nil {
-		return nil, fmt.Errorf("nothing to check against: %w", err)
+		return fmt.Errorf("nothing to check against: %w", err)
 	}
-	for _, e := range entries {
-		if picture, ok := e.pictures[against]; ok {
-			e.pictures = map[string]scene.Reference{against: picture}
-			kept = append(kept, e)
-		}
+	for i, e := range s.entries {
+		s.entries[i].targets = slices.DeleteFunc(e.targets, func(t target) bool { return t.against != against })
 	}
-	return kept, nil
+	s.entries = slices.DeleteFunc(s.entries, func(e entry) bool { return len(e.targets) == 0 })
+	if against != Golden {
+		s.unused = nil
+	}
+	return nil
 }

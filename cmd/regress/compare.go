@@ -2,57 +2,65 @@ package main
 
 import (
 	"fmt"
-	"image"
+	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
-	"github.com/regress/regress/golden"
-	"github.com/regress/regress/metric"
 	"github.com/regress/regress/report"
+	"github.com/regress/regress/suite"
 )
 
 func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "compare GOLDEN ACTUAL",
-		Short: "Judge one picture against another",
-		Args:  takes(2, 2),
+		Use:     "compare GOLDEN ACTUAL",
+		Short:   "Judge a picture against its golden, or a directory of pictures against a directory of goldens",
+		Example: "  regress compare golden.png shot.png\n  regress compare goldens shots --pending pending --report report",
+		Args:    takes(2, 2),
 	}
-	exact := cmd.Flags().Bool("exact", false, "allow no pixel to differ")
-	flip := cmd.Flags().Bool("flip", false, "also give the mean FLIP error")
-	flipMap := cmd.Flags().String("flip-map", "", "as --flip, and write each pixel's error to this picture `file`")
+	g := addGate(cmd, "keep failing and new pictures in `DIR`, for regress approve", "delete the goldens that have no picture")
+	cmd.Flags().BoolVar(&g.Partial, "partial", false, "only some pictures were made: a golden without one does not fail")
+	cmd.Flags().BoolVar(&g.FLIP, "flip", false, "also give the mean FLIP error")
+	cmd.Flags().StringVar(&g.FLIPMap, "flip-map", "", "as --flip, and write each pixel's error to the picture `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var pictures [2]image.Image
-		var loading errgroup.Group
-		for i, path := range args {
-			loading.Go(func() (err error) {
-				pictures[i], err = golden.Load(path)
-				return err
-			})
+		goldens, actuals := kindOf(args[0]), kindOf(args[1])
+		if goldens != "" && actuals != "" && goldens != actuals {
+			return fmt.Errorf("%s is a %s and %s is a %s: give two pictures or two directories", args[0], goldens, args[1], actuals)
 		}
-		if err := loading.Wait(); err != nil {
-			return err
+		if goldens != directory && actuals != directory {
+			return comparePair(cmd, g, args[0], args[1])
 		}
-		limits := golden.Default.Limits()
-		if *exact {
-			limits = golden.Exact.Limits()
-		}
-		verdict, err := golden.Judge(pictures[0], pictures[1], golden.Rules{Limits: limits})
+		result, err := withProgress(g.Options, func(options suite.Options) (suite.Result, error) {
+			return suite.Compare(cmd.Context(), args[0], args[1], options)
+		})
 		if err != nil {
 			return err
 		}
-		result, text := verdict, report.Verdict(verdict)
-		if (*flip || *flipMap != "") && verdict.Problem == "" {
-			mean, errorMap, err := metric.FLIP(pictures[0], pictures[1])
-			if err == nil && *flipMap != "" {
-				err = golden.Save(*flipMap, errorMap)
-			}
-			if err != nil {
-				return err
-			}
-			result.FLIP, text = &mean, text+fmt.Sprintf("flip %.4f\n", mean)
-		}
-		return conclude(cmd, result, text, verdict.Pass)
+		return g.conclude(cmd, result)
 	}
 	return cmd
+}
+
+func comparePair(cmd *cobra.Command, g *gate, golden, actual string) error {
+	result, err := suite.ComparePair(cmd.Context(), golden, actual, g.Options)
+	if err == nil {
+		err = g.write(cmd, result)
+	}
+	if err != nil {
+		return err
+	}
+	return conclude(cmd, result.Cases[0].Judgements[0], report.Pair(result), result.Pass)
+}
+
+// A pathKind is what a path names, or empty if nothing is there.
+type pathKind string
+
+const directory pathKind = "directory"
+
+func kindOf(path string) pathKind {
+	if info, err := os.Stat(path); err != nil {
+		return ""
+	} else if info.IsDir() {
+		return directory
+	}
+	return "file"
 }

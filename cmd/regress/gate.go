@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"image"
+	"io"
+	"os"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/report"
+	"github.com/regress/regress/suite"
+)
+
+// addPolicy adds the flags that say how goldens are judged.
+func addPolicy(cmd *cobra.Command) *golden.Policy {
+	policy, flags := new(golden.Policy), cmd.Flags()
+	flags.StringVar(&policy.Config, "config", "", "take each test's limits from `FILE`, not from the nearest "+golden.ConfigName)
+	flags.Func("level", "judge goldens at this `LEVEL`: exact, default or cross-renderer", func(text string) error {
+		policy.Level = new(golden.Level)
+		return policy.Level.UnmarshalText([]byte(text))
+	})
+	limit := func(key string, value *float64, of func(golden.Limits) float64) func(string) error {
+		return func(text string) error {
+			var limits golden.Limits
+			err := config.Apply(&limits, config.Setting{Key: []string{key}, Values: []string{text}})
+			*value = of(limits)
+			return err
+		}
+	}
+	flags.Func("min-ssim", "the least `SSIM` of any region", limit("min_ssim", &policy.MinSSIM, func(l golden.Limits) float64 { return l.MinSSIM }))
+	flags.Func("max-color", "the most colour error of any region, in `CODES`", limit("max_color", &policy.MaxColor, func(l golden.Limits) float64 { return l.MaxColor }))
+	flags.Func("ignore", "leave out the rectangle `X,Y,WxH`; repeats", func(text string) error {
+		var r config.Rectangle
+		err := r.UnmarshalText([]byte(text))
+		policy.Ignore = append(policy.Ignore, image.Rectangle(r))
+		return err
+	})
+	return policy
+}
+
+// A gate is what check and compare share.
+type gate struct {
+	suite.Options
+	junit string
+}
+
+func addGate(cmd *cobra.Command, pendingUsage, pruneUsage string) *gate {
+	g, flags := &gate{Options: suite.Options{Policy: addPolicy(cmd)}}, cmd.Flags()
+	flags.BoolVar(&g.Update, "update", false, "rewrite the goldens that fail or are missing")
+	flags.BoolVar(&g.Prune, "prune", false, pruneUsage)
+	flags.StringVar(&g.Pending, "pending", "", pendingUsage)
+	flags.Func("shard", "judge only the part `I/N`, from 1/N to N/N", func(text string) error { return g.Shard.UnmarshalText([]byte(text)) })
+	flags.StringVar(&g.Artifacts, "report", "", "write an HTML report, with JSON and Markdown, into `DIR`")
+	flags.StringVar(&g.junit, "junit", "", "write JUnit XML to `FILE`")
+	return g
+}
+
+// write makes the reports that were asked for.
+func (g *gate) write(cmd *cobra.Command, result suite.Result) error {
+	if g.junit != "" {
+		if err := files.Stream(g.junit, func(w io.Writer) error { return report.JUnit(w, result) }); err != nil {
+			return err
+		}
+	}
+	if g.Artifacts == "" {
+		return nil
+	}
+	return report.Write(cmd.Context(), g.Artifacts, result)
+}
+
+// conclude writes and prints a result. A broken case is an error, once the others have been told.
+func (g *gate) conclude(cmd *cobra.Command, result suite.Result) error {
+	if err := g.write(cmd, result); err != nil {
+		return err
+	}
+	err := conclude(cmd, result, report.Suite(result), result.Pass)
+	return cmp.Or(result.Err(), err)
+}
+
+// withProgress runs a job with a bar on stderr, if that is a terminal.
+func withProgress[T any](options suite.Options, job func(suite.Options) (T, error)) (T, error) {
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount())
+		defer bar.Clear()
+		options.Progress = func(done, total int) {
+			bar.ChangeMax(total)
+			bar.Set(min(done, total-1)) // a finished bar cannot be cleared
+		}
+	}
+	return job(options)
+}

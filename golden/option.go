@@ -1,0 +1,69 @@
+package golden
+
+import (
+	"image"
+	"path/filepath"
+	"reflect"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// An Option changes how [Assert] or [Equate] judges. It overrides regress.toml.
+type Option func(*settings)
+
+type settings struct {
+	policy Policy
+	dir    string
+}
+
+var defaultDir = filepath.Join("testdata", "golden")
+
+func newSettings(options []Option) *settings {
+	s := &settings{dir: defaultDir}
+	for _, option := range options {
+		option(s)
+	}
+	return s
+}
+
+// At judges at a level.
+func At(level Level) Option { return Within(Limits{Level: level}) }
+
+// Within judges by limits.
+func Within(limits Limits) Option {
+	return func(s *settings) {
+		s.policy.Level, s.policy.MinSSIM, s.policy.MaxColor = &limits.Level, limits.MinSSIM, limits.MaxColor
+	}
+}
+
+// Ignoring leaves out parts of the picture, measured from its top left corner.
+func Ignoring(parts ...image.Rectangle) Option {
+	return func(s *settings) { s.policy.Ignore = append(s.policy.Ignore, parts...) }
+}
+
+// In keeps the golden in dir, and not in testdata/golden.
+func In(dir string) Option { return func(s *settings) { s.dir = dir } }
+
+// Equate returns an option for go-cmp under which two images, at any depth, are
+// equal if each passes against the other. It reads no file, and panics on limits that make no sense.
+func Equate(options ...Option) cmp.Option {
+	rules, err := newSettings(options).policy.over(Rules{})
+	if err != nil {
+		panic("golden.Equate: " + err.Error())
+	}
+	passes := func(want, got image.Image) bool {
+		v, err := Judge(want, got, rules)
+		return err == nil && v.Pass
+	}
+	return cmp.Comparer(func(a, b image.Image) bool {
+		if isEmpty(a) || isEmpty(b) {
+			return isEmpty(a) == isEmpty(b)
+		}
+		return passes(a, b) && passes(b, a) // go-cmp insists on symmetry
+	})
+}
+
+func isEmpty(img image.Image) bool {
+	v := reflect.ValueOf(img)
+	return img == nil || v.Kind() == reflect.Pointer && v.IsNil() || img.Bounds().Empty()
+}

@@ -1,0 +1,171 @@
+package golden
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/internal/store"
+)
+
+// ConfigName is that of the file which sets the rules for the goldens in its directory and below.
+const ConfigName = "regress.toml"
+
+const configVersion = 1
+
+// A Policy finds each test's rules: those of a config file, and then its own.
+// It reads each file once. The zero value is ready to use, from any goroutine.
+type Policy struct {
+	// Config is the file to read. If it is empty, each golden takes the nearest
+	// regress.toml in its directory or above, up to the top of its repository or module.
+	Config string
+	// Level replaces the file's level and its numbers, unless it is nil.
+	Level *Level
+	// MinSSIM and MaxColor replace the file's, unless they are 0.
+	MinSSIM, MaxColor float64
+	Ignore            []image.Rectangle // as well as the file's
+
+	mutex sync.Mutex
+	read  map[string][]section
+}
+
+// Rules returns those of a test, which is named by its path below dir, with
+// slashes. It is judged at the level otherwise if nothing says how.
+func (p *Policy) Rules(dir, name string, otherwise Level) (Rules, error) {
+	file := p.Config
+	if file == "" {
+		if file = nearestConfig(filepath.Join(dir, path.Dir(name))); file != "" {
+			var err error
+			if name, err = store.Relative(filepath.Dir(file), filepath.Join(dir, name)); err != nil {
+				return Rules{}, err
+			}
+		}
+	}
+	sections, err := p.sections(file)
+	if err != nil {
+		return Rules{}, err
+	}
+	rules := Rules{Limits: Limits{Level: otherwise}}
+	for _, s := range sections {
+		if s.pattern.Matches(name) {
+			s.layOver(&rules)
+		}
+	}
+	return p.over(rules)
+}
+
+// over lays the policy's own settings over rules.
+func (p *Policy) over(rules Rules) (Rules, error) {
+	own := section{Limits: Limits{MinSSIM: p.MinSSIM, MaxColor: p.MaxColor}, hasLevel: p.Level != nil}
+	if own.hasLevel {
+		own.Level = *p.Level
+	}
+	own.layOver(&rules)
+	rules.Ignore = append(rules.Ignore, p.Ignore...)
+	return rules, own.check()
+}
+
+func (p *Policy) sections(file string) (sections []section, err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	sections, ok := p.read[file]
+	if ok || file == "" {
+		return sections, nil
+	}
+	if sections, err = readConfig(file); err != nil {
+		return nil, err
+	}
+	if p.read == nil {
+		p.read = map[string][]section{}
+	}
+	p.read[file] = sections
+	return sections, nil
+}
+
+func nearestConfig(dir string) string {
+	for {
+		has := func(name string) bool {
+			_, err := os.Lstat(filepath.Join(dir, name))
+			return err == nil
+		}
+		if has(ConfigName) {
+			return filepath.Join(dir, ConfigName)
+		}
+		if whole, err := filepath.Abs(dir); err != nil || whole == filepath.Dir(whole) || has(".git") || has("go.mod") {
+			return ""
+		}
+		dir = filepath.Join(dir, "..")
+	}
+}
+
+// A section is the top of a config file, or one of its [test."PATTERN"] tables.
+type section struct {
+	Limits
+	Ignore []config.Rectangle `key:"ignore"`
+
+	pattern  store.Pattern
+	hasLevel bool
+}
+
+func (s section) hasNumbers() bool { return s.MinSSIM != 0 || s.MaxColor != 0 }
+
+func (s section) check() error {
+	if s.Level == Exact && s.hasNumbers() {
+		return errors.New("the level exact allows no difference, so it takes no other limit")
+	}
+	return config.Check(&s.Limits)
+}
+
+func (s section) layOver(rules *Rules) {
+	if s.hasLevel || s.hasNumbers() && rules.Level == Exact {
+		rules.Limits = Limits{Level: s.Level}
+	}
+	rules.MinSSIM, rules.MaxColor = cmp.Or(s.MinSSIM, rules.MinSSIM), cmp.Or(s.MaxColor, rules.MaxColor)
+	for _, r := range s.Ignore {
+		rules.Ignore = append(rules.Ignore, image.Rectangle(r))
+	}
+}
+
+// readConfig returns a file's sections in the order in which they apply.
+func readConfig(file string) ([]section, error) {
+	settings, err := config.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	settings, found, err := config.CheckVersion(settings, configVersion)
+	if err != nil {
+		return nil, err
+	} else if !found {
+		return nil, fmt.Errorf("%s: a config file must start with version = %d", file, configVersion)
+	}
+	sections, indices := []section{{pattern: store.NewPattern("*")}}, map[string]int{}
+	for _, setting := range settings {
+		i := 0
+		if enum.Fold(setting.Key[0]) == "test" {
+			if len(setting.Key) != 3 {
+				return nil, setting.Errorf(`want a table such as [test."ui/*.night"], with the name in quotes`)
+			}
+			pattern := setting.Key[1]
+			if i = indices[pattern]; i == 0 {
+				i, indices[pattern] = len(sections), len(sections)
+				sections = append(sections, section{pattern: store.NewPattern(pattern)})
+			}
+			setting.Key = setting.Key[2:]
+		}
+		if err := config.Apply(&sections[i], setting); err != nil {
+			return nil, err
+		}
+		sections[i].hasLevel = sections[i].hasLevel || setting.Is("level")
+		if err := sections[i].check(); err != nil {
+			return nil, setting.Errorf("%w", err)
+		}
+	}
+	return sections, nil
+}

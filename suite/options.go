@@ -1,0 +1,97 @@
+package suite
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/scene"
+)
+
+// Options say how a suite is judged. The zero value judges everything, and changes no golden.
+type Options struct {
+	Policy   *golden.Policy // the rules for goldens, but not for references; may be nil
+	Shard    Shard
+	Update   bool                  // rewrite the goldens that fail or are missing, and never a reference
+	Prune    bool                  // delete the goldens that have no case, or no picture
+	Pending  string                // where failing and new pictures wait for approval; Check's default is beside their goldens
+	Progress func(done, total int) // may be nil; it is called by one goroutine at a time
+	// Artifacts is a directory for the failing pictures that are in no other file. Compare passes over it.
+	Artifacts string
+
+	// For Check and Prove:
+	Against   string // only Golden or the reference of this name, for the cases that have it
+	Overrides []scene.Override
+	Renderer  *scene.Renderer // to keep what is baked from one run to the next; may be nil
+
+	// For Compare and ComparePair:
+	Partial bool   // only some pictures were made, so a golden without one is unused and not missing
+	FLIP    bool   // also give the mean FLIP error
+	FLIPMap string // for ComparePair: a file for each pixel's FLIP error
+}
+
+// ready checks the options, and fills in those that may be nil.
+func (o *Options) ready() error {
+	if o.Policy == nil {
+		o.Policy = new(golden.Policy)
+	}
+	if o.Renderer == nil {
+		o.Renderer = new(scene.Renderer)
+	}
+	if o.Progress == nil {
+		o.Progress = func(done, total int) {}
+	}
+	switch {
+	case len(o.Overrides) > 0 && (o.Update || o.Pending != ""):
+		return errors.New("goldens cannot be updated or pending under a fault or an override: change the case file")
+	case o.Prune && (o.Shard.Count > 1 || o.Partial):
+		return errors.New("only a whole run can prune, not a shard or a partial one")
+	case o.Shard != Shard{}:
+		return o.Shard.UnmarshalText([]byte(o.Shard.String()))
+	}
+	return nil
+}
+
+// conclude puts cases into a result.
+func (o *Options) conclude(cases []CaseResult) Result {
+	cases = append([]CaseResult{}, cases...)
+	slices.SortStableFunc(cases, func(a, b CaseResult) int { return strings.Compare(a.Name, b.Name) })
+	failed := slices.ContainsFunc(cases, func(c CaseResult) bool { return !c.Pass })
+	return Result{Version: 1, Pass: !failed, Shard: o.Shard.String(), Cases: cases}
+}
+
+// A Shard is part Index, from 1, of Count. The zero value is the whole.
+type Shard struct{ Index, Count int }
+
+// Has reports whether a case is in the shard. That depends on its name alone,
+// so machines agree even if they do not see the same other cases.
+func (s Shard) Has(name string) bool {
+	sum := sha256.Sum256([]byte(name))
+	return s.Count < 2 || binary.BigEndian.Uint64(sum[:])%uint64(s.Count) == uint64(s.Index-1)
+}
+
+// String returns I/N, or nothing for the zero value.
+func (s Shard) String() string {
+	if s == (Shard{}) {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.Index, s.Count)
+}
+
+// UnmarshalText reads I/N.
+func (s *Shard) UnmarshalText(text []byte) error {
+	first, second, _ := strings.Cut(string(text), "/")
+	index, errIndex := strconv.Atoi(strings.TrimSpace(first))
+	count, errCount := strconv.Atoi(strings.TrimSpace(second))
+	if errIndex != nil || errCount != nil || index < 1 || index > count {
+		return fmt.Errorf("a shard is I/N with I from 1 to N, such as 2/4, not %s", enum.Quote(string(text)))
+	}
+	*s = Shard{index, count}
+	return nil
+}

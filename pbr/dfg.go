@@ -65,7 +65,7 @@ func (t Table) Bake() (*texture.Texture, error) {
 
 // A halfDisc is Hammersley points for sampling visible normals, in spans.
 // Half will do, since the lobe is symmetric about the plane of incidence.
-type halfDisc [2]struct{ height, cos span.Float }
+type halfDisc [2]struct{ height, cos, sin span.Float }
 
 func newHalfDisc() *halfDisc {
 	var d halfDisc
@@ -75,6 +75,10 @@ func newHalfDisc() *halfDisc {
 		_, cos := vec.SinCos(math.Pi * (float32(reversed) + 0.5/float32(count)))
 		d[i/span.Width].height.Resize(span.Width)[i%span.Width] = (float32(i) + 0.5) / float32(count)
 		d[i/span.Width].cos.Resize(span.Width)[i%span.Width] = cos
+	}
+	for i := range d {
+		sin := &d[i].sin
+		sin.Sqrt(sin.Affine(sin.Mul(&d[i].cos, &d[i].cos), -1, 1))
 	}
 	return &d
 }
@@ -92,8 +96,7 @@ func (g Geometry) integrate(stack *span.Stack, disc *halfDisc, nv, alpha float32
 		z := h[2].Affine(&disc[i].height, -1-stretched.Z, 1)
 		sin.Sqrt(sin.Clamp(sin.Sub(one, sin.Mul(z, z)), 0, 1))
 		h[0].Affine(h[0].Mul(sin, &disc[i].cos), alpha, alpha*stretched.X)
-		h[1].Sqrt(h[1].Sub(one, h[1].Mul(&disc[i].cos, &disc[i].cos)))
-		h[1].Affine(h[1].Mul(&h[1], sin), alpha, 0)
+		h[1].Affine(h[1].Mul(&disc[i].sin, sin), alpha, 0)
 		h[2].Affine(z, 1, stretched.Z)
 		vh.Dot(v, h.Normalize(h))
 		nl.Clamp(nl.Affine(nl.Mul(vh, &h[2]), 2, -nv), 0, 1)

@@ -16,14 +16,17 @@ type lightTree [][texture.CubeFaces][]kernel.Light
 func newLightTree(cube faces) lightTree {
 	size := cube[0].Width
 	tree := make(lightTree, int(vec.Log2(float32(size)))+1)
+	finest := make([]kernel.Light, texture.CubeFaces*size*size)
 	parallel.For(texture.CubeFaces, func(face int) {
-		level := make([]kernel.Light, size*size)
+		level := finest[face*size*size:][:size*size]
 		_, _, major := texture.Face(face).Axes()
-		for i, radiance := range cube[face].Pix {
-			direction := texture.Face(face).Direction(float32(i%size)+0.5, float32(i/size)+0.5, size)
-			cos := direction.Dot(major)
-			solidAngle := cos * cos * cos * 4 / float32(size*size)
-			level[i] = kernel.Light{Direction: direction, Power: radiance.XYZ().Vec4(1).Scale(solidAngle)}
+		for y := range size {
+			for x, radiance := range cube[face].Row(y) {
+				direction := texture.Face(face).Direction(float32(x)+0.5, float32(y)+0.5, size)
+				cos := direction.Dot(major)
+				solidAngle := cos * cos * cos * 4 / float32(size*size)
+				level[y*size+x] = kernel.Light{Direction: direction, Power: radiance.XYZ().Vec4(1).Scale(solidAngle)}
+			}
 		}
 		tree[len(tree)-1][face] = level
 		for depth := len(tree) - 2; depth >= 0; depth-- {
@@ -36,18 +39,17 @@ func newLightTree(cube faces) lightTree {
 func mergeLights(children []kernel.Light, size int) []kernel.Light {
 	parents := make([]kernel.Light, size*size)
 	for i := range parents {
-		first := i/size*4*size + i%size*2
+		first := 4*i - 2*(i&(size-1)) // size is a power of two
 		four := [...]*kernel.Light{&children[first], &children[first+1], &children[first+2*size], &children[first+2*size+1]}
 		// The solid angle decides only where there is no light at all.
 		weight := func(l *kernel.Light) float32 { return l.Power.Dot(vec.V4(1, 1, 1, 1e-20)) }
 		parent := &parents[i]
-		for _, child := range four {
-			parent.Power = parent.Power.Add(child.Power)
+		parent.Power = four[0].Power.Add(four[1].Power).Add(four[2].Power).Add(four[3].Power)
+		centre, total := vec.Vec3{}, weight(parent)
+		for _, child := range &four {
+			centre = centre.Add(child.Direction.Scale(weight(child) / total))
 		}
-		for _, child := range four {
-			parent.Direction = parent.Direction.Add(child.Direction.Scale(weight(child) / weight(parent)))
-		}
-		parent.Direction = parent.Direction.Normalize()
+		parent.Direction = centre.Normalize()
 	}
 	return parents
 }
@@ -78,23 +80,35 @@ const (
 func (c *cut) collect() []kernel.Light {
 	c.lights = c.lights[:0]
 	for face := range texture.CubeFaces {
-		c.visit(face, 0, 0, 0)
+		if root := &c.tree[0][face][0]; len(c.tree) == 1 {
+			c.lights = append(c.lights, *root)
+		} else {
+			c.open(face, 1, 0, 0) // a whole face is too wide, and never all behind the horizon
+		}
 	}
 	return c.lights
 }
 
-func (c *cut) visit(face, depth, x, y int) {
-	light := &c.tree[depth][face][y<<depth+x]
-	width := 1.2 * vec.Sqrt(light.Power.W) // patches near a corner are not square
-	distance := light.Direction.Sub(c.cone.centre).Length() - c.cone.radius
+// open looks at the 2 x 2 lights from (x, y) at a depth, and takes each, or its children, or nothing.
+func (c *cut) open(face, depth, x, y int) {
 	const horizon = 1.4143 // the chord of a right angle
-	switch {
-	case distance-float32(width*1.5) > horizon:
-	case depth == len(c.tree)-1 || width <= min(widestLight, max(distanceShare*distance, lobeShare*c.lobe)):
-		c.lights = append(c.lights, *light)
-	default:
-		for child := range 4 {
-			c.visit(face, depth+1, 2*x+child%2, 2*y+child/2)
+	level, first := c.tree[depth][face], y<<depth+x
+	four := [...]*kernel.Light{&level[first], &level[first+1], &level[first+1<<depth], &level[first+1<<depth+1]}
+	// All four are measured first, so that no root waits for a branch that was guessed wrong.
+	var widths, distances [4]float32
+	for i, light := range &four {
+		widths[i] = 1.2 * vec.Sqrt(light.Power.W) // patches near a corner are not square
+		distances[i] = light.Direction.Sub(c.cone.centre).Length() - c.cone.radius
+	}
+	finest, withinLobe := depth == len(c.tree)-1, lobeShare*c.lobe
+	for i, light := range &four {
+		switch width, distance := widths[i], distances[i]; {
+		case finest || width <= widestLight && (width <= distanceShare*distance || width <= withinLobe):
+			if !(distance > horizon) {
+				c.lights = append(c.lights, *light)
+			}
+		case !(distance-float32(width*1.5) > horizon):
+			c.open(face, depth+1, 2*(x+i%2), 2*(y+i/2))
 		}
 	}
 }

@@ -1,9 +1,11 @@
 package pbr
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
@@ -28,16 +30,23 @@ func positive(p vec.Vec4) vec.Vec4 {
 // faces are the six sides of one level of a cube.
 type faces = []*texture.Image
 
+func newFaces(size int) (cube faces) {
+	for pix := range slices.Chunk(texture.NewImage(size, texture.CubeFaces*size).Pix, size*size) {
+		cube = append(cube, &texture.Image{Width: size, Height: size, Pix: pix})
+	}
+	return cube
+}
+
 // project resamples an equirectangular panorama, whose top row is +Y and whose
 // u is atan2(z, x)/2π + 1/2, onto a cube. Each texel is the mean of taps that
 // lie closer than the panorama's pixels, so that a small sun keeps its energy.
-func project(panorama *texture.Texture, size int) (faces, error) {
+func project(ctx context.Context, panorama *texture.Texture, size int) (faces, error) {
 	if cube, err := panorama.Cube(); err == nil && cube.Surfaces(0) == texture.CubeFaces {
 		return resize(cube, size)
 	} else if panorama.Surfaces(0) != 1 {
 		return nil, errors.New("an environment must be one equirectangular picture, one cube, or a cross")
 	}
-	source, err := shrink(panorama.Surface(0, 0), 4*size)
+	source, err := shrink(ctx, panorama.Surface(0, 0), 4*size)
 	if err != nil {
 		return nil, err
 	}
@@ -46,14 +55,11 @@ func project(panorama *texture.Texture, size int) (faces, error) {
 	taps := int(vec.Clamp(vec.Floor(2/float32(size)/pixel*2)+1, 1, 8))
 	atlas := wrap(source, 2/float32(size*taps))
 
-	cube := make(faces, texture.CubeFaces)
-	for face := range cube {
-		cube[face] = texture.NewImage(size, size)
-	}
+	cube := newFaces(size)
 	// The four sides differ by quarter turns, and the top and bottom by a
 	// mirror, so two rows of angles serve all six faces.
 	parallel.With(size, func(stack *span.Stack, y int) {
-		for x := 0; x < size; x += span.Width {
+		for x := 0; x < size && ctx.Err() == nil; x += span.Width {
 			stack.Release(0)
 			n := min(span.Width, size-x)
 			var sums [texture.CubeFaces]*span.Vec3
@@ -65,13 +71,13 @@ func project(panorama *texture.Texture, size int) (faces, error) {
 				addTaps(stack, atlas, &sums, float32(x)+offset(tap%taps), float32(y)+offset(tap/taps), n, size)
 			}
 			for face, sum := range sums {
-				for i := range n {
-					cube[face].Row(y)[x+i] = sum.At(i).Scale(1 / float32(taps*taps)).Vec4(1)
+				for i, row := 0, cube[face].Row(y)[x:]; i < n; i++ {
+					row[i] = sum.At(i).Scale(1 / float32(taps*taps)).Vec4(1)
 				}
 			}
 		}
 	})
-	return cube, nil
+	return cube, ctx.Err()
 }
 
 // addTaps adds to each face's sums the panorama at n texels from (x, y) rightwards.
@@ -106,10 +112,13 @@ func addTaps(stack *span.Stack, atlas *kernel.Atlas, sums *[texture.CubeFaces]*s
 
 // shrink decodes a panorama, a row at a time, and averages it by solid angle
 // down to less than twice the given width. Negative light counts as none.
-func shrink(s texture.Surface, width int) (*texture.Image, error) {
+func shrink(ctx context.Context, s texture.Surface, width int) (*texture.Image, error) {
 	out := texture.NewImage(s.Width/max(1, s.Width/width), s.Height/max(1, s.Height/(width/2)))
 	columns, rows, narrow := overlaps(s.Width, out.Width), overlaps(s.Height, out.Height), make([]vec.Vec4, out.Width+1)
 	for y, row := range s.Rows(texture.Rules{}) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		clear(narrow)
 		for x, p := range row {
 			if !isLight(p) {
@@ -168,13 +177,18 @@ func wrap(m *texture.Image, spacing float32) *kernel.Atlas {
 // blurRing filters a closed ring of pixels with a tent of that radius, in pixels.
 func blurRing(dst, ring []vec.Vec4, radius float32) {
 	reach := int(vec.Clamp(radius, 0, float32(len(ring)/2)))
-	for x := range dst {
-		sum, total := ring[x], float32(1)
-		for d := 1; d <= reach; d++ {
-			weight := 1 - float32(d)/radius
-			sum = sum.Add(ring[(x+d)%len(ring)].Add(ring[(x+len(ring)-d)%len(ring)]).Scale(weight))
-			total += weight + weight
+	if copy(dst, ring); reach == 0 {
+		return
+	}
+	unrolled, total := slices.Concat(ring[len(ring)-reach:], ring, ring[:reach]), float32(1)
+	for d := 1; d <= reach; d++ {
+		weight, left, right := 1-float32(d)/radius, unrolled[reach-d:][:len(dst)], unrolled[reach+d:][:len(dst)]
+		for x := range dst {
+			dst[x] = dst[x].Add(right[x].Add(left[x]).Scale(weight))
 		}
-		dst[x] = sum.Scale(1 / total)
+		total += weight + weight
+	}
+	for x := range dst {
+		dst[x] = dst[x].Scale(1 / total)
 	}
 }

@@ -2,6 +2,7 @@ package pbr
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -11,16 +12,15 @@ import (
 var babylonCorners = [texture.CubeFaces][2]int{{1, 0}, {1, 0}, {0, 0}, {1, 1}, {1, 0}, {1, 0}}
 
 // pointSample is project as Babylon.js 9 does it. It rounds where it should
-// floor, counting rows from the bottom. The panorama has been checked.
-func pointSample(panorama texture.Surface, size int) faces {
+// floor, counting rows from the bottom.
+func pointSample(panorama texture.Surface, size int) (faces, error) {
 	type pick struct {
 		column int
 		texel  *vec.Vec4
 	}
 	nearest := func(share float64, length int) int { return min(int(float64(share*float64(length))+0.5), length-1) }
-	cube, rows := make(faces, texture.CubeFaces), make([][]pick, panorama.Height)
+	cube, rows := newFaces(size), make([][]pick, panorama.Height)
 	for face, corner := range babylonCorners {
-		cube[face] = texture.NewImage(size, size)
 		for i := range cube[face].Pix {
 			d := texture.Face(face).Direction(float32(i%size+corner[0]), float32(i/size+corner[1]), size)
 			u, v := vec.Atan2(float64(d.Z), float64(d.X))/(2*math.Pi)+0.5, vec.Acos(float64(-d.Y))/math.Pi
@@ -29,9 +29,12 @@ func pointSample(panorama texture.Surface, size int) faces {
 		}
 	}
 	for y, row := range panorama.Rows(texture.Rules{}) {
+		if x := slices.IndexFunc(row, func(p vec.Vec4) bool { return !isLight(p) }); x >= 0 {
+			return nil, notLight(x, y, row[x])
+		}
 		for _, p := range rows[y] {
 			*p.texel = positive(row[p.column])
 		}
 	}
-	return cube
+	return cube, nil
 }

@@ -31,12 +31,9 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 	if err := c.check(); err != nil {
 		return nil, err
 	}
-	source, err := project(panorama, max(c.Size, leastSourceSize))
+	source, err := c.project(ctx, panorama)
 	if err != nil {
 		return nil, err
-	}
-	if _, notCube := panorama.Cube(); c.PointSampled && notCube != nil {
-		source = pointSample(panorama.Surface(0, 0), source[0].Width)
 	}
 	tree := newLightTree(source)
 	env := &Environment{Harmonics: harmonics(tree)}
@@ -73,6 +70,16 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 	return env, err
 }
 
+func (c Cube) project(ctx context.Context, panorama *texture.Texture) (faces, error) {
+	size := max(c.Size, leastSourceSize)
+	if c.PointSampled && panorama.Surfaces(0) == 1 {
+		if _, notCube := panorama.Cube(); notCube != nil {
+			return pointSample(panorama.Surface(0, 0), size)
+		}
+	}
+	return project(ctx, panorama, size)
+}
+
 var floats = texture.Format{Layout: texture.RGB32F}
 
 func mapFaces(cube faces, f func(vec.Vec4) vec.Vec4) faces {
@@ -99,10 +106,7 @@ func prefilter(ctx context.Context, source faces, tree lightTree, size int, roug
 }
 
 func convolve(ctx context.Context, tree lightTree, size int, alpha float32) faces {
-	out := make(faces, texture.CubeFaces)
-	for face := range out {
-		out[face] = texture.NewImage(size, size)
-	}
+	out := newFaces(size)
 	type scratch struct {
 		normal span.Vec3
 		sum    span.Vec4
@@ -119,18 +123,21 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 		}
 		face, left, top := texture.Face(job/across/across), job%across*side, job/across%across*side
 		block := cone{centre: face.Direction(float32(2*left+side), float32(2*top+side), 2*size)}
-		for i := range side * side {
-			n := face.Direction(float32(left+i%side)+0.5, float32(top+i/side)+0.5, size)
-			block.radius = max(block.radius, n.Sub(block.centre).Length())
-			for c, component := range n.Array() {
-				s.normal[c].Resize(side * side)[i] = component
+		xs, ys, zs := s.normal[0].Resize(side*side), s.normal[1].Resize(side*side), s.normal[2].Resize(side*side)
+		for y := range side {
+			for x := range side {
+				n := face.Direction(float32(left+x)+0.5, float32(top+y)+0.5, size)
+				xs[y*side+x], ys[y*side+x], zs[y*side+x] = n.X, n.Y, n.Z
+				block.radius = max(block.radius, n.Sub(block.centre).Length())
 			}
 		}
 		s.cut.tree, s.cut.cone, s.cut.lobe = tree, block, lobe
 		kernel.GatherGGX(&s.sum, &s.normal, s.cut.collect(), alpha)
-		for i := range side * side {
-			sum := s.sum.At(i)
-			out[face].Row(top + i/side)[left+i%side] = sum.XYZ().Scale(1 / sum.W).Vec4(1)
+		for y := range side {
+			for x := range side {
+				sum := s.sum.At(y*side + x)
+				out[face].Row(top + y)[left+x] = sum.XYZ().Scale(1 / sum.W).Vec4(1)
+			}
 		}
 	})
 	return out
@@ -139,16 +146,19 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 // halve averages each 2 x 2 texels by their solid angles.
 func halve(cube faces) faces {
 	size := cube[0].Width
-	weight := func(x, y int) float32 {
-		cos := texture.Face(0).Direction(float32(x)+0.5, float32(y)+0.5, size).X
-		return cos * cos * cos
-	}
+	weights := make([]float32, size*size)
+	parallel.For(size, func(y int) {
+		for x := range size {
+			cos := texture.Face(0).Direction(float32(x)+0.5, float32(y)+0.5, size).X
+			weights[y*size+x] = cos * cos * cos
+		}
+	})
 	out := make(faces, len(cube))
 	parallel.For(len(cube), func(face int) {
 		out[face] = texture.Paint(size/2, size/2, func(x, y int) (sum vec.Vec4) {
 			for k := range 4 {
 				i, j := 2*x+k%2, 2*y+k/2
-				sum = sum.Add(cube[face].At(i, j).Scale(weight(i, j)))
+				sum = sum.Add(cube[face].At(i, j).Scale(weights[j*size+i]))
 			}
 			return sum.XYZ().Scale(1 / sum.W).Vec4(1)
 		})

@@ -13,7 +13,7 @@ import (
 // Project returns the faces of an equirectangular panorama, a cube or a cross,
 // unfiltered, at a size that is a power of two.
 func Project(panorama *texture.Texture, size int) ([]*texture.Image, error) {
-	return project(panorama, size)
+	return project(context.Background(), panorama, size)
 }
 
 // A Probe filters an environment as Bake does, but only where it is asked to.

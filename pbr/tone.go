@@ -2,6 +2,7 @@ package pbr
 
 import (
 	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/internal/power"
 	"github.com/regress/regress/vec"
 )
 
@@ -47,6 +48,8 @@ var (
 	fromRec2020 = matrix{1.6605, -0.5876, -0.0728, -0.1246, 1.1329, -0.0083, -0.0182, -0.1006, 1.1187}
 )
 
+var agxDecoding = power.New(float64(float32(2.2)), 1, 0)
+
 func each(c vec.Vec3, f func(float32) float32) vec.Vec3 { return vec.V3(f(c.X), f(c.Y), f(c.Z)) }
 
 // polynomial takes its coefficients from the highest power down.
@@ -87,7 +90,7 @@ func (t Tone) Map(c vec.Vec3) vec.Vec3 {
 		c = agxOutset.apply(each(agxInset.apply(toRec2020.apply(c)), func(x float32) float32 {
 			return polynomial(vec.Clamp((vec.Log2(max(x, 1e-10))+12.47393)/16.5, 0, 1), 15.5, -40.14, 31.96, -6.868, 0.4298, 0.1191, -0.00232)
 		}))
-		return fromRec2020.apply(each(c, func(x float32) float32 { return vec.Pow(max(x, 0), 2.2) }))
+		return fromRec2020.apply(each(c, func(x float32) float32 { return agxDecoding.At(float64(max(x, 0))) }))
 	}
 	return c
 }

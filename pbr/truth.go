@@ -24,11 +24,8 @@ type Truth struct {
 
 // NewTruth prepares an equirectangular panorama, a cube or a cross.
 func NewTruth(ctx context.Context, panorama *texture.Texture, brdf BRDF) (*Truth, error) {
-	cube, err := project(panorama, truthSize)
+	cube, err := project(ctx, panorama, truthSize)
 	if err != nil {
-		return nil, err
-	}
-	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	layers, err := newLayers(cube)

@@ -87,7 +87,7 @@ func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter,
 		l.shade = l.splitSum.Shade
 	}
 	if c.Engine.Integral != pbr.SplitSum {
-		truth, err := c.truth(ctx)
+		truth, err := r.truth(ctx, c)
 		if err != nil {
 			return nil, err
 		}
@@ -144,8 +144,8 @@ func (c *Case) source() source {
 	return source{c.Env, c.Environment.Reading, c.Environment.Clamp}
 }
 
-func (s source) load() (*texture.Texture, error) {
-	t, err := LoadTexture(s.name)
+func (r *Renderer) load(s source) (*texture.Texture, error) {
+	t, err := r.texture(s.name)
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +170,7 @@ func (r *Renderer) Environment(ctx context.Context, c Case) (*pbr.Environment, e
 		key.cube = pbr.Cube{}
 	}
 	return r.environments.get(key, func() (*pbr.Environment, error) {
-		t, err := key.load()
+		t, err := r.load(key.source)
 		if err != nil {
 			return nil, err
 		}
@@ -220,7 +220,7 @@ func (r *Renderer) table(c *Case) (*texture.Texture, error) {
 	} else if c.Engine.Bend == pbr.BendTable {
 		return nil, fmt.Errorf("%s: the bend %q needs our own table: choose another engine, or set ibl.bend", c.Environment.DFG, pbr.BendTable)
 	}
-	t, err := LoadTexture(c.Environment.DFG)
+	t, err := r.texture(c.Environment.DFG)
 	if err != nil {
 		return nil, err
 	} else if t.Surfaces(0) != 1 {
@@ -229,8 +229,8 @@ func (r *Renderer) table(c *Case) (*texture.Texture, error) {
 	return t.As(t.Label == texture.Binding && t.Format.SRGB), nil
 }
 
-func (c *Case) truth(ctx context.Context) (*pbr.Truth, error) {
-	t, err := c.source().load()
+func (r *Renderer) truth(ctx context.Context, c *Case) (*pbr.Truth, error) {
+	t, err := r.load(c.source())
 	if err != nil {
 		return nil, err
 	}

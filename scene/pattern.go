@@ -57,7 +57,7 @@ var patterns = [...]struct {
 func (r *Renderer) patternStage(c *Case, b *binder) (stage, error) {
 	pattern := &patterns[c.Scene]
 	name, size := cmp.Or(c.Pattern.Texture, pattern.texture), cmp.Or(c.Size, pattern.size)
-	t, err := r.textures.get(name, func() (*texture.Texture, error) { return LoadTexture(name) })
+	t, err := r.texture(name)
 	if err != nil {
 		return stage{}, err
 	}

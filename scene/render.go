@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/regress/regress/internal/files"
@@ -28,21 +29,23 @@ func Render(ctx context.Context, c Case) (*image.NRGBA, error) {
 	return frame.Picture(ctx)
 }
 
-// A Renderer draws cases one after another, and bakes what they share only
-// once. It assumes that files do not change meanwhile. The zero value is ready to use.
+// A Renderer draws cases, and bakes what they share only once. It assumes that files do not
+// change meanwhile. The zero value is ready to use, by any number of goroutines at once.
 type Renderer struct {
-	raster       raster.Renderer
 	environments cache[bakeKey, *pbr.Environment]
 	tables       cache[pbr.Table, *texture.Texture]
 	textures     cache[string, *texture.Texture]
 }
+
+// rasterizers keep their buffers from one frame to the next.
+var rasterizers = sync.Pool{New: func() any { return new(raster.Renderer) }}
 
 // A Frame is a case that is ready to draw.
 type Frame struct {
 	// Findings are what is wrong with the case's samplers.
 	Findings []sampler.Finding
 
-	raster      *raster.Renderer
+	threads     int // 0 for all
 	target      raster.Target
 	draws       []raster.Draw
 	quantizer   *kernel.Quantizer
@@ -50,6 +53,15 @@ type Frame struct {
 	bottomUp    bool
 	encoded     texture.Curve // that the target's values are in already
 	mayOverflow bool
+}
+
+func (r *Renderer) texture(name string) (*texture.Texture, error) {
+	const largestKept = 64 << 20
+	t, err := r.textures.get(name, func() (*texture.Texture, error) { return LoadTexture(name) })
+	if err == nil && len(t.Levels[0]) > largestKept {
+		r.textures.drop(name)
+	}
+	return t, err
 }
 
 // Prepare loads and bakes all that a case needs.
@@ -75,7 +87,7 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 		return nil, err
 	}
 	frame := &Frame{
-		Findings: b.findings, raster: &r.raster, draws: stage.draws, size: stage.size, encoded: texture.NoCurve,
+		Findings: b.findings, draws: stage.draws, size: stage.size, encoded: texture.NoCurve,
 		target:    raster.Target{Width: stage.size.Width, Height: stage.size.Height, Clear: vec.Vec4{W: 1}, Samples: c.Samples},
 		quantizer: kernel.NewQuantizer(c.Profile.WriteThresholds(c.Curves.Encode)),
 	}
@@ -83,7 +95,7 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 		frame.adopt(c, s == nil)
 	}
 	if s != nil {
-		frame.raster = &raster.Renderer{Threads: 1}
+		frame.threads = 1
 	}
 	return frame, nil
 }
@@ -169,7 +181,7 @@ func (f *Frame) draw(ctx context.Context, output func(raster.Row)) error {
 	if scale > 1 {
 		err = f.supersample(ctx, target, scale)
 	} else {
-		err = f.raster.Render(ctx, target, f.draws)
+		err = f.rasterize(ctx, target)
 	}
 	if n := overflowed.Load(); n > 0 {
 		f.Findings = append(slices.DeleteFunc(f.Findings, func(old sampler.Finding) bool { return old.Name == "non-finite" }), sampler.Finding{
@@ -180,6 +192,13 @@ func (f *Frame) draw(ctx context.Context, output func(raster.Row)) error {
 	return err
 }
 
+func (f *Frame) rasterize(ctx context.Context, target raster.Target) error {
+	r := rasterizers.Get().(*raster.Renderer)
+	defer rasterizers.Put(r)
+	r.Threads = f.threads
+	return r.Render(ctx, target, f.draws)
+}
+
 // supersample draws the larger target, and outputs the mean of each square of pixels.
 func (f *Frame) supersample(ctx context.Context, target raster.Target, scale int) error {
 	large, output := texture.NewImage(target.Width, target.Height), target.Output
@@ -188,7 +207,7 @@ func (f *Frame) supersample(ctx context.Context, target raster.Target, scale int
 			large.Row(row.Y)[row.X+i] = vec.V4(row.R[i], row.G[i], row.B[i], row.A[i])
 		}
 	}
-	if err := f.raster.Render(ctx, target, f.draws); err != nil {
+	if err := f.rasterize(ctx, target); err != nil {
 		return err
 	}
 	width := f.size.Width

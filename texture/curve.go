@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/internal/power"
 	"github.com/regress/regress/vec"
 )
 
@@ -47,19 +48,26 @@ func (c Curve) decode(x float64) float64 {
 
 func srgbPower(x float64) float64 { return vec.Pow((x+0.055)/1.055, 2.4) }
 
+var (
+	srgbEncoding    = power.New(1/2.4, 1.055, -0.055)
+	srgbDecoding    = power.New(2.4, 1, 0)
+	gamma22Encoding = power.New(float64(float32(1/2.2)), 1, 0)
+	gamma22Decoding = power.New(2.2, 1, 0)
+)
+
 // Encode returns the encoded value of linear x.
 func (c Curve) Encode(x float32) float32 {
 	switch {
 	case c == NoCurve:
 		return x
 	case c == Gamma22:
-		return vec.Pow(max(x, 0), 1/2.2)
+		return gamma22Encoding.At(float64(max(x, 0)))
 	case c == Twice:
 		return SRGB.Encode(SRGB.Encode(x))
 	case c == SRGB && x <= 0.0031308:
 		return float32(x * 12.92)
 	}
-	return float32(max(float64(1.055*vec.Pow(float64(max(x, 0)), 1/2.4))-0.055, 0))
+	return max(srgbEncoding.At(float64(max(x, 0))), 0)
 }
 
 // decodedCodes has each curve's value for each 8-bit code.
@@ -75,8 +83,13 @@ var decodedCodes = sync.OnceValue(func() (table *[Twice + 1][256]float32) {
 
 // Decode returns the linear value of encoded x.
 func (c Curve) Decode(x float32) float32 {
-	if code := toUnorm(x, 255); float32(code)/255 == x {
+	switch code := toUnorm(x, 255); {
+	case unorm8[uint8(code)] == x:
 		return decodedCodes()[c][code]
+	case c == Gamma22:
+		return gamma22Decoding.At(float64(max(x, 0)))
+	case c == SRGB && float64(x) > 0.04045:
+		return srgbDecoding.At((float64(x) + 0.055) / 1.055)
 	}
 	return float32(c.decode(float64(x)))
 }

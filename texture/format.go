@@ -170,6 +170,10 @@ func (s Surface) Rows(rules Rules) iter.Seq2[int, []vec.Vec4] {
 }
 
 func (s Surface) decodeInto(dst *Image, top int, rules Rules) {
+	if s.Format == (Format{Layout: RGBA8, SRGB: true}) && !rules.Stored {
+		decodeRGBA8(dst, s.Data[4*s.Width*top:], &decodedCodes()[rules.Curve])
+		return
+	}
 	layouts[s.Format.Layout].decode(dst, s, top, rules)
 	if s.Format.Encoded() && !rules.Stored {
 		for i, texel := range dst.Pix {

@@ -37,9 +37,7 @@ var components = []component{
 	{"16f", 2, Half,
 		func(b []byte) float32 { return float16.Frombits(le.Uint16(b)).Float32() },
 		func(b []byte, x float32) { le.PutUint16(b, toHalf(x)) }},
-	{"32f", 4, Float,
-		func(b []byte) float32 { return math.Float32frombits(le.Uint32(b)) },
-		func(b []byte, x float32) { le.PutUint32(b, math.Float32bits(x)) }},
+	{"32f", 4, Float, readFloat, writeFloat},
 }
 
 func toUnorm(x float32, top uint32) uint32 {
@@ -63,6 +61,11 @@ func plainLayouts() map[Layout]layout {
 		for _, c := range components {
 			all[Layout(order+c.suffix)] = plain(order, c)
 		}
+	}
+	for name, loops := range commonLayouts {
+		l := all[name]
+		l.decode, l.encode = byTexel(loops.decode), loops.encode
+		all[name] = l
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
@@ -61,12 +62,19 @@ func apply(v reflect.Value, tag reflect.StructTag, key []string, s Setting) erro
 	return errUnknownKey
 }
 
+// keyedFields remembers what keyed found for each type, since that is most of the time of loading a case.
+var keyedFields sync.Map
+
 func keyed(t reflect.Type) (fields []reflect.StructField) {
+	if known, ok := keyedFields.Load(t); ok {
+		return known.([]reflect.StructField)
+	}
 	for _, field := range reflect.VisibleFields(t) {
 		if field.Tag.Get("key") != "" {
 			fields = append(fields, field)
 		}
 	}
+	keyedFields.Store(t, fields)
 	return fields
 }
 

@@ -31,9 +31,6 @@ var unorm8 = func() (values [256]float32) {
 	return values
 }()
 
-// widen turns a code of 4 to 8 bits into one of 8, by repeating its top bits.
-func widen(code, width int) int { return code<<(8-width) | code>>(2*width-8) }
-
 // mix returns the value that lies step/steps of the way from code p to code q,
 // where the code one stands for 1.
 func mix(p, q, step, steps, one int) float32 {

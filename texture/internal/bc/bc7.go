@@ -3,6 +3,7 @@ package bc
 import (
 	"math/bits"
 
+	"github.com/regress/regress/texture/internal/unorm"
 	"github.com/regress/regress/vec"
 )
 
@@ -72,7 +73,7 @@ func (m *bc7Mode) readEndpoints(s *bitstream) (all [6][4]int) {
 			if width == 0 {
 				ends[e][c] = 255
 			} else {
-				ends[e][c] = widen(ends[e][c]<<pWidth|pBit, width+pWidth)
+				ends[e][c] = unorm.Widen(ends[e][c]<<pWidth|pBit, width+pWidth)
 			}
 		}
 	}

@@ -1,6 +1,9 @@
 package bc
 
-import "github.com/regress/regress/vec"
+import (
+	"github.com/regress/regress/texture/internal/unorm"
+	"github.com/regress/regress/vec"
+)
 
 // EncodeBC7 encodes a block in whichever is closest of mode 6 and the four
 // rotations of mode 5. An opaque block stays opaque.
@@ -76,7 +79,7 @@ func writeIndices(s *bitstream, l *line, width int) {
 var (
 	mode6       = lineFormat{stopsOf(4), snapWithPBit}
 	mode5Colour = lineFormat{stopsOf(2), func(v vec.Vec4) vec.Vec4 {
-		return snapChannels(v, func(x float32) int { return widen(quantize(x, 127), 7) })
+		return snapChannels(v, func(x float32) int { return unorm.Widen(quantize(x, 127), 7) })
 	}}
 	mode5Alpha = lineFormat{stopsOf(2), func(v vec.Vec4) vec.Vec4 {
 		return vec.Vec4{W: unorm8[quantize(v.W, 255)]}

@@ -1,6 +1,9 @@
 package bc
 
-import "github.com/regress/regress/vec"
+import (
+	"github.com/regress/regress/texture/internal/unorm"
+	"github.com/regress/regress/vec"
+)
 
 // The constants in this file are fitted to captures of an H100, which the tests replay.
 
@@ -9,8 +12,8 @@ import "github.com/regress/regress/vec"
 // widened first and mixed with a weight in 1/256.
 func nvidiaColour(p, q rgb565, step, steps int) vec.Vec4 {
 	redOrBlue := func(p, q int) float32 { return unorm8[(p*(steps-step)+q*step)*66/steps>>3] }
-	green := widen(p.g, 6)
-	d, weight := widen(q.g, 6)-green, [...]int{1: 0, 2: 128, 3: 80}[steps]
+	green := unorm.Widen(p.g, 6)
+	d, weight := unorm.Widen(q.g, 6)-green, [...]int{1: 0, 2: 128, 3: 80}[steps]
 	green += (weight*d + d/4 + 128) >> 8
 	return vec.V4(redOrBlue(p.r, q.r), unorm8[green], redOrBlue(p.b, q.b), 1)
 }

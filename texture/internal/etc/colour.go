@@ -1,6 +1,9 @@
 package etc
 
-import "github.com/regress/regress/vec"
+import (
+	"github.com/regress/regress/texture/internal/unorm"
+	"github.com/regress/regress/vec"
+)
 
 // DecodeRGB decodes an opaque ETC2 block, or an ETC1 block.
 func DecodeRGB(dst []vec.Vec4, block []byte) {
@@ -83,7 +86,7 @@ func hPalette(w word) palette {
 // decodePlanar decodes a gradient from its colours at (0, 0), (4, 0) and (0, 4).
 // It is always opaque.
 func decodePlanar(dst []vec.Vec4, w word) {
-	corner := func(r, g, b int) rgb { return rgb{widen(r, 6), widen(g, 7), widen(b, 6)} }
+	corner := func(r, g, b int) rgb { return rgb{unorm.Widen(r, 6), unorm.Widen(g, 7), unorm.Widen(b, 6)} }
 	o := corner(w.bits(62, 57), w.bit(56)<<6|w.bits(54, 49), w.bit(48)<<5|w.bits(44, 43)<<3|w.bits(41, 39))
 	h := corner(w.bits(38, 34)<<1|w.bit(32), w.bits(31, 25), w.bits(24, 19))
 	v := corner(w.bits(18, 13), w.bits(12, 6), w.bits(5, 0))
@@ -121,13 +124,10 @@ func paint(dst []vec.Vec4, w word, colours palette, where region, opaque bool) {
 type rgb struct{ r, g, b int }
 
 func (c rgb) widen(width int) rgb {
-	return rgb{widen(c.r, width), widen(c.g, width), widen(c.b, width)}
+	return rgb{unorm.Widen(c.r, width), unorm.Widen(c.g, width), unorm.Widen(c.b, width)}
 }
 
 func (c rgb) packed() int { return c.r<<16 | c.g<<8 | c.b }
 
 // shade returns the texel that is brighter by d codes.
 func (c rgb) shade(d int) vec.Vec4 { return vec.V4(unorm8(c.r+d), unorm8(c.g+d), unorm8(c.b+d), 1) }
-
-// widen turns a code of 4 to 8 bits into one of 8, by repeating its top bits.
-func widen(code, width int) int { return code<<(8-width) | code>>(2*width-8) }

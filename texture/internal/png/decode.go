@@ -7,8 +7,6 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zlib"
-
-	"github.com/regress/regress/internal/pages"
 )
 
 // Decode returns the picture in a sound file of the usual kind, and otherwise nil.
@@ -40,7 +38,7 @@ func decode(header []byte, compressed *bufio.Reader) *image.NRGBA {
 	for step, format := range formats {
 		if string(header[8:]) == format {
 			width, height := int(be.Uint32(header)), int(be.Uint32(header[4:]))
-			img := &image.NRGBA{Pix: pages.Make[byte](4 * width * height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+			img := &image.NRGBA{Pix: make([]byte, 4*width*height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
 			if inflate(img, compressed, step) {
 				return img
 			}

@@ -1,0 +1,35 @@
+package texture
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/regress/regress/vec"
+)
+
+func TestCommonLayoutsEqualTheGeneralLoops(t *testing.T) {
+	unorm, float := components[0], components[len(components)-1]
+	for name, general := range map[Layout]layout{RGBA8: plain("rgba", unorm), RGB32F: plain("rgb", float), RGBA32F: plain("rgba", float)} {
+		random := rand.New(rand.NewPCG(1, 2))
+		img := Paint(64, 64, func(int, int) vec.Vec4 {
+			return vec.V4(random.Float32(), random.Float32()*3-1, random.Float32(), random.Float32())
+		})
+		got, want := make([]byte, 64*64*general.blockBytes), make([]byte, 64*64*general.blockBytes)
+		layouts[name].encode(got, img)
+		if general.encode(want, img); !bytes.Equal(got, want) {
+			t.Errorf("%s is encoded differently", name)
+		}
+		for _, format := range []Format{{Layout: name}, {Layout: name, SRGB: true}} {
+			s, rules := Surface{format, 64, 64, want}, Rules{Curve: Gamma22}
+			general.decode(img, s, 0, rules)
+			for y, row := range s.Rows(rules) {
+				for x, texel := range row {
+					if texel != format.Light(img.At(x, y), rules.Curve) {
+						t.Fatalf("%v: texel (%d, %d) is decoded differently", format, x, y)
+					}
+				}
+			}
+		}
+	}
+}

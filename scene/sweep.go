@@ -58,6 +58,10 @@ func (s Sweep) Cells(size Size) metric.Grid {
 	return metric.Grid{X: edges(s.Columns, size.Width), Y: edges(s.Rows, size.Height)}
 }
 
+func (s Sweep) centre(column, row int) vec.Vec3 {
+	return vec.V3(float32(2*column+1-s.Columns), float32(s.Rows-1-2*row), 0).Scale(0.5)
+}
+
 func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *lighter) []raster.Draw {
 	cell := s.cellSize(size)
 	camera := vec.Orthographic(float32(size.Width)/cell, float32(size.Height)/cell, -1, 1)
@@ -65,8 +69,7 @@ func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *lighter) []raster.
 	var draws []raster.Draw
 	for row := range s.Rows {
 		for column := range s.Columns {
-			centre := vec.V3(float32(2*column+1-s.Columns), float32(s.Rows-1-2*row), 0).Scale(0.5)
-			place := vec.Translation(centre).Mul(vec.Scaling(vec.V3(sphereRadius, sphereRadius, sphereRadius)))
+			place := vec.Translation(s.centre(column, row)).Mul(vec.Scaling(vec.V3(sphereRadius, sphereRadius, sphereRadius)))
 			metallic, roughness := s.RowMetallic(row), s.ColumnRoughness(column)
 			draws = append(draws, raster.Draw{
 				Mesh: mesh, Varyings: 3, Cull: raster.CullBack, Derivatives: lighting.engine.Rim != pbr.NoRim,

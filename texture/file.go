@@ -101,8 +101,17 @@ func HoldsAll(path string, t *Texture) bool {
 // names. One that holds a single picture gets the first surface, and one that
 // lacks the format gets a plain one that holds the same texels.
 func Save(path string, t *Texture) error {
+	data, err := Encode(path, t)
+	if err != nil {
+		return err
+	}
+	return files.Write(path, data)
+}
+
+// Encode returns what Save would write.
+func Encode(path string, t *Texture) ([]byte, error) {
 	if err := t.Check(); err != nil {
-		return files.Error(path, err)
+		return nil, files.Error(path, err)
 	}
 	var extensions []string
 	for _, c := range containers {
@@ -111,12 +120,9 @@ func Save(path string, t *Texture) error {
 		}
 		if strings.EqualFold(filepath.Ext(path), c.extension) {
 			data, err := c.write(t)
-			if err != nil {
-				return files.Error(path, err)
-			}
-			return files.Write(path, data)
+			return data, files.Error(path, err)
 		}
 		extensions = append(extensions, c.extension)
 	}
-	return fmt.Errorf("%s: the name must end in one of %s", path, strings.Join(extensions, " "))
+	return nil, fmt.Errorf("%s: the name must end in one of %s", path, strings.Join(extensions, " "))
 }

@@ -1,4 +1,4 @@
-// Package gltf reads glTF 2.0 models, .gltf and .glb, as triangles to draw.
+// Package gltf reads glTF 2.0 models, .gltf and .glb, as triangles to draw. It writes only a [Chart].
 //
 // It gives the default scene at rest. It leaves out animation, skinning, points,
 // lines, lights, and every extension that Extensions does not list.

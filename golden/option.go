@@ -32,7 +32,7 @@ func At(level Level) Option { return Within(Limits{Level: level}) }
 // Within judges by limits.
 func Within(limits Limits) Option {
 	return func(s *settings) {
-		s.policy.Level, s.policy.MinSSIM, s.policy.MaxColor = &limits.Level, limits.MinSSIM, limits.MaxColor
+		s.policy.Level, s.policy.MinSSIM, s.policy.MaxColor, s.policy.MaxMean = &limits.Level, limits.MinSSIM, limits.MaxColor, limits.MaxMean
 	}
 }
 

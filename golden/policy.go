@@ -28,8 +28,8 @@ type Policy struct {
 	Config string
 	// Level replaces the file's level and its numbers, unless it is nil.
 	Level *Level
-	// MinSSIM and MaxColor replace the file's, unless they are 0.
-	MinSSIM, MaxColor float64
+	// MinSSIM, MaxColor and MaxMean replace the file's, unless they are 0.
+	MinSSIM, MaxColor, MaxMean float64
 	Ignore            []image.Rectangle // as well as the file's
 
 	mutex sync.Mutex
@@ -63,7 +63,7 @@ func (p *Policy) Rules(dir, name string, otherwise Level) (Rules, error) {
 
 // over lays the policy's own settings over rules.
 func (p *Policy) over(rules Rules) (Rules, error) {
-	own := section{Limits: Limits{MinSSIM: p.MinSSIM, MaxColor: p.MaxColor}, hasLevel: p.Level != nil}
+	own := section{Limits: Limits{MinSSIM: p.MinSSIM, MaxColor: p.MaxColor, MaxMean: p.MaxMean}, hasLevel: p.Level != nil}
 	if own.hasLevel {
 		own.Level = *p.Level
 	}
@@ -114,7 +114,7 @@ type section struct {
 	hasLevel bool
 }
 
-func (s section) hasNumbers() bool { return s.MinSSIM != 0 || s.MaxColor != 0 }
+func (s section) hasNumbers() bool { return s.MinSSIM != 0 || s.MaxColor != 0 || s.MaxMean != 0 }
 
 func (s section) check() error {
 	if s.Level == Exact && s.hasNumbers() {
@@ -128,6 +128,7 @@ func (s section) layOver(rules *Rules) {
 		rules.Limits = Limits{Level: s.Level}
 	}
 	rules.MinSSIM, rules.MaxColor = cmp.Or(s.MinSSIM, rules.MinSSIM), cmp.Or(s.MaxColor, rules.MaxColor)
+	rules.MaxMean = cmp.Or(s.MaxMean, rules.MaxMean)
 	for _, r := range s.Ignore {
 		rules.Ignore = append(rules.Ignore, image.Rectangle(r))
 	}

@@ -1,80 +1,117 @@
 package metric
 
-// Anti-aliasing and tessellation move an edge by part of a pixel, which changes
-// the pixels on it by part of the edge's contrast. Dithering changes pixels in
-// both directions. So the signed difference is blurred by a pixel, and a share
-// of the contrast that both pictures have nearby is taken off its magnitude.
-const contrastShare = 4 // one part in
+import (
+	"image"
 
-// colourRows gives the colour error a row at a time.
-type colourRows struct {
-	pair *pair
-	y    int
-	ring [3][]neighbours
-	pix  [2][]uint8 // premultiplied, with a pixel more at each end
-	out  []float32
+	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/parallel"
+)
+
+// The colour error is the worse of a kernel.Cell's two differences, each a mean
+// over a window of 2 x 2 blocks. Windows overlap by half, so no fault is hidden
+// by where it falls. Excess finds patches and lines in small windows. It forgives
+// a faint tint on a texture, so drift finds that, in windows large enough for a
+// moved reflection's rise and fall to cancel.
+const (
+	cellSize    = kernel.CellSize
+	excessBlock = 1 // cells a side
+	driftBlock  = 4
+)
+
+// A field has a value for each cell of a picture.
+type field[T any] struct {
+	values        []T
+	columns, rows int
+	stride        int
 }
 
-// neighbours summarises one channel of three pixels side by side.
-type neighbours struct {
-	difference int16 // weighted 1, 2, 1
-	low, high  [2]uint8
+func (f field[T]) at(x, y int) *T { return &f.values[y/cellSize*f.stride+x/cellSize] }
+
+type (
+	cellField  struct{ field[kernel.Cell] }
+	colorField struct{ field[float32] } // the colour error
+)
+
+func newField[T any](picture image.Point) field[T] {
+	columns, rows, stride := blocks(picture.X, cellSize), blocks(picture.Y, cellSize), blocks(picture.X, kernel.Strip)*kernel.StripCells
+	return field[T]{make([]T, rows*stride), columns, rows, stride}
 }
 
-func newColourError(p *pair, top int) *colourRows {
-	c := &colourRows{pair: p, y: top - 1, out: make([]float32, p.width)}
-	for i := range c.ring {
-		c.ring[i] = make([]neighbours, 4*p.width)
+func newCellField(picture image.Point) cellField   { return cellField{newField[kernel.Cell](picture)} }
+func newColorField(picture image.Point) colorField { return colorField{newField[float32](picture)} }
+
+// add sums a tile. Cells that the picture's edge cuts are filled by its mirror image.
+func (f cellField) add(t *tile, r image.Rectangle, scratch *kernel.Columns) {
+	for y := range blocks(r.Dy(), cellSize) * cellSize {
+		cells, top := f.values[(r.Min.Y+y)/cellSize*f.stride+r.Min.X/cellSize:], y+ssimRadius-2
+		scratch.AddDifferences((*[kernel.StripCells]kernel.Cell)(cells), (*[5]kernel.PixelRow)(t[0][top:]), (*[5]kernel.PixelRow)(t[1][top:]))
 	}
-	for i := range c.pix {
-		c.pix[i] = make([]uint8, 4*(p.width+2))
-	}
-	c.push()
-	c.push()
-	return c
 }
 
-// premultiply makes colour count as much as it shows.
-func premultiply(padded, row []uint8) {
-	inner := padded[4:]
-	copy(inner, row)
-	for i := 0; i < len(row); i += 4 {
-		if alpha := int(row[i+3]); alpha != 255 {
-			for c := range 3 {
-				inner[i+c] = uint8((int(row[i+c])*alpha + 127) / 255)
+// raise takes in the colour error of one view. A cell has that of the worst
+// window over it, but no more than its own, so that a fault's neighbours are not blamed.
+func (f colorField) raise(cells cellField) {
+	excesses, drifts := cells.windows(excessBlock, excess), cells.windows(driftBlock, drift)
+	parallel.For(f.rows, func(y int) {
+		for x := range f.columns {
+			i := y*f.stride + x
+			if cell := &cells.values[i]; *cell != (kernel.Cell{}) {
+				f.values[i] = max(f.values[i],
+					min(excess(cell), excesses.over(x/excessBlock, y/excessBlock)),
+					min(drift(cell), drifts.over(x/driftBlock, y/driftBlock)))
 			}
 		}
-	}
-	copy(padded, inner[:4])
-	copy(inner[len(row):], inner[len(row)-4:])
+	})
 }
 
-func (c *colourRows) push() {
-	want, got := c.pair.row(c.y)
-	a, b := c.pix[0], c.pix[1]
-	premultiply(a, want)
-	premultiply(b, got)
-	c.ring, c.y = [3][]neighbours{c.ring[1], c.ring[2], c.ring[0]}, c.y+1
-	for i := range c.ring[2] {
-		a0, a1, a2, b0, b1, b2 := a[i], a[i+4], a[i+8], b[i], b[i+4], b[i+8]
-		c.ring[2][i] = neighbours{
-			int16(a0) - int16(b0) + 2*(int16(a1)-int16(b1)) + int16(a2) - int16(b2),
-			[2]uint8{min(a0, a1, a2), min(b0, b1, b2)}, [2]uint8{max(a0, a1, a2), max(b0, b1, b2)},
-		}
-	}
+// excess and drift return the worst channel's sum over some cells, in codes for each pixel of one cell.
+func excess(c *kernel.Cell) float32 { return float32(largest(&c.Excess)) / (16 * cellSize * cellSize) }
+func drift(c *kernel.Cell) float32  { return float32(largest(&c.Drift)) / (cellSize * cellSize) }
+
+func largest(c *[4]int32) int32 {
+	return max(max(c[0], c[1], c[2], c[3]), -min(c[0], c[1], c[2], c[3]))
 }
 
-func (c *colourRows) next() []float32 {
-	c.push()
-	for x := range c.out {
-		worst := 0 // in sixteenths of a code
-		for i := 4 * x; i < 4*x+4; i++ {
-			p, q, r := &c.ring[0][i], &c.ring[1][i], &c.ring[2][i]
-			contrast := func(k int) int { return int(max(p.high[k], q.high[k], r.high[k]) - min(p.low[k], q.low[k], r.low[k])) }
-			difference := int(p.difference + 2*q.difference + r.difference)
-			worst = max(worst, max(difference, -difference)-16/contrastShare*min(contrast(0), contrast(1)))
+// windows hold a mean for each 2 x 2 blocks, by the first of them.
+type windows struct {
+	means         []float32
+	columns, rows int
+}
+
+func (f cellField) windows(block int, worstChannel func(*kernel.Cell) float32) windows {
+	w := windows{columns: max(blocks(f.columns, block)-1, 1), rows: max(blocks(f.rows, block)-1, 1)}
+	w.means = make([]float32, w.columns*w.rows)
+	parallel.With(w.rows, func(sum *kernel.Cell, row int) {
+		top, bottom := row*block, min((row+2)*block, f.rows)
+		for column := range w.columns {
+			left, right := column*block, min((column+2)*block, f.columns)
+			*sum = kernel.Cell{}
+			for y := top; y < bottom; y++ {
+				for x := left; x < right; x++ {
+					sum.Add(&f.values[y*f.stride+x])
+				}
+			}
+			w.means[row*w.columns+column] = worstChannel(sum) / float32((right-left)*(bottom-top))
 		}
-		c.out[x] = float32(worst) / 16
+	})
+	return w
+}
+
+// over returns the worst of the windows that hold a block.
+func (w *windows) over(x, y int) float32 {
+	left, right := max(x-1, 0), min(x, w.columns-1)
+	above, below := w.means[max(y-1, 0)*w.columns:], w.means[min(y, w.rows-1)*w.columns:]
+	return max(above[left], above[right], below[left], below[right])
+}
+
+// over returns the largest error in an area, and its sum over the area's pixels.
+func (f colorField) over(r image.Rectangle) (worst, sum float64) {
+	for y := r.Min.Y &^ (cellSize - 1); y < r.Max.Y; y += cellSize {
+		height := min(y+cellSize, r.Max.Y) - max(y, r.Min.Y)
+		for x := r.Min.X &^ (cellSize - 1); x < r.Max.X; x += cellSize {
+			value, width := float64(*f.at(x, y)), min(x+cellSize, r.Max.X)-max(x, r.Min.X)
+			worst, sum = max(worst, value), sum+float64(value*float64(width*height))
+		}
 	}
-	return c.out
+	return worst, sum
 }

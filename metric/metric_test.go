@@ -48,13 +48,13 @@ func TestScoresOfFlatPictures(t *testing.T) {
 		a, b color.NRGBA
 		want Score
 	}{
-		"equal":              {grey, grey, Score{1, 0, 0}},
-		"brighter":           {grey, color.NRGBA{110, 110, 110, 255}, Score{(2*100*110 + c1) / (100*100 + 110*110 + c1), 10, 1600}},
-		"black against none": {color.NRGBA{A: 255}, clear, Score{1, 255, 1600}},
-		"hidden colour":      {color.NRGBA{B: 1}, clear, Score{0.998, 0, 0}},
+		"equal":              {grey, grey, Score{SSIM: 1}},
+		"brighter":           {grey, color.NRGBA{110, 110, 110, 255}, Score{(2*100*110 + 6.5025) / (100*100 + 110*110 + 6.5025), 10, 10, 1600}},
+		"black against none": {color.NRGBA{A: 255}, clear, Score{1, 255, 255, 1600}},
+		"hidden colour":      {color.NRGBA{B: 1}, clear, Score{SSIM: 0.998}},
 	} {
 		got := compare(flat(c.a), flat(c.b)).Score
-		if math.Abs(got.SSIM-c.want.SSIM) > 1e-4 || got.Color != c.want.Color || got.Pixels != c.want.Pixels {
+		if math.Abs(got.SSIM-c.want.SSIM) > 1e-4 || got.Color != c.want.Color || got.Mean != c.want.Mean || got.Pixels != c.want.Pixels {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}

@@ -40,7 +40,7 @@ type figure struct {
 func newExhibit(c suite.CaseResult, all sources) *exhibit {
 	e := &exhibit{Actual: newFigure(all.actual), Redrawn: newFigure(all.redrawn)}
 	for i, j := range c.Judgements {
-		e.Stored, e.Heat = append(e.Stored, newFigure(all.stored[i])), append(e.Heat, heatFigure(all.stored[i], all.actual, j.Verdict))
+		e.Stored, e.Heat = append(e.Stored, newFigure(all.stored[i])), append(e.Heat, heatFigure(all.stored[i], all.actual, j))
 	}
 	return e
 }
@@ -55,11 +55,11 @@ func newFigure(s source) *figure {
 	return nil
 }
 
-func heatFigure(want, got source, v golden.Verdict) *figure {
-	if want.texture == nil || got.texture == nil || v.Problem != "" {
+func heatFigure(want, got source, j suite.Judgement) *figure {
+	if want.texture == nil || got.texture == nil || j.Problem != "" {
 		return nil
 	}
-	heat, err := golden.ErrorMap(want.texture.Surface(0, 0).Picture(), got.texture.Surface(0, 0).Picture(), golden.Rules{Limits: v.Limits})
+	heat, err := golden.ErrorMap(want.texture.Picture(), got.texture.Picture(), golden.Rules{Limits: j.Limits, Ignore: j.Ignore})
 	if err != nil { // a picture has been replaced since it was judged
 		return &figure{Problem: err.Error()}
 	}

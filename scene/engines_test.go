@@ -50,8 +50,8 @@ func TestFaultsMatchRealEnginesFaults(t *testing.T) {
 	} {
 		frame := testenv.Must(shared.Prepare(t.Context(), testenv.Must(Load("", Set("env", env), Set("engine", "three-r188"), Inject(fault)))))
 		ours, shot := testenv.Must(frame.Picture(t.Context())), stored(testenv.Data(t, "engines/three/courtyard/"+fault+".png"))
-		if v := testenv.Must(golden.Judge(shot, ours, golden.Rules{})); v.SSIM < 0.98 || v.Color > 0.5 {
-			t.Errorf("%s: ssim %.4f, color %.2f", fault, v.SSIM, v.Color)
+		if v := testenv.Must(golden.Judge(shot, ours, golden.Rules{})); v.SSIM < 0.98 || v.Mean > 0.25 {
+			t.Errorf("%s: ssim %.4f, mean %.2f", fault, v.SSIM, v.Mean)
 		}
 	}
 }

@@ -195,7 +195,7 @@ func (o *Options) judgePair(p pair) (Judgement, Status) {
 	}
 	j, status := p.judge(want, wantErr, got)
 	if (o.FLIP || o.FLIPMap != "") && j.Problem == "" {
-		mean, errorMap, err := metric.FLIP(want, got)
+		mean, errorMap, err := metric.FLIP(want, got, j.Ignore...)
 		if err == nil && o.FLIPMap != "" {
 			err = golden.Save(o.FLIPMap, errorMap)
 		}

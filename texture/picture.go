@@ -9,7 +9,11 @@ import (
 
 // FromImage returns a picture as an sRGB texture with straight alpha: RGBA16 if
 // the image has 16 bits, and RGBA8 otherwise. It may share the image's pixels.
+// A picture that carries its texture, from Texture.Picture, gives that back.
 func FromImage(img image.Image) *Texture {
+	if p, ok := img.(carrier); ok {
+		return p.source
+	}
 	bounds := img.Bounds()
 	t := flat(Format{Layout: RGBA8, SRGB: true}, bounds.Dx(), bounds.Dy())
 	var data []byte
@@ -91,3 +95,24 @@ func (s Surface) Picture() image.Image {
 	}
 	return img
 }
+
+// Picture returns the Picture of the first surface. If that leaves out floats, a
+// colour profile or other surfaces, it is wrapped in a type that carries t, which
+// FromImage and its method Texture() *Texture give back.
+func (t *Texture) Picture() image.Image {
+	img := t.Surface(0, 0).Picture()
+	if t.Format.HighRange() || t.Profile != "" || t.Surfaces(0) > 1 || len(t.Levels) > 1 {
+		return carrier{img.(image.RGBA64Image), t}
+	}
+	return img
+}
+
+type carrier struct {
+	image.RGBA64Image
+	source *Texture
+}
+
+func (c carrier) Texture() *Texture { return c.source }
+
+// HighRange reports whether the format holds values below 0 or above 1.
+func (f Format) HighRange() bool { return f.Precision() >= Snorm || f.Packing != Unpacked }

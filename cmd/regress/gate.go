@@ -35,6 +35,7 @@ func addPolicy(cmd *cobra.Command) *golden.Policy {
 	}
 	flags.Func("min-ssim", "the least `SSIM` of any region", limit("min_ssim", &policy.MinSSIM, func(l golden.Limits) float64 { return l.MinSSIM }))
 	flags.Func("max-color", "the most colour error of any region, in `CODES`", limit("max_color", &policy.MaxColor, func(l golden.Limits) float64 { return l.MaxColor }))
+	flags.Func("max-mean", "the most mean colour error of a picture, in `CODES`", limit("max_mean", &policy.MaxMean, func(l golden.Limits) float64 { return l.MaxMean }))
 	flags.Func("ignore", "leave out the rectangle `X,Y,WxH`; repeats", func(text string) error {
 		var r config.Rectangle
 		err := r.UnmarshalText([]byte(text))

@@ -26,3 +26,21 @@ func packAVX2(table *Quantizer, dst *byte, red, green, blue, alpha *float32, n i
 
 //go:noescape
 func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k float32, n int32)
+
+//go:noescape
+func convolveAVX2(dst, src, taps []float32, step int)
+
+//go:noescape
+func momentsAVX2(dst *Moments, want, got *PixelRow, n int)
+
+//go:noescape
+func dissimilarityAVX2(dst, sums *[Strip]float32, means *Moments, n int)
+
+//go:noescape
+func columnsAVX2(dst *Columns, want, got *[5]PixelRow, n int)
+
+//go:noescape
+func cellsAVX2(dst *[StripCells]Cell, columns *Columns, n int)
+
+//go:noescape
+func powerAVX2(dst, x, y *float32, n int)

@@ -31,3 +31,15 @@ func packAVX2(table *Quantizer, dst *byte, red, green, blue, alpha *float32, n i
 func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k float32, n int32) {
 	panic("no assembly")
 }
+
+func convolveAVX2(dst, src, taps []float32, step int) { panic("no assembly") }
+
+func momentsAVX2(dst *Moments, want, got *PixelRow, n int) { panic("no assembly") }
+
+func dissimilarityAVX2(dst, sums *[Strip]float32, means *Moments, n int) { panic("no assembly") }
+
+func columnsAVX2(dst *Columns, want, got *[5]PixelRow, n int) { panic("no assembly") }
+
+func cellsAVX2(dst *[StripCells]Cell, columns *Columns, n int) { panic("no assembly") }
+
+func powerAVX2(dst, x, y *float32, n int) { panic("no assembly") }

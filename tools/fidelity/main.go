@@ -18,6 +18,7 @@ import (
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/scene"
+	"github.com/regress/regress/texture"
 )
 
 const introduction = `# Fidelity
@@ -63,7 +64,7 @@ func run() error {
 		}
 		fmt.Fprintf(&scores, "| `%s` | **%.3f** |%s\n", engine.Name, verdict.SSIM, byColumn(verdict, sweep.Columns))
 		path := "images/fidelity/" + engine.Name + ".png"
-		if err := golden.Save("docs/"+path, metalRows(picture, blender.(*image.NRGBA))); err != nil {
+		if err := golden.Save("docs/"+path, metalRows(picture, blender)); err != nil {
 			return err
 		}
 		fmt.Fprintf(&pictures, "\n**%s**: %s\n\n![%[1]s above Blender](%[3]s)\n", engine.Name, engine.Summary, path)
@@ -87,9 +88,9 @@ func byColumn(v golden.Verdict, columns int) (cells string) {
 	return cells
 }
 
-func metalRows(top, bottom *image.NRGBA) image.Image {
+func metalRows(top *image.NRGBA, bottom image.Image) image.Image {
 	row := len(top.Pix) / 3
-	return &image.NRGBA{Pix: append(top.Pix[:row:row], bottom.Pix[:row]...), Stride: top.Stride, Rect: image.Rect(0, 0, top.Rect.Dx(), top.Rect.Dy()/3*2)}
+	return &image.NRGBA{Pix: append(top.Pix[:row:row], texture.FromImage(bottom).Levels[0][:row]...), Stride: top.Stride, Rect: image.Rect(0, 0, top.Rect.Dx(), top.Rect.Dy()/3*2)}
 }
 
 func plotMappings(path string) error {

@@ -1,0 +1,35 @@
+package golden
+
+import "github.com/regress/regress/metric"
+
+// A Verdict says whether a picture passed, and where it did not.
+type Verdict struct {
+	Pass bool `json:"pass"`
+	// Problem says why there are no scores, such as a different size.
+	Problem string `json:"problem,omitempty"`
+	metric.Score
+	// Margin is the largest share of a limit that any region uses. Above 1 the picture fails.
+	// It is at most 1000, which is also that of a Problem.
+	Margin   float64  `json:"margin"`
+	FLIP     *float64 `json:"flip,omitempty"` // the mean, if it was asked for
+	Warnings []string `json:"warnings,omitempty"`
+	Limits   Limits   `json:"limits"`
+	Regions  []Region `json:"regions"` // row by row
+}
+
+// A Region is the verdict on one part of a picture.
+type Region struct {
+	X      int     `json:"x"`
+	Y      int     `json:"y"`
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Pass   bool    `json:"pass"`
+	Margin float64 `json:"margin"`
+	metric.Score
+}
+
+// Fail returns the verdict on a picture that could not be scored.
+func Fail(problem string, limits Limits) Verdict {
+	return Verdict{Problem: problem, Margin: maxMargin, Limits: limits.filled(), Regions: []Region{}}
+}
+

@@ -1,0 +1,96 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/regress/regress/internal/testenv"
+)
+
+// onBothPaths returns what f gives, and fails unless the portable twins give the same.
+func onBothPaths[T comparable](t *testing.T, f func() []T) []T {
+	t.Helper()
+	fast := f()
+	testenv.Portable(func() {
+		if !slices.Equal(fast, f()) {
+			t.Error("the assembly and its twin differ")
+		}
+	})
+	return fast
+}
+
+// randomRows returns codes that lie within a spread of a base, so that small spreads leave flat areas.
+func randomRows(r *rand.Rand, base, spread int) (rows [5]PixelRow) {
+	for y := range rows {
+		for i := range rows[y] {
+			rows[y][i] = uint8(base + r.IntN(spread))
+		}
+	}
+	return rows
+}
+
+func TestCellsFollowTheirDefinition(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, c := range [][4]int{{0, 256, 0, 256}, {0, 1, 255, 1}, {255, 1, 0, 1}, {100, 9, 104, 9}, {90, 40, 60, 50}} {
+		a, b := randomRows(r, c[0], c[1]), randomRows(r, c[2], c[3])
+		var want [StripCells]Cell
+		for i := range 4 * Strip {
+			var blurred int32
+			var differences, around [2][]int32
+			for y := range 5 {
+				for x := range 5 {
+					u, v := int32(a[y][i+4*(Pad+x-2)]), int32(b[y][i+4*(Pad+x-2)])
+					around = [2][]int32{append(around[0], u), append(around[1], v)}
+					if weights := [5]int32{0, 1, 2, 1, 0}; weights[x]*weights[y] > 0 {
+						blurred += weights[x] * weights[y] * (v - u)
+						differences = [2][]int32{append(differences[0], v-u), append(differences[1], u-v)}
+					}
+				}
+			}
+			contrast := min(slices.Max(around[0])-slices.Min(around[0]), slices.Max(around[1])-slices.Min(around[1]))
+			want[i/4/CellSize].Excess[i%4] += max(0, max(blurred, -blurred)-contrastShare*contrast)
+			want[i/4/CellSize].Drift[i%4] += max(0, slices.Min(differences[0])) - max(0, slices.Min(differences[1]))
+		}
+		got := onBothPaths(t, func() []Cell {
+			var cells [StripCells]Cell
+			new(Columns).AddDifferences(&cells, &a, &b)
+			return cells[:]
+		})
+		if !slices.Equal(got, want[:]) {
+			t.Errorf("%v: got %v, want %v", c, got, want)
+		}
+	}
+}
+
+func TestSSIMKernelsMatchTheirTwins(t *testing.T) {
+	rows := randomRows(rand.New(rand.NewPCG(3, 4)), 0, 256)
+	onBothPaths(t, func() []float32 {
+		var m, blurred Moments
+		var sums [Strip]float32
+		m.Set(&rows[0], &rows[1])
+		Convolve(blurred[:], append(m[:], 1, 2, 3, 4), []float32{0.2, 0.5, 0.3}, 2)
+		blurred.AddDissimilarity(&sums, (*[Strip]float32)(m[:]))
+		return slices.Concat(m[:], blurred[:], sums[:])
+	})
+}
+
+func TestPowerIsNearMathPow(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	x, y := make([]float32, 4096), make([]float32, 4096)
+	for i := range x {
+		x[i], y[i] = float32(math.Exp2(40*r.Float64()-30)), r.Float32()
+	}
+	x[0], x[1], x[2], y[3], y[4] = 0, -1, 1, 0, 1
+	got := onBothPaths(t, func() []float32 {
+		dst := make([]float32, len(x))
+		Power(dst, x, y)
+		return dst
+	})
+	for i, v := range got {
+		if want := math.Pow(float64(max(x[i], 0)), float64(y[i])); !(math.Abs(float64(v)-want) <= 3e-6*want) {
+			t.Errorf("%g to the power %g: got %g, want %g", x[i], y[i], v, want)
+		}
+	}
+}

@@ -1,0 +1,185 @@
+package metric
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"iter"
+	"slices"
+
+	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/texture"
+)
+
+// A pair is two pictures of one size, in one format that holds both exactly.
+type pair struct {
+	pix    [2][]byte // rows of RGBA with straight alpha, little-endian
+	depth  depth
+	bounds image.Rectangle // from (0, 0)
+}
+
+// A depth is a format, and the size of its pixels in bytes.
+type depth int
+
+const (
+	codes8  depth = 4
+	codes16 depth = 8
+	floats  depth = 16 // linear light
+)
+
+var le = binary.LittleEndian
+
+func newPair(want, got image.Image, ignore []image.Rectangle) (*pair, error) {
+	size := want.Bounds().Size()
+	if got.Bounds().Size() != size {
+		return nil, &SizeError{size, got.Bounds().Size()}
+	}
+	if want.Bounds().Empty() || size.X > texture.MaxTexels/size.Y {
+		return nil, fmt.Errorf("a picture of %d x %d is outside the limits of 1 to %d pixels", size.X, size.Y, texture.MaxTexels)
+	}
+	var surfaces [2]texture.Surface
+	parallel.For(2, func(i int) { surfaces[i] = texture.FromImage([]image.Image{want, got}[i]).Surface(0, 0) })
+	p := &pair{depth: max(depthOf(surfaces[0].Format), depthOf(surfaces[1].Format)), bounds: image.Rectangle{Max: size}}
+	parallel.For(2, func(i int) { p.pix[i] = p.depth.convert(surfaces[i]) })
+	if len(ignore) > 0 {
+		p.ignore(ignore)
+	}
+	return p, nil
+}
+
+func depthOf(f texture.Format) depth {
+	switch {
+	case f.HighRange():
+		return floats
+	case f.Precision() == texture.Unorm16:
+		return codes16
+	}
+	return codes8
+}
+
+// convert returns a surface at a depth that is no less than its own. It may share the surface's bytes.
+func (d depth) convert(s texture.Surface) []byte {
+	if d == floats {
+		return light(s)
+	}
+	pix := texture.FromImage(s.Picture()).Levels[0]
+	if depthOf(s.Format) == d {
+		return pix
+	}
+	wide := make([]byte, 2*len(pix))
+	for i, code := range pix {
+		wide[2*i], wide[2*i+1] = code, code
+	}
+	return wide
+}
+
+// ignore gives both pictures the same pixels in some areas. They repeat want's
+// nearest pixel outside, since a flat fill would make edges that hide faults beside it.
+func (p *pair) ignore(areas []image.Rectangle) {
+	p.pix = [2][]byte{slices.Clone(p.pix[0]), slices.Clone(p.pix[1])}
+	each := func(do func(r image.Rectangle, at image.Point)) {
+		for _, r := range areas {
+			r = r.Canon().Intersect(p.bounds)
+			for i := range area(r) {
+				do(r, r.Min.Add(image.Pt(i%r.Dx(), i/r.Dx())))
+			}
+		}
+	}
+	pixel := func(k int, at image.Point) []byte { return p.run(k, at.Y*p.bounds.Dx()+at.X, 1) }
+	each(func(_ image.Rectangle, at image.Point) { clear(pixel(0, at)) }) // areas may lie beside each other
+	each(func(r image.Rectangle, at image.Point) {
+		nearest, least := at, p.bounds.Dx()+p.bounds.Dy()
+		for _, outside := range [...]image.Point{{r.Min.X - 1, at.Y}, {r.Max.X, at.Y}, {at.X, r.Min.Y - 1}, {at.X, r.Max.Y}} {
+			if d := outside.X - at.X + outside.Y - at.Y; outside.In(p.bounds) && max(d, -d) < least {
+				nearest, least = outside, max(d, -d)
+			}
+		}
+		copy(pixel(0, at), pixel(0, nearest))
+		copy(pixel(1, at), pixel(0, nearest))
+	})
+}
+
+// run returns some of the pixels of picture k.
+func (p *pair) run(k, first, count int) []byte {
+	return p.pix[k][first*int(p.depth):][:count*int(p.depth)]
+}
+
+func (p *pair) identical() bool { return bytes.Equal(p.pix[0], p.pix[1]) }
+
+// count returns how many pixels differ in each region.
+func (p *pair) count(grid Grid) []int {
+	counts, columns := make([]int, grid.Len()), grid.Columns()
+	parallel.For(len(grid.Y)-1, func(row int) {
+		for y := grid.Y[row]; y < grid.Y[row+1]; y++ {
+			for column, x := range grid.X[:columns] {
+				counts[row*columns+column] += p.differing(y*p.bounds.Dx()+x, grid.X[column+1]-x)
+			}
+		}
+	})
+	return counts
+}
+
+// differing returns how many of a run of pixels differ and can be seen in either picture.
+func (p *pair) differing(first, count int) (n int) {
+	a, b := p.run(0, first, count), p.run(1, first, count)
+	if bytes.Equal(a, b) {
+		return 0
+	}
+	switch p.depth {
+	case codes8:
+		for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+			u, v := le.Uint32(a), le.Uint32(b)
+			n += one(u != v) & one((u|v)>>24 != 0)
+		}
+	case codes16:
+		for ; len(a) > 0; a, b = a[8:], b[8:] {
+			u, v := le.Uint64(a), le.Uint64(b)
+			n += one(u != v) & one((u|v)>>48 != 0)
+		}
+	case floats:
+		for ; len(a) > 0; a, b = a[16:], b[16:] {
+			n += one([16]byte(a) != [16]byte(b))
+		}
+	}
+	return n
+}
+
+// one spares a branch that would often be missed.
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// views returns the pair as 8-bit codes: once, or for floats at each exposure that they need.
+func (p *pair) views() iter.Seq[*view] {
+	return func(yield func(*view) bool) {
+		if !yield(p.plainView()) || p.depth != floats {
+			return
+		}
+		for _, scale := range p.exposures() {
+			if !yield(p.expose(scale)) {
+				return
+			}
+		}
+	}
+}
+
+// plainView returns the pair as a screen would show it.
+func (p *pair) plainView() *view {
+	if p.depth == floats {
+		return p.expose(1)
+	}
+	v := &view{pix: p.pix, bounds: p.bounds}
+	if p.depth == codes16 {
+		for k, wide := range p.pix {
+			v.pix[k] = make([]byte, len(wide)/2)
+			for i := range v.pix[k] {
+				v.pix[k][i] = byte((int(le.Uint16(wide[2*i:])) + 128) / 257)
+			}
+		}
+	}
+	return v
+}

@@ -1,4 +1,3 @@
-// Package diagnose looks at a texture and names what is wrong with it.
 package diagnose
 
 import (

@@ -146,9 +146,10 @@ const (
 	RimDerivative     // by the normal's largest derivative, as in three.js
 	RimVariance       // r⁴ grows by 0.3 (|∂n/∂x|² + |∂n/∂y|²), at most 0.2, as in Filament
 	RimFloor          // to at least twice that derivative, which stands for a mirror level's own mips
+	RimSlope          // r² grows by 0.75 of the normal's steeper slope, as with Babylon.js's specular anti-aliasing
 )
 
-var rimNames = enum.Names[Rim]{"none", "derivative", "variance", "floor"}
+var rimNames = enum.Names[Rim]{"none", "derivative", "variance", "floor", "slope"}
 
 func (r Rim) String() string { return rimNames.Name(r) }
 

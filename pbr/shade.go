@@ -44,6 +44,10 @@ func (e *Engine) Roughen(stack *span.Stack, roughness *span.Float, normal *span.
 		x.Clamp(x.Affine(x.Add(x.Dot(dx, dx), most.Dot(dy, dy)), 0.3, 0), 0, 0.2)
 		return r.Sqrt(r.Sqrt(r.Clamp(r.MulAdd(r.Mul(r, r), r, x), 0, 1)))
 	}
+	if e.Rim == RimSlope {
+		x.Affine(x.Sqrt(x.Max(x.Dot(dx, dx), most.Dot(dy, dy))), 0.75, 0)
+		return r.Sqrt(r.Clamp(r.MulAdd(r, r, x), 0, 1))
+	}
 	for c := range normal {
 		most.Max(x.Abs(&dx[c]), most)
 		most.Max(x.Abs(&dy[c]), most)

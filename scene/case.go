@@ -158,6 +158,7 @@ func (c *Color) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (c Color) decode(curve texture.Curve) vec.Vec3 {
+// Decode returns the linear colour that a curve makes of it.
+func (c Color) Decode(curve texture.Curve) vec.Vec3 {
 	return curve.DecodeColor(vec.V4(float32(c.R)/255, float32(c.G)/255, float32(c.B)/255, 1)).XYZ()
 }

@@ -25,7 +25,7 @@ func (s Sweep) GLB() ([]byte, error) {
 	for axis := range 3 {
 		positions := slices.Clone(chart.Shape.Attributes[axis]) // the normals share them
 		for i := range positions {
-			positions[i] *= sphereRadius
+			positions[i] *= SphereRadius
 		}
 		chart.Shape.Attributes[axis] = positions
 	}
@@ -34,7 +34,7 @@ func (s Sweep) GLB() ([]byte, error) {
 			metallic, roughness := s.RowMetallic(row), s.ColumnRoughness(column)
 			chart.Swatches = append(chart.Swatches, gltf.Swatch{
 				Name: fmt.Sprintf("metallic %g roughness %g", metallic, roughness), Centre: s.centre(column, row),
-				BaseColor: s.BaseColor.decode(texture.SRGB), Metallic: metallic, Roughness: roughness,
+				BaseColor: s.BaseColor.Decode(texture.SRGB), Metallic: metallic, Roughness: roughness,
 			})
 		}
 	}

@@ -77,7 +77,7 @@ func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter,
 		engine: &c.Engine, intensity: c.Environment.Intensity,
 		toEnv: vec.Scaling(vec.V3(flip[AxisX], flip[AxisY], flip[AxisZ])).Mul(vec.Rotation(vec.V4(0, sin, 0, cos))),
 		sun: pbr.Directional{
-			Direction: towards(90-c.Light.Azimuth, c.Light.Elevation), Irradiance: c.Light.Color.decode(texture.SRGB).Scale(c.Light.Intensity), Half: c.Light.Half,
+			Direction: towards(90-c.Light.Azimuth, c.Light.Elevation), Irradiance: c.Light.Color.Decode(texture.SRGB).Scale(c.Light.Intensity), Half: c.Light.Half,
 		},
 	}
 	if c.Engine.Integral == pbr.SplitSum || c.Sky {

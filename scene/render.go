@@ -134,7 +134,7 @@ func (r *Renderer) stage(ctx context.Context, c *Case, b *binder) (stage, error)
 	if c.Sky {
 		s.draws = append(s.draws, lighting.sky(vec.Identity(), framingFov, s.size))
 	}
-	s.draws = append(s.draws, c.Sweep.draws(s.size, c.Sweep.BaseColor.decode(c.Curves.Decode), lighting)...)
+	s.draws = append(s.draws, c.Sweep.draws(s.size, c.Sweep.BaseColor.Decode(c.Curves.Decode), lighting)...)
 	return s, nil
 }
 

@@ -23,10 +23,10 @@ type Sweep struct {
 
 var standardSweep = Sweep{9, 3, [2]float32{0, 1}, [2]float32{1, 0}, Color{0xE0, 0xB0, 0x80}, 64}
 
-const (
-	cellPixels   = 96
-	sphereRadius = 0.45
-)
+// SphereRadius is that of a sweep's spheres, in cells.
+const SphereRadius = 0.45
+
+const cellPixels = 96
 
 // ColumnRoughness returns the roughness of a column.
 func (s Sweep) ColumnRoughness(column int) float32 { return step(s.Roughness, column, s.Columns) }
@@ -69,7 +69,7 @@ func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *lighter) []raster.
 	var draws []raster.Draw
 	for row := range s.Rows {
 		for column := range s.Columns {
-			place := vec.Translation(s.centre(column, row)).Mul(vec.Scaling(vec.V3(sphereRadius, sphereRadius, sphereRadius)))
+			place := vec.Translation(s.centre(column, row)).Mul(vec.Scaling(vec.V3(SphereRadius, SphereRadius, SphereRadius)))
 			metallic, roughness := s.RowMetallic(row), s.ColumnRoughness(column)
 			draws = append(draws, raster.Draw{
 				Mesh: mesh, Varyings: 3, Cull: raster.CullBack, Derivatives: lighting.engine.Rim != pbr.NoRim,

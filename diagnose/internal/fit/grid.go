@@ -1,0 +1,113 @@
+package fit
+
+import (
+	"image"
+	"math"
+
+	"github.com/regress/regress/scene"
+	"github.com/regress/regress/vec"
+)
+
+// SmallestCell is the fewest pixels across a cell that tell anything.
+const SmallestCell = 16
+
+// A grid is where the sweep lies in a picture.
+type grid struct {
+	columns, rows int
+	x, y, cell    float32 // its centre and the side of a cell, in pixels
+}
+
+// point returns a place on a sphere, given in radii from its centre.
+func (g grid) point(sphere int, offset vec.Vec2, radius float32) (x, y float32) {
+	across, down := float32(2*(sphere%g.columns)+1-g.columns), float32(2*(sphere/g.columns)+1-g.rows)
+	return g.x + float32(across*g.cell*0.5) + float32(offset.X*radius), g.y + float32(down*g.cell*0.5) + float32(offset.Y*radius)
+}
+
+func (g grid) radius() float32 { return float32(scene.SphereRadius * g.cell) }
+
+func compass(points int) []vec.Vec2 {
+	all := make([]vec.Vec2, points)
+	for i := range all {
+		all[i].Y, all[i].X = vec.SinCos(2 * math.Pi * (float32(i) + 0.5) / float32(points))
+	}
+	return all
+}
+
+// outlines returns the mean of f round every sphere. It is given the colours at a distance beyond the outline.
+func (p picture) outlines(g grid, f func(beyond func(pixels float32) vec.Vec3) float32) (mean float32) {
+	directions := compass(16)
+	for sphere := range g.columns * g.rows {
+		for _, direction := range directions {
+			mean += f(func(pixels float32) vec.Vec3 { return p.at(g.point(sphere, direction, g.radius()+pixels)) })
+		}
+	}
+	return mean / float32(g.columns*g.rows*len(directions))
+}
+
+// visible returns the share of the spheres' outlines that are edges in the picture.
+func (p picture) visible(g grid) float32 {
+	reach := max(0.8, float32(g.cell/96))
+	return p.outlines(g, func(beyond func(float32) vec.Vec3) float32 {
+		outside := beyond(reach)
+		if distance(beyond(-reach), outside) > float32(3*distance(outside, beyond(float32(3*reach))))+2 {
+			return 1
+		}
+		return 0
+	})
+}
+
+// refine moves a grid onto the strongest edges near it.
+func (p picture) refine(g grid) grid {
+	for step := float32(g.cell / 24); step > 0.05; step = float32(step / 2) {
+		reach, stretch := max(step, 0.7), step/float32(g.columns)
+		strength := func(g grid) float32 {
+			return p.outlines(g, func(beyond func(float32) vec.Vec3) float32 { return vec.Sqrt(distance(beyond(-reach), beyond(reach))) })
+		}
+		best := strength(g)
+		for _, move := range [...]vec.Vec3{{X: step}, {X: -step}, {Y: step}, {Y: -step}, {Z: stretch}, {Z: -stretch}} {
+			for range 8 {
+				moved := grid{g.columns, g.rows, g.x + move.X, g.y + move.Y, g.cell + move.Z}
+				s := strength(moved)
+				if s <= best {
+					break
+				}
+				g, best = moved, s
+			}
+		}
+	}
+	return g
+}
+
+// leastVisible allows for spheres that are as black as their background.
+const leastVisible = 0.3
+
+// filling returns the largest grid that fits, in the middle, and whether it leaves no margins.
+func filling(size image.Point, sweep scene.Sweep) (g grid, snug bool) {
+	wide, tall := float32(size.X)/float32(sweep.Columns), float32(size.Y)/float32(sweep.Rows)
+	return grid{sweep.Columns, sweep.Rows, float32(float32(size.X) / 2), float32(float32(size.Y) / 2), min(wide, tall)}, vec.Abs(wide-tall) < 0.02*tall
+}
+
+// locate finds the sweep.
+func (p picture) locate(sweep scene.Sweep) (found grid, ok bool) {
+	filling, snug := filling(image.Pt(p.width, p.height), sweep)
+	if filling.cell < SmallestCell {
+		return grid{}, false
+	}
+	settle := func(g grid) grid {
+		g = p.refine(g)
+		if max(vec.Abs(g.x-filling.x), vec.Abs(g.y-filling.y), vec.Abs(g.cell-filling.cell)*float32(g.columns)/2) < 0.3 {
+			return filling
+		}
+		return g
+	}
+	found = settle(filling)
+	most := p.visible(found)
+	if most < 0.9 && (most < 0.5 || !snug) {
+		for _, g := range p.lattices(filling) {
+			if g = settle(g); p.visible(g) > most+0.02 {
+				found, most = g, p.visible(g)
+			}
+		}
+	}
+	return found, most > leastVisible
+}

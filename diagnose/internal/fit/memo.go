@@ -1,0 +1,31 @@
+package fit
+
+import "sync"
+
+// A memo makes each value once, whichever thread asks first.
+type memo[K comparable, V any] struct {
+	lock   sync.Mutex
+	values map[K]func() V
+}
+
+func (m *memo[K, V]) get(key K, make func() V) V {
+	m.lock.Lock()
+	value, ok := m.values[key]
+	if !ok {
+		if value = sync.OnceValue(make); m.values == nil {
+			m.values = map[K]func() V{}
+		}
+		m.values[key] = value
+	}
+	m.lock.Unlock()
+	return value()
+}
+
+// must is for calls that fail only on arguments which this package never makes.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+

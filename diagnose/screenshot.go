@@ -1,0 +1,206 @@
+// Package diagnose names what is wrong with a screenshot of the sweep
+// ([Examiner]), with a texture ([Inspect]), with a prefiltered cube
+// ([AuditCube]) or with a DFG table ([AuditTable]).
+//
+// It knows the faults of image-based lighting and of sRGB that [scene.Faults]
+// lists. It explains no picture but the sweep, lit by its environment alone.
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/regress/regress/diagnose/internal/fit"
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/scene"
+)
+
+// An Examiner diagnoses screenshots of one case. It keeps what it bakes from
+// one to the next, and is safe for concurrent use.
+type Examiner struct {
+	intended scene.Case
+
+	loading     sync.Mutex
+	environment *fit.Environment
+}
+
+// NewExaminer takes what the screenshots are meant to show, such as [scene.Default].
+// The case's turn, exposure and tone curve are then no faults, and the fixes are in the terms of its engine.
+func NewExaminer(intended scene.Case) (*Examiner, error) {
+	if err := intended.Check(); err != nil {
+		return nil, err
+	}
+	if !intended.IsSweep() || intended.Light.Intensity > 0 {
+		return nil, errors.New("only the sweep can be diagnosed, lit by its environment alone")
+	}
+	return &Examiner{intended: intended}, nil
+}
+
+// Recognizes reports whether a picture is the sweep with no margins. It is quick, and reads no panorama.
+func (e *Examiner) Recognizes(picture image.Image) bool {
+	return fit.FillsPicture(picture, e.intended.Sweep)
+}
+
+// Diagnose judges a shot against physics, and tolerates what healthy engines do.
+func (e *Examiner) Diagnose(ctx context.Context, shot image.Image) (*Diagnosis, error) {
+	p, err := e.problem(ctx, shot)
+	if err != nil {
+		return nil, err
+	} else if p.Shot == nil {
+		return e.notTheSweep(), nil
+	}
+	found, err := p.Explain(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return e.conclude(found, nil), nil
+}
+
+// ErrGoldenIsNotTheSweep is why a change cannot be explained.
+var ErrGoldenIsNotTheSweep = errors.New("the golden is not a picture of the sweep")
+
+// DiagnoseChange explains how a shot differs from a good one by the same engine. That is much tighter than Diagnose.
+func (e *Examiner) DiagnoseChange(ctx context.Context, good, shot image.Image) (*Diagnosis, error) {
+	before, err := e.problem(ctx, good)
+	if err != nil {
+		return nil, err
+	} else if before.Shot == nil {
+		return nil, ErrGoldenIsNotTheSweep
+	}
+	after := before
+	if after.Shot = fit.Observe(shot, e.intended.Sweep); after.Shot == nil {
+		return e.notTheSweep(), nil
+	}
+	c := change{spheres: after.Shot.Changes(before.Shot)}
+	if c.gate, err = golden.Judge(good, shot, golden.Rules{}); err != nil {
+		return nil, err
+	}
+	if c.golden, err = before.Explain(ctx); err != nil {
+		return nil, err
+	} else if !reproduces(c.golden) {
+		if c.gate.Pass || c.isSlight() {
+			return &Diagnosis{Faults: []Cause{}, Notes: []string{"the shot is like the golden, but " + e.unreproduced(c.golden, "golden").Evidence}}, nil
+		}
+		return &Diagnosis{Faults: []Cause{e.unreproduced(c.golden, "golden")}}, nil
+	}
+	found, err := after.ExplainChange(ctx, c.golden)
+	if err != nil {
+		return nil, err
+	}
+	return e.conclude(found, &c), nil
+}
+
+func (e *Examiner) problem(ctx context.Context, picture image.Image) (p fit.Problem, err error) {
+	var observing sync.WaitGroup
+	observing.Go(func() { p.Shot = fit.Observe(picture, e.intended.Sweep) })
+	e.loading.Lock()
+	defer e.loading.Unlock()
+	if e.environment == nil {
+		e.environment, err = fit.NewEnvironment(ctx, e.intended)
+	}
+	observing.Wait()
+	return fit.Problem{Shot: p.Shot, Sweep: e.intended.Sweep, Environment: e.environment, Intended: fit.Intended(e.intended)}, err
+}
+
+// A change is how a shot stands to its golden.
+type change struct {
+	golden  *fit.Explanation
+	spheres []float32 // how far each has moved, in codes
+	gate    golden.Verdict
+}
+
+// isSlight reports whether the spheres have changed no more than anti-aliasing or compression would change them.
+func (c *change) isSlight() bool { return slices.Max(c.spheres) < 2 }
+
+// reproduces reports whether a fit is as near as that of a healthy engine which we have no preset for.
+func reproduces(found *fit.Explanation) bool {
+	return found.Correlation >= fit.LeastCorrelation && found.Misfit < 3+float32(0.035*found.Brightness)
+}
+
+// conclude keeps the faults that the fit bears out, and calls what is left unknown. The change may be nil.
+func (e *Examiner) conclude(found *fit.Explanation, c *change) *Diagnosis {
+	d, good := &Diagnosis{Faults: []Cause{}}, reproduces(found)
+	for _, finding := range found.Findings {
+		if finding.Fault == fit.Exposure && hasForeignCurve(found) {
+			continue
+		}
+		if good || finding.Without > 1.5*found.Misfit {
+			d.Faults = append(d.Faults, e.cause(finding, found, c))
+		}
+	}
+	if !good {
+		d.Faults = append(d.Faults, e.unreproduced(found, "shot"))
+		return d
+	}
+	if evidence := e.leftOver(found, c); evidence != "" {
+		d.Faults = append(d.Faults, Cause{Name: Unknown, Evidence: evidence, Fix: "look at the difference: regress compare GOLDEN SHOT --report DIR"})
+	}
+	d.Engine, d.Misfit, d.Settings, d.Notes = found.Engine.Name, rounded(found.Misfit), e.settings(found.Guess), notes(found, c)
+	for column, apparent := range found.Apparent {
+		d.Roughness = append(d.Roughness, Apparent{e.intended.Sweep.ColumnRoughness(column), rounded(apparent)})
+	}
+	return d
+}
+
+// hasForeignCurve reports whether the tone curve is only like one of ours. Its scale then says nothing of the exposure.
+func hasForeignCurve(found *fit.Explanation) bool {
+	return found.Has(fit.ToneMapped) && found.Misfit > 0.5+float32(0.03*found.Brightness)
+}
+
+// leftOver describes what a good fit still does not account for, if anything.
+func (e *Examiner) leftOver(found *fit.Explanation, c *change) string {
+	worst := slices.Index(found.Misfits, slices.Max(found.Misfits))
+	sweep, most := e.intended.Sweep, found.Misfits[worst]
+	sphere := fmt.Sprintf("the sphere of roughness %.3g and metallic %.3g", sweep.ColumnRoughness(worst%sweep.Columns), sweep.RowMetallic(worst/sweep.Columns))
+	if most > 20+float32(2*found.Misfit) {
+		return fmt.Sprintf("%s is %.0f codes from what the others imply", sphere, most)
+	}
+	if c == nil || len(found.Findings) > 0 || c.gate.Pass {
+		return ""
+	}
+	switch isAccountedFor := found.Guess != c.golden.Guess && most < slices.Max(c.spheres)/2; {
+	case isAccountedFor:
+	case found.Misfit > 2 || most > 3+float32(1.5*c.golden.Misfits[worst]):
+		return fmt.Sprintf("the spheres have changed by %.1f codes, and %s by %.1f, in a way that no known fault explains", found.Misfit, sphere, most)
+	case c.gate.Margin > 3:
+		return fmt.Sprintf("the shading is the golden's, but the pictures differ at %s", c.gate.Worst(1)[0])
+	}
+	return ""
+}
+
+func notes(found *fit.Explanation, c *change) (all []string) {
+	if c == nil {
+		return nil
+	}
+	for _, finding := range c.golden.Findings {
+		all = append(all, fmt.Sprintf("the golden itself shows %s, which is taken to be meant", finding.Fault))
+	}
+	if len(found.Findings) == 0 && !c.gate.Pass && found.Guess != c.golden.Guess {
+		all = append(all, "the shot differs from the golden as healthy engines' settings do")
+	}
+	return all
+}
+
+func (e *Examiner) notTheSweep() *Diagnosis {
+	return &Diagnosis{Faults: []Cause{{
+		Name: Unknown, Detail: "this is not a picture of the sweep",
+		Evidence: fmt.Sprintf("it has no grid of %d x %d spheres, with cells of %d pixels or more", e.intended.Sweep.Columns, e.intended.Sweep.Rows, fit.SmallestCell),
+		Fix:      "draw the scene that regress kit writes, with its orthographic camera, and let it fill a quarter of the picture's width or more",
+	}}}
+}
+
+func (e *Examiner) unreproduced(found *fit.Explanation, picture string) Cause {
+	cause := Cause{
+		Name:     Unknown,
+		Evidence: fmt.Sprintf("no engine and faults that we know come nearer to the %s than %.0f codes", picture, found.Misfit),
+		Fix:      "name the panorama that lit it with --env FILE, and check its camera, base colour and order of spheres against the guide of regress kit",
+	}
+	if found.Correlation < fit.LeastCorrelation {
+		cause.Evidence = fmt.Sprintf("the %s's mirror ball does not reflect %s, however that is turned, flipped or mirrored", picture, e.intended.Env)
+	}
+	return cause
+}

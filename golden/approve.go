@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -16,6 +17,10 @@ type Pending struct {
 	Name   string `json:"name"`
 	File   string `json:"file"`
 	Golden string `json:"golden"`
+}
+
+func (p Pending) slot() store.Slot {
+	return store.Slot{Name: p.Name, Golden: p.Golden, Pending: p.File}
 }
 
 // FindPending returns the pictures in dir and below that have those names, or
@@ -67,7 +72,7 @@ func choose(slots []store.Slot, name string) (found []store.Slot, err error) {
 }
 
 // Approve makes pending pictures the goldens, each atomically. It changes
-// nothing if one cannot be read, or if two are for the same golden.
+// nothing if one cannot be read or is out of date, or if two are for the same golden.
 func Approve(ctx context.Context, pictures []Pending) error {
 	claims := map[string]string{}
 	for _, p := range pictures {
@@ -79,10 +84,8 @@ func Approve(ctx context.Context, pictures []Pending) error {
 			return fmt.Errorf("%s and %s both wait to replace %s: name one of them", other, p.File, p.Golden)
 		}
 		claims[store.Fold(golden)] = p.File
-		if _, err := Load(p.File); err != nil {
-			return err
-		}
-		if err := ctx.Err(); err != nil {
+		_, err = Load(p.File)
+		if err := cmp.Or(err, p.slot().CheckFresh(), ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -93,7 +96,7 @@ func Approve(ctx context.Context, pictures []Pending) error {
 		if err := store.Copy(p.Golden, p.File); err != nil {
 			return err
 		}
-		if err := (store.Slot{Golden: p.Golden, Pending: p.File}).Clear(); err != nil {
+		if err := p.slot().Clear(); err != nil {
 			return err
 		}
 	}

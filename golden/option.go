@@ -55,12 +55,26 @@ func Equate(options ...Option) cmp.Option {
 		v, err := Judge(want, got, rules)
 		return err == nil && v.Pass
 	}
-	return cmp.Comparer(func(a, b image.Image) bool {
+	// go-cmp hands over two arguments of different types as any, which a Comparer of images would never see.
+	areImages := func(x, y any) bool { return isPicture(x) && isPicture(y) }
+	return cmp.FilterValues(areImages, cmp.Comparer(func(x, y any) bool {
+		a, b := x.(image.Image), y.(image.Image)
 		if isEmpty(a) || isEmpty(b) {
 			return isEmpty(a) == isEmpty(b)
 		}
 		return passes(a, b) && passes(b, a) // go-cmp insists on symmetry
-	})
+	}))
+}
+
+// isPicture leaves out what is an image.Image but holds no pixels: a rectangle or a colour is compared as data.
+func isPicture(value any) bool {
+	switch value.(type) {
+	case image.Rectangle, *image.Rectangle, *image.Uniform:
+		return false
+	case image.Image:
+		return true
+	}
+	return false
 }
 
 func isEmpty(img image.Image) bool {

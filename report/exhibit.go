@@ -59,7 +59,7 @@ func heatFigure(want, got source, j suite.Judgement) *figure {
 	if want.texture == nil || got.texture == nil || j.Problem != "" {
 		return nil
 	}
-	heat, err := golden.ErrorMap(want.texture.Picture(), got.texture.Picture(), golden.Rules{Limits: j.Limits, Ignore: j.Ignore})
+	heat, err := golden.ErrorMap(want.texture.Picture(), got.texture.Picture(), j.Rules())
 	if err != nil { // a picture has been replaced since it was judged
 		return &figure{Problem: err.Error()}
 	}

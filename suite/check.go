@@ -24,14 +24,16 @@ func Check(ctx context.Context, path string, options Options) (Result, error) {
 	}
 	pendingDir := cmp.Or(options.Pending, s.dir)
 	entries := slices.DeleteFunc(s.entries, func(e entry) bool { return !options.Shard.Has(e.name) })
-	var cases []CaseResult
-	for i, e := range entries {
-		options.Progress(i, len(entries))
-		c, err := options.check(ctx, e, pendingDir)
+	const atOnce = 4 // a case uses every thread for most of its time
+	cases, err := options.each(ctx, len(entries), atOnce, func(i int) (CaseResult, error) {
+		c, err := options.check(ctx, entries[i], pendingDir)
 		if err != nil {
-			return Result{}, fmt.Errorf("case %s: %w", e.name, err)
+			err = fmt.Errorf("case %s: %w", entries[i].name, err)
 		}
-		cases = append(cases, c)
+		return c, err
+	})
+	if err != nil {
+		return Result{}, err
 	}
 	for _, name := range s.unused {
 		if options.Shard.Has(name) {
@@ -93,13 +95,12 @@ func (o *Options) check(ctx context.Context, e entry, pendingDir string) (CaseRe
 				c.Actual = slot.Pending
 			}
 		}
-		if t.against == Golden && (j.Updated || j.Pass && j.Pixels == 0 && j.Ignore == nil) {
+		if t.against == Golden && (j.Updated || j.Pass && j.Pixels == 0 && j.Ignored == nil) {
 			c.Actual = t.file
 		}
 		if slices.Index(severity, status) > slices.Index(severity, c.Status) {
 			c.Status = status
 		}
-		j.trim()
 		c.Judgements, c.Pass = append(c.Judgements, j), c.Pass && j.Pass
 	}
 	if !c.Pass && c.Actual == "" && o.Artifacts != "" {

@@ -9,12 +9,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/files"
@@ -44,27 +41,9 @@ func Compare(ctx context.Context, goldenDir, actualDir string, options Options) 
 	if err != nil {
 		return Result{}, err
 	}
-	cases, done := make([]CaseResult, len(pairs)), 0
-	var counting sync.Mutex
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, p := range pairs {
-		group.Go(func() (err error) {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if cases[i], err = options.compare(p); err != nil {
-				return err
-			}
-			cases[i].Judgements[0].trim()
-			counting.Lock()
-			defer counting.Unlock()
-			done++
-			options.Progress(done, len(pairs))
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	const atOnce = 16
+	cases, err := options.each(ctx, len(pairs), atOnce, func(i int) (CaseResult, error) { return options.compare(pairs[i]) })
+	if err != nil {
 		return Result{}, err
 	}
 	return options.concludePairs(cases), nil
@@ -195,7 +174,7 @@ func (o *Options) judgePair(p pair) (Judgement, Status) {
 	}
 	j, status := p.judge(want, wantErr, got)
 	if (o.FLIP || o.FLIPMap != "") && j.Problem == "" {
-		mean, errorMap, err := metric.FLIP(want, got, j.Ignore...)
+		mean, errorMap, err := metric.FLIP(want, got, p.rules.Ignore...)
 		if err == nil && o.FLIPMap != "" {
 			err = golden.Save(o.FLIPMap, errorMap)
 		}

@@ -1,9 +1,15 @@
 package suite
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"image"
 	"io/fs"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/store"
@@ -20,7 +26,10 @@ func (t target) judge(want image.Image, err error, got image.Image) (Judgement, 
 	if errors.Is(err, fs.ErrNotExist) {
 		return t.unscored("there is no golden yet"), New
 	}
-	j := Judgement{Against: t.against, File: t.file, Ignore: t.rules.Ignore}
+	j := Judgement{Against: t.against, File: t.file}
+	for _, r := range t.rules.Ignore {
+		j.Ignored = append(j.Ignored, Area{r.Min.X, r.Min.Y, r.Dx(), r.Dy()})
+	}
 	if err == nil {
 		j.Verdict, err = golden.Judge(want, got, t.rules)
 	}
@@ -38,6 +47,29 @@ func (t target) judge(want image.Image, err error, got image.Image) (Judgement, 
 
 func (t target) unscored(problem string) Judgement {
 	return Judgement{Against: t.against, File: t.file, Verdict: golden.Fail(problem, t.rules.Limits)}
+}
+
+// each judges n cases in parallel, but only so many at once, to bound the memory. An error stops it.
+func (o *Options) each(ctx context.Context, n, atOnce int, judge func(i int) (CaseResult, error)) ([]CaseResult, error) {
+	cases, done := make([]CaseResult, n), 0
+	var counting sync.Mutex
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(min(atOnce, runtime.GOMAXPROCS(0)))
+	o.Progress(0, n)
+	for i := 0; i < n && running.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			cases[i], err = judge(i)
+			for k := range cases[i].Judgements {
+				cases[i].Judgements[k].trim()
+			}
+			counting.Lock()
+			defer counting.Unlock()
+			done++
+			o.Progress(done, n)
+			return err
+		})
+	}
+	return cases, cmp.Or(group.Wait(), ctx.Err())
 }
 
 // trim drops all but the worst tiles, so that a result is small whatever its pictures' size.

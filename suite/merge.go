@@ -54,7 +54,7 @@ func Merge(paths ...string) (Result, error) {
 		if merged.Approve == nil {
 			merged.Approve = p.Approve
 		}
-		merged.Pass = merged.Pass && p.Pass
+		merged.Pass, merged.Overridden = merged.Pass && p.Pass, merged.Overridden || p.Overridden
 		for _, c := range p.Cases {
 			if owner := owners[c.Name]; owner != nil && owner != p {
 				return Result{}, fmt.Errorf("%s: the case %q is also in %s", p.path, c.Name, owner.path)

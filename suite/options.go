@@ -63,7 +63,7 @@ func (o *Options) conclude(cases []CaseResult) Result {
 	cases = append([]CaseResult{}, cases...)
 	slices.SortStableFunc(cases, func(a, b CaseResult) int { return strings.Compare(a.Name, b.Name) })
 	failed := slices.ContainsFunc(cases, func(c CaseResult) bool { return !c.Pass })
-	return Result{Version: 1, Pass: !failed, Shard: o.Shard.String(), Cases: cases}
+	return Result{Version: resultVersion, Pass: !failed, Shard: o.Shard.String(), Cases: cases}
 }
 
 // A Shard is part Index, from 1, of Count. The zero value is the whole.

@@ -44,7 +44,7 @@ func Prove(ctx context.Context, path string, options Options) (Proof, error) {
 	if err != nil {
 		return Proof{}, err
 	}
-	proof := Proof{Version: 1, Caught: []string{}, Missed: []string{}}
+	proof := Proof{Version: resultVersion, Caught: []string{}, Missed: []string{}}
 	for _, fault := range scene.Faults() {
 		proof.Faults = append(proof.Faults, Trial{Fault: fault.Name})
 	}

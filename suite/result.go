@@ -62,11 +62,27 @@ type Judgement struct {
 	File    string `json:"file"`
 	Updated bool   `json:"updated,omitempty"`
 	// Tiles and FailingTiles count the regions of a picture that is judged on tiles, kept or not.
-	Tiles        int `json:"tiles,omitempty"`
-	FailingTiles int `json:"failing_tiles,omitempty"`
-	// Ignore is the parts of the picture that were left out.
-	Ignore []image.Rectangle `json:"ignore,omitempty"`
+	Tiles        int    `json:"tiles,omitempty"`
+	FailingTiles int    `json:"failing_tiles,omitempty"`
+	Ignored      []Area `json:"ignored,omitempty"`
 	golden.Verdict
+}
+
+// An Area is a part of a picture, in pixels from its top left corner.
+type Area struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Rules returns the limits and the ignored areas that the judgement was made with.
+func (j Judgement) Rules() golden.Rules {
+	rules := golden.Rules{Limits: j.Limits}
+	for _, a := range j.Ignored {
+		rules.Ignore = append(rules.Ignore, image.Rect(a.X, a.Y, a.X+a.Width, a.Y+a.Height))
+	}
+	return rules
 }
 
 // Err returns why the first broken case is so, or nil if none is.

@@ -7,6 +7,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/texture"
 )
 
 // GoldenMark comes before the extension of a case's golden.
@@ -44,12 +46,13 @@ func NewSlot(dir, name, golden string) Slot {
 type note struct {
 	Version int    `json:"version"`
 	Golden  string `json:"golden" key:"golden" path:"true"`
+	SHA256  string `json:"sha256" key:"sha256"` // of the golden that was judged; empty if there was none
 }
 
 // Keep makes the picture that save writes the pending one.
 func (s Slot) Keep(save func(path string) error) error {
-	if other, err := readNote(s.Pending); err == nil && !samePath(other, s.Golden) {
-		return fmt.Errorf("%s: it waits to replace another golden, %s: approve or delete it, with its note", s.Pending, other)
+	if other, err := readNote(s.Pending); err == nil && !samePath(other.Golden, s.Golden) {
+		return fmt.Errorf("%s: it waits to replace another golden, %s: approve or delete it, with its note", s.Pending, other.Golden)
 	} else if _, taken := os.Lstat(s.Pending); taken == nil && errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: this file is in the way of a pending picture", s.Pending)
 	}
@@ -57,7 +60,7 @@ func (s Slot) Keep(save func(path string) error) error {
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(note{noteVersion, golden})
+	text, err := json.Marshal(note{noteVersion, golden, digest(s.Golden)})
 	if err == nil {
 		err = files.Write(s.Pending+noteExtension, append(text, '\n'))
 	}
@@ -69,23 +72,38 @@ func (s Slot) Keep(save func(path string) error) error {
 
 // Clear deletes the pending picture, if there is one.
 func (s Slot) Clear() error {
-	if golden, err := readNote(s.Pending); err != nil || !samePath(golden, s.Golden) {
+	if n, err := readNote(s.Pending); err != nil || !samePath(n.Golden, s.Golden) {
 		return nil
 	}
 	return cmp.Or(Remove(s.Pending), Remove(s.Pending+noteExtension))
 }
 
-// readNote returns the golden of a pending picture.
-func readNote(pending string) (golden string, err error) {
+// CheckFresh refuses a pending picture whose golden has been replaced since it was judged.
+func (s Slot) CheckFresh() error {
+	n, err := readNote(s.Pending)
+	if now := digest(s.Golden); err == nil && now != n.SHA256 && now != digest(s.Pending) {
+		return fmt.Errorf("%s: its golden %s has changed or moved since it was judged: judge it again", s.Pending, s.Golden)
+	}
+	return err
+}
+
+func digest(path string) string {
+	data, err := files.Read(path, texture.MaxBytes)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(data))
+}
+
+func readNote(pending string) (n note, err error) {
 	settings, err := config.Read(pending + noteExtension)
 	if err == nil {
 		settings, _, err = config.CheckVersion(settings, noteVersion)
 	}
-	var n note
 	for _, s := range settings {
 		err = cmp.Or(err, config.Apply(&n, s))
 	}
-	return n.Golden, err
+	return n, err
 }
 
 // IsPending reports whether a file is a pending picture.
@@ -101,13 +119,14 @@ func IsPending(file string) bool {
 func Waiting(ctx context.Context, dir string) (slots []Slot, err error) {
 	found, err := List(ctx, dir, IsPending)
 	for _, file := range found {
-		s := Slot{Name: strings.TrimSuffix(file, pendingMark+path.Ext(file)), Pending: filepath.Join(dir, file)}
-		if s.Golden, err = readNote(s.Pending); err != nil {
+		n, err := readNote(filepath.Join(dir, file))
+		if err != nil {
 			return nil, err
 		}
+		s := Slot{strings.TrimSuffix(file, pendingMark+path.Ext(file)), n.Golden, filepath.Join(dir, file)}
 		// Notes come from CI's artefacts too, so one may not send its picture to just any file.
 		base, extension := path.Base(s.Name), path.Ext(file)
-		if !slices.Contains([]string{base, base + extension, base + GoldenMark + extension}, filepath.Base(s.Golden)) {
+		if filepath.Ext(s.Golden) != extension || !slices.Contains([]string{base, base + extension, base + GoldenMark + extension}, filepath.Base(s.Golden)) {
 			return nil, fmt.Errorf("%s: %q cannot be the golden of %s", s.Pending+noteExtension, s.Golden, s.Name)
 		}
 		slots = append(slots, s)

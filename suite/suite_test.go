@@ -1,0 +1,73 @@
+package suite
+
+import (
+	"fmt"
+	"image"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/scene"
+)
+
+func TestShardsCoverEveryCaseOnceAndEvenly(t *testing.T) {
+	for count := 1; count <= 8; count++ {
+		sizes := make([]int, count)
+		for i := range 800 {
+			owners := 0
+			for index := range count {
+				if (Shard{index + 1, count}).Has(fmt.Sprint("ui/shot-", i)) {
+					owners, sizes[index] = owners+1, sizes[index]+1
+				}
+			}
+			if owners != 1 {
+				t.Fatalf("case %d is in %d of %d shards", i, owners, count)
+			}
+		}
+		if slices.Max(sizes) > 2*slices.Min(sizes) {
+			t.Errorf("the shards have %v cases", sizes)
+		}
+	}
+	// The SHA-256 of "abc" starts ba7816bf8f01cfea (FIPS 180-2), and machines with two versions must agree.
+	if !(Shard{0xba7816bf8f01cfea%1000 + 1, 1000}).Has("abc") {
+		t.Error("a case has moved to another shard")
+	}
+}
+
+func TestAResultKeepsOnlyTheWorstTiles(t *testing.T) {
+	dir, img := t.TempDir(), image.NewGray(image.Rect(0, 0, 320, 320))
+	testenv.Must(0, golden.Save(filepath.Join(dir, "goldens/a.png"), img))
+	for i := range img.Pix {
+		img.Pix[i] = uint8(50 + 10*(i%320/32) + 10*(i/320/32))
+	}
+	testenv.Must(0, golden.Save(filepath.Join(dir, "shots/a.png"), img))
+	j := testenv.Must(Compare(t.Context(), filepath.Join(dir, "goldens"), filepath.Join(dir, "shots"), Options{})).Cases[0].Judgements[0]
+	if j.Tiles != 100 || j.FailingTiles != 100 || cap(j.Regions) > 20 || j.Regions[0].X != 288 || j.Regions[0].Y != 288 {
+		t.Errorf("%d of %d fail, with room for %d, and the worst is %v", j.FailingTiles, j.Tiles, cap(j.Regions), j.Regions[0])
+	}
+}
+
+func TestTheProjectsGoldensCatchEveryFault(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws many cases many times")
+	}
+	options := Options{Against: Golden, Renderer: new(scene.Renderer)}
+	proof := testenv.Must(Prove(t.Context(), testenv.Own(""), options))
+	if len(proof.Caught) != len(scene.Faults()) {
+		t.Errorf("the default level misses %v: add a case to testdata that shows them", proof.Missed)
+	}
+
+	// The case that proved it really fails under the fault, and not under looser limits.
+	trial := proof.Faults[slices.IndexFunc(proof.Faults, func(trial Trial) bool { return trial.Fault == "mip-nearest" })]
+	file := testenv.Own(trial.Case + ".toml")
+	options.Policy, options.Overrides = &golden.Policy{Level: new(golden.Default)}, []scene.Override{scene.Inject(trial.Fault)}
+	if j := testenv.Must(Check(t.Context(), file, options)).Cases[0].Judgements[0]; j.Pass || j.Margin != trial.Margin {
+		t.Errorf("check says %v, and prove %+v", j.Verdict, trial)
+	}
+	options.Policy, options.Overrides = &golden.Policy{Level: new(golden.CrossRenderer)}, nil
+	if loose := testenv.Must(Prove(t.Context(), file, options)); !slices.Contains(loose.Missed, trial.Fault) || len(loose.Caught) == 0 {
+		t.Errorf("loose limits catch %v and miss %v", loose.Caught, loose.Missed)
+	}
+}

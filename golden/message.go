@@ -17,6 +17,9 @@ func (v Verdict) String() string {
 		return fmt.Sprintf("%d pixels differ, and none may; ssim %.4f", v.Pixels, v.SSIM)
 	}
 	text := fmt.Sprintf("%.2fx the limit (%s); ssim %.4f", v.Margin, v.Limits, v.SSIM)
+	if v.Limits.filled().MaxMean < anyColor {
+		text += fmt.Sprintf(", mean %.1f", v.Mean)
+	}
 	for _, r := range v.Worst(1) {
 		text += fmt.Sprintf("; worst region ssim %.3f, color %.1f", r.SSIM, r.Color)
 	}

@@ -30,7 +30,7 @@ type Policy struct {
 	Level *Level
 	// MinSSIM, MaxColor and MaxMean replace the file's, unless they are 0.
 	MinSSIM, MaxColor, MaxMean float64
-	Ignore            []image.Rectangle // as well as the file's
+	Ignore                     []image.Rectangle // as well as the file's
 
 	mutex sync.Mutex
 	read  map[string][]section

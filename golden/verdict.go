@@ -32,4 +32,3 @@ type Region struct {
 func Fail(problem string, limits Limits) Verdict {
 	return Verdict{Problem: problem, Margin: maxMargin, Limits: limits.filled(), Regions: []Region{}}
 }
-

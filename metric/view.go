@@ -84,12 +84,12 @@ func (t *tile) load(v *view, r image.Rectangle) {
 		for y := range t[k] {
 			dst, src := &t[k][y], v.row(k, mirror(r.Min.Y-ssimRadius+y, v.bounds.Dy()))
 			copy(dst[4*from:], src[4*(left+from):])
-			for _, beyond := range [...][2]int{{0, from}, {to, min(to+2*kernel.Pad, kernel.Padded)}} {
-				for x := beyond[0]; x < beyond[1]; x++ {
-					le.PutUint32(dst[4*x:], le.Uint32(src[4*mirror(left+x, width):]))
-				}
+			for x := range from {
+				le.PutUint32(dst[4*x:], le.Uint32(src[4*mirror(left+x, width):]))
 			}
-			clear(dst[4*min(to+2*kernel.Pad, kernel.Padded):])
+			for x := to; x < kernel.Padded; x++ {
+				le.PutUint32(dst[4*x:], le.Uint32(src[4*mirror(left+x, width):]))
+			}
 		}
 	}
 }
@@ -104,9 +104,9 @@ func (t *tile) premultiply() (translucent bool) {
 }
 
 func mirror(i, length int) int {
-	if i >= 0 && i < length {
-		return i
+	if i < -length || i >= 2*length {
+		i %= 2 * length
 	}
-	i = (i%(2*length) + 2*length) % (2 * length)
+	i = max(i, -1-i)
 	return min(i, 2*length-1-i)
 }

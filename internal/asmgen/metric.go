@@ -10,6 +10,7 @@ import (
 func metricKernels() {
 	function("convolve", "dst, src, taps []float32, step int", convolve)
 	function("moments", "dst *Moments, want, got *PixelRow, n int", moments)
+	function("blur", "dst *Moments, window *Window, weights *[6]float32, n int", blur)
 	function("dissimilarity", "dst, sums *[Strip]float32, means *Moments, n int", dissimilarity)
 	function("columns", "dst *Columns, want, got *[5]PixelRow, n int", columns)
 	function("cells", "dst *[StripCells]Cell, columns *Columns, n int", cells)
@@ -76,6 +77,29 @@ func moments() {
 		for i, v := range []vector{a, b, add(square(a), square(b)), square(sub(a, b))} {
 			ctx.VMOVUPS(v, dst.Offset(i*rowSize).Idx(lane, 4))
 		}
+	})
+}
+
+func blur() {
+	const radius = 5
+	var weights [radius + 1]vector
+	given := pointer("weights")
+	for i := range weights {
+		weights[i] = broadcast(given.Offset(4 * i))
+	}
+	var rows [2*radius + 1]memory
+	window := pointer("window")
+	for i := range rows {
+		rows[i].Base = ctx.GP64()
+		ctx.MOVQ(window.Offset(8*i), rows[i].Base)
+	}
+	dst := pointer("dst")
+	eachVector(func(lane reg.GPVirtual) {
+		sum := mul(rows[radius].Idx(lane, 4), weights[radius])
+		for i := range radius {
+			sum = add(sum, mul(add(rows[i].Idx(lane, 4), rows[2*radius-i].Idx(lane, 4)), weights[i]))
+		}
+		store(dst, lane, sum)
 	})
 }
 

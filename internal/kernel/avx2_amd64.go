@@ -34,6 +34,9 @@ func convolveAVX2(dst, src, taps []float32, step int)
 func momentsAVX2(dst *Moments, want, got *PixelRow, n int)
 
 //go:noescape
+func blurAVX2(dst *Moments, window *Window, weights *[6]float32, n int)
+
+//go:noescape
 func dissimilarityAVX2(dst, sums *[Strip]float32, means *Moments, n int)
 
 //go:noescape

@@ -850,6 +850,64 @@ DATA all3a83126f<>+16(SB)/8, $0x3a83126f3a83126f
 DATA all3a83126f<>+24(SB)/8, $0x3a83126f3a83126f
 GLOBL all3a83126f<>(SB), RODATA|NOPTR, $32
 
+// func blurAVX2(dst *byte, window *byte, weights *byte, n int)
+// Requires: AVX, CMOV
+TEXT ·blurAVX2(SB), NOSPLIT, $0-32
+	MOVQ         weights+16(FP), AX
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 4(AX), Y1
+	VBROADCASTSS 8(AX), Y2
+	VBROADCASTSS 12(AX), Y3
+	VBROADCASTSS 16(AX), Y4
+	VBROADCASTSS 20(AX), Y5
+	MOVQ         window+8(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	MOVQ         24(AX), SI
+	MOVQ         32(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         48(AX), R9
+	MOVQ         56(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	MOVQ         80(AX), AX
+	MOVQ         dst+0(FP), R13
+	MOVQ         n+24(FP), R14
+	XORQ         R15, R15
+	SUBQ         $0x01, R14
+	CMOVQLT      R15, R14
+	ANDQ         $-8, R14
+
+vector1:
+	VMOVUPS (R8)(R14*4), Y6
+	VMULPS  Y5, Y6, Y6
+	VMOVUPS (CX)(R14*4), Y7
+	VADDPS  (AX)(R14*4), Y7, Y7
+	VMULPS  Y0, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (DX)(R14*4), Y7
+	VADDPS  (R12)(R14*4), Y7, Y7
+	VMULPS  Y1, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (BX)(R14*4), Y7
+	VADDPS  (R11)(R14*4), Y7, Y7
+	VMULPS  Y2, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (SI)(R14*4), Y7
+	VADDPS  (R10)(R14*4), Y7, Y7
+	VMULPS  Y3, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS (DI)(R14*4), Y7
+	VADDPS  (R9)(R14*4), Y7, Y7
+	VMULPS  Y4, Y7, Y7
+	VADDPS  Y7, Y6, Y6
+	VMOVUPS Y6, (R13)(R14*4)
+	SUBQ    $0x08, R14
+	JGE     vector1
+	VZEROUPPER
+	RET
+
 // func dissimilarityAVX2(dst *byte, sums *byte, means *byte, n int)
 // Requires: AVX, CMOV
 TEXT ·dissimilarityAVX2(SB), NOSPLIT, $0-32

@@ -36,6 +36,8 @@ func convolveAVX2(dst, src, taps []float32, step int) { panic("no assembly") }
 
 func momentsAVX2(dst *Moments, want, got *PixelRow, n int) { panic("no assembly") }
 
+func blurAVX2(dst *Moments, window *Window, weights *[6]float32, n int) { panic("no assembly") }
+
 func dissimilarityAVX2(dst, sums *[Strip]float32, means *Moments, n int) { panic("no assembly") }
 
 func columnsAVX2(dst *Columns, want, got *[5]PixelRow, n int) { panic("no assembly") }

@@ -67,12 +67,13 @@ func TestCellsFollowTheirDefinition(t *testing.T) {
 func TestSSIMKernelsMatchTheirTwins(t *testing.T) {
 	rows := randomRows(rand.New(rand.NewPCG(3, 4)), 0, 256)
 	onBothPaths(t, func() []float32 {
-		var m, blurred Moments
+		var m, blurred, means Moments
 		var sums [Strip]float32
 		m.Set(&rows[0], &rows[1])
 		Convolve(blurred[:], append(m[:], 1, 2, 3, 4), []float32{0.2, 0.5, 0.3}, 2)
-		blurred.AddDissimilarity(&sums, (*[Strip]float32)(m[:]))
-		return slices.Concat(m[:], blurred[:], sums[:])
+		means.Blur(&Window{&m, &blurred, &m, &m, &blurred, &m, &blurred, &m, &m, &m, &m}, &[6]float32{0.01, 0.02, 0.05, 0.1, 0.2, 0.24})
+		means.AddDissimilarity(&sums, (*[Strip]float32)(m[:]))
+		return slices.Concat(m[:], blurred[:], means[:], sums[:])
 	})
 }
 

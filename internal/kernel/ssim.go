@@ -38,6 +38,26 @@ func (m *Moments) Set(want, got *PixelRow) {
 	}
 }
 
+// SSIMRadius is how far SSIM's window reaches from its centre.
+const SSIMRadius = 5
+
+// A Window is the rows under SSIM's window, from the top.
+type Window [2*SSIMRadius + 1]*Moments
+
+// Blur sets m to the window's weighted sum. The weights are symmetric, so only those up to the centre are given.
+func (m *Moments) Blur(w *Window, weights *[SSIMRadius + 1]float32) {
+	if simd.AVX2 {
+		blurAVX2(m, w, weights, len(m))
+		return
+	}
+	r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10 := w[0][:], w[1][:], w[2][:], w[3][:], w[4][:], w[5][:], w[6][:], w[7][:], w[8][:], w[9][:], w[10][:]
+	k0, k1, k2, k3, k4, k5 := weights[0], weights[1], weights[2], weights[3], weights[4], weights[5]
+	for i := range m {
+		m[i] = float32(r5[i]*k5) + float32((r0[i]+r10[i])*k0) + float32((r1[i]+r9[i])*k1) +
+			float32((r2[i]+r8[i])*k2) + float32((r3[i]+r7[i])*k3) + float32((r4[i]+r6[i])*k4)
+	}
+}
+
 // AddDissimilarity sets dst to sums plus 1 - SSIM (Wang et al. 2004, equation 13),
 // for moments that have been blurred and moved to the start of their rows.
 func (m *Moments) AddDissimilarity(dst, sums *[Strip]float32) {

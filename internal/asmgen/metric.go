@@ -21,9 +21,10 @@ func metricKernels() {
 const (
 	pad, rowSize            = 8, 4 * 144
 	lowRows, highRows       = 0, 2 * rowSize
-	riseRow, fallRow        = 4 * rowSize, 5 * rowSize
-	differenceRow           = 6 * rowSize
-	contrastShare, grey     = 5, 128
+	riseRows, fallRows      = 4 * rowSize, 6 * rowSize
+	differenceRow           = 8 * rowSize
+	blurredShare, thinShare = 5, 8
+	grey                    = 128
 	ssimC1, ssimC2          = (0.01 * 255) * (0.01 * 255), (0.03 * 255) * (0.03 * 255)
 	eachWord, evenBytesMask = 0x00010001, 0x00ff00ff
 )
@@ -144,8 +145,11 @@ func columns() {
 			store(dst.Offset(lowRows+k*rowSize), lane, fold(ctx.VPMINUB, 5, row))
 			store(dst.Offset(highRows+k*rowSize), lane, fold(ctx.VPMAXUB, 5, row))
 		}
-		for k, offset := range []int{fallRow, riseRow} {
-			store(dst.Offset(offset), lane, fold(ctx.VPMINUB, 3, func(i int) value { return apply(ctx.VPSUBUSB, at(k, 1+i), at(1-k, 1+i)) }))
+		for k, offset := range []int{fallRows, riseRows} {
+			lead := func(row int) vector { return apply(ctx.VPSUBUSB, at(k, row), at(1-k, row)) }
+			two := apply(ctx.VPMINUB, lead(2), lead(3))
+			store(dst.Offset(offset), lane, apply(ctx.VPMINUB, two, lead(1)))
+			store(dst.Offset(offset+rowSize), lane, two)
 		}
 		for half := range 2 {
 			words := func(k, i int) vector { return unary(ctx.VPMOVZXBW, at(k, 1+i).Offset(16*half)) }
@@ -170,16 +174,22 @@ func cells() {
 	dst, src := pointer("dst"), pointer("columns")
 	eachVector(func(lane reg.GPVirtual) {
 		across := func(op func(...value), row, count int) vector {
-			return fold(op, count, func(i int) value { return src.Offset(row+4*(pad+i-count/2)).Idx(lane, 4) })
+			return fold(op, count, func(i int) value { return src.Offset(row+4*(pad+i-(count-1)/2)).Idx(lane, 4) })
 		}
 		contrast := fold(ctx.VPMINUB, 2, func(k int) value {
 			return apply(ctx.VPSUBB, across(ctx.VPMAXUB, highRows+k*rowSize, 5), across(ctx.VPMINUB, lowRows+k*rowSize, 5))
 		})
+		rise, fall := across(ctx.VPMINUB, riseRows, 3), across(ctx.VPMINUB, fallRows, 3)
+		shared := or(across(ctx.VPMINUB, riseRows+rowSize, 2), across(ctx.VPMINUB, fallRows+rowSize, 2)) // one of them is 0
+		thin := apply(ctx.VPADDUSB, shared, apply(ctx.VPSUBB, shared, or(rise, fall)))
 		excess := fold(ctx.VPADDW, 2, func(half int) value {
 			blurred := binomial(func(i int) value { return src.Offset(differenceRow+8*(pad+4*half+i-1)).Idx(lane, 8) })
-			return apply(ctx.VPSUBUSW, unary(ctx.VPABSW, blurred), apply(ctx.VPMULLW, widen(contrast, half), bits(contrastShare*eachWord)))
+			nearby := widen(contrast, half)
+			beyond := func(estimate vector, share uint32) vector {
+				return apply(ctx.VPSUBUSW, estimate, apply(ctx.VPMULLW, nearby, bits(share*eachWord)))
+			}
+			return apply(ctx.VPMAXUW, beyond(unary(ctx.VPABSW, blurred), blurredShare), beyond(shiftLeft(widen(thin, half), 4), thinShare))
 		})
-		rise, fall := across(ctx.VPMINUB, riseRow, 3), across(ctx.VPMINUB, fallRow, 3)
 		drift := fold(ctx.VPADDW, 2, func(half int) value { return subWords(widen(rise, half), widen(fall, half)) })
 
 		// Eight pixels' excess is at most 32640, so words hold the sums.

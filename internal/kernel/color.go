@@ -11,8 +11,11 @@ const StripCells = Strip / CellSize
 // A Cell holds, for each channel, sums of two kinds of difference between
 // pictures. Neither sees an edge that moved by part of a pixel, or dither.
 type Cell struct {
-	// Excess is in sixteenths of a code: the size of the difference, blurred by
-	// 1 2 1, less a share of the contrast that both pictures have in 5 x 5 pixels.
+	// Excess is in sixteenths of a code: the size of the difference, less a share
+	// of the contrast that both pictures have in 5 x 5 pixels. It is the greater
+	// of two estimates: the difference blurred by 1 2 1, and what 2 x 2 pixels
+	// share. The second sees thin lines on a texture. It counts again what 3 x 3
+	// do not share, to make up for the pixel that it takes off a line's width.
 	Excess [4]int32
 	// Drift is in codes, with a sign: as much of the difference as all of 3 x 3 pixels share.
 	Drift [4]int32
@@ -24,12 +27,13 @@ func (c *Cell) Add(d *Cell) {
 	c.Drift[0], c.Drift[1], c.Drift[2], c.Drift[3] = c.Drift[0]+d.Drift[0], c.Drift[1]+d.Drift[1], c.Drift[2]+d.Drift[2], c.Drift[3]+d.Drift[3]
 }
 
-const contrastShare = 5 // sixteenths
+// The shares of contrast, in sixteenths, for each estimate of Excess.
+const blurredShare, thinShare = 5, 8
 
 // Columns is AddDifferences' scratch: each channel of a row, with those above and below it.
 type Columns struct {
 	low, high  [2]PixelRow       // of each picture, over five rows
-	rise, fall PixelRow          // the least, over three
+	rise, fall [2]PixelRow       // the least, over three rows and over two
 	difference [4 * Padded]int16 // weighted 1, 2, 1
 }
 
@@ -43,24 +47,30 @@ func (c *Columns) AddDifferences(cells *[StripCells]Cell, want, got *[5]PixelRow
 	c.set(want, got)
 	for i := 4 * Pad; i < 4*(Pad+Strip); i++ {
 		cell, channel := &cells[(i/4-Pad)/CellSize], i%4
-		rise, fall := min(int32(c.rise[i-4]), int32(c.rise[i]), int32(c.rise[i+4])), min(int32(c.fall[i-4]), int32(c.fall[i]), int32(c.fall[i+4]))
+		three := func(r *PixelRow) int32 { return min(int32(r[i-4]), int32(r[i]), int32(r[i+4])) }
+		two := func(r *PixelRow) int32 { return min(int32(r[i]), int32(r[i+4])) }
+		rise, fall := three(&c.rise[0]), three(&c.fall[0])
 		cell.Drift[channel] += rise - fall
-		if blurred := int32(c.difference[i-4] + 2*c.difference[i] + c.difference[i+4]); blurred != 0 {
-			cell.Excess[channel] += max(max(blurred, -blurred)-contrastShare*min(c.contrast(0, i), c.contrast(1, i)), 0)
+		thin, blurred := min(2*(two(&c.rise[1])+two(&c.fall[1]))-rise-fall, 255), int32(c.difference[i-4]+2*c.difference[i]+c.difference[i+4])
+		if thin != 0 || blurred != 0 {
+			contrast := min(c.contrast(0, i), c.contrast(1, i))
+			cell.Excess[channel] += max(max(blurred, -blurred)-blurredShare*contrast, 16*thin-thinShare*contrast, 0)
 		}
 	}
 }
 
 func (c *Columns) set(want, got *[5]PixelRow) {
 	for k, r := range [2]*[5]PixelRow{want, got} {
-		for i := range c.rise {
+		for i := range len(PixelRow{}) {
 			p, q, s, t, u := int32(r[0][i]), int32(r[1][i]), int32(r[2][i]), int32(r[3][i]), int32(r[4][i])
 			c.low[k][i], c.high[k][i] = uint8(min(p, q, s, t, u)), uint8(max(p, q, s, t, u))
 		}
 	}
-	for i := range c.rise {
+	for i := range len(PixelRow{}) {
 		above, middle, below := int32(got[1][i])-int32(want[1][i]), int32(got[2][i])-int32(want[2][i]), int32(got[3][i])-int32(want[3][i])
-		c.rise[i], c.fall[i] = uint8(max(min(above, middle, below), 0)), uint8(-min(max(above, middle, below), 0))
+		rise, fall := max(min(middle, below), 0), -min(max(middle, below), 0)
+		c.rise[0][i], c.fall[0][i] = uint8(min(rise, max(above, 0))), uint8(min(fall, max(-above, 0)))
+		c.rise[1][i], c.fall[1][i] = uint8(rise), uint8(fall)
 		c.difference[i] = int16(above + 2*middle + below)
 	}
 }

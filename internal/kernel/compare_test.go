@@ -33,25 +33,32 @@ func randomRows(r *rand.Rand, base, spread int) (rows [5]PixelRow) {
 
 func TestCellsFollowTheirDefinition(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, c := range [][4]int{{0, 256, 0, 256}, {0, 1, 255, 1}, {255, 1, 0, 1}, {100, 9, 104, 9}, {90, 40, 60, 50}} {
+	for _, c := range [][4]int{{0, 256, 0, 256}, {0, 1, 255, 1}, {255, 1, 0, 1}, {100, 9, 104, 9}, {90, 40, 60, 50}, {0, 30, 130, 126}} {
 		a, b := randomRows(r, c[0], c[1]), randomRows(r, c[2], c[3])
 		var want [StripCells]Cell
 		for i := range 4 * Strip {
-			var blurred int32
-			var differences, around [2][]int32
-			for y := range 5 {
-				for x := range 5 {
-					u, v := int32(a[y][i+4*(Pad+x-2)]), int32(b[y][i+4*(Pad+x-2)])
-					around = [2][]int32{append(around[0], u), append(around[1], v)}
-					if weights := [5]int32{0, 1, 2, 1, 0}; weights[x]*weights[y] > 0 {
-						blurred += weights[x] * weights[y] * (v - u)
-						differences = [2][]int32{append(differences[0], v-u), append(differences[1], u-v)}
+			// square lists a value for each pixel from (from, from) to (to, to) around this one.
+			square := func(from, to int, value func(a, b int32) int32) (all []int32) {
+				for y := from; y <= to; y++ {
+					for x := from; x <= to; x++ {
+						all = append(all, value(int32(a[2+y][i+4*(Pad+x)]), int32(b[2+y][i+4*(Pad+x)])))
 					}
 				}
+				return all
 			}
-			contrast := min(slices.Max(around[0])-slices.Min(around[0]), slices.Max(around[1])-slices.Min(around[1]))
-			want[i/4/CellSize].Excess[i%4] += max(0, max(blurred, -blurred)-contrastShare*contrast)
-			want[i/4/CellSize].Drift[i%4] += max(0, slices.Min(differences[0])) - max(0, slices.Min(differences[1]))
+			difference := func(a, b int32) int32 { return b - a }
+			shared := func(d []int32) int32 { return max(slices.Min(d), 0) + min(slices.Max(d), 0) }
+			spread := func(v []int32) int32 { return slices.Max(v) - slices.Min(v) }
+			abs := func(v int32) int32 { return max(v, -v) }
+			var blurred int32
+			for k, d := range square(-1, 1, difference) {
+				blurred += d * []int32{1, 2, 1, 2, 4, 2, 1, 2, 1}[k]
+			}
+			contrast := min(spread(square(-2, 2, func(a, _ int32) int32 { return a })), spread(square(-2, 2, func(_, b int32) int32 { return b })))
+			drift := shared(square(-1, 1, difference))
+			thin := min(abs(2*shared(square(0, 1, difference))-drift), 255)
+			want[i/4/CellSize].Excess[i%4] += max(0, abs(blurred)-blurredShare*contrast, 16*thin-thinShare*contrast)
+			want[i/4/CellSize].Drift[i%4] += drift
 		}
 		got := onBothPaths(t, func() []Cell {
 			var cells [StripCells]Cell

@@ -70,6 +70,45 @@ func TestADifferenceStaysInItsRegion(t *testing.T) {
 	}
 }
 
+// Wide enough for several tiles, with one that is skipped for being the same.
+func TestTilesAndAssemblyChangeNoScore(t *testing.T) {
+	a := paint(301, 139, func(x, y int) color.NRGBA {
+		return color.NRGBA{uint8(x * y), uint8(x), uint8(y * y / 7), uint8(255 - x/290*y)}
+	})
+	b := paint(301, 139, func(x, y int) color.NRGBA { return a.NRGBAAt(x, max(y-x/133, 0)) })
+	run := func() (Scores, float64) {
+		flip, _, _ := FLIP(a, b)
+		return compare(a, b), flip
+	}
+	want, wantFLIP := run()
+	testenv.Portable(func() {
+		if got, flip := run(); !cmp.Equal(want, got) || flip != wantFLIP {
+			t.Errorf("FLIP %v, want %v\n%s", flip, wantFLIP, cmp.Diff(want, got))
+		}
+	})
+	transposed := func(m *image.NRGBA) image.Image {
+		return paint(139, 301, func(x, y int) color.NRGBA { return m.NRGBAAt(y, x) })
+	}
+	flip, _, _ := FLIP(transposed(a), transposed(b))
+	if ssim := testenv.Must(SSIM(transposed(a), transposed(b))); math.Abs(ssim-want.SSIM) > 1e-5 || math.Abs(flip-wantFLIP) > 1e-5 {
+		t.Errorf("transposed, SSIM is %v and FLIP %v; want %v and %v", ssim, flip, want.SSIM, wantFLIP)
+	}
+}
+
+func TestEverySmallSizeIsScored(t *testing.T) {
+	for _, width := range []int{1, 2, 7, 9, 11, 127, 129, 237} {
+		for _, height := range []int{1, 3, 10, 65} {
+			level := func(v uint8) image.Image {
+				return paint(width, height, func(int, int) color.NRGBA { return color.NRGBA{v, v, v, 255} })
+			}
+			got := compare(level(0), level(255))
+			if flip, _, _ := FLIP(level(0), level(255)); got.SSIM > 0.01 || got.Color != 255 || got.Mean != 255 || got.Pixels != width*height || flip < 0.9 {
+				t.Errorf("%d x %d: %+v, FLIP %v", width, height, got.Score, flip)
+			}
+		}
+	}
+}
+
 func TestThreadsAndPixelFormatsChangeNothing(t *testing.T) {
 	want := compare(pattern(0), pattern(3))
 	wide, source := image.NewNRGBA64(image.Rect(7, 9, 157, 119)), pattern(3)
@@ -79,14 +118,5 @@ func TestThreadsAndPixelFormatsChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	if diff := cmp.Diff(want, compare(pattern(0), wide)); diff != "" {
 		t.Error(diff)
-	}
-}
-
-func TestTinyPicturesAreScored(t *testing.T) {
-	dot := func(v uint8) image.Image {
-		return paint(1, 1, func(int, int) color.NRGBA { return color.NRGBA{v, v, v, 255} })
-	}
-	if got := compare(dot(0), dot(255)); got.SSIM > 0.01 || got.Color != 255 {
-		t.Errorf("got %+v", got)
 	}
 }

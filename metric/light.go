@@ -85,7 +85,7 @@ func (p *pair) exposures() (scales []float32) {
 			for k := range both {
 				if value := both[k][c]; value != both[1-k][c] && (value < 0 || value > 1) && vec.Finite(value) {
 					_, stops := math.Frexp(float64(value))
-					needed[one(value < 0)][blocks(max(stops, 0), stopsApart)] = true
+					needed[math.Float32bits(value)>>31][blocks(max(stops, 0), stopsApart)] = true
 				}
 			}
 		}

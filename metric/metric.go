@@ -7,6 +7,8 @@ package metric
 import (
 	"fmt"
 	"image"
+
+	"github.com/regress/regress/internal/parallel"
 )
 
 // A Score is how alike two pictures are over some area.
@@ -59,6 +61,7 @@ func Compare(want, got image.Image, grid Grid, ignore ...image.Rectangle) (Score
 // Map draws where Compare finds a difference. Pixels that are the same are black.
 // Shade is given each of the others as a Score: its region's SSIM, and the Color
 // around it and the picture's Mean, but neither above the pixel's own difference.
+// It is called from several goroutines.
 func Map(want, got image.Image, grid Grid, shade func(Score) uint8, ignore ...image.Rectangle) (*image.Gray, error) {
 	p, err := newPair(want, got, ignore)
 	if err != nil {
@@ -72,22 +75,23 @@ func Map(want, got image.Image, grid Grid, shade func(Score) uint8, ignore ...im
 	for v := range p.views() {
 		v.largestDifferences(heat.Pix)
 	}
-	for i, region := range scores.Regions {
-		r := grid.Region(i)
-		for y := r.Min.Y; y < r.Max.Y; y++ {
-			for x := r.Min.X; x < r.Max.X; x++ {
+	parallel.With(p.bounds.Dy(), func(differs *[]int32, y int) {
+		*differs = append((*differs)[:0], make([]int32, p.bounds.Dx())...)
+		p.countRow(*differs, y)
+		for region, part := range grid.cut(image.Rect(0, y, p.bounds.Dx(), y+1)) {
+			for x := part.Min.X; x < part.Max.X; x++ {
 				pixel := heat.PixOffset(x, y)
 				own := heat.Pix[pixel]
-				if heat.Pix[pixel] = 0; p.differing(pixel, 1) == 0 {
+				if heat.Pix[pixel] = 0; (*differs)[x] == 0 {
 					continue
 				} else if p.nonFinite(pixel) {
 					own = fullScale
 				}
 				color := float64(min(float32(own), *colors.at(x, y)))
-				heat.Pix[pixel] = shade(Score{region.SSIM, color, min(color, scores.Mean), 1})
+				heat.Pix[pixel] = shade(Score{scores.Regions[region].SSIM, color, min(color, scores.Mean), 1})
 			}
 		}
-	}
+	})
 	return heat, nil
 }
 
@@ -99,12 +103,15 @@ func (p *pair) compare(grid Grid) (Scores, colorField, error) {
 		return Scores{}, colorField{}, fmt.Errorf("the grid does not divide a picture of %d x %d", size.X, size.Y)
 	}
 	scores, colors := Scores{Score: Score{SSIM: 1}, Regions: make([]Score, grid.Len())}, newColorField(p.bounds.Max)
+	if p.identical() {
+		for i := range scores.Regions {
+			scores.Regions[i].SSIM = 1
+		}
+		return scores, colors, nil
+	}
 	for i, count := range p.count(grid) {
 		scores.Regions[i] = Score{SSIM: 1, Pixels: count}
 		scores.Pixels += count
-	}
-	if p.identical() {
-		return scores, colors, nil
 	}
 	for v := range p.views() {
 		m := v.measure(grid, true)

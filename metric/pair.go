@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/texture"
 )
@@ -110,47 +111,33 @@ func (p *pair) identical() bool { return bytes.Equal(p.pix[0], p.pix[1]) }
 // count returns how many pixels differ in each region.
 func (p *pair) count(grid Grid) []int {
 	counts, columns := make([]int, grid.Len()), grid.Columns()
-	parallel.For(len(grid.Y)-1, func(row int) {
+	parallel.With(len(grid.Y)-1, func(byX *[]int32, row int) {
+		*byX = append((*byX)[:0], make([]int32, p.bounds.Dx())...)
 		for y := grid.Y[row]; y < grid.Y[row+1]; y++ {
-			for column, x := range grid.X[:columns] {
-				counts[row*columns+column] += p.differing(y*p.bounds.Dx()+x, grid.X[column+1]-x)
+			p.countRow(*byX, y)
+		}
+		for column := range columns {
+			for _, n := range (*byX)[grid.X[column]:grid.X[column+1]] {
+				counts[row*columns+column] += int(n)
 			}
 		}
 	})
 	return counts
 }
 
-// differing returns how many of a run of pixels differ and can be seen in either picture.
-func (p *pair) differing(first, count int) (n int) {
-	a, b := p.run(0, first, count), p.run(1, first, count)
-	if bytes.Equal(a, b) {
-		return 0
+// countRow adds 1 to the count of each pixel of a row that differs and can be seen in either picture.
+func (p *pair) countRow(counts []int32, y int) {
+	a, b := p.run(0, y*len(counts), len(counts)), p.run(1, y*len(counts), len(counts))
+	if p.depth == codes8 {
+		kernel.CountDiffering(counts, a, b)
+		return
 	}
-	switch p.depth {
-	case codes8:
-		for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-			u, v := le.Uint32(a), le.Uint32(b)
-			n += one(u != v) & one((u|v)>>24 != 0)
-		}
-	case codes16:
-		for ; len(a) > 0; a, b = a[8:], b[8:] {
-			u, v := le.Uint64(a), le.Uint64(b)
-			n += one(u != v) & one((u|v)>>48 != 0)
-		}
-	case floats:
-		for ; len(a) > 0; a, b = a[16:], b[16:] {
-			n += one([16]byte(a) != [16]byte(b))
+	for x, size := 0, int(p.depth); x < len(counts); x, a, b = x+1, a[size:], b[size:] {
+		hidden := p.depth == codes16 && le.Uint16(a[6:])|le.Uint16(b[6:]) == 0
+		if !hidden && !bytes.Equal(a[:size], b[:size]) {
+			counts[x]++
 		}
 	}
-	return n
-}
-
-// one spares a branch that would often be missed.
-func one(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // views returns the pair as 8-bit codes: once, or for floats at each exposure that they need.

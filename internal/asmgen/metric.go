@@ -14,6 +14,7 @@ func metricKernels() {
 	function("dissimilarity", "dst, sums *[Strip]float32, means *Moments, n int", dissimilarity)
 	function("columns", "dst *Columns, want, got *[5]PixelRow, n int", columns)
 	function("cells", "dst *[StripCells]Cell, columns *Columns, n int", cells)
+	function("differing", "counts *int32, want, got *byte, n int", differing)
 	function("power", "dst, x, y *float32, n int", power)
 }
 
@@ -199,6 +200,15 @@ func cells() {
 		pairs := addWords(lower, upper)
 		sums := addWords(pairs, permute(pairs, 0x4e))
 		store(dst, lane, addInt(shiftRight(apply(ctx.VPUNPCKLWD, sums, sums), 16), dst.Idx(lane, 4)))
+	})
+}
+
+func differing() {
+	counts, want, got := pointer("counts"), pointer("want"), pointer("got")
+	eachVector(func(lane reg.GPVirtual) {
+		a, b := load(want.Idx(lane, 4)), load(got.Idx(lane, 4))
+		alike := or(apply(ctx.VPCMPEQD, a, b), apply(ctx.VPCMPEQD, shiftRight(or(a, b), 24), bits(0))) // -1 if so
+		store(counts, lane, addInt(addInt(alike, bits(1)), counts.Idx(lane, 4)))
 	})
 }
 

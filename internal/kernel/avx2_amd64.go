@@ -46,4 +46,7 @@ func columnsAVX2(dst *Columns, want, got *[5]PixelRow, n int)
 func cellsAVX2(dst *[StripCells]Cell, columns *Columns, n int)
 
 //go:noescape
+func differingAVX2(counts *int32, want, got *byte, n int)
+
+//go:noescape
 func powerAVX2(dst, x, y *float32, n int)

@@ -1172,6 +1172,40 @@ DATA all00080008<>+16(SB)/8, $0x0008000800080008
 DATA all00080008<>+24(SB)/8, $0x0008000800080008
 GLOBL all00080008<>(SB), RODATA|NOPTR, $32
 
+// func differingAVX2(counts *byte, want *byte, got *byte, n int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·differingAVX2(SB), NOSPLIT, $0-32
+	MOVQ    counts+0(FP), AX
+	MOVQ    want+8(FP), CX
+	MOVQ    got+16(FP), DX
+	MOVQ    n+24(FP), BX
+	XORQ    SI, SI
+	SUBQ    $0x01, BX
+	CMOVQLT SI, BX
+	ANDQ    $-8, BX
+
+vector1:
+	VMOVUPS  (CX)(BX*4), Y0
+	VMOVUPS  (DX)(BX*4), Y1
+	VPCMPEQD Y1, Y0, Y2
+	VORPS    Y1, Y0, Y0
+	VPSRAD   $0x18, Y0, Y0
+	VPCMPEQD all00000000<>+0(SB), Y0, Y0
+	VORPS    Y0, Y2, Y0
+	VPADDD   all00000001<>+0(SB), Y0, Y0
+	VPADDD   (AX)(BX*4), Y0, Y0
+	VMOVUPS  Y0, (AX)(BX*4)
+	SUBQ     $0x08, BX
+	JGE      vector1
+	VZEROUPPER
+	RET
+
+DATA all00000001<>+0(SB)/8, $0x0000000100000001
+DATA all00000001<>+8(SB)/8, $0x0000000100000001
+DATA all00000001<>+16(SB)/8, $0x0000000100000001
+DATA all00000001<>+24(SB)/8, $0x0000000100000001
+GLOBL all00000001<>(SB), RODATA|NOPTR, $32
+
 // func powerAVX2(dst *byte, x *byte, y *byte, n int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·powerAVX2(SB), NOSPLIT, $0-32

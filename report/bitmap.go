@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -32,7 +33,7 @@ func newBitmap(t *texture.Texture) *bitmap {
 	case *image.NRGBA64:
 		b.Depth, b.pix = 2, m.Pix
 	}
-	if s.Format.Precision() < texture.Half && s.Format.Packing == texture.Unpacked {
+	if !s.Format.HighRange() {
 		return b
 	}
 	light := &bitmap{s.Width, s.Height, 4, 4, make([]byte, 0, 16*s.Width*s.Height), b}
@@ -47,6 +48,9 @@ func newBitmap(t *texture.Texture) *bitmap {
 }
 
 func (b *bitmap) bounds() image.Rectangle { return image.Rect(0, 0, b.Width, b.Height) }
+
+// codes returns b, or what stands for it if it holds floats.
+func (b *bitmap) codes() *bitmap { return cmp.Or(b.shown, b) }
 
 func (b *bitmap) row(y, from, to int) []byte {
 	size := b.Channels * b.Depth
@@ -95,9 +99,7 @@ func (b *bitmap) pack(area image.Rectangle, base *bitmap) *patch {
 // preview returns a JPEG of at most side pixels each way. Colour is averaged, over
 // grey; a single channel keeps its maximum, so that a small error stays in sight.
 func (b *bitmap) preview(side int) []byte {
-	if b.shown != nil {
-		return b.shown.preview(side)
-	}
+	b = b.codes()
 	step := (max(b.Width, b.Height) + side - 1) / side
 	small := image.NewRGBA(image.Rect(0, 0, (b.Width+step-1)/step, (b.Height+step-1)/step))
 	for y := range small.Rect.Dy() {

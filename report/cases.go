@@ -3,12 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/regress/regress/diagnose"
+	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/suite"
 )
 
@@ -26,19 +26,13 @@ func worstFirst(cases []suite.CaseResult) []int {
 		}
 		return 3
 	}
-	unscored := func(c suite.CaseResult) int {
-		if decisive(c).Problem != "" {
-			return 0
-		}
-		return 1
-	}
 	order := make([]int, len(cases))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int {
 		a, b := cases[i], cases[j]
-		return cmp.Or(rank(a)-rank(b), unscored(a)-unscored(b), cmp.Compare(decisive(b).Margin, decisive(a).Margin), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(decisive(b).Margin, decisive(a).Margin), cmp.Compare(a.Name, b.Name))
 	})
 	return order
 }
@@ -97,9 +91,9 @@ func reason(c suite.CaseResult) string {
 	case len(c.Judgements) == 0:
 		parts = append(parts, string(c.Status))
 	case j.Against == suite.Golden:
-		parts = append(parts, summary(j.Verdict))
+		parts = append(parts, j.Verdict.String())
 	default:
-		parts = append(parts, "against "+j.Against+": "+summary(j.Verdict))
+		parts = append(parts, "against "+j.Against+": "+j.Verdict.String())
 	}
 	return oneLine(strings.Join(parts, "; "))
 }
@@ -144,11 +138,5 @@ func approval(words []string, c suite.CaseResult) string {
 	if strings.HasPrefix(c.Name, "-") && !slices.Contains(words, "--") {
 		words = append(words, "--")
 	}
-	words = append(words, c.Name)
-	for i, word := range words {
-		if !regexp.MustCompile(`^[\w@%+:,./-][\w@%+:,./=-]*$`).MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return store.Command(append(words, c.Name)...)
 }

@@ -1,21 +1,22 @@
 package report
 
 import (
-	"cmp"
 	"image"
 	"slices"
 
-	"github.com/regress/regress/golden"
 	"github.com/regress/regress/suite"
+	"github.com/regress/regress/texture"
 )
 
 // An exhibit is the pictures of one case as the page holds them.
 type exhibit struct {
-	Detail  detail    `json:"detail"`
-	Actual  *figure   `json:"actual"`
-	Redrawn *figure   `json:"redrawn"`
-	Stored  []*figure `json:"stored"` // one for each judgement
-	Heat    []*figure `json:"heat"`   // likewise
+	Detail  detail  `json:"detail"`
+	Actual  *figure `json:"actual"`
+	Redrawn *figure `json:"redrawn"`
+	// These have an item for each judgement.
+	Stored []*figure `json:"stored"`
+	Heat   []*figure `json:"heat"`
+	Tiles  []*tiles  `json:"tiles"`
 }
 
 // A detail is how much of its pictures a case gets.
@@ -34,13 +35,16 @@ type figure struct {
 	Problem string `json:"problem,omitempty"`
 	Patch   *patch `json:"patch,omitempty"`
 	Preview []byte `json:"preview,omitempty"`
+	texture *texture.Texture
 }
 
 // newExhibit returns a case's pictures, not yet encoded.
 func newExhibit(c suite.CaseResult, all sources) *exhibit {
 	e := &exhibit{Actual: newFigure(all.actual), Redrawn: newFigure(all.redrawn)}
 	for i, j := range c.Judgements {
-		e.Stored, e.Heat = append(e.Stored, newFigure(all.stored[i])), append(e.Heat, heatFigure(all.stored[i], all.actual, j))
+		stored := newFigure(all.stored[i])
+		heat, failing := locate(j, stored, e.Actual)
+		e.Stored, e.Heat, e.Tiles = append(e.Stored, stored), append(e.Heat, heat), append(e.Tiles, failing)
 	}
 	return e
 }
@@ -50,20 +54,9 @@ func newFigure(s source) *figure {
 	case s.problem != nil:
 		return &figure{Problem: oneLine(s.problem.Error())}
 	case s.texture != nil:
-		return &figure{bitmap: newBitmap(s.texture), File: s.file}
+		return &figure{bitmap: newBitmap(s.texture), File: s.file, texture: s.texture}
 	}
 	return nil
-}
-
-func heatFigure(want, got source, j suite.Judgement) *figure {
-	if want.texture == nil || got.texture == nil || j.Problem != "" {
-		return nil
-	}
-	heat, err := golden.ErrorMap(want.texture.Picture(), got.texture.Picture(), j.Rules())
-	if err != nil { // a picture has been replaced since it was judged
-		return &figure{Problem: err.Error()}
-	}
-	return &figure{bitmap: &bitmap{Width: heat.Rect.Dx(), Height: heat.Rect.Dy(), Channels: 1, Depth: 1, pix: heat.Pix}}
 }
 
 // figures returns those that have a picture.
@@ -109,11 +102,9 @@ func (e *exhibit) fits(area image.Rectangle) bool {
 // worstSpot returns a small square in the middle of a case's worst region.
 func worstSpot(c suite.CaseResult) image.Rectangle {
 	const half = 24
-	regions := decisive(c).Regions
-	if len(regions) == 0 {
-		return image.Rectangle{}
+	for _, r := range decisive(c).Worst(1) {
+		x, y := r.X+r.Width/2, r.Y+r.Height/2
+		return image.Rect(x-half, y-half, x+half, y+half)
 	}
-	r := slices.MaxFunc(regions, func(a, b golden.Region) int { return cmp.Compare(a.Margin, b.Margin) })
-	x, y := r.X+r.Width/2, r.Y+r.Height/2
-	return image.Rect(x-half, y-half, x+half, y+half)
+	return image.Rectangle{}
 }

@@ -74,8 +74,8 @@ func (g gallery) keep(ctx context.Context, c *suite.CaseResult) (sources, error)
 	}
 	c.Judgements = slices.Clone(c.Judgements)
 	for i := range c.Judgements {
-		if j := &c.Judgements[i]; c.Status == suite.New && j.Against == suite.Golden {
-			j.File = "" // it was not there to be judged, even if it is now
+		if j := &c.Judgements[i]; c.Pruned || c.Status == suite.New && j.Against == suite.Golden {
+			j.File = "" // whatever is there now is not what was judged
 		}
 		all.stored = append(all.stored, move(&c.Judgements[i].File))
 	}

@@ -27,7 +27,6 @@ type entry struct {
 	suite.CaseResult
 	Label    string   `json:"label"`
 	Reason   string   `json:"reason"`
-	Margin   float64  `json:"margin"`
 	Decisive int      `json:"decisive"` // the judgement to show first
 	Command  string   `json:"command"`
 	Limits   []string `json:"limits"` // of each judgement, in words
@@ -127,7 +126,7 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 
 // writeCase writes an entry and then its exhibit, which the page parses only when it is opened.
 func writeCase(w io.Writer, c suite.CaseResult, command string, e *exhibit) error {
-	item := entry{CaseResult: c, Label: oneLine(c.Name), Reason: reason(c), Margin: decisive(c).Margin, Decisive: decisiveIndex(c), Command: command}
+	item := entry{CaseResult: c, Label: oneLine(c.Name), Reason: reason(c), Decisive: decisiveIndex(c), Command: command}
 	for _, j := range c.Judgements {
 		item.Limits = append(item.Limits, j.Limits.String())
 	}

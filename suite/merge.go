@@ -120,43 +120,30 @@ func parseResult(text []byte) (result Result, err error) {
 		return result, fmt.Errorf(`%s: it lacks "version" or "cases"`, refusal)
 	}
 	for _, c := range result.Cases {
-		if err := c.validate(); err != nil {
-			return result, fmt.Errorf("%s: the case %q %w", refusal, c.Name, err)
+		if !slices.Contains([]Status{Passed, Changed, New, Missing, Unused, Updated, Broken}, c.Status) {
+			return result, fmt.Errorf("%s: the case %q has the unknown status %q", refusal, c.Name, c.Status)
 		}
 	}
 	return result, nil
-}
-
-// validate refuses what a report could not show.
-func (c CaseResult) validate() error {
-	if !slices.Contains([]Status{Passed, Changed, New, Missing, Unused, Updated, Broken}, c.Status) {
-		return fmt.Errorf("has the unknown status %q", c.Status)
-	}
-	for _, j := range c.Judgements {
-		if cells := len(c.Roughness) * len(c.Metallic); c.Roughness != nil && j.Problem == "" && !j.Pass && len(j.Regions) != cells {
-			return fmt.Errorf("has %d regions for %d cells", len(j.Regions), cells)
-		}
-	}
-	return nil
 }
 
 // checkShards refuses a shard that is missing, repeated or from another division.
 func checkShards(parts []part) error {
 	seen, count := map[int]string{}, 0
 	for i, p := range parts {
-		var index, of int
+		var shard Shard
 		if p.Shard != "" {
-			if fmt.Sscanf(p.Shard, "%d/%d", &index, &of); index < 1 || index > of {
-				return fmt.Errorf("%s: the shard %q is not of the form I/N", p.path, p.Shard)
+			if err := shard.UnmarshalText([]byte(p.Shard)); err != nil {
+				return files.Error(p.path, err)
 			}
 		}
-		if i > 0 && of != count {
+		if i > 0 && shard.Count != count {
 			return fmt.Errorf("%s is %s, but %s is %s", p.path, p.share(), parts[0].path, parts[0].share())
 		}
-		if other, repeated := seen[index]; repeated && of > 0 {
+		if other, repeated := seen[shard.Index]; repeated && count > 0 {
 			return fmt.Errorf("shard %s is given twice, as %s and %s", p.Shard, other, p.path)
 		}
-		seen[index], count = p.path, of
+		seen[shard.Index], count = p.path, shard.Count
 	}
 	for index := 1; index <= count; index++ {
 		if _, ok := seen[index]; !ok {

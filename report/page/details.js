@@ -5,32 +5,32 @@ function readout({ pointer, named, width, height, subject: { actual, stored, hea
   const { x, y } = pointer ?? { x: -1 };
   if (x < 0 || y < 0 || x >= width || y >= height) return span("faint", "Point at a pixel for its red, green, blue and alpha.");
   const item = (name, text) => span("", span("faint", name + " "), text);
-  const numbers = (values) => values.map((value) => short(value, 7)).join(" ");
+  const numbers = (values) => values.map(shortest).join(" ");
   const absent = (picture) => (x < picture.width && y < picture.height ? "not in this page" : "outside");
   const [want, got, level] = [stored, actual, heat].map((picture) => picture?.at(x, y));
   return [
     item("pixel", `${x}, ${y}`),
     named.filter(({ picture }) => picture !== redrawn).map(({ name, picture }) => item(name, picture.at(x, y) ? numbers(picture.at(x, y)) : absent(picture))),
     want && got && stored.depth === actual.depth && item("change", numbers(got.map((value, c) => value - want[c]))),
-    level && item("error", (level[0] === 255 ? "≥ " : "") + times(Math.round((level[0] / atLimit) * 50) / 50)),
+    level && item("error", level[0] < atLimit ? times(level[0] / atLimit) : "beyond the limit"),
   ];
 }
 
-function legend({ view, named, subject: { judgement } }) {
+function legend({ view, named, subject: { judgement, failing } }) {
   const ramp = span("key ramp"), has = (depth) => named.some(({ picture }) => picture.depth === depth);
   ramp.style.background = `linear-gradient(to right, ${heatColors.slice(1).map(([r, g, b]) => `rgb(${r} ${g} ${b})`)})`;
   return [
-    view === "heat" && span("", "differs", ramp, "twice the limit; red starts at it"),
+    view === "heat" && span("", ramp, "blue differs, within the limits; red is beyond them, and yellower the larger the change"),
     view === "flicker" && span("", "Space holds it, and flips by hand."),
-    judgement?.regions?.some((region) => !region.pass) && span("", span("key"), "worst failing regions"),
-    judgement?.ignored && span("", span("key ignored"), "ignored"),
+    failing.length && span("", span("key"), judgement.tiles ? `${judgement.failing_tiles} of ${judgement.tiles} tiles fail` : "failing regions"),
+    judgement?.ignore && span("", span("key ignored"), "ignored"),
     has(2) && span("", "16-bit values run to 65535."),
     has(4) && span("", "HDR: values are linear light. It is shown times the exposure, in stops, clipped and as sRGB."),
   ];
 }
 
 function notice(entry, exhibit) {
-  if (!exhibit) return entry.margin || entry.judgements?.some((j) => j.pixels) ? "Of the cases that pass, only those nearest their limits have pictures." : [];
+  if (!exhibit) return entry.judgements?.some((j) => j.pixels) ? "Of the cases that pass, only those nearest their limits have pictures." : [];
   const figures = [["actual", exhibit.actual], ["our rendering", exhibit.redrawn], ...(exhibit.stored ?? []).map((figure, i) => [entry.judgements[i].against, figure])];
   const lacking = {
     reduced: "To keep this page small, these are previews, with exact pixels only at the worst region.",
@@ -38,7 +38,7 @@ function notice(entry, exhibit) {
   }[exhibit.detail];
   const links = figures.filter(([, figure]) => figure?.file).map(([name, figure]) => el("a", { href: figure.file, target: "_blank" }, name));
   return [
-    [...figures, ...(exhibit.heat ?? []).map((figure) => ["heat map", figure])].map(([name, figure]) => figure?.problem && el("div", {}, `Not shown: ${name}: ${figure.problem}`)),
+    [...figures, ...(exhibit.heat ?? []).map((figure) => ["heat map", figure])].map(([name, figure]) => figure?.problem && !entry.reason.includes(figure.problem) && el("div", {}, `Not shown: ${name}: ${figure.problem}`)),
     lacking && links.length && el("div", {}, lacking + " In the report's folder:", links),
   ];
 }
@@ -80,9 +80,10 @@ function details(entry, judgement, goTo) {
   ];
   const regions = judgement?.regions ?? [], columns = entry.roughness?.length, isGrid = regions.length === columns * entry.metallic?.length;
   const worst = regions.filter((region) => region.margin > 0).sort((a, b) => b.margin - a.margin).slice(0, 8);
-  const scored = (entry.judgements ?? []).map((j, i) => ({ ...j, limits: entry.limits[i] })).filter((j) => !j.problem && j.regions?.length + j.ssim);
+  const scored = (entry.judgements ?? []).map((j, i) => ({ ...j, limits: entry.limits[i] })).filter((j) => !j.problem);
   const flip = scored.some((j) => j.flip !== undefined);
   return [
+    entry.diagnosis?.notes && part("The diagnosis notes", entry.diagnosis.notes.map((text) => el("p", {}, text))),
     warnings.length && part("Warnings", warnings.map((text) => el("p", { className: "note" }, text))),
     isGrid && part(`Each cell's margin against ${judgement.against}, with its ssim and color`,
       table(["roughness", ...entry.roughness.map((value) => short(value))], entry.metallic.map((metallic, row) => [

@@ -22,4 +22,6 @@ const span = (className, ...children) => el("span", { className }, ...children);
 const press = (button, pressed) => button.setAttribute("aria-pressed", pressed);
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 const short = (x, digits = 3) => String(Number(x.toPrecision(digits)));
+// The fewest digits that name a code or a float32.
+const shortest = (x) => [5, 6, 7, 8, 9].map((digits) => short(x, digits)).find((text) => Object.is(Math.fround(text), Math.fround(x))) ?? String(x);
 const times = (margin) => margin.toFixed(margin < 10 ? 2 : margin < 100 ? 1 : 0) + "×";

@@ -8,9 +8,9 @@ const tone = (entry) => (!entry.pass ? "bad" : entry.status === "passed" ? "good
 function buildList() {
   const rows = document.createDocumentFragment(), counts = new Map([["all", entries.length]]);
   for (const entry of entries) {
-    const scored = entry.margin > 0 && ["changed", "passed"].includes(entry.status);
+    const { margin, problem } = entry.judgements?.[entry.decisive] ?? {}, scored = margin > 0 && !problem && entry.status !== "updated";
     entry.row = el("button", { className: "row", title: `${entry.label}\n${entry.reason}`, onclick: () => select(entry) },
-      span("label", el("bdi", {}, entry.label)), span("mark " + tone(entry), scored ? times(entry.margin) : entry.status));
+      span("label", el("bdi", {}, entry.label)), span("mark " + tone(entry), scored ? times(margin) : entry.status));
     entry.words = [entry.label, ...(entry.diagnosis?.faults ?? []).map((fault) => fault.name)].join(" ").toLowerCase();
     rows.append(entry.row);
     counts.set(entry.status, (counts.get(entry.status) ?? 0) + 1);
@@ -39,6 +39,7 @@ async function select(entry) {
   Object.assign(state, { entry, pictures: null });
   if (!entry) return viewer.show({});
   entry.row.setAttribute("aria-current", true);
+  if (document.activeElement.matches(".row")) entry.row.focus({ preventScroll: true });
   const list = $("list");
   list.scrollTop = clamp(list.scrollTop, entry.row.offsetTop + entry.row.offsetHeight - list.clientHeight, entry.row.offsetTop);
   $("case").setAttribute("aria-busy", true);
@@ -73,7 +74,7 @@ function judgeAgainst(index) {
   fill("against", judgements.length > 1 && judgements.map((j, k) =>
     el("button", { ariaPressed: String(k === i), onclick: () => judgeAgainst(k) }, span(j.pass ? "good" : "bad", j.pass ? "✓ " : "✗ "), j.against)));
   fill("details", details(entry, judgement, (region) => viewer.goTo(region)));
-  viewer.show({ ...pictures, stored: pictures.stored[i], heat: pictures.heat[i], judgement });
+  viewer.show({ ...pictures, stored: pictures.stored[i], heat: pictures.heat[i], judgement, failing: failingAreas(judgement, pictures.tiles?.[i]) });
 }
 
 function step(by) {
@@ -117,7 +118,7 @@ const keys = [
   ["s", "status", { s: nextStatus }],
   ["1–4", "view", Object.fromEntries(Object.keys(views).map((view, i) => [i + 1, () => viewer.setView(view)]))],
   ["space", "flip", { " ": holdFlicker }],
-  ["+ − 0", "zoom, fit", { "+": () => viewer.zoom(2), "=": () => viewer.zoom(2), "-": () => viewer.zoom(1 / 2), 0: () => viewer.fit() }],
+  ["+ − 0", "zoom, fit", { "+": () => viewer.stepZoom(1), "=": () => viewer.stepZoom(1), "-": () => viewer.stepZoom(-1), 0: () => viewer.fit() }],
   ["arrows", "move", { ArrowLeft: () => arrow(-1, 0), ArrowRight: () => arrow(1, 0), ArrowUp: () => arrow(0, -1), ArrowDown: () => arrow(0, 1) }],
   ["w", "worst region", { w: () => viewer.goToWorst() }],
   ["o", "outlines", { o: () => viewer.toggleOutlines() }],

@@ -19,7 +19,7 @@ class Painter {
     c.save();
     c.setTransform(scale, 0, 0, scale, this.left, this.top);
     c.imageSmoothingQuality = "high";
-    picture.draw(c, scale >= 2);
+    picture.draw(c, scale >= 2 || scale === 1);
     c.restore();
   }
 
@@ -76,15 +76,28 @@ class Painter {
     }
   }
 
-  outlines(judgement) {
-    for (const region of judgement?.regions ?? []) if (!region.pass) this.box(region, "#ff3b6b");
-    for (const area of judgement?.ignored ?? []) this.box(area, "#19b5d8", [5, 3]);
+  outlines({ failing, judgement }) {
+    // An edge that two failing regions share is left out.
+    const edges = new Set(), c = this.context;
+    for (const { x, y, width, height } of failing) {
+      for (const edge of [[x, y, width, 0], [x, y + height, width, 0], [x, y, 0, height], [x + width, y, 0, height]].map(String)) {
+        if (!edges.delete(edge)) edges.add(edge);
+      }
+    }
+    c.beginPath();
+    for (const edge of edges) {
+      const [x, y, width, height] = edge.split(",").map(Number), [left, top, across, down] = this.place({ x, y, width, height });
+      c.moveTo(Math.round(left), Math.round(top));
+      c.lineTo(Math.round(left + across), Math.round(top + down));
+    }
+    Object.assign(c, { strokeStyle: "#ff3b6b", lineWidth: 2 * Math.round(this.ratio), lineCap: "square" }).stroke();
+    for (const { Min, Max } of judgement?.ignore ?? []) this.box({ x: Min.X, y: Min.Y, width: Max.X - Min.X, height: Max.Y - Min.Y }, "#19b5d8", [5, 4]);
   }
 
   box(area, strokeStyle, dashes = []) {
-    const [x, y, width, height] = this.place(area).map(Math.round), c = Object.assign(this.context, { strokeStyle, lineWidth: Math.round(this.ratio) });
+    const [x, y, width, height] = this.place(area).map(Math.round), c = Object.assign(this.context, { strokeStyle, lineWidth: 2 * Math.round(this.ratio), lineCap: "butt" });
     c.setLineDash(dashes.map((length) => length * this.ratio));
-    c.strokeRect(x + c.lineWidth / 2, y + c.lineWidth / 2, width, height);
+    c.strokeRect(x, y, width, height);
     c.setLineDash([]);
   }
 }

@@ -107,10 +107,10 @@ function toCanvas(image) {
   return canvas;
 }
 
-// golden.ErrorMap is 128 at a limit. Blue is within it, and red to yellow is beyond.
+// The levels are those of report/locate.go. Blue is within the limits, and red to yellow is beyond.
 const atLimit = 128;
 const heatColors = Array.from({ length: 256 }, (_, level) => {
-  const [from, to] = level < atLimit ? [[30, 50, 150, 130], [70, 150, 255, 255]] : [[230, 30, 60, 255], [255, 235, 90, 255]];
+  const [from, to] = level < atLimit ? [[30, 50, 150, 130], [70, 150, 255, 255]] : [[200, 0, 50, 255], [255, 255, 110, 255]];
   return from.map((start, c) => (level ? Math.round(start + ((to[c] - start) * (level % atLimit)) / atLimit) : 0));
 });
 
@@ -126,5 +126,15 @@ async function loadExhibit(exhibit) {
   const [redrawn, stored, heat] = await Promise.all([Picture.load(exhibit.redrawn), all(exhibit.stored), all(exhibit.heat)]);
   for (const picture of [actual, redrawn, ...stored]) picture?.develop(0);
   heat.forEach((map, i) => map?.colorize(actual, stored[i]));
-  return { actual, redrawn, stored, heat };
+  return { actual, redrawn, stored, heat, tiles: exhibit.tiles };
+}
+
+// A result keeps only the worst tiles, so an exhibit lists them all if there are more.
+function failingAreas(judgement, tiles) {
+  if (!tiles) return judgement?.regions?.filter((region) => !region.pass) ?? [];
+  const { x, y } = tiles, columns = x.length - 1;
+  return Array.from(fromBase64(tiles.failing)).flatMap((fails, i) => {
+    const column = i % columns, row = Math.floor(i / columns);
+    return fails ? { x: x[column], y: y[row], width: x[column + 1] - x[column], height: y[row + 1] - y[row] } : [];
+  });
 }

@@ -12,8 +12,8 @@ class Viewer {
   constructor() {
     this.buttons = Object.entries(views).map(([view, text]) => el("button", { id: "view-" + view, onclick: () => this.setView(view) }, text));
     fill("views", this.buttons);
-    $("zoom-in").onclick = () => this.zoom(2);
-    $("zoom-out").onclick = () => this.zoom(1 / 2);
+    $("zoom-in").onclick = () => this.stepZoom(1);
+    $("zoom-out").onclick = () => this.stepZoom(-1);
     $("fit").onclick = () => this.fit();
     $("worst").onclick = () => this.goToWorst();
     $("outlines").onclick = () => this.toggleOutlines();
@@ -23,7 +23,7 @@ class Viewer {
     setInterval(() => this.view === "flicker" && !this.paused && this.flip(), 450);
   }
 
-  // Takes what is to be compared: the pictures actual, stored, heat and redrawn, and a judgement. Any may be absent.
+  // Takes what is to be compared: the pictures actual, stored, heat and redrawn, a judgement and its failing areas. Any may be absent.
   show(subject) {
     const { actual, stored, redrawn, judgement } = (this.subject = subject);
     this.named = [[judgement?.against, stored], ["actual", actual], ["our rendering of the fault", redrawn]]
@@ -69,8 +69,9 @@ class Viewer {
       return { columns, width, height, scale: Math.min(width / this.width, height / this.height) };
     });
     const best = layouts.reduce((a, b) => (b.scale > a.scale ? b : a));
-    this.pane = { width: best.width, height: Math.round(Math.max(best.scale * this.height, Math.min(best.height, 160))) };
-    this.fitted = { scale: best.scale, x: this.width / 2, y: this.height / 2 };
+    const scale = best.scale < 1 ? best.scale : Math.floor(best.scale); // so that pixels stay square
+    this.pane = { width: Math.floor(best.width), height: Math.round(Math.max(best.scale * this.height, Math.min(best.height, 120))) };
+    this.fitted = { scale, x: this.width / 2, y: this.height / 2 };
     this.panes = Array.from({ length: count }, () => this.newPane());
     $("stage").style.gridTemplateColumns = `repeat(${best.columns}, 1fr)`;
     fill("stage", this.panes.map(({ caption, canvas }) => el("div", { className: "pane" }, caption, canvas)));
@@ -86,7 +87,7 @@ class Viewer {
   newPane() {
     const { width, height } = this.pane;
     const canvas = el("canvas", { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) });
-    canvas.style.height = height + "px";
+    Object.assign(canvas.style, { width: width + "px", height: height + "px" });
     const place = (event) => {
       const box = canvas.getBoundingClientRect();
       return { x: event.clientX - box.left, y: event.clientY - box.top };
@@ -147,6 +148,11 @@ class Viewer {
     this.look(next, still.x + ((x - still.x) * scale) / next, still.y + ((y - still.y) * scale) / next);
   }
 
+  // Goes to the next power of two, up or down.
+  stepZoom(by) {
+    if (this.panes.length) this.zoom(2 ** (by * (Math.floor(by * Math.log2(this.eye.scale) + 1e-6) + 1)) / this.eye.scale);
+  }
+
   pan(across, down) {
     const c = this.camera;
     if (c) this.look(c.scale, c.x + across / c.scale, c.y + down / c.scale);
@@ -181,23 +187,24 @@ class Viewer {
 
   draw() {
     if (!this.panes.length) return;
-    const [stored, actual] = this.named;
+    const [stored, actual] = this.named, isOurs = ({ picture }) => picture === this.subject.redrawn;
+    const sides = this.named.length > 2 ? [...this.named.slice(1), stored] : this.named; // our rendering stays beside the shot
     const title = ({ name, picture }) => span("", el("b", {}, name), span("faint", `  ${picture.width} × ${picture.height}`));
     this.panes.forEach(({ canvas, caption }, i) => {
       const paint = new Painter(canvas, this);
-      const shown = { side: this.named[i], slider: stored, flicker: this.flipped ? actual : stored, heat: actual }[this.view];
+      const shown = { side: sides[i], slider: stored, flicker: this.flipped ? actual : stored, heat: actual }[this.view];
       caption.replaceChildren(title(shown));
       if (this.view === "heat") {
         paint.heat(shown.picture, this.subject.heat);
         caption.replaceChildren(el("b", {}, `error against ${stored.name}`));
       } else {
-        paint.picture(shown.picture, shown.picture === this.subject.redrawn);
+        paint.picture(shown.picture, isOurs(shown));
       }
       if (this.view === "slider") {
         paint.rightOf(this.divider, actual.picture);
         caption.append(title(actual));
       }
-      if (this.outlines) paint.outlines(this.subject.judgement);
+      if (this.outlines && !isOurs(shown)) paint.outlines(this.subject);
       if (this.pointer && this.eye.scale >= 6) paint.box({ ...this.pointer, width: 1, height: 1 }, "#fff");
     });
     $("stage").classList.toggle("zoomed", Boolean(this.camera));

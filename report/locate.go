@@ -3,6 +3,7 @@ package report
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/metric"
@@ -23,7 +24,8 @@ func locate(j suite.Judgement, want, got *figure) (heat *figure, failing *tiles)
 		return nil, nil
 	}
 	a, b := want.texture.Picture(), got.texture.Picture()
-	rules := golden.Rules{Limits: j.Limits, Ignore: j.Ignore, Grid: metric.Tiles(got.bounds().Size(), golden.TileSize)}
+	rules := j.Rules()
+	rules.Grid = gridOf(j, got.bounds().Size())
 	levels, err := golden.ErrorMap(a, b, rules)
 	if err == nil && j.FailingTiles > len(j.Regions) {
 		failing, err = failingTiles(a, b, rules)
@@ -33,6 +35,20 @@ func locate(j suite.Judgement, want, got *figure) (heat *figure, failing *tiles)
 	}
 	grade(levels.Pix, want.codes(), got.codes())
 	return &figure{bitmap: &bitmap{Width: got.Width, Height: got.Height, Channels: 1, Depth: 1, pix: levels.Pix}}, failing
+}
+
+// gridOf returns the regions that a picture was judged on: tiles, or the cells of a sweep.
+func gridOf(j suite.Judgement, size image.Point) metric.Grid {
+	if j.Tiles > 0 {
+		return metric.Tiles(size, golden.TileSize)
+	}
+	x, y := []int{0, size.X}, []int{0, size.Y}
+	for _, r := range j.Regions {
+		x, y = append(x, r.X), append(y, r.Y)
+	}
+	slices.Sort(x)
+	slices.Sort(y)
+	return metric.Grid{X: slices.Compact(x), Y: slices.Compact(y)}
 }
 
 func failingTiles(want, got image.Image, rules golden.Rules) (*tiles, error) {

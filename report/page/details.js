@@ -23,7 +23,7 @@ function legend({ view, named, subject: { judgement, failing } }) {
     view === "heat" && span("", ramp, "blue differs, within the limits; red is beyond them, and yellower the larger the change"),
     view === "flicker" && span("", "Space holds it, and flips by hand."),
     failing.length && span("", span("key"), judgement.tiles ? `${judgement.failing_tiles} of ${judgement.tiles} tiles fail` : "failing regions"),
-    judgement?.ignore && span("", span("key ignored"), "ignored"),
+    judgement?.ignored && span("", span("key ignored"), "ignored"),
     has(2) && span("", "16-bit values run to 65535."),
     has(4) && span("", "HDR: values are linear light. It is shown times the exposure, in stops, clipped and as sRGB."),
   ];
@@ -94,8 +94,8 @@ function details(entry, judgement, goTo) {
       table(["margin", "at", "size", "ssim", "color", "pixels that differ"],
         worst.map((r) => [margin(r), `${r.x}, ${r.y}`, `${r.width} × ${r.height}`, r.ssim.toFixed(3), r.color.toFixed(1), String(r.pixels)]))),
     scored.length && part("Whole picture",
-      table(present(["against", "margin", "limits of a region", "ssim", "color", "pixels that differ", flip && "flip"]),
-        scored.map((j) => present([span("", j.against), span(j.pass ? "good" : "bad", times(j.margin)), j.limits, j.ssim.toFixed(4), j.color.toFixed(2), String(j.pixels), flip && span("", j.flip?.toFixed(4))]))),
+      table(present(["against", "margin", "limits", "ssim", "color", "mean", "pixels that differ", flip && "flip"]),
+        scored.map((j) => present([span("", j.against), span(j.pass ? "good" : "bad", times(j.margin)), j.limits, j.ssim.toFixed(4), j.color.toFixed(2), j.mean.toFixed(2), String(j.pixels), flip && span("", j.flip?.toFixed(4))]))),
       el("p", { className: "faint" }, "A margin is the largest share of a limit that a region uses. Above 1× it fails.")),
   ];
 }

@@ -91,7 +91,7 @@ class Painter {
       c.lineTo(Math.round(left + across), Math.round(top + down));
     }
     Object.assign(c, { strokeStyle: "#ff3b6b", lineWidth: 2 * Math.round(this.ratio), lineCap: "square" }).stroke();
-    for (const { Min, Max } of judgement?.ignore ?? []) this.box({ x: Min.X, y: Min.Y, width: Max.X - Min.X, height: Max.Y - Min.Y }, "#19b5d8", [5, 4]);
+    for (const area of judgement?.ignored ?? []) this.box(area, "#19b5d8", [5, 4]);
   }
 
   box(area, strokeStyle, dashes = []) {

@@ -52,7 +52,7 @@ func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, e
 		}
 		draws = append(draws, shader.draws()...)
 	}
-	return stage{draws, size}, nil
+	return stage{draws: draws, size: size, textured: len(maps.bound) > 0}, nil
 }
 
 // drawingOrder puts blended parts last, the farthest first.

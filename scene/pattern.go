@@ -76,7 +76,7 @@ func (r *Renderer) patternStage(c *Case, b *binder) (stage, error) {
 		return stage{}, fmt.Errorf("%s: %w", name, err)
 	}
 	s, err := b.upload(t, c.Samplers.Material, c.Pattern.Levels)
-	return stage{pattern.draws(c.Pattern, size.aspect(), s), size}, err
+	return stage{draws: pattern.draws(c.Pattern, size.aspect(), s), size: size, textured: true}, err
 }
 
 // quad returns two triangles. Each corner is a position and three varyings.

@@ -92,6 +92,7 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 		quantizer: kernel.NewQuantizer(c.Profile.WriteThresholds(c.Curves.Encode)),
 	}
 	if c.Scene == SweepScene { // test patterns have no engine
+		frame.target.SampleShading = c.Engine.SampleShading && !stage.textured
 		frame.adopt(c, s == nil)
 	}
 	if s != nil {
@@ -102,13 +103,13 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 
 // A stage is a case's draws, and the size that they are for.
 type stage struct {
-	draws []raster.Draw
-	size  Size
+	draws    []raster.Draw
+	size     Size
+	textured bool // so it is shaded once a pixel, and its textures are filtered as a GPU's are
 }
 
 // adopt takes on how the case's engine makes a picture. One that is spied on is left as it is shaded.
 func (f *Frame) adopt(c *Case, developed bool) {
-	f.target.SampleShading = c.IsSweep() && c.Engine.SampleShading
 	if !developed {
 		return
 	}

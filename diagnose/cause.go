@@ -40,10 +40,15 @@ func (e *Examiner) detail(fault fit.Fault, found *fit.Explanation, c *change) st
 	switch fault {
 	case fit.MaxLODZero, fit.TooSharp, fit.TooBlurry:
 		middle := e.intended.Sweep.Columns / 2
-		intended, apparent := e.intended.Sweep.ColumnRoughness(middle), found.Apparent[middle]
-		text := fmt.Sprintf("roughness %.3g looks like %.2g", intended, apparent)
+		looks := func(e *fit.Explanation) string {
+			if e.Apparent[middle] == 0 {
+				return "a mirror"
+			}
+			return fmt.Sprintf("%.2f", e.Apparent[middle])
+		}
+		text := fmt.Sprintf("roughness %.3g looks like %s", e.intended.Sweep.ColumnRoughness(middle), looks(found))
 		if c != nil {
-			text += fmt.Sprintf(", and in the golden like %.2g", c.golden.Apparent[middle])
+			text += ", and in the golden like " + looks(c.golden)
 		}
 		return text + e.misreading(found)
 	case fit.Mirrored:

@@ -41,6 +41,9 @@ func (m *model) apparentRoughness(g Guess) []float32 {
 			before, at, after := costs[best-1][column], costs[best][column], costs[best+1][column]
 			apparent[column] *= vec.Exp2((before - after) / (max(before, after) - at) / 12)
 		}
+		if apparent[column] < 0.11 { // no blurrier than the patch that a point is averaged over
+			apparent[column] = 0
+		}
 	}
 	return apparent
 }

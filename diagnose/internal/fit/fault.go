@@ -141,3 +141,11 @@ func (s *standard) charge(g *Guess) (faults faultSet, price float32) {
 	}
 	return faults, price + float32(min(s.exposureOff(g), 1)*s.habit)
 }
+
+// Faults returns those that can be found.
+func Faults() (all []Fault) {
+	for _, s := range suspects {
+		all = append(all, s.fault)
+	}
+	return all
+}

@@ -28,4 +28,3 @@ func must[T any](value T, err error) T {
 	}
 	return value
 }
-

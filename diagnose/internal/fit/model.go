@@ -28,7 +28,7 @@ type bench struct {
 type shader struct {
 	*model
 	pbr.Lighting
-	chain *chain
+	chain     *chain
 	pose      vec.Mat4
 	baseColor vec.Vec3
 }

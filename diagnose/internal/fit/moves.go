@@ -99,7 +99,10 @@ func (s *search) steps(t trial) []Guess {
 		n.add(func(g *Guess) { g.Lookup.Seams = sampler.PerFace })
 	}
 	if t.misfit > 2 && t.Guess == s.best[0].Guess {
-		n.add(func(g *Guess) { undoLookup(g, &s.base); g.GammaMips, g.Clamp, g.Tone, g.Sun = true, s.base.Clamp, s.base.Tone, 1 })
+		n.add(func(g *Guess) {
+			undoLookup(g, &s.base)
+			g.GammaMips, g.Clamp, g.Tone, g.Sun = true, s.base.Clamp, s.base.Tone, 1
+		})
 	}
 	n.add(func(g *Guess) {
 		for _, curve := range [...]*texture.Curve{&g.Decode, &g.Encode} {

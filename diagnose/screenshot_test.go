@@ -1,0 +1,251 @@
+package diagnose
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/jpeg"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	xdraw "golang.org/x/image/draw"
+
+	"github.com/regress/regress/diagnose/internal/fit"
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/scene"
+)
+
+func load(settings ...string) scene.Case {
+	var overrides []scene.Override
+	for _, setting := range settings {
+		overrides = append(overrides, scene.Assign(setting))
+	}
+	return testenv.Must(scene.Load("", overrides...))
+}
+
+var (
+	renderer scene.Renderer
+	standard = sync.OnceValue(func() *Examiner { return testenv.Must(NewExaminer(scene.Default())) })
+)
+
+func render(t *testing.T, settings ...string) *image.NRGBA {
+	return testenv.Must(testenv.Must(renderer.Prepare(t.Context(), load(settings...))).Picture(t.Context()))
+}
+
+// realShot returns one of the project's screenshots of real engines, under the built-in environment.
+func realShot(name string) image.Image {
+	return testenv.Must(golden.Load(testenv.Own("shots/" + name + ".png")))
+}
+
+func names(d *Diagnosis) (all []string) {
+	for _, cause := range d.Faults {
+		all = append(all, cause.Name)
+	}
+	return slices.Sorted(slices.Values(all))
+}
+
+func wantFaults(t *testing.T, label string, d *Diagnosis, want ...string) {
+	t.Helper()
+	if !slices.Equal(names(d), slices.Sorted(slices.Values(want))) {
+		t.Errorf("%s: got %+v, want %v", label, d.Faults, want)
+	}
+}
+
+// framed puts a shot at (x, y) in a larger, black picture.
+func framed(shot image.Image, width, height, x, y int) *image.NRGBA {
+	frame := image.NewNRGBA(image.Rect(0, 0, width, height))
+	draw.Draw(frame, frame.Rect, image.Black, image.Point{}, draw.Src)
+	draw.Draw(frame, shot.Bounds().Add(image.Pt(x, y)), shot, image.Point{}, draw.Src)
+	return frame
+}
+
+func scaled(shot image.Image, width, height int) image.Image {
+	out := image.NewNRGBA(image.Rect(0, 0, width, height))
+	xdraw.CatmullRom.Scale(out, out.Rect, shot, shot.Bounds(), draw.Src, nil)
+	return out
+}
+
+func compressed(shot image.Image, quality int) image.Image {
+	var file bytes.Buffer
+	testenv.Must(0, jpeg.Encode(&file, shot, &jpeg.Options{Quality: quality}))
+	return testenv.Must(jpeg.Decode(&file))
+}
+
+// behind paints over the black background, but for the outlines.
+func behind(shot image.Image, paint func(x, y int) color.NRGBA) image.Image {
+	out := framed(shot, 864, 288, 0, 0)
+	for i := range 864 * 288 {
+		if x, y := i%864, i/864; (2*(x%96)-95)*(2*(x%96)-95)+(2*(y%96)-95)*(2*(y%96)-95) > 87*87 {
+			out.SetNRGBA(x, y, paint(x, y))
+		}
+	}
+	return out
+}
+
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow")
+	}
+}
+
+func TestRealShotsAreNamedAsTheyAreLabelled(t *testing.T) {
+	run := func(t *testing.T, dir string, examiner *Examiner) {
+		shots := testenv.JSON[[]struct {
+			File   string
+			Faults []string
+		}](dir + "/labels.json")
+		for i, s := range shots {
+			if testing.Short() && i%8 != 0 {
+				continue
+			}
+			shot, good := testenv.Must(golden.Load(dir+"/"+s.File)), testenv.Must(golden.Load(dir+"/"+path.Dir(s.File)+"/healthy.png"))
+			wantFaults(t, s.File+" beside its golden", testenv.Must(examiner.DiagnoseChange(t.Context(), good, shot)), s.Faults...)
+			if !slices.Contains(s.Faults, "mip-nearest") {
+				wantFaults(t, s.File, testenv.Must(examiner.Diagnose(t.Context(), shot)), s.Faults...)
+			}
+		}
+		if len(shots) < 8 {
+			t.Errorf("there are only %d", len(shots))
+		}
+	}
+	t.Run("own", func(t *testing.T) { run(t, testenv.Own("shots"), standard()) })
+	t.Run("full", func(t *testing.T) {
+		slow(t)
+		run(t, testenv.Data(t, "engines"), testenv.Must(NewExaminer(load("env="+testenv.Data(t, "env/courtyard.hdr")))))
+	})
+}
+
+func TestPathTracersAndOtherRenderersAreHealthy(t *testing.T) {
+	for _, name := range []string{"references/blender.png", "references/ue4.png", "ground-truth.golden.png"} {
+		shot := testenv.Must(golden.Load(testenv.Own(name)))
+		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), shot)))
+	}
+}
+
+func TestParametersAreMeasured(t *testing.T) {
+	slow(t)
+	for setting, want := range map[string]string{
+		"engine=godot-4.0-beta7":     "baked squared, read linearly",
+		"faults=env-rotated=90":      "turned +90 degrees",
+		"faults=env-rotated=-37":     "turned -37 degrees",
+		"faults=env-mirrored=z":      "along z",
+		"faults=exposure=0.85":       "gain 0.85",
+		"faults=tone-mapped=neutral": "the curve neutral",
+		"faults=max-lod-zero":        "roughness 0.5 looks like a mirror",
+		"sampler.max_lod=2":          "no level above 2 is read",
+	} {
+		shot := render(t, setting)
+		d := testenv.Must(standard().Diagnose(t.Context(), shot))
+		if len(d.Faults) != 1 || !strings.Contains(d.Faults[0].Detail, want) {
+			t.Errorf("%s: got %+v, want one that says %q", setting, d.Faults, want)
+		}
+		if v := testenv.Must(golden.Judge(shot, testenv.Must(d.Redraw(t.Context())), golden.Rules{})); v.SSIM < 0.98 {
+			t.Errorf("%s: redrawn by %v, it has an SSIM of %.3f", setting, d.Settings, v.SSIM)
+		}
+	}
+}
+
+func TestTheRarerFaults(t *testing.T) {
+	slow(t)
+	good := render(t, "engine=galacean-1.6", "ibl.albedo=table")
+	for _, fault := range []string{"cube-seams", "dfg-flipped", "gamma-mips"} {
+		shot := render(t, "engine=galacean-1.6", "ibl.albedo=table", "faults="+fault)
+		examiner := testenv.Must(NewExaminer(load("engine=galacean-1.6", "ibl.albedo=table")))
+		wantFaults(t, fault, testenv.Must(examiner.DiagnoseChange(t.Context(), good, shot)), fault)
+	}
+}
+
+func TestDiagnosisGoesOnBehindWhatIsDeclared(t *testing.T) {
+	meant := []string{"engine=filament", "environment.turn=-90", "color.exposure=1.5", "color.tone=aces"}
+	examiner := testenv.Must(NewExaminer(load(meant...)))
+	wantFaults(t, "as meant", testenv.Must(examiner.Diagnose(t.Context(), render(t, meant...))))
+	wantFaults(t, "and faulty", testenv.Must(examiner.Diagnose(t.Context(), render(t, append(meant, "faults=max-lod-zero")...))), "max-lod-zero")
+	wantFaults(t, "with no curve", testenv.Must(examiner.Diagnose(t.Context(), render(t, meant[:3]...))), "tone-mapped")
+	// A golden declares all that it shows.
+	wantFaults(t, "by a golden", testenv.Must(standard().DiagnoseChange(t.Context(), render(t, meant...), render(t, append(meant, "faults=mip-nearest")...))), "mip-nearest")
+}
+
+func TestOtherSweeps(t *testing.T) {
+	sweep := []string{"sweep.columns=5", "sweep.rows=2", "sweep.roughness=[1, 0.1]", "sweep.metallic=[0, 1]", "sweep.base_color=#80A0E0"}
+	examiner := testenv.Must(NewExaminer(load(sweep...)))
+	wantFaults(t, "healthy", testenv.Must(examiner.Diagnose(t.Context(), render(t, sweep...))))
+	wantFaults(t, "faulty", testenv.Must(examiner.Diagnose(t.Context(), render(t, append(sweep, "faults=srgb-decode-twice")...))), "srgb-decode-twice")
+}
+
+func TestShotsAsPeopleTakeThem(t *testing.T) {
+	slow(t)
+	for name, take := range map[string]func(image.Image) image.Image{
+		"small":      func(m image.Image) image.Image { return scaled(m, 288, 96) },
+		"large":      func(m image.Image) image.Image { return scaled(m, 2000, 667) },
+		"JPEG":       func(m image.Image) image.Image { return compressed(m, 70) },
+		"off centre": func(m image.Image) image.Image { return framed(m, 1280, 720, 37, 400) },
+		"a row down": func(m image.Image) image.Image { return framed(m, 864, 672, 0, 96) },
+		"framed":     func(m image.Image) image.Image { return framed(m, 900, 300, 18, 6) },
+		"in a page": func(m image.Image) image.Image {
+			return compressed(framed(scaled(m, 600, 200), 1920, 1080, 1100, 90), 85)
+		},
+		"on white": func(m image.Image) image.Image {
+			return behind(m, func(_, _ int) color.NRGBA { return color.NRGBA{255, 255, 255, 255} })
+		},
+		"on nothing": func(m image.Image) image.Image { return behind(m, func(_, _ int) color.NRGBA { return color.NRGBA{} }) },
+		"on a sky": func(m image.Image) image.Image {
+			return behind(m, func(x, y int) color.NRGBA { return color.NRGBA{uint8(x / 4), uint8(100 + y/2), 200, 255} })
+		},
+	} {
+		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), take(realShot("three/terrace/healthy")))))
+		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), take(realShot("three/terrace/max-lod-zero")))), "max-lod-zero")
+		if !strings.HasPrefix(name, "on ") {
+			wantFaults(t, name+", beside a plain golden", testenv.Must(standard().DiagnoseChange(t.Context(), realShot("three/terrace/healthy"), take(realShot("three/terrace/healthy")))))
+		}
+	}
+}
+
+func TestWhatCannotBeExplainedIsUnknown(t *testing.T) {
+	good, random := realShot("three/terrace/healthy"), rand.New(rand.NewPCG(1, 2))
+	edit := func(area image.Rectangle, change func(color.NRGBA) color.NRGBA) image.Image {
+		out := framed(good, 864, 288, 0, 0)
+		for i := range area.Dx() * area.Dy() {
+			x, y := area.Min.X+i%area.Dx(), area.Min.Y+i/area.Dx()
+			out.SetNRGBA(x, y, change(out.NRGBAAt(x, y)))
+		}
+		return out
+	}
+	green := func(color.NRGBA) color.NRGBA { return color.NRGBA{0, 255, 0, 255} }
+	for name, shot := range map[string]image.Image{
+		"noise":            edit(good.Bounds(), func(color.NRGBA) color.NRGBA { return color.NRGBA{uint8(random.Int()), uint8(random.Int()), 0, 255} }),
+		"black":            framed(image.NewGray(image.Rect(0, 0, 1, 1)), 864, 288, 0, 0),
+		"one pixel":        image.NewGray(image.Rect(0, 0, 1, 1)),
+		"a floor":          render(t, "scene=floor"),
+		"a green sphere":   edit(image.Rect(384, 96, 480, 192), green),
+		"red for blue":     edit(good.Bounds(), func(c color.NRGBA) color.NRGBA { return color.NRGBA{c.B, c.G, c.R, 255} }),
+		"a blue material":  render(t, "sweep.base_color=#4060E0"),
+		"another panorama": render(t, "env=builtin:furnace"),
+		"rows reversed":    render(t, "sweep.metallic=[0, 1]"),
+	} {
+		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), shot)), Unknown)
+	}
+	for name, shot := range map[string]image.Image{
+		"a patch on a sphere": edit(image.Rect(420, 130, 436, 146), green),
+		"a patch between":     edit(image.Rect(88, 88, 104, 104), green),
+		"a tint":              edit(good.Bounds(), func(c color.NRGBA) color.NRGBA { return color.NRGBA{c.R, c.G, min(c.B, 245) + 10, 255} }),
+	} {
+		wantFaults(t, name, testenv.Must(standard().DiagnoseChange(t.Context(), good, shot)), Unknown)
+	}
+}
+
+func TestEveryFaultThatIsFoundIsInTheCatalogueAndHasAFix(t *testing.T) {
+	for _, fault := range fit.Faults() {
+		if !slices.ContainsFunc(scene.Faults(), func(f scene.Fault) bool { return f.Name == string(fault) }) || symptoms[fault] == "" || remedies[fault].api == "" {
+			t.Errorf("%s is not described", fault)
+		}
+	}
+	if plain, own := fixFor(fit.ToneMapped, load().Engine), fixFor(fit.ToneMapped, load("engine=three-r188").Engine); strings.Contains(plain, "renderer.") || !strings.Contains(own, "renderer.") {
+		t.Errorf("got %q, and for three.js %q", plain, own)
+	}
+}

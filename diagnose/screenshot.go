@@ -117,8 +117,9 @@ type change struct {
 func (c *change) isSlight() bool { return slices.Max(c.spheres) < 2 }
 
 // reproduces reports whether a fit is as near as that of a healthy engine which we have no preset for.
+// Resampling and JPEG spoil a detailed picture more than a smooth one.
 func reproduces(found *fit.Explanation) bool {
-	return found.Correlation >= fit.LeastCorrelation && found.Misfit < 3+float32(0.035*found.Brightness)
+	return found.Correlation >= fit.LeastCorrelation && found.Misfit < 2+float32(0.03*found.Brightness)+float32(0.6*found.Grain)
 }
 
 // conclude keeps the faults that the fit bears out, and calls what is left unknown. The change may be nil.
@@ -162,11 +163,15 @@ func (e *Examiner) leftOver(found *fit.Explanation, c *change) string {
 	if c == nil || len(found.Findings) > 0 || c.gate.Pass {
 		return ""
 	}
+	slack := float32(1)
+	if c.gate.Problem != "" { // their sizes differ
+		slack = 2
+	}
 	switch isAccountedFor := found.Guess != c.golden.Guess && most < slices.Max(c.spheres)/2; {
 	case isAccountedFor:
-	case found.Misfit > 2 || most > 3+float32(1.5*c.golden.Misfits[worst]):
+	case found.Misfit > 2*slack || most > slack*(3+float32(1.5*c.golden.Misfits[worst])):
 		return fmt.Sprintf("the spheres have changed by %.1f codes, and %s by %.1f, in a way that no known fault explains", found.Misfit, sphere, most)
-	case c.gate.Margin > 3:
+	case c.gate.Margin > 8 && c.gate.Problem == "":
 		return fmt.Sprintf("the shading is the golden's, but the pictures differ at %s", c.gate.Worst(1)[0])
 	}
 	return ""
@@ -179,8 +184,8 @@ func notes(found *fit.Explanation, c *change) (all []string) {
 	for _, finding := range c.golden.Findings {
 		all = append(all, fmt.Sprintf("the golden itself shows %s, which is taken to be meant", finding.Fault))
 	}
-	if len(found.Findings) == 0 && !c.gate.Pass && found.Guess != c.golden.Guess {
-		all = append(all, "the shot differs from the golden as healthy engines' settings do")
+	if len(found.Findings) == 0 && !c.gate.Pass {
+		all = append(all, "regress compare would fail the shot against this golden")
 	}
 	return all
 }

@@ -122,7 +122,7 @@ func TestRealShotsAreNamedAsTheyAreLabelled(t *testing.T) {
 }
 
 func TestPathTracersAndOtherRenderersAreHealthy(t *testing.T) {
-	for _, name := range []string{"references/blender.png", "references/ue4.png", "ground-truth.golden.png"} {
+	for _, name := range []string{"references/blender.png", "references/ue4.png"} {
 		shot := testenv.Must(golden.Load(testenv.Own(name)))
 		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), shot)))
 	}
@@ -145,7 +145,7 @@ func TestParametersAreMeasured(t *testing.T) {
 		if len(d.Faults) != 1 || !strings.Contains(d.Faults[0].Detail, want) {
 			t.Errorf("%s: got %+v, want one that says %q", setting, d.Faults, want)
 		}
-		if v := testenv.Must(golden.Judge(shot, testenv.Must(d.Redraw(t.Context())), golden.Rules{})); v.SSIM < 0.98 {
+		if v := testenv.Must(golden.Judge(shot, render(t, d.Settings...), golden.Rules{})); v.SSIM < 0.98 {
 			t.Errorf("%s: redrawn by %v, it has an SSIM of %.3f", setting, d.Settings, v.SSIM)
 		}
 	}

@@ -117,6 +117,9 @@ func mapFaces(faces []*texture.Image, f func(vec.Vec4) vec.Vec4) (mapped []*text
 
 // level returns one whose roughness is within 3% of that asked for.
 func (s *source) level(l level) pbr.Sampler {
+	if l.size > 16 { // its seams are too fine to see
+		l.seams = sampler.Seamless
+	}
 	// The core of a narrower lobe is lost in a point's patch, and its tail grows as roughness to the fourth.
 	const narrowest = 0.18
 	switch share := l.roughness / narrowest; {
@@ -129,9 +132,6 @@ func (s *source) level(l level) pbr.Sampler {
 		if l.size = min(l.size, 32); l.roughness > 0.3 {
 			l.size = min(l.size, 16)
 		}
-	}
-	if l.size > 16 { // its seams are too fine to see
-		l.seams = sampler.Seamless
 	}
 	return s.levels.get(l, func() *sampler.Sampler {
 		faces := s.probe.Level(context.Background(), l.size, l.roughness)

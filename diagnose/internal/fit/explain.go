@@ -28,8 +28,8 @@ type Explanation struct {
 	// Misfits are what is left unexplained on each sphere, and Misfit their mean, in codes.
 	Misfits []float32
 	Misfit  float32
-	// Brightness is the shot's mean code.
-	Brightness float32
+	// Brightness is the shot's mean code, and Grain how much that typically changes from one pixel to the next.
+	Brightness, Grain float32
 	Apparent   []float32 // how rough each column looks
 	Rivals     []Rival
 
@@ -68,7 +68,7 @@ func (p Problem) ExplainChange(ctx context.Context, golden *Explanation) (*Expla
 func (p Problem) explain(ctx context.Context, standard standard, golden *Explanation) (*Explanation, error) {
 	coarse, fine := p.model(fewPoints), p.model(allPoints)
 	if golden != nil {
-		coarse.residue, fine.residue = golden.residue(fewPoints), golden.residue(allPoints)
+		coarse.residue, fine.residue = golden.residue(coarse.points), golden.residue(fine.points)
 	}
 	s := &search{standard: standard, engines: []Guess{standard.base}}
 	for _, preset := range presets {
@@ -107,6 +107,7 @@ func (p Problem) explain(ctx context.Context, standard standard, golden *Explana
 	s.illuminate(b, &best.Guess)
 	for k := range fine.codes {
 		e.Misfits = append(e.Misfits, fine.misfit(&b.stack, k, &b.light[k], best.Curves))
+		e.Grain += p.Shot.spheres[k].grain() / float32(len(fine.codes))
 		e.Brightness += fine.size(&b.stack, k, &fine.codes[k]) / float32(len(fine.codes))
 	}
 	e.Apparent = fine.apparentRoughness(best.Guess)
@@ -119,15 +120,18 @@ func (e *Explanation) residue(points int) []span.Vec3 {
 	m.illuminate(b, &e.Guess)
 	residue := slices.Clone(b.light)
 	for k := range residue {
-		develop(&residue[k], &b.light[k], points, e.Curves)
+		m.develop(&residue[k], &b.light[k], m.points, e.Curves)
 		residue[k].Sub(&m.codes[k], &residue[k])
+		for c := range residue[k] {
+			clear(residue[k][c].Resize(points)[m.points:]) // a small golden has fewer
+		}
 	}
 	return residue
 }
 
 // Changes returns how far each sphere is from another shot's, in codes.
 func (s *Shot) Changes(from *Shot) (changes []float32) {
-	v, old, stack := s.view(allPoints), from.view(allPoints), new(span.Stack)
+	v, old, stack := s.view(span.Width/4), from.view(span.Width/4), new(span.Stack)
 	difference := stack.Vec3()
 	for k := range v.codes {
 		changes = append(changes, v.size(stack, k, difference.Sub(&v.codes[k], &old.codes[k])))

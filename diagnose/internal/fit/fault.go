@@ -92,8 +92,8 @@ var suspects = []suspect{
 	{Exposure, 0.28, func(g *Guess, s *standard) bool { return s.exposureOff(g) > 1 }, func(g, base *Guess) { g.Exposure = base.Exposure }},
 	{ToneMapped, 0.28, func(g *Guess, s *standard) bool { return g.Tone != s.base.Tone }, func(g, base *Guess) { g.Tone = base.Tone }},
 	setting(NoDiffuse, 0.25, func(g *Guess) *bool { return &g.NoDiffuse }, isSet),
-	setting(CubeSeams, 0.5, func(g *Guess) *sampler.Seams { return &g.Lookup.Seams }, isSet),
-	setting(FlippedTable, 0.5, func(g *Guess) *bool { return &g.FlippedTable }, isSet),
+	setting(CubeSeams, 0.25, func(g *Guess) *sampler.Seams { return &g.Lookup.Seams }, isSet),
+	setting(FlippedTable, 0.4, func(g *Guess) *bool { return &g.FlippedTable }, isSet),
 	setting(GammaMips, 0.6, func(g *Guess) *bool { return &g.GammaMips }, isSet),
 }
 

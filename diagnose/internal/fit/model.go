@@ -74,7 +74,7 @@ func (m *model) illuminate(b *bench, g *Guess) {
 	}
 	m.shader(g).shade(&b.stack, m.everySphere(), func(k int, light *span.Vec3) {
 		for c := range light {
-			b.light[k][c].Load(light[c].Values(m.points))
+			b.light[k][c].Load(light[c].Values(m.points * m.taps))
 		}
 	})
 }
@@ -82,8 +82,9 @@ func (m *model) illuminate(b *bench, g *Guess) {
 // codeTables have a curve's unrounded code at each square root of light.
 var codeTables memo[texture.Curve, *[4096]float32]
 
-// develop sets codes to what the first n points of light become.
-func develop(codes, light *span.Vec3, n int, curves scene.Curves) {
+// develop sets codes to what the first points of light become.
+func (v *view) develop(codes, light *span.Vec3, points int, curves scene.Curves) {
+	n := points * v.taps
 	table := codeTables.get(curves.Encode, func() *[4096]float32 {
 		var table [4096]float32
 		for i := range table {
@@ -107,6 +108,12 @@ func develop(codes, light *span.Vec3, n int, curves scene.Curves) {
 		for i, root := range values {
 			values[i] = table[int(root)%len(table)]
 		}
+		if v.taps > 1 {
+			for i := range points {
+				values[i] = float32((values[4*i] + values[4*i+1] + values[4*i+2] + values[4*i+3]) / 4)
+			}
+			x.Resize(points)
+		}
 	}
 }
 
@@ -115,7 +122,7 @@ func develop(codes, light *span.Vec3, n int, curves scene.Curves) {
 func (m *model) misfit(stack *span.Stack, k int, light *span.Vec3, curves scene.Curves) float32 {
 	defer stack.Release(stack.Mark())
 	off := stack.Vec3()
-	develop(off, light, m.points, curves)
+	m.develop(off, light, m.points, curves)
 	if off.Sub(&m.codes[k], off); m.residue != nil {
 		residue := &m.residue[k]
 		share := vec.Clamp(m.dot(stack, k, off, residue)/m.dot(stack, k, residue, residue), 0, 1.5)
@@ -146,7 +153,7 @@ func (m *model) meter(b *bench, curves scene.Curves) float32 {
 	var lastStops, lastOff float32
 	for round := range 4 { // the secant method
 		curves.Exposure = vec.Exp2(stops)
-		off := vec.Log2((1 + brightness(func(k int) *span.Vec3 { develop(codes, &b.light[k], points, curves); return codes })) / (1 + max(want, 0)))
+		off := vec.Log2((1 + brightness(func(k int) *span.Vec3 { m.develop(codes, &b.light[k], points, curves); return codes })) / (1 + max(want, 0)))
 		if round > 0 {
 			slope = vec.Clamp((off-lastOff)/(stops-lastStops), 0.05, 2)
 		}

@@ -33,7 +33,9 @@ func vary[T any](n *neighbourhood, field func(*Guess) *T, values ...T) {
 var misreadings = []func(*Lookup){
 	func(l *Lookup) { l.MaxLOD = sampler.AtMost(0) },
 	func(l *Lookup) { l.Offset = alwaysLevelZero },
+	func(l *Lookup) { l.MaxLOD = sampler.AtMost(1) },
 	func(l *Lookup) { l.MaxLOD = sampler.AtMost(2) },
+	func(l *Lookup) { l.MaxLOD = sampler.AtMost(3) },
 	func(l *Lookup) { l.Linear = true },
 	func(l *Lookup) { l.Power = 2 },
 	func(l *Lookup) { l.Power = 1.5 },
@@ -95,7 +97,7 @@ func (s *search) steps(t trial) []Guess {
 		n.add(func(g *Guess) { g.Lookup.Nearest = rounding })
 		n.add(func(g *Guess) { undoLookup(g, &s.base); g.Lookup.Nearest = rounding })
 	}
-	if t.misfit > 0.5 && t.Guess == s.best[0].Guess { // these take a bake of their own
+	if t.misfit > 0.1 && t.Guess == s.best[0].Guess { // these take a bake of their own
 		n.add(func(g *Guess) { g.Lookup.Seams = sampler.PerFace })
 	}
 	if t.misfit > 2 && t.Guess == s.best[0].Guess {
@@ -111,6 +113,9 @@ func (s *search) steps(t trial) []Guess {
 			}
 		}
 	})
+	n.add(func(g *Guess) { g.Lookup.Power = 1 })
+	n.add(func(g *Guess) { g.Lookup.Scale = 1 })
+	n.add(func(g *Guess) { g.Lookup.Offset = 0 })
 	vary(n, func(g *Guess) *pbr.Bend { return &g.Engine.Bend }, pbr.NoBend, pbr.BendSquare, pbr.BendFourth, pbr.BendFrostbite)
 	vary(n, func(g *Guess) *pbr.Rim { return &g.Engine.Rim }, pbr.NoRim, pbr.RimDerivative, pbr.RimSlope)
 	for _, sign := range [...]float32{-1, 1} {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/scene"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
@@ -58,7 +59,10 @@ func (m *model) matches(base Guess, poses []Pose) []match {
 		g := base
 		g.Pose, all[i].pose = poses[i], poses[i]
 		m.shader(&g).shade(stack, mirror, func(_ int, light *span.Vec3) {
-			for j, rank := range ranks(light, m.points) {
+			defer stack.Release(stack.Mark())
+			codes := stack.Vec3()
+			m.develop(codes, light, m.points, scene.Curves{Exposure: base.Exposure})
+			for j, rank := range ranks(codes, m.points) {
 				all[i].correlation += float32(rank * seen[j])
 			}
 		})

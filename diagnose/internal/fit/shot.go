@@ -41,6 +41,18 @@ type sphere struct {
 	weights [allPoints]float32
 }
 
+// halfWeight is the step between pixels, in codes, at which a point counts for half.
+const halfWeight = 8
+
+// grain returns the weighted mean step.
+func (s *sphere) grain() float32 {
+	var sum float32
+	for _, weight := range s.weights {
+		sum += weight
+	}
+	return float32(halfWeight * (allPoints/sum - 1))
+}
+
 // Observe finds the sweep in a picture. It returns nil if it is not there.
 func Observe(img image.Image, sweep scene.Sweep) *Shot {
 	p := newPicture(img)
@@ -57,7 +69,7 @@ func Observe(img image.Image, sweep scene.Sweep) *Shot {
 			for channel, code := range a.Add(b).Add(c).Add(d).Scale(0.25).Array() {
 				shot.spheres[k].codes[channel][i] = code
 			}
-			shot.spheres[k].weights[i] = 1 / (1 + float32(max(distance(a, b), distance(c, d))/8))
+			shot.spheres[k].weights[i] = 1 / (1 + float32(max(distance(a, b), distance(c, d))/halfWeight))
 		}
 	}
 	return shot
@@ -73,16 +85,28 @@ func FillsPicture(img image.Image, sweep scene.Sweep) bool {
 // A view is a shot at its first points, as spans.
 type view struct {
 	points  int
-	normals span.Vec3
+	taps    int       // how many normals are shaded for each point
+	normals span.Vec3 // a point's are side by side
 	codes   []span.Vec3
 	weights []span.Float // those of a sphere's three channels add up to 1
 }
 
+// isSmall reports whether a point's patch covers so much of a sphere that one normal cannot stand for it.
+func (s *Shot) isSmall() bool { return s.Cell < 72 }
+
 func (s *Shot) view(points int) *view {
-	v := &view{points: points, codes: make([]span.Vec3, len(s.spheres)), weights: make([]span.Float, len(s.spheres))}
-	for i := range points {
-		for c, component := range normal(i).Array() {
-			v.normals[c].Resize(points)[i] = component
+	taps := []vec.Vec2{{}}
+	if s.isSmall() { // they have the patch's variance, in pixels
+		taps = []vec.Vec2{{X: 0.92, Y: 0.38}, {X: -0.38, Y: 0.92}, {X: -0.92, Y: -0.38}, {X: 0.38, Y: -0.92}}
+	}
+	points = min(points, span.Width/len(taps))
+	v := &view{points: points, taps: len(taps), codes: make([]span.Vec3, len(s.spheres)), weights: make([]span.Float, len(s.spheres))}
+	for i := range points * len(taps) {
+		tap := taps[i%len(taps)]
+		n := normal(i / len(taps)).Add(vec.V3(tap.X, tap.Y, 0).Scale(1 / (scene.SphereRadius * s.Cell)))
+		n.Z = vec.Sqrt(max(1-float32(n.X*n.X)-float32(n.Y*n.Y), 0.01))
+		for c, component := range n.Normalize().Array() {
+			v.normals[c].Resize(points * len(taps))[i] = component
 		}
 	}
 	for k := range s.spheres {

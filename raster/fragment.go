@@ -8,12 +8,12 @@ import (
 // flush takes the batch through the depth test and the shader into the tile.
 // Each step goes in lane order, because two triangles may hit the same pixel.
 func (t *tile) flush() {
-	if t.lanes == 0 {
+	if t.Lanes == 0 {
 		return
 	}
 	t.stack.Release(0)
 	if !t.masked {
-		fill(t.masks[:t.lanes], 1<<t.samples[0].index)
+		fill(t.Masks[:t.Lanes], 1<<t.samples[0].index)
 	}
 	located := false
 	if t.current.Depth != DepthOff {
@@ -25,7 +25,7 @@ func (t *tile) flush() {
 			t.dropHidden()
 		}
 	}
-	if t.lanes > 0 {
+	if t.Lanes > 0 {
 		if !located {
 			t.locate(t.shadingPoint())
 		}
@@ -34,7 +34,7 @@ func (t *tile) flush() {
 		}
 		t.retire()
 	}
-	t.lanes, t.runCount = 0, 0
+	t.Lanes, t.runCount = 0, 0
 }
 
 func (t *tile) shadingPoint() sample {
@@ -45,7 +45,7 @@ func (t *tile) shadingPoint() sample {
 }
 
 func (t *tile) locate(s sample) {
-	t.weights.Locate(t.runs[:t.runCount], &t.pixels, float32(s.x)/subpixels, float32(s.y)/subpixels)
+	t.weights.Locate(t.runs[:t.runCount], &t.Pixels, float32(s.X)/subpixels, float32(s.Y)/subpixels)
 }
 
 // testDepth takes a sample out of the lanes where it is hidden, and reports whether there were any.
@@ -54,38 +54,27 @@ func (t *tile) testDepth(s sample, final bool) (hidden bool) {
 	z := t.stack.Float()
 	t.locate(s)
 	t.weights.Interpolate(z, t.runs[:t.runCount], t.geometry.depth)
-	stored, bit, write := &t.planes[s.index].depth, uint8(1)<<s.index, final && t.current.Depth == DepthTestAndWrite
-	pixels, masks := t.pixels[:t.lanes], t.masks[:t.lanes]
-	for i, depth := range z.Values(t.lanes)[:len(pixels)] {
-		if masks[i]&bit == 0 {
-			continue
-		}
-		if p := pixels[i] % tilePixels; !(depth < stored[p]) {
-			masks[i] &^= bit
-			hidden = true
-		} else if write {
-			stored[p] = depth
-		}
-	}
-	return hidden
+	return t.TestDepth(&t.planes[s.index].depth, z, s.index, final && t.current.Depth == DepthTestAndWrite)
 }
 
 // dropHidden closes up the batch over the pixels, or whole quads, that have no sample left.
 func (t *tile) dropHidden() {
-	block, runs := int32(t.blockSide*t.blockSide), t.runs[:t.runCount]
-	t.lanes, t.runCount = 0, 0
+	runs := t.runs[:t.runCount]
+	t.Lanes, t.runCount = 0, 0
 	for _, run := range runs {
-		start := t.lanes
-		for i := run.Start; i < run.End; i += block {
-			visible := uint8(0)
-			for j := range block {
-				visible |= t.masks[i+j]
-				t.pixels[t.lanes+int(j)], t.masks[t.lanes+int(j)] = t.pixels[i+j], t.masks[i+j]
-			}
-			if visible != 0 {
-				t.lanes += int(block)
+		start, kept := t.Lanes, t.Lanes
+		for i := run.Start; i < run.End && t.Quads; i += 4 {
+			if masks := [4]uint8(t.Masks[i:]); masks != [4]uint8{} {
+				*(*[4]uint16)(t.Pixels[kept:]), *(*[4]uint8)(t.Masks[kept:]) = [4]uint16(t.Pixels[i:]), masks
+				kept += 4
 			}
 		}
+		for i := run.Start; i < run.End && !t.Quads; i++ {
+			if t.Pixels[kept], t.Masks[kept] = t.Pixels[i], t.Masks[i]; t.Masks[i] != 0 {
+				kept++
+			}
+		}
+		t.Lanes = kept
 		run.Start = int32(start)
 		t.runs[t.runCount] = run
 		t.closeRun()
@@ -95,7 +84,7 @@ func (t *tile) dropHidden() {
 func (t *tile) shade() {
 	s, runs, weights := &t.stack, t.runs[:t.runCount], &t.weights
 	f := &t.fragments
-	*f = Fragments{s.Floats(t.current.Varyings), s.Vec4(), s, t.corner, t.pixels[:t.lanes], t.masks[:t.lanes]}
+	*f = Fragments{s.Floats(t.current.Varyings), s.Vec4(), s, t.corner, t.Pixels[:t.Lanes], t.Masks[:t.Lanes]}
 	mark := s.Mark()
 	if t.geometry.perspective {
 		weights = (*kernel.Weights)(s.Floats(2))
@@ -110,9 +99,9 @@ func (t *tile) shade() {
 
 // discard drops the transparent lanes, and only then lets the rest write depth.
 func (t *tile) discard() {
-	for i := range t.masks[:t.lanes] {
+	for i := range t.Masks[:t.Lanes] {
 		if !(t.fragments.Color[3].At(i) > 0) {
-			t.masks[i] = 0
+			t.Masks[i] = 0
 		}
 	}
 	for i := 0; i < len(t.samples) && t.current.Depth != DepthOff; i++ {
@@ -121,25 +110,22 @@ func (t *tile) discard() {
 }
 
 func (t *tile) retire() {
-	pixels, masks, colour := t.pixels[:t.lanes], t.masks[:t.lanes], t.fragments.Color
-	n := len(pixels)
-	r, g, b, a := colour[0].Values(n)[:n], colour[1].Values(n)[:n], colour[2].Values(n)[:n], colour[3].Values(n)[:n]
 	for _, s := range t.samples {
-		dst, bit := &t.planes[s.index].colour, uint8(1)<<s.index
-		if !t.current.Blend {
-			for i, p := range pixels {
-				if p %= tilePixels; masks[i]&bit != 0 {
-					dst[0][p], dst[1][p], dst[2][p], dst[3][p] = r[i], g[i], b[i], a[i]
-				}
-			}
-			continue
+		if t.current.Blend {
+			t.blend(s)
+		} else {
+			t.Store(&t.planes[s.index].colour, t.fragments.Color, s.index)
 		}
-		for i, p := range pixels {
-			if p %= tilePixels; masks[i]&bit != 0 {
-				under := vec.V4(dst[0][p], dst[1][p], dst[2][p], dst[3][p])
-				over := under.Lerp(vec.V4(r[i], g[i], b[i], 1), vec.Clamp(a[i], 0, 1))
-				dst[0][p], dst[1][p], dst[2][p], dst[3][p] = over.X, over.Y, over.Z, over.W
-			}
+	}
+}
+
+func (t *tile) blend(s sample) {
+	dst, bit := &t.planes[s.index].colour, uint8(1)<<s.index
+	for i, p := range t.Pixels[:t.Lanes] {
+		if p %= tilePixels; t.Masks[i]&bit != 0 {
+			under, colour := vec.V4(dst[0][p], dst[1][p], dst[2][p], dst[3][p]), t.fragments.Color.At(i)
+			over := under.Lerp(colour.XYZ().Vec4(1), vec.Clamp(colour.W, 0, 1))
+			dst[0][p], dst[1][p], dst[2][p], dst[3][p] = over.X, over.Y, over.Z, over.W
 		}
 	}
 }

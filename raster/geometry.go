@@ -11,20 +11,20 @@ import (
 )
 
 const (
-	subpixelBits = 8
+	subpixelBits = kernel.SubpixelBits
 	subpixels    = 1 << subpixelBits
 	tileSize     = 1 << kernel.TileShift
 	// guardBand is how far from the picture's centre, in pixels, a vertex may
-	// lie unclipped. It keeps coordinates within the range in which edge.at is exact.
+	// lie unclipped. It keeps coordinates within the range in which a kernel.Outline is exact.
 	guardBand = 16384
 )
 
 // A point is a position in the picture, in subpixels.
-type point struct{ x, y int32 }
+type point = kernel.Point
 
 // area is twice a triangle's area, and positive if it runs clockwise in the picture.
 func area(a, b, c point) int64 {
-	return int64(b.x-a.x)*int64(c.y-a.y) - int64(b.y-a.y)*int64(c.x-a.x)
+	return int64(b.X-a.X)*int64(c.Y-a.Y) - int64(b.Y-a.Y)*int64(c.X-a.X)
 }
 
 type viewport struct {
@@ -144,7 +144,7 @@ func (b *binner) project(g *geometry, first int) {
 			x, y = x/float64(p.W), y/float64(p.W)
 			g.depth[i], g.inverseW[i], g.perspective = p.Z/p.W, 1/p.W, true
 		}
-		g.points[i] = point{snap((x + 1) * halfWidth), snap((y + 1) * halfHeight)}
+		g.points[i] = point{X: snap((x + 1) * halfWidth), Y: snap((y + 1) * halfHeight)}
 	}
 }
 
@@ -157,8 +157,8 @@ func snap(x float64) int32 {
 func (b *binner) bin(t triangle, g *geometry) {
 	const shift = subpixelBits + kernel.TileShift
 	p, q, r := g.points[t.vertex[0]], g.points[t.vertex[1]], g.points[t.vertex[2]]
-	left, right := max(min(p.x, q.x, r.x), 0)>>shift, min(max(p.x, q.x, r.x), int32(b.view.width*subpixels-1))>>shift
-	top, bottom := max(min(p.y, q.y, r.y), 0)>>shift, min(max(p.y, q.y, r.y), int32(b.view.height*subpixels-1))>>shift
+	left, right := max(min(p.X, q.X, r.X), 0)>>shift, min(max(p.X, q.X, r.X), int32(b.view.width*subpixels-1))>>shift
+	top, bottom := max(min(p.Y, q.Y, r.Y), 0)>>shift, min(max(p.Y, q.Y, r.Y), int32(b.view.height*subpixels-1))>>shift
 	for y := top; y <= bottom; y++ {
 		for x := left; x <= right; x++ {
 			bin := &b.bins[int(y)*b.view.across+int(x)]

@@ -1,7 +1,8 @@
 package raster
 
 import (
-	"math"
+	"encoding/binary"
+	"math/bits"
 
 	"github.com/regress/regress/internal/kernel"
 )
@@ -15,8 +16,8 @@ type sample struct {
 
 // Vulkan's standard sample locations.
 var (
-	centre      = sample{point{128, 128}, 0}
-	fourSamples = []sample{{point{96, 32}, 0}, {point{224, 96}, 1}, {point{32, 160}, 2}, {point{160, 224}, 3}}
+	centre      = sample{point{X: 128, Y: 128}, 0}
+	fourSamples = []sample{{point{X: 96, Y: 32}, 0}, {point{X: 224, Y: 96}, 1}, {point{X: 32, Y: 160}, 2}, {point{X: 160, Y: 224}, 3}}
 
 	singlePass = [][]sample{{centre}}
 	sharedPass = [][]sample{fourSamples}
@@ -34,77 +35,25 @@ func (t *Target) passes() [][]sample {
 	return sharedPass
 }
 
-// An edge gives x in pixels as a function of y in subpixels.
-type edge struct {
-	x, slope float64
-	y        int32
-}
-
-func newEdge(from, to point) edge {
-	return edge{float64(float64(from.x) / subpixels), float64(to.x-from.x) / float64(int64(to.y-from.y)*subpixels), from.y}
-}
-
-// at returns the first pixel whose sample is on or right of the edge. That is
-// exact: the true crossing is a whole number or at least 2^-32 above one, and
-// its rounding error is below the 2^-34 that lead takes off.
-func (e *edge) at(y int32, lead float64) int {
-	return int(math.Ceil(e.x + float64(float64(y-e.y)*e.slope) - lead))
-}
-
-func (s sample) lead() float64 { return float64(float64(s.x)/subpixels) + 0x1p-34 }
-
-// An outline is a triangle, relative to a tile, ready to be cut into rows.
-// Samples with top <= y < bottom and left <= x < right are covered, which is
-// the top-left rule.
-type outline struct {
-	top, middle, bottom int32
-	long                edge
-	short               [2]edge // above the middle vertex, and below it
-}
-
-func (o *outline) set(a, b, c point) {
-	// Sorting packed keys needs no branch, and these would not be predicted.
-	pack := func(p point) int64 { return int64(p.y)<<32 | int64(uint32(p.x)) }
-	unpack := func(key int64) point { return point{int32(key), int32(key >> 32)} }
-	p, q, r := pack(a), pack(b), pack(c)
-	first, last := min(p, q, r), max(p, q, r)
-	a, b, c = unpack(first), unpack(p^q^r^first^last), unpack(last)
-	o.top, o.middle, o.bottom = a.y, b.y, c.y
-	o.long, o.short[0], o.short[1] = newEdge(a, c), newEdge(a, b), newEdge(b, c)
-}
-
-// columns returns the covered pixels at a height from top to just above bottom.
-func (o *outline) columns(y int32, lead float64, width int) (left, right int) {
-	p, q := o.long.at(y, lead), o.short[uint32(o.middle-1-y)>>31].at(y, lead)
-	return max(min(p, q), 0), min(max(p, q), width)
-}
-
-// rows returns the rows in which that sample lies from top to just above bottom.
-func (o *outline) rows(s sample, height int) (first, end int) {
-	ceil := func(y int32) int { return int(y-s.y+subpixels-1) >> subpixelBits }
-	return max(ceil(o.top), 0), min(ceil(o.bottom), height)
-}
-
 // scan adds a triangle's fragments to the batch.
 func (t *tile) scan(vertex *[3]uint32) {
 	local := func(i int) point {
 		p := t.geometry.points[vertex[i]]
-		return point{p.x - t.origin.x, p.y - t.origin.y}
+		return point{X: p.X - t.origin.X, Y: p.Y - t.origin.Y}
 	}
 	a, b, c := local(0), local(1), local(2)
-	var o outline
-	o.set(a, b, c)
+	t.outline.Set(a, b, c)
 
 	scale := subpixels / float32(area(a, b, c))
 	run := &t.runs[t.runCount]
-	run.Start, run.Vertex = int32(t.lanes), *vertex
-	run.X, run.Y = float32(a.x)/subpixels, float32(a.y)/subpixels
-	run.UX, run.UY = float32(c.y-a.y)*scale, float32(a.x-c.x)*scale
-	run.VX, run.VY = float32(a.y-b.y)*scale, float32(b.x-a.x)*scale
+	run.Start, run.Vertex = int32(t.Lanes), *vertex
+	run.X, run.Y = float32(a.X)/subpixels, float32(a.Y)/subpixels
+	run.UX, run.UY = float32(c.Y-a.Y)*scale, float32(a.X-c.X)*scale
+	run.VX, run.VY = float32(a.Y-b.Y)*scale, float32(b.X-a.X)*scale
 	if t.masked {
-		t.scanMasked(&o)
+		t.scanMasked()
 	} else {
-		t.scanPixels(&o)
+		t.scanPixels()
 	}
 	t.closeRun()
 }
@@ -112,7 +61,7 @@ func (t *tile) scan(vertex *[3]uint32) {
 // closeRun ends the present triangle's run, if it has any lanes.
 func (t *tile) closeRun() {
 	run := &t.runs[t.runCount]
-	run.End = int32(t.lanes)
+	run.End = int32(t.Lanes)
 	t.runCount += int(uint32(run.Start-run.End) >> 31)
 }
 
@@ -126,29 +75,38 @@ func (t *tile) flushMidway() {
 }
 
 // scanPixels is for one sample and no quads, where every lane is covered.
-func (t *tile) scanPixels(o *outline) {
-	s := t.samples[0]
-	lead, lanes := s.lead(), t.lanes
-	first, end := o.rows(s, t.height)
-	for row := first; row < end; row++ {
-		left, right := o.columns(int32(row*subpixels)+s.y, lead, t.width)
-		count := max(right-left, 0)
+func (t *tile) scanPixels() {
+	s, o := t.samples[0], &t.outline
+	ceil := func(y int32) int { return int(y-s.Y+subpixels-1) >> subpixelBits }
+	first, end := max(ceil(o.Top), 0), min(ceil(o.Bottom), t.height)
+	if first >= end {
+		return
+	}
+	o.Cover(&t.coverage[0], end-first, s.inRow(first), t.width)
+	lanes, start := uint(t.Lanes), first*tileSize
+	for _, row := range t.coverage[0][:end-first] {
+		left := bits.TrailingZeros64(row)
+		count, numbers := uint(bits.TrailingZeros64(^(row >> (left % tileSize)))), pixelNumbers[uint(start+left)%tilePixels:]
 		if lanes+count > kernel.MaxRunEnd {
-			t.lanes = lanes
+			t.Lanes = int(lanes)
 			t.flushMidway()
 			lanes = 0
 		}
-		// Eight pixels at a time, needed or not, since most rows are shorter.
-		for i := 0; i == 0 || i < count; i += 8 {
-			*(*[8]uint16)(t.pixels[lanes+i:]) = [8]uint16(pixelNumbers[uint(row*tileSize+left+i)%tilePixels:])
+		// Sixteen pixels, needed or not, since few rows are longer.
+		to, from := (*[16]uint16)(t.Pixels[lanes:]), (*[16]uint16)(numbers)
+		*(*[8]uint16)(to[:]), *(*[8]uint16)(to[8:]) = [8]uint16(from[:]), [8]uint16(from[8:])
+		if count > 16 {
+			copy(t.Pixels[lanes:], numbers[:count])
 		}
-		lanes += count
+		lanes, start = lanes+count, start+tileSize
 	}
-	t.lanes = lanes
+	t.Lanes = int(lanes)
 }
 
+func (s sample) inRow(row int) point { return point{X: s.X, Y: s.Y + int32(row*subpixels)} }
+
 // pixelNumbers counts from 0, to be copied from.
-var pixelNumbers = func() (numbers [tilePixels + 8]uint16) {
+var pixelNumbers = func() (numbers [tilePixels + 16]uint16) {
 	for i := range numbers {
 		numbers[i] = uint16(i)
 	}
@@ -157,40 +115,55 @@ var pixelNumbers = func() (numbers [tilePixels + 8]uint16) {
 
 // scanMasked is for several samples or for quads. It works on blocks of one
 // pixel, or of 2 x 2, and keeps those in which any sample is covered.
-func (t *tile) scanMasked(o *outline) {
-	side := t.blockSide
-	first, end := max(int(o.top)>>subpixelBits, 0)&-side, min(int(o.bottom+subpixels-1)>>subpixelBits, t.height)
-	for row := first; row < end; row += side {
-		var masks [2][tileSize]uint8
-		from, to := tileSize, 0
-		for dy := range min(side, t.height-row) {
-			for _, s := range t.samples {
-				y := int32((row+dy)*subpixels) + s.y
-				if y < o.top || y >= o.bottom {
-					continue
-				}
-				left, right := o.columns(y, s.lead(), t.width)
-				for x := left; x < right; x++ {
-					masks[dy][x] |= 1 << s.index
-				}
-				if left < right {
-					from, to = min(from, left), max(to, right)
-				}
-			}
-		}
-		for x := from & -side; x < to; x += side {
-			if t.lanes+4 > kernel.MaxRunEnd {
-				t.flushMidway()
-			}
-			p := uint16(row*tileSize + x)
-			if side == 1 && masks[0][x] != 0 {
-				t.pixels[t.lanes], t.masks[t.lanes] = p, masks[0][x]
-				t.lanes++
-			} else if side == 2 && masks[0][x]|masks[0][x+1]|masks[1][x]|masks[1][x+1] != 0 {
-				*(*[4]uint16)(t.pixels[t.lanes:]) = [4]uint16{p, p + 1, p + tileSize, p + tileSize + 1}
-				*(*[4]uint8)(t.masks[t.lanes:]) = [4]uint8{masks[0][x], masks[0][x+1], masks[1][x], masks[1][x+1]}
-				t.lanes += 4
-			}
-		}
+func (t *tile) scanMasked() {
+	side, o := t.blockSide, &t.outline
+	o.Bottom = min(o.Bottom, int32(t.height*subpixels))
+	first, end := max(int(o.Top)>>subpixelBits, 0)&-side, (int(o.Bottom+subpixels-1)>>subpixelBits+side-1)&-side
+	if first >= end {
+		return
 	}
+	coverage, whole := t.coverage[:len(t.samples)], uint32(0)
+	for i, s := range t.samples {
+		o.Cover(&coverage[i], end-first, s.inRow(first), t.width)
+		whole |= 0x01010101 << s.index
+	}
+	for y := 0; y < end-first; y += side {
+		some, all := uint64(0), ^uint64(0) // of a block's samples are covered
+		for i := range coverage {
+			top, bottom := coverage[i][y], coverage[i][y+side-1]
+			some, all = some|top|bottom, all&top&bottom
+		}
+		if side == 2 {
+			const even = 0x5555555555555555
+			some, all = (some|some>>1)&even, all&(all>>1)
+		}
+		t.addBlocks(first+y, y, some, all, whole)
+	}
+}
+
+// addBlocks writes four lanes for each block, of which a single pixel keeps the first.
+func (t *tile) addBlocks(row, y int, some, all uint64, whole uint32) {
+	lanes, step := uint(t.Lanes), uint(t.blockSide*t.blockSide)
+	for ; some != 0; some &= some - 1 {
+		if lanes+4 > kernel.MaxRunEnd {
+			t.Lanes = int(lanes)
+			t.flushMidway()
+			lanes = 0
+		}
+		x, masks := uint(bits.TrailingZeros64(some))%tileSize, whole
+		if all>>x&1 == 0 {
+			masks = 0
+			for i, s := range t.samples {
+				c := &t.coverage[i%len(t.coverage)]
+				corners := uint32(c[y]>>x&3 | c[y+1]>>x&3<<2)
+				masks |= corners * 0x00204081 & 0x01010101 << (s.index % 4) // a bit to each byte
+			}
+		}
+		p := uint16(row*tileSize) + uint16(x)
+		pixels := (*[4]uint16)(t.Pixels[lanes:])
+		pixels[0], pixels[1], pixels[2], pixels[3] = p, p+1, p+tileSize, p+tileSize+1
+		binary.LittleEndian.PutUint32(t.Masks[lanes:], masks)
+		lanes += step
+	}
+	t.Lanes = int(lanes)
 }

@@ -9,27 +9,24 @@ import (
 
 const tilePixels = tileSize * tileSize
 
-// A plane is one value for each pixel of a tile, and a spare cache line that
-// keeps a pixel's values out of each other's cache sets.
-type plane [tilePixels + 16]float32
-
 // A tile is a square of the picture, drawn from start to finish by one thread
 // while it is in that core's cache.
 type tile struct {
 	stack   span.Stack
 	weights kernel.Weights
 	planes  [4]struct {
-		colour [4]plane
-		depth  plane
+		colour [4]kernel.Plane
+		depth  kernel.Plane
 	}
 
 	// The batch: fragments of the present draw that await shading.
-	pixels    [span.Width]uint16
-	masks     [span.Width]uint8
+	kernel.Batch
 	runs      [kernel.MaxRunEnd + 1]kernel.Run
 	runCount  int
-	lanes     int
 	fragments Fragments
+
+	outline  kernel.Outline     // of the present triangle
+	coverage [4]kernel.Coverage // for each of samples
 
 	corner        image.Point
 	origin        point // the corner in subpixels
@@ -45,7 +42,7 @@ type tile struct {
 
 func (t *tile) begin(target *Target, view viewport, index int) {
 	t.corner = image.Pt(index%view.across, index/view.across).Mul(tileSize)
-	t.origin = point{int32(t.corner.X * subpixels), int32(t.corner.Y * subpixels)}
+	t.origin = point{X: int32(t.corner.X * subpixels), Y: int32(t.corner.Y * subpixels)}
 	t.width, t.height = min(tileSize, view.width-t.corner.X), min(tileSize, view.height-t.corner.Y)
 	t.sampleCount = max(target.Samples, 1)
 	for s := range t.sampleCount {
@@ -74,7 +71,7 @@ func (t *tile) draw(bin []triangle, draws []Draw, shaded []geometry, samples []s
 			if d.Derivatives {
 				t.blockSide = 2
 			}
-			t.masked = d.Derivatives || len(samples) > 1
+			t.Quads, t.masked = d.Derivatives, d.Derivatives || len(samples) > 1
 		}
 		t.scan(&bin[i].vertex)
 	}
@@ -86,10 +83,7 @@ func (t *tile) resolve(output func(Row)) {
 	colour := &t.planes[0].colour
 	if t.sampleCount == 4 {
 		for c := range colour {
-			p, q, r, s := &colour[c], &t.planes[1].colour[c], &t.planes[2].colour[c], &t.planes[3].colour[c]
-			for i := range p {
-				p[i] = ((p[i] + q[i]) + (r[i] + s[i])) / 4
-			}
+			colour[c].Average(&t.planes[1].colour[c], &t.planes[2].colour[c], &t.planes[3].colour[c])
 		}
 	}
 	for y := range t.height {

@@ -139,17 +139,7 @@ func (s *Sampler) filter(stack *span.Stack, a *atlas, dst *span.Vec4, coord *spa
 	case s.state.Mip == MipNearest: // ceil(level - 1/2)
 		level.Affine(level.Floor(level.Affine(level, -1, 0.5)), -1, 0)
 	}
-	a.Bilinear(dst, u, v, layer, level)
-
-	blend := stack.Float()
-	if blend.Sub(level, blend.Floor(level)); blend.Len() == 0 && blend.At(0) == 0 {
-		return
-	}
-	coarse := stack.Vec4()
-	a.Bilinear(coarse, u, v, layer, level.Affine(level.Floor(level), 1, 1))
-	for c := range s.texture.Format.Channels() {
-		dst[c].Lerp(&dst[c], &coarse[c], blend)
-	}
+	a.Trilinear(stack, dst, u, v, layer, level)
 }
 
 // fold brings coordinates to where clamping them to [0, 1] finishes the address

@@ -7,355 +7,461 @@
 // func addAVX2(z *byte, x *byte, y *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·addAVX2(SB), NOSPLIT, $0-28
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVLQSX n+24(FP), DI
-	XORQ    R8, R8
-	SUBQ    $0x01, DI
-	CMOVQLT R8, DI
-	ANDQ    $-8, DI
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVLQSX n+24(FP), DX
+	XORQ    BX, BX
+	SUBQ    $0x01, DX
+	CMOVQLT BX, DX
+	ANDQ    $-16, DX
+	MOVL    1028(AX), SI
+	MOVQ    DX, BX
+	ANDQ    SI, BX
+	LEAQ    (AX)(BX*4), BX
+	ANDQ    $0x40, SI
+	MOVL    1028(CX), DI
+	MOVQ    DX, AX
+	ANDQ    DI, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, DI
+	MOVQ    z+0(FP), CX
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y0
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS (BX)(R8*4), Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+turn:
+	VMOVUPS (BX), Y0
+	VADDPS  (AX), Y0, Y0
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS 32(BX), Y0
+	VADDPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(CX)(DX*4)
+	SUBQ    SI, BX
+	SUBQ    DI, AX
+	SUBQ    $0x10, DX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func subAVX2(z *byte, x *byte, y *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·subAVX2(SB), NOSPLIT, $0-28
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVLQSX n+24(FP), DI
-	XORQ    R8, R8
-	SUBQ    $0x01, DI
-	CMOVQLT R8, DI
-	ANDQ    $-8, DI
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVLQSX n+24(FP), DX
+	XORQ    BX, BX
+	SUBQ    $0x01, DX
+	CMOVQLT BX, DX
+	ANDQ    $-16, DX
+	MOVL    1028(AX), SI
+	MOVQ    DX, BX
+	ANDQ    SI, BX
+	LEAQ    (AX)(BX*4), BX
+	ANDQ    $0x40, SI
+	MOVL    1028(CX), DI
+	MOVQ    DX, AX
+	ANDQ    DI, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, DI
+	MOVQ    z+0(FP), CX
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y0
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS (BX)(R8*4), Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+turn:
+	VMOVUPS (BX), Y0
+	VSUBPS  (AX), Y0, Y0
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS 32(BX), Y0
+	VSUBPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(CX)(DX*4)
+	SUBQ    SI, BX
+	SUBQ    DI, AX
+	SUBQ    $0x10, DX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func mulAVX2(z *byte, x *byte, y *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·mulAVX2(SB), NOSPLIT, $0-28
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVLQSX n+24(FP), DI
-	XORQ    R8, R8
-	SUBQ    $0x01, DI
-	CMOVQLT R8, DI
-	ANDQ    $-8, DI
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVLQSX n+24(FP), DX
+	XORQ    BX, BX
+	SUBQ    $0x01, DX
+	CMOVQLT BX, DX
+	ANDQ    $-16, DX
+	MOVL    1028(AX), SI
+	MOVQ    DX, BX
+	ANDQ    SI, BX
+	LEAQ    (AX)(BX*4), BX
+	ANDQ    $0x40, SI
+	MOVL    1028(CX), DI
+	MOVQ    DX, AX
+	ANDQ    DI, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, DI
+	MOVQ    z+0(FP), CX
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y0
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS (BX)(R8*4), Y1
-	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+turn:
+	VMOVUPS (BX), Y0
+	VMULPS  (AX), Y0, Y0
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS 32(BX), Y0
+	VMULPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(CX)(DX*4)
+	SUBQ    SI, BX
+	SUBQ    DI, AX
+	SUBQ    $0x10, DX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func divAVX2(z *byte, x *byte, y *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·divAVX2(SB), NOSPLIT, $0-28
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVLQSX n+24(FP), DI
-	XORQ    R8, R8
-	SUBQ    $0x01, DI
-	CMOVQLT R8, DI
-	ANDQ    $-8, DI
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVLQSX n+24(FP), DX
+	XORQ    BX, BX
+	SUBQ    $0x01, DX
+	CMOVQLT BX, DX
+	ANDQ    $-16, DX
+	MOVL    1028(AX), SI
+	MOVQ    DX, BX
+	ANDQ    SI, BX
+	LEAQ    (AX)(BX*4), BX
+	ANDQ    $0x40, SI
+	MOVL    1028(CX), DI
+	MOVQ    DX, AX
+	ANDQ    DI, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, DI
+	MOVQ    z+0(FP), CX
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y0
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS (BX)(R8*4), Y1
-	VDIVPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+turn:
+	VMOVUPS (BX), Y0
+	VDIVPS  (AX), Y0, Y0
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS 32(BX), Y0
+	VDIVPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(CX)(DX*4)
+	SUBQ    SI, BX
+	SUBQ    DI, AX
+	SUBQ    $0x10, DX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func minAVX2(z *byte, x *byte, y *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·minAVX2(SB), NOSPLIT, $0-28
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVLQSX n+24(FP), DI
-	XORQ    R8, R8
-	SUBQ    $0x01, DI
-	CMOVQLT R8, DI
-	ANDQ    $-8, DI
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVLQSX n+24(FP), DX
+	XORQ    BX, BX
+	SUBQ    $0x01, DX
+	CMOVQLT BX, DX
+	ANDQ    $-16, DX
+	MOVL    1028(AX), SI
+	MOVQ    DX, BX
+	ANDQ    SI, BX
+	LEAQ    (AX)(BX*4), BX
+	ANDQ    $0x40, SI
+	MOVL    1028(CX), DI
+	MOVQ    DX, AX
+	ANDQ    DI, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, DI
+	MOVQ    z+0(FP), CX
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y0
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS (BX)(R8*4), Y1
-	VMINPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+turn:
+	VMOVUPS (BX), Y0
+	VMINPS  (AX), Y0, Y0
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS 32(BX), Y0
+	VMINPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(CX)(DX*4)
+	SUBQ    SI, BX
+	SUBQ    DI, AX
+	SUBQ    $0x10, DX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func maxAVX2(z *byte, x *byte, y *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·maxAVX2(SB), NOSPLIT, $0-28
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVLQSX n+24(FP), DI
-	XORQ    R8, R8
-	SUBQ    $0x01, DI
-	CMOVQLT R8, DI
-	ANDQ    $-8, DI
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVLQSX n+24(FP), DX
+	XORQ    BX, BX
+	SUBQ    $0x01, DX
+	CMOVQLT BX, DX
+	ANDQ    $-16, DX
+	MOVL    1028(AX), SI
+	MOVQ    DX, BX
+	ANDQ    SI, BX
+	LEAQ    (AX)(BX*4), BX
+	ANDQ    $0x40, SI
+	MOVL    1028(CX), DI
+	MOVQ    DX, AX
+	ANDQ    DI, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, DI
+	MOVQ    z+0(FP), CX
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y0
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS (BX)(R8*4), Y1
-	VMAXPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+turn:
+	VMOVUPS (BX), Y0
+	VMAXPS  (AX), Y0, Y0
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS 32(BX), Y0
+	VMAXPS  32(AX), Y0, Y0
+	VMOVUPS Y0, 32(CX)(DX*4)
+	SUBQ    SI, BX
+	SUBQ    DI, AX
+	SUBQ    $0x10, DX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func mulAddAVX2(z *byte, x *byte, y *byte, a *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·mulAddAVX2(SB), NOSPLIT, $0-36
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVQ    a+24(FP), DI
-	MOVL    1028(DI), R8
-	MOVLQSX n+32(FP), R9
-	XORQ    R10, R10
-	SUBQ    $0x01, R9
-	CMOVQLT R10, R9
-	ANDQ    $-8, R9
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    a+24(FP), DX
+	MOVLQSX n+32(FP), BX
+	XORQ    SI, SI
+	SUBQ    $0x01, BX
+	CMOVQLT SI, BX
+	ANDQ    $-16, BX
+	MOVL    1028(AX), DI
+	MOVQ    BX, SI
+	ANDQ    DI, SI
+	LEAQ    (AX)(SI*4), SI
+	ANDQ    $0x40, DI
+	MOVL    1028(CX), R8
+	MOVQ    BX, AX
+	ANDQ    R8, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, R8
+	MOVL    1028(DX), R9
+	MOVQ    BX, CX
+	ANDQ    R9, CX
+	LEAQ    (DX)(CX*4), CX
+	ANDQ    $0x40, R9
+	MOVQ    z+0(FP), DX
 
-vector1:
-	MOVQ    R9, R10
-	ANDQ    DX, R10
-	VMOVUPS (CX)(R10*4), Y0
-	MOVQ    R9, R10
-	ANDQ    SI, R10
-	VMOVUPS (BX)(R10*4), Y1
-	MOVQ    R9, R10
-	ANDQ    R8, R10
-	VMOVUPS (DI)(R10*4), Y2
-	VMULPS  Y1, Y0, Y0
-	VADDPS  Y2, Y0, Y0
-	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x08, R9
-	JGE     vector1
+turn:
+	VMOVUPS (SI), Y0
+	VMULPS  (AX), Y0, Y0
+	VADDPS  (CX), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	VMOVUPS 32(SI), Y0
+	VMULPS  32(AX), Y0, Y0
+	VADDPS  32(CX), Y0, Y0
+	VMOVUPS Y0, 32(DX)(BX*4)
+	SUBQ    DI, SI
+	SUBQ    R8, AX
+	SUBQ    R9, CX
+	SUBQ    $0x10, BX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func affineAVX2(z *byte, x *byte, scale float32, offset float32, n int32)
 // Requires: AVX, AVX2, CMOV, SSE
 TEXT ·affineAVX2(SB), NOSPLIT, $0-28
-	MOVQ         z+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVL         1028(CX), DX
+	MOVQ         x+8(FP), AX
 	MOVSS        scale+16(FP), X0
 	VBROADCASTSS X0, Y0
 	MOVSS        offset+20(FP), X1
 	VBROADCASTSS X1, Y1
-	MOVLQSX      n+24(FP), BX
-	XORQ         SI, SI
-	SUBQ         $0x01, BX
-	CMOVQLT      SI, BX
-	ANDQ         $-8, BX
+	MOVLQSX      n+24(FP), CX
+	XORQ         DX, DX
+	SUBQ         $0x01, CX
+	CMOVQLT      DX, CX
+	ANDQ         $-16, CX
+	MOVL         1028(AX), BX
+	MOVQ         CX, DX
+	ANDQ         BX, DX
+	LEAQ         (AX)(DX*4), DX
+	ANDQ         $0x40, BX
+	MOVQ         z+0(FP), AX
 
-vector1:
-	MOVQ    BX, SI
-	ANDQ    DX, SI
-	VMOVUPS (CX)(SI*4), Y2
-	VMULPS  Y0, Y2, Y2
+turn:
+	VMULPS  (DX), Y0, Y2
 	VADDPS  Y1, Y2, Y2
-	VMOVUPS Y2, (AX)(BX*4)
-	SUBQ    $0x08, BX
-	JGE     vector1
+	VMOVUPS Y2, (AX)(CX*4)
+	VMULPS  32(DX), Y0, Y2
+	VADDPS  Y1, Y2, Y2
+	VMOVUPS Y2, 32(AX)(CX*4)
+	SUBQ    BX, DX
+	SUBQ    $0x10, CX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func lerpAVX2(z *byte, x *byte, y *byte, t *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·lerpAVX2(SB), NOSPLIT, $0-36
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVQ    t+24(FP), DI
-	MOVL    1028(DI), R8
-	MOVLQSX n+32(FP), R9
-	XORQ    R10, R10
-	SUBQ    $0x01, R9
-	CMOVQLT R10, R9
-	ANDQ    $-8, R9
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    t+24(FP), DX
+	MOVLQSX n+32(FP), BX
+	XORQ    SI, SI
+	SUBQ    $0x01, BX
+	CMOVQLT SI, BX
+	ANDQ    $-16, BX
+	MOVL    1028(AX), DI
+	MOVQ    BX, SI
+	ANDQ    DI, SI
+	LEAQ    (AX)(SI*4), SI
+	ANDQ    $0x40, DI
+	MOVL    1028(CX), R8
+	MOVQ    BX, AX
+	ANDQ    R8, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, R8
+	MOVL    1028(DX), R9
+	MOVQ    BX, CX
+	ANDQ    R9, CX
+	LEAQ    (DX)(CX*4), CX
+	ANDQ    $0x40, R9
+	MOVQ    z+0(FP), DX
 
-vector1:
-	MOVQ    R9, R10
-	ANDQ    DX, R10
-	VMOVUPS (CX)(R10*4), Y0
-	MOVQ    R9, R10
-	ANDQ    SI, R10
-	VMOVUPS (BX)(R10*4), Y1
-	MOVQ    R9, R10
-	ANDQ    R8, R10
-	VMOVUPS (DI)(R10*4), Y2
+turn:
+	VMOVUPS (SI), Y0
+	VMOVUPS (AX), Y1
 	VSUBPS  Y0, Y1, Y1
-	VMULPS  Y2, Y1, Y1
+	VMULPS  (CX), Y1, Y1
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x08, R9
-	JGE     vector1
+	VMOVUPS Y0, (DX)(BX*4)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 32(AX), Y1
+	VSUBPS  Y0, Y1, Y1
+	VMULPS  32(CX), Y1, Y1
+	VADDPS  Y0, Y1, Y0
+	VMOVUPS Y0, 32(DX)(BX*4)
+	SUBQ    DI, SI
+	SUBQ    R8, AX
+	SUBQ    R9, CX
+	SUBQ    $0x10, BX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func clampAVX2(z *byte, x *byte, lo float32, hi float32, n int32)
 // Requires: AVX, AVX2, CMOV, SSE
 TEXT ·clampAVX2(SB), NOSPLIT, $0-28
-	MOVQ         z+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVL         1028(CX), DX
+	MOVQ         x+8(FP), AX
 	MOVSS        lo+16(FP), X0
 	VBROADCASTSS X0, Y0
 	MOVSS        hi+20(FP), X1
 	VBROADCASTSS X1, Y1
-	MOVLQSX      n+24(FP), BX
-	XORQ         SI, SI
-	SUBQ         $0x01, BX
-	CMOVQLT      SI, BX
-	ANDQ         $-8, BX
+	MOVLQSX      n+24(FP), CX
+	XORQ         DX, DX
+	SUBQ         $0x01, CX
+	CMOVQLT      DX, CX
+	ANDQ         $-16, CX
+	MOVL         1028(AX), BX
+	MOVQ         CX, DX
+	ANDQ         BX, DX
+	LEAQ         (AX)(DX*4), DX
+	ANDQ         $0x40, BX
+	MOVQ         z+0(FP), AX
 
-vector1:
-	MOVQ    BX, SI
-	ANDQ    DX, SI
-	VMOVUPS (CX)(SI*4), Y2
+turn:
+	VMOVUPS (DX), Y2
 	VMAXPS  Y0, Y2, Y2
 	VMINPS  Y1, Y2, Y2
-	VMOVUPS Y2, (AX)(BX*4)
-	SUBQ    $0x08, BX
-	JGE     vector1
+	VMOVUPS Y2, (AX)(CX*4)
+	VMOVUPS 32(DX), Y2
+	VMAXPS  Y0, Y2, Y2
+	VMINPS  Y1, Y2, Y2
+	VMOVUPS Y2, 32(AX)(CX*4)
+	SUBQ    BX, DX
+	SUBQ    $0x10, CX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func ifLessAVX2(z *byte, x *byte, y *byte, yes *byte, no *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·ifLessAVX2(SB), NOSPLIT, $0-44
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVQ    y+16(FP), BX
-	MOVL    1028(BX), SI
-	MOVQ    yes+24(FP), DI
-	MOVL    1028(DI), R8
-	MOVQ    no+32(FP), R9
-	MOVL    1028(R9), R10
-	MOVLQSX n+40(FP), R11
-	XORQ    R12, R12
-	SUBQ    $0x01, R11
-	CMOVQLT R12, R11
-	ANDQ    $-8, R11
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    yes+24(FP), DX
+	MOVQ    no+32(FP), BX
+	MOVLQSX n+40(FP), SI
+	XORQ    DI, DI
+	SUBQ    $0x01, SI
+	CMOVQLT DI, SI
+	ANDQ    $-16, SI
+	MOVL    1028(AX), R8
+	MOVQ    SI, DI
+	ANDQ    R8, DI
+	LEAQ    (AX)(DI*4), DI
+	ANDQ    $0x40, R8
+	MOVL    1028(CX), R9
+	MOVQ    SI, AX
+	ANDQ    R9, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, R9
+	MOVL    1028(DX), R10
+	MOVQ    SI, CX
+	ANDQ    R10, CX
+	LEAQ    (DX)(CX*4), CX
+	ANDQ    $0x40, R10
+	MOVL    1028(BX), R11
+	MOVQ    SI, DX
+	ANDQ    R11, DX
+	LEAQ    (BX)(DX*4), DX
+	ANDQ    $0x40, R11
+	MOVQ    z+0(FP), BX
 
-vector1:
-	MOVQ      R11, R12
-	ANDQ      DX, R12
-	VMOVUPS   (CX)(R12*4), Y0
-	MOVQ      R11, R12
-	ANDQ      SI, R12
-	VMOVUPS   (BX)(R12*4), Y1
-	MOVQ      R11, R12
-	ANDQ      R8, R12
-	VMOVUPS   (DI)(R12*4), Y2
-	MOVQ      R11, R12
-	ANDQ      R10, R12
-	VMOVUPS   (R9)(R12*4), Y3
-	VCMPPS    $0x11, Y1, Y0, Y0
-	VBLENDVPS Y0, Y2, Y3, Y0
-	VMOVUPS   Y0, (AX)(R11*4)
-	SUBQ      $0x08, R11
-	JGE       vector1
+turn:
+	VMOVUPS   (DI), Y0
+	VCMPPS    $0x11, (AX), Y0, Y0
+	VMOVUPS   (DX), Y1
+	VBLENDVPS Y0, (CX), Y1, Y0
+	VMOVUPS   Y0, (BX)(SI*4)
+	VMOVUPS   32(DI), Y0
+	VCMPPS    $0x11, 32(AX), Y0, Y0
+	VMOVUPS   32(DX), Y1
+	VBLENDVPS Y0, 32(CX), Y1, Y0
+	VMOVUPS   Y0, 32(BX)(SI*4)
+	SUBQ      R8, DI
+	SUBQ      R9, AX
+	SUBQ      R10, CX
+	SUBQ      R11, DX
+	SUBQ      $0x10, SI
+	JGE       turn
 	VZEROUPPER
 	RET
 
 // func absAVX2(z *byte, x *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·absAVX2(SB), NOSPLIT, $0-20
+	MOVQ    x+8(FP), AX
+	MOVLQSX n+16(FP), CX
+	XORQ    DX, DX
+	SUBQ    $0x01, CX
+	CMOVQLT DX, CX
+	ANDQ    $-16, CX
+	MOVL    1028(AX), BX
+	MOVQ    CX, DX
+	ANDQ    BX, DX
+	LEAQ    (AX)(DX*4), DX
+	ANDQ    $0x40, BX
 	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVLQSX n+16(FP), BX
-	XORQ    SI, SI
-	SUBQ    $0x01, BX
-	CMOVQLT SI, BX
-	ANDQ    $-8, BX
 
-vector1:
-	MOVQ    BX, SI
-	ANDQ    DX, SI
-	VMOVUPS (CX)(SI*4), Y0
+turn:
+	VMOVUPS (DX), Y0
 	VANDPS  all7fffffff<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (AX)(BX*4)
-	SUBQ    $0x08, BX
-	JGE     vector1
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS 32(DX), Y0
+	VANDPS  all7fffffff<>+0(SB), Y0, Y0
+	VMOVUPS Y0, 32(AX)(CX*4)
+	SUBQ    BX, DX
+	SUBQ    $0x10, CX
+	JGE     turn
 	VZEROUPPER
 	RET
 
@@ -368,42 +474,48 @@ GLOBL all7fffffff<>(SB), RODATA|NOPTR, $32
 // func sqrtAVX2(z *byte, x *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·sqrtAVX2(SB), NOSPLIT, $0-20
+	MOVQ    x+8(FP), AX
+	MOVLQSX n+16(FP), CX
+	XORQ    DX, DX
+	SUBQ    $0x01, CX
+	CMOVQLT DX, CX
+	ANDQ    $-16, CX
+	MOVL    1028(AX), BX
+	MOVQ    CX, DX
+	ANDQ    BX, DX
+	LEAQ    (AX)(DX*4), DX
+	ANDQ    $0x40, BX
 	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVLQSX n+16(FP), BX
-	XORQ    SI, SI
-	SUBQ    $0x01, BX
-	CMOVQLT SI, BX
-	ANDQ    $-8, BX
 
-vector1:
-	MOVQ    BX, SI
-	ANDQ    DX, SI
-	VMOVUPS (CX)(SI*4), Y0
-	VSQRTPS Y0, Y0
-	VMOVUPS Y0, (AX)(BX*4)
-	SUBQ    $0x08, BX
-	JGE     vector1
+turn:
+	VSQRTPS (DX), Y0
+	VMOVUPS Y0, (AX)(CX*4)
+	VSQRTPS 32(DX), Y0
+	VMOVUPS Y0, 32(AX)(CX*4)
+	SUBQ    BX, DX
+	SUBQ    $0x10, CX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func log2AVX2(z *byte, x *byte, n int32)
 // Requires: AVX, AVX2, CMOV
 TEXT ·log2AVX2(SB), NOSPLIT, $0-20
+	MOVQ    x+8(FP), AX
+	MOVLQSX n+16(FP), CX
+	XORQ    DX, DX
+	SUBQ    $0x01, CX
+	CMOVQLT DX, CX
+	ANDQ    $-16, CX
+	MOVL    1028(AX), BX
+	MOVQ    CX, DX
+	ANDQ    BX, DX
+	LEAQ    (AX)(DX*4), DX
+	ANDQ    $0x40, BX
 	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVLQSX n+16(FP), BX
-	XORQ    SI, SI
-	SUBQ    $0x01, BX
-	CMOVQLT SI, BX
-	ANDQ    $-8, BX
 
-vector1:
-	MOVQ      BX, SI
-	ANDQ      DX, SI
-	VMOVUPS   (CX)(SI*4), Y0
+turn:
+	VMOVUPS   (DX), Y0
 	VMAXPS    all00800000<>+0(SB), Y0, Y0
 	VMINPS    all7f7fffff<>+0(SB), Y0, Y0
 	VPSUBD    all3f3504f3<>+0(SB), Y0, Y1
@@ -424,9 +536,32 @@ vector1:
 	VMULPS    Y0, Y2, Y0
 	VCVTDQ2PS Y1, Y1
 	VADDPS    Y1, Y0, Y0
-	VMOVUPS   Y0, (AX)(BX*4)
-	SUBQ      $0x08, BX
-	JGE       vector1
+	VMOVUPS   Y0, (AX)(CX*4)
+	VMOVUPS   32(DX), Y0
+	VMAXPS    all00800000<>+0(SB), Y0, Y0
+	VMINPS    all7f7fffff<>+0(SB), Y0, Y0
+	VPSUBD    all3f3504f3<>+0(SB), Y0, Y1
+	VPSRAD    $0x17, Y1, Y1
+	VPSLLD    $0x17, Y1, Y2
+	VPSUBD    Y2, Y0, Y0
+	VSUBPS    all3f800000<>+0(SB), Y0, Y2
+	VADDPS    all3f800000<>+0(SB), Y0, Y0
+	VDIVPS    Y0, Y2, Y0
+	VMOVUPS   all3ed30bb1<>+0(SB), Y2
+	VMULPS    Y0, Y0, Y3
+	VMULPS    Y3, Y2, Y2
+	VADDPS    all3f13bb63<>+0(SB), Y2, Y2
+	VMULPS    Y3, Y2, Y2
+	VADDPS    all3f76384f<>+0(SB), Y2, Y2
+	VMULPS    Y3, Y2, Y2
+	VADDPS    all4038aa3b<>+0(SB), Y2, Y2
+	VMULPS    Y0, Y2, Y0
+	VCVTDQ2PS Y1, Y1
+	VADDPS    Y1, Y0, Y0
+	VMOVUPS   Y0, 32(AX)(CX*4)
+	SUBQ      BX, DX
+	SUBQ      $0x10, CX
+	JGE       turn
 	VZEROUPPER
 	RET
 
@@ -481,100 +616,126 @@ GLOBL all4038aa3b<>(SB), RODATA|NOPTR, $32
 // func ddxAVX2(z *byte, x *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·ddxAVX2(SB), NOSPLIT, $0-20
+	MOVQ    x+8(FP), AX
+	MOVLQSX n+16(FP), CX
+	XORQ    DX, DX
+	SUBQ    $0x01, CX
+	CMOVQLT DX, CX
+	ANDQ    $-16, CX
+	MOVL    1028(AX), BX
+	MOVQ    CX, DX
+	ANDQ    BX, DX
+	LEAQ    (AX)(DX*4), DX
+	ANDQ    $0x40, BX
 	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVLQSX n+16(FP), BX
-	XORQ    SI, SI
-	SUBQ    $0x01, BX
-	CMOVQLT SI, BX
-	ANDQ    $-8, BX
 
-vector1:
-	MOVQ      BX, SI
-	ANDQ      DX, SI
-	VMOVUPS   (CX)(SI*4), Y0
+turn:
+	VMOVUPS   (DX), Y0
 	VPERMILPS $0x55, Y0, Y1
 	VPERMILPS $0x00, Y0, Y0
 	VSUBPS    Y0, Y1, Y0
-	VMOVUPS   Y0, (AX)(BX*4)
-	SUBQ      $0x08, BX
-	JGE       vector1
+	VMOVUPS   Y0, (AX)(CX*4)
+	VMOVUPS   32(DX), Y0
+	VPERMILPS $0x55, Y0, Y1
+	VPERMILPS $0x00, Y0, Y0
+	VSUBPS    Y0, Y1, Y0
+	VMOVUPS   Y0, 32(AX)(CX*4)
+	SUBQ      BX, DX
+	SUBQ      $0x10, CX
+	JGE       turn
 	VZEROUPPER
 	RET
 
 // func ddyAVX2(z *byte, x *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·ddyAVX2(SB), NOSPLIT, $0-20
+	MOVQ    x+8(FP), AX
+	MOVLQSX n+16(FP), CX
+	XORQ    DX, DX
+	SUBQ    $0x01, CX
+	CMOVQLT DX, CX
+	ANDQ    $-16, CX
+	MOVL    1028(AX), BX
+	MOVQ    CX, DX
+	ANDQ    BX, DX
+	LEAQ    (AX)(DX*4), DX
+	ANDQ    $0x40, BX
 	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVLQSX n+16(FP), BX
-	XORQ    SI, SI
-	SUBQ    $0x01, BX
-	CMOVQLT SI, BX
-	ANDQ    $-8, BX
 
-vector1:
-	MOVQ      BX, SI
-	ANDQ      DX, SI
-	VMOVUPS   (CX)(SI*4), Y0
+turn:
+	VMOVUPS   (DX), Y0
 	VPERMILPS $0xaa, Y0, Y1
 	VPERMILPS $0x00, Y0, Y0
 	VSUBPS    Y0, Y1, Y0
-	VMOVUPS   Y0, (AX)(BX*4)
-	SUBQ      $0x08, BX
-	JGE       vector1
+	VMOVUPS   Y0, (AX)(CX*4)
+	VMOVUPS   32(DX), Y0
+	VPERMILPS $0xaa, Y0, Y1
+	VPERMILPS $0x00, Y0, Y0
+	VSUBPS    Y0, Y1, Y0
+	VMOVUPS   Y0, 32(AX)(CX*4)
+	SUBQ      BX, DX
+	SUBQ      $0x10, CX
+	JGE       turn
 	VZEROUPPER
 	RET
 
 // func floorAVX2(z *byte, x *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·floorAVX2(SB), NOSPLIT, $0-20
+	MOVQ    x+8(FP), AX
+	MOVLQSX n+16(FP), CX
+	XORQ    DX, DX
+	SUBQ    $0x01, CX
+	CMOVQLT DX, CX
+	ANDQ    $-16, CX
+	MOVL    1028(AX), BX
+	MOVQ    CX, DX
+	ANDQ    BX, DX
+	LEAQ    (AX)(DX*4), DX
+	ANDQ    $0x40, BX
 	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVLQSX n+16(FP), BX
-	XORQ    SI, SI
-	SUBQ    $0x01, BX
-	CMOVQLT SI, BX
-	ANDQ    $-8, BX
 
-vector1:
-	MOVQ     BX, SI
-	ANDQ     DX, SI
-	VMOVUPS  (CX)(SI*4), Y0
-	VROUNDPS $0x09, Y0, Y0
-	VMOVUPS  Y0, (AX)(BX*4)
-	SUBQ     $0x08, BX
-	JGE      vector1
+turn:
+	VROUNDPS $0x09, (DX), Y0
+	VMOVUPS  Y0, (AX)(CX*4)
+	VROUNDPS $0x09, 32(DX), Y0
+	VMOVUPS  Y0, 32(AX)(CX*4)
+	SUBQ     BX, DX
+	SUBQ     $0x10, CX
+	JGE      turn
 	VZEROUPPER
 	RET
 
 // func normalizeAVX2(z *byte, x *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·normalizeAVX2(SB), NOSPLIT, $0-20
+	MOVQ    x+8(FP), AX
+	MOVLQSX n+16(FP), CX
+	XORQ    DX, DX
+	SUBQ    $0x01, CX
+	CMOVQLT DX, CX
+	ANDQ    $-16, CX
+	MOVL    1028(AX), BX
+	MOVQ    CX, DX
+	ANDQ    BX, DX
+	LEAQ    (AX)(DX*4), DX
+	ANDQ    $0x40, BX
+	MOVL    2084(AX), DI
+	MOVQ    CX, SI
+	ANDQ    DI, SI
+	LEAQ    1056(AX)(SI*4), SI
+	ANDQ    $0x40, DI
+	MOVL    3140(AX), R9
+	MOVQ    CX, R8
+	ANDQ    R9, R8
+	LEAQ    2112(AX)(R8*4), R8
+	ANDQ    $0x40, R9
 	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVL    2084(CX), BX
-	MOVL    3140(CX), SI
-	MOVLQSX n+16(FP), DI
-	XORQ    R8, R8
-	SUBQ    $0x01, DI
-	CMOVQLT R8, DI
-	ANDQ    $-8, DI
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y0
-	MOVQ    DI, R8
-	ANDQ    BX, R8
-	VMOVUPS 1056(CX)(R8*4), Y1
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS 2112(CX)(R8*4), Y2
+turn:
+	VMOVUPS (DX), Y0
+	VMOVUPS (SI), Y1
+	VMOVUPS (R8), Y2
 	VMULPS  Y0, Y0, Y3
 	VMULPS  Y1, Y1, Y4
 	VADDPS  Y4, Y3, Y3
@@ -587,70 +748,110 @@ vector1:
 	VMULPS  Y3, Y0, Y0
 	VMULPS  Y3, Y1, Y1
 	VMULPS  Y3, Y2, Y2
-	VMOVUPS Y0, (AX)(DI*4)
-	VMOVUPS Y1, 1056(AX)(DI*4)
-	VMOVUPS Y2, 2112(AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+	VMOVUPS Y0, (AX)(CX*4)
+	VMOVUPS Y1, 1056(AX)(CX*4)
+	VMOVUPS Y2, 2112(AX)(CX*4)
+	VMOVUPS 32(DX), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 32(R8), Y2
+	VMULPS  Y0, Y0, Y3
+	VMULPS  Y1, Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VMULPS  Y2, Y2, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  all00800000<>+0(SB), Y3, Y3
+	VSQRTPS Y3, Y3
+	VMOVUPS all3f800000<>+0(SB), Y4
+	VDIVPS  Y3, Y4, Y3
+	VMULPS  Y3, Y0, Y0
+	VMULPS  Y3, Y1, Y1
+	VMULPS  Y3, Y2, Y2
+	VMOVUPS Y0, 32(AX)(CX*4)
+	VMOVUPS Y1, 1088(AX)(CX*4)
+	VMOVUPS Y2, 2144(AX)(CX*4)
+	SUBQ    BX, DX
+	SUBQ    DI, SI
+	SUBQ    R9, R8
+	SUBQ    $0x10, CX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func dotAVX2(z *byte, x *byte, y *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·dotAVX2(SB), NOSPLIT, $0-28
-	MOVQ    z+0(FP), AX
-	MOVQ    x+8(FP), CX
-	MOVL    1028(CX), DX
-	MOVL    2084(CX), BX
-	MOVL    3140(CX), SI
-	MOVQ    y+16(FP), DI
-	MOVL    1028(DI), R8
-	MOVL    2084(DI), R9
-	MOVL    3140(DI), R10
-	MOVLQSX n+24(FP), R11
-	XORQ    R12, R12
-	SUBQ    $0x01, R11
-	CMOVQLT R12, R11
-	ANDQ    $-8, R11
+	MOVQ    x+8(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVLQSX n+24(FP), DX
+	XORQ    BX, BX
+	SUBQ    $0x01, DX
+	CMOVQLT BX, DX
+	ANDQ    $-16, DX
+	MOVL    1028(AX), SI
+	MOVQ    DX, BX
+	ANDQ    SI, BX
+	LEAQ    (AX)(BX*4), BX
+	ANDQ    $0x40, SI
+	MOVL    2084(AX), R8
+	MOVQ    DX, DI
+	ANDQ    R8, DI
+	LEAQ    1056(AX)(DI*4), DI
+	ANDQ    $0x40, R8
+	MOVL    3140(AX), R10
+	MOVQ    DX, R9
+	ANDQ    R10, R9
+	LEAQ    2112(AX)(R9*4), R9
+	ANDQ    $0x40, R10
+	MOVL    1028(CX), R11
+	MOVQ    DX, AX
+	ANDQ    R11, AX
+	LEAQ    (CX)(AX*4), AX
+	ANDQ    $0x40, R11
+	MOVL    2084(CX), R13
+	MOVQ    DX, R12
+	ANDQ    R13, R12
+	LEAQ    1056(CX)(R12*4), R12
+	ANDQ    $0x40, R13
+	MOVL    3140(CX), R15
+	MOVQ    DX, R14
+	ANDQ    R15, R14
+	LEAQ    2112(CX)(R14*4), R14
+	ANDQ    $0x40, R15
+	MOVQ    z+0(FP), CX
 
-vector1:
-	MOVQ    R11, R12
-	ANDQ    DX, R12
-	VMOVUPS (CX)(R12*4), Y0
-	MOVQ    R11, R12
-	ANDQ    BX, R12
-	VMOVUPS 1056(CX)(R12*4), Y1
-	MOVQ    R11, R12
-	ANDQ    SI, R12
-	VMOVUPS 2112(CX)(R12*4), Y2
-	MOVQ    R11, R12
-	ANDQ    R8, R12
-	VMOVUPS (DI)(R12*4), Y3
-	MOVQ    R11, R12
-	ANDQ    R9, R12
-	VMOVUPS 1056(DI)(R12*4), Y4
-	MOVQ    R11, R12
-	ANDQ    R10, R12
-	VMOVUPS 2112(DI)(R12*4), Y5
-	VMULPS  Y3, Y0, Y0
-	VMULPS  Y4, Y1, Y1
+turn:
+	VMOVUPS (BX), Y0
+	VMULPS  (AX), Y0, Y0
+	VMOVUPS (DI), Y1
+	VMULPS  (R12), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMULPS  Y5, Y2, Y1
+	VMOVUPS (R9), Y1
+	VMULPS  (R14), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(R11*4)
-	SUBQ    $0x08, R11
-	JGE     vector1
+	VMOVUPS Y0, (CX)(DX*4)
+	VMOVUPS 32(BX), Y0
+	VMULPS  32(AX), Y0, Y0
+	VMOVUPS 32(DI), Y1
+	VMULPS  32(R12), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS 32(R9), Y1
+	VMULPS  32(R14), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 32(CX)(DX*4)
+	SUBQ    SI, BX
+	SUBQ    R8, DI
+	SUBQ    R10, R9
+	SUBQ    R11, AX
+	SUBQ    R13, R12
+	SUBQ    R15, R14
+	SUBQ    $0x10, DX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func planeAVX2(z *byte, p *byte, a float32, b float32, c float32, d float32, n int32)
 // Requires: AVX, AVX2, CMOV, SSE
 TEXT ·planeAVX2(SB), NOSPLIT, $0-36
-	MOVQ         z+0(FP), AX
-	MOVQ         p+8(FP), CX
-	MOVL         1028(CX), DX
-	MOVL         2084(CX), BX
-	MOVL         3140(CX), SI
 	MOVSS        a+16(FP), X0
 	VBROADCASTSS X0, Y0
 	MOVSS        b+20(FP), X1
@@ -659,69 +860,93 @@ TEXT ·planeAVX2(SB), NOSPLIT, $0-36
 	VBROADCASTSS X2, Y2
 	MOVSS        d+28(FP), X3
 	VBROADCASTSS X3, Y3
-	MOVLQSX      n+32(FP), DI
-	XORQ         R8, R8
-	SUBQ         $0x01, DI
-	CMOVQLT      R8, DI
-	ANDQ         $-8, DI
+	MOVQ         p+8(FP), AX
+	MOVLQSX      n+32(FP), CX
+	XORQ         DX, DX
+	SUBQ         $0x01, CX
+	CMOVQLT      DX, CX
+	ANDQ         $-16, CX
+	MOVL         1028(AX), BX
+	MOVQ         CX, DX
+	ANDQ         BX, DX
+	LEAQ         (AX)(DX*4), DX
+	ANDQ         $0x40, BX
+	MOVL         2084(AX), DI
+	MOVQ         CX, SI
+	ANDQ         DI, SI
+	LEAQ         1056(AX)(SI*4), SI
+	ANDQ         $0x40, DI
+	MOVL         3140(AX), R9
+	MOVQ         CX, R8
+	ANDQ         R9, R8
+	LEAQ         2112(AX)(R8*4), R8
+	ANDQ         $0x40, R9
+	MOVQ         z+0(FP), AX
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y4
-	MOVQ    DI, R8
-	ANDQ    BX, R8
-	VMOVUPS 1056(CX)(R8*4), Y5
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS 2112(CX)(R8*4), Y6
-	VMULPS  Y0, Y4, Y4
-	VMULPS  Y1, Y5, Y5
+turn:
+	VMULPS  (DX), Y0, Y4
+	VMULPS  (SI), Y1, Y5
 	VADDPS  Y5, Y4, Y4
-	VMULPS  Y2, Y6, Y5
+	VMULPS  (R8), Y2, Y5
 	VADDPS  Y5, Y4, Y4
 	VADDPS  Y3, Y4, Y4
-	VMOVUPS Y4, (AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+	VMOVUPS Y4, (AX)(CX*4)
+	VMULPS  32(DX), Y0, Y4
+	VMULPS  32(SI), Y1, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  32(R8), Y2, Y5
+	VADDPS  Y5, Y4, Y4
+	VADDPS  Y3, Y4, Y4
+	VMOVUPS Y4, 32(AX)(CX*4)
+	SUBQ    BX, DX
+	SUBQ    DI, SI
+	SUBQ    R9, R8
+	SUBQ    $0x10, CX
+	JGE     turn
 	VZEROUPPER
 	RET
 
 // func quadricAVX2(z *byte, p *byte, q *byte, n int32)
 // Requires: AVX, CMOV
 TEXT ·quadricAVX2(SB), NOSPLIT, $0-28
+	MOVQ         q+16(FP), AX
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 4(AX), Y1
+	VBROADCASTSS 8(AX), Y2
+	VBROADCASTSS 12(AX), Y3
+	VBROADCASTSS 16(AX), Y4
+	VBROADCASTSS 20(AX), Y5
+	VBROADCASTSS 24(AX), Y6
+	VBROADCASTSS 28(AX), Y7
+	VBROADCASTSS 32(AX), Y8
+	VBROADCASTSS 36(AX), Y9
+	MOVQ         p+8(FP), AX
+	MOVLQSX      n+24(FP), CX
+	XORQ         DX, DX
+	SUBQ         $0x01, CX
+	CMOVQLT      DX, CX
+	ANDQ         $-16, CX
+	MOVL         1028(AX), BX
+	MOVQ         CX, DX
+	ANDQ         BX, DX
+	LEAQ         (AX)(DX*4), DX
+	ANDQ         $0x40, BX
+	MOVL         2084(AX), DI
+	MOVQ         CX, SI
+	ANDQ         DI, SI
+	LEAQ         1056(AX)(SI*4), SI
+	ANDQ         $0x40, DI
+	MOVL         3140(AX), R9
+	MOVQ         CX, R8
+	ANDQ         R9, R8
+	LEAQ         2112(AX)(R8*4), R8
+	ANDQ         $0x40, R9
 	MOVQ         z+0(FP), AX
-	MOVQ         p+8(FP), CX
-	MOVL         1028(CX), DX
-	MOVL         2084(CX), BX
-	MOVL         3140(CX), SI
-	MOVQ         q+16(FP), DI
-	VBROADCASTSS (DI), Y0
-	VBROADCASTSS 4(DI), Y1
-	VBROADCASTSS 8(DI), Y2
-	VBROADCASTSS 12(DI), Y3
-	VBROADCASTSS 16(DI), Y4
-	VBROADCASTSS 20(DI), Y5
-	VBROADCASTSS 24(DI), Y6
-	VBROADCASTSS 28(DI), Y7
-	VBROADCASTSS 32(DI), Y8
-	VBROADCASTSS 36(DI), Y9
-	MOVLQSX      n+24(FP), DI
-	XORQ         R8, R8
-	SUBQ         $0x01, DI
-	CMOVQLT      R8, DI
-	ANDQ         $-8, DI
 
-vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y10
-	MOVQ    DI, R8
-	ANDQ    BX, R8
-	VMOVUPS 1056(CX)(R8*4), Y11
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS 2112(CX)(R8*4), Y12
+turn:
+	VMOVUPS (DX), Y10
+	VMOVUPS (SI), Y11
+	VMOVUPS (R8), Y12
 	VMULPS  Y0, Y10, Y13
 	VMULPS  Y1, Y11, Y14
 	VADDPS  Y14, Y13, Y13
@@ -740,8 +965,33 @@ vector1:
 	VMULPS  Y11, Y12, Y11
 	VADDPS  Y11, Y10, Y10
 	VADDPS  Y9, Y10, Y10
-	VMOVUPS Y10, (AX)(DI*4)
-	SUBQ    $0x08, DI
-	JGE     vector1
+	VMOVUPS Y10, (AX)(CX*4)
+	VMOVUPS 32(DX), Y10
+	VMOVUPS 32(SI), Y11
+	VMOVUPS 32(R8), Y12
+	VMULPS  Y0, Y10, Y13
+	VMULPS  Y1, Y11, Y14
+	VADDPS  Y14, Y13, Y13
+	VMULPS  Y2, Y12, Y14
+	VADDPS  Y14, Y13, Y13
+	VADDPS  Y3, Y13, Y13
+	VMULPS  Y13, Y10, Y10
+	VMULPS  Y4, Y11, Y13
+	VMULPS  Y5, Y12, Y14
+	VADDPS  Y14, Y13, Y13
+	VADDPS  Y6, Y13, Y13
+	VMULPS  Y13, Y11, Y11
+	VADDPS  Y11, Y10, Y10
+	VMULPS  Y7, Y12, Y11
+	VADDPS  Y8, Y11, Y11
+	VMULPS  Y11, Y12, Y11
+	VADDPS  Y11, Y10, Y10
+	VADDPS  Y9, Y10, Y10
+	VMOVUPS Y10, 32(AX)(CX*4)
+	SUBQ    BX, DX
+	SUBQ    DI, SI
+	SUBQ    R9, R8
+	SUBQ    $0x10, CX
+	JGE     turn
 	VZEROUPPER
 	RET

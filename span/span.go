@@ -12,14 +12,15 @@ package span
 import (
 	"unsafe"
 
+	"github.com/regress/regress/internal/simd"
 	"github.com/regress/regress/vec"
 )
 
 // Width is the most lanes that a span holds.
 const Width = 256
 
-// uniformLanes is how many copies of its value a uniform span keeps: one AVX2 register.
-const uniformLanes = 8
+// uniformLanes is how many copies of its value a uniform span keeps.
+const uniformLanes = simd.Lanes
 
 // Float is a span of numbers. It is either varying, with a value in each lane,
 // or uniform, with one value for all lanes. Operations on uniform spans give a
@@ -54,7 +55,9 @@ func (z *Float) Resize(n int) []float32 {
 
 // Set makes z uniform with value k.
 func (z *Float) Set(k float32) *Float {
-	z.quads[0], z.quads[1] = splat(k), splat(k)
+	if z.quads[0] = splat(k); uniformLanes > 4 {
+		z.quads[1], z.quads[2], z.quads[3] = splat(k), splat(k), splat(k)
+	}
 	return z.setLen(0)
 }
 

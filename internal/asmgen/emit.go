@@ -180,7 +180,7 @@ func store(dst memory, lane reg.GPVirtual, components ...vector) {
 var loops int
 
 // eachVector runs body on the parameter n's lanes, eight at a time and at least
-// once. It goes backwards for the reason given at span's lastQuad.
+// once, from the last to the first.
 func eachVector(body func(lane reg.GPVirtual)) {
 	lane, none := ctx.GP64(), ctx.GP64()
 	ctx.Load(ctx.Param("n"), lane)

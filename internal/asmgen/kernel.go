@@ -7,7 +7,9 @@ import (
 
 func kernels() {
 	function("cubeAddress", "dst, direction *span.Vec3, n int32", cubeAddress)
-	function("bilinear", "dst *span.Vec4, atlas *Atlas, s, t, layer, level *span.Float, n int32", bilinear)
+	function("footprints", "dst *span.Vec4, atlas *Atlas, s, t, layer, level *span.Float, n int32", footprints)
+	function("bilinear", "dst *span.Vec4, atlas *Atlas, n int32", bilinear)
+	function("trilinear", "dst, coarse *span.Vec4, blend *span.Float, atlas *Atlas, n int32", trilinear)
 	function("locate", "dst *Weights, runs []Run, pixels *[span.Width]uint16, dx, dy float32", locate)
 	function("correct", "dst *Weights, runs []Run, weights *Weights, attribute []float32", correct)
 	function("interpolate", "dst *span.Float, runs []Run, weights *Weights, attribute []float32", interpolate)
@@ -42,49 +44,86 @@ const (
 	atlasLastLevel, atlasLastLayer, atlasTexels = 192, 196, 200
 )
 
-// bilinear works in two passes, so that the loads of the second wait on nothing.
-// It fetches whole texels with 128-bit loads and transposes the filtered
-// results, which is faster than 16 gathers.
-func bilinear() {
+// A footprint is four adjacent texels. These are the spans that hold it: the indices of its
+// rows, doubled because 8 is the largest scale, and how far the point lies across and down.
+const topRow, bottomRow, across, down = 0, 1, 2, 3
+
+// footprints is a pass of its own, so that the loads of the next wait on nothing.
+func footprints() {
 	dst, atlas := pointer("dst"), pointer("atlas")
 	s, t, layer, level := newCursor(pointer("s")), newCursor(pointer("t")), newCursor(pointer("layer")), newCursor(pointer("level"))
-	eachVector(func(lane reg.GPVirtual) {
-		l := toInt(clamp(level.at(lane), constant(0), broadcast(atlas.Offset(atlasLastLevel))))
+	zero, one, half, lastLayer := load(constant(0)), load(constant(1)), load(constant(0.5)), broadcast(atlas.Offset(atlasLastLayer))
+	type shape struct{ width, height, start, stride, area vector }
+	shapeOf := func(level value) shape {
+		l := toInt(clamp(level, zero, broadcast(atlas.Offset(atlasLastLevel))))
 		upper := shiftLeft(l, 28)
 		lookUp := func(table int) vector {
 			return choose(upper, apply(ctx.VPERMPS, l, atlas.Offset(table+vectorLen)), apply(ctx.VPERMPS, l, atlas.Offset(table)))
 		}
 		w, h := lookUp(atlasWidth), lookUp(atlasHeight)
-		x := add(mul(clamp(s.at(lane), constant(0), constant(1)), w), constant(0.5))
-		y := add(mul(clamp(t.at(lane), constant(0), constant(1)), h), constant(0.5))
-		column, row, stride := toInt(x), toInt(y), addInt(toInt(w), bits(2))
-		face := toInt(clamp(layer.at(lane), constant(0), broadcast(atlas.Offset(atlasLastLayer))))
-		top := addInt(addInt(lookUp(atlasStart), column), mulInt(addInt(mulInt(face, addInt(toInt(h), bits(2))), row), stride))
-		// The result's spans hold these meanwhile. Indices are doubled because 8 is the largest scale.
-		store(dst, lane, shiftLeft(top, 1), shiftLeft(addInt(top, stride), 1), sub(x, toFloat(column)), sub(y, toFloat(row)))
-	})
+		stride := addInt(toInt(w), bits(2))
+		return shape{w, h, lookUp(atlasStart), stride, mulInt(stride, addInt(toInt(h), bits(2)))}
+	}
+	locate := func(lane reg.GPVirtual, l shape) {
+		x, y := add(mul(clamp(s.at(lane), zero, one), l.width), half), add(mul(clamp(t.at(lane), zero, one), l.height), half)
+		column, row, face := toInt(x), toInt(y), toInt(clamp(layer.at(lane), zero, lastLayer))
+		top := addInt(addInt(addInt(l.start, column), mulInt(face, l.area)), mulInt(row, l.stride))
+		store(dst, lane, addInt(top, top), shiftLeft(addInt(top, l.stride), 1), sub(x, toFloat(column)), sub(y, toFloat(row)))
+	}
+	ctx.TESTQ(level.mask, level.mask)
+	ctx.JNZ(operand.LabelRef("varying"))
+	uniform := shapeOf(level.span)
+	eachVector(func(lane reg.GPVirtual) { locate(lane, uniform) })
+	ctx.JMP(operand.LabelRef("done"))
+	ctx.Label("varying")
+	eachVector(func(lane reg.GPVirtual) { locate(lane, shapeOf(level.span.Idx(lane, 4))) })
+	ctx.Label("done")
+}
+
+func atlasTexelsOf(name string) memory {
 	texels := memory{Base: ctx.GP64()}
-	ctx.MOVQ(atlas.Offset(atlasTexels), texels.Base)
-	eachVector(func(lane reg.GPVirtual) {
-		held := func(component int) memory { return dst.Offset(component*floatSize).Idx(lane, 4) }
-		fx, fy := load(held(2)), load(held(3))
-		var filtered [4]vector // lanes i and i+4
-		for i := range filtered {
-			across := permute(fx, uint8(0x55*i))
-			var rows [2]vector
-			for j := range rows {
-				low, high := ctx.GP64(), ctx.GP64()
-				ctx.MOVL(held(j).Offset(4*i), low.As32())
-				ctx.MOVL(held(j).Offset(4*i+16), high.As32())
-				pair := func(offset int) vector {
-					v := ctx.YMM()
-					ctx.VBROADCASTF128(texels.Offset(offset).Idx(low, 8), v)
-					ctx.VINSERTF128(operand.U8(1), texels.Offset(offset).Idx(high, 8), v, v)
-					return v
-				}
-				rows[j] = lerp(pair(0), pair(16), across)
+	ctx.MOVQ(pointer(name).Offset(atlasTexels), texels.Base)
+	return texels
+}
+
+// filterer returns a function that filters the footprints of lanes i and i+4. Loading
+// whole texels and transposing the results is faster than 16 gathers.
+func filterer(texels, footprints memory, lane reg.GPVirtual) func(i int) vector {
+	held := func(component int) memory { return footprints.Offset(component*floatSize).Idx(lane, 4) }
+	fx, fy := load(held(across)), load(held(down))
+	return func(i int) vector {
+		share := permute(fx, uint8(0x55*i))
+		row := func(which int) vector {
+			low, high := ctx.GP64(), ctx.GP64()
+			ctx.MOVL(held(which).Offset(4*i), low.As32())
+			ctx.MOVL(held(which).Offset(4*i+16), high.As32())
+			pair := func(offset int) vector {
+				v := ctx.YMM()
+				ctx.VBROADCASTF128(texels.Offset(offset).Idx(low, 8), v)
+				ctx.VINSERTF128(operand.U8(1), texels.Offset(offset).Idx(high, 8), v, v)
+				return v
 			}
-			filtered[i] = lerp(rows[0], rows[1], permute(fy, uint8(0x55*i)))
+			return lerp(pair(0), pair(16), share)
+		}
+		return lerp(row(topRow), row(bottomRow), permute(fy, uint8(0x55*i)))
+	}
+}
+
+func bilinear() {
+	dst, texels := pointer("dst"), atlasTexelsOf("atlas")
+	eachVector(func(lane reg.GPVirtual) {
+		filter := filterer(texels, dst, lane)
+		store(dst, lane, transpose([4]vector{filter(0), filter(1), filter(2), filter(3)})...)
+	})
+}
+
+func trilinear() {
+	dst, coarse, blend, texels := pointer("dst"), pointer("coarse"), newCursor(pointer("blend")), atlasTexelsOf("atlas")
+	eachVector(func(lane reg.GPVirtual) {
+		first, second, share := filterer(texels, dst, lane), filterer(texels, coarse, lane), blend.at(lane)
+		var filtered [4]vector
+		for i := range filtered {
+			filtered[i] = lerp(first(i), second(i), permute(share, uint8(0x55*i)))
 		}
 		store(dst, lane, transpose(filtered)...)
 	})
@@ -106,24 +145,27 @@ func pack() {
 	colour, alpha := []memory{pointer("red"), pointer("green"), pointer("blue")}, pointer("alpha")
 	spilled := ctx.AllocLocal(3 * vectorLen)
 	eachVector(func(lane reg.GPVirtual) {
+		var x [3]vector
+		for c := range x { // all the indices first, so that the loads overlap
+			x[c] = clamp(colour[c].Idx(lane, 4), bits(darkestBits), constant(1))
+			ctx.VMOVUPS(subInt(x[c], bits(darkestBits)), spilled.Offset(c*vectorLen))
+		}
 		opacity := clamp(alpha.Idx(lane, 4), constant(0), constant(1))
 		pixel := toInt(add(mul(opacity, constant(255)), constant(0.5)))
 		for c := 2; c >= 0; c-- {
-			x := clamp(colour[c].Idx(lane, 4), bits(darkestBits), constant(1))
-			entry := gather(table, shiftRight(subInt(x, bits(darkestBits)), 16), spilled.Offset(c*vectorLen))
-			pixel = or(shiftLeft(pixel, 8), shiftRight(addInt(entry, and(x, bits(0xffff))), 16))
+			entry := gather(table, spilled.Offset(c*vectorLen))
+			pixel = or(shiftLeft(pixel, 8), shiftRight(addInt(entry, and(x[c], bits(0xffff))), 16))
 		}
 		store(dst, lane, pixel)
 	})
 }
 
-// gather loads table[index] a lane at a time. VPGATHERDD is no faster on AMD,
+// gather indexes a table by the upper half of each lane. VPGATHERDD is no faster on AMD,
 // and several times slower on Intel processors with the fix for Downfall.
-func gather(table memory, index vector, spill memory) (entries vector) {
-	ctx.VMOVUPS(index, spill)
+func gather(table, lanes memory) (entries vector) {
 	for i := range 8 {
 		at := ctx.GP64()
-		ctx.MOVL(spill.Offset(4*i), at.As32())
+		ctx.MOVWLZX(lanes.Offset(4*i+2), at.As32())
 		entry := broadcast(table.Idx(at, 4))
 		if i > 0 {
 			ctx.VPBLENDD(operand.U8(1<<i), entry, entries, entry)

@@ -40,6 +40,7 @@ func main() {
 		write("../../span", "package span\n")
 	case "kernel":
 		kernels()
+		tileKernels()
 		metricKernels()
 		write("../kernel", "package kernel\n\nimport \"github.com/regress/regress/span\"\n")
 	case "png":

@@ -11,11 +11,6 @@ func pngKernels() {
 func undoPaeth() {
 	row, residuals, above := sliceBase("row"), pointer("residuals"), pointer("above")
 	end, step, i := ctx.Load(ctx.Param("row").Len(), ctx.GP64()), ctx.Load(ctx.Param("step"), ctx.GP64()), ctx.GP64()
-	narrow := func(op func(...value), x, y value) vector {
-		v := ctx.XMM()
-		op(y, x, v)
-		return v
-	}
 	widen := func(from memory) vector {
 		v := ctx.XMM()
 		ctx.VMOVD(from, v)

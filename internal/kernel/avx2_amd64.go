@@ -10,7 +10,13 @@ import "github.com/regress/regress/span"
 func cubeAddressAVX2(dst, direction *span.Vec3, n int32)
 
 //go:noescape
-func bilinearAVX2(dst *span.Vec4, atlas *Atlas, s, t, layer, level *span.Float, n int32)
+func footprintsAVX2(dst *span.Vec4, atlas *Atlas, s, t, layer, level *span.Float, n int32)
+
+//go:noescape
+func bilinearAVX2(dst *span.Vec4, atlas *Atlas, n int32)
+
+//go:noescape
+func trilinearAVX2(dst, coarse *span.Vec4, blend *span.Float, atlas *Atlas, n int32)
 
 //go:noescape
 func locateAVX2(dst *Weights, runs []Run, pixels *[span.Width]uint16, dx, dy float32)
@@ -26,6 +32,21 @@ func packAVX2(table *Quantizer, dst *byte, red, green, blue, alpha *float32, n i
 
 //go:noescape
 func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k float32, n int32)
+
+//go:noescape
+func coverAVX2(dst *Coverage, outline *Outline, y, lead, width float64, rows int)
+
+//go:noescape
+func testQuadsAVX2(batch *Batch, stored *Plane, depth *span.Float, bit, written uint32, failed *uint32)
+
+//go:noescape
+func storeQuadsAVX2(batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32)
+
+//go:noescape
+func storeLanesAVX2(batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32)
+
+//go:noescape
+func averageAVX2(p, q, r, s *Plane, n int)
 
 //go:noescape
 func convolveAVX2(dst, src, taps []float32, step int)

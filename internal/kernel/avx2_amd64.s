@@ -110,96 +110,186 @@ DATA all3f000000<>+16(SB)/8, $0x3f0000003f000000
 DATA all3f000000<>+24(SB)/8, $0x3f0000003f000000
 GLOBL all3f000000<>(SB), RODATA|NOPTR, $32
 
-// func bilinearAVX2(dst *byte, atlas *byte, s *byte, t *byte, layer *byte, level *byte, n int32)
+// func footprintsAVX2(dst *byte, atlas *byte, s *byte, t *byte, layer *byte, level *byte, n int32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·bilinearAVX2(SB), NOSPLIT, $0-52
-	MOVQ    dst+0(FP), AX
-	MOVQ    atlas+8(FP), CX
-	MOVQ    s+16(FP), DX
-	MOVL    1028(DX), BX
-	MOVQ    t+24(FP), SI
-	MOVL    1028(SI), DI
-	MOVQ    layer+32(FP), R8
-	MOVL    1028(R8), R9
-	MOVQ    level+40(FP), R10
-	MOVL    1028(R10), R11
-	MOVLQSX n+48(FP), R12
-	XORQ    R13, R13
-	SUBQ    $0x01, R12
-	CMOVQLT R13, R12
-	ANDQ    $-8, R12
+TEXT ·footprintsAVX2(SB), NOSPLIT, $0-52
+	MOVQ         dst+0(FP), AX
+	MOVQ         atlas+8(FP), CX
+	MOVQ         s+16(FP), DX
+	MOVL         1028(DX), BX
+	MOVQ         t+24(FP), SI
+	MOVL         1028(SI), DI
+	MOVQ         layer+32(FP), R8
+	MOVL         1028(R8), R9
+	MOVQ         level+40(FP), R10
+	MOVL         1028(R10), R11
+	VMOVUPS      all00000000<>+0(SB), Y0
+	VMOVUPS      all3f800000<>+0(SB), Y1
+	VMOVUPS      all3f000000<>+0(SB), Y2
+	VBROADCASTSS 196(CX), Y3
+	TESTQ        R11, R11
+	JNZ          varying
+	VBROADCASTSS 192(CX), Y4
+	VMOVUPS      (R10), Y5
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y4, Y5, Y4
+	VCVTTPS2DQ   Y4, Y4
+	VPSLLD       $0x1c, Y4, Y5
+	VPERMPS      32(CX), Y4, Y6
+	VPERMPS      (CX), Y4, Y7
+	VBLENDVPS    Y5, Y6, Y7, Y6
+	VPERMPS      96(CX), Y4, Y7
+	VPERMPS      64(CX), Y4, Y8
+	VBLENDVPS    Y5, Y7, Y8, Y7
+	VCVTTPS2DQ   Y6, Y8
+	VPADDD       all00000002<>+0(SB), Y8, Y8
+	VPERMPS      160(CX), Y4, Y9
+	VPERMPS      128(CX), Y4, Y4
+	VBLENDVPS    Y5, Y9, Y4, Y4
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       all00000002<>+0(SB), Y5, Y5
+	VPMULLD      Y5, Y8, Y5
+	MOVLQSX      n+48(FP), CX
+	XORQ         R10, R10
+	SUBQ         $0x01, CX
+	CMOVQLT      R10, CX
+	ANDQ         $-8, CX
 
 vector1:
-	MOVQ         R12, R13
-	ANDQ         R11, R13
-	VMOVUPS      (R10)(R13*4), Y0
-	VBROADCASTSS 192(CX), Y1
-	VMAXPS       all00000000<>+0(SB), Y0, Y0
-	VMINPS       Y1, Y0, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VPSLLD       $0x1c, Y0, Y1
-	VPERMPS      32(CX), Y0, Y2
-	VPERMPS      (CX), Y0, Y3
-	VBLENDVPS    Y1, Y2, Y3, Y2
-	VPERMPS      96(CX), Y0, Y3
-	VPERMPS      64(CX), Y0, Y4
-	VBLENDVPS    Y1, Y3, Y4, Y3
-	MOVQ         R12, R13
-	ANDQ         BX, R13
-	VMOVUPS      (DX)(R13*4), Y4
-	VMAXPS       all00000000<>+0(SB), Y4, Y4
-	VMINPS       all3f800000<>+0(SB), Y4, Y4
-	VMULPS       Y2, Y4, Y4
-	VADDPS       all3f000000<>+0(SB), Y4, Y4
-	MOVQ         R12, R13
-	ANDQ         DI, R13
-	VMOVUPS      (SI)(R13*4), Y5
-	VMAXPS       all00000000<>+0(SB), Y5, Y5
-	VMINPS       all3f800000<>+0(SB), Y5, Y5
-	VMULPS       Y3, Y5, Y5
-	VADDPS       all3f000000<>+0(SB), Y5, Y5
-	VCVTTPS2DQ   Y4, Y6
-	VCVTTPS2DQ   Y5, Y7
-	VCVTTPS2DQ   Y2, Y2
-	VPADDD       all00000002<>+0(SB), Y2, Y2
-	MOVQ         R12, R13
-	ANDQ         R9, R13
-	VMOVUPS      (R8)(R13*4), Y8
-	VBROADCASTSS 196(CX), Y9
-	VMAXPS       all00000000<>+0(SB), Y8, Y8
-	VMINPS       Y9, Y8, Y8
-	VCVTTPS2DQ   Y8, Y8
-	VPERMPS      160(CX), Y0, Y9
-	VPERMPS      128(CX), Y0, Y0
-	VBLENDVPS    Y1, Y9, Y0, Y0
-	VPADDD       Y6, Y0, Y0
-	VCVTTPS2DQ   Y3, Y1
-	VPADDD       all00000002<>+0(SB), Y1, Y1
-	VPMULLD      Y1, Y8, Y1
-	VPADDD       Y7, Y1, Y1
-	VPMULLD      Y2, Y1, Y1
-	VPADDD       Y1, Y0, Y0
-	VPSLLD       $0x01, Y0, Y1
-	VPADDD       Y2, Y0, Y0
-	VPSLLD       $0x01, Y0, Y0
-	VCVTDQ2PS    Y6, Y2
-	VSUBPS       Y2, Y4, Y2
-	VCVTDQ2PS    Y7, Y3
-	VSUBPS       Y3, Y5, Y3
-	VMOVUPS      Y1, (AX)(R12*4)
-	VMOVUPS      Y0, 1056(AX)(R12*4)
-	VMOVUPS      Y2, 2112(AX)(R12*4)
-	VMOVUPS      Y3, 3168(AX)(R12*4)
-	SUBQ         $0x08, R12
-	JGE          vector1
-	MOVQ         200(CX), CX
-	MOVLQSX      n+48(FP), DX
-	XORQ         BX, BX
-	SUBQ         $0x01, DX
-	CMOVQLT      BX, DX
-	ANDQ         $-8, DX
+	MOVQ       CX, R10
+	ANDQ       BX, R10
+	VMOVUPS    (DX)(R10*4), Y9
+	VMAXPS     Y0, Y9, Y9
+	VMINPS     Y1, Y9, Y9
+	VMULPS     Y6, Y9, Y9
+	VADDPS     Y2, Y9, Y9
+	MOVQ       CX, R10
+	ANDQ       DI, R10
+	VMOVUPS    (SI)(R10*4), Y10
+	VMAXPS     Y0, Y10, Y10
+	VMINPS     Y1, Y10, Y10
+	VMULPS     Y7, Y10, Y10
+	VADDPS     Y2, Y10, Y10
+	VCVTTPS2DQ Y9, Y11
+	VCVTTPS2DQ Y10, Y12
+	MOVQ       CX, R10
+	ANDQ       R9, R10
+	VMOVUPS    (R8)(R10*4), Y13
+	VMAXPS     Y0, Y13, Y13
+	VMINPS     Y3, Y13, Y13
+	VCVTTPS2DQ Y13, Y13
+	VPADDD     Y11, Y4, Y14
+	VPMULLD    Y5, Y13, Y13
+	VPADDD     Y13, Y14, Y13
+	VPMULLD    Y8, Y12, Y14
+	VPADDD     Y14, Y13, Y13
+	VPADDD     Y13, Y13, Y14
+	VPADDD     Y8, Y13, Y13
+	VPSLLD     $0x01, Y13, Y13
+	VCVTDQ2PS  Y11, Y11
+	VSUBPS     Y11, Y9, Y9
+	VCVTDQ2PS  Y12, Y11
+	VSUBPS     Y11, Y10, Y10
+	VMOVUPS    Y14, (AX)(CX*4)
+	VMOVUPS    Y13, 1056(AX)(CX*4)
+	VMOVUPS    Y9, 2112(AX)(CX*4)
+	VMOVUPS    Y10, 3168(AX)(CX*4)
+	SUBQ       $0x08, CX
+	JGE        vector1
+	JMP        done
+
+varying:
+	MOVLQSX n+48(FP), R11
+	XORQ    R12, R12
+	SUBQ    $0x01, R11
+	CMOVQLT R12, R11
+	ANDQ    $-8, R11
 
 vector2:
+	VBROADCASTSS 192(CX), Y4
+	VMOVUPS      (R10)(R11*4), Y5
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y4, Y5, Y4
+	VCVTTPS2DQ   Y4, Y4
+	VPSLLD       $0x1c, Y4, Y5
+	VPERMPS      32(CX), Y4, Y6
+	VPERMPS      (CX), Y4, Y7
+	VBLENDVPS    Y5, Y6, Y7, Y6
+	VPERMPS      96(CX), Y4, Y7
+	VPERMPS      64(CX), Y4, Y8
+	VBLENDVPS    Y5, Y7, Y8, Y7
+	VCVTTPS2DQ   Y6, Y8
+	VPADDD       all00000002<>+0(SB), Y8, Y8
+	VPERMPS      160(CX), Y4, Y9
+	VPERMPS      128(CX), Y4, Y4
+	VBLENDVPS    Y5, Y9, Y4, Y4
+	VCVTTPS2DQ   Y7, Y5
+	VPADDD       all00000002<>+0(SB), Y5, Y5
+	VPMULLD      Y5, Y8, Y5
+	MOVQ         R11, R12
+	ANDQ         BX, R12
+	VMOVUPS      (DX)(R12*4), Y9
+	VMAXPS       Y0, Y9, Y9
+	VMINPS       Y1, Y9, Y9
+	VMULPS       Y6, Y9, Y6
+	VADDPS       Y2, Y6, Y6
+	MOVQ         R11, R12
+	ANDQ         DI, R12
+	VMOVUPS      (SI)(R12*4), Y9
+	VMAXPS       Y0, Y9, Y9
+	VMINPS       Y1, Y9, Y9
+	VMULPS       Y7, Y9, Y7
+	VADDPS       Y2, Y7, Y7
+	VCVTTPS2DQ   Y6, Y9
+	VCVTTPS2DQ   Y7, Y10
+	MOVQ         R11, R12
+	ANDQ         R9, R12
+	VMOVUPS      (R8)(R12*4), Y11
+	VMAXPS       Y0, Y11, Y11
+	VMINPS       Y3, Y11, Y11
+	VCVTTPS2DQ   Y11, Y11
+	VPADDD       Y9, Y4, Y4
+	VPMULLD      Y5, Y11, Y5
+	VPADDD       Y5, Y4, Y4
+	VPMULLD      Y8, Y10, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y4, Y5
+	VPADDD       Y8, Y4, Y4
+	VPSLLD       $0x01, Y4, Y4
+	VCVTDQ2PS    Y9, Y8
+	VSUBPS       Y8, Y6, Y6
+	VCVTDQ2PS    Y10, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      Y5, (AX)(R11*4)
+	VMOVUPS      Y4, 1056(AX)(R11*4)
+	VMOVUPS      Y6, 2112(AX)(R11*4)
+	VMOVUPS      Y7, 3168(AX)(R11*4)
+	SUBQ         $0x08, R11
+	JGE          vector2
+
+done:
+	VZEROUPPER
+	RET
+
+DATA all00000002<>+0(SB)/8, $0x0000000200000002
+DATA all00000002<>+8(SB)/8, $0x0000000200000002
+DATA all00000002<>+16(SB)/8, $0x0000000200000002
+DATA all00000002<>+24(SB)/8, $0x0000000200000002
+GLOBL all00000002<>(SB), RODATA|NOPTR, $32
+
+// func bilinearAVX2(dst *byte, atlas *byte, n int32)
+// Requires: AVX, CMOV
+TEXT ·bilinearAVX2(SB), NOSPLIT, $0-20
+	MOVQ    dst+0(FP), AX
+	MOVQ    atlas+8(FP), CX
+	MOVQ    200(CX), CX
+	MOVLQSX n+16(FP), DX
+	XORQ    BX, BX
+	SUBQ    $0x01, DX
+	CMOVQLT BX, DX
+	ANDQ    $-8, DX
+
+vector1:
 	VMOVUPS        2112(AX)(DX*4), Y0
 	VMOVUPS        3168(AX)(DX*4), Y1
 	VPERMILPS      $0x00, Y0, Y2
@@ -307,15 +397,249 @@ vector2:
 	VMOVUPS        Y3, 2112(AX)(DX*4)
 	VMOVUPS        Y0, 3168(AX)(DX*4)
 	SUBQ           $0x08, DX
-	JGE            vector2
+	JGE            vector1
 	VZEROUPPER
 	RET
 
-DATA all00000002<>+0(SB)/8, $0x0000000200000002
-DATA all00000002<>+8(SB)/8, $0x0000000200000002
-DATA all00000002<>+16(SB)/8, $0x0000000200000002
-DATA all00000002<>+24(SB)/8, $0x0000000200000002
-GLOBL all00000002<>(SB), RODATA|NOPTR, $32
+// func trilinearAVX2(dst *byte, coarse *byte, blend *byte, atlas *byte, n int32)
+// Requires: AVX, CMOV
+TEXT ·trilinearAVX2(SB), NOSPLIT, $0-36
+	MOVQ    dst+0(FP), AX
+	MOVQ    coarse+8(FP), CX
+	MOVQ    blend+16(FP), DX
+	MOVL    1028(DX), BX
+	MOVQ    atlas+24(FP), SI
+	MOVQ    200(SI), SI
+	MOVLQSX n+32(FP), DI
+	XORQ    R8, R8
+	SUBQ    $0x01, DI
+	CMOVQLT R8, DI
+	ANDQ    $-8, DI
+
+vector1:
+	VMOVUPS        2112(AX)(DI*4), Y0
+	VMOVUPS        3168(AX)(DI*4), Y1
+	VMOVUPS        2112(CX)(DI*4), Y2
+	VMOVUPS        3168(CX)(DI*4), Y3
+	MOVQ           DI, R8
+	ANDQ           BX, R8
+	VMOVUPS        (DX)(R8*4), Y4
+	VPERMILPS      $0x00, Y0, Y5
+	MOVL           (AX)(DI*4), R8
+	MOVL           16(AX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y6
+	VINSERTF128    $0x01, (SI)(R9*8), Y6, Y6
+	VBROADCASTF128 16(SI)(R8*8), Y7
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y7, Y7
+	VSUBPS         Y6, Y7, Y7
+	VMULPS         Y5, Y7, Y7
+	VADDPS         Y6, Y7, Y6
+	MOVL           1056(AX)(DI*4), R8
+	MOVL           1072(AX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y7
+	VINSERTF128    $0x01, (SI)(R9*8), Y7, Y7
+	VBROADCASTF128 16(SI)(R8*8), Y8
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y8, Y8
+	VSUBPS         Y7, Y8, Y8
+	VMULPS         Y5, Y8, Y5
+	VADDPS         Y7, Y5, Y5
+	VPERMILPS      $0x00, Y1, Y7
+	VSUBPS         Y6, Y5, Y5
+	VMULPS         Y7, Y5, Y5
+	VADDPS         Y6, Y5, Y5
+	VPERMILPS      $0x00, Y2, Y6
+	MOVL           (CX)(DI*4), R8
+	MOVL           16(CX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y7
+	VINSERTF128    $0x01, (SI)(R9*8), Y7, Y7
+	VBROADCASTF128 16(SI)(R8*8), Y8
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y8, Y8
+	VSUBPS         Y7, Y8, Y8
+	VMULPS         Y6, Y8, Y8
+	VADDPS         Y7, Y8, Y7
+	MOVL           1056(CX)(DI*4), R8
+	MOVL           1072(CX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y8
+	VINSERTF128    $0x01, (SI)(R9*8), Y8, Y8
+	VBROADCASTF128 16(SI)(R8*8), Y9
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y9, Y9
+	VSUBPS         Y8, Y9, Y9
+	VMULPS         Y6, Y9, Y6
+	VADDPS         Y8, Y6, Y6
+	VPERMILPS      $0x00, Y3, Y8
+	VSUBPS         Y7, Y6, Y6
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y7, Y6, Y6
+	VPERMILPS      $0x00, Y4, Y7
+	VSUBPS         Y5, Y6, Y6
+	VMULPS         Y7, Y6, Y6
+	VADDPS         Y5, Y6, Y5
+	VPERMILPS      $0x55, Y0, Y6
+	MOVL           4(AX)(DI*4), R8
+	MOVL           20(AX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y7
+	VINSERTF128    $0x01, (SI)(R9*8), Y7, Y7
+	VBROADCASTF128 16(SI)(R8*8), Y8
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y8, Y8
+	VSUBPS         Y7, Y8, Y8
+	VMULPS         Y6, Y8, Y8
+	VADDPS         Y7, Y8, Y7
+	MOVL           1060(AX)(DI*4), R8
+	MOVL           1076(AX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y8
+	VINSERTF128    $0x01, (SI)(R9*8), Y8, Y8
+	VBROADCASTF128 16(SI)(R8*8), Y9
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y9, Y9
+	VSUBPS         Y8, Y9, Y9
+	VMULPS         Y6, Y9, Y6
+	VADDPS         Y8, Y6, Y6
+	VPERMILPS      $0x55, Y1, Y8
+	VSUBPS         Y7, Y6, Y6
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y7, Y6, Y6
+	VPERMILPS      $0x55, Y2, Y7
+	MOVL           4(CX)(DI*4), R8
+	MOVL           20(CX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y8
+	VINSERTF128    $0x01, (SI)(R9*8), Y8, Y8
+	VBROADCASTF128 16(SI)(R8*8), Y9
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y9, Y9
+	VSUBPS         Y8, Y9, Y9
+	VMULPS         Y7, Y9, Y9
+	VADDPS         Y8, Y9, Y8
+	MOVL           1060(CX)(DI*4), R8
+	MOVL           1076(CX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y9
+	VINSERTF128    $0x01, (SI)(R9*8), Y9, Y9
+	VBROADCASTF128 16(SI)(R8*8), Y10
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y10, Y10
+	VSUBPS         Y9, Y10, Y10
+	VMULPS         Y7, Y10, Y7
+	VADDPS         Y9, Y7, Y7
+	VPERMILPS      $0x55, Y3, Y9
+	VSUBPS         Y8, Y7, Y7
+	VMULPS         Y9, Y7, Y7
+	VADDPS         Y8, Y7, Y7
+	VPERMILPS      $0x55, Y4, Y8
+	VSUBPS         Y6, Y7, Y7
+	VMULPS         Y8, Y7, Y7
+	VADDPS         Y6, Y7, Y6
+	VPERMILPS      $0xaa, Y0, Y7
+	MOVL           8(AX)(DI*4), R8
+	MOVL           24(AX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y8
+	VINSERTF128    $0x01, (SI)(R9*8), Y8, Y8
+	VBROADCASTF128 16(SI)(R8*8), Y9
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y9, Y9
+	VSUBPS         Y8, Y9, Y9
+	VMULPS         Y7, Y9, Y9
+	VADDPS         Y8, Y9, Y8
+	MOVL           1064(AX)(DI*4), R8
+	MOVL           1080(AX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y9
+	VINSERTF128    $0x01, (SI)(R9*8), Y9, Y9
+	VBROADCASTF128 16(SI)(R8*8), Y10
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y10, Y10
+	VSUBPS         Y9, Y10, Y10
+	VMULPS         Y7, Y10, Y7
+	VADDPS         Y9, Y7, Y7
+	VPERMILPS      $0xaa, Y1, Y9
+	VSUBPS         Y8, Y7, Y7
+	VMULPS         Y9, Y7, Y7
+	VADDPS         Y8, Y7, Y7
+	VPERMILPS      $0xaa, Y2, Y8
+	MOVL           8(CX)(DI*4), R8
+	MOVL           24(CX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y9
+	VINSERTF128    $0x01, (SI)(R9*8), Y9, Y9
+	VBROADCASTF128 16(SI)(R8*8), Y10
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y10, Y10
+	VSUBPS         Y9, Y10, Y10
+	VMULPS         Y8, Y10, Y10
+	VADDPS         Y9, Y10, Y9
+	MOVL           1064(CX)(DI*4), R8
+	MOVL           1080(CX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y10
+	VINSERTF128    $0x01, (SI)(R9*8), Y10, Y10
+	VBROADCASTF128 16(SI)(R8*8), Y11
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y11, Y11
+	VSUBPS         Y10, Y11, Y11
+	VMULPS         Y8, Y11, Y8
+	VADDPS         Y10, Y8, Y8
+	VPERMILPS      $0xaa, Y3, Y10
+	VSUBPS         Y9, Y8, Y8
+	VMULPS         Y10, Y8, Y8
+	VADDPS         Y9, Y8, Y8
+	VPERMILPS      $0xaa, Y4, Y9
+	VSUBPS         Y7, Y8, Y8
+	VMULPS         Y9, Y8, Y8
+	VADDPS         Y7, Y8, Y7
+	VPERMILPS      $0xff, Y0, Y0
+	MOVL           12(AX)(DI*4), R8
+	MOVL           28(AX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y8
+	VINSERTF128    $0x01, (SI)(R9*8), Y8, Y8
+	VBROADCASTF128 16(SI)(R8*8), Y9
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y9, Y9
+	VSUBPS         Y8, Y9, Y9
+	VMULPS         Y0, Y9, Y9
+	VADDPS         Y8, Y9, Y8
+	MOVL           1068(AX)(DI*4), R8
+	MOVL           1084(AX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y9
+	VINSERTF128    $0x01, (SI)(R9*8), Y9, Y9
+	VBROADCASTF128 16(SI)(R8*8), Y10
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y10, Y10
+	VSUBPS         Y9, Y10, Y10
+	VMULPS         Y0, Y10, Y0
+	VADDPS         Y9, Y0, Y0
+	VPERMILPS      $0xff, Y1, Y1
+	VSUBPS         Y8, Y0, Y0
+	VMULPS         Y1, Y0, Y0
+	VADDPS         Y8, Y0, Y0
+	VPERMILPS      $0xff, Y2, Y1
+	MOVL           12(CX)(DI*4), R8
+	MOVL           28(CX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y2
+	VINSERTF128    $0x01, (SI)(R9*8), Y2, Y2
+	VBROADCASTF128 16(SI)(R8*8), Y8
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y8, Y8
+	VSUBPS         Y2, Y8, Y8
+	VMULPS         Y1, Y8, Y8
+	VADDPS         Y2, Y8, Y2
+	MOVL           1068(CX)(DI*4), R8
+	MOVL           1084(CX)(DI*4), R9
+	VBROADCASTF128 (SI)(R8*8), Y8
+	VINSERTF128    $0x01, (SI)(R9*8), Y8, Y8
+	VBROADCASTF128 16(SI)(R8*8), Y9
+	VINSERTF128    $0x01, 16(SI)(R9*8), Y9, Y9
+	VSUBPS         Y8, Y9, Y9
+	VMULPS         Y1, Y9, Y1
+	VADDPS         Y8, Y1, Y1
+	VPERMILPS      $0xff, Y3, Y3
+	VSUBPS         Y2, Y1, Y1
+	VMULPS         Y3, Y1, Y1
+	VADDPS         Y2, Y1, Y1
+	VPERMILPS      $0xff, Y4, Y2
+	VSUBPS         Y0, Y1, Y1
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y0, Y1, Y0
+	VUNPCKLPS      Y6, Y5, Y1
+	VUNPCKHPS      Y6, Y5, Y2
+	VUNPCKLPS      Y0, Y7, Y3
+	VUNPCKHPS      Y0, Y7, Y0
+	VUNPCKLPD      Y3, Y1, Y4
+	VUNPCKHPD      Y3, Y1, Y1
+	VUNPCKLPD      Y0, Y2, Y3
+	VUNPCKHPD      Y0, Y2, Y0
+	VMOVUPS        Y4, (AX)(DI*4)
+	VMOVUPS        Y1, 1056(AX)(DI*4)
+	VMOVUPS        Y3, 2112(AX)(DI*4)
+	VMOVUPS        Y0, 3168(AX)(DI*4)
+	SUBQ           $0x08, DI
+	JGE            vector1
+	VZEROUPPER
+	RET
 
 // func locateAVX2(dst *byte, runs []byte, pixels *byte, dx float32, dy float32)
 // Requires: AVX, AVX2, SSE
@@ -507,131 +831,128 @@ TEXT ·packAVX2(SB), NOSPLIT, $96-56
 	ANDQ    $-8, R8
 
 vector1:
-	VMOVUPS      (DI)(R8*4), Y0
-	VMAXPS       all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      (DX)(R8*4), Y0
+	VMAXPS       all33800000<>+0(SB), Y0, Y0
 	VMINPS       all3f800000<>+0(SB), Y0, Y0
-	VMULPS       all437f0000<>+0(SB), Y0, Y0
-	VADDPS       all3f000000<>+0(SB), Y0, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VMOVUPS      (SI)(R8*4), Y1
-	VMAXPS       all33800000<>+0(SB), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VPSUBD       all33800000<>+0(SB), Y1, Y2
-	VPSRAD       $0x10, Y2, Y2
-	VMOVUPS      Y2, 64(SP)
-	MOVL         64(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y2
-	MOVL         68(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y3
-	VPBLENDD     $0x02, Y3, Y2, Y3
-	MOVL         72(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y2
-	VPBLENDD     $0x04, Y2, Y3, Y2
-	MOVL         76(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y3
-	VPBLENDD     $0x08, Y3, Y2, Y3
-	MOVL         80(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y2
-	VPBLENDD     $0x10, Y2, Y3, Y2
-	MOVL         84(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y3
-	VPBLENDD     $0x20, Y3, Y2, Y3
-	MOVL         88(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y2
-	VPBLENDD     $0x40, Y2, Y3, Y2
-	MOVL         92(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y3
-	VPBLENDD     $0x80, Y3, Y2, Y3
-	VPSLLD       $0x08, Y0, Y0
-	VANDPS       all0000ffff<>+0(SB), Y1, Y1
-	VPADDD       Y1, Y3, Y1
-	VPSRAD       $0x10, Y1, Y1
-	VORPS        Y1, Y0, Y0
+	VPSUBD       all33800000<>+0(SB), Y0, Y1
+	VMOVUPS      Y1, (SP)
 	VMOVUPS      (BX)(R8*4), Y1
 	VMAXPS       all33800000<>+0(SB), Y1, Y1
 	VMINPS       all3f800000<>+0(SB), Y1, Y1
 	VPSUBD       all33800000<>+0(SB), Y1, Y2
-	VPSRAD       $0x10, Y2, Y2
 	VMOVUPS      Y2, 32(SP)
-	MOVL         32(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y2
-	MOVL         36(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y3
-	VPBLENDD     $0x02, Y3, Y2, Y3
-	MOVL         40(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y2
-	VPBLENDD     $0x04, Y2, Y3, Y2
-	MOVL         44(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y3
-	VPBLENDD     $0x08, Y3, Y2, Y3
-	MOVL         48(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y2
-	VPBLENDD     $0x10, Y2, Y3, Y2
-	MOVL         52(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y3
-	VPBLENDD     $0x20, Y3, Y2, Y3
-	MOVL         56(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y2
-	VPBLENDD     $0x40, Y2, Y3, Y2
-	MOVL         60(SP), R9
-	VBROADCASTSS (AX)(R9*4), Y3
-	VPBLENDD     $0x80, Y3, Y2, Y3
-	VPSLLD       $0x08, Y0, Y0
-	VANDPS       all0000ffff<>+0(SB), Y1, Y1
-	VPADDD       Y1, Y3, Y1
-	VPSRAD       $0x10, Y1, Y1
-	VORPS        Y1, Y0, Y0
-	VMOVUPS      (DX)(R8*4), Y1
-	VMAXPS       all33800000<>+0(SB), Y1, Y1
-	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VPSUBD       all33800000<>+0(SB), Y1, Y2
+	VMOVUPS      (SI)(R8*4), Y2
+	VMAXPS       all33800000<>+0(SB), Y2, Y2
+	VMINPS       all3f800000<>+0(SB), Y2, Y2
+	VPSUBD       all33800000<>+0(SB), Y2, Y3
+	VMOVUPS      Y3, 64(SP)
+	VMOVUPS      (DI)(R8*4), Y3
+	VMAXPS       all00000000<>+0(SB), Y3, Y3
+	VMINPS       all3f800000<>+0(SB), Y3, Y3
+	VMULPS       all437f0000<>+0(SB), Y3, Y3
+	VADDPS       all3f000000<>+0(SB), Y3, Y3
+	VCVTTPS2DQ   Y3, Y3
+	MOVWLZX      66(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y4
+	MOVWLZX      70(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y5
+	VPBLENDD     $0x02, Y5, Y4, Y5
+	MOVWLZX      74(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y4
+	VPBLENDD     $0x04, Y4, Y5, Y4
+	MOVWLZX      78(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y5
+	VPBLENDD     $0x08, Y5, Y4, Y5
+	MOVWLZX      82(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y4
+	VPBLENDD     $0x10, Y4, Y5, Y4
+	MOVWLZX      86(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y5
+	VPBLENDD     $0x20, Y5, Y4, Y5
+	MOVWLZX      90(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y4
+	VPBLENDD     $0x40, Y4, Y5, Y4
+	MOVWLZX      94(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y5
+	VPBLENDD     $0x80, Y5, Y4, Y5
+	VPSLLD       $0x08, Y3, Y3
+	VANDPS       all0000ffff<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y5, Y2
 	VPSRAD       $0x10, Y2, Y2
-	VMOVUPS      Y2, (SP)
-	MOVL         (SP), R9
+	VORPS        Y2, Y3, Y2
+	MOVWLZX      34(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y3
+	MOVWLZX      38(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y4
+	VPBLENDD     $0x02, Y4, Y3, Y4
+	MOVWLZX      42(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y3
+	VPBLENDD     $0x04, Y3, Y4, Y3
+	MOVWLZX      46(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y4
+	VPBLENDD     $0x08, Y4, Y3, Y4
+	MOVWLZX      50(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y3
+	VPBLENDD     $0x10, Y3, Y4, Y3
+	MOVWLZX      54(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y4
+	VPBLENDD     $0x20, Y4, Y3, Y4
+	MOVWLZX      58(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y3
+	VPBLENDD     $0x40, Y3, Y4, Y3
+	MOVWLZX      62(SP), R9
+	VBROADCASTSS (AX)(R9*4), Y4
+	VPBLENDD     $0x80, Y4, Y3, Y4
+	VPSLLD       $0x08, Y2, Y2
+	VANDPS       all0000ffff<>+0(SB), Y1, Y1
+	VPADDD       Y1, Y4, Y1
+	VPSRAD       $0x10, Y1, Y1
+	VORPS        Y1, Y2, Y1
+	MOVWLZX      2(SP), R9
 	VBROADCASTSS (AX)(R9*4), Y2
-	MOVL         4(SP), R9
+	MOVWLZX      6(SP), R9
 	VBROADCASTSS (AX)(R9*4), Y3
 	VPBLENDD     $0x02, Y3, Y2, Y3
-	MOVL         8(SP), R9
+	MOVWLZX      10(SP), R9
 	VBROADCASTSS (AX)(R9*4), Y2
 	VPBLENDD     $0x04, Y2, Y3, Y2
-	MOVL         12(SP), R9
+	MOVWLZX      14(SP), R9
 	VBROADCASTSS (AX)(R9*4), Y3
 	VPBLENDD     $0x08, Y3, Y2, Y3
-	MOVL         16(SP), R9
+	MOVWLZX      18(SP), R9
 	VBROADCASTSS (AX)(R9*4), Y2
 	VPBLENDD     $0x10, Y2, Y3, Y2
-	MOVL         20(SP), R9
+	MOVWLZX      22(SP), R9
 	VBROADCASTSS (AX)(R9*4), Y3
 	VPBLENDD     $0x20, Y3, Y2, Y3
-	MOVL         24(SP), R9
+	MOVWLZX      26(SP), R9
 	VBROADCASTSS (AX)(R9*4), Y2
 	VPBLENDD     $0x40, Y2, Y3, Y2
-	MOVL         28(SP), R9
+	MOVWLZX      30(SP), R9
 	VBROADCASTSS (AX)(R9*4), Y3
 	VPBLENDD     $0x80, Y3, Y2, Y3
-	VPSLLD       $0x08, Y0, Y0
-	VANDPS       all0000ffff<>+0(SB), Y1, Y1
-	VPADDD       Y1, Y3, Y1
-	VPSRAD       $0x10, Y1, Y1
-	VORPS        Y1, Y0, Y0
+	VPSLLD       $0x08, Y1, Y1
+	VANDPS       all0000ffff<>+0(SB), Y0, Y0
+	VPADDD       Y0, Y3, Y0
+	VPSRAD       $0x10, Y0, Y0
+	VORPS        Y0, Y1, Y0
 	VMOVUPS      Y0, (CX)(R8*4)
 	SUBQ         $0x08, R8
 	JGE          vector1
 	VZEROUPPER
 	RET
 
-DATA all437f0000<>+0(SB)/8, $0x437f0000437f0000
-DATA all437f0000<>+8(SB)/8, $0x437f0000437f0000
-DATA all437f0000<>+16(SB)/8, $0x437f0000437f0000
-DATA all437f0000<>+24(SB)/8, $0x437f0000437f0000
-GLOBL all437f0000<>(SB), RODATA|NOPTR, $32
-
 DATA all33800000<>+0(SB)/8, $0x3380000033800000
 DATA all33800000<>+8(SB)/8, $0x3380000033800000
 DATA all33800000<>+16(SB)/8, $0x3380000033800000
 DATA all33800000<>+24(SB)/8, $0x3380000033800000
 GLOBL all33800000<>(SB), RODATA|NOPTR, $32
+
+DATA all437f0000<>+0(SB)/8, $0x437f0000437f0000
+DATA all437f0000<>+8(SB)/8, $0x437f0000437f0000
+DATA all437f0000<>+16(SB)/8, $0x437f0000437f0000
+DATA all437f0000<>+24(SB)/8, $0x437f0000437f0000
+GLOBL all437f0000<>(SB), RODATA|NOPTR, $32
 
 DATA all0000ffff<>+0(SB)/8, $0x0000ffff0000ffff
 DATA all0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
@@ -714,6 +1035,256 @@ light:
 	JGE          vector1
 	VZEROUPPER
 	RET
+
+// func coverAVX2(dst *byte, outline *byte, y float64, lead float64, width float64, rows int)
+// Requires: AVX, AVX2, SSE2
+TEXT ·coverAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         outline+8(FP), CX
+	MOVQ         rows+40(FP), DX
+	MOVSD        y+16(FP), X0
+	VBROADCASTSD X0, Y0
+	VADDPD       doubles0<>+0(SB), Y0, Y0
+	MOVSD        lead+24(FP), X1
+	VBROADCASTSD X1, Y1
+	MOVSD        width+32(FP), X2
+	VBROADCASTSD X2, Y2
+	VBROADCASTSS 76(CX), X3
+	VCVTDQ2PD    X3, Y3
+	VMOVUPS      all00000000<>+0(SB), Y4
+	VMOVUPS      allffffffff<>+0(SB), Y5
+
+rows:
+	VBROADCASTSD 16(CX), Y6
+	VSUBPD       Y6, Y0, Y7
+	VBROADCASTSD 8(CX), Y8
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD (CX), Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 40(CX), Y8
+	VSUBPD       Y8, Y0, Y8
+	VBROADCASTSD 32(CX), Y9
+	VMULPD       Y9, Y8, Y8
+	VBROADCASTSD 24(CX), Y9
+	VADDPD       Y9, Y8, Y8
+	VBROADCASTSD 64(CX), Y9
+	VSUBPD       Y9, Y0, Y10
+	VBROADCASTSD 56(CX), Y11
+	VMULPD       Y11, Y10, Y10
+	VBROADCASTSD 48(CX), Y11
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x11, Y9, Y0, Y9
+	VBLENDVPS    Y9, Y8, Y10, Y8
+	VCMPPD       $0x11, Y6, Y0, Y6
+	VCMPPD       $0x11, Y3, Y0, Y9
+	VANDNPS      Y9, Y6, Y6
+	VSUBPD       Y1, Y7, Y7
+	VMINPD       Y2, Y7, Y7
+	VMAXPD       Y4, Y7, Y7
+	VROUNDPD     $0x0a, Y7, Y7
+	VCVTTPD2DQY  Y7, X7
+	VPMOVZXDQ    X7, Y7
+	VPSLLVQ      Y7, Y5, Y7
+	VSUBPD       Y1, Y8, Y8
+	VMINPD       Y2, Y8, Y8
+	VMAXPD       Y4, Y8, Y8
+	VROUNDPD     $0x0a, Y8, Y8
+	VCVTTPD2DQY  Y8, X8
+	VPMOVZXDQ    X8, Y8
+	VPSLLVQ      Y8, Y5, Y8
+	VXORPS       Y8, Y7, Y7
+	VANDPS       Y6, Y7, Y6
+	VMOVUPS      Y6, (AX)
+	VADDPD       doubles1024<>+0(SB), Y0, Y0
+	ADDQ         $0x20, AX
+	SUBQ         $0x04, DX
+	JG           rows
+	VZEROUPPER
+	RET
+
+DATA doubles0<>+0(SB)/8, $0x0000000000000000
+DATA doubles0<>+8(SB)/8, $0x4070000000000000
+DATA doubles0<>+16(SB)/8, $0x4080000000000000
+DATA doubles0<>+24(SB)/8, $0x4088000000000000
+GLOBL doubles0<>(SB), RODATA|NOPTR, $32
+
+DATA doubles1024<>+0(SB)/8, $0x4090000000000000
+DATA doubles1024<>+8(SB)/8, $0x4090000000000000
+DATA doubles1024<>+16(SB)/8, $0x4090000000000000
+DATA doubles1024<>+24(SB)/8, $0x4090000000000000
+GLOBL doubles1024<>(SB), RODATA|NOPTR, $32
+
+DATA allffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL allffffffff<>(SB), RODATA|NOPTR, $32
+
+// func testQuadsAVX2(batch *byte, stored *byte, depth *byte, bit uint32, written uint32, failed *byte)
+// Requires: AVX, AVX2
+TEXT ·testQuadsAVX2(SB), NOSPLIT, $0-40
+	MOVQ         batch+0(FP), AX
+	MOVQ         stored+8(FP), CX
+	MOVQ         depth+16(FP), DX
+	MOVL         bit+24(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, X0
+	MOVL         written+28(FP), BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, X1
+	VXORPS       X0, X0, X2
+	MOVQ         768(AX), DI
+	XORQ         BX, BX
+	JMP          test
+
+lane:
+	MOVWQZX   (AX)(BX*2), SI
+	ANDQ      $0x00000fbe, SI
+	VPMOVZXBD 512(AX)(BX*1), X3
+	VANDPS    X0, X3, X4
+	VPCMPEQD  X0, X4, X4
+	VMOVQ     (CX)(SI*4), X5
+	VMOVHPS   256(CX)(SI*4), X5, X5
+	VCMPPS    $0x1e, (DX)(BX*4), X5, X6
+	VANDNPS   X4, X6, X7
+	VORPS     X7, X2, X2
+	VANDPS    X1, X4, X4
+	VANDPS    X6, X4, X4
+	VBLENDVPS X4, (DX)(BX*4), X5, X5
+	VMOVLPS   X5, (CX)(SI*4)
+	VMOVHPS   X5, 256(CX)(SI*4)
+	VANDPS    X0, X7, X4
+	VXORPS    X4, X3, X3
+	VPSHUFB   all0c080400<>+0(SB), X3, X3
+	VMOVD     X3, 512(AX)(BX*1)
+	ADDQ      $0x04, BX
+
+test:
+	CMPQ      BX, DI
+	JLT       lane
+	VMOVMSKPS X2, AX
+	MOVQ      failed+32(FP), CX
+	MOVL      AX, (CX)
+	VZEROUPPER
+	RET
+
+DATA all0c080400<>+0(SB)/8, $0x0c0804000c080400
+DATA all0c080400<>+8(SB)/8, $0x0c0804000c080400
+DATA all0c080400<>+16(SB)/8, $0x0c0804000c080400
+DATA all0c080400<>+24(SB)/8, $0x0c0804000c080400
+GLOBL all0c080400<>(SB), RODATA|NOPTR, $32
+
+// func storeQuadsAVX2(batch *byte, dst *byte, colour *byte, bit uint32)
+// Requires: AVX, AVX2
+TEXT ·storeQuadsAVX2(SB), NOSPLIT, $0-28
+	MOVQ         batch+0(FP), AX
+	MOVQ         dst+8(FP), CX
+	MOVQ         colour+16(FP), DX
+	MOVL         bit+24(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, X0
+	MOVQ         768(AX), DI
+	XORQ         BX, BX
+	JMP          test
+
+lane:
+	MOVWQZX   (AX)(BX*2), SI
+	ANDQ      $0x00000fbe, SI
+	VPMOVZXBD 512(AX)(BX*1), X1
+	VANDPS    X0, X1, X1
+	VPCMPEQD  X0, X1, X1
+	VMOVQ     (CX)(SI*4), X2
+	VMOVHPS   256(CX)(SI*4), X2, X2
+	VBLENDVPS X1, (DX)(BX*4), X2, X2
+	VMOVLPS   X2, (CX)(SI*4)
+	VMOVHPS   X2, 256(CX)(SI*4)
+	VMOVQ     16448(CX)(SI*4), X2
+	VMOVHPS   16704(CX)(SI*4), X2, X2
+	VBLENDVPS X1, 1056(DX)(BX*4), X2, X2
+	VMOVLPS   X2, 16448(CX)(SI*4)
+	VMOVHPS   X2, 16704(CX)(SI*4)
+	VMOVQ     32896(CX)(SI*4), X2
+	VMOVHPS   33152(CX)(SI*4), X2, X2
+	VBLENDVPS X1, 2112(DX)(BX*4), X2, X2
+	VMOVLPS   X2, 32896(CX)(SI*4)
+	VMOVHPS   X2, 33152(CX)(SI*4)
+	VMOVQ     49344(CX)(SI*4), X2
+	VMOVHPS   49600(CX)(SI*4), X2, X2
+	VBLENDVPS X1, 3168(DX)(BX*4), X2, X2
+	VMOVLPS   X2, 49344(CX)(SI*4)
+	VMOVHPS   X2, 49600(CX)(SI*4)
+	ADDQ      $0x04, BX
+
+test:
+	CMPQ BX, DI
+	JLT  lane
+	VZEROUPPER
+	RET
+
+// func storeLanesAVX2(batch *byte, dst *byte, colour *byte, bit uint32)
+// Requires: AVX, CMOV
+TEXT ·storeLanesAVX2(SB), NOSPLIT, $0-28
+	MOVQ batch+0(FP), AX
+	MOVQ dst+8(FP), CX
+	MOVQ colour+16(FP), DX
+	MOVL bit+24(FP), BX
+	MOVQ $0x00001000, SI
+	MOVQ 768(AX), R9
+	XORQ DI, DI
+	JMP  test
+
+lane:
+	MOVWQZX (AX)(DI*2), R8
+	ANDQ    $0x00000fff, R8
+	TESTB   BL, 512(AX)(DI*1)
+	CMOVQEQ SI, R8
+	MOVL    (DX)(DI*4), R10
+	MOVL    R10, (CX)(R8*4)
+	MOVL    1056(DX)(DI*4), R10
+	MOVL    R10, 16448(CX)(R8*4)
+	MOVL    2112(DX)(DI*4), R10
+	MOVL    R10, 32896(CX)(R8*4)
+	MOVL    3168(DX)(DI*4), R10
+	MOVL    R10, 49344(CX)(R8*4)
+	ADDQ    $0x01, DI
+
+test:
+	CMPQ DI, R9
+	JLT  lane
+	VZEROUPPER
+	RET
+
+// func averageAVX2(p *byte, q *byte, r *byte, s *byte, n int)
+// Requires: AVX, CMOV
+TEXT ·averageAVX2(SB), NOSPLIT, $0-40
+	MOVQ    p+0(FP), AX
+	MOVQ    q+8(FP), CX
+	MOVQ    r+16(FP), DX
+	MOVQ    s+24(FP), BX
+	MOVQ    n+32(FP), SI
+	XORQ    DI, DI
+	SUBQ    $0x01, SI
+	CMOVQLT DI, SI
+	ANDQ    $-8, SI
+
+vector1:
+	VMOVUPS (AX)(SI*4), Y0
+	VADDPS  (CX)(SI*4), Y0, Y0
+	VMOVUPS (DX)(SI*4), Y1
+	VADDPS  (BX)(SI*4), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMULPS  all3e800000<>+0(SB), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	SUBQ    $0x08, SI
+	JGE     vector1
+	VZEROUPPER
+	RET
+
+DATA all3e800000<>+0(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+8(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+16(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+24(SB)/8, $0x3e8000003e800000
+GLOBL all3e800000<>(SB), RODATA|NOPTR, $32
 
 // func convolveAVX2(dst []byte, src []byte, taps []byte, step int)
 // Requires: AVX

@@ -45,14 +45,58 @@ func (a *Atlas) Row(level, layer, y int) []vec.Vec4 {
 // All four are clamped first, NaN to 0, so that no load can stray.
 func (a *Atlas) Bilinear(dst *span.Vec4, s, t, layer, level *span.Float) {
 	n := max(s.Len(), t.Len(), layer.Len(), level.Len())
-	for c := range dst {
-		dst[c].Resize(n)
-	}
-	if simd.AVX2 {
-		bilinearAVX2(dst, a, s, t, layer, level, int32(n))
+	if lanes := resize(dst, n); simd.AVX2 {
+		footprintsAVX2(dst, a, s, t, layer, level, lanes)
+		bilinearAVX2(dst, a, lanes)
 	} else {
 		a.bilinear(dst, s, t, layer, level, n)
 	}
+	a.fillMissing(dst)
+}
+
+// Trilinear is Bilinear that blends the two levels around each lane's.
+func (a *Atlas) Trilinear(stack *span.Stack, dst *span.Vec4, s, t, layer, level *span.Float) {
+	defer stack.Release(stack.Mark())
+	next := stack.Float().Floor(level)
+	blend := stack.Float().Sub(level, next)
+	if isZero(blend) {
+		a.Bilinear(dst, s, t, layer, level)
+		return
+	}
+	next.Affine(next, 1, 1)
+	n, coarse := max(s.Len(), t.Len(), layer.Len(), level.Len()), stack.Vec4()
+	if lanes := resize(dst, n); simd.AVX2 {
+		footprintsAVX2(dst, a, s, t, layer, level, lanes)
+		footprintsAVX2(coarse, a, s, t, layer, next, lanes)
+		trilinearAVX2(dst, coarse, blend, a, lanes)
+	} else {
+		a.bilinear(dst, s, t, layer, level, n)
+		a.bilinear(coarse, s, t, layer, next, n)
+		for c := range a.channels {
+			dst[c].Lerp(&dst[c], &coarse[c], blend)
+		}
+	}
+	a.fillMissing(dst)
+}
+
+func isZero(x *span.Float) bool {
+	for _, value := range x.Resize(x.Len()) {
+		if value != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// resize returns how many lanes there are to fill.
+func resize(v *span.Vec4, n int) (lanes int32) {
+	for c := range v {
+		lanes = int32(len(v[c].Resize(n)))
+	}
+	return lanes
+}
+
+func (a *Atlas) fillMissing(dst *span.Vec4) {
 	if a.channels < 3 {
 		dst[2].Set(0)
 	}
@@ -106,7 +150,7 @@ func CubeAddress(dst, direction *span.Vec3) {
 	n := direction.Len()
 	s, t, face := dst[0].Resize(n), dst[1].Resize(n), dst[2].Resize(n)
 	if simd.AVX2 {
-		cubeAddressAVX2(dst, direction, int32(n))
+		cubeAddressAVX2(dst, direction, int32(len(s)))
 		return
 	}
 	for i := range s {

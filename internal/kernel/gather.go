@@ -23,7 +23,7 @@ func GatherGGX(sum *span.Vec4, normal *span.Vec3, lights []Light, alpha float32)
 	n, k := normal.Len(), float32((1/(alpha*alpha)-1)/4)
 	r, g, b, w := sum[0].Resize(n), sum[1].Resize(n), sum[2].Resize(n), sum[3].Resize(n)
 	if simd.AVX2 {
-		gatherGGXAVX2(sum, normal, &lights[0], len(lights), k, int32(n))
+		gatherGGXAVX2(sum, normal, &lights[0], len(lights), k, int32(len(r)))
 		return
 	}
 	for i := range r {

@@ -41,7 +41,7 @@ func TestAssemblyEqualsTwins(t *testing.T) {
 	for i := range atlas.texels {
 		atlas.texels[i] = vec.V4(random.Float32(), random.Float32(), random.Float32(), random.Float32())
 	}
-	lights := make([]Light, 20)
+	lights, stack := make([]Light, 20), new(span.Stack)
 	for i := range lights {
 		lights[i] = Light{atlas.texels[i].XYZ().Normalize(), atlas.texels[20+i]}
 	}
@@ -61,6 +61,7 @@ func TestAssemblyEqualsTwins(t *testing.T) {
 		}
 		for name, run := range map[string]func(out *span.Vec4){
 			"Bilinear":    func(out *span.Vec4) { atlas.Bilinear(out, &in[0], &in[1], &in[2], &in[3]) },
+			"Trilinear":   func(out *span.Vec4) { atlas.Trilinear(stack, out, &in[0], &in[1], &in[2], &in[3]) },
 			"CubeAddress": func(out *span.Vec4) { CubeAddress(out.XYZ(), (*span.Vec3)(in[:3])) },
 			"GatherGGX":   func(out *span.Vec4) { GatherGGX(out, finite(in[:3]), lights, 0.3) },
 			"Weights": func(out *span.Vec4) {

@@ -1,0 +1,76 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/simd"
+)
+
+const (
+	// SubpixelBits is the number of fraction bits in a Point.
+	SubpixelBits = 8
+	subpixels    = 1 << SubpixelBits
+	tileSize     = 1 << TileShift
+)
+
+// A Point is a position in subpixels, at most 2^24 from the origin.
+type Point struct{ X, Y int32 }
+
+// An edge gives x in pixels as a function of y in subpixels.
+type edge struct{ x, slope, y float64 }
+
+func (e *edge) set(from, to Point) {
+	e.x, e.y = float64(float64(from.X)/subpixels), float64(from.Y)
+	e.slope = float64(to.X-from.X) / float64(int64(to.Y-from.Y)*subpixels)
+}
+
+// at returns the first pixel whose sample is on or right of the edge. That is
+// exact: the true crossing is a whole number or at least 2^-32 above one, and
+// its rounding error is below the 2^-34 that lead takes off.
+func (e *edge) at(y, lead float64) int {
+	return int(math.Ceil(e.x + float64((y-e.y)*e.slope) - lead))
+}
+
+// An Outline is a triangle, relative to a tile, ready to be cut into rows.
+// Samples with Top <= y < Bottom and left <= x < right are covered, which is
+// the top-left rule.
+type Outline struct {
+	// The assembly knows this layout; see internal/asmgen.
+	long        edge
+	short       [2]edge // above the middle vertex, and below it
+	Top, Bottom int32
+}
+
+// Set takes the vertices in any order.
+func (o *Outline) Set(a, b, c Point) {
+	// Sorting packed keys needs no branch, and these would not be predicted.
+	pack := func(p Point) int64 { return int64(p.Y)<<32 | int64(uint32(p.X)) }
+	unpack := func(key int64) Point { return Point{int32(key), int32(key >> 32)} }
+	p, q, r := pack(a), pack(b), pack(c)
+	first, last := min(p, q, r), max(p, q, r)
+	a, b, c = unpack(first), unpack(p^q^r^first^last), unpack(last)
+	o.Top, o.Bottom = a.Y, c.Y
+	o.long.set(a, c)
+	o.short[0].set(a, b)
+	o.short[1].set(b, c)
+}
+
+// Coverage has a word for each row of a tile, with pixel x in bit x. The assembly may spoil three rows more.
+type Coverage [tileSize + 3]uint64
+
+// Cover sets the first rows of dst to the pixels left of width whose sample the triangle
+// covers. at is where that sample lies in the first pixel of the first row.
+func (o *Outline) Cover(dst *Coverage, rows int, at Point, width int) {
+	lead := float64(float64(at.X)/subpixels) + 0x1p-34
+	if _ = dst[:tileSize:tileSize][:rows]; simd.AVX2 {
+		coverAVX2(dst, o, float64(at.Y), lead, float64(width), rows)
+		return
+	}
+	for row := range rows {
+		y := at.Y + int32(row*subpixels)
+		if dst[row] = 0; y >= o.Top && y < o.Bottom {
+			p, q := o.long.at(float64(y), lead), o.short[uint32(int32(o.short[1].y)-1-y)>>31].at(float64(y), lead)
+			dst[row] = ^uint64(0) << max(min(p, q), 0) &^ (^uint64(0) << max(min(max(p, q), width), 0))
+		}
+	}
+}

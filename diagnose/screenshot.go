@@ -34,7 +34,7 @@ func NewExaminer(intended scene.Case) (*Examiner, error) {
 	if err := intended.Check(); err != nil {
 		return nil, err
 	}
-	if !intended.IsSweep() || intended.Light.Intensity > 0 {
+	if !intended.IsSweep() || intended.Light.Intensity > 0 || intended.View != scene.Default().View {
 		return nil, errors.New("only the sweep can be diagnosed, lit by its environment alone")
 	}
 	return &Examiner{intended: intended}, nil

@@ -176,6 +176,10 @@ func TestOtherSweeps(t *testing.T) {
 	examiner := testenv.Must(NewExaminer(load(sweep...)))
 	wantFaults(t, "healthy", testenv.Must(examiner.Diagnose(t.Context(), render(t, sweep...))))
 	wantFaults(t, "faulty", testenv.Must(examiner.Diagnose(t.Context(), render(t, append(sweep, "faults=srgb-decode-twice")...))), "srgb-decode-twice")
+
+	rough := "sweep.roughness=[0.8, 1]"
+	examiner = testenv.Must(NewExaminer(load(rough)))
+	wantFaults(t, "with no mirror ball", testenv.Must(examiner.Diagnose(t.Context(), render(t, rough, "faults=max-lod-zero"))), "max-lod-zero")
 }
 
 func TestShotsAsPeopleTakeThem(t *testing.T) {

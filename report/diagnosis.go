@@ -26,6 +26,9 @@ func Diagnosis(d *diagnose.Diagnosis) string {
 }
 
 func writeCauses(out *strings.Builder, prefix string, d *diagnose.Diagnosis) {
+	if d == nil {
+		return
+	}
 	for _, cause := range d.Faults {
 		if out.WriteString(prefix + cause.Name); cause.Detail != "" {
 			out.WriteString(" (" + oneLine(cause.Detail) + ")")

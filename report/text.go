@@ -28,7 +28,26 @@ func Suite(result suite.Result) string {
 	for _, c := range result.Cases {
 		out.WriteString(Case(c))
 	}
-	return out.String() + advice(result) + headline(result) + "\n"
+	return out.String() + advice(result) + headline(result) + "\n" + causeSummary(result)
+}
+
+// causeSummary repeats the causes that were found, since a long run's have scrolled away.
+func causeSummary(result suite.Result) string {
+	var names []string
+	diagnosed := 0
+	for _, c := range result.Cases {
+		if c.Diagnosis != nil {
+			diagnosed++
+		}
+		for _, cause := range causes(c) {
+			names = append(names, cause.Name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	slices.Sort(names)
+	return fmt.Sprintf("causes found in %d of them: %s\n", diagnosed, oneLine(strings.Join(slices.Compact(names), ", ")))
 }
 
 // Pair is Suite for two pictures.
@@ -38,6 +57,7 @@ func Pair(result suite.Result) string {
 	j := c.Judgements[0]
 	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), oneLine(summary(j.Verdict)))
 	writeDetails(&out, c, j)
+	writeCauses(&out, "cause: ", c.Diagnosis)
 	if j.FLIP != nil {
 		fmt.Fprintf(&out, "flip %.4f\n", *j.FLIP)
 	}
@@ -55,6 +75,7 @@ func Case(c suite.CaseResult) string {
 		out.WriteString("\n")
 		writeDetails(&out, c, j)
 	}
+	writeCauses(&out, "      cause: ", c.Diagnosis)
 	out.WriteString(Findings("      warning: ", c.Findings))
 	return out.String()
 }

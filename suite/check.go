@@ -32,6 +32,9 @@ func Check(ctx context.Context, path string, options Options) (Result, error) {
 		}
 		return c, err
 	})
+	if err == nil {
+		err = options.explainCases(ctx, entries, cases)
+	}
 	if err != nil {
 		return Result{}, err
 	}

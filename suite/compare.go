@@ -25,6 +25,7 @@ type pair struct {
 	name, actual         string
 	hasGolden, hasActual bool
 	twin                 string // another pair that this one must not be confused with
+	isSweep              bool   // it has changed, and the sweep fills its golden
 }
 
 // Compare judges the pictures in one directory and below against those of the
@@ -42,7 +43,10 @@ func Compare(ctx context.Context, goldenDir, actualDir string, options Options) 
 		return Result{}, err
 	}
 	const atOnce = 16
-	cases, err := options.each(ctx, len(pairs), atOnce, func(i int) (CaseResult, error) { return options.compare(pairs[i]) })
+	cases, err := options.each(ctx, len(pairs), atOnce, func(i int) (CaseResult, error) { return options.compare(&pairs[i]) })
+	if err == nil {
+		err = options.explainPairs(ctx, pairs, cases)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -72,8 +76,12 @@ func ComparePair(ctx context.Context, goldenFile, actualFile string, options Opt
 	if err != nil {
 		return Result{}, err
 	}
-	c, err := options.compare(p)
-	result := options.concludePairs([]CaseResult{c})
+	c, err := options.compare(&p)
+	cases := []CaseResult{c}
+	if err == nil {
+		err = options.explainPairs(ctx, []pair{p}, cases)
+	}
+	result := options.concludePairs(cases)
 	return result, cmp.Or(err, result.Err(), ctx.Err())
 }
 
@@ -140,7 +148,7 @@ func (o *Options) pairs(ctx context.Context, goldenDir, actualDir string) (pairs
 	return pairs, nil
 }
 
-func (o *Options) compare(p pair) (CaseResult, error) {
+func (o *Options) compare(p *pair) (CaseResult, error) {
 	slot := store.Slot{Name: p.name, Golden: p.file}
 	if o.Pending != "" {
 		slot = store.NewSlot(o.Pending, p.name, p.file)
@@ -163,16 +171,21 @@ func (o *Options) compare(p pair) (CaseResult, error) {
 	return c, nil
 }
 
-func (o *Options) judgePair(p pair) (Judgement, Status) {
-	var want image.Image
-	var wantErr error
+func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 	var loading sync.WaitGroup
 	loading.Go(func() { want, wantErr = golden.Load(p.file) })
-	got, err := golden.Load(p.actual)
-	if loading.Wait(); err != nil {
+	got, gotErr = golden.Load(p.actual)
+	loading.Wait()
+	return want, got, wantErr, gotErr
+}
+
+func (o *Options) judgePair(p *pair) (Judgement, Status) {
+	want, got, wantErr, err := p.load()
+	if err != nil {
 		return p.unscored(err.Error()), Broken
 	}
 	j, status := p.judge(want, wantErr, got)
+	p.isSweep = status == Changed && o.Diagnose > 0 && o.Examiner.Recognizes(want)
 	if (o.FLIP || o.FLIPMap != "") && j.Problem == "" {
 		mean, errorMap, err := metric.FLIP(want, got, p.rules.Ignore...)
 		if err == nil && o.FLIPMap != "" {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/scene"
@@ -24,6 +25,8 @@ type Options struct {
 	Progress func(done, total int) // may be nil; it is called by one goroutine at a time
 	// Artifacts is a directory for the failing pictures that are in no other file. Compare passes over it.
 	Artifacts string
+	// Diagnose is how many changed sweeps are given a cause, the worst first. Each takes about a second.
+	Diagnose int
 
 	// For Check and Prove:
 	Against   string // only Golden or the reference of this name, for the cases that have it
@@ -34,10 +37,14 @@ type Options struct {
 	Partial bool   // only some pictures were made, so a golden without one is unused and not missing
 	FLIP    bool   // also give the mean FLIP error
 	FLIPMap string // for ComparePair: a file for each pixel's FLIP error
+	// Examiner knows what pictures of the sweep are meant to show. If it is nil, that is scene.Default.
+	Examiner *diagnose.Examiner
+	// FindSweeps also diagnoses pictures with margins round the sweep. Searching one takes much longer than judging it.
+	FindSweeps bool
 }
 
 // ready checks the options, and fills in those that may be nil.
-func (o *Options) ready() error {
+func (o *Options) ready() (err error) {
 	if o.Policy == nil {
 		o.Policy = new(golden.Policy)
 	}
@@ -46,6 +53,11 @@ func (o *Options) ready() error {
 	}
 	if o.Progress == nil {
 		o.Progress = func(done, total int) {}
+	}
+	if o.Examiner == nil {
+		if o.Examiner, err = diagnose.NewExaminer(scene.Default()); err != nil {
+			return err
+		}
 	}
 	switch {
 	case len(o.Overrides) > 0 && (o.Update || o.Pending != ""):

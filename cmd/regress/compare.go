@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/suite"
 )
@@ -21,7 +22,13 @@ func compareCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&g.Partial, "partial", false, "only some pictures were made: a golden without one does not fail")
 	cmd.Flags().BoolVar(&g.FLIP, "flip", false, "also give the mean FLIP error")
 	cmd.Flags().StringVar(&g.FLIPMap, "flip-map", "", "as --flip, and write each pixel's error to the picture `FILE`")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	intent := addIntent(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		overrides := intent()
+		if g.Examiner, err = examinerOf(overrides); err != nil {
+			return err
+		}
+		g.FindSweeps = len(overrides) > 0 || g.Artifacts != "" || cmd.Flags().Changed("diagnose")
 		goldens, actuals := kindOf(args[0]), kindOf(args[1])
 		if goldens != "" && actuals != "" && goldens != actuals {
 			return fmt.Errorf("%s is a %s and %s is a %s: give two pictures or two directories", args[0], goldens, args[1], actuals)
@@ -48,7 +55,11 @@ func comparePair(cmd *cobra.Command, g *gate, golden, actual string) error {
 	if err != nil {
 		return err
 	}
-	return conclude(cmd, result.Cases[0].Judgements[0], report.Pair(result), result.Pass)
+	c := result.Cases[0]
+	return conclude(cmd, struct {
+		suite.Judgement
+		Diagnosis *diagnose.Diagnosis `json:"diagnosis,omitempty"`
+	}{c.Judgements[0], c.Diagnosis}, report.Pair(result), result.Pass)
 }
 
 // A pathKind is what a path names, or empty if nothing is there.

@@ -22,14 +22,13 @@ var intentFlags = []struct{ name, key, usage string }{
 }
 
 // addIntent adds those flags, and returns what reads them.
-func addIntent(cmd *cobra.Command) func() (*diagnose.Examiner, error) {
+func addIntent(cmd *cobra.Command) func() []scene.Override {
 	flags := cmd.Flags()
 	for _, f := range intentFlags {
 		flags.String(f.name, "", f.usage)
 	}
 	assignments := flags.StringArray("set", nil, "declare any other key of the sweep's case, as `KEY=VALUE`; repeats")
-	return func() (*diagnose.Examiner, error) {
-		var overrides []scene.Override
+	return func() (overrides []scene.Override) {
 		for _, f := range intentFlags {
 			if flag := flags.Lookup(f.name); flag.Changed {
 				overrides = append(overrides, scene.Set(f.key, flag.Value.String()))
@@ -38,12 +37,16 @@ func addIntent(cmd *cobra.Command) func() (*diagnose.Examiner, error) {
 		for _, assignment := range *assignments {
 			overrides = append(overrides, scene.Assign(assignment))
 		}
-		intended, err := scene.Load("", overrides...)
-		if err != nil {
-			return nil, err
-		}
-		return diagnose.NewExaminer(intended)
+		return overrides
 	}
+}
+
+func examinerOf(intent []scene.Override) (*diagnose.Examiner, error) {
+	intended, err := scene.Load("", intent...)
+	if err != nil {
+		return nil, err
+	}
+	return diagnose.NewExaminer(intended)
 }
 
 func diagnoseCommand() *cobra.Command {
@@ -56,7 +59,7 @@ func diagnoseCommand() *cobra.Command {
 	goldenFile := cmd.Flags().String("golden", "", "explain the change from the same engine's good picture in `FILE`")
 	intent := addIntent(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		examiner, err := intent()
+		examiner, err := examinerOf(intent())
 		if err != nil {
 			return err
 		}

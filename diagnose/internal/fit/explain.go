@@ -30,20 +30,13 @@ type Explanation struct {
 	Misfit  float32
 	// Brightness is the shot's mean code, and Grain how much that typically changes from one pixel to the next.
 	Brightness, Grain float32
-	Apparent   []float32 // how rough each column looks
-	Rivals     []Rival
+	Apparent          []float32 // how rough each column looks
 
 	problem Problem
 }
 
 // LeastCorrelation is far below that of any blurred, clipped or tone-mapped reflection of the right panorama.
 const LeastCorrelation = 0.5
-
-// A Rival is the next best account.
-type Rival struct {
-	Faults []Fault
-	Cost   float32
-}
 
 // A Finding is a fault, with the misfit that there would be without it.
 type Finding struct {
@@ -91,13 +84,6 @@ func (p Problem) explain(ctx context.Context, standard standard, golden *Explana
 
 	best, b := s.best[0], new(bench)
 	e := &Explanation{Guess: best.Guess, Base: standard.base, Correlation: matches[0].correlation, Misfit: best.misfit, problem: p}
-	for _, t := range s.best[1:min(4, len(s.best))] {
-		r := Rival{Cost: t.cost - best.cost}
-		for _, suspect := range t.faults.suspects() {
-			r.Faults = append(r.Faults, suspect.fault)
-		}
-		e.Rivals = append(e.Rivals, r)
-	}
 	for _, suspect := range best.faults.suspects() {
 		g := best.Guess
 		suspect.undo(&g, &s.base)

@@ -79,6 +79,12 @@ func (m *model) likelyPoses(base Guess) (likely []match) {
 		poses = append(poses, Pose{i&1 != 0, i&2 != 0, base.Pose.Turn}.turned(float32(i/4*step)))
 	}
 	all := m.matches(base, poses)
+	if min(m.sweep.Roughness[0], m.sweep.Roughness[1]) > 0.2 { // a sweep with no smooth sphere may still show mirrors
+		base.Lookup.Offset = alwaysLevelZero
+		if sharp := m.matches(base, poses); sharp[0].correlation > all[0].correlation {
+			all = sharp
+		}
+	}
 	for _, c := range all {
 		near := func(l match) bool {
 			return l.pose.Flipped == c.pose.Flipped && l.pose.Mirrored == c.pose.Mirrored && vec.Abs(wrap(l.pose.Turn-c.pose.Turn, 360)) <= 3*step

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/vec"
 )
 
@@ -102,6 +103,9 @@ func (s *search) run(ctx context.Context, coarse, fine *model) {
 		for _, g.Pose = range s.poses[:min(2, len(s.poses))] {
 			starts = append(starts, g)
 		}
+		// Mirrors fit a healthy guess so badly that the nearest one may be no guide to the engine.
+		g.Pose, g.Lookup.MaxLOD = s.poses[0], sampler.AtMost(0)
+		starts = append(starts, g)
 	}
 	s.model = coarse
 	s.descend(ctx, starts, 4, 0.6, s.leaps)

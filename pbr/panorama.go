@@ -9,6 +9,7 @@ import (
 
 	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -55,10 +56,11 @@ func project(ctx context.Context, panorama *texture.Texture, size int) (faces, e
 	taps := int(vec.Clamp(vec.Floor(2/float32(size)/pixel*2)+1, 1, 8))
 	atlas := wrap(source, 2/float32(size*taps))
 
-	cube := newFaces(size)
+	cube, task := newFaces(size), progress.Begin(ctx, "projecting the panorama", size)
 	// The four sides differ by quarter turns, and the top and bottom by a
 	// mirror, so two rows of angles serve all six faces.
 	parallel.With(size, func(stack *span.Stack, y int) {
+		defer task.Advance(1)
 		for x := 0; x < size && ctx.Err() == nil; x += span.Width {
 			stack.Release(0)
 			n := min(span.Width, size-x)

@@ -3,9 +3,11 @@ package pbr
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -117,10 +119,12 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 	if size <= 64 { // with so few texels, finer lights cost little
 		lobe /= 2
 	}
+	task := progress.Begin(ctx, fmt.Sprintf("prefiltering for roughness %.2f", vec.Sqrt(alpha)), texture.CubeFaces*across*across)
 	parallel.With(texture.CubeFaces*across*across, func(s *scratch, job int) {
 		if ctx.Err() != nil {
 			return
 		}
+		defer task.Advance(1)
 		face, left, top := texture.Face(job/across/across), job%across*side, job/across%across*side
 		block := cone{centre: face.Direction(float32(2*left+side), float32(2*top+side), 2*size)}
 		xs, ys, zs := s.normal[0].Resize(side*side), s.normal[1].Resize(side*side), s.normal[2].Resize(side*side)

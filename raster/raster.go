@@ -16,6 +16,7 @@ import (
 	"runtime"
 
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/vec"
 )
 
@@ -128,6 +129,7 @@ func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) erro
 		}
 	}
 
+	task := progress.Begin(ctx, "drawing", view.tiles())
 	parallel.Workers(len(workers), view.tiles(), func(w, index int) {
 		if ctx.Err() != nil {
 			return
@@ -140,6 +142,7 @@ func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) erro
 			}
 		}
 		t.resolve(target.Output)
+		task.Advance(1)
 	})
 	return ctx.Err()
 }

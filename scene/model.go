@@ -46,7 +46,7 @@ func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, e
 	for _, part := range drawingOrder(model.Parts, eye.view) {
 		shader := &partShader{Part: part, eye: &eye, lighting: lighting, down: map[bool]float32{false: 1, true: -1}[c.Engine.BottomUp]}
 		for slot, m := range part.Material.Maps {
-			if shader.samplers[slot], err = maps.bind(m, gltf.Slot(slot)); err != nil {
+			if shader.samplers[slot], err = maps.bind(ctx, m, gltf.Slot(slot)); err != nil {
 				return stage{}, fmt.Errorf("%s: %s: %w", c.Model, m.Name, err)
 			}
 		}
@@ -83,7 +83,7 @@ type mapBinder struct {
 	bound  map[mapKey]*sampler.Sampler
 }
 
-func (b mapBinder) bind(m *gltf.Map, slot gltf.Slot) (s *sampler.Sampler, err error) {
+func (b mapBinder) bind(ctx context.Context, m *gltf.Map, slot gltf.Slot) (s *sampler.Sampler, err error) {
 	if m == nil {
 		return nil, nil
 	}
@@ -92,7 +92,7 @@ func (b mapBinder) bind(m *gltf.Map, slot gltf.Slot) (s *sampler.Sampler, err er
 	if b.bound[key] == nil {
 		t := b.binder.forSlot(m.Texture, m.Name, slot.String(), slot.IsColor())
 		if slot.IsColor() {
-			if t, err = b.c.Texture.apply(t); err != nil {
+			if t, err = b.c.Texture.apply(ctx, t); err != nil {
 				return nil, err
 			}
 		}

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 
@@ -54,7 +55,7 @@ var patterns = [...]struct {
 	PanoramaWrap: {terraceLDR, 1, Size{386, 256}, panorama}, // the middle falls inside a quad
 }
 
-func (r *Renderer) patternStage(c *Case, b *binder) (stage, error) {
+func (r *Renderer) patternStage(ctx context.Context, c *Case, b *binder) (stage, error) {
 	pattern := &patterns[c.Scene]
 	name, size := cmp.Or(c.Pattern.Texture, pattern.texture), cmp.Or(c.Size, pattern.size)
 	t, err := r.texture(name)
@@ -70,7 +71,7 @@ func (r *Renderer) patternStage(c *Case, b *binder) (stage, error) {
 		t = b.forSlot(t, name, "an unlit colour", true)
 	}
 	if err == nil {
-		t, err = c.Texture.apply(t)
+		t, err = c.Texture.apply(ctx, t)
 	}
 	if err != nil {
 		return stage{}, fmt.Errorf("%s: %w", name, err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
@@ -125,7 +126,7 @@ func (r *Renderer) stage(ctx context.Context, c *Case, b *binder) (stage, error)
 	if c.Model != "" {
 		return r.modelStage(ctx, c, b)
 	} else if !c.IsSweep() {
-		return r.patternStage(c, b)
+		return r.patternStage(ctx, c, b)
 	}
 	lighting, err := r.lighter(ctx, c, b)
 	if err != nil {
@@ -227,21 +228,31 @@ func (f *Frame) supersample(ctx context.Context, target raster.Target, scale int
 }
 
 // Save draws the frame into a file: a PNG gets the Picture, and any other container the Light.
+// If ctx is cancelled it writes nothing.
 func (f *Frame) Save(ctx context.Context, path string) error {
-	if strings.EqualFold(filepath.Ext(path), ".png") {
-		picture, err := f.Picture(ctx)
-		if err != nil {
-			return err
-		}
-		return texture.Save(path, texture.FromImage(picture))
-	}
-	light, err := f.Light(ctx)
+	t, err := f.textureFor(ctx, path)
 	if err != nil {
 		return err
 	}
-	t, err := texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{light})
+	data, err := progress.Await(ctx, "compressing", func() ([]byte, error) { return texture.Encode(path, t) })
 	if err != nil {
-		return files.Error(path, err)
+		return err
 	}
-	return texture.Save(path, t)
+	return files.Write(path, data)
+}
+
+func (f *Frame) textureFor(ctx context.Context, path string) (*texture.Texture, error) {
+	if strings.EqualFold(filepath.Ext(path), ".png") {
+		picture, err := f.Picture(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return texture.FromImage(picture), nil
+	}
+	light, err := f.Light(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t, err := texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{light})
+	return t, files.Error(path, err)
 }

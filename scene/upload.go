@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -63,11 +64,11 @@ type Textures struct {
 	Relabel ColorSpace `key:"relabel"`
 }
 
-func (o Textures) apply(t *texture.Texture) (*texture.Texture, error) {
+func (o Textures) apply(ctx context.Context, t *texture.Texture) (*texture.Texture, error) {
 	t, err := o.Reading.Apply(t)
 	if format := o.Format; err == nil && (format != texture.Format{} || o.Pack != texture.Unpacked) {
 		format.Layout, format.Packing = cmp.Or(format.Layout, texture.RGBA8), o.Pack
-		t, err = t.Encode(format, format.Compressed() && len(t.Levels) == 1, texture.MipOptions{}) // a device cannot make compressed mips
+		t, err = t.Encode(ctx, format, format.Compressed() && len(t.Levels) == 1, texture.MipOptions{}) // a device cannot make compressed mips
 	}
 	if err != nil {
 		return nil, err

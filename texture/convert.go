@@ -1,6 +1,8 @@
 package texture
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,12 +10,17 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/vec"
 )
 
 // Convert returns the same light in another format, with the same levels.
 // To change only the label, use As.
 func (t *Texture) Convert(format Format) (*Texture, error) {
+	return t.convert(context.Background(), format)
+}
+
+func (t *Texture) convert(ctx context.Context, format Format) (*Texture, error) {
 	out := *t
 	if out.Format, out.Label = format, Binding; format == t.Format {
 		return &out, nil
@@ -24,7 +31,7 @@ func (t *Texture) Convert(format Format) (*Texture, error) {
 	out.Levels = make([][]byte, len(t.Levels))
 	for level := range t.Levels {
 		var err error
-		if out.Levels[level], err = t.levelIn(level, format); err != nil {
+		if out.Levels[level], err = t.levelIn(ctx, level, format); err != nil {
 			return nil, err
 		}
 	}
@@ -49,17 +56,18 @@ func (t *Texture) Map(f func(vec.Vec4) vec.Vec4) (*Texture, error) {
 }
 
 // Encode is Convert that first completes the mip chain, if asked, so that the
-// new levels suffer no more loss than the old.
-func (t *Texture) Encode(format Format, mips bool, options MipOptions) (*Texture, error) {
+// new levels suffer no more loss than the old. It stops early if ctx is cancelled.
+func (t *Texture) Encode(ctx context.Context, format Format, mips bool, options MipOptions) (*Texture, error) {
 	if !mips || len(t.Levels) == t.FullChain() {
-		return t.Convert(format)
+		return t.convert(ctx, format)
 	}
-	kept, err := t.Convert(format)
+	kept, err := t.convert(ctx, format)
 	if err != nil {
 		return nil, err
 	}
-	full, err := t.Convert(t.Format.Editable())
+	full, err := t.convert(ctx, t.Format.Editable())
 	if err == nil {
+		progress.Begin(ctx, "making mips", 0)
 		full, err = full.WithMips(options)
 	}
 	if err != nil {
@@ -67,7 +75,7 @@ func (t *Texture) Encode(format Format, mips bool, options MipOptions) (*Texture
 	}
 	kept.Levels = slices.Clip(kept.Levels)
 	for level := len(t.Levels); level < len(full.Levels); level++ {
-		data, err := full.levelIn(level, format)
+		data, err := full.levelIn(ctx, level, format)
 		if err != nil {
 			return nil, err
 		}
@@ -76,9 +84,11 @@ func (t *Texture) Encode(format Format, mips bool, options MipOptions) (*Texture
 	return kept, nil
 }
 
-func (t *Texture) levelIn(level int, format Format) (data []byte, err error) {
+func (t *Texture) levelIn(ctx context.Context, level int, format Format) (data []byte, err error) {
+	_, height, _ := t.Size(level)
+	task := progress.Begin(ctx, fmt.Sprintf("encoding level %d as %v", level, format), t.Surfaces(level)*height)
 	for i := range t.Surfaces(level) {
-		s, err := t.Surface(level, i).in(format)
+		s, err := t.Surface(level, i).in(ctx, format, task)
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +110,7 @@ func (p Precision) plainLayout() Layout {
 }
 
 // in returns the surface in another format, converting a few rows at a time.
-func (s Surface) in(format Format) (Surface, error) {
+func (s Surface) in(ctx context.Context, format Format, task *progress.Task) (Surface, error) {
 	if s.Format == format {
 		return s, nil
 	}
@@ -114,9 +124,10 @@ func (s Surface) in(format Format) (Surface, error) {
 	for y, row := range s.Rows(rules) {
 		if strip.Pix, strip.Height = append(strip.Pix, row...), strip.Height+1; strip.Height == stripHeight || y == s.Height-1 {
 			data, err := format.encode([]*Image{strip})
-			if err != nil {
+			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return Surface{}, err
 			}
+			task.Advance(strip.Height)
 			out.Data, strip.Pix, strip.Height = append(out.Data, data...), strip.Pix[:0], 0
 		}
 	}

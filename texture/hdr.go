@@ -1,6 +1,7 @@
 package texture
 
 import (
+	"context"
 	"strings"
 
 	"github.com/regress/regress/texture/internal/exr"
@@ -22,7 +23,7 @@ func readRadiance(data []byte) (*Texture, error) {
 }
 
 func writeRadiance(t *Texture) ([]byte, error) {
-	s, err := t.Surface(0, 0).in(Format{Layout: RGBE})
+	s, err := t.Surface(0, 0).in(context.Background(), Format{Layout: RGBE}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ func writeEXR(t *Texture) ([]byte, error) {
 	if p := t.Format.Precision(); p != Half && p != Unorm8 {
 		component = "32f"
 	}
-	s, err := t.Surface(0, 0).in(Format{Layout: Layout(order + component)})
+	s, err := t.Surface(0, 0).in(context.Background(), Format{Layout: Layout(order + component)}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func TestOpenImageIOReadsWhatWeWrite(t *testing.T) {
 		"8.png": {Layout: RGBA8, SRGB: true}, "16.png": {Layout: RGBA16}, "a.hdr": {Layout: RGBE}, "half.exr": {Layout: RGBA16F}, "float.exr": {Layout: RGB32F},
 		"bc1.dds": {Layout: "bc1"}, "plain.dds": {Layout: RGBA8}, "bc3.dds": {Layout: "bc3"}, "bc7.dds": {Layout: "bc7"},
 	} {
-		tex, path := testenv.Must(source.Encode(format, true, MipOptions{})), filepath.Join(t.TempDir(), name)
+		tex, path := testenv.Must(source.Encode(t.Context(), format, true, MipOptions{})), filepath.Join(t.TempDir(), name)
 		testenv.Must(0, Save(path, tex))
 		level, tolerance := "0", float32(1e-6)
 		if format.Compressed() {

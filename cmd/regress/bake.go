@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/scene"
@@ -44,7 +45,9 @@ func bakeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		assets, err := new(scene.Renderer).Bake(cmd.Context(), c)
+		ctx, hide := showProgress(cmd.Context())
+		assets, err := progress.Await(ctx, "reading", func() (scene.Assets, error) { return new(scene.Renderer).Bake(ctx, c) })
+		hide()
 		if err != nil {
 			return err
 		}

@@ -2,12 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/texture"
 )
 
@@ -42,14 +44,14 @@ func convertCommand() *cobra.Command {
 	cmd.Flags().TextVar(&pack, "pack", texture.Unpacked, "pack the light into 8 bits by `PACKING`")
 	cmd.Flags().TextVar(&mips, "mips", keepMips, "keep them, have none, or make them anew from linear or encoded values (`MODE`)")
 	cube := cmd.Flags().Bool("cube", false, "fold a cross or a strip into a cube")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		t, err := load(args[0])
+	convert := func(ctx context.Context, path string) (*texture.Texture, error) {
+		t, err := load(path)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if *cube {
 			if t, err = t.Cube(); err != nil {
-				return files.Error(args[0], err)
+				return nil, files.Error(path, err)
 			}
 		}
 		if mips != keepMips {
@@ -58,15 +60,29 @@ func convertCommand() *cobra.Command {
 		if pack != texture.Unpacked {
 			format = texture.Format{Layout: cmp.Or(format.Layout, texture.RGBA8), Packing: pack}
 		}
-		if t, err = t.Encode(cmp.Or(format, t.Format), mips >= linearMips, texture.MipOptions{Encoded: mips == encodedMips}); err != nil {
-			return files.Error(args[0], err)
+		if t, err = t.Encode(ctx, cmp.Or(format, t.Format), mips >= linearMips, texture.MipOptions{Encoded: mips == encodedMips}); err != nil {
+			return nil, files.Error(path, err)
 		}
 		if pack != texture.Unpacked { // no container has a label for it
 			t.Format.Packing = texture.Unpacked
 		}
-		if err := texture.Save(args[1], t); err != nil {
+		return t, nil
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, hide := showProgress(cmd.Context())
+		defer hide()
+		t, err := progress.Await(ctx, "reading", func() (*texture.Texture, error) { return convert(ctx, args[0]) })
+		if err != nil {
 			return err
 		}
+		data, err := progress.Await(ctx, "compressing", func() ([]byte, error) { return texture.Encode(args[1], t) })
+		if err != nil {
+			return err
+		}
+		if err := files.Write(args[1], data); err != nil {
+			return err
+		}
+		hide()
 		if !texture.HoldsAll(args[1], t) {
 			fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s holds only the first face and level; .ktx2 and .dds hold them all\n", args[1])
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
@@ -42,14 +43,16 @@ func renderCommand() *cobra.Command {
 			return err
 		}
 		renderer := new(scene.Renderer)
-		frame, err := renderer.Prepare(cmd.Context(), c)
+		ctx, hide := showProgress(cmd.Context())
+		defer hide()
+		frame, err := progress.Await(ctx, "preparing", func() (*scene.Frame, error) { return renderer.Prepare(ctx, c) })
 		if err != nil {
 			return err
 		}
 		result := renderResult{*output, frame.Size().Width, frame.Size().Height, frame.Findings, nil}
 		var text strings.Builder
 		if *pixel != nil {
-			fragments, err := renderer.Trace(cmd.Context(), c, image.Pt((*pixel)[0], (*pixel)[1]))
+			fragments, err := renderer.Trace(ctx, c, image.Pt((*pixel)[0], (*pixel)[1]))
 			if err != nil {
 				return err
 			}
@@ -62,10 +65,11 @@ func renderCommand() *cobra.Command {
 			}
 		}
 		if *output != "" {
-			if err := frame.Save(cmd.Context(), *output); err != nil {
+			if err := frame.Save(ctx, *output); err != nil {
 				return err
 			}
 		}
+		hide()
 		warn(cmd, frame.Findings)
 		return conclude(cmd, result, text.String(), true)
 	}

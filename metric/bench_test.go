@@ -5,12 +5,10 @@ package metric
 import (
 	"image"
 	"image/color"
-	"math"
 	"math/rand/v2"
-	"syscall"
 	"testing"
-	"time"
 
+	"github.com/regress/regress/internal/stopwatch"
 	"github.com/regress/regress/internal/testenv"
 )
 
@@ -33,19 +31,11 @@ func Benchmark1080p(b *testing.B) {
 		{"FLIPIdentical", func() { _, _, _ = FLIP(want, copied) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			best := math.Inf(1)
+			var best stopwatch.Best
 			for b.Loop() {
-				start := cpuTime()
-				c.run()
-				best = min(best, (cpuTime() - start).Seconds())
+				best.Time(c.run)
 			}
-			b.ReportMetric(1000*best, "best-cpu-ms")
+			best.Report(b)
 		})
 	}
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	testenv.Must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

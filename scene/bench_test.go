@@ -1,14 +1,16 @@
+//go:build unix
+
 package scene
 
 import (
 	"testing"
-	"time"
 
+	"github.com/regress/regress/internal/stopwatch"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/pbr"
 )
 
-// BenchmarkSweepFrame does the work of bench/llvmpipe_sweep.c: each pixel takes
+// BenchmarkSweepFrame does the work of bench/peers/llvmpipe_sweep.c: each pixel takes
 // a trilinear fetch from a 256 cube, never at a whole level, a bilinear one
 // from a 128 table, harmonics, and an sRGB encode.
 func BenchmarkSweepFrame(b *testing.B) {
@@ -25,13 +27,11 @@ func BenchmarkSweepFrame(b *testing.B) {
 	}
 	img, err := frame.Picture(b.Context())
 	b.ReportAllocs()
-	best := time.Hour
+	var best stopwatch.Best
 	for err == nil && b.Loop() {
-		start := time.Now()
-		err = frame.drawInto(b.Context(), img)
-		best = min(best, time.Since(start))
+		best.Time(func() { err = frame.drawInto(b.Context(), img) })
 	}
-	b.ReportMetric(best.Seconds()*1000, "best-ms") // as the baseline reports
+	best.Report(b)
 	if err != nil {
 		b.Fatal(err)
 	}

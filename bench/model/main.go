@@ -13,10 +13,8 @@ import (
 	"log"
 	"path/filepath"
 	"runtime"
-	"time"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/regress/regress/internal/stopwatch"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
@@ -43,11 +41,9 @@ func main() {
 	theirTime, theirs := runPeer(peer, dir, peerInput(c, m, colours, must(renderer.Environment(ctx, c)), !*unlit))
 
 	runtime.GOMAXPROCS(1)
-	ours, best := must(frame.Picture(ctx)), time.Hour
+	ours, best := must(frame.Picture(ctx)), stopwatch.Best{}
 	for range *frames {
-		start := cpuTime()
-		ours = must(frame.Picture(ctx))
-		best = min(best, cpuTime()-start)
+		best.Time(func() { ours = must(frame.Picture(ctx)) })
 	}
 	check(texture.Save(filepath.Join(dir, "regress.png"), texture.FromImage(ours)))
 	check(texture.Save(filepath.Join(dir, "llvmpipe.png"), texture.FromImage(theirs)))
@@ -55,13 +51,7 @@ func main() {
 	if share < leastAgreement {
 		log.Fatalf("the pictures in %s disagree: only %.2f%% of their values are within %d codes", dir, 100*share, tolerance)
 	}
-	fmt.Printf("%.2f %.2f %.3f\n", best.Seconds()*1000, theirTime, 100*share)
-}
-
-func cpuTime() time.Duration {
-	var now unix.Timespec
-	check(unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now))
-	return time.Duration(now.Nano())
+	fmt.Printf("regress_cpu_ms %.2f\nllvmpipe_cpu_ms %.2f\nagreement %.3f%%\n", best.CPU, theirTime, 100*share)
 }
 
 // llvmpipe approximates the sRGB curve and the level of detail.

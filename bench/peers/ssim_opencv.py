@@ -14,4 +14,4 @@ def once():
     return time.process_time() - start
 
 
-print(1000 * min(once() for _ in range(6)))
+print("cpu_ms", 1000 * min(once() for _ in range(6)))

@@ -1,4 +1,4 @@
-// Times a textured model on Mesa's llvmpipe. The program in model/ writes its input and checks its picture.
+// Times a textured model on Mesa's llvmpipe. The program in ../model writes its input and checks its picture.
 //
 // A frame is a clear, one draw with back-face culling and a depth test, and a read-back. Each pixel takes a
 // trilinear fetch from an sRGB texture at its derivatives' level and, if it is lit, the lighting of the sweep.
@@ -47,7 +47,7 @@ static const char *LIT_SHADER =
     "  colour = vec4(base * (1.0 - metallic) * max(e, 0.0) + radiance * (f0 * ab.x + ab.y), 1.0);\n"
     "}\n";
 
-// The input starts with this, as peerHeader in model/peer.go. Its arrays follow in the order in which they are read.
+// The input starts with this, as peerHeader in ../model/peer.go. Its arrays follow in the order in which they are read.
 static struct {
   int width, height, lit, vertices, indices, map_size, cube_size, cube_levels, dfg_size;
   float metallic, roughness, clip[16], eye[3], sh[9][3];

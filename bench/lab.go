@@ -1,0 +1,119 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// A lab builds and runs programs in a temporary directory. Any failure ends the process.
+type lab struct {
+	ctx    context.Context
+	dir    string
+	rounds int
+	missed bool // some target
+}
+
+func (l *lab) check(err error) {
+	if err != nil {
+		os.RemoveAll(l.dir)
+		log.Fatal(err)
+	}
+}
+
+func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }
+
+// A usage is what a process took, and what it printed.
+type usage struct {
+	cpu, wall float64 // in milliseconds
+	peak      float64 // resident megabytes
+	output    []byte
+}
+
+func (l *lab) run(c ...string) usage { return l.runExpecting(0, c...) }
+
+func (l *lab) runExpecting(status int, c ...string) usage {
+	var output bytes.Buffer
+	process := exec.CommandContext(l.ctx, c[0], c[1:]...)
+	process.Stdout, process.Stderr = &output, &output
+	process.Env = append(os.Environ(), "MESA_SHADER_CACHE_DISABLE=true", "LP_NUM_THREADS=1")
+	start := time.Now()
+	err := process.Run()
+	wall, state := time.Since(start), process.ProcessState
+	if state.ExitCode() != status {
+		l.check(fmt.Errorf("%v should exit with %d: %v\n%s", c, status, err, &output))
+	}
+	kibibytes := state.SysUsage().(*syscall.Rusage).Maxrss
+	return usage{1000 * (state.UserTime() + state.SystemTime()).Seconds(), 1000 * wall.Seconds(), float64(kibibytes) * 1024 / 1e6, output.Bytes()}
+}
+
+// number returns what the pattern's first group finds in a process's output.
+func (l *lab) number(u usage, pattern string) float64 {
+	match := regexp.MustCompile(pattern).FindSubmatch(u.output)
+	if match == nil {
+		l.check(fmt.Errorf("%q is not in:\n%s", pattern, u.output))
+	}
+	x, err := strconv.ParseFloat(string(match[1]), 64)
+	l.check(err)
+	return x
+}
+
+// inTurn returns the best of each measurement. They take turns, so that a busy machine slows them alike.
+func inTurn(rounds int, measurements ...func() usage) []usage {
+	best := make([]usage, len(measurements))
+	for round := range rounds {
+		for i, measure := range measurements {
+			u := measure()
+			if old := best[i]; round > 0 {
+				u = usage{cpu: min(u.cpu, old.cpu), wall: min(u.wall, old.wall), peak: min(u.peak, old.peak)}
+			}
+			best[i] = u
+		}
+	}
+	return best
+}
+
+// whole measures a process from start to end.
+func (l *lab) whole(status int, c ...string) func() usage {
+	return func() usage { return l.runExpecting(status, c...) }
+}
+
+// benchmark measures the best iteration of a Go benchmark.
+func (l *lab) benchmark(tests, name string, threads int) func() usage {
+	return func() usage {
+		u := l.run(tests, "-test.run=^$", "-test.bench="+name, "-test.benchtime=20x", fmt.Sprint("-test.cpu=", threads))
+		return usage{cpu: l.number(u, `(\S+) best-cpu-ms`), wall: l.number(u, `(\S+) best-wall-ms`)}
+	}
+}
+
+// built returns the path of a program, which it builds the first time by a command that takes -o last.
+func (l *lab) built(name string, build ...string) string {
+	if _, err := os.Stat(l.path(name)); err != nil {
+		l.run(append(build, "-o", l.path(name))...)
+	}
+	return l.path(name)
+}
+
+func (l *lab) program(dir string) string {
+	return l.built(filepath.Base(dir), "go", "build", "-C", dir)
+}
+
+func (l *lab) regress() string { return l.program("cmd/regress") }
+
+func (l *lab) tests(dir, tags string) string {
+	return l.built(dir+tags+".test", "go", "test", "-C", dir, "-c", "-tags="+tags)
+}
+
+func (l *lab) llvmpipe(work string) string {
+	return l.built("llvmpipe_"+work, "cc", "-O2", "bench/peers/llvmpipe_"+work+".c", "-lEGL", "-lOpenGL", "-lm")
+}

@@ -1,0 +1,80 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+)
+
+func (l *lab) sweep() {
+	const name = "^BenchmarkSweepFrame$"
+	tests, portable := l.tests("scene", ""), l.tests("scene", "noasm")
+	best := inTurn(l.rounds, func() usage {
+		return usage{cpu: l.number(l.run(l.llvmpipe("sweep"), "-n", "20"), `warm_cpu_ms (\S+)`)}
+	}, l.benchmark(tests, name, 1), l.benchmark(portable, name, 1), l.benchmark(tests, name, 2))
+	theirs, ours, noasm, twoThreads := best[0], best[1], best[2], best[3]
+	l.ratio("warm sweep frame, CPU", milliseconds, ours.cpu, "llvmpipe", theirs.cpu, 0.25)
+	l.ratio("  under noasm, CPU", milliseconds, noasm.cpu, "llvmpipe", theirs.cpu, 0.8)
+	l.ratio("  on two threads, wall", milliseconds, twoThreads.wall, "one thread", ours.wall, 0.6)
+}
+
+func (l *lab) model() {
+	for _, shading := range []string{"lit", "unlit"} {
+		var u usage // one process times both
+		best := inTurn(l.rounds, func() usage {
+			u = l.run(l.program("bench/model"), fmt.Sprint("-unlit=", shading == "unlit"), l.llvmpipe("model"), l.path("rings"))
+			return usage{cpu: l.number(u, `regress_cpu_ms (\S+)`)}
+		}, func() usage { return usage{cpu: l.number(u, `llvmpipe_cpu_ms (\S+)`)} })
+		l.ratio("textured model, "+shading+", CPU", milliseconds, best[0].cpu, "llvmpipe", best[1].cpu, 0.6)
+	}
+}
+
+func (l *lab) process() {
+	best := inTurn(2*l.rounds, l.whole(0, l.regress(), "render", "-o", l.path("x.png")), func() usage {
+		return usage{cpu: l.number(l.run(l.llvmpipe("sweep"), "-n", "0"), `first_frame_cpu_ms (\S+)`)}
+	})
+	l.ratio("render, whole process, CPU", milliseconds, best[0].cpu, "llvmpipe's first", best[1].cpu, 2)
+}
+
+func (l *lab) golden() {
+	best := inTurn(l.rounds, l.whole(0, "env", "-C", "golden", "GOMAXPROCS=2", l.tests("golden", "")))
+	l.limit("go test ./golden, wall", milliseconds, best[0].wall, 5000)
+}
+
+func (l *lab) bake() {
+	panorama := l.path("terrace.hdr")
+	l.run(l.regress(), "convert", "builtin:terrace", panorama)
+	best := inTurn(min(l.rounds, 3),
+		l.whole(0, l.regress(), "bake", panorama, "--engine=filament", "--face-size=256", "-o", l.path("terrace.ktx2")),
+		l.whole(0, "cmgen", "-q", "-s", "256", "-f", "hdr", "--ibl-ld="+l.path("cmgen"), panorama))
+	l.ratio("bake, CPU", milliseconds, best[0].cpu, "cmgen", best[1].cpu, 0.05)
+}
+
+func (l *lab) ssim() {
+	best := inTurn(l.rounds, l.benchmark(l.tests("metric", ""), "^Benchmark1080p$/^SSIM$", 1), func() usage {
+		return usage{cpu: l.number(l.run("/usr/bin/python3", "bench/peers/ssim_opencv.py"), `cpu_ms (\S+)`)}
+	})
+	l.ratio("SSIM at 1080p, CPU", milliseconds, best[0].cpu, "OpenCV", best[1].cpu, 0.2)
+}
+
+func (l *lab) compare() {
+	l.run("npm", "install", "--prefix", l.dir, "odiff-bin@4.5.0")
+	odiff, _ := filepath.Glob(l.path("node_modules/@odiff/*/odiff")) // the native program, without Node's start-up
+	if len(odiff) == 0 {
+		l.check(errors.New("odiff has no program for this machine"))
+	}
+	const odiffDiffers = 22
+	golden, actual := l.differingPair("1920x1080")
+	best := inTurn(6*l.rounds, l.whole(1, l.regress(), "compare", golden, actual), l.whole(odiffDiffers, odiff[0], golden, actual))
+	l.ratio("compare at 1080p, wall", milliseconds, best[0].wall, "odiff", best[1].wall, 1.5)
+}
+
+// differingPair draws two pictures that differ everywhere, so that nothing can be skipped.
+func (l *lab) differingPair(size string) (golden, actual string) {
+	golden, actual = l.path(size+".golden.png"), l.path(size+".png")
+	l.run(l.regress(), "render", "--size", size, "--sky", "-o", golden)
+	l.run(l.regress(), "render", "--size", size, "--sky", "--fault=env-rotated", "-o", actual)
+	return golden, actual
+}

@@ -1,0 +1,36 @@
+//go:build linux
+
+package main
+
+import "fmt"
+
+const rowForm = "%-38s %9s  %-17s %9s %9s %9s  %s\n"
+
+// A unit is that of a row's measurements.
+type unit string
+
+const milliseconds, megabytes unit = "ms", "MB"
+
+func (u unit) format(x float64) string {
+	if x < 100 {
+		return fmt.Sprintf("%.1f %s", x, u)
+	}
+	return fmt.Sprintf("%.0f %s", x, u)
+}
+
+// ratio prints a row whose target is a multiple of another measurement.
+func (l *lab) ratio(work string, u unit, ours float64, peer string, theirs, most float64) {
+	fmt.Printf(rowForm, work, u.format(ours), peer, u.format(theirs), fmt.Sprintf("%.3gx", ours/theirs), fmt.Sprintf("%gx", most), l.verdict(ours/theirs <= most))
+}
+
+// limit prints a row whose target is absolute.
+func (l *lab) limit(work string, u unit, ours, most float64) {
+	fmt.Printf(rowForm, work, u.format(ours), "", "", u.format(ours), u.format(most), l.verdict(ours <= most))
+}
+
+func (l *lab) verdict(met bool) string {
+	if l.missed = l.missed || !met; met {
+		return "ok"
+	}
+	return "MISSED"
+}

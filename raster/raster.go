@@ -96,8 +96,8 @@ type Renderer struct {
 
 // A worker is what one thread needs for both stages.
 type worker struct {
+	tile   tile // first, so that its spans and planes are aligned
 	binner binner
-	tile   tile
 }
 
 // Render draws in order. It stops early, with ctx's error, if ctx is cancelled.

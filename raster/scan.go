@@ -94,7 +94,8 @@ func (t *tile) scanPixels() {
 		}
 		// Sixteen pixels, needed or not, since few rows are longer.
 		to, from := (*[16]uint16)(t.Pixels[lanes:]), (*[16]uint16)(numbers)
-		*(*[8]uint16)(to[:]), *(*[8]uint16)(to[8:]) = [8]uint16(from[:]), [8]uint16(from[8:])
+		*(*[8]uint16)(to[:]) = [8]uint16(from[:])
+		*(*[8]uint16)(to[8:]) = [8]uint16(from[8:])
 		if count > 16 {
 			copy(t.Pixels[lanes:], numbers[:count])
 		}

@@ -8,6 +8,7 @@ const stackDepth = 128
 type Stack struct {
 	spans [stackDepth]Float
 	used  int
+	_     [56]byte // keeps what follows a stack aligned to a cache line
 }
 
 // Floats lends n spans.

@@ -44,6 +44,15 @@ func function(name, parameters string, body func()) {
 func pointer(name string) memory   { return memory{Base: ctx.Load(ctx.Param(name), ctx.GP64())} }
 func sliceBase(name string) memory { return memory{Base: ctx.Load(ctx.Param(name).Base(), ctx.GP64())} }
 
+// alignedLocal reserves scratch on the stack. A load cannot take its value from a
+// pending store that crosses a cache line, and would wait for every store before it.
+func alignedLocal(size int) memory {
+	at := ctx.GP64()
+	ctx.LEAQ(ctx.AllocLocal(size+vectorLen).Offset(vectorLen-1), at)
+	ctx.ANDQ(operand.I8(-vectorLen), at)
+	return memory{Base: at}
+}
+
 // scalar broadcasts a float32 parameter.
 func scalar(name string) vector { return broadcast(ctx.Load(ctx.Param(name), ctx.XMM())) }
 

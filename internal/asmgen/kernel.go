@@ -143,7 +143,7 @@ func pack() {
 	const darkestBits = (127 - 24) << 23
 	table, dst := pointer("table"), pointer("dst")
 	colour, alpha := []memory{pointer("red"), pointer("green"), pointer("blue")}, pointer("alpha")
-	spilled := ctx.AllocLocal(3 * vectorLen)
+	spilled := alignedLocal(3 * vectorLen)
 	eachVector(func(lane reg.GPVirtual) {
 		var x [3]vector
 		for c := range x { // all the indices first, so that the loads overlap

@@ -14,8 +14,6 @@ func (m *model) apparentRoughness(g Guess) []float32 {
 		candidates = append(candidates, vec.Exp2(float32(step)/6))
 	}
 	spheres, costs := m.smoothest(), make([][]float32, len(candidates))
-	plain := *m
-	plain.residue = nil
 	parallel.With(len(candidates), func(stack *span.Stack, i int) {
 		s := m.shader(&g)
 		s.Radiance, costs[i] = s.chain.level(level{size: largestLevel, roughness: candidates[i]}), make([]float32, m.sweep.Columns)
@@ -23,7 +21,7 @@ func (m *model) apparentRoughness(g Guess) []float32 {
 			least, curves := float32(255), g.Curves
 			for step := -3; step <= 3; step++ { // engines differ in how bright metal is
 				curves.Exposure = g.Exposure * vec.Exp2(float32(step)/16)
-				least = min(least, plain.misfit(stack, k, light, curves))
+				least = min(least, m.size(stack, k, m.offset(stack, k, light, curves)))
 			}
 			column := k % m.sweep.Columns
 			costs[i][column] = least + float32(0.2*vec.Abs(candidates[i]-m.sweep.ColumnRoughness(column)))

@@ -24,6 +24,7 @@ const (
 // It is safe for concurrent use.
 type Environment struct {
 	exact, pointSampled *texture.Texture
+	clamped             *texture.Texture // to 1, and before it was taken: a small light would otherwise keep too much
 	// sun is the light above which it is a sun's. It is 0 unless suns give a tenth of all light: only
 	// then does it matter how an engine samples the panorama.
 	sun float32
@@ -41,6 +42,12 @@ func NewEnvironment(ctx context.Context, c scene.Case) (*Environment, error) {
 		return nil, err
 	}
 	e := &Environment{exact: baked.Radiance}
+	ldr := c
+	ldr.Environment.Clamp = 1
+	if baked, err = renderer.Environment(ctx, ldr); err != nil {
+		return nil, err
+	}
+	e.clamped = baked.Radiance
 	if mean := meanBelow(e.exact, 1e15); meanBelow(e.exact, sunKnee*mean) < 0.9*mean {
 		c.Engine.PointSampled = true
 		if baked, err = renderer.Environment(ctx, c); err != nil {
@@ -96,7 +103,9 @@ func (e *Environment) source(t taking) *source {
 		if t.pointSampled {
 			cube = e.pointSampled
 		}
-		if most := t.clamp; most > 0 {
+		if most := t.clamp; most == 1 {
+			cube = e.clamped
+		} else if most > 0 {
 			cube = must(cube.Map(func(p vec.Vec4) vec.Vec4 { return vec.V4(min(p.X, most), min(p.Y, most), min(p.Z, most), 1) }))
 		}
 		baked := must(pbr.Bake(context.Background(), cube, pbr.Cube{Size: largestLevel, Levels: 1}))

@@ -62,6 +62,10 @@ func (p Problem) explain(ctx context.Context, standard standard, golden *Explana
 	coarse, fine := p.model(fewPoints), p.model(allPoints)
 	if golden != nil {
 		coarse.residue, fine.residue = golden.residue(coarse.points), golden.residue(fine.points)
+		for column := range p.Sweep.Columns {
+			fine.blurs = append(fine.blurs, golden.blur(p.Sweep.ColumnRoughness(column)))
+		}
+		coarse.blurs = fine.blurs
 	}
 	s := &search{standard: standard, engines: []Guess{standard.base}}
 	for _, preset := range presets {
@@ -92,7 +96,7 @@ func (p Problem) explain(ctx context.Context, standard standard, golden *Explana
 	}
 	s.illuminate(b, &best.Guess)
 	for k := range fine.codes {
-		e.Misfits = append(e.Misfits, fine.misfit(&b.stack, k, &b.light[k], best.Curves))
+		e.Misfits = append(e.Misfits, fine.misfit(b, k, best.Curves))
 		e.Grain += p.Shot.spheres[k].grain() / float32(len(fine.codes))
 		e.Brightness += fine.size(&b.stack, k, &fine.codes[k]) / float32(len(fine.codes))
 	}

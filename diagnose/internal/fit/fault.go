@@ -132,7 +132,7 @@ func (s *standard) charge(g *Guess) (faults faultSet, price float32) {
 	}
 	for _, unusual := range [...]bool{
 		g.Engine.Name != s.base.Engine.Name, g.Engine.Scattering != preset.Scattering, g.Engine.Diffuse != preset.Diffuse,
-		g.Engine.Bend != preset.Bend, g.Engine.Rim != preset.Rim, g.Engine.PointSampled != preset.PointSampled, g.Sun != s.base.Sun, g.Decode != s.base.Decode, g.Encode != s.base.Encode,
+		g.Engine.Bend != preset.Bend, g.Engine.Rim != preset.Rim, g.Engine.PointSampled != preset.PointSampled, g.Sun != s.base.Sun, g.Soft != s.base.Soft, g.Decode != s.base.Decode, g.Encode != s.base.Encode,
 		l.Linear != base.Linear, l.Power != base.Power, l.Scale != base.Scale, l.Offset != base.Offset, l.MaxLOD != base.MaxLOD,
 	} {
 		if unusual {

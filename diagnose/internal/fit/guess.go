@@ -15,6 +15,7 @@ type Guess struct {
 	// What healthy engines differ in.
 	Engine pbr.Engine
 	Sun    float32 // the share of a small sun that survived the engine's bake
+	Soft   bool    // its sharpest level is blurred to about a pixel of the sphere, as by a small cube or by derivatives
 
 	Pose   Pose
 	Clamp  float32 // on the panorama; 0 for none
@@ -105,20 +106,23 @@ func (g *Guess) Faulty() pbr.Engine {
 	return e
 }
 
+// blur returns how rough the light is that a surface of roughness r reads, in stops.
+func (g *Guess) blur(r float32) float32 {
+	e, baked := g.Faulty(), levelRoughness(g.Engine.Cube)
+	lod := g.Lookup.settle(float32(e.Read.Level(vec.Pow(r, e.ReadPower), e.Cube)*e.ReadScale)+e.ReadOffset, e.Cube)
+	return vec.Log2(0.05 + vec.Lerp(baked[int(lod)], baked[min(int(lod)+1, e.Levels-1)], lod-vec.Floor(lod)))
+}
+
 // stretch returns how many times as rough as it should be the lookup makes the middle of the range, in stops.
 func (g *Guess) stretch() (stops float32) {
-	if l := g.Lookup; !l.Linear && l.Power == 1 && l.Scale == 1 && l.Offset == 0 && l.MaxLOD == (sampler.Limit{}) {
+	blended, right := *g, *g
+	blended.Lookup.Nearest, blended.Lookup.Seams, right.Lookup = 0, sampler.Seamless, rightLookup
+	if blended.Lookup == rightLookup {
 		return 0
-	}
-	e, baked := g.Faulty(), levelRoughness(g.Engine.Cube)
-	looks := func(lod float32) float32 {
-		lod = vec.Clamp(lod, 0, float32(e.Levels-1))
-		return vec.Log2(0.05 + vec.Lerp(baked[int(lod)], baked[min(int(lod)+1, e.Levels-1)], lod-vec.Floor(lod)))
 	}
 	middle := [...]float32{0.25, 0.375, 0.5, 0.625, 0.75}
 	for _, r := range middle {
-		lod := float32(e.Read.Level(vec.Pow(r, e.ReadPower), e.Cube)*e.ReadScale) + e.ReadOffset
-		stops += looks(min(lod, g.Lookup.MaxLOD.Value())) - looks(g.Engine.Read.Level(r, e.Cube))
+		stops += blended.blur(r) - right.blur(r)
 	}
 	return stops / float32(len(middle))
 }

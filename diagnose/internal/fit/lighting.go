@@ -25,6 +25,7 @@ type chain struct {
 	whole, sunless *source // the second is nil if all of the sun is kept
 	sun            float32
 	cube           pbr.Cube
+	finest         int // the size of its sharpest level
 	lookup         Lookup
 	levels         []pbr.Sampler // that have been read
 }
@@ -39,7 +40,7 @@ func (c *chain) level(l level) pbr.Sampler {
 func (c *chain) SampleLevel(stack *span.Stack, dst *span.Vec4, direction *span.Vec3, lod *span.Float) {
 	mip := func(k int) pbr.Sampler {
 		if c.levels[k] == nil {
-			c.levels[k] = c.level(level{c.cube.Size >> k, levelRoughness(c.cube)[k], c.lookup.Seams})
+			c.levels[k] = c.level(level{min(c.cube.Size>>k, c.finest), levelRoughness(c.cube)[k], c.lookup.Seams})
 		}
 		return c.levels[k]
 	}
@@ -54,7 +55,10 @@ func (c *chain) SampleLevel(stack *span.Stack, dst *span.Vec4, direction *span.V
 func (e *Environment) lighting(g *Guess) (pbr.Lighting, *chain) {
 	sunny := e.sun > 0 && g.Clamp == 0
 	t := taking{g.Engine.PointSampled && sunny, g.GammaMips, g.Clamp}
-	c := &chain{whole: e.source(t), sun: g.Sun, cube: g.Engine.Cube, lookup: g.Lookup, levels: make([]pbr.Sampler, g.Engine.Levels)}
+	c := &chain{whole: e.source(t), sun: g.Sun, cube: g.Engine.Cube, finest: largestLevel, lookup: g.Lookup, levels: make([]pbr.Sampler, g.Engine.Levels)}
+	if g.Soft {
+		c.finest /= 2
+	}
 	l := pbr.Lighting{Engine: g.Faulty(), Radiance: c, Irradiance: c.whole.irradiance, DFG: e.table(g.Engine.DFG)}
 	if sunny && g.Engine.HarmonicsClamp > 0 {
 		t.clamp = g.Engine.HarmonicsClamp

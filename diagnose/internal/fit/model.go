@@ -16,12 +16,14 @@ type model struct {
 	cell  float32 // pixels
 	// residue is what the golden shows that its own fit does not. It is nil if there is no golden.
 	residue []span.Vec3
+	blurs   []float32 // of the golden's columns
 }
 
 // A bench is one thread's memory.
 type bench struct {
 	stack span.Stack
 	light []span.Vec3 // of each sphere, before exposure
+	alike []int       // for each column, the golden's that reads the nearest level
 }
 
 // A shader lights spheres under one guess.
@@ -72,6 +74,16 @@ func (m *model) illuminate(b *bench, g *Guess) {
 	if b.light == nil {
 		b.light = make([]span.Vec3, len(m.codes))
 	}
+	b.alike = b.alike[:0]
+	for column := range m.blurs {
+		blur, nearest := g.blur(m.sweep.ColumnRoughness(column)), column
+		for other := range m.blurs {
+			if vec.Abs(m.blurs[other]-blur) < vec.Abs(m.blurs[nearest]-blur) {
+				nearest = other
+			}
+		}
+		b.alike = append(b.alike, nearest)
+	}
 	m.shader(g).shade(&b.stack, m.everySphere(), func(k int, light *span.Vec3) {
 		for c := range light {
 			b.light[k][c].Load(light[c].Values(m.points * m.taps))
@@ -117,18 +129,31 @@ func (v *view) develop(codes, light *span.Vec3, points int, curves scene.Curves)
 	}
 }
 
-// misfit returns how far sphere k is from that light, in codes. Any share of
-// the golden's residue is forgiven, since our model errs alike on both pictures.
-func (m *model) misfit(stack *span.Stack, k int, light *span.Vec3, curves scene.Curves) float32 {
+// misfit returns how far sphere k is from the bench's light, in codes. Any share of the golden's
+// residue is forgiven, since our model errs alike on the same sphere, and on the same level.
+func (m *model) misfit(b *bench, k int, curves scene.Curves) float32 {
+	stack := &b.stack
 	defer stack.Release(stack.Mark())
+	off := m.offset(stack, k, &b.light[k], curves)
+	if m.residue == nil {
+		return m.size(stack, k, off)
+	}
+	beyond := func(residue *span.Vec3) float32 {
+		share := vec.Clamp(m.dot(stack, k, off, residue)/m.dot(stack, k, residue, residue), 0, 1.5)
+		return m.size(stack, k, stack.Vec3().ScaleAdd(residue, stack.Uniform(-share), off))
+	}
+	misfit, column := beyond(&m.residue[k]), k%m.sweep.Columns
+	if b.alike[column] != column {
+		misfit = min(misfit, beyond(&m.residue[k-column+b.alike[column]]))
+	}
+	return misfit
+}
+
+// offset returns sphere k's codes less those of that light.
+func (m *model) offset(stack *span.Stack, k int, light *span.Vec3, curves scene.Curves) *span.Vec3 {
 	off := stack.Vec3()
 	m.develop(off, light, m.points, curves)
-	if off.Sub(&m.codes[k], off); m.residue != nil {
-		residue := &m.residue[k]
-		share := vec.Clamp(m.dot(stack, k, off, residue)/m.dot(stack, k, residue, residue), 0, 1.5)
-		off.ScaleAdd(residue, stack.Uniform(-share), off)
-	}
-	return m.size(stack, k, off)
+	return off.Sub(&m.codes[k], off)
 }
 
 // meter returns the exposure at which the bench's light is as bright as the shot. Rough metal,

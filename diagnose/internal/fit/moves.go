@@ -66,6 +66,8 @@ func (s *search) common(t trial) *neighbourhood {
 	vary(n, func(g *Guess) *float32 { return &g.Clamp }, 1)
 	vary(n, func(g *Guess) *pbr.Scattering { return &g.Engine.Scattering }, pbr.SingleScattering, pbr.ScaledScattering, pbr.FdezScattering)
 	vary(n, func(g *Guess) *pbr.Diffuse { return &g.Engine.Diffuse }, pbr.DiffuseMap, pbr.DiffuseLastLevel, pbr.DiffuseHarmonics, pbr.DiffuseWindowed)
+	n.add(func(g *Guess) { g.Soft = !g.Soft })
+	n.add(func(g *Guess) { undoLookup(g, &s.base); g.Lookup.MaxLOD, g.Soft = sampler.AtMost(0), true })
 	if s.env.sun > 0 && t.Clamp == 0 {
 		vary(n, func(g *Guess) *bool { return &g.Engine.PointSampled }, false, true)
 		i := slices.Index(suns, t.Sun)

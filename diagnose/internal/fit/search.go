@@ -33,7 +33,7 @@ type search struct {
 func (s *search) score(b *bench, g Guess) trial {
 	t := trial{Guess: g}
 	for k := range s.codes {
-		misfit := s.misfit(&b.stack, k, &b.light[k], g.Curves)
+		misfit := s.misfit(b, k, g.Curves)
 		t.misfit, t.cost = t.misfit+misfit, t.cost+vec.Log2(misfit+s.floor)
 	}
 	faults, price := s.charge(&g)

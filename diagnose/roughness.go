@@ -77,7 +77,7 @@ func (s source) try(level greyCube) trial {
 		t.guesses = append(t.guesses, guess{r, i >= len(atCentre), make([]vec.Vec3, len(probes))})
 	}
 	stops, body, highlights := level.stops(), s.body.shrink(level.size), s.highlights.shrink(level.size)
-	parallel.With(len(probes), func(scratch *pbr.ProbeScratch, i int) {
+	parallel.For(len(probes), func(i int) {
 		p := probes[i]
 		centre, taps := p.direction(level.size), make([]vec.Vec3, tapsAcross*tapsAcross)
 		for j := range taps {
@@ -85,7 +85,7 @@ func (s source) try(level greyCube) trial {
 		}
 		t.stops[i] = stops.at(p)
 		mirror := []vec.Vec3{{X: body.sample(centre), Y: highlights.sample(centre)}}
-		for j, light := range slices.Concat(s.probe.Filter(scratch, []vec.Vec3{centre}, atCentre), mirror, s.probe.Filter(scratch, taps, averaged)) {
+		for j, light := range slices.Concat(s.probe.Filter([]vec.Vec3{centre}, atCentre), mirror, s.probe.Filter(taps, averaged)) {
 			t.guesses[j].light[i] = light
 		}
 	})

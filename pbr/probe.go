@@ -3,6 +3,7 @@ package pbr
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/span"
@@ -30,8 +31,9 @@ func (p Probe) Level(ctx context.Context, size int, roughness float32) []*textur
 	return prefilter(ctx, p.source, p.tree, size, roughness)
 }
 
-// ProbeScratch is memory that one thread's calls of Filter share.
-type ProbeScratch struct {
+var probeScratches = sync.Pool{New: func() any { return new(probeScratch) }}
+
+type probeScratch struct {
 	normal span.Vec3
 	sum    span.Vec4
 	cut    cut
@@ -39,10 +41,12 @@ type ProbeScratch struct {
 
 // Filter returns, for each roughness, the mean of the prefiltered light in up to
 // span.Width unit directions. It is quick when they lie close together. No roughness may be 0.
-func (p Probe) Filter(s *ProbeScratch, directions []vec.Vec3, roughness []float32) []vec.Vec3 {
+func (p Probe) Filter(directions []vec.Vec3, roughness []float32) []vec.Vec3 {
 	if len(roughness) == 0 {
 		return nil
 	}
+	s := probeScratches.Get().(*probeScratch)
+	defer probeScratches.Put(s)
 	var around cone
 	for i, direction := range directions {
 		around.centre = around.centre.Add(direction)

@@ -1,4 +1,7 @@
-// Package report writes results for people and for programs.
+// Package report writes the results of packages suite and diagnose for people and
+// for programs: as text, [JSON], [JUnit], [Markdown], or a directory with a page ([Write]).
+//
+// It judges nothing, and posts nothing anywhere. The wording and the page may change; JSON only gains fields.
 package report
 
 import (
@@ -10,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/describe"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/suite"
 )
@@ -50,12 +54,15 @@ func causeSummary(result suite.Result) string {
 	return fmt.Sprintf("causes found in %d of them: %s\n", diagnosed, oneLine(strings.Join(slices.Compact(names), ", ")))
 }
 
-// Pair is Suite for two pictures.
+// Pair is Suite for what suite.ComparePair returns, with no name and no summary.
 func Pair(result suite.Result) string {
+	if len(result.Cases) != 1 || len(result.Cases[0].Judgements) != 1 {
+		return Suite(result)
+	}
 	var out strings.Builder
 	c := result.Cases[0]
 	j := c.Judgements[0]
-	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), oneLine(summary(j.Verdict)))
+	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), oneLine(j.Verdict.String()))
 	writeDetails(&out, c, j)
 	writeCauses(&out, "cause: ", c.Diagnosis)
 	if j.FLIP != nil {
@@ -68,7 +75,7 @@ func Pair(result suite.Result) string {
 func Case(c suite.CaseResult) string {
 	var out strings.Builder
 	for _, j := range c.Judgements {
-		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), oneLine(c.Name), oneLine(j.Against), oneLine(summary(j.Verdict)))
+		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), oneLine(c.Name), oneLine(j.Against), oneLine(j.Verdict.String()))
 		if j.FLIP != nil {
 			fmt.Fprintf(&out, "; flip %.4f", *j.FLIP)
 		}
@@ -76,7 +83,7 @@ func Case(c suite.CaseResult) string {
 		writeDetails(&out, c, j)
 	}
 	writeCauses(&out, "      cause: ", c.Diagnosis)
-	out.WriteString(Findings("      warning: ", c.Findings))
+	out.WriteString(describe.Findings("      warning: ", c.Findings))
 	return out.String()
 }
 
@@ -127,17 +134,8 @@ func label(c suite.CaseResult, j suite.Judgement) string {
 	case c.Status == suite.Unused:
 		return "note"
 	}
-	return status(j.Pass)
+	return describe.Status(j.Pass)
 }
-
-func status(pass bool) string {
-	if pass {
-		return "ok"
-	}
-	return "FAIL"
-}
-
-func summary(v golden.Verdict) string { return v.String() }
 
 func writeCells(out *strings.Builder, c suite.CaseResult, v golden.Verdict) {
 	fmt.Fprintf(out, "\n      %-22s", "roughness")
@@ -151,7 +149,7 @@ func writeCells(out *strings.Builder, c suite.CaseResult, v golden.Verdict) {
 				fmt.Fprintf(out, "%7s", text(cell))
 			}
 		}
-		line(fmt.Sprintf("metallic %.3g", metallic), func(r golden.Region) string { return status(r.Pass) })
+		line(fmt.Sprintf("metallic %.3g", metallic), func(r golden.Region) string { return describe.Status(r.Pass) })
 		line("  ssim", func(r golden.Region) string { return fmt.Sprintf("%.3f", r.SSIM) })
 		line("  color", func(r golden.Region) string { return fmt.Sprintf("%.1f", r.Color) })
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/regress/regress/scene/gltf"
+	"github.com/regress/regress/scene/internal/gltf"
 	"github.com/regress/regress/vec"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/config"
-	"github.com/regress/regress/scene/gltf"
+	"github.com/regress/regress/scene/internal/gltf"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )

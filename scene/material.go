@@ -6,7 +6,7 @@ import (
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
-	"github.com/regress/regress/scene/gltf"
+	"github.com/regress/regress/scene/internal/gltf"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )

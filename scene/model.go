@@ -9,7 +9,7 @@ import (
 	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
-	"github.com/regress/regress/scene/gltf"
+	"github.com/regress/regress/scene/internal/gltf"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )

@@ -142,8 +142,8 @@ var crosses = map[[2]int][CubeFaces][2]int{
 	{1, 6}: {{0, 0}, {0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}},
 }
 
-// ErrNotACross says that a picture has none of the shapes that Cube takes.
-var ErrNotACross = errors.New("a cube in one picture must be a cross of 4 x 3 or 3 x 4 squares, or a strip of 6")
+// errNotACross says that a picture has none of the shapes that Cube takes.
+var errNotACross = errors.New("a cube in one picture must be a cross of 4 x 3 or 3 x 4 squares, or a strip of 6")
 
 // Cube folds level 0 of a cross or a strip into a cube. A cube is returned as it is.
 func (t *Texture) Cube() (*Texture, error) {
@@ -171,11 +171,11 @@ func (t *Texture) Cube() (*Texture, error) {
 		}
 		return cube, err
 	}
-	return nil, ErrNotACross
+	return nil, errNotACross
 }
 
-// FacePlaceholder in a path stands for the names of a cube's six files.
-const FacePlaceholder = "{face}"
+// facePlaceholder in a path stands for the names of a cube's six files.
+const facePlaceholder = "{face}"
 
 var faceNames = [][CubeFaces]string{
 	{"px", "nx", "py", "ny", "pz", "nz"}, {"posx", "negx", "posy", "negy", "posz", "negz"}, {"right", "left", "top", "bottom", "front", "back"},
@@ -184,13 +184,13 @@ var faceNames = [][CubeFaces]string{
 func loadFaces(pattern string) (cube *Texture, err error) {
 	names := faceNames[0]
 	for _, candidate := range faceNames {
-		if _, err := os.Stat(strings.ReplaceAll(pattern, FacePlaceholder, candidate[0])); err == nil {
+		if _, err := os.Stat(strings.ReplaceAll(pattern, facePlaceholder, candidate[0])); err == nil {
 			names = candidate
 			break
 		}
 	}
 	for _, name := range names {
-		path := strings.ReplaceAll(pattern, FacePlaceholder, name)
+		path := strings.ReplaceAll(pattern, facePlaceholder, name)
 		face, err := Load(path)
 		switch {
 		case err != nil:

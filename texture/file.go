@@ -50,9 +50,9 @@ func shaped(format Format, width, height, depth, faces, layers uint32) *Texture 
 }
 
 // Load reads a texture or a picture. It goes by the file's contents, not its name.
-// A path with FacePlaceholder in it reads six files as a cube.
+// A path with "{face}" in it reads six files as a cube.
 func Load(path string) (*Texture, error) {
-	if strings.Contains(path, FacePlaceholder) {
+	if strings.Contains(path, facePlaceholder) {
 		return loadFaces(path)
 	}
 	data, err := files.Read(path, MaxBytes)

@@ -5,8 +5,8 @@ import (
 
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/describe"
 	"github.com/regress/regress/internal/files"
-	"github.com/regress/regress/report"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
@@ -78,7 +78,7 @@ func inspectCommand() *cobra.Command {
 			}
 		}
 		if *output != "" {
-			if err := golden.Save(*output, report.ContactSheet(t)); err != nil {
+			if err := golden.Save(*output, describe.ContactSheet(t)); err != nil {
 				return err
 			}
 		}
@@ -87,7 +87,7 @@ func inspectCommand() *cobra.Command {
 			return files.Error(args[0], err)
 		}
 		facts := diagnose.Inspect(t)
-		text := report.Inspection(facts, plan.Steps) + report.CubeAudit(cube) + report.TableAudit(table)
+		text := describe.Inspection(facts, plan.Steps) + describe.CubeAudit(cube) + describe.TableAudit(table)
 		if cube != nil {
 			facts.Warnings = append(facts.Warnings, cube.Findings...)
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/report"
+	"github.com/regress/regress/internal/describe"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
@@ -62,7 +62,7 @@ func lintCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		text := cmp.Or(report.Findings("", d.Findings), "no findings for "+d.Profile.Name+"\n")
+		text := cmp.Or(describe.Findings("", d.Findings), "no findings for "+d.Profile.Name+"\n")
 		return conclude(cmd, struct {
 			Profile  string            `json:"profile"`
 			Findings []sampler.Finding `json:"findings"`

@@ -8,18 +8,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/regress/regress/internal/describe"
 	"github.com/regress/regress/internal/progress"
-	"github.com/regress/regress/report"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 )
 
 type renderResult struct {
-	Output    string            `json:"output,omitempty"`
-	Width     int               `json:"width"`
-	Height    int               `json:"height"`
-	Findings  []sampler.Finding `json:"findings,omitempty"`
-	Fragments []report.Fragment `json:"fragments,omitempty"`
+	Output    string              `json:"output,omitempty"`
+	Width     int                 `json:"width"`
+	Height    int                 `json:"height"`
+	Findings  []sampler.Finding   `json:"findings,omitempty"`
+	Fragments []describe.Fragment `json:"fragments,omitempty"`
 }
 
 func renderCommand() *cobra.Command {
@@ -57,8 +57,8 @@ func renderCommand() *cobra.Command {
 				return err
 			}
 			for _, f := range fragments {
-				result.Fragments = append(result.Fragments, report.NewFragment(f))
-				fmt.Fprint(&text, report.NewFragment(f))
+				result.Fragments = append(result.Fragments, describe.NewFragment(f))
+				fmt.Fprint(&text, describe.NewFragment(f))
 			}
 			if len(fragments) == 0 {
 				text.WriteString("nothing is drawn at that pixel\n")
@@ -77,5 +77,5 @@ func renderCommand() *cobra.Command {
 }
 
 func warn(cmd *cobra.Command, findings []sampler.Finding) {
-	fmt.Fprint(cmd.ErrOrStderr(), report.Findings("warning: ", findings))
+	fmt.Fprint(cmd.ErrOrStderr(), describe.Findings("warning: ", findings))
 }

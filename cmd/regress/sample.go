@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/regress/regress/internal/describe"
 	"github.com/regress/regress/internal/files"
-	"github.com/regress/regress/report"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
 )
@@ -73,19 +73,19 @@ func readLookups(path, one string, t *texture.Texture) ([]sampler.Lookup, error)
 
 func printLookups(cmd *cobra.Command, s *sampler.Sampler, lookups []sampler.Lookup, traced bool) error {
 	var result struct {
-		Results []report.RGBA  `json:"results"`
-		Traces  []report.Trace `json:"traces,omitempty"`
+		Results []describe.RGBA  `json:"results"`
+		Traces  []describe.Trace `json:"traces,omitempty"`
 	}
 	var text strings.Builder
 	for i, lookup := range lookups {
 		t := s.Trace(lookup)
-		if result.Results = append(result.Results, report.NewRGBA(t.Result)); traced {
-			result.Traces = append(result.Traces, report.NewTrace(t))
+		if result.Results = append(result.Results, describe.NewRGBA(t.Result)); traced {
+			result.Traces = append(result.Traces, describe.NewTrace(t))
 			fmt.Fprintf(&text, "probe %d\n%v", i+1, result.Traces[i])
 		}
 	}
 	if !traced {
-		text.WriteString(report.CSV(result.Results))
+		text.WriteString(describe.CSV(result.Results))
 	}
 	return conclude(cmd, result, text.String(), true)
 }
@@ -99,6 +99,6 @@ func printFit(cmd *cobra.Command, capture sampler.Capture, profile sampler.Profi
 	if err != nil {
 		return err
 	}
-	result := report.NewExpectation(len(capture.Lookups), tolerance, asked, best)
+	result := describe.NewExpectation(len(capture.Lookups), tolerance, asked, best)
 	return conclude(cmd, result, result.String(), result.Pass)
 }

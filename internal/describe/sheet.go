@@ -1,46 +1,18 @@
-package report
+package describe
 
 import (
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
-	"strings"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
-	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
-
-// Inspection returns the facts about a texture, the steps of a device's plan for it, and the warnings.
-func Inspection(in diagnose.Inspection, plan []string) string {
-	var out strings.Builder
-	line := func(label, format string, args ...any) {
-		fmt.Fprintf(&out, "%-10s %s\n", label, fmt.Sprintf(format, args...))
-	}
-	size, label := fmt.Sprintf("%d x %d", in.Width, in.Height), "the file does not say"
-	if in.Depth > 1 {
-		size += fmt.Sprintf(" x %d", in.Depth)
-	}
-	if in.SRGB != nil {
-		label = map[bool]string{true: "yes", false: "no"}[*in.SRGB]
-	}
-	if in.Container != "" {
-		line("container", "%s", in.Container)
-	}
-	line("format", "%s", in.Format)
-	line("size", "%s; faces %d, layers %d, levels %d", size, in.Faces, in.Layers, in.Levels)
-	line("sRGB", "%s", label)
-	line("mean", "%.6g (RGBA as stored, of the first face of level 0)", in.Mean)
-	for _, step := range plan {
-		line("plan", "%s", step)
-	}
-	return out.String() + Findings("warning: ", in.Warnings)
-}
 
 // ContactSheet shows each level in a column, and each face, layer or slice in a
 // row, up to 48. Alpha shows a chequer through, and NaN and infinity are magenta.

@@ -1,4 +1,4 @@
-package report
+package describe
 
 import (
 	"fmt"
@@ -7,20 +7,18 @@ import (
 	"github.com/regress/regress/diagnose"
 )
 
-func auditLine(label, text string) string { return fmt.Sprintf("%-10s %s\n", label, text) }
-
 // CubeAudit returns how a cube was baked and its warnings, or nothing for nil.
 func CubeAudit(a *diagnose.CubeAudit) string {
 	if a == nil {
 		return ""
 	}
-	out := "\n" + auditLine("reference", a.Reference)
+	out := "\n" + row("reference", a.Reference)
 	if a.Orientation != nil {
-		out += auditLine("axes", a.Orientation.Words)
+		out += row("axes", a.Orientation.Words)
 	}
-	out += auditLine("faces", "stored "+a.FacesStored)
+	out += row("faces", "stored "+a.FacesStored)
 	if m := a.Mapping; m == nil {
-		out += auditLine("roughness", "cannot be told: "+a.Untold)
+		out += row("roughness", "cannot be told: "+a.Untold)
 	} else {
 		name := strings.TrimSpace(m.Name + " " + m.Table)
 		if m.LevelsUsed < len(a.Levels) {
@@ -29,7 +27,7 @@ func CubeAudit(a *diagnose.CubeAudit) string {
 		if m.AlsoFits != nil {
 			name += "; these levels fit " + strings.Join(m.AlsoFits, ", ") + " as well"
 		}
-		out += auditLine("mapping", name) + auditLine("read with", "lod = "+m.Expression)
+		out += row("mapping", name) + row("read with", "lod = "+m.Expression)
 	}
 	out += "\nlevel   size  energy    seam  roughness\n"
 	for i, level := range a.Levels {
@@ -51,9 +49,9 @@ func TableAudit(a *diagnose.TableAudit) string {
 	case a == nil:
 		return ""
 	case !a.Fits:
-		return "\n" + auditLine("DFG table", fmt.Sprintf("none fits: the nearest is off by %.3g RMS", a.Error))
+		return "\n" + row("DFG table", fmt.Sprintf("none fits: the nearest is off by %.3g RMS", a.Error))
 	}
-	return "\n" + auditLine("DFG table", fmt.Sprintf("u is %s, and v is %s, where v = 0 is the first row stored", a.Across, a.Down)) +
-		auditLine("channels", "red and green are "+a.Channels+", where specular is F0 A + F90 B, and E = A + B") +
-		auditLine("geometry", fmt.Sprintf("%s, off by %.4f RMS", a.Geometry, a.Error))
+	return "\n" + row("DFG table", fmt.Sprintf("u is %s, and v is %s, where v = 0 is the first row stored", a.Across, a.Down)) +
+		row("channels", "red and green are "+a.Channels+", where specular is F0 A + F90 B, and E = A + B") +
+		row("geometry", fmt.Sprintf("%s, off by %.4f RMS", a.Geometry, a.Error))
 }

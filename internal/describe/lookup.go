@@ -1,59 +1,12 @@
-package report
+package describe
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
-	"github.com/regress/regress/vec"
 )
-
-// A Number is written as the shortest text that reads back as the same float32.
-// In JSON, NaN and the infinities are strings.
-type Number float32
-
-func (n Number) String() string { return strconv.FormatFloat(float64(n), 'g', -1, 32) }
-
-// MarshalJSON implements json.Marshaler.
-func (n Number) MarshalJSON() ([]byte, error) {
-	if !vec.Finite(float32(n)) {
-		return strconv.AppendQuote(nil, n.String()), nil
-	}
-	return []byte(n.String()), nil
-}
-
-// RGBA is a colour to write.
-type RGBA [4]Number
-
-// NewRGBA converts a colour.
-func NewRGBA(v vec.Vec4) RGBA { return RGBA{Number(v.X), Number(v.Y), Number(v.Z), Number(v.W)} }
-
-func (c RGBA) String() string {
-	return fmt.Sprintf("%.6g %.6g %.6g %.6g", float32(c[0]), float32(c[1]), float32(c[2]), float32(c[3]))
-}
-
-// CSV returns colours under the header r,g,b,a.
-func CSV(colours []RGBA) string {
-	var out strings.Builder
-	out.WriteString("r,g,b,a\n")
-	for _, c := range colours {
-		fmt.Fprintf(&out, "%s,%s,%s,%s\n", c[0], c[1], c[2], c[3])
-	}
-	return out.String()
-}
-
-// Findings returns a line for each finding, after a prefix, and one for its fix.
-func Findings(prefix string, findings []sampler.Finding) string {
-	var out strings.Builder
-	for _, f := range findings {
-		if fmt.Fprintf(&out, "%s%s: %s\n", prefix, f.Name, f.Message); f.Fix != "" {
-			fmt.Fprintf(&out, "%*sfix: %s\n", len(prefix)+2, "", f.Fix)
-		}
-	}
-	return out.String()
-}
 
 // A Trace is a sampler.Trace to write.
 type Trace struct {
@@ -166,61 +119,4 @@ func (f Fragment) String() string {
 		text += fmt.Sprintf(" sampler.%s\n%v", t.Sampler, t)
 	}
 	return text
-}
-
-// An Expectation is how a device's answers compare with a profile's.
-type Expectation struct {
-	Pass      bool    `json:"pass"`
-	Probes    int     `json:"probes"`
-	Tolerance float64 `json:"tolerance"`
-	Fit
-	Mismatches []Mismatch `json:"mismatches"` // the worst first
-	Best       Fit        `json:"best"`
-}
-
-// A Fit is a sampler.Fit to write.
-type Fit struct {
-	Profile string   `json:"profile"`
-	Quirks  []string `json:"quirks"`
-	Exact   int      `json:"exact"`
-	Differ  int      `json:"differ"`
-	Mean    float64  `json:"mean_error"`
-	Max     float64  `json:"max_error"`
-}
-
-// A Mismatch is a sampler.Mismatch to write.
-type Mismatch struct {
-	Probe   int     `json:"probe"` // from 1
-	Device  RGBA    `json:"device"`
-	Profile RGBA    `json:"profile"`
-	Error   float64 `json:"error"`
-}
-
-// NewExpectation converts the fit of the profile that was asked for, and the best one.
-func NewExpectation(probes int, tolerance float64, asked, best sampler.Fit) Expectation {
-	convert := func(f sampler.Fit) Fit {
-		names := strings.Split(f.Profile, "+")
-		return Fit{names[0], names[1:], f.Exact, len(f.Mismatches), f.Mean, f.Max}
-	}
-	e := Expectation{len(asked.Mismatches) == 0, probes, tolerance, convert(asked), []Mismatch{}, convert(best)}
-	for _, m := range asked.Mismatches {
-		e.Mismatches = append(e.Mismatches, Mismatch{m.Row + 1, NewRGBA(m.Device), NewRGBA(m.Profile), m.Error})
-	}
-	return e
-}
-
-func (e Expectation) String() string {
-	const shown = 10
-	describe := func(f Fit) string {
-		return fmt.Sprintf("--profile %s: %d of %d differ by more than %g, %d are bit-exact; mean error %.2g, worst %.2g\n",
-			strings.Join(append([]string{f.Profile}, f.Quirks...), " --quirk "), f.Differ, e.Probes, e.Tolerance, f.Exact, f.Mean, f.Max)
-	}
-	text := fmt.Sprintf("%-4s  %s", status(e.Pass), describe(e.Fit))
-	for _, m := range e.Mismatches[:min(shown, len(e.Mismatches))] {
-		text += fmt.Sprintf("      probe %d: error %.3g; device %v, profile %v\n", m.Probe, m.Error, m.Device, m.Profile)
-	}
-	if len(e.Mismatches) > shown {
-		text += "      (--json lists them all)\n"
-	}
-	return text + "best fit: " + describe(e.Best)
 }

@@ -30,7 +30,7 @@ func warned(v Verdict, part string) bool {
 	return strings.Contains(strings.Join(v.Warnings, "\n"), part)
 }
 
-// Field bug 19.
+// https://github.com/mapbox/pixelmatch/issues/26
 func TestAlphaCountsAndHiddenColourDoesNot(t *testing.T) {
 	white, black := color.NRGBA{255, 255, 255, 255}, color.NRGBA{A: 255}
 	for _, c := range []struct {
@@ -54,7 +54,7 @@ func TestAlphaCountsAndHiddenColourDoesNot(t *testing.T) {
 	}
 }
 
-// Field bug 20.
+// https://github.com/gfx-rs/wgpu/issues/2761
 func TestScatteredEdgePixelsPassWhereAsManyInAPatchFail(t *testing.T) {
 	stripes := drawn(func(x, _ int) color.NRGBA { return grey(60 + x/12%2*120) })
 	scattered := drawn(func(x, y int) color.NRGBA {
@@ -69,7 +69,7 @@ func TestScatteredEdgePixelsPassWhereAsManyInAPatchFail(t *testing.T) {
 	}
 }
 
-// Field bug 21.
+// https://github.com/dmtrKovalenko/odiff/issues/43
 func TestASizeMismatchFailsAndNamesBoth(t *testing.T) {
 	for name, size := range map[string]image.Point{"64 x 65": {64, 65}, "65 x 64": {65, 64}, "0 x 0": {}} {
 		v := judged(image.NewGray(image.Rect(0, 0, 64, 64)), image.NewGray(image.Rectangle{Max: size}), CrossRenderer)
@@ -97,7 +97,7 @@ type translucent struct{ *image.NRGBA }
 
 func (translucent) Opaque() bool { return false }
 
-// Field bug 22.
+// https://github.com/pointfreeco/swift-snapshot-testing/issues/1117
 func TestEveryEncodingOfAPictureIsTheSame(t *testing.T) {
 	palette := color.Palette{color.NRGBA{200, 30, 7, 255}, grey(0), color.NRGBA{1, 128, 254, 255}}
 	want := drawn(func(x, y int) color.NRGBA { return palette[x*y/50%3].(color.NRGBA) })

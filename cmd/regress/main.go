@@ -50,7 +50,13 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
+// release is set by tools/release. Otherwise the go command knows the version.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -1,62 +1,53 @@
 // Confusion diagnoses labelled screenshots of the sweep, alone and beside their
 // goldens, and prints as Markdown what was named for each fault.
 //
-//	go run ./tools/confusion [-only REGEXP] DIR...
+//	go run ./tools/confusion [-only REGEXP] SOURCE...
 //
-// Each directory is as tools/shots writes it: labels.json, a healthy.png beside
-// each picture, and the panoramas in DIR/env or else in DIR/../env.
+// A source is a directory as tools/shots writes it, or else a panorama, under
+// which regress itself draws every healthy preset with every fault.
 package main
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/regress/regress/diagnose"
-	"github.com/regress/regress/golden"
 	"github.com/regress/regress/scene"
 )
 
-type label struct {
-	File, Env string
-	Faults    []string
-}
+// A tally counts what was named, without a golden and with one.
+type tally [2]map[string]int
 
-// An outcome counts what was named for one row, without a golden and with one.
-type outcome [2]map[string]int
+const right = "right"
 
 func main() {
-	only := flag.String("only", "", "take only the files that match")
+	only := flag.String("only", "", "take only the shots whose names match")
 	flag.Parse()
-	wanted, rows := must(regexp.Compile(*only)), map[string]outcome{}
-	for _, dir := range flag.Args() {
-		var labels []label
-		must(0, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "labels.json"))), &labels))
-		examiners := map[string]*diagnose.Examiner{}
-		for _, l := range labels {
-			if !wanted.MatchString(l.File) {
+	wanted, rows, examiners := must(regexp.Compile(*only)), map[string]tally{}, map[string]*diagnose.Examiner{}
+	for _, source := range flag.Args() {
+		for _, s := range shotsOf(source) {
+			if !wanted.MatchString(s.name) {
 				continue
 			}
-			if examiners[l.Env] == nil {
-				examiners[l.Env] = must(diagnose.NewExaminer(must(scene.Load("", scene.Set("env", panorama(dir, l.Env))))))
+			if examiners[s.panorama] == nil {
+				examiners[s.panorama] = must(diagnose.NewExaminer(must(scene.Load("", scene.Set("env", s.panorama)))))
 			}
-			row := cmp.Or(strings.Join(l.Faults, "+"), "healthy")
-			if len(l.Faults) > 1 {
+			row := cmp.Or(strings.Join(s.faults, "+"), "healthy")
+			if len(s.faults) > 1 {
 				row = "two at once"
 			}
 			if rows[row][0] == nil {
-				rows[row] = outcome{{}, {}}
+				rows[row] = tally{{}, {}}
 			}
-			for mode, named := range examine(examiners[l.Env], dir, l) {
+			for mode, named := range examine(examiners[s.panorama], s) {
 				rows[row][mode][named]++
 			}
 		}
@@ -67,29 +58,19 @@ func main() {
 	}
 }
 
-func panorama(dir, name string) string {
-	if _, err := os.Stat(filepath.Join(dir, "env")); err != nil {
-		dir = filepath.Join(dir, "..")
-	}
-	return filepath.Join(dir, "env", name+".hdr")
-}
-
-const right = "right"
-
 // examine returns right, or else what was named, in each mode.
-func examine(examiner *diagnose.Examiner, dir string, l label) (named [2]string) {
-	file := filepath.Join(dir, l.File)
-	shot, good := must(golden.Load(file)), must(golden.Load(filepath.Join(filepath.Dir(file), "healthy.png")))
+func examine(examiner *diagnose.Examiner, s shot) (named [2]string) {
+	good, picture := s.pictures()
 	for mode, d := range [...]*diagnose.Diagnosis{
-		must(examiner.Diagnose(context.Background(), shot)), must(examiner.DiagnoseChange(context.Background(), good, shot)),
+		must(examiner.Diagnose(context.Background(), picture)), must(examiner.DiagnoseChange(context.Background(), good, picture)),
 	} {
 		var names []string
 		for _, cause := range d.Faults {
 			names = append(names, cause.Name)
 		}
-		if named[mode] = right; !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(l.Faults))) {
+		if named[mode] = right; !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(s.faults))) {
 			named[mode] = "as " + cmp.Or(strings.Join(names, "+"), "healthy")
-			fmt.Fprintf(os.Stderr, "%s, %s: %s; misfit %g\n", file, [...]string{"alone", "beside its golden"}[mode], named[mode], d.Misfit)
+			fmt.Fprintf(os.Stderr, "%s, %s: %s; misfit %g\n", s.name, [...]string{"alone", "beside its golden"}[mode], named[mode], d.Misfit)
 		}
 	}
 	return named

@@ -90,22 +90,28 @@ var suspects = []suspect{
 	{Rotated, 0.15, func(g *Guess, s *standard) bool { return vec.Abs(g.Pose.TurnFrom(s.base.Pose)) >= 3 }, func(g, base *Guess) { g.Pose = g.Pose.turned(-g.Pose.TurnFrom(base.Pose)) }},
 	setting(Clamped, 0.25, func(g *Guess) *float32 { return &g.Clamp }, isSet),
 	{Exposure, 0.28, func(g *Guess, s *standard) bool { return s.exposureOff(g) > 1 }, func(g, base *Guess) { g.Exposure = base.Exposure }},
-	{ToneMapped, 0.28, func(g *Guess, s *standard) bool { return g.Tone != s.base.Tone }, func(g, base *Guess) { g.Tone = base.Tone }},
+	{ToneMapped, 0.38, func(g *Guess, s *standard) bool { return g.Tone != s.base.Tone }, func(g, base *Guess) { g.Tone = base.Tone }},
 	setting(NoDiffuse, 0.25, func(g *Guess) *bool { return &g.NoDiffuse }, isSet),
 	setting(CubeSeams, 0.25, func(g *Guess) *sampler.Seams { return &g.Lookup.Seams }, isSet),
 	setting(FlippedTable, 0.4, func(g *Guess) *bool { return &g.FlippedTable }, isSet),
 	setting(GammaMips, 0.6, func(g *Guess) *bool { return &g.GammaMips }, isSet),
 }
 
-// exposureOff returns how many tolerances the exposure is from the base's. Engines scale
-// light in their own ways before a tone curve, so one that was not meant widens the tolerance.
+// exposureOff returns how many tolerances the exposure is from the base's.
 func (s *standard) exposureOff(g *Guess) float32 {
-	stops := vec.Abs(vec.Log2(g.Exposure / s.base.Exposure))
-	if g.Tone != s.base.Tone && g.Tone != pbr.NoTone {
-		return stops / 0.2
+	tolerance, base := s.exposure, &s.base
+	switch {
+	case g.Tone != base.Tone && g.Tone != pbr.NoTone: // engines scale light in their own ways before a curve
+		tolerance = 0.2
+	case g.Clamp != base.Clamp || g.NoDiffuse != base.NoDiffuse || g.Lookup.IsStuck() != base.Lookup.IsStuck() ||
+		g.Pose.Flipped != base.Pose.Flipped || vec.Abs(wrap(g.Pose.Turn-base.Pose.Turn, 360)) > 10 || g.Pose.Mirrored != base.Pose.Mirrored:
+		tolerance = loneExposure // a golden's exposure made up for errors in light that is no longer seen
 	}
-	return stops / s.exposure
+	return vec.Abs(vec.Log2(g.Exposure/base.Exposure)) / tolerance
 }
+
+// loneExposure is the tolerance, in stops, of a shot with no golden.
+const loneExposure = 0.12
 
 // A faultSet has a bit for each of the suspects.
 type faultSet uint32

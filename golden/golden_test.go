@@ -153,6 +153,7 @@ func floats(t *testing.T, name string, background, value float32, size int) imag
 }
 
 func TestFloatsAreNotClipped(t *testing.T) {
+	t.Parallel()
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
 	for _, c := range []struct {
 		file        string

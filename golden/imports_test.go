@@ -11,6 +11,7 @@ import (
 )
 
 func TestImportsStayLight(t *testing.T) {
+	t.Parallel()
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip("there is no go command")
 	}

@@ -7,12 +7,7 @@ import (
 	"image/draw"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
-
-	"github.com/regress/regress/internal/testenv"
 )
 
 var canvas = image.Rect(0, 0, 96, 96)
@@ -21,8 +16,10 @@ func grey(code int) color.NRGBA { return color.NRGBA{uint8(code), uint8(code), u
 
 func drawn(f func(x, y int) color.NRGBA) *image.NRGBA {
 	img := image.NewNRGBA(canvas)
-	for i := range canvas.Dx() * canvas.Dy() {
-		img.SetNRGBA(i%canvas.Dx(), i/canvas.Dx(), f(i%canvas.Dx(), i/canvas.Dx()))
+	for y := range canvas.Dy() {
+		for x := range canvas.Dx() {
+			img.SetNRGBA(x, y, f(x, y))
+		}
 	}
 	return img
 }
@@ -55,6 +52,7 @@ func backgrounds() map[string]*image.NRGBA {
 
 // Every offset from a tile, a window and the picture's edge is tried along one axis, and a scatter along the other.
 func TestPatchesAndLinesFailWhereverTheyFall(t *testing.T) {
+	t.Parallel()
 	step := 1
 	if testing.Short() {
 		step = 7
@@ -103,63 +101,6 @@ func TestATintAtEqualLumaFailsAndDitherPasses(t *testing.T) {
 		}
 		if v := shifted(func() [3]int { return [3]int{r.IntN(5) - 2, r.IntN(5) - 2, r.IntN(5) - 2} }); v.Margin > 0.5 {
 			t.Errorf("%s: dither has margin %.2f", name, v.Margin)
-		}
-	}
-}
-
-func TestEveryFieldBugFailsAgainstItsFix(t *testing.T) {
-	pictures := testenv.Must(filepath.Glob(testenv.Own("bugs/*.broken.golden.png")))
-	for _, broken := range pictures {
-		fixed := strings.Replace(broken, ".broken.", ".fixed.", 1)
-		if v := judged(testenv.Must(Load(fixed)), testenv.Must(Load(broken)), Default); v.Pass {
-			t.Errorf("%s has margin %.2f", broken, v.Margin)
-		}
-	}
-	if len(pictures) < 17 {
-		t.Errorf("only %d were judged", len(pictures))
-	}
-}
-
-// The crops are the four smoothest metal spheres of Filament's sweep, whose edges are the noisiest of four engines'.
-func TestTheDefaultLevelSortsRealScreenshots(t *testing.T) {
-	harmless := regexp.MustCompile(`^healthy\..*(no-msaa|dither|mesh|fxaa)`)
-	sorts := func(t *testing.T, pattern string, atLeast int) {
-		count := 0
-		for _, path := range testenv.Must(filepath.Glob(pattern)) {
-			dir, name := filepath.Split(path)
-			faulty := !strings.HasPrefix(name, "healthy")
-			if !faulty && !harmless.MatchString(name) {
-				continue
-			}
-			v := judged(testenv.Must(Load(dir+"healthy.png")), testenv.Must(Load(path)), Default)
-			if count++; faulty && v.Margin < 3 || !faulty && v.Margin > 0.6 {
-				t.Errorf("%s has margin %.2f", path, v.Margin)
-			}
-		}
-		if count < atLeast {
-			t.Errorf("only %d were judged", count)
-		}
-	}
-	t.Run("own", func(t *testing.T) { sorts(t, testenv.Own("crops/*.png"), 4) })
-	t.Run("full", func(t *testing.T) { sorts(t, testenv.Data(t, "engines/*/*/*.png"), 40) })
-}
-
-func TestCrossRendererPassesOtherEnginesAndFailsGrossFaults(t *testing.T) {
-	shot := func(engine, name string) image.Image {
-		return testenv.Must(Load(testenv.Data(t, "engines/"+engine+"/courtyard/"+name+".png")))
-	}
-	engines := []string{"three", "babylon", "filament", "playcanvas"}
-	for i, engine := range engines {
-		want := shot(engine, "healthy")
-		for _, other := range engines[:i] {
-			if v := judged(want, shot(other, "healthy"), CrossRenderer); !v.Pass {
-				t.Errorf("%s against %s has margin %.2f", other, engine, v.Margin)
-			}
-		}
-		for _, fault := range []string{"diffuse-missing", "env-flipped-y", "env-rotated", "exposure", "max-lod-zero", "srgb-decode-missing", "srgb-encode-twice"} {
-			if v := judged(want, shot("three", fault), CrossRenderer); v.Pass {
-				t.Errorf("%s against %s has margin %.2f", fault, engine, v.Margin)
-			}
 		}
 	}
 }

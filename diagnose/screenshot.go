@@ -129,7 +129,9 @@ func (e *Examiner) conclude(found *fit.Explanation, c *change) *Diagnosis {
 		if finding.Fault == fit.Exposure && hasForeignCurve(found) {
 			continue
 		}
-		if good || finding.Without > 1.5*found.Misfit {
+		// A curve or a gain takes up some of any misfit, which a pose or a mirror does not.
+		isShape := slices.Contains([]fit.Fault{fit.MaxLODZero, fit.Flipped, fit.Mirrored, fit.Rotated}, finding.Fault)
+		if good || finding.Without > 3*found.Misfit || isShape && finding.Without > 1.5*found.Misfit {
 			d.Faults = append(d.Faults, e.cause(finding, found, c))
 		}
 	}

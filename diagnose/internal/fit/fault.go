@@ -73,7 +73,7 @@ func decode(g *Guess) *texture.Curve { return &g.Decode }
 func encode(g *Guess) *texture.Curve { return &g.Encode }
 
 var suspects = []suspect{
-	{MaxLODZero, 0.15, func(g *Guess, s *standard) bool { return g.Lookup.IsStuck() && !s.base.Lookup.IsStuck() }, undoLookup},
+	{MaxLODZero, 0.05, func(g *Guess, s *standard) bool { return g.Lookup.IsStuck() && !s.base.Lookup.IsStuck() }, undoLookup},
 	{TooSharp, 0.2, func(g *Guess, s *standard) bool {
 		return !g.Lookup.IsStuck() && g.stretch()-s.base.stretch() < -s.sharper
 	}, undoLookup},
@@ -144,6 +144,9 @@ func (s *standard) charge(g *Guess) (faults faultSet, price float32) {
 		if unusual {
 			price += s.habit
 		}
+	}
+	if most := l.MaxLOD.Value(); most > 0 && vec.Finite(most) && l.MaxLOD != base.MaxLOD {
+		price += 0.15 // it is far rarer than 0, and level 1 can pass for a soft level 0
 	}
 	return faults, price + float32(min(s.exposureOff(g), 1)*s.habit)
 }

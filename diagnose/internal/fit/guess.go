@@ -131,7 +131,7 @@ func (g *Guess) stretch() (stops float32) {
 func Intended(c scene.Case) Guess {
 	env := c.Environment
 	g := Guess{
-		Engine: c.Engine, Sun: 1, Clamp: env.Clamp, Lookup: rightLookup, Curves: c.Curves,
+		Engine: unfloored(c.Engine), Sun: 1, Clamp: env.Clamp, Lookup: rightLookup, Curves: c.Curves,
 		Pose: Pose{Flipped: env.FlipY != (env.Mirror == scene.AxisY), Mirrored: env.Mirror == scene.AxisX || env.Mirror == scene.AxisZ}.turned(env.Turn),
 	}
 	if env.Mirror == scene.AxisZ {

@@ -9,7 +9,22 @@ import (
 )
 
 // presets are the healthy engines.
-var presets = slices.DeleteFunc(pbr.Engines(), func(e pbr.Engine) bool { return !isHealthy(e) })
+var presets = func() (all []pbr.Engine) {
+	for _, e := range pbr.Engines() {
+		if isHealthy(e) {
+			all = append(all, unfloored(e))
+		}
+	}
+	return all
+}()
+
+// unfloored drops a floor on roughness that only stands for a soft level 0, since a faulty lookup would move it.
+func unfloored(e pbr.Engine) pbr.Engine {
+	if e.Rim == pbr.RimFloor {
+		e.Rim = pbr.NoRim
+	}
+	return e
+}
 
 // A neighbourhood collects guesses that differ from one in a single way.
 type neighbourhood struct {
@@ -86,6 +101,8 @@ func (s *search) leaps(t trial) []Guess {
 	for _, curve := range [...]texture.Curve{texture.SRGB, texture.NoCurve, texture.Twice} {
 		n.add(func(g *Guess) { g.Encode = curve })
 		n.add(func(g *Guess) { g.Encode, g.Tone = curve, s.base.Tone })
+		// The same slip at both ends nearly cancels, so neither alone is a step towards it.
+		n.add(func(g *Guess) { g.Decode, g.Encode, g.Tone = curve, curve, s.base.Tone })
 	}
 	n.add(func(g *Guess) { g.NoDiffuse = true })
 	n.add(func(g *Guess) { g.FlippedTable = true })
@@ -99,6 +116,8 @@ func (s *search) steps(t trial) []Guess {
 		n.add(func(g *Guess) { g.Lookup.Nearest = rounding })
 		n.add(func(g *Guess) { undoLookup(g, &s.base); g.Lookup.Nearest = rounding })
 	}
+	// The habits that fit a blended lookup may be off by a fraction of a level, which would round some columns the other way.
+	vary(n, func(g *Guess) *Rounding { return &g.Lookup.Nearest }, 0.3, 0.7)
 	if t.misfit > 0.1 && t.Guess == s.best[0].Guess { // these take a bake of their own
 		n.add(func(g *Guess) { g.Lookup.Seams = sampler.PerFace })
 	}

@@ -50,7 +50,7 @@ func (p Problem) model(points int) *model {
 
 // Explain judges the shot against physics, and tolerates what healthy engines do.
 func (p Problem) Explain(ctx context.Context) (*Explanation, error) {
-	return p.explain(ctx, standard{base: p.Intended, exposure: loneExposure, sharper: 0.22, blurrier: 0.25, floor: 0.4, habit: 0.02}, nil)
+	return p.explain(ctx, standard{base: p.Intended, exposure: loneExposure, sharper: 0.22, blurrier: 0.25, floor: 0.4, stepped: 0.15, habit: 0.02}, nil)
 }
 
 // ExplainChange judges the shot against a golden that has been explained.

@@ -39,6 +39,7 @@ type standard struct {
 	exposure          float32 // in stops
 	sharper, blurrier float32 // in stops of roughness
 	floor             float32 // the misfit, in codes, below which less means nothing
+	stepped           float32 // added to the price of mip-nearest, which a healthy engine's own mapping can pass for
 	habit             float32 // the price of a convention that is not the base's
 }
 
@@ -80,7 +81,7 @@ var suspects = []suspect{
 	{TooBlurry, 0.22, func(g *Guess, s *standard) bool {
 		return !g.Lookup.IsStuck() && g.stretch()-max(s.base.stretch(), 0) > s.blurrier
 	}, undoLookup},
-	setting(MipNearest, 0.3, func(g *Guess) *Rounding { return &g.Lookup.Nearest }, isSet),
+	setting(MipNearest, 0.15, func(g *Guess) *Rounding { return &g.Lookup.Nearest }, isSet),
 	setting(DecodeMissing, 0.25, decode, is(texture.NoCurve)),
 	setting(DecodeTwice, 0.25, decode, is(texture.Twice)),
 	setting(EncodeMissing, 0.25, encode, is(texture.NoCurve)),
@@ -144,6 +145,9 @@ func (s *standard) charge(g *Guess) (faults faultSet, price float32) {
 		if unusual {
 			price += s.habit
 		}
+	}
+	if l.Nearest != 0 && base.Nearest == 0 {
+		price += s.stepped
 	}
 	if most := l.MaxLOD.Value(); most > 0 && vec.Finite(most) && l.MaxLOD != base.MaxLOD {
 		price += 0.15 // it is far rarer than 0, and level 1 can pass for a soft level 0

@@ -1,6 +1,9 @@
 package raster
 
-import "github.com/regress/regress/vec"
+import (
+	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/vec"
+)
 
 // A planeSet has bit i set for clip plane i.
 type planeSet uint8
@@ -8,7 +11,6 @@ type planeSet uint8
 const (
 	planeCount          = 7
 	notFinite  planeSet = 1 << planeCount
-	leastW              = 0x1p-60 // keeps 1/w finite
 )
 
 // distances are how far inside each clip plane p is: near, far, the guard
@@ -16,12 +18,12 @@ const (
 func (v *viewport) distances(p vec.Vec4) [planeCount]float64 {
 	x, y, z, w := float64(p.X), float64(p.Y), float64(p.Z), float64(p.W)
 	gx, gy := float64(float64(v.guard.X)*w), float64(float64(v.guard.Y)*w)
-	return [...]float64{z, w - z, gx + x, gx - x, gy + y, gy - y, w - leastW}
+	return [...]float64{z, w - z, gx + x, gx - x, gy + y, gy - y, w - kernel.LeastW}
 }
 
 func (v *viewport) planesOutside(p vec.Vec4) planeSet {
-	if p.Z >= 0 && p.Z <= p.W && p.W >= leastW && vec.Finite(p.W) && p.X <= p.W && -p.X <= p.W && p.Y <= p.W && -p.Y <= p.W {
-		return 0 // in the picture, as most are
+	if kernel.InPicture(p) {
+		return 0
 	}
 	if !vec.Finite(p.X) || !vec.Finite(p.Y) || !vec.Finite(p.Z) || !vec.Finite(p.W) {
 		return notFinite
@@ -38,12 +40,12 @@ func (v *viewport) planesOutside(p vec.Vec4) planeSet {
 // clipAndBin cuts a triangle by each plane in turn (Sutherland and Hodgman
 // 1974), and bins what is left as a fan. A vertex that is not finite drops it.
 func (b *binner) clipAndBin(t triangle, cull Cull, g *geometry) {
-	p, q, r := b.outside[t.vertex[0]], b.outside[t.vertex[1]], b.outside[t.vertex[2]]
+	p, q, r := b.outside[t.a], b.outside[t.b], b.outside[t.c]
 	if p&q&r != 0 || (p|q|r)&notFinite != 0 {
 		return
 	}
 	var buffers [2][3 + planeCount]uint32
-	polygon, kept := append(buffers[0][:0], t.vertex[:]...), buffers[1][:0]
+	polygon, kept := append(buffers[0][:0], t.a, t.b, t.c), buffers[1][:0]
 	for plane := range planeCount {
 		for i, from := range polygon {
 			to := polygon[(i+1)%len(polygon)]
@@ -60,11 +62,11 @@ func (b *binner) clipAndBin(t triangle, cull Cull, g *geometry) {
 		}
 		polygon, kept = kept, polygon[:0]
 	}
-	b.project(g, len(g.points))
+	b.project(g, len(g.Points))
 	for i := 2; i < len(polygon); i++ {
-		t.vertex = [3]uint32{polygon[0], polygon[i-1], polygon[i]}
-		if cull.keeps(area(g.points[t.vertex[0]], g.points[t.vertex[1]], g.points[t.vertex[2]])) {
-			b.bin(t, g)
+		t.a, t.b, t.c = polygon[0], polygon[i-1], polygon[i]
+		if cull.keeps(area(g.Points[t.a], g.Points[t.b], g.Points[t.c])) {
+			b.bin(t, g.Points)
 		}
 	}
 }

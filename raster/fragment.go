@@ -1,6 +1,8 @@
 package raster
 
 import (
+	"encoding/binary"
+
 	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/vec"
 )
@@ -13,7 +15,10 @@ func (t *tile) flush() {
 	}
 	t.stack.Release(0)
 	if !t.masked {
-		fill(t.Masks[:t.Lanes], 1<<t.samples[0].index)
+		eight := uint64(0x0101010101010101) << t.samples[0].index
+		for i := 0; i < len(t.Masks); i += 8 {
+			binary.LittleEndian.PutUint64(t.Masks[i:i+8], eight)
+		}
 	}
 	located := false
 	if t.current.Depth != DepthOff {
@@ -53,7 +58,7 @@ func (t *tile) testDepth(s sample, final bool) (hidden bool) {
 	defer t.stack.Release(t.stack.Mark())
 	z := t.stack.Float()
 	t.locate(s)
-	t.weights.Interpolate(z, t.runs[:t.runCount], t.geometry.depth)
+	t.weights.Interpolate(z, t.runs[:t.runCount], t.geometry.Depth)
 	return t.TestDepth(&t.planes[s.index].depth, z, s.index, final && t.current.Depth == DepthTestAndWrite)
 }
 
@@ -86,9 +91,9 @@ func (t *tile) shade() {
 	f := &t.fragments
 	*f = Fragments{s.Floats(t.current.Varyings), s.Vec4(), s, t.corner, t.Pixels[:t.Lanes], t.Masks[:t.Lanes]}
 	mark := s.Mark()
-	if t.geometry.perspective {
+	if t.geometry.Perspective {
 		weights = (*kernel.Weights)(s.Floats(2))
-		weights.Correct(runs, &t.weights, t.geometry.inverseW)
+		weights.Correct(runs, &t.weights, t.geometry.InverseW)
 	}
 	for i, varying := range t.geometry.varyings {
 		weights.Interpolate(&f.Varyings[i], runs, varying)

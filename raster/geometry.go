@@ -2,7 +2,6 @@ package raster
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/kernel"
@@ -42,16 +41,14 @@ func (v viewport) tiles() int { return v.across * ((v.height + tileSize - 1) / t
 
 // geometry is a draw's vertices after shading, followed by any that clipping made.
 type geometry struct {
-	points          []point
-	depth, inverseW []float32
-	varyings        [][]float32
-	perspective     bool // some w is not 1
+	kernel.Projected
+	varyings [][]float32
 }
 
 // A triangle is an entry in a tile's bin.
 type triangle struct {
-	draw   uint32
-	vertex [3]uint32
+	draw    uint32
+	a, b, c uint32 // not an array, which Go would keep out of registers
 }
 
 // A binner runs the geometry stage, and lists the triangles that touch each tile.
@@ -79,17 +76,16 @@ func resized[T any](s []T, n int) []T { return slices.Grow(s, max(0, n-len(s)))[
 func (b *binner) add(index int, d *Draw, g *geometry) error {
 	b.shade(d, g)
 	b.project(g, 0)
-	count, indices := uint32(len(g.points)), d.Mesh.Indices
-	for ; len(indices) >= 3; indices = indices[3:] {
-		i, j, k := indices[0], indices[1], indices[2]
-		if highest := max(i, j, k); highest >= count {
-			return fmt.Errorf("draw %d: index %d is past the mesh's %d vertices", index, highest, count)
+	points, outside := g.Points, b.outside[:len(g.Points)] // clipping only appends to these
+	for indices := d.Mesh.Indices; len(indices) >= 3; indices = indices[3:] {
+		t, count := triangle{uint32(index), indices[0], indices[1], indices[2]}, uint(len(points))
+		if uint(t.a) >= count || uint(t.b) >= count || uint(t.c) >= count {
+			return fmt.Errorf("draw %d: index %d is past the mesh's %d vertices", index, max(t.a, t.b, t.c), count)
 		}
-		t := triangle{uint32(index), [3]uint32{i, j, k}}
-		if b.outside[i]|b.outside[j]|b.outside[k] != 0 {
+		if outside[t.a]|outside[t.b]|outside[t.c] != 0 {
 			b.clipAndBin(t, d.Cull, g)
-		} else if d.Cull.keeps(area(g.points[i], g.points[j], g.points[k])) {
-			b.bin(t, g)
+		} else if d.Cull.keeps(area(points[t.a], points[t.b], points[t.c])) {
+			b.bin(t, points)
 		}
 	}
 	return nil
@@ -100,7 +96,7 @@ func (c Cull) keeps(area int64) bool { return area < 0 && c != CullFront || area
 // shade runs the vertex shader over the mesh.
 func (b *binner) shade(d *Draw, g *geometry) {
 	count := len(d.Mesh.Attributes[0])
-	g.perspective, g.varyings = false, resized(g.varyings, d.Varyings)
+	g.Perspective, g.varyings = false, resized(g.varyings, d.Varyings)
 	for i := range g.varyings {
 		g.varyings[i] = resized(g.varyings[i], count)
 	}
@@ -129,34 +125,24 @@ func (b *binner) position(i int) vec.Vec4 {
 	return vec.V4(b.clip[0][i], b.clip[1][i], b.clip[2][i], b.clip[3][i])
 }
 
-// project divides the vertices from first on by w, and snaps them, ties to even.
+// project divides the vertices from first on by w, and finds the clip planes that they are outside.
 func (b *binner) project(g *geometry, first int) {
 	count := len(b.clip[0])
-	g.points, g.depth, g.inverseW = resized(g.points, count), resized(g.depth, count), resized(g.inverseW, count)
+	g.Points, g.Depth, g.InverseW = resized(g.Points, count), resized(g.Depth, count), resized(g.InverseW, count)
 	b.outside = resized(b.outside, count)
-	halfWidth, halfHeight := float64(b.view.width*subpixels/2), float64(b.view.height*subpixels/2)
+	if g.Project(&b.clip, first, b.view.width, b.view.height) {
+		clear(b.outside[first:])
+		return
+	}
 	for i := first; i < count; i++ {
-		p := b.position(i)
-		b.outside[i] = b.view.planesOutside(p)
-		x, y := float64(p.X), float64(p.Y)
-		g.depth[i], g.inverseW[i] = p.Z, 1
-		if p.W != 1 {
-			x, y = x/float64(p.W), y/float64(p.W)
-			g.depth[i], g.inverseW[i], g.perspective = p.Z/p.W, 1/p.W, true
-		}
-		g.points[i] = point{X: snap((x + 1) * halfWidth), Y: snap((y + 1) * halfHeight)}
+		b.outside[i] = b.view.planesOutside(b.position(i))
 	}
 }
 
-func snap(x float64) int32 {
-	const limit = 2 * guardBand * subpixels
-	return int32(math.RoundToEven(vec.Clamp(x, -limit, limit)))
-}
-
 // bin adds a triangle to each tile that its bounding box touches.
-func (b *binner) bin(t triangle, g *geometry) {
+func (b *binner) bin(t triangle, points []point) {
 	const shift = subpixelBits + kernel.TileShift
-	p, q, r := g.points[t.vertex[0]], g.points[t.vertex[1]], g.points[t.vertex[2]]
+	p, q, r := points[t.a], points[t.b], points[t.c]
 	left, right := max(min(p.X, q.X, r.X), 0)>>shift, min(max(p.X, q.X, r.X), int32(b.view.width*subpixels-1))>>shift
 	top, bottom := max(min(p.Y, q.Y, r.Y), 0)>>shift, min(max(p.Y, q.Y, r.Y), int32(b.view.height*subpixels-1))>>shift
 	for y := top; y <= bottom; y++ {

@@ -36,17 +36,18 @@ func (t *Target) passes() [][]sample {
 }
 
 // scan adds a triangle's fragments to the batch.
-func (t *tile) scan(vertex *[3]uint32) {
-	local := func(i int) point {
-		p := t.geometry.points[vertex[i]]
+func (t *tile) scan(of triangle) {
+	local := func(vertex uint32) point {
+		p := t.geometry.Points[vertex]
 		return point{X: p.X - t.origin.X, Y: p.Y - t.origin.Y}
 	}
-	a, b, c := local(0), local(1), local(2)
+	a, b, c := local(of.a), local(of.b), local(of.c)
 	t.outline.Set(a, b, c)
+	t.outline.Bottom = min(t.outline.Bottom, int32(t.height*subpixels))
 
 	scale := subpixels / float32(area(a, b, c))
 	run := &t.runs[t.runCount]
-	run.Start, run.Vertex = int32(t.Lanes), *vertex
+	run.Start, run.Vertex[0], run.Vertex[1], run.Vertex[2] = int32(t.Lanes), of.a, of.b, of.c
 	run.X, run.Y = float32(a.X)/subpixels, float32(a.Y)/subpixels
 	run.UX, run.UY = float32(c.Y-a.Y)*scale, float32(a.X-c.X)*scale
 	run.VX, run.VY = float32(a.Y-b.Y)*scale, float32(b.X-a.X)*scale
@@ -78,47 +79,26 @@ func (t *tile) flushMidway() {
 func (t *tile) scanPixels() {
 	s, o := t.samples[0], &t.outline
 	ceil := func(y int32) int { return int(y-s.Y+subpixels-1) >> subpixelBits }
-	first, end := max(ceil(o.Top), 0), min(ceil(o.Bottom), t.height)
-	if first >= end {
+	first, end := max(ceil(o.Top), 0), ceil(o.Bottom)
+	if first >= end || o.List(&t.Batch, first, end-first, s.point, t.width) {
 		return
 	}
 	o.Cover(&t.coverage[0], end-first, s.inRow(first), t.width)
-	lanes, start := uint(t.Lanes), first*tileSize
-	for _, row := range t.coverage[0][:end-first] {
-		left := bits.TrailingZeros64(row)
-		count, numbers := uint(bits.TrailingZeros64(^(row >> (left % tileSize)))), pixelNumbers[uint(start+left)%tilePixels:]
-		if lanes+count > kernel.MaxRunEnd {
-			t.Lanes = int(lanes)
+	for y, row := range t.coverage[0][:end-first] {
+		count := bits.OnesCount64(row)
+		if t.Lanes+count > kernel.MaxRunEnd {
 			t.flushMidway()
-			lanes = 0
 		}
-		// Sixteen pixels, needed or not, since few rows are longer.
-		to, from := (*[16]uint16)(t.Pixels[lanes:]), (*[16]uint16)(numbers)
-		*(*[8]uint16)(to[:]) = [8]uint16(from[:])
-		*(*[8]uint16)(to[8:]) = [8]uint16(from[8:])
-		if count > 16 {
-			copy(t.Pixels[lanes:], numbers[:count])
-		}
-		lanes, start = lanes+count, start+tileSize
+		t.AppendPixels((first+y)*tileSize+bits.TrailingZeros64(row), count)
 	}
-	t.Lanes = int(lanes)
 }
 
 func (s sample) inRow(row int) point { return point{X: s.X, Y: s.Y + int32(row*subpixels)} }
-
-// pixelNumbers counts from 0, to be copied from.
-var pixelNumbers = func() (numbers [tilePixels + 16]uint16) {
-	for i := range numbers {
-		numbers[i] = uint16(i)
-	}
-	return numbers
-}()
 
 // scanMasked is for several samples or for quads. It works on blocks of one
 // pixel, or of 2 x 2, and keeps those in which any sample is covered.
 func (t *tile) scanMasked() {
 	side, o := t.blockSide, &t.outline
-	o.Bottom = min(o.Bottom, int32(t.height*subpixels))
 	first, end := max(int(o.Top)>>subpixelBits, 0)&-side, (int(o.Bottom+subpixels-1)>>subpixelBits+side-1)&-side
 	if first >= end {
 		return
@@ -160,9 +140,8 @@ func (t *tile) addBlocks(row, y int, some, all uint64, whole uint32) {
 				masks |= corners * 0x00204081 & 0x01010101 << (s.index % 4) // a bit to each byte
 			}
 		}
-		p := uint16(row*tileSize) + uint16(x)
-		pixels := (*[4]uint16)(t.Pixels[lanes:])
-		pixels[0], pixels[1], pixels[2], pixels[3] = p, p+1, p+tileSize, p+tileSize+1
+		four, pixels := uint64(uint(row*tileSize)+x)*0x0001000100010001+(1<<16|tileSize<<32|(tileSize+1)<<48), (*[4]uint16)(t.Pixels[lanes:])
+		pixels[0], pixels[1], pixels[2], pixels[3] = uint16(four), uint16(four>>16), uint16(four>>32), uint16(four>>48) // in one store
 		binary.LittleEndian.PutUint32(t.Masks[lanes:], masks)
 		lanes += step
 	}

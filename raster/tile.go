@@ -47,17 +47,9 @@ func (t *tile) begin(target *Target, view viewport, index int) {
 	t.sampleCount = max(target.Samples, 1)
 	for s := range t.sampleCount {
 		for c, value := range target.Clear.Array() {
-			fill(t.planes[s].colour[c][:], value)
+			t.planes[s].colour[c].Fill(value)
 		}
-		fill(t.planes[s].depth[:], 1)
-	}
-}
-
-// fill doubles what it has filled, so that memmove does the work.
-func fill[T any](s []T, value T) {
-	s[0] = value
-	for done := 1; done < len(s); done *= 2 {
-		copy(s[done:], s[:done])
+		t.planes[s].depth.Fill(1)
 	}
 }
 
@@ -73,7 +65,7 @@ func (t *tile) draw(bin []triangle, draws []Draw, shaded []geometry, samples []s
 			}
 			t.Quads, t.masked = d.Derivatives, d.Derivatives || len(samples) > 1
 		}
-		t.scan(&bin[i].vertex)
+		t.scan(bin[i])
 	}
 	t.flush()
 }

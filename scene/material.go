@@ -12,13 +12,15 @@ import (
 )
 
 // A partShader shades one part of a model (glTF 2.0, §3.9). Its varyings are the
-// mesh's attributes in world space, with the position taken from the eye.
+// mesh's attributes in world space, with the position taken from the eye. Those
+// before firstVarying are left out.
 type partShader struct {
 	gltf.Part
-	eye      *viewpoint
-	lighting *lighter
-	down     float32 // 1 if the framebuffer's y runs down the picture, else -1
-	samplers [len(gltf.Material{}.Maps)]*sampler.Sampler
+	eye          *viewpoint
+	lighting     *lighter
+	down         float32 // 1 if the framebuffer's y runs down the picture, else -1
+	firstVarying int
+	samplers     [len(gltf.Material{}.Maps)]*sampler.Sampler
 }
 
 // draws returns one draw for each side that shows, the back first.
@@ -32,8 +34,11 @@ func (p *partShader) draws() (draws []raster.Draw) {
 		k := handedness / largest
 		normals = vec.Scaling(vec.V3(k, k, k)).Mul(normals)
 	}
+	if p.Material.Unlit { // which reads neither the position nor the normal
+		p.firstVarying = p.Normal + 3
+	}
 	d := raster.Draw{
-		Mesh: &p.Mesh, Varyings: len(p.Mesh.Attributes), Vertex: p.vertexShader(normals, handedness),
+		Mesh: &p.Mesh, Varyings: len(p.Mesh.Attributes) - p.firstVarying, Vertex: p.vertexShader(normals, handedness),
 		Derivatives: p.Normal == 0 || p.lighting.engine.Rim != pbr.NoRim || slices.ContainsFunc(p.samplers[:], func(s *sampler.Sampler) bool { return s != nil }),
 		Discards:    p.Material.Alpha == gltf.Mask,
 	}
@@ -56,7 +61,10 @@ func (p *partShader) vertexShader(normals vec.Mat4, handedness float32) raster.V
 	tangents[0].W, tangents[1].W, tangents[2].W = 0, 0, 0
 	return func(v *raster.Vertices) {
 		for i := range v.Varyings {
-			v.Varyings[i].Copy(&v.Attributes[i])
+			v.Varyings[i].Copy(&v.Attributes[p.firstVarying+i])
+		}
+		if v.Position.Transform(clip, vec3At(v.Attributes, 0)); p.Material.Unlit {
+			return
 		}
 		transform := func(start int, m vec.Mat4) *span.Vec3 {
 			for c := range 3 {
@@ -64,7 +72,6 @@ func (p *partShader) vertexShader(normals vec.Mat4, handedness float32) raster.V
 			}
 			return vec3At(v.Varyings, start)
 		}
-		v.Position.Transform(clip, vec3At(v.Attributes, 0))
 		transform(0, fromEye)
 		if p.Normal != 0 {
 			vec3At(v.Varyings, p.Normal).Normalize(transform(p.Normal, normals))
@@ -80,6 +87,7 @@ func (p *partShader) vertexShader(normals vec.Mat4, handedness float32) raster.V
 func (p *partShader) coordinates(f *raster.Fragments, slot gltf.Slot) *span.Vec3 {
 	m, uv := p.Material.Maps[slot], f.Stack.Vec3().Set(vec.Vec3{})
 	if start := p.UV[m.UVSet]; start != 0 {
+		start -= p.firstVarying
 		for c, row := range m.Transform {
 			uv[c].MulAdd(&f.Varyings[start+1], uv[2].Set(row.Y), uv[c].Affine(&f.Varyings[start], row.X, row.Z))
 		}
@@ -103,7 +111,7 @@ func (p *partShader) shade(f *raster.Fragments, side float32) {
 	m, stack, base := p.Material, f.Stack, p.texel(f, gltf.BaseColor)
 	for c, factor := range m.BaseColor.Array() {
 		if base[c].Affine(&base[c], factor, 0); p.Color != 0 {
-			base[c].Mul(&base[c], &f.Varyings[p.Color+c])
+			base[c].Mul(&base[c], &f.Varyings[p.Color-p.firstVarying+c])
 		}
 	}
 	switch alpha := &f.Color[3]; m.Alpha {

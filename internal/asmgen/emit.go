@@ -1,9 +1,11 @@
 package main
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
@@ -56,27 +58,41 @@ func alignedLocal(size int) memory {
 // scalar broadcasts a float32 parameter.
 func scalar(name string) vector { return broadcast(ctx.Load(ctx.Param(name), ctx.XMM())) }
 
+// double broadcasts a float64 parameter.
+func double(name string) vector { return unary(ctx.VBROADCASTSD, ctx.Load(ctx.Param(name), ctx.XMM())) }
+
 func broadcast(from value) vector {
 	v := ctx.YMM()
 	ctx.VBROADCASTSS(from, v)
 	return v
 }
 
-var constants = map[uint32]memory{}
+var tables = map[string]memory{}
+
+// table returns numbers in read-only memory. One name must always have the same ones.
+func table[T uint16 | uint32 | float64](name string, values ...T) memory {
+	if _, ok := tables[name]; !ok {
+		tables[name] = ctx.StaticGlobal(name)
+		ctx.DataAttributes(attr.RODATA | attr.NOPTR)
+		data, err := binary.Append(nil, binary.LittleEndian, values)
+		check(err)
+		for word := range slices.Chunk(data, 8) {
+			ctx.AppendDatum(operand.U64(binary.LittleEndian.Uint64(word)))
+		}
+	}
+	return tables[name]
+}
 
 // bits returns a vector in memory with that pattern in each lane.
 func bits(pattern uint32) memory {
-	if _, ok := constants[pattern]; !ok {
-		constants[pattern] = ctx.StaticGlobal(fmt.Sprintf("all%08x", pattern))
-		ctx.DataAttributes(attr.RODATA | attr.NOPTR)
-		for range vectorLen / 8 {
-			ctx.AppendDatum(operand.U64(uint64(pattern)<<32 | uint64(pattern)))
-		}
-	}
-	return constants[pattern]
+	return table(fmt.Sprintf("all%08x", pattern), slices.Repeat([]uint32{pattern}, vectorLen/4)...)
 }
 
 func constant(k float32) memory { return bits(math.Float32bits(k)) }
+
+func fourDoubles(k float64) memory {
+	return table(fmt.Sprintf("all%016x", math.Float64bits(k)), k, k, k, k)
+}
 
 // load returns x in a register.
 func load(x value) vector {

@@ -147,15 +147,19 @@ func pack() {
 	eachVector(func(lane reg.GPVirtual) {
 		var x [3]vector
 		for c := range x { // all the indices first, so that the loads overlap
-			x[c] = clamp(colour[c].Idx(lane, 4), bits(darkestBits), constant(1))
-			ctx.VMOVUPS(subInt(x[c], bits(darkestBits)), spilled.Offset(c*vectorLen))
+			x[c] = subInt(clamp(colour[c].Idx(lane, 4), bits(darkestBits), constant(1)), bits(darkestBits))
+			ctx.VMOVUPS(x[c], spilled.Offset(c*vectorLen))
 		}
 		opacity := clamp(alpha.Idx(lane, 4), constant(0), constant(1))
-		pixel := toInt(add(mul(opacity, constant(255)), constant(0.5)))
-		for c := 2; c >= 0; c-- {
-			entry := gather(table, spilled.Offset(c*vectorLen))
-			pixel = or(shiftLeft(pixel, 8), shiftRight(addInt(entry, and(x[c], bits(0xffff))), 16))
+		pixel, lit := shiftLeft(toInt(add(mul(opacity, constant(255)), constant(0.5))), 24), or(or(x[0], x[1]), x[2])
+		ctx.VPTEST(lit, lit)
+		ctx.JZ(operand.LabelRef("black")) // as most backgrounds are
+		for c := range x {
+			sum := addInt(gather(table, spilled.Offset(c*vectorLen)), and(x[c], bits(0xffff)))
+			ctx.VORPS(shiftRight(and(sum, bits(0xff0000)), uint8(16-8*c)), pixel, pixel)
 		}
+		ctx.Label("black")
+		ctx.PREFETCHT1(dst.Offset(planeRow).Idx(lane, 4)) // for the next tile
 		store(dst, lane, pixel)
 	})
 }

@@ -1,19 +1,21 @@
 package main
 
 import (
-	"fmt"
 	"math"
 
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
 func tileKernels() {
+	function("project", "v *Projected, clip *[4][]float32, first, end int, halfWidth, halfHeight float64, inPicture *bool", project)
 	function("cover", "dst *Coverage, outline *Outline, y, lead, width float64, rows int", cover)
+	function("list", "batch *Batch, outline *Outline, y, lead, width float64, rows int, start uint32, fitted *bool", list)
 	function("testQuads", "batch *Batch, stored *Plane, depth *span.Float, bit, written uint32, failed *uint32", testQuads)
+	function("testLanes", "batch *Batch, stored *Plane, depth *span.Float, bit uint32, hidden *bool", testLanes)
 	function("storeQuads", "batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32", storeQuads)
 	function("storeLanes", "batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32", storeLanes)
+	function("fill", "p *Plane, value float32, n int", fill)
 	function("average", "p, q, r, s *Plane, n int", average)
 }
 
@@ -21,30 +23,20 @@ func tileKernels() {
 const (
 	edgeX, edgeSlope, edgeY, edgeSize = 0, 8, 16, 24
 	outlineBottom                     = 3*edgeSize + 4
-	batchMasks, batchLanes            = 512, 768
+	batchMasks, batchLanes            = 640, 896
 	planeRow                          = 4 << tileShift
 	planeSize                         = planeRow<<tileShift + 64
 )
 
-func doubles(values ...float64) memory {
-	at := ctx.StaticGlobal(fmt.Sprintf("doubles%.0f", values[0]))
-	ctx.DataAttributes(attr.RODATA | attr.NOPTR)
-	for _, x := range values {
-		ctx.AppendDatum(operand.U64(math.Float64bits(x)))
-	}
-	return at
-}
-
-// cover takes four rows at a time.
-func cover() {
+// eachFourRows gives body where the rows' two edges cross them, as whole numbers
+// from 0 to the width. Both are 0 in a row that the triangle does not reach.
+func eachFourRows(body func(long, short vector)) {
 	const subpixels, lessThan, up = 256, 0x11, 10
-	dst, outline, rows := pointer("dst"), pointer("outline"), ctx.Load(ctx.Param("rows"), ctx.GP64())
-	double := func(from value) vector { return unary(ctx.VBROADCASTSD, from) }
-	parameter := func(name string) vector { return double(ctx.Load(ctx.Param(name), ctx.XMM())) }
-	y, lead, width := apply(ctx.VADDPD, parameter("y"), doubles(0, subpixels, 2*subpixels, 3*subpixels)), parameter("lead"), parameter("width")
-	step, bottom := doubles(4*subpixels, 4*subpixels, 4*subpixels, 4*subpixels), ctx.XMM()
+	outline, rows := pointer("outline"), ctx.Load(ctx.Param("rows"), ctx.GP64())
+	y, lead, width := apply(ctx.VADDPD, double("y"), table[float64]("rowHeights", 0, subpixels, 2*subpixels, 3*subpixels)), double("lead"), double("width")
+	step, bottom := fourDoubles(4*subpixels), ctx.XMM()
 	ctx.VBROADCASTSS(outline.Offset(outlineBottom), bottom)
-	end, zero, ones := unary(ctx.VCVTDQ2PD, bottom), load(constant(0)), load(bits(math.MaxUint32))
+	end := unary(ctx.VCVTDQ2PD, bottom)
 	ctx.Label("rows")
 	above := func(height vector) vector {
 		v := ctx.YMM()
@@ -54,23 +46,59 @@ func cover() {
 	var x, from [3]vector
 	for i := range x {
 		edge := outline.Offset(i * edgeSize)
-		from[i] = double(edge.Offset(edgeY))
-		x[i] = apply(ctx.VADDPD, apply(ctx.VMULPD, apply(ctx.VSUBPD, y, from[i]), double(edge.Offset(edgeSlope))), double(edge.Offset(edgeX)))
+		from[i] = unary(ctx.VBROADCASTSD, edge.Offset(edgeY))
+		x[i] = apply(ctx.VADDPD, apply(ctx.VMULPD, apply(ctx.VSUBPD, y, from[i]), unary(ctx.VBROADCASTSD, edge.Offset(edgeSlope))), unary(ctx.VBROADCASTSD, edge.Offset(edgeX)))
 	}
-	short := choose(above(from[2]), x[1], x[2])
-	onwards := func(x vector) vector { // the pixels from x on
-		x = apply(ctx.VMAXPD, apply(ctx.VMINPD, apply(ctx.VSUBPD, x, lead), width), zero)
+	limit := and(apply(ctx.VANDNPS, above(from[0]), above(end)), width)
+	crossing := func(x vector) vector {
+		x = apply(ctx.VMAXPD, apply(ctx.VMINPD, apply(ctx.VSUBPD, x, lead), limit), constant(0))
 		ctx.VROUNDPD(operand.U8(up), x, x)
 		whole := ctx.XMM()
 		ctx.VCVTTPD2DQY(x, whole)
-		return apply(ctx.VPSLLVQ, ones, unary(ctx.VPMOVZXDQ, whole))
+		return whole
 	}
-	within := apply(ctx.VANDNPS, above(from[0]), above(end))
-	ctx.VMOVUPS(and(xor(onwards(x[0]), onwards(short)), within), dst)
+	body(crossing(x[0]), crossing(choose(above(from[2]), x[1], x[2])))
 	ctx.VADDPD(step, y, y)
-	ctx.ADDQ(operand.U8(vectorLen), dst.Base)
 	ctx.SUBQ(operand.U8(4), rows)
 	ctx.JG(operand.LabelRef("rows"))
+}
+
+func cover() {
+	dst, ones := pointer("dst"), load(bits(math.MaxUint32))
+	onwards := func(x vector) vector { return apply(ctx.VPSLLVQ, ones, unary(ctx.VPMOVZXDQ, x)) }
+	eachFourRows(func(long, short vector) {
+		ctx.VMOVUPS(xor(onwards(long), onwards(short)), dst)
+		ctx.ADDQ(operand.U8(vectorLen), dst.Base)
+	})
+}
+
+// list writes sixteen pixels for each row, and lets the next overwrite the excess.
+func list() {
+	const shortRow, maxRunEnd, row = 16, 240, 1 << tileShift
+	batch, lanes, fitted, spilled := pointer("batch"), ctx.GP64(), pointer("fitted"), alignedLocal(vectorLen)
+	ctx.MOVQ(batch.Offset(batchLanes), lanes)
+	starts := narrow(ctx.VPADDD, fourOf("start"), table[uint32]("rowStarts", 0, row, 2*row, 3*row))
+	counting := load(table[uint16]("counting", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+	eachFourRows(func(long, short vector) {
+		left := narrow(ctx.VPMINSD, long, short)
+		counts := narrow(ctx.VPSUBD, narrow(ctx.VPMAXSD, long, short), left)
+		tooLong := narrow(ctx.VPCMPGTD, counts, bits(shortRow))
+		ctx.VTESTPS(tooLong, tooLong)
+		ctx.JNZ(operand.LabelRef("done"))
+		firsts := narrow(ctx.VPADDD, left, starts)
+		ctx.VMOVUPS(narrow(ctx.VORPS, firsts, narrow(ctx.VPSLLD, firsts, operand.U8(16))), spilled)
+		ctx.VMOVUPS(counts, spilled.Offset(16))
+		for i := range 4 {
+			ctx.VMOVUPS(apply(ctx.VPADDW, broadcast(spilled.Offset(4*i)), counting), batch.Idx(lanes, 2))
+			ctx.ADDL(spilled.Offset(16+4*i), lanes.As32())
+		}
+		ctx.CMPQ(lanes, operand.U32(maxRunEnd))
+		ctx.JG(operand.LabelRef("done"))
+		ctx.VPADDD(bits(4*row), starts, starts)
+	})
+	ctx.MOVQ(lanes, batch.Offset(batchLanes))
+	ctx.MOVB(operand.U8(1), fitted)
+	ctx.Label("done")
 }
 
 // eachLane runs body on every step-th lane of a batch, with its pixel limited by a mask.
@@ -144,6 +172,32 @@ func testQuads() {
 	ctx.MOVL(failed, pointer("failed"))
 }
 
+// testLanes always writes. A lane that passes, as most do, takes no branch but the loop's.
+func testLanes() {
+	batch, stored, depth, hidden, bit := pointer("batch"), pointer("stored"), pointer("depth"), pointer("hidden"), ctx.GP32()
+	ctx.Load(ctx.Param("bit"), bit)
+	var mask memory
+	eachLane(batch, 1, anyPixel, func(lane, pixel reg.GPVirtual) {
+		z := ctx.XMM()
+		mask = batch.Offset(batchMasks).Idx(lane, 1)
+		ctx.TESTB(bit.As8(), mask)
+		ctx.JZ(operand.LabelRef("next"))
+		ctx.VMOVSS(depth.Idx(lane, 4), z)
+		old := ctx.XMM()
+		ctx.VMOVSS(stored.Idx(pixel, 4), old)
+		ctx.VUCOMISS(z, old)
+		ctx.JLS(operand.LabelRef("fails"))
+		ctx.VMOVSS(z, stored.Idx(pixel, 4))
+		ctx.Label("next")
+	})
+	ctx.JMP(operand.LabelRef("done"))
+	ctx.Label("fails")
+	ctx.XORB(bit.As8(), mask)
+	ctx.MOVB(operand.U8(1), hidden)
+	ctx.JMP(operand.LabelRef("next"))
+	ctx.Label("done")
+}
+
 func storeQuads() {
 	batch, dst, colour, bit := pointer("batch"), pointer("dst"), pointer("colour"), fourOf("bit")
 	eachLane(batch, 4, evenPixel, func(lane, pixel reg.GPVirtual) {
@@ -177,4 +231,9 @@ func average() {
 	eachVector(func(lane reg.GPVirtual) {
 		store(p, lane, mul(add(add(p.Idx(lane, 4), q.Idx(lane, 4)), add(r.Idx(lane, 4), s.Idx(lane, 4))), constant(0.25)))
 	})
+}
+
+func fill() {
+	p, value := pointer("p"), scalar("value")
+	eachVector(func(lane reg.GPVirtual) { store(p, lane, value) })
 }

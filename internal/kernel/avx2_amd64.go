@@ -34,16 +34,28 @@ func packAVX2(table *Quantizer, dst *byte, red, green, blue, alpha *float32, n i
 func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k float32, n int32)
 
 //go:noescape
+func projectAVX2(v *Projected, clip *[4][]float32, first, end int, halfWidth, halfHeight float64, inPicture *bool)
+
+//go:noescape
 func coverAVX2(dst *Coverage, outline *Outline, y, lead, width float64, rows int)
 
 //go:noescape
+func listAVX2(batch *Batch, outline *Outline, y, lead, width float64, rows int, start uint32, fitted *bool)
+
+//go:noescape
 func testQuadsAVX2(batch *Batch, stored *Plane, depth *span.Float, bit, written uint32, failed *uint32)
+
+//go:noescape
+func testLanesAVX2(batch *Batch, stored *Plane, depth *span.Float, bit uint32, hidden *bool)
 
 //go:noescape
 func storeQuadsAVX2(batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32)
 
 //go:noescape
 func storeLanesAVX2(batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32)
+
+//go:noescape
+func fillAVX2(p *Plane, value float32, n int)
 
 //go:noescape
 func averageAVX2(p, q, r, s *Plane, n int)

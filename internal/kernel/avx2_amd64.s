@@ -816,7 +816,7 @@ vector:
 	RET
 
 // func packAVX2(table *byte, dst *byte, red *byte, green *byte, blue *byte, alpha *byte, n int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·packAVX2(SB), NOSPLIT, $128-56
 	MOVQ    table+0(FP), AX
 	MOVQ    dst+8(FP), CX
@@ -836,111 +836,119 @@ vector1:
 	VMOVUPS      (DX)(R9*4), Y0
 	VMAXPS       all33800000<>+0(SB), Y0, Y0
 	VMINPS       all3f800000<>+0(SB), Y0, Y0
-	VPSUBD       all33800000<>+0(SB), Y0, Y1
-	VMOVUPS      Y1, (R8)
+	VPSUBD       all33800000<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, (R8)
 	VMOVUPS      (BX)(R9*4), Y1
 	VMAXPS       all33800000<>+0(SB), Y1, Y1
 	VMINPS       all3f800000<>+0(SB), Y1, Y1
-	VPSUBD       all33800000<>+0(SB), Y1, Y2
-	VMOVUPS      Y2, 32(R8)
+	VPSUBD       all33800000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 32(R8)
 	VMOVUPS      (SI)(R9*4), Y2
 	VMAXPS       all33800000<>+0(SB), Y2, Y2
 	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VPSUBD       all33800000<>+0(SB), Y2, Y3
-	VMOVUPS      Y3, 64(R8)
+	VPSUBD       all33800000<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, 64(R8)
 	VMOVUPS      (DI)(R9*4), Y3
 	VMAXPS       all00000000<>+0(SB), Y3, Y3
 	VMINPS       all3f800000<>+0(SB), Y3, Y3
 	VMULPS       all437f0000<>+0(SB), Y3, Y3
 	VADDPS       all3f000000<>+0(SB), Y3, Y3
 	VCVTTPS2DQ   Y3, Y3
-	MOVWLZX      66(R8), R10
+	VPSLLD       $0x18, Y3, Y3
+	VORPS        Y1, Y0, Y4
+	VORPS        Y2, Y4, Y4
+	VPTEST       Y4, Y4
+	JZ           black
+	MOVWLZX      2(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y4
-	MOVWLZX      70(R8), R10
+	MOVWLZX      6(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y5
 	VPBLENDD     $0x02, Y5, Y4, Y5
-	MOVWLZX      74(R8), R10
+	MOVWLZX      10(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y4
 	VPBLENDD     $0x04, Y4, Y5, Y4
-	MOVWLZX      78(R8), R10
+	MOVWLZX      14(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y5
 	VPBLENDD     $0x08, Y5, Y4, Y5
-	MOVWLZX      82(R8), R10
+	MOVWLZX      18(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y4
 	VPBLENDD     $0x10, Y4, Y5, Y4
-	MOVWLZX      86(R8), R10
+	MOVWLZX      22(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y5
 	VPBLENDD     $0x20, Y5, Y4, Y5
-	MOVWLZX      90(R8), R10
+	MOVWLZX      26(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y4
 	VPBLENDD     $0x40, Y4, Y5, Y4
-	MOVWLZX      94(R8), R10
+	MOVWLZX      30(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y5
 	VPBLENDD     $0x80, Y5, Y4, Y5
-	VPSLLD       $0x08, Y3, Y3
-	VANDPS       all0000ffff<>+0(SB), Y2, Y2
-	VPADDD       Y2, Y5, Y2
-	VPSRAD       $0x10, Y2, Y2
-	VORPS        Y2, Y3, Y2
+	VANDPS       all0000ffff<>+0(SB), Y0, Y0
+	VPADDD       Y0, Y5, Y0
+	VANDPS       all00ff0000<>+0(SB), Y0, Y0
+	VPSRAD       $0x10, Y0, Y0
+	VORPS        Y0, Y3, Y3
 	MOVWLZX      34(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y3
+	VBROADCASTSS (AX)(R10*4), Y0
 	MOVWLZX      38(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y4
-	VPBLENDD     $0x02, Y4, Y3, Y4
+	VPBLENDD     $0x02, Y4, Y0, Y4
 	MOVWLZX      42(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y3
-	VPBLENDD     $0x04, Y3, Y4, Y3
+	VBROADCASTSS (AX)(R10*4), Y0
+	VPBLENDD     $0x04, Y0, Y4, Y0
 	MOVWLZX      46(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y4
-	VPBLENDD     $0x08, Y4, Y3, Y4
+	VPBLENDD     $0x08, Y4, Y0, Y4
 	MOVWLZX      50(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y3
-	VPBLENDD     $0x10, Y3, Y4, Y3
+	VBROADCASTSS (AX)(R10*4), Y0
+	VPBLENDD     $0x10, Y0, Y4, Y0
 	MOVWLZX      54(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y4
-	VPBLENDD     $0x20, Y4, Y3, Y4
+	VPBLENDD     $0x20, Y4, Y0, Y4
 	MOVWLZX      58(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y3
-	VPBLENDD     $0x40, Y3, Y4, Y3
+	VBROADCASTSS (AX)(R10*4), Y0
+	VPBLENDD     $0x40, Y0, Y4, Y0
 	MOVWLZX      62(R8), R10
 	VBROADCASTSS (AX)(R10*4), Y4
-	VPBLENDD     $0x80, Y4, Y3, Y4
-	VPSLLD       $0x08, Y2, Y2
-	VANDPS       all0000ffff<>+0(SB), Y1, Y1
-	VPADDD       Y1, Y4, Y1
-	VPSRAD       $0x10, Y1, Y1
-	VORPS        Y1, Y2, Y1
-	MOVWLZX      2(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y2
-	MOVWLZX      6(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y3
-	VPBLENDD     $0x02, Y3, Y2, Y3
-	MOVWLZX      10(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y2
-	VPBLENDD     $0x04, Y2, Y3, Y2
-	MOVWLZX      14(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y3
-	VPBLENDD     $0x08, Y3, Y2, Y3
-	MOVWLZX      18(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y2
-	VPBLENDD     $0x10, Y2, Y3, Y2
-	MOVWLZX      22(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y3
-	VPBLENDD     $0x20, Y3, Y2, Y3
-	MOVWLZX      26(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y2
-	VPBLENDD     $0x40, Y2, Y3, Y2
-	MOVWLZX      30(R8), R10
-	VBROADCASTSS (AX)(R10*4), Y3
-	VPBLENDD     $0x80, Y3, Y2, Y3
-	VPSLLD       $0x08, Y1, Y1
-	VANDPS       all0000ffff<>+0(SB), Y0, Y0
-	VPADDD       Y0, Y3, Y0
-	VPSRAD       $0x10, Y0, Y0
-	VORPS        Y0, Y1, Y0
-	VMOVUPS      Y0, (CX)(R9*4)
-	SUBQ         $0x08, R9
-	JGE          vector1
+	VPBLENDD     $0x80, Y4, Y0, Y4
+	VANDPS       all0000ffff<>+0(SB), Y1, Y0
+	VPADDD       Y0, Y4, Y0
+	VANDPS       all00ff0000<>+0(SB), Y0, Y0
+	VPSRAD       $0x08, Y0, Y0
+	VORPS        Y0, Y3, Y3
+	MOVWLZX      66(R8), R10
+	VBROADCASTSS (AX)(R10*4), Y0
+	MOVWLZX      70(R8), R10
+	VBROADCASTSS (AX)(R10*4), Y1
+	VPBLENDD     $0x02, Y1, Y0, Y1
+	MOVWLZX      74(R8), R10
+	VBROADCASTSS (AX)(R10*4), Y0
+	VPBLENDD     $0x04, Y0, Y1, Y0
+	MOVWLZX      78(R8), R10
+	VBROADCASTSS (AX)(R10*4), Y1
+	VPBLENDD     $0x08, Y1, Y0, Y1
+	MOVWLZX      82(R8), R10
+	VBROADCASTSS (AX)(R10*4), Y0
+	VPBLENDD     $0x10, Y0, Y1, Y0
+	MOVWLZX      86(R8), R10
+	VBROADCASTSS (AX)(R10*4), Y1
+	VPBLENDD     $0x20, Y1, Y0, Y1
+	MOVWLZX      90(R8), R10
+	VBROADCASTSS (AX)(R10*4), Y0
+	VPBLENDD     $0x40, Y0, Y1, Y0
+	MOVWLZX      94(R8), R10
+	VBROADCASTSS (AX)(R10*4), Y1
+	VPBLENDD     $0x80, Y1, Y0, Y1
+	VANDPS       all0000ffff<>+0(SB), Y2, Y0
+	VPADDD       Y0, Y1, Y0
+	VANDPS       all00ff0000<>+0(SB), Y0, Y0
+	VPSRAD       $0x00, Y0, Y0
+	VORPS        Y0, Y3, Y3
+
+black:
+	PREFETCHT1 256(CX)(R9*4)
+	VMOVUPS    Y3, (CX)(R9*4)
+	SUBQ       $0x08, R9
+	JGE        vector1
 	VZEROUPPER
 	RET
 
@@ -961,6 +969,12 @@ DATA all0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
 DATA all0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
 DATA all0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL all0000ffff<>(SB), RODATA|NOPTR, $32
+
+DATA all00ff0000<>+0(SB)/8, $0x00ff000000ff0000
+DATA all00ff0000<>+8(SB)/8, $0x00ff000000ff0000
+DATA all00ff0000<>+16(SB)/8, $0x00ff000000ff0000
+DATA all00ff0000<>+24(SB)/8, $0x00ff000000ff0000
+GLOBL all00ff0000<>(SB), RODATA|NOPTR, $32
 
 // func gatherGGXAVX2(sum *byte, normal *byte, lights *byte, count int, k float32, n int32)
 // Requires: AVX, AVX2, CMOV, SSE
@@ -1038,89 +1052,318 @@ light:
 	VZEROUPPER
 	RET
 
-// func coverAVX2(dst *byte, outline *byte, y float64, lead float64, width float64, rows int)
+// func projectAVX2(v *byte, clip *byte, first int, end int, halfWidth float64, halfHeight float64, inPicture *byte)
 // Requires: AVX, AVX2, SSE2
-TEXT ·coverAVX2(SB), NOSPLIT, $0-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         outline+8(FP), CX
-	MOVQ         rows+40(FP), DX
-	MOVSD        y+16(FP), X0
+TEXT ·projectAVX2(SB), NOSPLIT, $0-56
+	MOVQ         v+0(FP), AX
+	MOVQ         clip+8(FP), CX
+	MOVQ         first+16(FP), DX
+	MOVQ         end+24(FP), BX
+	MOVSD        halfWidth+32(FP), X0
 	VBROADCASTSD X0, Y0
-	VADDPD       doubles0<>+0(SB), Y0, Y0
-	MOVSD        lead+24(FP), X1
+	MOVSD        halfHeight+40(FP), X1
 	VBROADCASTSD X1, Y1
-	MOVSD        width+32(FP), X2
-	VBROADCASTSD X2, Y2
-	VBROADCASTSS 76(CX), X3
-	VCVTDQ2PD    X3, Y3
-	VMOVUPS      all00000000<>+0(SB), Y4
-	VMOVUPS      allffffffff<>+0(SB), Y5
+	VMOVUPS      all3f800000<>+0(SB), X2
+	VMOVUPS      allffffffff<>+0(SB), X3
+	VMOVUPS      all00000000<>+0(SB), X4
 
-rows:
-	VBROADCASTSD 16(CX), Y6
-	VSUBPD       Y6, Y0, Y7
-	VBROADCASTSD 8(CX), Y8
-	VMULPD       Y8, Y7, Y7
-	VBROADCASTSD (CX), Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 40(CX), Y8
-	VSUBPD       Y8, Y0, Y8
-	VBROADCASTSD 32(CX), Y9
-	VMULPD       Y9, Y8, Y8
-	VBROADCASTSD 24(CX), Y9
-	VADDPD       Y9, Y8, Y8
-	VBROADCASTSD 64(CX), Y9
-	VSUBPD       Y9, Y0, Y10
-	VBROADCASTSD 56(CX), Y11
-	VMULPD       Y11, Y10, Y10
-	VBROADCASTSD 48(CX), Y11
-	VADDPD       Y11, Y10, Y10
-	VCMPPD       $0x11, Y9, Y0, Y9
-	VBLENDVPS    Y9, Y8, Y10, Y8
-	VCMPPD       $0x11, Y6, Y0, Y6
-	VCMPPD       $0x11, Y3, Y0, Y9
-	VANDNPS      Y9, Y6, Y6
-	VSUBPD       Y1, Y7, Y7
-	VMINPD       Y2, Y7, Y7
-	VMAXPD       Y4, Y7, Y7
-	VROUNDPD     $0x0a, Y7, Y7
-	VCVTTPD2DQY  Y7, X7
-	VPMOVZXDQ    X7, Y7
-	VPSLLVQ      Y7, Y5, Y7
-	VSUBPD       Y1, Y8, Y8
-	VMINPD       Y2, Y8, Y8
-	VMAXPD       Y4, Y8, Y8
-	VROUNDPD     $0x0a, Y8, Y8
-	VCVTTPD2DQY  Y8, X8
-	VPMOVZXDQ    X8, Y8
-	VPSLLVQ      Y8, Y5, Y8
-	VXORPS       Y8, Y7, Y7
-	VANDPS       Y6, Y7, Y6
-	VMOVUPS      Y6, (AX)
-	VADDPD       doubles1024<>+0(SB), Y0, Y0
-	ADDQ         $0x20, AX
-	SUBQ         $0x04, DX
-	JG           rows
+vertices:
+	MOVQ       (CX), SI
+	VMOVUPS    (SI)(DX*4), X5
+	MOVQ       24(CX), SI
+	VMOVUPS    (SI)(DX*4), X6
+	MOVQ       48(CX), SI
+	VMOVUPS    (SI)(DX*4), X7
+	MOVQ       72(CX), SI
+	VMOVUPS    (SI)(DX*4), X8
+	VCMPPS     $0x1d, all00000000<>+0(SB), X7, X9
+	VANDPS     X9, X3, X3
+	VCMPPS     $0x12, X8, X7, X9
+	VANDPS     X9, X3, X3
+	VCMPPS     $0x1d, all21800000<>+0(SB), X8, X9
+	VANDPS     X9, X3, X3
+	VCMPPS     $0x12, all7f7fffff<>+0(SB), X8, X9
+	VANDPS     X9, X3, X3
+	VCMPPS     $0x04, X2, X8, X9
+	VORPS      X9, X4, X4
+	VDIVPS     X8, X7, X7
+	MOVQ       24(AX), SI
+	VMOVUPS    X7, (SI)(DX*4)
+	VDIVPS     X8, X2, X7
+	MOVQ       48(AX), SI
+	VMOVUPS    X7, (SI)(DX*4)
+	VCVTPS2PD  X8, Y7
+	VANDPS     all7fffffff<>+0(SB), X5, X9
+	VCMPPS     $0x12, X8, X9, X9
+	VANDPS     X9, X3, X3
+	VCVTPS2PD  X5, Y5
+	VDIVPD     Y7, Y5, Y5
+	VADDPD     all3ff0000000000000<>+0(SB), Y5, Y5
+	VMULPD     Y0, Y5, Y5
+	VMAXPD     allc160000000000000<>+0(SB), Y5, Y5
+	VMINPD     all4160000000000000<>+0(SB), Y5, Y5
+	VCVTPD2DQY Y5, X5
+	VANDPS     all7fffffff<>+0(SB), X6, X9
+	VCMPPS     $0x12, X8, X9, X8
+	VANDPS     X8, X3, X3
+	VCVTPS2PD  X6, Y6
+	VDIVPD     Y7, Y6, Y6
+	VADDPD     all3ff0000000000000<>+0(SB), Y6, Y6
+	VMULPD     Y1, Y6, Y6
+	VMAXPD     allc160000000000000<>+0(SB), Y6, Y6
+	VMINPD     all4160000000000000<>+0(SB), Y6, Y6
+	VCVTPD2DQY Y6, X6
+	MOVQ       (AX), SI
+	VUNPCKLPS  X6, X5, X7
+	VMOVUPS    X7, (SI)(DX*8)
+	VUNPCKHPS  X6, X5, X5
+	VMOVUPS    X5, 16(SI)(DX*8)
+	ADDQ       $0x04, DX
+	CMPQ       DX, BX
+	JLT        vertices
+	MOVQ       inPicture+48(FP), DX
+	VTESTPS    X4, X4
+	SETNE      CL
+	ORB        CL, 72(AX)
+	VTESTPS    all80000000<>+0(SB), X3
+	SETCS      (DX)
 	VZEROUPPER
 	RET
-
-DATA doubles0<>+0(SB)/8, $0x0000000000000000
-DATA doubles0<>+8(SB)/8, $0x4070000000000000
-DATA doubles0<>+16(SB)/8, $0x4080000000000000
-DATA doubles0<>+24(SB)/8, $0x4088000000000000
-GLOBL doubles0<>(SB), RODATA|NOPTR, $32
-
-DATA doubles1024<>+0(SB)/8, $0x4090000000000000
-DATA doubles1024<>+8(SB)/8, $0x4090000000000000
-DATA doubles1024<>+16(SB)/8, $0x4090000000000000
-DATA doubles1024<>+24(SB)/8, $0x4090000000000000
-GLOBL doubles1024<>(SB), RODATA|NOPTR, $32
 
 DATA allffffffff<>+0(SB)/8, $0xffffffffffffffff
 DATA allffffffff<>+8(SB)/8, $0xffffffffffffffff
 DATA allffffffff<>+16(SB)/8, $0xffffffffffffffff
 DATA allffffffff<>+24(SB)/8, $0xffffffffffffffff
 GLOBL allffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA all21800000<>+0(SB)/8, $0x2180000021800000
+DATA all21800000<>+8(SB)/8, $0x2180000021800000
+DATA all21800000<>+16(SB)/8, $0x2180000021800000
+DATA all21800000<>+24(SB)/8, $0x2180000021800000
+GLOBL all21800000<>(SB), RODATA|NOPTR, $32
+
+DATA all7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA all7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
+DATA all7f7fffff<>+16(SB)/8, $0x7f7fffff7f7fffff
+DATA all7f7fffff<>+24(SB)/8, $0x7f7fffff7f7fffff
+GLOBL all7f7fffff<>(SB), RODATA|NOPTR, $32
+
+DATA all3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA all3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA all3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA all3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL all3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA allc160000000000000<>+0(SB)/8, $0xc160000000000000
+DATA allc160000000000000<>+8(SB)/8, $0xc160000000000000
+DATA allc160000000000000<>+16(SB)/8, $0xc160000000000000
+DATA allc160000000000000<>+24(SB)/8, $0xc160000000000000
+GLOBL allc160000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA all4160000000000000<>+0(SB)/8, $0x4160000000000000
+DATA all4160000000000000<>+8(SB)/8, $0x4160000000000000
+DATA all4160000000000000<>+16(SB)/8, $0x4160000000000000
+DATA all4160000000000000<>+24(SB)/8, $0x4160000000000000
+GLOBL all4160000000000000<>(SB), RODATA|NOPTR, $32
+
+// func coverAVX2(dst *byte, outline *byte, y float64, lead float64, width float64, rows int)
+// Requires: AVX, AVX2, SSE2
+TEXT ·coverAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	VMOVUPS      allffffffff<>+0(SB), Y0
+	MOVQ         outline+8(FP), CX
+	MOVQ         rows+40(FP), DX
+	MOVSD        y+16(FP), X1
+	VBROADCASTSD X1, Y1
+	VADDPD       rowHeights<>+0(SB), Y1, Y1
+	MOVSD        lead+24(FP), X2
+	VBROADCASTSD X2, Y2
+	MOVSD        width+32(FP), X3
+	VBROADCASTSD X3, Y3
+	VBROADCASTSS 76(CX), X4
+	VCVTDQ2PD    X4, Y4
+
+rows:
+	VBROADCASTSD 16(CX), Y5
+	VSUBPD       Y5, Y1, Y6
+	VBROADCASTSD 8(CX), Y7
+	VMULPD       Y7, Y6, Y6
+	VBROADCASTSD (CX), Y7
+	VADDPD       Y7, Y6, Y6
+	VBROADCASTSD 40(CX), Y7
+	VSUBPD       Y7, Y1, Y7
+	VBROADCASTSD 32(CX), Y8
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD 24(CX), Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 64(CX), Y8
+	VSUBPD       Y8, Y1, Y9
+	VBROADCASTSD 56(CX), Y10
+	VMULPD       Y10, Y9, Y9
+	VBROADCASTSD 48(CX), Y10
+	VADDPD       Y10, Y9, Y9
+	VCMPPD       $0x11, Y5, Y1, Y5
+	VCMPPD       $0x11, Y4, Y1, Y10
+	VANDNPS      Y10, Y5, Y5
+	VANDPS       Y3, Y5, Y5
+	VSUBPD       Y2, Y6, Y6
+	VMINPD       Y5, Y6, Y6
+	VMAXPD       all00000000<>+0(SB), Y6, Y6
+	VROUNDPD     $0x0a, Y6, Y6
+	VCVTTPD2DQY  Y6, X6
+	VCMPPD       $0x11, Y8, Y1, Y8
+	VBLENDVPS    Y8, Y7, Y9, Y7
+	VSUBPD       Y2, Y7, Y7
+	VMINPD       Y5, Y7, Y5
+	VMAXPD       all00000000<>+0(SB), Y5, Y5
+	VROUNDPD     $0x0a, Y5, Y5
+	VCVTTPD2DQY  Y5, X5
+	VPMOVZXDQ    X6, Y6
+	VPSLLVQ      Y6, Y0, Y6
+	VPMOVZXDQ    X5, Y5
+	VPSLLVQ      Y5, Y0, Y5
+	VXORPS       Y5, Y6, Y5
+	VMOVUPS      Y5, (AX)
+	ADDQ         $0x20, AX
+	VADDPD       all4090000000000000<>+0(SB), Y1, Y1
+	SUBQ         $0x04, DX
+	JG           rows
+	VZEROUPPER
+	RET
+
+DATA rowHeights<>+0(SB)/8, $0x0000000000000000
+DATA rowHeights<>+8(SB)/8, $0x4070000000000000
+DATA rowHeights<>+16(SB)/8, $0x4080000000000000
+DATA rowHeights<>+24(SB)/8, $0x4088000000000000
+GLOBL rowHeights<>(SB), RODATA|NOPTR, $32
+
+DATA all4090000000000000<>+0(SB)/8, $0x4090000000000000
+DATA all4090000000000000<>+8(SB)/8, $0x4090000000000000
+DATA all4090000000000000<>+16(SB)/8, $0x4090000000000000
+DATA all4090000000000000<>+24(SB)/8, $0x4090000000000000
+GLOBL all4090000000000000<>(SB), RODATA|NOPTR, $32
+
+// func listAVX2(batch *byte, outline *byte, y float64, lead float64, width float64, rows int, start uint32, fitted *byte)
+// Requires: AVX, AVX2, SSE2
+TEXT ·listAVX2(SB), NOSPLIT, $64-64
+	MOVQ         batch+0(FP), AX
+	MOVQ         fitted+56(FP), DX
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	MOVQ         896(AX), CX
+	MOVL         start+48(FP), SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, X0
+	VPADDD       rowStarts<>+0(SB), X0, X0
+	VMOVUPS      counting<>+0(SB), Y1
+	MOVQ         outline+8(FP), SI
+	MOVQ         rows+40(FP), DI
+	MOVSD        y+16(FP), X2
+	VBROADCASTSD X2, Y2
+	VADDPD       rowHeights<>+0(SB), Y2, Y2
+	MOVSD        lead+24(FP), X3
+	VBROADCASTSD X3, Y3
+	MOVSD        width+32(FP), X4
+	VBROADCASTSD X4, Y4
+	VBROADCASTSS 76(SI), X5
+	VCVTDQ2PD    X5, Y5
+
+rows:
+	VBROADCASTSD 16(SI), Y6
+	VSUBPD       Y6, Y2, Y7
+	VBROADCASTSD 8(SI), Y8
+	VMULPD       Y8, Y7, Y7
+	VBROADCASTSD (SI), Y8
+	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD 40(SI), Y8
+	VSUBPD       Y8, Y2, Y8
+	VBROADCASTSD 32(SI), Y9
+	VMULPD       Y9, Y8, Y8
+	VBROADCASTSD 24(SI), Y9
+	VADDPD       Y9, Y8, Y8
+	VBROADCASTSD 64(SI), Y9
+	VSUBPD       Y9, Y2, Y10
+	VBROADCASTSD 56(SI), Y11
+	VMULPD       Y11, Y10, Y10
+	VBROADCASTSD 48(SI), Y11
+	VADDPD       Y11, Y10, Y10
+	VCMPPD       $0x11, Y6, Y2, Y6
+	VCMPPD       $0x11, Y5, Y2, Y11
+	VANDNPS      Y11, Y6, Y6
+	VANDPS       Y4, Y6, Y6
+	VSUBPD       Y3, Y7, Y7
+	VMINPD       Y6, Y7, Y7
+	VMAXPD       all00000000<>+0(SB), Y7, Y7
+	VROUNDPD     $0x0a, Y7, Y7
+	VCVTTPD2DQY  Y7, X7
+	VCMPPD       $0x11, Y9, Y2, Y9
+	VBLENDVPS    Y9, Y8, Y10, Y8
+	VSUBPD       Y3, Y8, Y8
+	VMINPD       Y6, Y8, Y6
+	VMAXPD       all00000000<>+0(SB), Y6, Y6
+	VROUNDPD     $0x0a, Y6, Y6
+	VCVTTPD2DQY  Y6, X6
+	VPMINSD      X6, X7, X8
+	VPMAXSD      X6, X7, X6
+	VPSUBD       X8, X6, X6
+	VPCMPGTD     all00000010<>+0(SB), X6, X7
+	VTESTPS      X7, X7
+	JNZ          done
+	VPADDD       X0, X8, X7
+	VPSLLD       $0x10, X7, X8
+	VORPS        X8, X7, X7
+	VMOVUPS      X7, (BX)
+	VMOVUPS      X6, 16(BX)
+	VBROADCASTSS (BX), Y6
+	VPADDW       Y1, Y6, Y6
+	VMOVUPS      Y6, (AX)(CX*2)
+	ADDL         16(BX), CX
+	VBROADCASTSS 4(BX), Y6
+	VPADDW       Y1, Y6, Y6
+	VMOVUPS      Y6, (AX)(CX*2)
+	ADDL         20(BX), CX
+	VBROADCASTSS 8(BX), Y6
+	VPADDW       Y1, Y6, Y6
+	VMOVUPS      Y6, (AX)(CX*2)
+	ADDL         24(BX), CX
+	VBROADCASTSS 12(BX), Y6
+	VPADDW       Y1, Y6, Y6
+	VMOVUPS      Y6, (AX)(CX*2)
+	ADDL         28(BX), CX
+	CMPQ         CX, $0x000000f0
+	JG           done
+	VPADDD       all00000100<>+0(SB), X0, X0
+	VADDPD       all4090000000000000<>+0(SB), Y2, Y2
+	SUBQ         $0x04, DI
+	JG           rows
+	MOVQ         CX, 896(AX)
+	MOVB         $0x01, (DX)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA rowStarts<>+0(SB)/8, $0x0000004000000000
+DATA rowStarts<>+8(SB)/8, $0x000000c000000080
+GLOBL rowStarts<>(SB), RODATA|NOPTR, $16
+
+DATA counting<>+0(SB)/8, $0x0003000200010000
+DATA counting<>+8(SB)/8, $0x0007000600050004
+DATA counting<>+16(SB)/8, $0x000b000a00090008
+DATA counting<>+24(SB)/8, $0x000f000e000d000c
+GLOBL counting<>(SB), RODATA|NOPTR, $32
+
+DATA all00000010<>+0(SB)/8, $0x0000001000000010
+DATA all00000010<>+8(SB)/8, $0x0000001000000010
+DATA all00000010<>+16(SB)/8, $0x0000001000000010
+DATA all00000010<>+24(SB)/8, $0x0000001000000010
+GLOBL all00000010<>(SB), RODATA|NOPTR, $32
+
+DATA all00000100<>+0(SB)/8, $0x0000010000000100
+DATA all00000100<>+8(SB)/8, $0x0000010000000100
+DATA all00000100<>+16(SB)/8, $0x0000010000000100
+DATA all00000100<>+24(SB)/8, $0x0000010000000100
+GLOBL all00000100<>(SB), RODATA|NOPTR, $32
 
 // func testQuadsAVX2(batch *byte, stored *byte, depth *byte, bit uint32, written uint32, failed *byte)
 // Requires: AVX, AVX2
@@ -1135,14 +1378,14 @@ TEXT ·testQuadsAVX2(SB), NOSPLIT, $0-40
 	VMOVD        BX, X1
 	VPBROADCASTD X1, X1
 	VXORPS       X0, X0, X2
-	MOVQ         768(AX), DI
+	MOVQ         896(AX), DI
 	XORQ         BX, BX
 	JMP          test
 
 lane:
 	MOVWQZX   (AX)(BX*2), SI
 	ANDQ      $0x00000fbe, SI
-	VPMOVZXBD 512(AX)(BX*1), X3
+	VPMOVZXBD 640(AX)(BX*1), X3
 	VANDPS    X0, X3, X4
 	VPCMPEQD  X0, X4, X4
 	VMOVQ     (CX)(SI*4), X5
@@ -1158,7 +1401,7 @@ lane:
 	VANDPS    X0, X7, X4
 	VXORPS    X4, X3, X3
 	VPSHUFB   all0c080400<>+0(SB), X3, X3
-	VMOVD     X3, 512(AX)(BX*1)
+	VMOVD     X3, 640(AX)(BX*1)
 	ADDQ      $0x04, BX
 
 test:
@@ -1176,6 +1419,46 @@ DATA all0c080400<>+16(SB)/8, $0x0c0804000c080400
 DATA all0c080400<>+24(SB)/8, $0x0c0804000c080400
 GLOBL all0c080400<>(SB), RODATA|NOPTR, $32
 
+// func testLanesAVX2(batch *byte, stored *byte, depth *byte, bit uint32, hidden *byte)
+// Requires: AVX
+TEXT ·testLanesAVX2(SB), NOSPLIT, $0-40
+	MOVQ batch+0(FP), AX
+	MOVQ stored+8(FP), CX
+	MOVQ depth+16(FP), DX
+	MOVQ hidden+32(FP), BX
+	MOVL bit+24(FP), SI
+	MOVQ 896(AX), R9
+	XORQ DI, DI
+	JMP  test
+
+lane:
+	MOVWQZX  (AX)(DI*2), R8
+	ANDQ     $0x00000fff, R8
+	TESTB    SI, 640(AX)(DI*1)
+	JZ       next
+	VMOVSS   (DX)(DI*4), X0
+	VMOVSS   (CX)(R8*4), X1
+	VUCOMISS X0, X1
+	JLS      fails
+	VMOVSS   X0, (CX)(R8*4)
+
+next:
+	ADDQ $0x01, DI
+
+test:
+	CMPQ DI, R9
+	JLT  lane
+	JMP  done
+
+fails:
+	XORB SI, 640(AX)(DI*1)
+	MOVB $0x01, (BX)
+	JMP  next
+
+done:
+	VZEROUPPER
+	RET
+
 // func storeQuadsAVX2(batch *byte, dst *byte, colour *byte, bit uint32)
 // Requires: AVX, AVX2
 TEXT ·storeQuadsAVX2(SB), NOSPLIT, $0-28
@@ -1185,14 +1468,14 @@ TEXT ·storeQuadsAVX2(SB), NOSPLIT, $0-28
 	MOVL         bit+24(FP), BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, X0
-	MOVQ         768(AX), DI
+	MOVQ         896(AX), DI
 	XORQ         BX, BX
 	JMP          test
 
 lane:
 	MOVWQZX   (AX)(BX*2), SI
 	ANDQ      $0x00000fbe, SI
-	VPMOVZXBD 512(AX)(BX*1), X1
+	VPMOVZXBD 640(AX)(BX*1), X1
 	VANDPS    X0, X1, X1
 	VPCMPEQD  X0, X1, X1
 	VMOVQ     (CX)(SI*4), X2
@@ -1231,14 +1514,14 @@ TEXT ·storeLanesAVX2(SB), NOSPLIT, $0-28
 	MOVQ colour+16(FP), DX
 	MOVL bit+24(FP), BX
 	MOVQ $0x00001000, SI
-	MOVQ 768(AX), R9
+	MOVQ 896(AX), R9
 	XORQ DI, DI
 	JMP  test
 
 lane:
 	MOVWQZX (AX)(DI*2), R8
 	ANDQ    $0x00000fff, R8
-	TESTB   BL, 512(AX)(DI*1)
+	TESTB   BL, 640(AX)(DI*1)
 	CMOVQEQ SI, R8
 	MOVL    (DX)(DI*4), R10
 	MOVL    R10, (CX)(R8*4)
@@ -1253,6 +1536,25 @@ lane:
 test:
 	CMPQ DI, R9
 	JLT  lane
+	VZEROUPPER
+	RET
+
+// func fillAVX2(p *byte, value float32, n int)
+// Requires: AVX, AVX2, CMOV, SSE
+TEXT ·fillAVX2(SB), NOSPLIT, $0-24
+	MOVQ         p+0(FP), AX
+	MOVSS        value+8(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         n+16(FP), CX
+	XORQ         DX, DX
+	SUBQ         $0x01, CX
+	CMOVQLT      DX, CX
+	ANDQ         $-8, CX
+
+vector1:
+	VMOVUPS Y0, (AX)(CX*4)
+	SUBQ    $0x08, CX
+	JGE     vector1
 	VZEROUPPER
 	RET
 

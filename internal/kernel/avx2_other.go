@@ -38,7 +38,15 @@ func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, 
 	panic("no assembly")
 }
 
+func projectAVX2(v *Projected, clip *[4][]float32, first, end int, halfWidth, halfHeight float64, inPicture *bool) {
+	panic("no assembly")
+}
+
 func coverAVX2(dst *Coverage, outline *Outline, y, lead, width float64, rows int) {
+	panic("no assembly")
+}
+
+func listAVX2(batch *Batch, outline *Outline, y, lead, width float64, rows int, start uint32, fitted *bool) {
 	panic("no assembly")
 }
 
@@ -46,9 +54,15 @@ func testQuadsAVX2(batch *Batch, stored *Plane, depth *span.Float, bit, written 
 	panic("no assembly")
 }
 
+func testLanesAVX2(batch *Batch, stored *Plane, depth *span.Float, bit uint32, hidden *bool) {
+	panic("no assembly")
+}
+
 func storeQuadsAVX2(batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32) { panic("no assembly") }
 
 func storeLanesAVX2(batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32) { panic("no assembly") }
+
+func fillAVX2(p *Plane, value float32, n int) { panic("no assembly") }
 
 func averageAVX2(p, q, r, s *Plane, n int) { panic("no assembly") }
 

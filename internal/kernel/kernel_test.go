@@ -101,6 +101,7 @@ func TestQuantizerRoundsAsTheCurveDoes(t *testing.T) {
 		},
 	} {
 		values := []float32{float32(math.NaN()), -1, 0, 1, 2, float32(math.Inf(1))}
+		values = append(values, make([]float32, 16)...) // a whole vector of black
 		for code := 1; code < 256; code++ {
 			values = append(values, curve.Threshold(code), math.Nextafter32(curve.Threshold(code), 0), float32(code)/255)
 		}

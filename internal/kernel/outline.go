@@ -61,16 +61,62 @@ type Coverage [tileSize + 3]uint64
 // Cover sets the first rows of dst to the pixels left of width whose sample the triangle
 // covers. at is where that sample lies in the first pixel of the first row.
 func (o *Outline) Cover(dst *Coverage, rows int, at Point, width int) {
-	lead := float64(float64(at.X)/subpixels) + 0x1p-34
 	if _ = dst[:tileSize:tileSize][:rows]; simd.AVX2 {
-		coverAVX2(dst, o, float64(at.Y), lead, float64(width), rows)
+		coverAVX2(dst, o, float64(at.Y), at.lead(), float64(width), rows)
 		return
 	}
 	for row := range rows {
-		y := at.Y + int32(row*subpixels)
-		if dst[row] = 0; y >= o.Top && y < o.Bottom {
-			p, q := o.long.at(float64(y), lead), o.short[uint32(int32(o.short[1].y)-1-y)>>31].at(float64(y), lead)
-			dst[row] = ^uint64(0) << max(min(p, q), 0) &^ (^uint64(0) << max(min(max(p, q), width), 0))
-		}
+		left, right := o.row(at.Y+int32(row*subpixels), at.lead(), width)
+		dst[row] = ^uint64(0)<<left ^ ^uint64(0)<<right
 	}
+}
+
+func (p Point) lead() float64 { return float64(float64(p.X)/subpixels) + 0x1p-34 }
+
+// row returns the pixels, left of width, whose samples at that height are covered.
+func (o *Outline) row(y int32, lead float64, width int) (left, right uint) {
+	if y < o.Top || y >= o.Bottom {
+		return 0, 0
+	}
+	p, q := o.long.at(float64(y), lead), o.short[uint32(int32(o.short[1].y)-1-y)>>31].at(float64(y), lead)
+	return uint(max(min(p, q, width), 0)), uint(max(min(max(p, q), width), 0))
+}
+
+// shortRow is the most pixels that List takes from a row.
+const shortRow = 16
+
+// List is the quick way with a small triangle. It appends the covered pixels to a batch, from
+// the row first on, for a sample at that place in each. They must end by the tile's last row, and
+// by that many rows. If a row is long, or the batch too full, it reports false and appends nothing.
+func (o *Outline) List(b *Batch, first, rows int, sample Point, width int) (fitted bool) {
+	y, lanes := sample.Y+int32(first*subpixels), uint(b.Lanes)
+	if _ = b.Pixels[lanes:MaxRunEnd]; simd.AVX2 {
+		listAVX2(b, o, float64(y), sample.lead(), float64(width), rows, uint32(first*tileSize), &fitted)
+		return fitted
+	}
+	for row := range rows {
+		left, right := o.row(y+int32(row*subpixels), sample.lead(), width)
+		if right-left > shortRow || lanes+right-left > MaxRunEnd {
+			return false
+		}
+		to, from := (*[shortRow]uint16)(b.Pixels[lanes:]), (*[shortRow]uint16)(pixelNumbers[uint((first+row)*tileSize)+left:])
+		*(*[8]uint16)(to[:]) = [8]uint16(from[:]) // in halves, which need no call
+		*(*[8]uint16)(to[8:]) = [8]uint16(from[8:])
+		lanes += right - left
+	}
+	b.Lanes = int(lanes)
+	return true
+}
+
+// pixelNumbers counts from 0, to be copied from.
+var pixelNumbers = func() (numbers [tilePixels + shortRow]uint16) {
+	for i := range numbers {
+		numbers[i] = uint16(i)
+	}
+	return numbers
+}()
+
+// AppendPixels adds count pixels of a row, from first on.
+func (b *Batch) AppendPixels(first, count int) {
+	b.Lanes += copy(b.Pixels[b.Lanes:], pixelNumbers[first:first+count])
 }

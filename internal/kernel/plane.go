@@ -16,7 +16,8 @@ type Plane [tilePixels + 16]float32
 type Batch struct {
 	// The assembly knows this layout; see internal/asmgen.
 	Pixels [span.Width]uint16
-	Masks  [span.Width]uint8 // the samples that each lane covers, sample s in bit s
+	_      [4 * shortRow]uint16 // for Outline.List to overrun
+	Masks  [span.Width]uint8    // the samples that each lane covers, sample s in bit s
 	Lanes  int
 	Quads  bool // each four lanes are a block of 2 x 2 pixels at even coordinates, in reading order
 }
@@ -32,6 +33,9 @@ func (b *Batch) TestDepth(stored *Plane, depth *span.Float, sample uint8, write 
 		}
 		testQuadsAVX2(b, stored, depth, uint32(bit), written, &failed)
 		return failed != 0
+	} else if simd.AVX2 && write {
+		testLanesAVX2(b, stored, depth, uint32(bit), &hidden)
+		return hidden
 	}
 	pixels, masks := b.Pixels[:len(depths)], b.Masks[:len(depths)]
 	for i, z := range depths {
@@ -66,6 +70,18 @@ func (b *Batch) Store(dst *[4]Plane, colour *span.Vec4, sample uint8) {
 				dst[0][p], dst[1][p], dst[2][p], dst[3][p] = red[i], green[i], blue[i], alpha[i]
 			}
 		}
+	}
+}
+
+// Fill sets every pixel.
+func (p *Plane) Fill(value float32) {
+	if simd.AVX2 {
+		fillAVX2(p, value, tilePixels)
+		return
+	}
+	p[0] = value
+	for done := 1; done < tilePixels; done *= 2 { // so that memmove does the work
+		copy(p[done:tilePixels], p[:done])
 	}
 }
 

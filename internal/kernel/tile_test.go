@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -11,8 +13,8 @@ import (
 )
 
 func TestTileLayoutsAreWhatTheAssemblyAssumes(t *testing.T) {
-	got := [...]uintptr{unsafe.Offsetof(Outline{}.Bottom), unsafe.Offsetof(Batch{}.Masks), unsafe.Offsetof(Batch{}.Lanes), unsafe.Sizeof(Plane{})}
-	if want := [...]uintptr{76, 512, 768, 16448}; got != want {
+	got := [...]uintptr{unsafe.Offsetof(Outline{}.Bottom), unsafe.Offsetof(Batch{}.Masks), unsafe.Offsetof(Batch{}.Lanes), unsafe.Sizeof(Plane{}), unsafe.Offsetof(Projected{}.Perspective)}
+	if want := [...]uintptr{76, 640, 896, 16448, 72}; got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -36,6 +38,80 @@ func TestCoverEqualsItsTwin(t *testing.T) {
 	}
 }
 
+func TestListGivesWhatCoverDoes(t *testing.T) {
+	random, listed := rand.New(rand.NewPCG(5, 6)), 0
+	for i := range 5000 {
+		grid, corner := []int32{1, 128}[i%2], Point{random.Int32N(1<<14) - 2048, random.Int32N(1<<14) - 2048}
+		vertex := func() Point {
+			return Point{(corner.X + random.Int32N(7000)) / grid * grid, (corner.Y + random.Int32N(7000)) / grid * grid}
+		}
+		var o Outline
+		var coverage Coverage
+		o.Set(vertex(), vertex(), vertex())
+		first, width, start := random.IntN(8), 1+random.IntN(tileSize), Batch{Lanes: random.IntN(MaxRunEnd + 1)}
+		o.Bottom = min(o.Bottom, tileSize*subpixels)
+		o.Cover(&coverage, tileSize, Point{96, 32}, width)
+		want, fits := make([]uint16, start.Lanes), true
+		for p := first * tileSize; p < tilePixels; p++ {
+			if row := coverage[p/tileSize]; row>>(p%tileSize)&1 != 0 {
+				want = append(want, uint16(p))
+				fits = fits && bits.OnesCount64(row) <= shortRow && len(want) <= MaxRunEnd
+			}
+		}
+		if !fits {
+			want = want[:start.Lanes]
+		} else if len(want) > start.Lanes {
+			listed++
+		}
+		check := func() {
+			b := start
+			if fitted := o.List(&b, first, tileSize-first, Point{96, 32}, width); fitted != fits || !slices.Equal(b.Pixels[:b.Lanes], want) || b.Masks != start.Masks {
+				t.Fatalf("%+v: got %v %v, want %v %v", o, fitted, b.Pixels[:b.Lanes], fits, want)
+			}
+		}
+		check()
+		testenv.Portable(check)
+	}
+	if listed < 1000 {
+		t.Errorf("only %d were listed", listed)
+	}
+}
+
+func TestProjectEqualsItsTwin(t *testing.T) {
+	random, seen := rand.New(rand.NewPCG(7, 8)), map[[2]bool]bool{}
+	for i := range 3000 {
+		n := 1 + random.IntN(20)
+		var odd [4]span.Float
+		var clip [4][]float32
+		wild(random, n, 1, odd[:])
+		for c := range clip {
+			for k := range n {
+				x := [4]float32{float32(random.IntN(512)) / 512, -random.Float32(), random.Float32(), 1}[c] // x has ties
+				if i%3 == 0 || i%3 == 1 && random.IntN(4*n) == 0 {
+					x = odd[c].At(k)
+				}
+				clip[c] = append(clip[c], x)
+			}
+		}
+		first := random.IntN(n)
+		run := func() string {
+			v := Projected{Points: make([]Point, n), Depth: make([]float32, n), InverseW: make([]float32, n)}
+			inPicture := v.Project(&clip, first, 6, 1000)
+			seen[[2]bool{inPicture, v.Perspective}] = true
+			return fmt.Sprint(inPicture, v)
+		}
+		fast := run()
+		testenv.Portable(func() {
+			if portable := run(); portable != fast {
+				t.Fatalf("%v: assembly %s, twin %s", clip, fast, portable)
+			}
+		})
+	}
+	if len(seen) != 4 {
+		t.Errorf("only %v were tried", seen)
+	}
+}
+
 func TestBatchesEqualTheirTwins(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	var planes [2][4]Plane
@@ -50,6 +126,7 @@ func TestBatchesEqualTheirTwins(t *testing.T) {
 		}
 		sample := uint8(random.IntN(4))
 		run := func(b Batch, dst *[4]Plane) (Batch, bool) {
+			dst[2].Fill(float32(i) / 200)
 			b.Store(dst, &colour, sample)
 			dst[3].Average(&dst[0], &dst[1], &dst[2])
 			hidden := b.TestDepth(&dst[0], &colour[1], sample, i%3 != 0)

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -32,7 +31,7 @@ func TestGoTest(t *testing.T) {
 			}
 			env.Setenv("GOPROXY", "off")
 			env.Setenv("GOFLAGS", "-vet=off")
-			env.Setenv("MODULE", filepath.Dir(testenv.Own("")))
+			env.Setenv("MODULE", checkout)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},

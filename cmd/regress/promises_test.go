@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"go/importer"
 	"go/token"
@@ -9,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -17,6 +20,7 @@ import (
 
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/scene"
+	"github.com/regress/regress/suite"
 )
 
 func TestCommandsFlagsAndNamesAreKept(t *testing.T) {
@@ -120,4 +124,18 @@ func spell(t types.Type) string {
 		}
 		return p.Name()
 	})
+}
+
+func TestFrozenResultsOpenWhole(t *testing.T) {
+	frozen := testenv.Must(filepath.Glob("testdata/frozen/v*/report/result.json"))
+	for _, file := range frozen {
+		decoder := json.NewDecoder(bytes.NewReader(testenv.Must(os.ReadFile(file))))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(new(suite.Result)); err != nil {
+			t.Errorf("%s: %v", file, err)
+		}
+	}
+	if len(frozen) == 0 {
+		t.Error("there are none")
+	}
 }

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/regress/regress/internal/testenv"
+)
+
+var checkout = filepath.Dir(testenv.Own(""))
+
+func pages() []string {
+	return append(testenv.Must(filepath.Glob(filepath.Join(checkout, "docs", "*.md"))), filepath.Join(checkout, "README.md"))
+}
+
+// given is what a reader has, or has done, on reaching a heading.
+var given = map[string]string{
+	"regress":                         `cp "$SHOTS/healthy.png" golden.png; cp "$SHOTS/max-lod-zero.png" shot.png`,
+	"Naming the cause":                `cp "$SHOTS/healthy.png" good.png; cp "$SHOTS/max-lod-zero.png" shot.png`,
+	"An image gate for your engine":   `mkdir -p shots/ui; for name in water sky ui/menu; do regress render --scene floor -o shots/$name.png; done`,
+	"Accepting a change":              `for name in water sky ui/menu; do regress render --scene mip-colors -o shots/$name.png; done; ! regress compare goldens shots --pending pending`,
+	"Reports":                         `mkdir goldens shots; regress render --scene floor -o goldens/a.png; cp goldens/a.png shots; regress init`,
+	"Golden images in Go tests":       `go mod init example.com/chart; go work init . "$CHECKOUT"`,
+	"Chasing a sampler or driver bug": `regress convert "$SHOTS/healthy.png" albedo.ktx2 --format rgba8_srgb`,
+	"Baking":                          `regress convert builtin:terrace sky.hdr`,
+}
+
+var (
+	headingOrBlock = regexp.MustCompile("(?ms)^```(\\w*) ?(\\S*)\n(.*?)^```$|^#+ ([^\n]*)")
+	statusComment  = regexp.MustCompile(`#.*exits (\d)$`)
+)
+
+// TestTheManualsCommandsRun goes down each page in a directory of its own. It runs the blocks
+// marked sh or console, saves those marked with a file's name, and leaves "sh checkout" to .ci/run.
+func TestTheManualsCommandsRun(t *testing.T) {
+	if testing.Short() || runtime.GOOS == "windows" {
+		t.Skip("it is slow, and needs a POSIX shell")
+	}
+	for _, page := range pages() {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			for _, m := range headingOrBlock.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(page))), -1) {
+				switch language, file, text, heading := m[1], m[2], m[3], m[4]; {
+				case given[heading] != "":
+					follow(t, dir, given[heading])
+				case file == "checkout":
+				case file != "":
+					testenv.Must(0, os.WriteFile(filepath.Join(dir, file), []byte(text), 0o666))
+				case language == "sh":
+					for line := range strings.Lines(text) {
+						follow(t, dir, line)
+					}
+				case language == "console":
+					for _, exchange := range strings.Split("\n"+text, "\n$ ")[1:] {
+						follow(t, dir, exchange)
+					}
+				}
+			}
+		})
+	}
+}
+
+// follow runs the first line, and looks in what it prints for each of the others, where ... is anything.
+func follow(t *testing.T, dir, exchange string) {
+	lines := strings.Split(strings.TrimSpace(exchange), "\n")
+	cmd := exec.CommandContext(t.Context(), "sh", "-ec", lines[0])
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CHECKOUT="+checkout, "SHOTS="+testenv.Own("shots/three/terrace"), "GOPROXY=off", "GOFLAGS=-vet=off")
+	out, _ := cmd.CombinedOutput()
+	want := 0
+	if m := statusComment.FindStringSubmatch(lines[0]); m != nil {
+		want = int(m[1][0] - '0')
+	}
+	if got := cmd.ProcessState.ExitCode(); got != want {
+		t.Fatalf("%s\nexits %d, not %d:\n%s", lines[0], got, want, out)
+	}
+	for _, line := range lines[1:] {
+		if pattern := strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, ".*"); !regexp.MustCompile("(?m)^" + pattern + "$").Match(out) {
+			t.Errorf("%s\ndoes not print %q:\n%s", lines[0], line, out)
+		}
+	}
+}
+
+func TestCommandsInTheManualsProseExist(t *testing.T) {
+	command, flag := regexp.MustCompile("`regress ([a-z]+)([^`]*)`"), regexp.MustCompile(`--([a-z][a-z-]*)`)
+	for _, page := range pages() {
+		for _, m := range command.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(page))), -1) {
+			cmd, _, err := rootCommand().Find([]string{m[1]})
+			unknown := func(f []string) bool { return cmd.Flag(f[1]) == nil }
+			if err != nil || slices.ContainsFunc(flag.FindAllStringSubmatch(m[2], -1), unknown) {
+				t.Errorf("%s: there is no %s", page, m[0])
+			}
+		}
+	}
+}
+
+func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
+	reference := string(testenv.Must(os.ReadFile(filepath.Join(checkout, "docs", "commands.md"))))
+	for _, cmd := range rootCommand().Commands() {
+		for _, name := range append(regexp.MustCompile(`--[a-z][a-z-]*`).FindAllString(cmd.LocalFlags().FlagUsages(), -1), "| `"+cmd.Name()) {
+			if !strings.Contains(reference, name) {
+				t.Errorf("it lacks %s of %s", name, cmd.Name())
+			}
+		}
+	}
+}
+
+func TestTheManualsLinksLead(t *testing.T) {
+	link, punctuation := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\pL\pN _-]`)
+	for _, page := range pages() {
+		for _, m := range link.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(page))), -1) {
+			target := page
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(page), m[1])
+			}
+			_, err := os.Stat(target)
+			isAnchor := func(h []string) bool {
+				return strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(h[4], "")), " ", "-") == m[2]
+			}
+			if err != nil || m[2] != "" && !slices.ContainsFunc(headingOrBlock.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(target))), -1), isAnchor) {
+				t.Errorf("%s: %s leads nowhere", page, m[0])
+			}
+		}
+	}
+}

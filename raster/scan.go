@@ -118,12 +118,12 @@ func (t *tile) scanMasked() {
 			const even = 0x5555555555555555
 			some, all = (some|some>>1)&even, all&(all>>1)
 		}
-		t.addBlocks(first+y, y, some, all, whole)
+		t.addBlocks(uint(first+y), uint(y), some, all, whole)
 	}
 }
 
 // addBlocks writes four lanes for each block, of which a single pixel keeps the first.
-func (t *tile) addBlocks(row, y int, some, all uint64, whole uint32) {
+func (t *tile) addBlocks(row, y uint, some, all uint64, whole uint32) {
 	lanes, step := uint(t.Lanes), uint(t.blockSide*t.blockSide)
 	for ; some != 0; some &= some - 1 {
 		if lanes+4 > kernel.MaxRunEnd {
@@ -135,14 +135,14 @@ func (t *tile) addBlocks(row, y int, some, all uint64, whole uint32) {
 		if all>>x&1 == 0 {
 			masks = 0
 			for i, s := range t.samples {
-				c := &t.coverage[i%len(t.coverage)]
-				corners := uint32(c[y]>>x&3 | c[y+1]>>x&3<<2)
+				c := &t.coverage[uint(i)%4]
+				corners := uint32(c[y%tileSize]>>x&3 | c[y%tileSize+1]>>x&3<<2)
 				masks |= corners * 0x00204081 & 0x01010101 << (s.index % 4) // a bit to each byte
 			}
 		}
-		four, pixels := uint64(uint(row*tileSize)+x)*0x0001000100010001+(1<<16|tileSize<<32|(tileSize+1)<<48), (*[4]uint16)(t.Pixels[lanes:])
+		four, pixels := uint64(row*tileSize+x)*0x0001000100010001+(1<<16|tileSize<<32|(tileSize+1)<<48), t.Pixels[lanes:lanes+4:lanes+4]
 		pixels[0], pixels[1], pixels[2], pixels[3] = uint16(four), uint16(four>>16), uint16(four>>32), uint16(four>>48) // in one store
-		binary.LittleEndian.PutUint32(t.Masks[lanes:], masks)
+		binary.LittleEndian.PutUint32(t.Masks[lanes:lanes+4:lanes+4], masks)
 		lanes += step
 	}
 	t.Lanes = int(lanes)

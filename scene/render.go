@@ -179,12 +179,10 @@ func (f *Frame) draw(ctx context.Context, output func(raster.Row)) error {
 		}
 		output(row)
 	}
-	var err error
 	if scale > 1 {
-		err = f.supersample(ctx, target, scale)
-	} else {
-		err = f.rasterize(ctx, target)
+		target.Output = shrinking(f.size, scale, target.Output)
 	}
+	err := f.rasterize(ctx, target)
 	if n := overflowed.Load(); n > 0 {
 		f.Findings = append(slices.DeleteFunc(f.Findings, func(old sampler.Finding) bool { return old.Name == "non-finite" }), sampler.Finding{
 			Name: "non-finite", Message: fmt.Sprintf("%d pixels are NaN or infinite, and show as black or white", n),
@@ -199,32 +197,6 @@ func (f *Frame) rasterize(ctx context.Context, target raster.Target) error {
 	defer rasterizers.Put(r)
 	r.Threads = f.threads
 	return r.Render(ctx, target, f.draws)
-}
-
-// supersample draws the larger target, and outputs the mean of each square of pixels.
-func (f *Frame) supersample(ctx context.Context, target raster.Target, scale int) error {
-	large, output := texture.NewImage(target.Width, target.Height), target.Output
-	target.Output = func(row raster.Row) {
-		for i := range row.R {
-			large.Row(row.Y)[row.X+i] = vec.V4(row.R[i], row.G[i], row.B[i], row.A[i])
-		}
-	}
-	if err := f.rasterize(ctx, target); err != nil {
-		return err
-	}
-	width := f.size.Width
-	row := raster.Row{R: make([]float32, width), G: make([]float32, width), B: make([]float32, width), A: make([]float32, width)}
-	for row.Y = range f.size.Height {
-		for x := range width {
-			var sum vec.Vec4
-			for k := range scale * scale {
-				sum = sum.Add(large.At(x*scale+k%scale, row.Y*scale+k/scale).Scale(1 / float32(scale*scale)))
-			}
-			row.R[x], row.G[x], row.B[x], row.A[x] = sum.X, sum.Y, sum.Z, sum.W
-		}
-		output(row)
-	}
-	return nil
 }
 
 // Save draws the frame into a file: a PNG gets the Picture, and any other container the Light.

@@ -99,7 +99,8 @@ func (o *Outline) List(b *Batch, first, rows int, sample Point, width int) (fitt
 		if right-left > shortRow || lanes+right-left > MaxRunEnd {
 			return false
 		}
-		to, from := (*[shortRow]uint16)(b.Pixels[lanes:]), (*[shortRow]uint16)(pixelNumbers[uint((first+row)*tileSize)+left:])
+		start := uint((first+row)*tileSize) + left
+		to, from := (*[shortRow]uint16)(b.Pixels[lanes:lanes+shortRow]), (*[shortRow]uint16)(pixelNumbers[start:start+shortRow])
 		*(*[8]uint16)(to[:]) = [8]uint16(from[:]) // in halves, which need no call
 		*(*[8]uint16)(to[8:]) = [8]uint16(from[8:])
 		lanes += right - left

@@ -6,3 +6,6 @@ package png
 
 //go:noescape
 func undoPaethAVX2(row []byte, residuals, above *byte, step int, opaque uint32)
+
+//go:noescape
+func undoUpAVX2(row []byte, residuals, above *byte, step int, opaque uint32)

@@ -48,3 +48,38 @@ pixel:
 	JLT       pixel
 	VZEROUPPER
 	RET
+
+// func undoUpAVX2(row []byte, residuals *byte, above *byte, step int, opaque uint32)
+// Requires: AVX, AVX2
+TEXT ·undoUpAVX2(SB), NOSPLIT, $0-52
+	MOVQ         row_base+0(FP), AX
+	MOVQ         residuals+24(FP), CX
+	MOVQ         above+32(FP), DX
+	MOVL         opaque+48(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, X0
+	MOVQ         row_len+8(FP), BX
+	MOVQ         step+40(FP), SI
+	SHLQ         $0x02, SI
+	LEAQ         spreads<>+0(SB), DI
+	VMOVUPS      -48(DI)(SI*4), X1
+	XORQ         DI, DI
+
+pixels:
+	VMOVUPS (CX), X2
+	VPSHUFB X1, X2, X2
+	VPADDB  (DX)(DI*1), X2, X2
+	VORPS   X0, X2, X2
+	VMOVUPS X2, (AX)(DI*1)
+	ADDQ    SI, CX
+	ADDQ    $0x10, DI
+	CMPQ    DI, BX
+	JLT     pixels
+	VZEROUPPER
+	RET
+
+DATA spreads<>+0(SB)/8, $0x0605040303020100
+DATA spreads<>+8(SB)/8, $0x0c0b0a0909080706
+DATA spreads<>+16(SB)/8, $0x0706050403020100
+DATA spreads<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL spreads<>(SB), RODATA|NOPTR, $32

@@ -5,3 +5,5 @@
 package png
 
 func undoPaethAVX2(row []byte, residuals, above *byte, step int, opaque uint32) { panic("no assembly") }
+
+func undoUpAVX2(row []byte, residuals, above *byte, step int, opaque uint32) { panic("no assembly") }

@@ -40,7 +40,12 @@ func (f filter) undo(row, residuals, above []byte, step int) {
 			le.PutUint32(row[i:i+4], left|opaque)
 		}
 	case f == up:
-		for i, j := 0, 0; i+4 <= len(row); i, j = i+4, j+step {
+		done := 0
+		if simd.AVX2 && len(row) > 16 {
+			done = (len(row)/4 - 1) &^ 3 // a pixel is left over, so that no load passes the end
+			undoUpAVX2(row[:4*done], &residuals[0], &above[0], step, opaque)
+		}
+		for i, j := 4*done, step*done; i+4 <= len(row); i, j = i+4, j+step {
 			le.PutUint32(row[i:i+4], addBytes(pixelAt(residuals, j), pixelAt(above, i))|opaque)
 		}
 	case f == sub:

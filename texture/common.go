@@ -13,6 +13,7 @@ var commonLayouts = map[Layout]struct {
 	encode func(dst []byte, src *Image)
 }{
 	RGBA8:   {func(dst *Image, src []byte) { decodeRGBA8(dst, src, &unorm8) }, encodeRGBA8},
+	RGBA16F: {decodeRGBA16F, encodeRGBA16F},
 	RGB32F:  {decodeRGB32F, encodeRGB32F},
 	RGBA32F: {decodeRGBA32F, encodeRGBA32F},
 }
@@ -35,6 +36,19 @@ func decodeRGBA8(dst *Image, src []byte, colours *[256]float32) {
 func encodeRGBA8(dst []byte, src *Image) {
 	for i, p := range src.Pix {
 		le.PutUint32(dst[4*i:], toUnorm(p.X, 255)|toUnorm(p.Y, 255)<<8|toUnorm(p.Z, 255)<<16|toUnorm(p.W, 255)<<24)
+	}
+}
+
+func decodeRGBA16F(dst *Image, src []byte) {
+	for i := range dst.Pix {
+		b := (*[8]byte)(src[8*i:])
+		dst.Pix[i] = vec.V4(readHalf(b[:]), readHalf(b[2:]), readHalf(b[4:]), readHalf(b[6:]))
+	}
+}
+
+func encodeRGBA16F(dst []byte, src *Image) {
+	for i, p := range src.Pix {
+		le.PutUint64(dst[8*i:], uint64(toHalf(p.X))|uint64(toHalf(p.Y))<<16|uint64(toHalf(p.Z))<<32|uint64(toHalf(p.W))<<48)
 	}
 }
 

@@ -2,15 +2,18 @@ package texture
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/x448/float16"
 
 	"github.com/regress/regress/vec"
 )
 
 func TestCommonLayoutsEqualTheGeneralLoops(t *testing.T) {
-	unorm, float := components[0], components[len(components)-1]
-	for name, general := range map[Layout]layout{RGBA8: plain("rgba", unorm), RGB32F: plain("rgb", float), RGBA32F: plain("rgba", float)} {
+	unorm, half, float := components[0], components[len(components)-2], components[len(components)-1]
+	for name, general := range map[Layout]layout{RGBA8: plain("rgba", unorm), RGBA16F: plain("rgba", half), RGB32F: plain("rgb", float), RGBA32F: plain("rgba", float)} {
 		random := rand.New(rand.NewPCG(1, 2))
 		img := Paint(64, 64, func(int, int) vec.Vec4 {
 			return vec.V4(random.Float32(), random.Float32()*3-1, random.Float32(), random.Float32())
@@ -29,6 +32,16 @@ func TestCommonLayoutsEqualTheGeneralLoops(t *testing.T) {
 						t.Fatalf("%v: texel (%d, %d) is decoded differently", format, x, y)
 					}
 				}
+			}
+		}
+	}
+}
+
+func TestHalvesRoundAsTheLibraryDoes(t *testing.T) {
+	for tie := uint32(0); tie < math.Float32bits(65504); tie += 1 << 12 {
+		for _, bits := range [...]uint32{tie, tie + 1, tie + 1<<12 - 1} {
+			if x := math.Float32frombits(bits); toHalf(x) != float16.Fromfloat32(x).Bits() {
+				t.Fatalf("%g gives %#x", x, toHalf(x))
 			}
 		}
 	}

@@ -35,7 +35,7 @@ var components = []component{
 		func(b []byte) float32 { return max(float32(int16(le.Uint16(b)))/32767, -1) },
 		func(b []byte, x float32) { le.PutUint16(b, uint16(toSnorm(x, 32767))) }},
 	{"16f", 2, Half,
-		func(b []byte) float32 { return float16.Frombits(le.Uint16(b)).Float32() },
+		readHalf,
 		func(b []byte, x float32) { le.PutUint16(b, toHalf(x)) }},
 	{"32f", 4, Float, readFloat, writeFloat},
 }
@@ -46,8 +46,15 @@ func toUnorm(x float32, top uint32) uint32 {
 
 func toSnorm(x float32, top uint32) int32 { return int32(toUnorm(x, top)) - int32(toUnorm(-x, top)) }
 
+func readHalf(b []byte) float32 { return float16.Frombits(le.Uint16(b)).Float32() }
+
 // toHalf keeps a finite value finite: a sun brighter than 65504 must not become infinite.
 func toHalf(x float32) uint16 {
+	const rebias, dropped = (127 - 15) << 23, 13
+	if x >= 0x1p-14 && x <= 65504 { // as most light is: a normal half, rounded with ties to even
+		bits := math.Float32bits(x) - rebias
+		return uint16((bits + 1<<(dropped-1) - 1 + bits>>dropped&1) >> dropped)
+	}
 	if vec.Finite(x) {
 		x = vec.Clamp(x, -65504, 65504)
 	}

@@ -5,15 +5,11 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
@@ -158,9 +154,14 @@ func (f *Frame) drawInto(ctx context.Context, img *image.NRGBA) error {
 // Light draws the frame as linear light, unclamped unless the engine resolves encoded values.
 func (f *Frame) Light(ctx context.Context) (*texture.Image, error) {
 	img := texture.NewImage(f.size.Width, f.size.Height)
-	return img, f.draw(ctx, func(row raster.Row) {
+	return img, f.drawLight(ctx, func(pixel int, light vec.Vec4) { img.Pix[pixel] = light })
+}
+
+// drawLight numbers the pixels in reading order.
+func (f *Frame) drawLight(ctx context.Context, output func(pixel int, light vec.Vec4)) error {
+	return f.draw(ctx, func(row raster.Row) {
 		for i := range row.R {
-			img.Row(row.Y)[row.X+i] = f.encoded.DecodeColor(vec.V4(row.R[i], row.G[i], row.B[i], row.A[i]))
+			output(row.Y*f.size.Width+row.X+i, f.encoded.DecodeColor(vec.V4(row.R[i], row.G[i], row.B[i], row.A[i])))
 		}
 	})
 }
@@ -197,34 +198,4 @@ func (f *Frame) rasterize(ctx context.Context, target raster.Target) error {
 	defer rasterizers.Put(r)
 	r.Threads = f.threads
 	return r.Render(ctx, target, f.draws)
-}
-
-// Save draws the frame into a file: a PNG gets the Picture, and any other container the Light.
-// If ctx is cancelled it writes nothing.
-func (f *Frame) Save(ctx context.Context, path string) error {
-	t, err := f.textureFor(ctx, path)
-	if err != nil {
-		return err
-	}
-	data, err := progress.Await(ctx, "compressing", func() ([]byte, error) { return texture.Encode(path, t) })
-	if err != nil {
-		return err
-	}
-	return files.Write(path, data)
-}
-
-func (f *Frame) textureFor(ctx context.Context, path string) (*texture.Texture, error) {
-	if strings.EqualFold(filepath.Ext(path), ".png") {
-		picture, err := f.Picture(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return texture.FromImage(picture), nil
-	}
-	light, err := f.Light(ctx)
-	if err != nil {
-		return nil, err
-	}
-	t, err := texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{light})
-	return t, files.Error(path, err)
 }

@@ -45,6 +45,7 @@ func (l *lab) eightK() {
 	for _, size := range []string{"7680x2560", "7680x4320"} {
 		l.limit("a sweep of "+size+", peak memory", megabytes, l.run(l.regress(), "render", "--size", size, "-o", l.path("x.png")).peak, 1000)
 	}
+	l.limit("  as 32-bit floats", megabytes, l.run(l.regress(), "render", "--size=7680x4320", "-o", l.path("x.exr")).peak, 1000)
 }
 
 // pairs compares directories in which every pair fails, which is the most that a report has to show.

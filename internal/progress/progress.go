@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// A Meter holds the task that began last. The zero value is ready to use, by any number of goroutines.
+// A Meter holds the task in hand. The zero value is ready to use, by any number of goroutines.
 type Meter struct{ task atomic.Pointer[Task] }
 
 type meterKey struct{}
@@ -32,9 +32,13 @@ type Task struct {
 }
 
 // Begin starts a task of that many steps, or of 0 if they cannot be counted.
+// One that begins while another has steps left is part of that, and is not shown.
 func Begin(ctx context.Context, name string, total int) *Task {
 	m, attached := ctx.Value(meterKey{}).(*Meter)
 	if !attached {
+		return nil
+	}
+	if _, done, total := m.Read(); done < total {
 		return nil
 	}
 	t := &Task{name: name, total: total}

@@ -7,12 +7,12 @@ import (
 	"testing"
 )
 
-func TestAMeterShowsTheLastTask(t *testing.T) {
+func TestAMeterShowsTheOuterTask(t *testing.T) {
 	var m Meter
 	ctx := m.Attach(t.Context())
-	first, second := Begin(ctx, "first", 9), Begin(ctx, "second", 5)
-	first.Advance(1)
-	second.Advance(2)
+	Begin(ctx, "first", 9).Advance(9)
+	Begin(ctx, "second", 5).Advance(2)
+	Begin(ctx, "part of the second", 3).Advance(1)
 	Begin(t.Context(), "unwatched", 1).Advance(1)
 	if name, done, total := m.Read(); name != "second" || done != 2 || total != 5 {
 		t.Errorf("it reads %s, %d of %d", name, done, total)

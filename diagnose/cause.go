@@ -96,7 +96,7 @@ func (e *Examiner) misreading(found *fit.Explanation) string {
 	}{
 		{l.Linear, "read linearly, but not baked so"},
 		{l.Power != 1, fmt.Sprintf("read as if raised to the power %.2g", l.Power)},
-		{l.Scale != 1, fmt.Sprintf("the level is %.2g times what it should be", l.Scale)},
+		{vec.Abs(l.Scale-1) > 0.15, fmt.Sprintf("the level is %.2g times what it should be", l.Scale)},
 		{vec.Abs(l.Offset) > 0.25, fmt.Sprintf("the level is off by %+.2g", l.Offset)},
 		{vec.Finite(l.MaxLOD.Value()), fmt.Sprintf("no level above %v is read", l.MaxLOD)},
 	} {

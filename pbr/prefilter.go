@@ -109,11 +109,6 @@ func prefilter(ctx context.Context, source faces, tree lightTree, size int, roug
 
 func convolve(ctx context.Context, tree lightTree, size int, alpha float32) faces {
 	out := newFaces(size)
-	type scratch struct {
-		normal span.Vec3
-		sum    span.Vec4
-		cut    cut
-	}
 	side := min(size, 8) // of a block of texels that share their lights
 	across, lobe := size/side, 2*alpha
 	if size <= 64 { // with so few texels, finer lights cost little
@@ -136,7 +131,7 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 			}
 		}
 		s.cut.tree, s.cut.cone, s.cut.lobe = tree, block, lobe
-		kernel.GatherGGX(&s.sum, &s.normal, s.cut.collect(), alpha)
+		kernel.GatherGGX(&s.sum, &s.normal, s.cut.collect(), s.sharpness.Set(kernel.Sharpness(alpha)))
 		for y := range side {
 			for x := range side {
 				sum := s.sum.At(y*side + x)
@@ -168,4 +163,12 @@ func halve(cube faces) faces {
 		})
 	})
 	return out
+}
+
+// A scratch is one thread's memory for gathering.
+type scratch struct {
+	normal    span.Vec3
+	sharpness span.Float
+	sum       span.Vec4
+	cut       cut
 }

@@ -31,28 +31,19 @@ func (p Probe) Level(ctx context.Context, size int, roughness float32) []*textur
 	return prefilter(ctx, p.source, p.tree, size, roughness)
 }
 
-var probeScratches = sync.Pool{New: func() any { return new(probeScratch) }}
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-type probeScratch struct {
-	normal span.Vec3
-	sum    span.Vec4
-	cut    cut
-}
-
-// Filter returns, for each roughness, the mean of the prefiltered light in up to
-// span.Width unit directions. It is quick when they lie close together. No roughness may be 0.
+// Filter returns, for each roughness, the mean of the prefiltered light in some
+// unit directions. It is quick when they lie close together. No roughness may be 0.
 func (p Probe) Filter(directions []vec.Vec3, roughness []float32) []vec.Vec3 {
-	if len(roughness) == 0 {
+	if len(roughness) == 0 || len(directions) == 0 {
 		return nil
 	}
-	s := probeScratches.Get().(*probeScratch)
-	defer probeScratches.Put(s)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
 	var around cone
-	for i, direction := range directions {
+	for _, direction := range directions {
 		around.centre = around.centre.Add(direction)
-		for c, component := range direction.Array() {
-			s.normal[c].Resize(len(directions))[i] = component
-		}
 	}
 	around.centre = around.centre.Normalize()
 	for _, direction := range directions {
@@ -62,11 +53,18 @@ func (p Probe) Filter(directions []vec.Vec3, roughness []float32) []vec.Vec3 {
 	least := slices.Min(roughness)
 	s.cut.tree, s.cut.cone, s.cut.lobe = p.tree, around, 2*least*least
 	lights, means := s.cut.collect(), make([]vec.Vec3, len(roughness))
-	for i, r := range roughness {
-		kernel.GatherGGX(&s.sum, &s.normal, lights, r*r)
-		for lane := range directions {
-			sum := s.sum.At(lane)
-			means[i] = means[i].Add(sum.XYZ().Scale(1 / (sum.W * float32(len(directions)))))
+	// Each pair of a roughness and a direction takes a lane.
+	for first, pairs := 0, len(roughness)*len(directions); first < pairs; first += span.Width {
+		n := min(span.Width, pairs-first)
+		x, y, z, sharpness := s.normal[0].Resize(n), s.normal[1].Resize(n), s.normal[2].Resize(n), s.sharpness.Resize(n)
+		for lane := range n {
+			r, d := roughness[(first+lane)/len(directions)], directions[(first+lane)%len(directions)]
+			x[lane], y[lane], z[lane], sharpness[lane] = d.X, d.Y, d.Z, kernel.Sharpness(r*r)
+		}
+		kernel.GatherGGX(&s.sum, &s.normal, lights, &s.sharpness)
+		for lane := range n {
+			mean, sum := &means[(first+lane)/len(directions)], s.sum.At(lane)
+			*mean = mean.Add(sum.XYZ().Scale(1 / (sum.W * float32(len(directions)))))
 		}
 	}
 	return means

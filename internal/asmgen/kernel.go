@@ -14,7 +14,7 @@ func kernels() {
 	function("correct", "dst *Weights, runs []Run, weights *Weights, attribute []float32", correct)
 	function("interpolate", "dst *span.Float, runs []Run, weights *Weights, attribute []float32", interpolate)
 	function("pack", "table *Quantizer, dst *byte, red, green, blue, alpha *float32, n int", pack)
-	function("gatherGGX", "sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k float32, n int32", gatherGGX)
+	function("gatherGGX", "sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k *span.Float, n int32", gatherGGX)
 }
 
 const signBit = 0x80000000
@@ -182,9 +182,10 @@ func gather(table, lanes memory) (entries vector) {
 const lightSize = 28
 
 func gatherGGX() {
-	dst, normal, k := pointer("sum"), cursors("normal"), scalar("k")
+	dst, normal, sharpness := pointer("sum"), cursors("normal"), newCursor(pointer("k"))
 	eachVector(func(lane reg.GPVirtual) {
 		x, y, z := at(normal, lane)
+		k := sharpness.at(lane)
 		var sum [4]vector
 		for c := range sum {
 			sum[c] = load(constant(0))

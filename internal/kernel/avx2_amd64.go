@@ -31,7 +31,7 @@ func interpolateAVX2(dst *span.Float, runs []Run, weights *Weights, attribute []
 func packAVX2(table *Quantizer, dst *byte, red, green, blue, alpha *float32, n int)
 
 //go:noescape
-func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k float32, n int32)
+func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k *span.Float, n int32)
 
 //go:noescape
 func projectAVX2(v *Projected, clip *[4][]float32, first, end int, halfWidth, halfHeight float64, inPicture *bool)

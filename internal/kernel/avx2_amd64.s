@@ -976,78 +976,81 @@ DATA all00ff0000<>+16(SB)/8, $0x00ff000000ff0000
 DATA all00ff0000<>+24(SB)/8, $0x00ff000000ff0000
 GLOBL all00ff0000<>(SB), RODATA|NOPTR, $32
 
-// func gatherGGXAVX2(sum *byte, normal *byte, lights *byte, count int, k float32, n int32)
-// Requires: AVX, AVX2, CMOV, SSE
-TEXT ·gatherGGXAVX2(SB), NOSPLIT, $0-40
-	MOVQ         sum+0(FP), AX
-	MOVQ         normal+8(FP), CX
-	MOVL         1028(CX), DX
-	MOVL         2084(CX), BX
-	MOVL         3140(CX), SI
-	MOVSS        k+32(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVLQSX      n+36(FP), DI
-	XORQ         R8, R8
-	SUBQ         $0x01, DI
-	CMOVQLT      R8, DI
-	ANDQ         $-8, DI
+// func gatherGGXAVX2(sum *byte, normal *byte, lights *byte, count int, k *byte, n int32)
+// Requires: AVX, CMOV
+TEXT ·gatherGGXAVX2(SB), NOSPLIT, $0-44
+	MOVQ    sum+0(FP), AX
+	MOVQ    normal+8(FP), CX
+	MOVL    1028(CX), DX
+	MOVL    2084(CX), BX
+	MOVL    3140(CX), SI
+	MOVQ    k+32(FP), DI
+	MOVL    1028(DI), R8
+	MOVLQSX n+40(FP), R9
+	XORQ    R10, R10
+	SUBQ    $0x01, R9
+	CMOVQLT R10, R9
+	ANDQ    $-8, R9
 
 vector1:
-	MOVQ    DI, R8
-	ANDQ    DX, R8
-	VMOVUPS (CX)(R8*4), Y1
-	MOVQ    DI, R8
-	ANDQ    BX, R8
-	VMOVUPS 1056(CX)(R8*4), Y2
-	MOVQ    DI, R8
-	ANDQ    SI, R8
-	VMOVUPS 2112(CX)(R8*4), Y3
+	MOVQ    R9, R10
+	ANDQ    DX, R10
+	VMOVUPS (CX)(R10*4), Y0
+	MOVQ    R9, R10
+	ANDQ    BX, R10
+	VMOVUPS 1056(CX)(R10*4), Y1
+	MOVQ    R9, R10
+	ANDQ    SI, R10
+	VMOVUPS 2112(CX)(R10*4), Y2
+	MOVQ    R9, R10
+	ANDQ    R8, R10
+	VMOVUPS (DI)(R10*4), Y3
 	VMOVUPS all00000000<>+0(SB), Y4
 	VMOVUPS all00000000<>+0(SB), Y5
 	VMOVUPS all00000000<>+0(SB), Y6
 	VMOVUPS all00000000<>+0(SB), Y7
-	MOVQ    lights+16(FP), R8
-	MOVQ    count+24(FP), R9
+	MOVQ    lights+16(FP), R10
+	MOVQ    count+24(FP), R11
 
 light:
-	VBROADCASTSS (R8), Y8
-	VSUBPS       Y8, Y1, Y8
-	VBROADCASTSS 4(R8), Y9
-	VSUBPS       Y9, Y2, Y9
-	VBROADCASTSS 8(R8), Y10
-	VSUBPS       Y10, Y3, Y10
+	VBROADCASTSS (R10), Y8
+	VSUBPS       Y8, Y0, Y8
+	VBROADCASTSS 4(R10), Y9
+	VSUBPS       Y9, Y1, Y9
+	VBROADCASTSS 8(R10), Y10
+	VSUBPS       Y10, Y2, Y10
 	VMULPS       Y8, Y8, Y8
 	VMULPS       Y9, Y9, Y9
 	VADDPS       Y9, Y8, Y8
 	VMULPS       Y10, Y10, Y9
 	VADDPS       Y9, Y8, Y8
-	VMULPS       Y0, Y8, Y9
+	VMULPS       Y3, Y8, Y9
 	VADDPS       all3f800000<>+0(SB), Y9, Y9
 	VMOVUPS      all40000000<>+0(SB), Y10
 	VSUBPS       Y8, Y10, Y8
 	VMAXPS       all00000000<>+0(SB), Y8, Y8
 	VMULPS       Y9, Y9, Y9
 	VDIVPS       Y9, Y8, Y8
-	VBROADCASTSS 12(R8), Y9
+	VBROADCASTSS 12(R10), Y9
 	VMULPS       Y8, Y9, Y9
 	VADDPS       Y9, Y4, Y4
-	VBROADCASTSS 16(R8), Y9
+	VBROADCASTSS 16(R10), Y9
 	VMULPS       Y8, Y9, Y9
 	VADDPS       Y9, Y5, Y5
-	VBROADCASTSS 20(R8), Y9
+	VBROADCASTSS 20(R10), Y9
 	VMULPS       Y8, Y9, Y9
 	VADDPS       Y9, Y6, Y6
-	VBROADCASTSS 24(R8), Y9
+	VBROADCASTSS 24(R10), Y9
 	VMULPS       Y8, Y9, Y8
 	VADDPS       Y8, Y7, Y7
-	ADDQ         $0x1c, R8
-	DECQ         R9
+	ADDQ         $0x1c, R10
+	DECQ         R11
 	JNZ          light
-	VMOVUPS      Y4, (AX)(DI*4)
-	VMOVUPS      Y5, 1056(AX)(DI*4)
-	VMOVUPS      Y6, 2112(AX)(DI*4)
-	VMOVUPS      Y7, 3168(AX)(DI*4)
-	SUBQ         $0x08, DI
+	VMOVUPS      Y4, (AX)(R9*4)
+	VMOVUPS      Y5, 1056(AX)(R9*4)
+	VMOVUPS      Y6, 2112(AX)(R9*4)
+	VMOVUPS      Y7, 3168(AX)(R9*4)
+	SUBQ         $0x08, R9
 	JGE          vector1
 	VZEROUPPER
 	RET

@@ -34,7 +34,7 @@ func packAVX2(table *Quantizer, dst *byte, red, green, blue, alpha *float32, n i
 	panic("no assembly")
 }
 
-func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k float32, n int32) {
+func gatherGGXAVX2(sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k *span.Float, n int32) {
 	panic("no assembly")
 }
 

@@ -63,7 +63,7 @@ func TestAssemblyEqualsTwins(t *testing.T) {
 			"Bilinear":    func(out *span.Vec4) { atlas.Bilinear(out, &in[0], &in[1], &in[2], &in[3]) },
 			"Trilinear":   func(out *span.Vec4) { atlas.Trilinear(stack, out, &in[0], &in[1], &in[2], &in[3]) },
 			"CubeAddress": func(out *span.Vec4) { CubeAddress(out.XYZ(), (*span.Vec3)(in[:3])) },
-			"GatherGGX":   func(out *span.Vec4) { GatherGGX(out, finite(in[:3]), lights, 0.3) },
+			"GatherGGX":   func(out *span.Vec4) { GatherGGX(out, finite(in[:3]), lights, new(span.Float).Abs(&finite(in[1:])[2])) },
 			"Weights": func(out *span.Vec4) {
 				var screen Weights
 				attribute := []float32{1, 2.5, 3, 0.7, 9}

@@ -23,7 +23,7 @@ import (
 const width, height = 1280, 720
 
 var (
-	frames = flag.Int("n", 10, "how many frames to time")
+	frames = flag.Int("n", 20, "how many frames to time")
 	unlit  = flag.Bool("unlit", false, "draw the texture alone")
 )
 

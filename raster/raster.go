@@ -130,7 +130,7 @@ func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) erro
 	}
 
 	task := progress.Begin(ctx, "drawing", view.tiles())
-	parallel.Workers(len(workers), view.tiles(), func(w, index int) {
+	parallel.Runs(len(workers), view.tiles(), func(w, index int) {
 		if ctx.Err() != nil {
 			return
 		}

@@ -36,3 +36,21 @@ func Workers(workers, n int, job func(worker, i int)) {
 	work(0)
 	group.Wait()
 }
+
+// Runs is Workers for jobs whose neighbours share data. A thread takes consecutive
+// ones, and fewer at a time as the end nears, so that all threads finish together.
+func Runs(workers, n int, job func(worker, i int)) {
+	var next atomic.Int64
+	Workers(workers, min(workers, n), func(worker, _ int) {
+		for {
+			length := 1 + max(0, n-int(next.Load()))/(4*workers)
+			first := int(next.Add(int64(length))) - length
+			if first >= n {
+				return
+			}
+			for i := first; i < min(first+length, n); i++ {
+				job(worker, i)
+			}
+		}
+	})
+}

@@ -116,6 +116,9 @@ type change struct {
 // isSlight reports whether the spheres have changed no more than anti-aliasing or compression would change them.
 func (c *change) isSlight() bool { return slices.Max(c.spheres) < 2 }
 
+// isEverywhere reports whether most of the picture fails, as it does on another background.
+func (c *change) isEverywhere() bool { return 2*c.gate.Failing() > len(c.gate.Regions) }
+
 // reproduces reports whether a fit is as near as that of a healthy engine which we have no preset for.
 // Resampling and JPEG spoil a detailed picture more than a smooth one.
 func reproduces(found *fit.Explanation) bool {
@@ -173,7 +176,7 @@ func (e *Examiner) leftOver(found *fit.Explanation, c *change) string {
 	case isAccountedFor:
 	case found.Misfit > 2*slack || most > slack*(3+float32(1.5*c.golden.Misfits[worst])):
 		return fmt.Sprintf("the spheres have changed by %.1f codes, and %s by %.1f, in a way that no known fault explains", found.Misfit, sphere, most)
-	case c.gate.Margin > 8 && c.gate.Problem == "":
+	case c.gate.Margin > 8 && c.gate.Problem == "" && !c.isEverywhere():
 		return fmt.Sprintf("the shading is the golden's, but the pictures differ at %s", c.gate.Worst(1)[0])
 	}
 	return ""
@@ -186,7 +189,11 @@ func notes(found *fit.Explanation, c *change) (all []string) {
 	for _, finding := range c.golden.Findings {
 		all = append(all, fmt.Sprintf("the golden itself shows %s, which is taken to be meant", finding.Fault))
 	}
-	if len(found.Findings) == 0 && !c.gate.Pass {
+	switch {
+	case len(found.Findings) > 0 || c.gate.Pass:
+	case c.isSlight() && c.isEverywhere():
+		all = append(all, "the spheres are the golden's, but the background is not, so regress compare would fail the shot")
+	default:
 		all = append(all, "regress compare would fail the shot against this golden")
 	}
 	return all

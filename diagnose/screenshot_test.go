@@ -171,6 +171,11 @@ func TestDiagnosisGoesOnBehindWhatIsDeclared(t *testing.T) {
 	wantFaults(t, "by a golden", testenv.Must(standard().DiagnoseChange(t.Context(), render(t, meant...), render(t, append(meant, "faults=mip-nearest")...))), "mip-nearest")
 }
 
+func TestSlipsThatNearlyCancelAreBothNamed(t *testing.T) {
+	cancelling := render(t, "faults=srgb-decode-missing", "faults=srgb-encode-missing")
+	wantFaults(t, "no sRGB at either end", testenv.Must(standard().Diagnose(t.Context(), cancelling)), "srgb-decode-missing", "srgb-encode-missing")
+}
+
 func TestOtherSweeps(t *testing.T) {
 	sweep := []string{"sweep.columns=5", "sweep.rows=2", "sweep.roughness=[1, 0.1]", "sweep.metallic=[0, 1]", "sweep.base_color=#80A0E0"}
 	examiner := testenv.Must(NewExaminer(load(sweep...)))
@@ -204,9 +209,7 @@ func TestShotsAsPeopleTakeThem(t *testing.T) {
 	} {
 		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), take(realShot("three/terrace/healthy")))))
 		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), take(realShot("three/terrace/max-lod-zero")))), "max-lod-zero")
-		if !strings.HasPrefix(name, "on ") {
-			wantFaults(t, name+", beside a plain golden", testenv.Must(standard().DiagnoseChange(t.Context(), realShot("three/terrace/healthy"), take(realShot("three/terrace/healthy")))))
-		}
+		wantFaults(t, name+", beside a plain golden", testenv.Must(standard().DiagnoseChange(t.Context(), realShot("three/terrace/healthy"), take(realShot("three/terrace/healthy")))))
 	}
 }
 

@@ -81,7 +81,10 @@ func (p Problem) explain(ctx context.Context, standard standard, golden *Explana
 	for _, m := range matches {
 		s.poses = append(s.poses, m.pose)
 	}
-	s.poses = append(s.poses, standard.base.Pose)
+	// The usual slips are always tried: in a blurred shot, a mirror image and a turn may match alike.
+	flipped, mirrored := standard.base.Pose, standard.base.Pose
+	flipped.Flipped, mirrored.Mirrored = !flipped.Flipped, !mirrored.Mirrored
+	s.poses = append(s.poses, standard.base.Pose, flipped, mirrored, mirrored.turned(180))
 	if s.run(ctx, coarse, fine); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -149,6 +149,9 @@ func (s *standard) charge(g *Guess) (faults faultSet, price float32) {
 	if l.Nearest != 0 && base.Nearest == 0 {
 		price += s.stepped
 	}
+	if l.IsStuck() && g.Clamp != s.base.Clamp {
+		price += 0.4 // in mirrors a clamp mostly hides the glow that our coarse level 0 gives small lights
+	}
 	if most := l.MaxLOD.Value(); most > 0 && vec.Finite(most) && l.MaxLOD != base.MaxLOD {
 		price += 0.15 // it is far rarer than 0, and level 1 can pass for a soft level 0
 	}

@@ -103,10 +103,17 @@ func (p picture) locate(sweep scene.Sweep) (found grid, ok bool) {
 	found = settle(filling)
 	most := p.visible(found)
 	if most < 0.9 && (most < 0.5 || !snug) {
-		for _, g := range p.lattices(filling) {
-			if g = settle(g); p.visible(g) > most+0.02 {
-				found, most = g, p.visible(g)
+		consider := func(g grid) {
+			if visible := p.visible(g); visible > most+0.02 {
+				found, most = g, visible
 			}
+		}
+		for _, g := range p.lattices(filling) {
+			consider(settle(g))
+		}
+		// Edges in the background can outvote a faint last row or column.
+		for _, cells := range [...]vec.Vec2{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+			consider(grid{found.columns, found.rows, found.x + float32(cells.X*found.cell), found.y + float32(cells.Y*found.cell), found.cell})
 		}
 	}
 	return found, most > leastVisible

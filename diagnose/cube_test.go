@@ -86,6 +86,7 @@ func wantBaked(t *testing.T, a *CubeAudit, c pbr.Cube) {
 var filament = pbr.Cube{Size: 32, Levels: 4, Bake: pbr.MapFilament}
 
 func TestAuditNamesEachMapping(t *testing.T) {
+	testenv.Slow(t)
 	panorama := blotches(1, 0)
 	for _, m := range pbr.Mappings() {
 		c := pbr.Cube{Size: 64, Levels: 5, Bake: m}
@@ -104,6 +105,7 @@ func TestAuditFindsUnusedLevels(t *testing.T) {
 }
 
 func TestAuditFindsOrientation(t *testing.T) {
+	testenv.Slow(t)
 	panorama := blotches(3, 0)
 	cube := bake(t, panorama, filament)
 	for axes, moved := range map[string]func(vec.Vec3) vec.Vec3{
@@ -134,6 +136,7 @@ func TestAuditFindsOrientation(t *testing.T) {
 }
 
 func TestAuditToleratesGainAndClipping(t *testing.T) {
+	testenv.Slow(t)
 	panorama := blotches(5, 0)
 	clip := func(c greyCube, p place) float32 { return 3 * min(c.at(p), 40) }
 	cube := bake(t, panorama, filament)
@@ -147,6 +150,7 @@ func TestAuditToleratesGainAndClipping(t *testing.T) {
 }
 
 func TestAuditWarns(t *testing.T) {
+	testenv.Slow(t)
 	cube := bake(t, blotches(6, 0), filament)
 	for name, faulty := range map[string]*texture.Texture{
 		"plain-mips": testenv.Must(bake(t, blotches(6, 0), pbr.Cube{Size: 32, Levels: 1}).WithMips(texture.MipOptions{})),
@@ -160,6 +164,7 @@ func TestAuditWarns(t *testing.T) {
 }
 
 func TestAuditDoesNotGuess(t *testing.T) {
+	testenv.Slow(t)
 	panorama, random := blotches(7, 0), rand.New(rand.NewPCG(7, 0))
 	cube := bake(t, panorama, filament)
 	filled := func(x float64) *texture.Texture {
@@ -180,6 +185,7 @@ func TestAuditDoesNotGuess(t *testing.T) {
 }
 
 func TestAuditOfCorpusCubes(t *testing.T) {
+	testenv.Slow(t)
 	const garden, courtyard = "corpus/hdr/symmetrical_garden_1k.hdr", "env/courtyard.hdr"
 	for _, c := range []struct {
 		file, panorama, axes, faces string
@@ -206,6 +212,7 @@ func TestAuditOfCorpusCubes(t *testing.T) {
 }
 
 func TestAuditOfCmgen(t *testing.T) {
+	testenv.Slow(t)
 	if _, err := exec.LookPath("cmgen"); err != nil {
 		t.Skip("Filament's cmgen is not on PATH; Debian has it in libfilament-tools")
 	}

@@ -15,6 +15,7 @@ import (
 )
 
 func TestCorpusAgreesWithOtherDecoders(t *testing.T) {
+	testenv.Slow(t)
 	dir, read := testenv.Data(t, "corpus"), 0
 	for _, want := range testenv.JSON[[]struct {
 		File string

@@ -88,12 +88,6 @@ func behind(shot image.Image, paint func(x, y int) color.NRGBA) image.Image {
 	return out
 }
 
-func slow(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it is slow")
-	}
-}
-
 func TestRealShotsAreNamedAsTheyAreLabelled(t *testing.T) {
 	run := func(t *testing.T, dir string, examiner *Examiner) {
 		shots := testenv.JSON[[]struct {
@@ -116,12 +110,13 @@ func TestRealShotsAreNamedAsTheyAreLabelled(t *testing.T) {
 	}
 	t.Run("own", func(t *testing.T) { run(t, testenv.Own("shots"), standard()) })
 	t.Run("full", func(t *testing.T) {
-		slow(t)
+		testenv.Slow(t)
 		run(t, testenv.Data(t, "engines"), testenv.Must(NewExaminer(load("env="+testenv.Data(t, "env/courtyard.hdr")))))
 	})
 }
 
 func TestPathTracersAndOtherRenderersAreHealthy(t *testing.T) {
+	testenv.Slow(t)
 	for _, name := range []string{"references/blender.png", "references/ue4.png"} {
 		shot := testenv.Must(golden.Load(testenv.Own(name)))
 		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), shot)))
@@ -129,7 +124,7 @@ func TestPathTracersAndOtherRenderersAreHealthy(t *testing.T) {
 }
 
 func TestParametersAreMeasured(t *testing.T) {
-	slow(t)
+	testenv.Slow(t)
 	for setting, want := range map[string]string{
 		"engine=godot-4.0-beta7":     "baked squared, read linearly",
 		"faults=env-rotated=90":      "turned +90 degrees",
@@ -152,7 +147,7 @@ func TestParametersAreMeasured(t *testing.T) {
 }
 
 func TestTheRarerFaults(t *testing.T) {
-	slow(t)
+	testenv.Slow(t)
 	good := render(t, "engine=galacean-1.6", "ibl.albedo=table")
 	for _, fault := range []string{"cube-seams", "dfg-flipped", "gamma-mips"} {
 		shot := render(t, "engine=galacean-1.6", "ibl.albedo=table", "faults="+fault)
@@ -162,6 +157,7 @@ func TestTheRarerFaults(t *testing.T) {
 }
 
 func TestDiagnosisGoesOnBehindWhatIsDeclared(t *testing.T) {
+	testenv.Slow(t)
 	meant := []string{"engine=filament", "environment.turn=-90", "color.exposure=1.5", "color.tone=aces"}
 	examiner := testenv.Must(NewExaminer(load(meant...)))
 	wantFaults(t, "as meant", testenv.Must(examiner.Diagnose(t.Context(), render(t, meant...))))
@@ -172,11 +168,13 @@ func TestDiagnosisGoesOnBehindWhatIsDeclared(t *testing.T) {
 }
 
 func TestSlipsThatNearlyCancelAreBothNamed(t *testing.T) {
+	testenv.Slow(t)
 	cancelling := render(t, "faults=srgb-decode-missing", "faults=srgb-encode-missing")
 	wantFaults(t, "no sRGB at either end", testenv.Must(standard().Diagnose(t.Context(), cancelling)), "srgb-decode-missing", "srgb-encode-missing")
 }
 
 func TestOtherSweeps(t *testing.T) {
+	testenv.Slow(t)
 	sweep := []string{"sweep.columns=5", "sweep.rows=2", "sweep.roughness=[1, 0.1]", "sweep.metallic=[0, 1]", "sweep.base_color=#80A0E0"}
 	examiner := testenv.Must(NewExaminer(load(sweep...)))
 	wantFaults(t, "healthy", testenv.Must(examiner.Diagnose(t.Context(), render(t, sweep...))))
@@ -188,7 +186,7 @@ func TestOtherSweeps(t *testing.T) {
 }
 
 func TestShotsAsPeopleTakeThem(t *testing.T) {
-	slow(t)
+	testenv.Slow(t)
 	for name, take := range map[string]func(image.Image) image.Image{
 		"small":      func(m image.Image) image.Image { return scaled(m, 288, 96) },
 		"large":      func(m image.Image) image.Image { return scaled(m, 2000, 667) },
@@ -214,6 +212,7 @@ func TestShotsAsPeopleTakeThem(t *testing.T) {
 }
 
 func TestWhatCannotBeExplainedIsUnknown(t *testing.T) {
+	testenv.Slow(t)
 	good, random := realShot("three/terrace/healthy"), rand.New(rand.NewPCG(1, 2))
 	edit := func(area image.Rectangle, change func(color.NRGBA) color.NRGBA) image.Image {
 		out := framed(good, 864, 288, 0, 0)

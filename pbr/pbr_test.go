@@ -114,6 +114,7 @@ func sunny(sun vec.Vec3, width int) (*texture.Image, *texture.Texture) {
 }
 
 func TestEveryLevelKeepsASunsEnergy(t *testing.T) {
+	testenv.Slow(t)
 	for _, sun := range []vec.Vec3{{X: 1, Y: 0.1}, {X: 1, Y: 1, Z: 1}, {X: -1, Y: 0.4}, {X: 0.1, Y: 1, Z: 0.05}} {
 		for _, width := range []int{128, 1000} {
 			img, panorama := sunny(sun, width)

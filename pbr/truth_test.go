@@ -70,6 +70,7 @@ func reflectance(brdf BRDF, p litPoint, l vec.Vec3) float64 {
 }
 
 func TestTruthAgreesWithBruteForce(t *testing.T) {
+	testenv.Slow(t)
 	const width = 512
 	sun := vec.V3(1, 0.7, 0.4).Normalize()
 	img, panorama := sunny(sun, width)

@@ -19,9 +19,7 @@ func ssim(a, b image.Image) float64 { return testenv.Must(golden.Judge(a, b, gol
 func stored(path string) image.Image { return testenv.Must(golden.Load(path)) }
 
 func TestPresetsMatchTheirRealEnginesBest(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it bakes every preset")
-	}
+	testenv.Slow(t)
 	env, drawn := "env="+testenv.Data(t, "env/courtyard.hdr"), map[string]image.Image{}
 	for _, e := range pbr.Engines() {
 		if e.Integral == pbr.SplitSum {
@@ -43,6 +41,7 @@ func TestPresetsMatchTheirRealEnginesBest(t *testing.T) {
 }
 
 func TestFaultsMatchRealEnginesFaults(t *testing.T) {
+	testenv.Slow(t)
 	env := testenv.Data(t, "env/courtyard.hdr")
 	for _, fault := range []string{
 		"max-lod-zero", "roughness-mip-too-blurry", "mip-nearest", "srgb-decode-missing", "srgb-decode-twice", "srgb-encode-missing", "srgb-encode-twice",
@@ -67,6 +66,7 @@ func TestEveryFaultChangesThePicture(t *testing.T) {
 }
 
 func TestGodotsStory(t *testing.T) {
+	testenv.Slow(t)
 	// The ruler is the same shader on a cube that is baked as it is read, at one roughness after another.
 	ruler := picture(t, "engine=godot-4.0", "ibl.bake=filament", "ibl.read=filament", "ibl.levels=6", "ibl.bend=none", "sweep.rows=1", "sweep.columns=21")
 	apparent := func(engine string) (roughness float32) {
@@ -157,9 +157,7 @@ func TestDirectionalLightHasItsClosedForm(t *testing.T) {
 }
 
 func TestCyclesPresetMatchesBlender(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes seconds")
-	}
+	testenv.Slow(t)
 	score := ssim(stored(testenv.Data(t, "cycles/courtyard.png")), picture(t, "engine=cycles-3.4", "env="+testenv.Data(t, "env/courtyard.hdr")))
 	if t.Logf("ssim %.4f", score); score < 0.99 {
 		t.Error("want 0.99")

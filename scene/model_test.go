@@ -54,6 +54,7 @@ func TestALabelAgainstItsSlotIsReported(t *testing.T) {
 }
 
 func TestCorpusModelsShowTheirPassMarks(t *testing.T) {
+	testenv.Slow(t)
 	dir, drawn := testenv.Data(t, "corpus"), map[string]*image.NRGBA{}
 	for _, entry := range testenv.JSON[[]struct{ File string }](dir + "/manifest.json") {
 		if !strings.HasPrefix(entry.File, "gltf/") {
@@ -88,6 +89,7 @@ func TestCorpusModelsShowTheirPassMarks(t *testing.T) {
 }
 
 func TestACubeLightsAsItsPanoramaDoes(t *testing.T) {
+	testenv.Slow(t)
 	settings := []string{"size=180x60", "ibl.cube_size=32", "samples=1"}
 	c := testenv.Must(Load("", Assign("ibl.cube_size=64")))
 	cube := testenv.Must(shared.Environment(t.Context(), c)).Radiance

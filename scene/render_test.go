@@ -51,6 +51,7 @@ func TestWhiteFurnace(t *testing.T) {
 }
 
 func TestRealPanoramaMatchesBlender(t *testing.T) {
+	testenv.Slow(t)
 	want := testenv.Must(golden.Load(testenv.Data(t, "cycles/courtyard.png")))
 	verdict := testenv.Must(golden.Judge(want, picture(t, "env="+testenv.Data(t, "env/courtyard.hdr")), golden.Rules{}))
 	if t.Logf("ssim %.4f", verdict.SSIM); verdict.SSIM < 0.975 {

@@ -50,9 +50,7 @@ func TestAResultKeepsOnlyTheWorstTiles(t *testing.T) {
 }
 
 func TestTheProjectsGoldensCatchEveryFault(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it draws many cases many times")
-	}
+	testenv.Slow(t)
 	options := Options{Against: Golden, Renderer: new(scene.Renderer)}
 	proof := testenv.Must(Prove(t.Context(), testenv.Own(""), options))
 	if len(proof.Caught) != len(scene.Faults()) {

@@ -20,9 +20,7 @@ import (
 
 // TestGoTest runs the go command on packages that import golden.
 func TestGoTest(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it links several test binaries")
-	}
+	testenv.Slow(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/go",
 		Setup: func(env *testscript.Env) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,8 +16,12 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"regress": main}) }
 
 func TestScripts(t *testing.T) {
+	scripts := testenv.Must(filepath.Glob("testdata/*.txtar"))
+	if testing.Short() { // those that bake least
+		scripts = []string{"testdata/compare.txtar", "testdata/frozen.txtar", "testdata/sample.txtar"}
+	}
 	testscript.Run(t, testscript.Params{
-		Dir:   "testdata",
+		Files: scripts,
 		Setup: func(env *testscript.Env) error { env.Setenv("TESTDATA", testenv.Own("")); return nil },
 		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})

@@ -45,9 +45,7 @@ func TestCommandsFlagsAndNamesAreKept(t *testing.T) {
 }
 
 func TestTheAPIIsKept(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles the module")
-	}
+	testenv.Slow(t)
 	const module = "github.com/regress/regress/"
 	exports, public := map[string]string{}, []string{}
 	list := exec.Command("go", "list", "-export", "-deps", "-f", "{{.Name}} {{.ImportPath}} {{.Export}}", module+"...")

@@ -26,6 +26,14 @@ func Data(t testing.TB, path string) string {
 	return filepath.Join(root, path)
 }
 
+// Slow skips a test under -short, which is how the race detector and the portable path are run.
+func Slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
+}
+
 // Own returns a path in the project's testdata.
 func Own(path string) string {
 	_, file, _, _ := runtime.Caller(0)

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/suite"
 )
 
@@ -86,7 +87,7 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 	left.Store(&b)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
-	next := make(chan struct{})
+	task, next := progress.Begin(ctx, "writing the report", len(order)), make(chan struct{})
 	close(next)
 	for _, i := range order {
 		c, turn, done := &result.Cases[i], next, make(chan struct{})
@@ -117,6 +118,7 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 				left.Store(&b)
 			}
 			err := writeCase(w, *c, approval(result.Approve, *c), e)
+			task.Advance(1)
 			close(done)
 			return err
 		})

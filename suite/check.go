@@ -25,7 +25,7 @@ func Check(ctx context.Context, path string, options Options) (Result, error) {
 	pendingDir := cmp.Or(options.Pending, s.dir)
 	entries := slices.DeleteFunc(s.entries, func(e entry) bool { return !options.Shard.Has(e.name) })
 	const atOnce = 4 // a case uses every thread for most of its time
-	cases, err := options.each(ctx, len(entries), atOnce, func(i int) (CaseResult, error) {
+	cases, err := each(ctx, len(entries), atOnce, func(i int) (CaseResult, error) {
 		c, err := options.check(ctx, entries[i], pendingDir)
 		if err != nil {
 			err = fmt.Errorf("case %s: %w", entries[i].name, err)

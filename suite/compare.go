@@ -43,7 +43,7 @@ func Compare(ctx context.Context, goldenDir, actualDir string, options Options) 
 		return Result{}, err
 	}
 	const atOnce = 16
-	cases, err := options.each(ctx, len(pairs), atOnce, func(i int) (CaseResult, error) { return options.compare(&pairs[i]) })
+	cases, err := each(ctx, len(pairs), atOnce, func(i int) (CaseResult, error) { return options.compare(&pairs[i]) })
 	if err == nil {
 		err = options.explainPairs(ctx, pairs, cases)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/scene"
 )
 
@@ -32,23 +33,34 @@ func worstChanged(cases []CaseResult) (order []int) {
 
 // explainCases diagnoses the worst sweeps among the entries' results.
 func (o *Options) explainCases(ctx context.Context, entries []entry, cases []CaseResult) error {
-	left := o.Diagnose
-	for _, i := range worstChanged(cases) {
-		if left <= 0 {
-			break
+	examiners := map[int]*diagnose.Examiner{}
+	order := slices.DeleteFunc(worstChanged(cases), func(i int) bool {
+		if len(examiners) >= o.Diagnose {
+			return true
 		}
 		intended, err := scene.Load(entries[i].file) // an override is what is to be found
 		if err != nil {
-			continue // only the overrides make it a case
+			return true // only the overrides make it a case
 		}
 		examiner, err := diagnose.NewExaminer(intended)
-		if err != nil {
-			continue // it is no plain sweep
+		if err == nil {
+			examiners[i] = examiner
 		}
-		left--
-		if cases[i].Diagnosis, err = o.explainCase(ctx, examiner, entries[i], cases[i].Judgements[0]); err != nil {
+		return err != nil // it is no plain sweep
+	})
+	return explainEach(ctx, cases, order, func(i int) (*diagnose.Diagnosis, error) {
+		defer delete(examiners, i) // with all that it has baked
+		return o.explainCase(ctx, examiners[i], entries[i], cases[i].Judgements[0])
+	})
+}
+
+func explainEach(ctx context.Context, cases []CaseResult, order []int, explain func(i int) (*diagnose.Diagnosis, error)) (err error) {
+	task := progress.Begin(ctx, "diagnosing", len(order))
+	for _, i := range order {
+		if cases[i].Diagnosis, err = explain(i); err != nil && !errors.Is(err, diagnose.ErrGoldenIsNotTheSweep) {
 			return err
 		}
+		task.Advance(1)
 	}
 	return nil
 }
@@ -66,7 +78,7 @@ func (o *Options) explainCase(ctx context.Context, examiner *diagnose.Examiner, 
 		d, err = examiner.Diagnose(ctx, picture)
 	}
 	// An unknown cause with no fit asks whether the panorama and the camera are right, which here they are.
-	if errors.Is(err, diagnose.ErrGoldenIsNotTheSweep) || err == nil && d.Engine == "" && len(d.Faults) < 2 {
+	if err == nil && d.Engine == "" && len(d.Faults) < 2 {
 		return nil, nil
 	}
 	return d, err
@@ -83,14 +95,11 @@ func (o *Options) explainPairs(ctx context.Context, pairs []pair, cases []CaseRe
 		}
 	}
 	order := append(plain, framed...)
-	for _, i := range order[:max(0, min(o.Diagnose, len(order)))] {
-		want, got, wantErr, err := pairs[i].load()
-		if err = cmp.Or(err, wantErr); err == nil {
-			cases[i].Diagnosis, err = o.Examiner.DiagnoseChange(ctx, want, got)
+	return explainEach(ctx, cases, order[:max(0, min(o.Diagnose, len(order)))], func(i int) (*diagnose.Diagnosis, error) {
+		want, got, wantErr, gotErr := pairs[i].load()
+		if err := cmp.Or(wantErr, gotErr); err != nil {
+			return nil, err
 		}
-		if err != nil && !errors.Is(err, diagnose.ErrGoldenIsNotTheSweep) {
-			return err
-		}
-	}
-	return nil
+		return o.Examiner.DiagnoseChange(ctx, want, got)
+	})
 }

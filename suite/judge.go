@@ -7,11 +7,11 @@ import (
 	"image"
 	"io/fs"
 	"runtime"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/internal/store"
 )
 
@@ -50,22 +50,20 @@ func (t target) unscored(problem string) Judgement {
 }
 
 // each judges n cases in parallel, but only so many at once, to bound the memory. An error stops it.
-func (o *Options) each(ctx context.Context, n, atOnce int, judge func(i int) (CaseResult, error)) ([]CaseResult, error) {
-	cases, done := make([]CaseResult, n), 0
-	var counting sync.Mutex
+func each(ctx context.Context, n, atOnce int, judge func(i int) (CaseResult, error)) ([]CaseResult, error) {
+	cases, task := make([]CaseResult, n), progress.Begin(ctx, "judging", n)
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(min(atOnce, runtime.GOMAXPROCS(0)))
-	o.Progress(0, n)
 	for i := 0; i < n && running.Err() == nil; i++ {
 		group.Go(func() (err error) {
+			if running.Err() != nil { // it was cancelled while this waited its turn
+				return nil
+			}
 			cases[i], err = judge(i)
 			for k := range cases[i].Judgements {
 				cases[i].Judgements[k].trim()
 			}
-			counting.Lock()
-			defer counting.Unlock()
-			done++
-			o.Progress(done, n)
+			task.Advance(1)
 			return err
 		})
 	}

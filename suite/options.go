@@ -17,12 +17,11 @@ import (
 
 // Options say how a suite is judged. The zero value judges everything, and changes no golden.
 type Options struct {
-	Policy   *golden.Policy // the rules for goldens, but not for references; may be nil
-	Shard    Shard
-	Update   bool                  // rewrite the goldens that fail or are missing, and never a reference
-	Prune    bool                  // delete the goldens that have no case, or no picture
-	Pending  string                // where failing and new pictures wait for approval; Check's default is beside their goldens
-	Progress func(done, total int) // may be nil; it is called by one goroutine at a time
+	Policy  *golden.Policy // the rules for goldens, but not for references; may be nil
+	Shard   Shard
+	Update  bool   // rewrite the goldens that fail or are missing, and never a reference
+	Prune   bool   // delete the goldens that have no case, or no picture
+	Pending string // where failing and new pictures wait for approval; Check's default is beside their goldens
 	// Artifacts is a directory for the failing pictures that are in no other file. Compare passes over it.
 	Artifacts string
 	// Diagnose is how many changed sweeps are given a cause, the worst first. Each takes about a second.
@@ -50,9 +49,6 @@ func (o *Options) ready() (err error) {
 	}
 	if o.Renderer == nil {
 		o.Renderer = new(scene.Renderer)
-	}
-	if o.Progress == nil {
-		o.Progress = func(done, total int) {}
 	}
 	if o.Examiner == nil {
 		if o.Examiner, err = diagnose.NewExaminer(scene.Default()); err != nil {

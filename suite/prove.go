@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/scene"
 )
@@ -49,11 +50,12 @@ func Prove(ctx context.Context, path string, options Options) (Proof, error) {
 		proof.Faults = append(proof.Faults, Trial{Fault: fault.Name})
 	}
 	slices.SortStableFunc(s.entries, func(a, b entry) int { return cmp.Compare(cost(a.scene), cost(b.scene)) })
-	for i, e := range s.entries {
-		options.Progress(i, len(s.entries))
+	task := progress.Begin(ctx, "trying faults", len(s.entries))
+	for _, e := range s.entries {
 		if err := options.try(ctx, e, proof.Faults); err != nil {
 			return Proof{}, fmt.Errorf("case %s: %w", e.name, err)
 		}
+		task.Advance(1)
 	}
 	for _, trial := range proof.Faults {
 		if trial.Caught {

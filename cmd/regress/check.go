@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/suite"
@@ -20,8 +22,8 @@ func checkCommand() *cobra.Command {
 	overrides := addOverrides(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		g.Overrides = overrides()
-		result, err := withProgress(g.Options, func(options suite.Options) (suite.Result, error) {
-			return suite.Check(cmd.Context(), optional(args, suite.Find(".")), options)
+		result, err := withProgress(cmd.Context(), func(ctx context.Context) (suite.Result, error) {
+			return suite.Check(ctx, optional(args, suite.Find(".")), g.Options)
 		})
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 
@@ -36,8 +37,8 @@ func compareCommand() *cobra.Command {
 		if goldens != directory && actuals != directory {
 			return comparePair(cmd, g, args[0], args[1])
 		}
-		result, err := withProgress(g.Options, func(options suite.Options) (suite.Result, error) {
-			return suite.Compare(cmd.Context(), args[0], args[1], options)
+		result, err := withProgress(cmd.Context(), func(ctx context.Context) (suite.Result, error) {
+			return suite.Compare(ctx, args[0], args[1], g.Options)
 		})
 		if err != nil {
 			return err

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"image"
 	"io"
-	"os"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/config"
@@ -73,7 +70,13 @@ func (g *gate) write(cmd *cobra.Command, result suite.Result) error {
 	if g.Artifacts == "" {
 		return nil
 	}
-	return report.Write(cmd.Context(), g.Artifacts, result)
+	return writeReport(cmd, g.Artifacts, result)
+}
+
+func writeReport(cmd *cobra.Command, dir string, result suite.Result) error {
+	ctx, hide := showProgress(cmd.Context())
+	defer hide()
+	return report.Write(ctx, dir, result)
 }
 
 // conclude writes and prints a result. A broken case is an error, once the others have been told.
@@ -83,17 +86,4 @@ func (g *gate) conclude(cmd *cobra.Command, result suite.Result) error {
 	}
 	err := conclude(cmd, result, report.Suite(result), result.Pass)
 	return cmp.Or(result.Err(), err)
-}
-
-// withProgress runs a job with a bar on stderr, if that is a terminal.
-func withProgress[T any](options suite.Options, job func(suite.Options) (T, error)) (T, error) {
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount())
-		defer bar.Clear()
-		options.Progress = func(done, total int) {
-			bar.ChangeMax(total)
-			bar.Set(min(done, total-1)) // a finished bar cannot be cleared
-		}
-	}
-	return job(options)
 }

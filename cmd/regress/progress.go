@@ -1,14 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"github.com/regress/regress/internal/progress"
@@ -29,25 +29,39 @@ func showProgress(ctx context.Context) (_ context.Context, hide func()) {
 	}
 }
 
-// drawProgress redraws one line until ctx ends, and then erases it. Quick work shows nothing.
+// withProgress runs a job that prints nothing, with its tasks shown.
+func withProgress[T any](ctx context.Context, job func(context.Context) (T, error)) (T, error) {
+	ctx, hide := showProgress(ctx)
+	defer hide()
+	return job(ctx)
+}
+
+// drawProgress keeps a bar for the task in hand until ctx ends, and then erases it. Quick work shows nothing.
 func drawProgress(ctx context.Context, w io.Writer, meter *progress.Meter) {
-	const interval, barLength = 250 * time.Millisecond, 20
-	start, width := time.Now(), 0
-	for ticks := time.Tick(interval); ; {
+	var bar *progressbar.ProgressBar
+	erase := func() {
+		if bar != nil {
+			bar.Clear()
+		}
+	}
+	defer erase()
+	for ticks, shown := time.Tick(250*time.Millisecond), ""; ; {
 		select {
-		case <-ticks:
-			line, done, total := meter.Read()
-			if total > 0 {
-				line += fmt.Sprintf(" %3d%% |%-*s|", 100*done/total, barLength, strings.Repeat("#", barLength*done/total))
-			}
-			line += fmt.Sprintf(" %.0fs", time.Since(start).Seconds())
-			width = max(width, len(line))
-			fmt.Fprintf(w, "\r%-*s", width, line)
 		case <-ctx.Done():
-			if width > 0 {
-				fmt.Fprintf(w, "\r%*s\r", width+len("^C"), "")
-			}
 			return
+		case <-ticks:
+		}
+		name, done, total := meter.Read()
+		if name != shown {
+			erase()
+			const spinner = -1
+			shown, bar = name, progressbar.NewOptions(cmp.Or(total, spinner), progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(name),
+				progressbar.OptionSetWidth(20), progressbar.OptionSetSpinnerChangeInterval(0))
+		}
+		if total > 0 {
+			bar.Set(min(done, total-1)) // a finished bar cannot be cleared
+		} else if bar != nil {
+			bar.Add(1)
 		}
 	}
 }

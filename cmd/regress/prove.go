@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -23,8 +25,8 @@ func proveCommand() *cobra.Command {
 		if level := options.Policy.Level; level != nil && *level == golden.Exact {
 			return errors.New("an exact golden catches any change, so that level proves nothing")
 		}
-		proof, err := withProgress(options, func(options suite.Options) (suite.Proof, error) {
-			return suite.Prove(cmd.Context(), optional(args, suite.Find(".")), options)
+		proof, err := withProgress(cmd.Context(), func(ctx context.Context) (suite.Proof, error) {
+			return suite.Prove(ctx, optional(args, suite.Find(".")), options)
 		})
 		if err != nil {
 			return err

@@ -34,7 +34,7 @@ func reportCommand() *cobra.Command {
 			return files.Stream(path, func(w io.Writer) error { return write(w, result) })
 		}
 		if err = cmp.Or(save(*junit, report.JUnit), save(*markdown, report.Markdown)); err == nil && *dir != "" {
-			err = report.Write(cmd.Context(), *dir, result)
+			err = writeReport(cmd, *dir, result)
 		}
 		if err != nil {
 			return err

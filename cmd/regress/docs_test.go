@@ -71,7 +71,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 func follow(t *testing.T, dir, exchange string) {
 	lines := strings.Split(strings.TrimSpace(exchange), "\n")
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", lines[0])
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CHECKOUT="+checkout, "SHOTS="+testenv.Own("shots/three/terrace"), "GOPROXY=off", "GOFLAGS=-vet=off")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CHECKOUT="+checkout, "SHOTS="+testenv.Own("shots/three/terrace"), "GOPROXY=off")
 	out, _ := cmd.CombinedOutput()
 	want := 0
 	if m := statusComment.FindStringSubmatch(lines[0]); m != nil {

@@ -24,11 +24,10 @@ func TestGoTest(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/go",
 		Setup: func(env *testscript.Env) error {
-			for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
+			for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOFLAGS"} {
 				env.Setenv(name, strings.TrimSpace(string(testenv.Must(exec.Command("go", "env", name).Output()))))
 			}
 			env.Setenv("GOPROXY", "off")
-			env.Setenv("GOFLAGS", "-vet=off")
 			env.Setenv("MODULE", checkout)
 			return nil
 		},

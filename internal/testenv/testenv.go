@@ -7,7 +7,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,14 +18,14 @@ import (
 // people's files and the full captures. It skips the test if that is unset.
 func Data(t testing.TB, path string) string {
 	t.Helper()
-	root := os.Getenv("REGRESS_DATA")
-	if root == "" {
+	dir := os.Getenv("REGRESS_DATA")
+	if dir == "" {
 		t.Skip("REGRESS_DATA is not set")
 	}
-	return filepath.Join(root, path)
+	return filepath.Join(dir, path)
 }
 
-// Slow skips a test under -short, which is how the race detector and the portable path are run.
+// Slow skips a test under -short.
 func Slow(t *testing.T) {
 	t.Helper()
 	if testing.Short() {
@@ -34,11 +33,20 @@ func Slow(t *testing.T) {
 	}
 }
 
+// root is the checkout. A test starts in its package's directory, and may leave it.
+var root = func() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "testdata", "standard.toml")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
+
 // Own returns a path in the project's testdata.
-func Own(path string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "testdata", path)
-}
+func Own(path string) string { return filepath.Join(root, "testdata", path) }
 
 // Captures runs a test on the project's captures, and on the full set if there is one.
 func Captures(t *testing.T, test func(t *testing.T, dir string)) {

@@ -3,12 +3,15 @@ package scene
 import (
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"testing"
 
+	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
 )
 
 // TestEveryPresetAndProfileGivesTheSameBytes means something when .ci/run repeats it on other targets.
@@ -22,9 +25,13 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 		sum := sha256.Sum256(append(light.Levels[0], testenv.Must(frame.Picture(t.Context())).Pix...))
 		digests = append(digests, fmt.Sprintf("%s %x", name, sum[:8]))
 	}
+	sky := filepath.Join(t.TempDir(), "sky.exr") // small, since an emulator is slow
+	testenv.Must(0, texture.Save(sky, testenv.Must(texture.New(texture.Format{Layout: texture.RGB32F}, []*texture.Image{texture.Paint(64, 32, func(x, y int) vec.Vec4 {
+		return vec.V4(float32(x%7)/7, float32(y%5)/3, 100/float32(1+(x-20)*(x-20)*y), 1)
+	})}))))
 	small := func(engine pbr.Engine) Case {
 		c := Default()
-		c.Engine, c.Sweep.Segments = engine.Resized(32), 12
+		c.Env, c.Engine, c.Sweep.Segments = sky, engine.Resized(16), 12
 		c.Engine.DFG.Size = 8
 		return c
 	}
@@ -42,5 +49,15 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 		c.Curves.Tone = tone
 		add(fmt.Sprint("tone ", tone), c)
 	}
+	for kind := Floor; kind <= PanoramaWrap; kind++ {
+		add(fmt.Sprint("pattern ", kind), testenv.Must(Load("", Set("scene", kind.String()))))
+	}
+	model := small(pbr.Engines()[0])
+	model.Env, model.Model, model.Sky = Terrace, testenv.Own("models/swatches.gltf"), true
+	add("model", model)
+
+	shots := testenv.Own("shots/three/terrace")
+	verdict := testenv.Must(golden.Judge(testenv.Must(golden.Load(shots+"/healthy.png")), testenv.Must(golden.Load(shots+"/mip-nearest.png")), golden.Rules{}))
+	digests = append(digests, fmt.Sprint("verdict ", verdict.Score, verdict.Margin))
 	testenv.Listing(t, "testdata/digests.txt", digests)
 }

@@ -86,7 +86,9 @@ func (o *Options) load(ctx context.Context, path string, level golden.Level) (*s
 
 // list returns the case files at path, and a suite in which every golden is unused so far.
 func (o *Options) list(ctx context.Context, path string) (s *suite, cases []string, err error) {
-	if info, err := os.Stat(path); err != nil {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && filepath.Base(path) == "testdata" {
+		return nil, nil, fmt.Errorf("%w; regress init starts a suite", files.Error(path, err))
+	} else if err != nil {
 		return nil, nil, files.Error(path, err)
 	} else if !info.IsDir() {
 		return &suite{dir: filepath.Dir(path)}, []string{filepath.Base(path)}, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"image"
 	"slices"
 
 	"github.com/regress/regress/diagnose"
@@ -33,21 +34,20 @@ func worstChanged(cases []CaseResult) (order []int) {
 
 // explainCases diagnoses the worst sweeps among the entries' results.
 func (o *Options) explainCases(ctx context.Context, entries []entry, cases []CaseResult) error {
+	var order []int
 	examiners := map[int]*diagnose.Examiner{}
-	order := slices.DeleteFunc(worstChanged(cases), func(i int) bool {
-		if len(examiners) >= o.Diagnose {
-			return true
+	for _, i := range worstChanged(cases) {
+		if len(order) >= o.Diagnose {
+			break
 		}
 		intended, err := scene.Load(entries[i].file) // an override is what is to be found
 		if err != nil {
-			return true // only the overrides make it a case
+			continue // only the overrides make it a case
 		}
-		examiner, err := diagnose.NewExaminer(intended)
-		if err == nil {
-			examiners[i] = examiner
+		if examiner, err := diagnose.NewExaminer(intended); err == nil { // it is a plain sweep
+			order, examiners[i] = append(order, i), examiner
 		}
-		return err != nil // it is no plain sweep
-	})
+	}
 	return explainEach(ctx, cases, order, func(i int) (*diagnose.Diagnosis, error) {
 		defer delete(examiners, i) // with all that it has baked
 		return o.explainCase(ctx, examiners[i], entries[i], cases[i].Judgements[0])
@@ -72,7 +72,11 @@ func (o *Options) explainCase(ctx context.Context, examiner *diagnose.Examiner, 
 	if err != nil {
 		return nil, err
 	}
-	if good, loadErr := golden.Load(first.File); loadErr == nil && first.Against == Golden && !first.Pass {
+	var good image.Image
+	if first.Against == Golden && !first.Pass {
+		good, _ = golden.Load(first.File) // the judgement has said so, if it cannot be read
+	}
+	if good != nil {
 		d, err = examiner.DiagnoseChange(ctx, good, picture)
 	} else {
 		d, err = examiner.Diagnose(ctx, picture)

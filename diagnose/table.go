@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -14,6 +15,29 @@ type TableAudit struct {
 	Fits  bool    `json:"fits"`
 	Error float32 `json:"rms_error"` // of red and green, from the nearest table that was tried
 	*TableLayout
+	// Curve is "srgb-encoded" or "srgb-decoded" if the stored values fit only once that is undone.
+	Curve string `json:"curve,omitempty"`
+	// ReadThroughSRGB says that the format is an sRGB one, so that a GPU decodes the stored values.
+	ReadThroughSRGB bool `json:"read_through_srgb,omitempty"`
+}
+
+// Findings returns a warning if a shader would not get the table's true values.
+func (a *TableAudit) Findings() []sampler.Finding {
+	warning := sampler.Finding{Name: "dfg-in-srgb"}
+	switch {
+	case a.Curve == srgbDecoded:
+		warning.Message = "the values have been decoded as if they were sRGB colour: they fit once the sRGB curve is applied"
+		warning.Fix = "make the table again, and load and convert it as linear data"
+	case a.Curve == srgbEncoded && !a.ReadThroughSRGB:
+		warning.Message = "the values are encoded as sRGB: they fit once that curve is undone"
+		warning.Fix = "write the table with no colour transform, or read it through an sRGB format"
+	case a.Fits && a.Curve == "" && a.ReadThroughSRGB:
+		warning.Message = "the values are linear, but the format is sRGB, so a GPU will decode them"
+		warning.Fix = "store or view the table in a linear format"
+	default:
+		return nil
+	}
+	return []sampler.Finding{warning}
 }
 
 // A TableLayout is how a table that fits is to be read.
@@ -76,6 +100,21 @@ func CouldBeTable(t *texture.Texture) bool {
 	return t.Surfaces(0) == 1 && t.Width == t.Height && t.Width >= 8 && t.Width <= 1024 && t.Format.Precision() >= texture.Half
 }
 
+const (
+	srgbEncoded = "srgb-encoded"
+	srgbDecoded = "srgb-decoded"
+)
+
+// tableCurves are what may have been done to a table's values, each with its inverse. The first is nothing.
+var tableCurves = []struct {
+	name string
+	undo func(vec.Vec4) vec.Vec4
+}{
+	{"", func(p vec.Vec4) vec.Vec4 { return p }},
+	{srgbEncoded, texture.SRGB.DecodeColor},
+	{srgbDecoded, texture.SRGB.EncodeColor},
+}
+
 // AuditTable finds the conventions under which a texture is nearest to a DFG table.
 func AuditTable(t *texture.Texture) (*TableAudit, error) {
 	if t.Surfaces(0) != 1 {
@@ -83,30 +122,58 @@ func AuditTable(t *texture.Texture) (*TableAudit, error) {
 	}
 	// A table is data, whatever a picture's label says.
 	img := t.Surface(0, 0).Decode(texture.Rules{Stored: t.Format.Packing == texture.Unpacked})
-	size := min(max(min(t.Width, t.Height), 4), tableSamples)
-	var best TableLayout
-	least := float32(math.MaxFloat32)
+	known, err := bakeTables(min(max(min(t.Width, t.Height), 4), tableSamples))
+	if err != nil {
+		return nil, err
+	}
+	nearest := float32(math.MaxFloat32)
+	for _, curve := range tableCurves {
+		layout, rms := fitLayout(img.Map(curve.undo), known)
+		if rms <= tableFits {
+			decoded := t.Label == texture.Binding && t.Format.SRGB
+			return &TableAudit{Fits: true, Error: rms, TableLayout: &layout, Curve: curve.name, ReadThroughSRGB: decoded}, nil
+		}
+		nearest = min(nearest, rms)
+	}
+	return &TableAudit{Error: rounded(nearest)}, nil
+}
+
+// A knownTable is one of ours, in the layout of pbr.Table.
+type knownTable struct {
+	geometry pbr.Geometry
+	texels   *texture.Image
+}
+
+func bakeTables(size int) ([]knownTable, error) {
+	var all []knownTable
 	for _, geometry := range []pbr.Geometry{pbr.Correlated, pbr.Separable, pbr.Schlick} {
 		baked, err := pbr.Table{Geometry: geometry, Size: size}.Bake()
 		if err != nil {
 			return nil, err
 		}
-		want := baked.Surface(0, 0).Decode(texture.Rules{})
-		for i := range 16 {
+		all = append(all, knownTable{geometry, baked.Surface(0, 0).Decode(texture.Rules{})})
+	}
+	return all, nil
+}
+
+// fitLayout returns the layout in which a picture is nearest to a known table, and its RMS error.
+func fitLayout(img *texture.Image, known []knownTable) (best TableLayout, least float32) {
+	least = math.MaxFloat32
+	for _, want := range known {
+		for i := range 16 { // each bit is one of the axes' four choices
 			axes := tableAxes{i&1 != 0, i&2 != 0, i&4 != 0, i&8 != 0}
-			got := axes.resample(img, size)
+			got := axes.resample(img, want.texels.Width)
 			for _, pair := range channelPairs {
-				if e := tableError(got, want, pair); e < least {
-					least, best = e, TableLayout{Channels: "(" + pair[0].name + ", " + pair[1].name + ")", Geometry: geometry.String()}
+				if rms := tableError(got, want.texels, pair); rms < least {
+					least = rms
 					best.Across, best.Down = axes.names()
+					best.Channels = "(" + pair[0].name + ", " + pair[1].name + ")"
+					best.Geometry = want.geometry.String()
 				}
 			}
 		}
 	}
-	if least > tableFits {
-		return &TableAudit{Error: rounded(least)}, nil
-	}
-	return &TableAudit{Fits: true, Error: least, TableLayout: &best}, nil
+	return best, least
 }
 
 // resample returns a table in the layout of pbr.Table, read bilinearly as a shader would.

@@ -45,3 +45,28 @@ func TestOtherPicturesAreNotTables(t *testing.T) {
 		}
 	}
 }
+
+func TestAuditSeesThroughAnSRGBCurve(t *testing.T) {
+	table := testenv.Must(pbr.Table{Size: 48}.Bake()).Surface(0, 0).Decode(texture.Rules{})
+	store := func(layout texture.Layout, img *texture.Image) *texture.Texture {
+		return testenv.Must(texture.New(texture.Format{Layout: layout}, []*texture.Image{img}))
+	}
+	encoded := store(texture.RGBA8, table.Map(texture.SRGB.EncodeColor))
+	for name, c := range map[string]struct {
+		table    *texture.Texture
+		curve    string
+		warnings int
+	}{
+		"linear":                    {store(texture.RGBA8, table), "", 0},
+		"linear in an sRGB format":  {store(texture.RGBA8, table).As(true), "", 1},
+		"encoded":                   {encoded, "srgb-encoded", 1},
+		"encoded in an sRGB format": {encoded.As(true), "srgb-encoded", 0},
+		"encoded with gamma 2.2":    {store(texture.RGBA8, table.Map(texture.Gamma22.EncodeColor)), "srgb-encoded", 1},
+		"decoded":                   {store(texture.RGB32F, table.Map(texture.SRGB.DecodeColor)), "srgb-decoded", 1},
+	} {
+		a := testenv.Must(AuditTable(c.table))
+		if !a.Fits || a.Curve != c.curve || a.Channels != "(A, B)" || len(a.Findings()) != c.warnings {
+			t.Errorf("%s: got %+v, %+v and %v", name, a, a.TableLayout, a.Findings())
+		}
+	}
+}

@@ -91,6 +91,9 @@ func inspectCommand() *cobra.Command {
 		if cube != nil {
 			facts.Warnings = append(facts.Warnings, cube.Findings...)
 		}
+		if table != nil {
+			facts.Warnings = append(facts.Warnings, table.Findings()...)
+		}
 		return conclude(cmd, struct {
 			diagnose.Inspection
 			Plan []string `json:"plan,omitempty"`

@@ -40,6 +40,7 @@ var engines = []Engine{
 		Name: "godot-3", Summary: "Godot 3.6: linear at both ends",
 		Cube: Cube{Size: 128, Levels: 6}, ReadPower: 1, Horizon: true,
 		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, Fresnel: FresnelRough, BlendF0: true, Diffuse: DiffuseMap, Layer: LayerFresnel, BottomUp: true,
+		OwnTurn: -90,
 	},
 	godot4,
 	godot4.variant("godot-4.0-beta7", "Godot 4.0 to beta 7: baked at t² but read linearly, so too sharp", func(e *Engine) {
@@ -79,7 +80,7 @@ var engines = []Engine{
 	{
 		Name: "galacean-1.6", Summary: "Galacean 1.6; its baker is unverified",
 		Cube: Cube{Size: 128, Levels: 8}, LevelsFollowSize: true, ReadPower: 1, MinRoughness: 0.045,
-		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, BlendF0: true, Layer: LayerConstant, BottomUp: true,
+		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, BlendF0: true, Layer: LayerConstant, BottomUp: true, OwnTurn: 180,
 	},
 	{
 		Name: "unity-urp", Summary: "Unity's universal pipeline; its baker and diffuse source are unverified",
@@ -90,6 +91,7 @@ var engines = []Engine{
 		Name: "khronos", Summary: "the glTF sample viewer 1.1, without its tone curve",
 		Cube: Cube{Size: 256, Levels: 5}, ReadPower: 1,
 		DFG: Table{Size: 128}, Fresnel: FresnelRough, Scattering: FdezScattering, Diffuse: DiffuseMap, Layer: LayerDielectric, Resolve: ResolveEncoded, BottomUp: true,
+		OwnTurn: -90,
 	},
 	standard.variant("ground-truth", "glTF's BRDF, integrated at each pixel", func(e *Engine) {
 		e.Integral, e.SampleShading, e.Supersample = IntegrateGLTF, false, 2

@@ -1,0 +1,63 @@
+package change
+
+import (
+	"fmt"
+	"slices"
+)
+
+// blank finds a shot of one colour, under a HUD at most.
+func (s *survey) blank() (Cause, bool) {
+	all := slices.Concat(s.changed, s.kept)
+	shot := func(one *sample) pixel { return one.shot.shown() }
+	fill := commonest(s.changed, shot)
+	filled := shareOf(all, shot, fill)
+	if len(s.changed) == 0 || shareOf(s.changed, shot, fill) < blankChanged || filled < blankUnderHUD {
+		return Cause{}, false
+	}
+	// On a plain page, whatever is left shows that something was drawn.
+	wasFilled := shareOf(all, unchanged, fill)
+	if 1-filled > float64(blankRemnant*(1-wasFilled)) || wasFilled > 0.5 && filled < 1 {
+		return Cause{}, false
+	}
+	// One flat colour for another is a change of colour, unless it is what a cleared target holds.
+	wasFlat := shareOf(all, unchanged, commonest(all, unchanged)) == 1
+	if wasFlat && fill != (pixel{}) && fill != (pixel{3: white}) {
+		return Cause{}, false
+	}
+	evidence := fmt.Sprintf("%.0f%% of the shot is that one colour, and %.0f%% of the golden", 100*filled, 100*wasFilled)
+	return Cause{Name: Blank, Detail: "all " + fill.String(), Evidence: evidence}, true
+}
+
+func (p pixel) String() string {
+	switch p[3] {
+	case 0:
+		return "transparent"
+	case white:
+		return fmt.Sprintf("#%02x%02x%02x", p[0], p[1], p[2])
+	}
+	return fmt.Sprintf("#%02x%02x%02x%02x", p[0], p[1], p[2], p[3])
+}
+
+// commonest returns the colour with the most weight.
+func commonest(samples []sample, colour prediction) (best pixel) {
+	weights := map[pixel]int{}
+	for i := range samples {
+		c := colour(&samples[i])
+		weights[c] += samples[i].weight
+		if weights[c] > weights[best] {
+			best = c
+		}
+	}
+	return best
+}
+
+// shareOf returns how much of some samples has a given colour.
+func shareOf(samples []sample, colour prediction, given pixel) float64 {
+	weight := 0
+	for i := range samples {
+		if distance(colour(&samples[i]), given) <= rounding {
+			weight += samples[i].weight
+		}
+	}
+	return share(weight, weightOf(samples))
+}

@@ -1,0 +1,49 @@
+package change
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/regress/regress/vec"
+)
+
+// Describe says in a sentence what was measured of the difference between two pictures. It guesses no cause.
+func Describe(golden, shot image.Image) string {
+	if golden.Bounds().Size() != shot.Bounds().Size() || golden.Bounds().Empty() {
+		return otherSize(golden, shot).Evidence
+	}
+	return describe(golden, shot, nil)
+}
+
+func describe(golden, shot image.Image, ignore []image.Rectangle) string {
+	for _, p := range viewsOf(golden, shot, ignore) {
+		if s := p.survey(); len(s.changed) > 0 {
+			return s.describe()
+		}
+	}
+	return fmt.Sprintf("next to none of the picture differs by more than %d codes of 255", rounding)
+}
+
+func (s *survey) describe() string {
+	var size int
+	var drift [4]int
+	for _, one := range s.changed {
+		golden, shot := one.golden.shown(), one.shot.shown()
+		size += one.weight * distance(golden, shot)
+		for c := range drift {
+			drift[c] += one.weight * (int(shot[c]) - int(golden[c]))
+		}
+	}
+	weight := weightOf(s.changed)
+	text := fmt.Sprintf("%.3g%% of the picture changed, within %v, by %.0f codes on average",
+		100*s.extent, Box{Rectangle: s.changedBounds()}, share(size, weight))
+	text += fmt.Sprintf("; there red moved by %+.1f, green by %+.1f and blue by %+.1f",
+		share(drift[0], weight), share(drift[1], weight), share(drift[2], weight))
+	if drift[3] != 0 {
+		text += fmt.Sprintf(", and alpha by %+.1f", share(drift[3], weight))
+	}
+	if d := s.detail(); d.edged > 0 {
+		text += fmt.Sprintf("; fine detail is %.2f times what it was", vec.Exp2(d.edges))
+	}
+	return text
+}

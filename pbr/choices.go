@@ -1,6 +1,11 @@
 package pbr
 
-import "github.com/regress/regress/internal/enum"
+import (
+	"fmt"
+
+	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/internal/enum"
+)
 
 // An Integral is a BRDF to integrate at each pixel.
 type Integral uint8
@@ -70,6 +75,27 @@ func (f Fresnel) String() string { return fresnelNames.Name(f) }
 // UnmarshalText reads a name.
 func (f *Fresnel) UnmarshalText(text []byte) error { return fresnelNames.Parse(f, text) }
 
+// A Reflectance is a dielectric's at normal incidence. It is held as its excess over the usual 0.04,
+// so that the zero value is right.
+type Reflectance float32
+
+func (r Reflectance) value() float32 { return dielectricF0 + float32(r) }
+
+func (r Reflectance) String() string { return fmt.Sprintf("%.4g", r.value()) }
+
+// UnmarshalText reads a number from 0 to 1.
+func (r *Reflectance) UnmarshalText(text []byte) error {
+	f0, err := config.Number(string(text))
+	if err != nil {
+		return err
+	}
+	if f0 < 0 || f0 > 1 {
+		return fmt.Errorf("%g is outside the range 0 to 1", f0)
+	}
+	*r = Reflectance(float32(f0) - dielectricF0)
+	return nil
+}
+
 // F90 is the reflectance at grazing angles.
 type F90 uint8
 
@@ -77,9 +103,11 @@ const (
 	F90One         F90 = iota
 	F90Dark            // saturate(50 F0.g)
 	F90DarkOrMetal     // the same, but at least metallic
+	F90F0              // F0 itself, so that there is no Fresnel effect
+	F90Zero            // the table's second term is left out
 )
 
-var f90Names = enum.Names[F90]{"one", "dark", "dark_or_metal"}
+var f90Names = enum.Names[F90]{"one", "dark", "dark_or_metal", "f0", "zero"}
 
 func (f F90) String() string { return f90Names.Name(f) }
 

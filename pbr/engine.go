@@ -8,6 +8,7 @@
 package pbr
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -48,8 +49,14 @@ type Engine struct {
 	Scattering  Scattering `key:"scattering"`
 	BlendF0     bool       `key:"blend_f0"` // one lobe with a blended F0, not a metal and a dielectric one
 
-	Diffuse Diffuse `key:"diffuse"`
-	Layer   Layer   `key:"layer"`
+	TransposedRead  bool        `key:"dfg_read_transposed"` // the shader reads the table at roughness across, and n·v down
+	F0              Reflectance `key:"f0"`                  // of dielectrics
+	NoSpecular      bool        `key:"no_specular"`
+	ReflectReversed bool        `key:"reflect_reversed"` // the shader has reflect(V, N) for reflect(-V, N)
+
+	Diffuse     Diffuse `key:"diffuse"`
+	DiffuseGain float32 `key:"diffuse_gain" range:"0 100" zero:"for no diffuse light, set ibl.diffuse to none"`
+	Layer       Layer   `key:"layer"`
 
 	// The picture.
 	SampleShading bool    `key:"sample_shading"`          // shade each MSAA sample apart
@@ -72,6 +79,14 @@ type Cube struct {
 	HarmonicsClamp float32         `key:"harmonics_clamp" range:"0 1e15"` // on the light that they see; 0 for none
 	Storage        texture.Format  `key:"storage"`                        // zero for 32-bit floats
 	Packing        texture.Packing `key:"packing"`
+
+	// SunLoss is the share of a small, bright light that the bake loses, by clipping it or by missing it.
+	// Below 0 it is a gain.
+	SunLoss       float32 `key:"sun_loss" range:"-4 1"`
+	RadianceClamp float32 `key:"radiance_clamp" range:"0 1e15"` // on the light that the levels see; 0 for none
+	Mips          Mips    `key:"mips"`
+	Source        Upload  `key:"source"` // of the panorama's cube, before it is filtered
+	Baked         Upload  `key:"baked"`  // of the filtered cubes
 }
 
 // Resized returns the engine with another size of cube, and the levels that it would have.
@@ -102,6 +117,9 @@ func (e Engine) Check() error {
 func (c Cube) check() error {
 	if err := config.Check(&c); err != nil {
 		return err
+	}
+	if c.Source.Overflow != 0 {
+		return errors.New("source.overflow: only finite light can be filtered; set baked.overflow")
 	}
 	if bits.OnesCount(uint(c.Size)) != 1 {
 		return fmt.Errorf("cube_size: %d is not a power of two", c.Size)

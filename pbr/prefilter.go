@@ -1,7 +1,6 @@
 package pbr
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -12,77 +11,6 @@ import (
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
-
-// An Environment is what is baked from a panorama.
-type Environment struct {
-	Radiance   *texture.Texture // a cube whose levels are ever rougher
-	Irradiance *texture.Texture // a small cube of irradiance/π
-	Harmonics  [3]span.Quadric  // irradiance/π in red, green and blue
-}
-
-// irradianceSize is ample, since irradiance is smooth.
-const irradianceSize = 16
-
-// leastSourceSize keeps a tiny cube from being filtered from a crude source.
-const leastSourceSize = 32
-
-// Bake prefilters an equirectangular panorama, a cube or a cross. Each level is the environment
-// averaged with weight D(h) (n·l), taking n = v. The average is summed over a
-// tree of lights rather than sampled, so it has no noise and keeps a sun's energy.
-func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment, error) {
-	if err := c.check(); err != nil {
-		return nil, err
-	}
-	source, err := c.project(ctx, panorama)
-	if err != nil {
-		return nil, err
-	}
-	tree := newLightTree(source)
-	env := &Environment{Harmonics: harmonics(tree)}
-	if most := c.HarmonicsClamp; most > 0 {
-		env.Harmonics = harmonics(newLightTree(mapFaces(source, func(p vec.Vec4) vec.Vec4 { return vec.V4(min(p.X, most), min(p.Y, most), min(p.Z, most), 1) })))
-	}
-	if env.Irradiance, err = texture.New(floats, prefilter(ctx, source, tree, irradianceSize, 1)); err != nil { // D is constant at roughness 1
-		return nil, err
-	}
-	if c.GammaMips {
-		source = mapFaces(source, texture.Gamma22.EncodeColor)
-		tree = newLightTree(source)
-	}
-	filter := func(size int, roughness float32) faces { return prefilter(ctx, source, tree, size, roughness) }
-	if c.Fast {
-		if filter, err = fastFilter(source); err != nil {
-			return nil, err
-		}
-	}
-	levels := make([]faces, c.Levels)
-	for level := range levels {
-		if levels[level] = filter(c.Size>>level, c.Roughness(level)); c.GammaMips {
-			levels[level] = mapFaces(levels[level], texture.Gamma22.DecodeColor)
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	format := cmp.Or(c.Storage, floats)
-	if c.Packing != texture.Unpacked {
-		format = texture.Format{Layout: texture.RGBA8, Packing: c.Packing}
-	}
-	env.Radiance, err = texture.New(format, levels...)
-	return env, err
-}
-
-func (c Cube) project(ctx context.Context, panorama *texture.Texture) (faces, error) {
-	size := max(c.Size, leastSourceSize)
-	if c.PointSampled && panorama.Surfaces(0) == 1 {
-		if _, notCube := panorama.Cube(); notCube != nil {
-			return pointSample(panorama.Surface(0, 0), size)
-		}
-	}
-	return project(ctx, panorama, size)
-}
-
-var floats = texture.Format{Layout: texture.RGB32F}
 
 func mapFaces(cube faces, f func(vec.Vec4) vec.Vec4) faces {
 	out := make(faces, len(cube))

@@ -18,7 +18,9 @@ type reflection struct {
 func (r *reflection) shares(specular, diffuse *span.Vec3) {
 	e, stack := r.engine, r.stack
 	defer stack.Release(stack.Mark())
-	glass, blended, dielectric, through := stack.Vec3().Set(vec.V3(dielectricF0, dielectricF0, dielectricF0)), stack.Vec3(), stack.Float(), stack.Float()
+	f0 := e.F0.value()
+	glass, blended := stack.Vec3().Set(vec.V3(f0, f0, f0)), stack.Vec3()
+	dielectric, through := stack.Float(), stack.Float()
 	blended.Lerp(glass, r.BaseColor, r.Metallic)
 	r.findAB(blended)
 	r.scatter(r.single(dielectric, r.fresnel(through, glass, 0)), &glass[0])
@@ -45,6 +47,12 @@ func (r *reflection) shares(specular, diffuse *span.Vec3) {
 			through.Affine(r.fresnel(through, blended, c), -1, 1)
 		}
 		diffuse[c].Mul(&diffuse[c], through)
+	}
+	if e.DiffuseGain != 0 {
+		diffuse.Scale(diffuse, through.Set(e.DiffuseGain))
+	}
+	if e.NoSpecular {
+		specular.Set(vec.Vec3{})
 	}
 }
 
@@ -76,11 +84,18 @@ func (r *reflection) findAB(f0 *span.Vec3) {
 		a.Set(1)
 		b.Set(0)
 	}
-	if e.F90 != F90One {
-		if x.Clamp(x.Affine(&f0[1], 50, 0), 0, 1); e.F90 == F90DarkOrMetal {
+	switch e.F90 {
+	case F90Dark, F90DarkOrMetal:
+		x.Clamp(x.Affine(&f0[1], 50, 0), 0, 1)
+		if e.F90 == F90DarkOrMetal {
 			x.Max(x, r.Metallic)
 		}
 		b.Mul(b, x)
+	case F90F0:
+		a.Add(a, b)
+		b.Set(0)
+	case F90Zero:
+		b.Set(0)
 	}
 }
 

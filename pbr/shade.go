@@ -61,13 +61,10 @@ func (e *Engine) Roughen(stack *span.Stack, roughness *span.Float, normal *span.
 // Shade sets dst to the light that leaves the surface towards the eye. The roughness is Roughen's.
 func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 	defer stack.Release(stack.Mark())
-	e, at := &l.Engine, stack.Vec3() // where the DFG table is read
-	r := reflection{e, stack, s, at[0].Dot(s.Normal, s.View), stack.Vec4()}
+	e := &l.Engine
+	r := reflection{e, stack, s, stack.Float().Dot(s.Normal, s.View), stack.Vec4()}
 	if e.Albedo == AlbedoTable || e.Bend == BendTable {
-		if at[1].Copy(s.Roughness); e.FlippedRead {
-			at[1].Affine(&at[1], -1, 1)
-		}
-		l.DFG.SampleLevel(stack, r.dfg, at, at[2].Set(0))
+		l.readTable(stack, r.dfg, r.nv, s.Roughness)
 	}
 	radiance, diffuse := stack.Vec4(), stack.Vec3()
 	l.readRadiance(stack, radiance, s, r.nv, e.Bend.weigh(stack, &r.dfg[2], s.Roughness))
@@ -78,12 +75,28 @@ func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 		return
 	}
 	irradiance := r.dfg
-	if l.readIrradiance(stack, irradiance, s.Normal); e.BlendIrradiance {
-		radiance.XYZ().Lerp(radiance.XYZ(), irradiance.XYZ(), at[1].Mul(s.Roughness, s.Roughness))
+	l.readIrradiance(stack, irradiance, s.Normal)
+	if e.BlendIrradiance {
+		radiance.XYZ().Lerp(radiance.XYZ(), irradiance.XYZ(), stack.Float().Mul(s.Roughness, s.Roughness))
 	}
 	for c := range dst {
 		dst[c].MulAdd(&diffuse[c], &irradiance[c], dst[c].Mul(&dst[c], &radiance[c]))
 	}
+}
+
+func (l *Lighting) readTable(stack *span.Stack, dst *span.Vec4, nv, roughness *span.Float) {
+	defer stack.Release(stack.Mark())
+	at := stack.Vec3()
+	across, down := &at[0], &at[1]
+	if l.Engine.TransposedRead {
+		across, down = down, across
+	}
+	across.Copy(nv)
+	down.Copy(roughness)
+	if l.Engine.FlippedRead {
+		down.Affine(down, -1, 1)
+	}
+	l.DFG.SampleLevel(stack, dst, at, at[2].Set(0))
 }
 
 func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv, w *span.Float) {
@@ -91,8 +104,12 @@ func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv
 	e, roughness := &l.Engine, s.Roughness
 	// mix(2 (n·v) n - v, n, w) = (2 (n·v) (1 - w) + w) n - (1 - w) v
 	rest, along := stack.Float(), stack.Float()
-	along.MulAdd(nv, rest.Affine(w, -2, 2), w)
-	direction := stack.Vec3().Scale(s.View, rest.Affine(w, 1, -1))
+	sign := float32(1)
+	if e.ReflectReversed {
+		sign = -1
+	}
+	along.MulAdd(nv, rest.Affine(w, -2*sign, 2*sign), w)
+	direction := stack.Vec3().Scale(s.View, rest.Affine(w, sign, -sign))
 	direction.ScaleAdd(s.Normal, along, direction)
 
 	if e.ReadPower != 1 {

@@ -41,7 +41,9 @@ type Case struct {
 	Engine   pbr.Engine      `key:"ibl"`
 	Profile  sampler.Profile `key:"device"` // the keys profile and quirks set it as a whole
 	Samplers Samplers        `key:"sampler"`
+	Material Material        `key:"material"`
 	Curves   Curves          `key:"color"`
+	Readback Readback        `key:"readback"`
 
 	References map[string]Reference `key:"reference"`
 }
@@ -53,15 +55,6 @@ type Samplers struct {
 	Material sampler.State `key:"material"`
 	// MaterialKeys are the keys of Material that replace a model's own sampler states.
 	MaterialKeys []string
-}
-
-// Curves are how colours get into and out of linear light.
-type Curves struct {
-	Decode texture.Curve `key:"decode"` // of the base colour and of sRGB textures
-	Encode texture.Curve `key:"encode"` // of the picture
-
-	Exposure float32  `key:"exposure" range:"0 1e15"` // scales all light, before the tone curve
-	Tone     pbr.Tone `key:"tone"`
 }
 
 // A Reference is another renderer's picture of a case.
@@ -143,6 +136,8 @@ func (s Size) check() error {
 
 // A Color is 8-bit sRGB.
 type Color struct{ R, G, B uint8 }
+
+func (c Color) String() string { return fmt.Sprintf("#%02X%02X%02X", c.R, c.G, c.B) }
 
 // UnmarshalText reads #RRGGBB or #RGB. The # may be left out.
 func (c *Color) UnmarshalText(text []byte) error {

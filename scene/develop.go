@@ -15,7 +15,7 @@ import (
 func develop(draws []raster.Draw, c *Case) []raster.Draw {
 	draws = slices.Clone(draws)
 	for i, d := range draws {
-		if c.Curves.Exposure != 1 || c.Curves.Tone != pbr.NoTone || c.Engine.Resolve != pbr.ResolveLinear {
+		if c.Curves.changesLight() || c.Engine.Resolve != pbr.ResolveLinear {
 			draws[i].Fragment = func(f *raster.Fragments) {
 				d.Fragment(f)
 				c.finish(f.Color.XYZ(), f.Len())
@@ -35,7 +35,7 @@ func develop(draws []raster.Draw, c *Case) []raster.Draw {
 func (c *Case) finish(colour *span.Vec3, lanes int) {
 	r, g, b := colour[0].Values(lanes), colour[1].Values(lanes), colour[2].Values(lanes)
 	for i := range r {
-		p := c.Curves.Tone.Map(vec.V3(r[i], g[i], b[i]).Scale(c.Curves.Exposure))
+		p := c.Curves.Display(vec.V3(r[i], g[i], b[i]))
 		if c.Engine.Resolve == pbr.ResolveEncoded {
 			p = c.Curves.Encode.EncodeColor(vec.V4(min(p.X, 1), min(p.Y, 1), min(p.Z, 1), 1)).XYZ()
 		}

@@ -24,6 +24,7 @@ type Light struct {
 // A lighter lights surfaces by a case's environment and light.
 type lighter struct {
 	engine    *pbr.Engine
+	material  *Material
 	splitSum  *pbr.Lighting
 	shade     func(*span.Stack, *span.Vec3, pbr.Surface)
 	toEnv     vec.Mat4 // from the world's directions to the environment's
@@ -31,18 +32,24 @@ type lighter struct {
 	sun       pbr.Directional
 }
 
-func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter, err error) {
-	turn, flip := c.Environment.Turn, [4]float32{1, 1, 1, 1}
-	if flip[c.Environment.Mirror] = -1; c.Environment.OwnTurn {
+// ToEnvironment returns what takes the world's directions to those of the case's panorama.
+func (c *Case) ToEnvironment() vec.Mat4 {
+	turn := c.Environment.Turn
+	if c.Environment.OwnTurn {
 		turn += c.Engine.OwnTurn
 	}
+	sign := [...]float32{NoAxis: 1, AxisX: 1, AxisY: 1, AxisZ: 1}
+	sign[c.Environment.Mirror] = -1
 	if c.Environment.FlipY {
-		flip[AxisY] = -flip[AxisY]
+		sign[AxisY] = -sign[AxisY]
 	}
 	sin, cos := vec.SinCos(-turn * degree / 2)
+	return vec.Scaling(vec.V3(sign[AxisX], sign[AxisY], sign[AxisZ])).Mul(vec.Rotation(vec.V4(0, sin, 0, cos)))
+}
+
+func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter, err error) {
 	l = &lighter{
-		engine: &c.Engine, intensity: c.Environment.Intensity,
-		toEnv: vec.Scaling(vec.V3(flip[AxisX], flip[AxisY], flip[AxisZ])).Mul(vec.Rotation(vec.V4(0, sin, 0, cos))),
+		engine: &c.Engine, material: &c.Material, intensity: c.Environment.Intensity, toEnv: c.ToEnvironment(),
 		sun: pbr.Directional{
 			Direction: towards(90-c.Light.Azimuth, c.Light.Elevation), Irradiance: c.Light.Color.Decode(texture.SRGB).Scale(c.Light.Intensity), Half: c.Light.Half,
 		},
@@ -74,10 +81,12 @@ func (l *lighter) inEnvironment(stack *span.Stack, world *span.Vec3) *span.Vec3 
 // light sets dst to what the surface reflects. Occlusion, which may be nil, dims the environment alone.
 func (l *lighter) light(stack *span.Stack, dst *span.Vec3, s pbr.Surface, occlusion *span.Float) {
 	defer stack.Release(stack.Mark())
+	s = l.material.Read(stack, s)
 	s.Roughness = l.engine.Roughen(stack, s.Roughness, s.Normal)
 	turned := s
 	turned.Normal, turned.View = l.inEnvironment(stack, s.Normal), l.inEnvironment(stack, s.View)
-	if l.shade(stack, dst, turned); l.intensity != 1 {
+	l.shade(stack, dst, turned)
+	if l.intensity != 1 {
 		dst.Scale(dst, stack.Uniform(l.intensity))
 	}
 	if occlusion != nil {

@@ -48,6 +48,7 @@ type Frame struct {
 	quantizer   *kernel.Quantizer
 	size        Size // of the picture; the target is larger if it is supersampled
 	bottomUp    bool
+	readback    Readback
 	encoded     texture.Curve // that the target's values are in already
 	mayOverflow bool
 }
@@ -84,7 +85,7 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 		return nil, err
 	}
 	frame := &Frame{
-		Findings: b.findings, draws: stage.draws, size: stage.size, encoded: texture.NoCurve,
+		Findings: b.findings, draws: stage.draws, size: stage.size, encoded: texture.NoCurve, readback: c.Readback,
 		target:    raster.Target{Width: stage.size.Width, Height: stage.size.Height, Clear: vec.Vec4{W: 1}, Samples: c.Samples},
 		quantizer: kernel.NewQuantizer(c.Profile.WriteThresholds(c.Curves.Encode)),
 	}
@@ -112,7 +113,8 @@ func (f *Frame) adopt(c *Case, developed bool) {
 	}
 	scale := max(1, min(c.Engine.Supersample, raster.MaxSize/max(f.size.Width, f.size.Height)))
 	f.target.Width, f.target.Height = scale*f.size.Width, scale*f.size.Height
-	f.draws, f.bottomUp, f.mayOverflow = develop(f.draws, c), c.Engine.BottomUp, c.Light.Half
+	f.draws, f.bottomUp = develop(f.draws, c), c.Engine.BottomUp
+	f.mayOverflow = c.Light.Half || c.Engine.Baked.Overflow > 0
 	if c.Engine.Resolve == pbr.ResolveEncoded {
 		f.encoded, f.quantizer = c.Curves.Encode, kernel.NewQuantizer(c.Profile.WriteThresholds(texture.NoCurve))
 	}
@@ -178,7 +180,7 @@ func (f *Frame) draw(ctx context.Context, output func(raster.Row)) error {
 				overflowed.Add(1)
 			}
 		}
-		output(row)
+		output(f.readback.apply(row, f.size))
 	}
 	if scale > 1 {
 		target.Output = shrinking(f.size, scale, target.Output)
@@ -187,7 +189,7 @@ func (f *Frame) draw(ctx context.Context, output func(raster.Row)) error {
 	if n := overflowed.Load(); n > 0 {
 		f.Findings = append(slices.DeleteFunc(f.Findings, func(old sampler.Finding) bool { return old.Name == "non-finite" }), sampler.Finding{
 			Name: "non-finite", Message: fmt.Sprintf("%d pixels are NaN or infinite, and show as black or white", n),
-			Fix: "in half precision, keep roughness well above 0.089 and clamp the GGX term, or use highp",
+			Fix: "in half precision, keep roughness well above 0.089 and clamp the GGX term and the light, or use highp",
 		})
 	}
 	return err

@@ -4,15 +4,26 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fetchPanorama } from './panoramas.js';
+import { designs } from './plain/designs.js';
+import { engines } from './plan.js';
 
 const here = import.meta.dirname;
-const readJSON = (...parts) => JSON.parse(fs.readFileSync(path.join(here, ...parts)));
-const manifest = readJSON('manifest.json');
+const manifest = JSON.parse(fs.readFileSync(path.join(here, 'manifest.json')));
 const [role, out, only = ''] = process.argv.slice(2);
-const sets = manifest.sets.filter(set => set.role === role && `${set.folder}/${set.engine}/${set.env}`.match(only));
+
+// A set that names no panorama is drawn under each one of its role.
+const panoramas = Object.keys(manifest.panoramas).filter(name => manifest.panoramas[name].role === role);
+const sets = manifest.sets.filter(set => set.role === role)
+  .flatMap(set => (set.env ? [set] : panoramas.map(env => ({ ...set, env }))))
+  .filter(({ folder = '', engine, env }) => path.join(folder, engine, env).match(only));
 if (!sets.length || !out) {
   console.error('usage: node draw.js old|tuning|held-out OUT [REGEXP]');
   process.exit(2);
+}
+
+function scriptFor(engine) {
+  if (engine in engines) return 'shots.js';
+  return engine in designs ? 'plain/shots.js' : 'web/shots.js';
 }
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'shots-'));
@@ -20,7 +31,7 @@ try {
   for (const { folder = '', engine, env, set, options = [] } of sets) {
     const panorama = await fetchPanorama(env, manifest.panoramas[env], scratch);
     const args = [path.join(out, folder), engine, panorama, '--set', set, ...options];
-    execFileSync(process.execPath, [path.join(here, 'shots.js'), ...args], { stdio: 'inherit' });
+    execFileSync(process.execPath, [path.join(here, scriptFor(engine)), ...args], { stdio: 'inherit' });
   }
 } finally {
   fs.rmSync(scratch, { recursive: true });

@@ -14,7 +14,7 @@ const sources = {
   data: name => fs.readFileSync(dataPath(name)),
   blender: name => fs.readFileSync(path.join('/usr/share/blender/datafiles/studiolights/world', name)),
   async pmndrs(name) {
-    const { default: url } = await import(`@pmndrs/assets/hdri/${name}`);
+    const { default: url } = await import(`@pmndrs/assets/hdri/${name}.js`);
     return Buffer.from(url.split(',')[1], 'base64');
   },
   builtin(name, scratch) {

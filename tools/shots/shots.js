@@ -4,16 +4,20 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { chromium } from 'playwright-core';
+import { launch, openPage, screenshot } from './browser.js';
+import { addLabels, write } from './folder.js';
 import { engines, plan } from './plan.js';
 
 const { values: flags, positionals: [out, engineName, panorama] } = parseArgs({
   allowPositionals: true,
-  options: { set: { type: 'string', default: '0' }, only: { type: 'string', default: '' }, framings: { type: 'boolean' } },
+  options: {
+    set: { type: 'string', default: '0' }, only: { type: 'string', default: '' }, framings: { type: 'boolean' },
+  },
 });
 const engine = engines[engineName];
 if (!engine || !panorama) {
-  console.error(`usage: node shots.js OUT ${Object.keys(engines).join('|')} PANORAMA.hdr [--set N] [--only REGEXP] [--framings]`);
+  const names = Object.keys(engines).join('|');
+  console.error(`usage: node shots.js OUT ${names} PANORAMA.hdr [--set N] [--only REGEXP] [--framings]`);
   process.exit(2);
 }
 const here = import.meta.dirname;
@@ -33,36 +37,14 @@ function lightFile(clamped) {
   return file;
 }
 
-async function openPage(browser, { clamped, msaa }) {
-  const light = lightFile(clamped);
-  const lightURL = `/light${path.extname(light)}`;
-  const page = await browser.newPage();
-  page.on('pageerror', error => console.error(error));
-  page.on('console', message => message.type() === 'error' && console.error(message.text()));
-  await page.route('**', route => { // nothing reaches the network
-    const { pathname } = new URL(route.request().url());
-    return route.fulfill({ path: pathname === lightURL ? light : path.join(here, pathname) });
-  });
-  await page.goto('http://localhost/page.html', { timeout: 0 });
-  await page.evaluate(args => prefilter(...args), [engineName, lightURL, msaa]);
-  return page;
-}
-
-function write(file, bytes) {
-  const target = path.join(out, file);
-  fs.mkdirSync(path.dirname(target), { recursive: true });
-  fs.writeFileSync(`${target}.${process.pid}`, bytes);
-  fs.renameSync(`${target}.${process.pid}`, target);
-}
-
 function save({ name, faults, detail }, png) {
   const file = `${engineName}/${env}/${name}.png`;
   const healthy = path.join(out, engineName, env, 'healthy.png');
-  if (name !== 'healthy' && fs.existsSync(healthy) && png.equals(fs.readFileSync(healthy))) throw new Error(`${file} is the same as healthy.png`);
-  write(file, png);
-  const index = path.join(out, 'labels.json');
-  const others = fs.existsSync(index) ? JSON.parse(fs.readFileSync(index)).filter(label => label.file !== file) : [];
-  write('labels.json', JSON.stringify([...others, { file, engine: engineName, version, env, faults, detail }], null, 1));
+  if (name !== 'healthy' && fs.existsSync(healthy) && png.equals(fs.readFileSync(healthy))) {
+    throw new Error(`${file} is the same as healthy.png`);
+  }
+  write(out, file, png);
+  addLabels(out, [{ file, engine: engineName, version, env, faults, detail }]);
   console.log(file);
 }
 
@@ -73,18 +55,13 @@ for (const shot of plan(engineName, Number(flags.set), flags.framings).filter(sh
   stages.set(key, [...(stages.get(key) ?? []), shot]);
 }
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? run('which', 'chromium'),
-  args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-watchdog'],
-});
+const browser = await launch();
 try {
-  write(`env/${env}.hdr`, fs.readFileSync(panorama));
+  write(out, `env/${env}.hdr`, fs.readFileSync(panorama));
   for (const shots of stages.values()) {
-    const page = await openPage(browser, shots[0].settings);
-    for (const shot of shots) {
-      const url = await page.evaluate(settings => shoot(settings), shot.settings);
-      save(shot, Buffer.from(url.split(',')[1], 'base64'));
-    }
+    const { clamped, msaa } = shots[0].settings;
+    const page = await openPage(browser, `./engines/${engineName}.js`, lightFile(clamped), msaa);
+    for (const shot of shots) save(shot, await screenshot(page, shot.settings));
     await page.close();
   }
 } finally {

@@ -76,7 +76,11 @@ func AuditCube(t, panorama *texture.Texture) (*CubeAudit, error) {
 		}
 		env = a.orient(levels[0], given)
 	}
-	a.measureLevels(t, levels, env.mean())
+	mean := env.mean()
+	if a.Reference == "panorama" && isEquirectangular(panorama) {
+		mean = panoramaMean(panorama.Surface(0, 0))
+	}
+	a.measureLevels(t, levels, mean)
 	a.measureRoughness(levels, env, t.Width)
 	return a, nil
 }
@@ -87,6 +91,11 @@ func readPanorama(panorama *texture.Texture, size int) (greyCube, error) {
 		return greyCube{}, err
 	}
 	return paintCube(size, func(p place) float32 { return luminance(faces[p.face].At(p.x, p.y)) }), nil
+}
+
+func isEquirectangular(panorama *texture.Texture) bool {
+	_, err := panorama.Cube()
+	return err != nil
 }
 
 // orient returns the panorama in the cube's frame, or level 0 if that shows something else.

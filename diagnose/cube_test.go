@@ -228,3 +228,18 @@ func TestAuditOfCmgen(t *testing.T) {
 		wantBaked(t, audit(t, cube, env), pbr.Cube{Size: 64, Levels: len(cube.Levels), Bake: pbr.MapFilament})
 	}
 }
+
+func TestAuditWeighsASmallSunByItsPixels(t *testing.T) {
+	const width, height, row, sky, sun = 512, 256, 113, 0.1, 33536
+	img := texture.Paint(width, height, func(int, int) vec.Vec4 { return grey(sky) })
+	img.Row(row)[384] = grey(sky + sun)
+	share := (math.Cos(math.Pi*row/height) - math.Cos(math.Pi*(row+1)/height)) / 2 / width // of the sphere
+	panorama := testenv.Must(texture.New(floats, []*texture.Image{img}))
+	cube := bake(t, panorama, pbr.Cube{Size: 64, Levels: 3, KeepEnergy: true})
+	for i, level := range audit(t, cube, panorama).Levels {
+		want := float64(readLevel(cube, i, 64).mean()) / (sky + sun*share)
+		if math.Abs(float64(level.Energy)-want) > 0.002 || math.Abs(want-1) > 0.02 {
+			t.Errorf("level %d has %.3f of the light, and the audit says %.3f", i, want, level.Energy)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/regress/regress/texture"
@@ -110,6 +111,20 @@ func (c greyCube) mean() (mean float32) {
 		mean += face / texture.CubeFaces
 	}
 	return mean
+}
+
+// panoramaMean returns the mean luminance of an equirectangular picture. It is
+// taken from the pixels themselves, since a cube may miss some of a small sun.
+func panoramaMean(s texture.Surface) float32 {
+	var light, solidAngle float64
+	for y, row := range s.Rows(texture.Rules{}) {
+		sin, _ := vec.SinCos(math.Pi * (float32(y) + 0.5) / float32(s.Height))
+		for _, p := range row {
+			light += float64(float64(sin) * float64(luminance(p)))
+			solidAngle += float64(sin)
+		}
+	}
+	return float32(light / solidAngle)
 }
 
 // sample filters bilinearly within the face that a direction meets.

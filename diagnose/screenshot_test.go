@@ -148,10 +148,15 @@ func TestParametersAreMeasured(t *testing.T) {
 
 func TestTheRarerFaults(t *testing.T) {
 	testenv.Slow(t)
-	good := render(t, "engine=galacean-1.6", "ibl.albedo=table")
+	// A cube of floats that goes down to 1 x 1, where seams show most.
+	engine := []string{
+		"engine=galacean-1.6", "ibl.albedo=table", "ibl.packing=none", "ibl.radiance_clamp=0", "ibl.harmonics_clamp=0",
+		"ibl.rim=none", "ibl.bottom_up=true",
+	}
+	good := render(t, engine...)
 	for _, fault := range []string{"cube-seams", "dfg-flipped", "gamma-mips"} {
-		shot := render(t, "engine=galacean-1.6", "ibl.albedo=table", "faults="+fault)
-		examiner := testenv.Must(NewExaminer(load("engine=galacean-1.6", "ibl.albedo=table")))
+		shot := render(t, append(engine, "faults="+fault)...)
+		examiner := testenv.Must(NewExaminer(load(engine...)))
 		wantFaults(t, fault, testenv.Must(examiner.DiagnoseChange(t.Context(), good, shot)), fault)
 	}
 }

@@ -61,7 +61,9 @@ type term struct {
 
 var (
 	termA, termB, termE = term{"A", vec.Vec4{X: 1}}, term{"B", vec.Vec4{Y: 1}}, term{"E", vec.Vec4{X: 1, Y: 1}}
-	channelPairs        = [][2]term{{termA, termB}, {termB, termA}, {termB, termE}, {termE, termB}, {termA, termE}, {termE, termA}}
+	channelPairs        = [][2]term{
+		{termA, termB}, {termB, termA}, {termB, termE}, {termE, termB}, {termA, termE}, {termE, termA},
+	}
 )
 
 // tableAxes is where a table keeps each n·v and roughness.
@@ -97,7 +99,8 @@ func arrange[T float32 | string](a tableAxes, view, roughness T, reverse func(T)
 
 // CouldBeTable reports whether a texture is a small square of floats, as DFG tables are.
 func CouldBeTable(t *texture.Texture) bool {
-	return t.Surfaces(0) == 1 && t.Width == t.Height && t.Width >= 8 && t.Width <= 1024 && t.Format.Precision() >= texture.Half
+	square := t.Surfaces(0) == 1 && t.Width == t.Height
+	return square && t.Width >= 8 && t.Width <= 1024 && t.Format.Precision() >= texture.Half
 }
 
 const (

@@ -38,13 +38,14 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 	if err != nil {
 		return nil, err
 	}
+	restore := c.energyKeeper(panorama, source)
+	source = restore(source)
 	tree := newLightTree(source)
 	env := &Environment{Harmonics: harmonics(tree)}
 	if c.HarmonicsClamp > 0 {
 		env.Harmonics = harmonics(newLightTree(clampFaces(source, c.HarmonicsClamp)))
 	}
-	irradiance := prefilter(ctx, source, tree, irradianceSize, 1) // D is constant at roughness 1
-	if env.Irradiance, err = (Cube{Baked: c.Baked}).Store(irradiance); err != nil {
+	if env.Irradiance, err = (Cube{Baked: c.Baked}).Store(c.irradiance(ctx, source, tree)); err != nil {
 		return nil, err
 	}
 	if c.RadianceClamp > 0 {
@@ -59,6 +60,9 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 	levels, err := c.filter(ctx, source, tree)
 	if err != nil {
 		return nil, err
+	}
+	for i, level := range levels {
+		levels[i] = restore(level)
 	}
 	env.Radiance, err = c.Store(levels...)
 	return env, err
@@ -86,6 +90,31 @@ func (c Cube) project(ctx context.Context, panorama *texture.Texture, size int) 
 	return project(ctx, panorama, size)
 }
 
+func (c Cube) irradiance(ctx context.Context, source faces, tree lightTree) faces {
+	const cosine = 1 // the roughness at which D is constant
+	if !c.AmbientCube {
+		return prefilter(ctx, source, tree, irradianceSize, cosine)
+	}
+	return ambientCube(convolve(ctx, tree, 1, cosine))
+}
+
+// ambientCube blends the irradiance along the six axes by the squares of the normal's parts (McTaggart 2004).
+func ambientCube(sides faces) faces {
+	cube := make(faces, texture.CubeFaces)
+	for face := range cube {
+		cube[face] = texture.Paint(irradianceSize, irradianceSize, func(x, y int) (sum vec.Vec4) {
+			normal := texture.Face(face).Direction(float32(x)+0.5, float32(y)+0.5, irradianceSize)
+			for side, texel := range sides {
+				_, _, axis := texture.Face(side).Axes()
+				cos := max(normal.Dot(axis), 0)
+				sum = sum.Add(texel.Pix[0].Scale(cos * cos))
+			}
+			return sum
+		})
+	}
+	return cube
+}
+
 func (c Cube) filter(ctx context.Context, source faces, tree lightTree) (_ []faces, err error) {
 	filter := func(size int, roughness float32) faces { return prefilter(ctx, source, tree, size, roughness) }
 	if c.Fast {
@@ -96,6 +125,9 @@ func (c Cube) filter(ctx context.Context, source faces, tree lightTree) (_ []fac
 	levels := make([]faces, c.Levels)
 	for level := range levels {
 		switch {
+		case c.Mips == PrefilteredMips && c.CascadeFrom > 0 && level >= c.CascadeFrom:
+			previous := levels[level-1]
+			levels[level] = prefilter(ctx, previous, newLightTree(previous), c.Size>>level, c.Roughness(level))
 		case level == 0 || c.Mips == PrefilteredMips:
 			levels[level] = filter(c.Size>>level, c.Roughness(level))
 		case c.Mips == BoxMips:

@@ -80,6 +80,12 @@ type Cube struct {
 	Storage        texture.Format  `key:"storage"`                        // zero for 32-bit floats
 	Packing        texture.Packing `key:"packing"`
 
+	// CascadeFrom is the first level that is filtered from the one before it, and so gains its blur too; 0 for none.
+	CascadeFrom int  `key:"cascade_from" range:"0 12"`
+	AmbientCube bool `key:"ambient_cube"` // the irradiance map is a blend of six values, one for each axis
+	// KeepEnergy gives each level the panorama's light to within 2%, where a small sun would fall between samples.
+	KeepEnergy bool `key:"keep_energy"`
+
 	// SunLoss is the share of a small, bright light that the bake loses, by clipping it or by missing it.
 	// Below 0 it is a gain.
 	SunLoss       float32 `key:"sun_loss" range:"-4 1"`

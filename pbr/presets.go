@@ -4,6 +4,9 @@ import "github.com/regress/regress/texture"
 
 var halves = texture.Format{Layout: texture.RGBA16F}
 
+// rgbmRange is the most light that texture.RGBM holds.
+const rgbmRange = 5
+
 func (e Engine) variant(name, summary string, change func(*Engine)) Engine {
 	e.Name, e.Summary = name, summary
 	change(&e)
@@ -37,10 +40,10 @@ var engines = []Engine{
 		DFG: Table{Geometry: Schlick, Size: 128}, F90: F90Dark, BlendF0: true,
 	},
 	{
-		Name: "godot-3", Summary: "Godot 3.6: linear at both ends",
-		Cube: Cube{Size: 128, Levels: 6}, ReadPower: 1, Horizon: true,
-		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, Fresnel: FresnelRough, BlendF0: true, Diffuse: DiffuseMap, Layer: LayerFresnel, BottomUp: true,
-		OwnTurn: -90,
+		Name: "godot-3", Summary: "Godot 3.6 on the desktop: baked and read linearly, the roughest levels from one another",
+		Cube: Cube{Size: 128, Levels: 6, CascadeFrom: 3}, ReadPower: 1, Rim: RimFloor, Horizon: true,
+		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, Fresnel: FresnelRough, BlendF0: true,
+		Diffuse: DiffuseMap, Layer: LayerFresnel, BottomUp: true, OwnTurn: -90,
 	},
 	godot4,
 	godot4.variant("godot-4.0-beta7", "Godot 4.0 to beta 7: baked at t² but read linearly, so too sharp", func(e *Engine) {
@@ -51,8 +54,9 @@ var engines = []Engine{
 	}),
 	{
 		Name: "eevee-3.4", Summary: "Blender 3.4's EEVEE, with single scattering",
-		Cube: Cube{Size: 512, Levels: 7, Bake: MapSqrt}, Read: MapSqrt, ReadPower: 1, MinRoughness: 0.01, Bend: BendFrostbite,
-		DFG: Table{Geometry: Separable, Size: 64}, BlendF0: true, SampleShading: true, BottomUp: true,
+		Cube: Cube{Size: 512, Levels: 7, Bake: MapSqrt, AmbientCube: true},
+		Read: MapSqrt, ReadPower: 1, MinRoughness: 0.01, Bend: BendFrostbite,
+		DFG: Table{Geometry: Separable, Size: 64}, BlendF0: true, Diffuse: DiffuseMap, SampleShading: true, BottomUp: true,
 	},
 	{
 		Name: "filament", Summary: "Filament 1.53, with cmgen's cube",
@@ -78,9 +82,11 @@ var engines = []Engine{
 		Resolve: ResolveEncoded, BottomUp: true, OwnTurn: -90,
 	},
 	{
-		Name: "galacean-1.6", Summary: "Galacean 1.6; its baker is unverified",
-		Cube: Cube{Size: 128, Levels: 8}, LevelsFollowSize: true, ReadPower: 1, MinRoughness: 0.045,
-		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, BlendF0: true, Layer: LayerConstant, BottomUp: true, OwnTurn: 180,
+		Name: "galacean-1.6", Summary: "Galacean 1.6, with its HDR loader and its makers' baker",
+		// The loader packs the panorama as RGBM before anything is filtered.
+		Cube:             Cube{Size: 128, Levels: 8, Packing: texture.RGBM, RadianceClamp: rgbmRange, HarmonicsClamp: rgbmRange},
+		LevelsFollowSize: true, ReadPower: 1, MinRoughness: 0.045, Rim: RimDerivative,
+		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, BlendF0: true, Layer: LayerConstant, OwnTurn: 180,
 	},
 	{
 		Name: "unity-urp", Summary: "Unity's universal pipeline; its baker and diffuse source are unverified",

@@ -22,6 +22,7 @@ func (r *Renderer) Bake(ctx context.Context, c Case) (assets Assets, err error) 
 	if err := c.Check(); err != nil {
 		return Assets{}, err
 	}
+	c.Engine.KeepEnergy = true
 	env, err := r.Environment(ctx, c)
 	if err != nil {
 		return Assets{}, err

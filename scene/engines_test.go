@@ -3,6 +3,7 @@ package scene
 import (
 	"image"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -36,6 +37,77 @@ func TestPresetsMatchTheirRealEnginesBest(t *testing.T) {
 		own := ssim(shot, drawn[preset])
 		if t.Logf("%s: %.4f; the next best preset %.4f", preset, own, rival); own < 0.985 || own <= rival {
 			t.Errorf("%s: want 0.985, and the best", preset)
+		}
+	}
+}
+
+// asFirstReleased are the settings that docs/engines.md gives for a corrected preset's earlier pictures.
+var asFirstReleased = map[string][]string{
+	"godot-3":   {"ibl.cascade_from=0", "ibl.rim=none"},
+	"eevee-3.4": {"ibl.diffuse=harmonics"},
+	"galacean-1.6": {
+		"ibl.packing=none", "ibl.radiance_clamp=0", "ibl.harmonics_clamp=0", "ibl.rim=none", "ibl.bottom_up=true",
+	},
+}
+
+// meanError returns by how many codes two opaque pictures differ, on average over pixels and colour channels.
+func meanError(a, b image.Image) float64 {
+	sum := 0.0
+	for y := range a.Bounds().Dy() {
+		for x := range a.Bounds().Dx() {
+			r0, g0, b0, _ := a.At(x, y).RGBA()
+			r1, g1, b1, _ := b.At(x, y).RGBA()
+			sum += math.Abs(float64(r0)-float64(r1)) + math.Abs(float64(g0)-float64(g1)) + math.Abs(float64(b0)-float64(b1))
+		}
+	}
+	return sum / (3 * 0x101 * float64(a.Bounds().Dx()*a.Bounds().Dy()))
+}
+
+// With REGRESS_SHOTS set to a folder of sets from tools/shots, this takes each of their panoramas too.
+func TestPresetsMatchEnginesThatRunHere(t *testing.T) {
+	testenv.Slow(t)
+	for _, c := range []struct {
+		preset, engine string
+		ssim, codes    float64
+	}{
+		{"godot-3", "godot", 0.98, 2.5},
+		{"eevee-3.4", "eevee", 0.985, 1.5},
+		{"galacean-1.6", "galacean", 0.99, 1.2},
+	} {
+		score := func(path, env string, settings ...string) (similarity, codes float64) {
+			shot, ours := stored(path), picture(t, append([]string{"engine=" + c.preset, "env=" + env}, settings...)...)
+			return ssim(shot, ours), meanError(shot, ours)
+		}
+		similarity, codes := score(testenv.Own("references/"+c.engine+".png"), Terrace)
+		t.Logf("%s: ssim %.3f, %.1f codes", c.preset, similarity, codes)
+		if similarity < c.ssim || codes > c.codes {
+			t.Errorf("%s: want an ssim of %g, and at most %g codes", c.preset, c.ssim, c.codes)
+		}
+		root := os.Getenv("REGRESS_SHOTS")
+		if root == "" {
+			continue
+		}
+		for _, path := range testenv.Must(filepath.Glob(filepath.Join(root, c.engine, c.engine, "*", "healthy.png"))) {
+			name := filepath.Base(filepath.Dir(path))
+			env := filepath.Join(root, c.engine, "env", name+".hdr")
+			similarity, codes := score(path, env)
+			_, before := score(path, env, asFirstReleased[c.preset]...)
+			t.Logf("%s under %s: ssim %.3f, %.1f codes; as first released, %.1f", c.preset, name, similarity, codes, before)
+			if codes >= before {
+				t.Errorf("%s under %s: want it nearer than as first released", c.preset, name)
+			}
+		}
+	}
+}
+
+// The turns were found by drawing the sweep in each engine as it comes.
+func TestPresetsHaveTheirEnginesOwnTurns(t *testing.T) {
+	for engine, turn := range map[string]string{"godot-3": "-90", "galacean-1.6": "180", "khronos": "-90", "eevee-3.4": "0"} {
+		small := func(setting string) []uint8 {
+			return picture(t, "engine="+engine, "size=144x48", "ibl.cube_size=32", "ibl.levels=5", setting).Pix
+		}
+		if !slices.Equal(small("environment.own_turn=true"), small("environment.turn="+turn)) {
+			t.Errorf("%s: its own turn is not %s degrees", engine, turn)
 		}
 	}
 }

@@ -73,14 +73,14 @@ func (r *Renderer) load(s source) (*texture.Texture, error) {
 
 type bakeKey struct {
 	source
-	cube pbr.Cube // zero if the source is prefiltered already
+	cube pbr.Cube // only for the diffuse light, if the source is prefiltered already
 }
 
 // Environment returns the case's prefiltered cube and diffuse light.
 func (r *Renderer) Environment(ctx context.Context, c Case) (*pbr.Environment, error) {
 	key := bakeKey{c.source(), c.Engine.Cube}
 	if c.Environment.Cube != "" {
-		key.cube = pbr.Cube{}
+		key.cube = pbr.Cube{Size: 1, Levels: 1, AmbientCube: c.Engine.AmbientCube}
 	}
 	return r.environments.get(key, func() (*pbr.Environment, error) {
 		t, err := r.load(key.source)
@@ -94,7 +94,7 @@ func (r *Renderer) Environment(ctx context.Context, c Case) (*pbr.Environment, e
 		if t.Surfaces(0) != texture.CubeFaces || t.Faces != texture.CubeFaces {
 			return nil, fmt.Errorf("%s: environment.cube must be one cube", key.name)
 		}
-		env, err := pbr.Bake(ctx, t, pbr.Cube{Size: 1, Levels: 1}) // for its diffuse light
+		env, err := pbr.Bake(ctx, t, key.cube) // for its diffuse light
 		if err == nil {
 			env.Radiance = t
 		}

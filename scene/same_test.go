@@ -38,6 +38,13 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 	for _, engine := range pbr.Engines() {
 		add("engine "+engine.Name, small(engine))
 	}
+	for name, settings := range asFirstReleased {
+		overrides := []Override{Set("engine", name)}
+		for _, setting := range settings {
+			overrides = append(overrides, Assign(setting))
+		}
+		add("released "+name, small(testenv.Must(Load("", overrides...)).Engine))
+	}
 	for _, profile := range sampler.Profiles() {
 		sweep, floor := small(pbr.Engines()[0]), testenv.Must(Load("", Set("scene", "floor"), Assign("sampler.material.max_anisotropy=8")))
 		sweep.Profile, floor.Profile = profile, profile

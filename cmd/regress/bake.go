@@ -79,6 +79,7 @@ func bakeCase(panorama, engine string, size int, assignments []string) (scene.Ca
 	overrides := []scene.Override{
 		scene.Set("env", panorama), scene.Set("engine", engine),
 		scene.Set("ibl.cube_size", fmt.Sprint(preset.Size)), scene.Set("ibl.levels", fmt.Sprint(preset.Levels)),
+		scene.Set("ibl.packing", "none"), // no container has a label for one, so it must be asked for
 	}
 	for _, assignment := range assignments {
 		overrides = append(overrides, scene.Assign(assignment))

@@ -42,4 +42,5 @@ def edits(settings):
         yield "  float NV = dot(N, V);", f"  float NV = min(1.0, {settings.normal_length} * dot(N, V));"
     if settings.box_mips:
         # Level l of 6 is baked at a roughness of (l / 6)², and probe_roughness is the square of that.
-        yield "intensityFac * out_radiance / weight, 1.0", "textureLod(probeHdr, R, 6.0 * pow(probe_roughness, 0.25)).rgb, 1.0"
+        copied = "textureLod(probeHdr, R, 6.0 * pow(probe_roughness, 0.25)).rgb"
+        yield "intensityFac * out_radiance / weight, 1.0", f"{copied}, 1.0"

@@ -27,7 +27,8 @@ def edits(settings):
         factor = glsl.fill(settings.radiance, lod="specularMIPLevel")
         yield "envMapColor.rgb * specularIntensity", f"envMapColor.rgb * specularIntensity * {factor}"
     if settings.irradiance:
-        yield "irradiance *= scene_EnvMapLight.diffuseIntensity", f"irradiance *= scene_EnvMapLight.diffuseIntensity * {settings.irradiance}"
+        scaled = "irradiance *= scene_EnvMapLight.diffuseIntensity"
+        yield scaled, f"{scaled} * {settings.irradiance}"
     if settings.table:
         at = glsl.fill(settings.table, r="roughness", nv="dotNV")
         yield "vec4 r = roughness * c0 + c1;", f"vec2 at = vec2({at}); vec4 r = at.x * c0 + c1;"
@@ -37,6 +38,7 @@ def edits(settings):
     if settings.reversed:
         yield "reflect(-geometry.viewDir, n)", "reflect(geometry.viewDir, n)"
     if settings.normal_length != 1:
-        yield "geometry.normal = getNormal(isFrontFacing)", f"geometry.normal = {settings.normal_length} * getNormal(isFrontFacing)"
+        normal = "geometry.normal = getNormal(isFrontFacing)"
+        yield normal, f"{normal} * {settings.normal_length}"
     if settings.encodes != 1:
         yield "color = linearToSRGB(color);", "color = linearToSRGB(color);" * settings.encodes

@@ -18,15 +18,15 @@ const { IBLBaker, SphericalHarmonics3Baker, BakerResolution, DecodeMode } = wind
 
 const canvas = document.querySelector('canvas');
 const engine = await G.WebGLEngine.create({ canvas, graphicDeviceOptions: { preserveDrawingBuffer: true } });
-const baked = new Map();
+const lights = new Map();
 
-async function bake(panorama) {
-  const url = `/sky${baked.size}.hdr?file=${encodeURIComponent(panorama)}`;
+async function loadLight(panorama) {
+  const url = `/sky${lights.size}.hdr?file=${encodeURIComponent(panorama)}`;
   const source = await engine.resourceManager.load({ url, type: G.AssetType.HDR, timeout: Infinity });
-  const cube = IBLBaker.fromTextureCubeMap(source, BakerResolution.R128, DecodeMode.RGBM);
-  const harmonics = await SphericalHarmonics3Baker.fromTextureCube(source, new G.SphericalHarmonics3(), DecodeMode.RGBM);
+  const harmonics = new G.SphericalHarmonics3();
+  await SphericalHarmonics3Baker.fromTextureCube(source, harmonics, DecodeMode.RGBM);
   source.filterMode = G.TextureFilterMode.Trilinear;
-  return { source, cube, harmonics };
+  return { source, harmonics };
 }
 
 function addCamera(stage, job) {
@@ -56,13 +56,15 @@ function addSpheres(stage, job) {
 }
 
 export async function shoot(job) {
-  if (!baked.has(job.panorama)) baked.set(job.panorama, await bake(job.panorama));
-  const { source, cube, harmonics } = baked.get(job.panorama);
+  if (!lights.has(job.panorama)) lights.set(job.panorama, await loadLight(job.panorama));
+  const light = lights.get(job.panorama);
+  if (!job.box_mips) light.baked ??= IBLBaker.fromTextureCubeMap(light.source, BakerResolution.R128, DecodeMode.RGBM);
   const scene = engine.sceneManager.activeScene;
   scene.background.solidColor.set(0, 0, 0, 1);
   Object.assign(scene.ambientLight, {
-    diffuseMode: G.DiffuseMode.SphericalHarmonics, diffuseSphericalHarmonics: harmonics, diffuseIntensity: job.gain,
-    specularTexture: job.box_mips ? source : cube, specularTextureDecodeRGBM: job.unpacked, specularIntensity: job.gain,
+    diffuseMode: G.DiffuseMode.SphericalHarmonics, diffuseSphericalHarmonics: light.harmonics,
+    specularTexture: job.box_mips ? light.source : light.baked, specularTextureDecodeRGBM: job.unpacked,
+    diffuseIntensity: job.gain, specularIntensity: job.gain,
   });
   // The environment cannot turn, so the camera and the spheres turn the other way.
   const stage = scene.createRootEntity();

@@ -103,7 +103,7 @@ def main():
 
     shots = [shot for shot in plan(engine, args.set) if re.search(args.only, shot.name)]
     # An engine compiles its baker once, so a shot that edits the baker needs a process to itself.
-    batches = [[shot for shot in shots if not shot.settings.box_mips], [shot for shot in shots if shot.settings.box_mips]]
+    batches = [[shot for shot in shots if shot.settings.box_mips == alone] for alone in (False, True)]
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for batch in filter(None, batches):
@@ -111,8 +111,8 @@ def main():
             run(engine, jobs, scratch)
             for shot, done in zip(batch, jobs):
                 save(args.out, shot, done["file"], {
-                    "file": f"{args.engine}/{sky.stem}/{shot.name}.png", "engine": args.engine, "version": engine.version(),
-                    "env": sky.stem, "faults": shot.faults, "detail": shot.detail,
+                    "file": f"{args.engine}/{sky.stem}/{shot.name}.png", "engine": args.engine,
+                    "version": engine.version(), "env": sky.stem, "faults": shot.faults, "detail": shot.detail,
                 })
 
 

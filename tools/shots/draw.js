@@ -21,9 +21,11 @@ if (!sets.length || !out) {
   process.exit(2);
 }
 
-function scriptFor(engine) {
-  if (engine in engines) return 'shots.js';
-  return engine in designs ? 'plain/shots.js' : 'web/shots.js';
+// commandFor returns the interpreter and the script that draw an engine's sets.
+function commandFor(engine) {
+  if (['godot', 'eevee', 'galacean'].includes(engine)) return [process.env.PYTHON ?? 'python3', 'scripted/draw.py'];
+  if (engine in engines) return [process.execPath, 'shots.js'];
+  return [process.execPath, engine in designs ? 'plain/shots.js' : 'web/shots.js'];
 }
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'shots-'));
@@ -31,7 +33,8 @@ try {
   for (const { folder = '', engine, env, set, options = [] } of sets) {
     const panorama = await fetchPanorama(env, manifest.panoramas[env], scratch);
     const args = [path.join(out, folder), engine, panorama, '--set', set, ...options];
-    execFileSync(process.execPath, [path.join(here, scriptFor(engine)), ...args], { stdio: 'inherit' });
+    const [interpreter, script] = commandFor(engine);
+    execFileSync(interpreter, [path.join(here, script), ...args], { stdio: 'inherit' });
   }
 } finally {
   fs.rmSync(scratch, { recursive: true });

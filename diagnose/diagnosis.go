@@ -4,14 +4,18 @@ import (
 	"context"
 	"image"
 
+	"github.com/regress/regress/golden"
+	pairwise "github.com/regress/regress/internal/change"
 	"github.com/regress/regress/scene"
 )
 
-// A Diagnosis is what is wrong with a screenshot of the sweep.
+// A Diagnosis is what is wrong with a screenshot.
 type Diagnosis struct {
 	Faults []Cause `json:"faults"` // empty if it is healthy
 	// Notes are what else was noticed. None of it is a fault.
 	Notes []string `json:"notes,omitempty"`
+	// Boxes say where a local change is, the largest first.
+	Boxes []Box `json:"boxes,omitempty"`
 
 	// The rest is set only if our renderer could reproduce the shot.
 
@@ -34,6 +38,36 @@ type Cause struct {
 	Detail   string `json:"detail,omitempty"` // its parameter, such as "turned +90 degrees"
 	Evidence string `json:"evidence"`
 	Fix      string `json:"fix"`
+}
+
+// A Box holds one local change, in pixels from the picture's top left corner.
+type Box struct {
+	X      int    `json:"x"`
+	Y      int    `json:"y"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	Event  string `json:"event"` // went, came or changed
+}
+
+// AnyPicture names what was done to a picture of anything, from its golden alone. The verdict is
+// golden.Judge's on the two, with the same areas ignored. A shot that failed always has a fault,
+// which may be Unknown. One that passed has a fault only if it holds a bug too fine for the verdict.
+func AnyPicture(good, shot image.Image, verdict golden.Verdict, ignore ...image.Rectangle) *Diagnosis {
+	failure := pairwise.Failure{Regions: verdict.FailingAreas(), Ignore: ignore}
+	var causes []pairwise.Cause
+	if verdict.Pass {
+		causes = pairwise.Subtle(good, shot, ignore)
+	} else {
+		causes = failure.Explain(good, shot)
+	}
+	d := &Diagnosis{Faults: []Cause{}}
+	for _, c := range causes {
+		d.Faults = append(d.Faults, Cause{Name: string(c.Name), Detail: c.Detail, Evidence: c.Evidence, Fix: c.Fix()})
+		for _, box := range c.Boxes {
+			d.Boxes = append(d.Boxes, Box{box.Min.X, box.Min.Y, box.Dx(), box.Dy(), string(box.Event)})
+		}
+	}
+	return d
 }
 
 // Apparent is how rough a column of the sweep looks.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/regress/regress/internal/change"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/texture"
 )
@@ -30,6 +31,7 @@ const updateVariable, pruneVariable = "REGRESS_UPDATE", "REGRESS_PRUNE"
 // An empty name is the test's own. Slashes make directories, and characters that
 // do not suit a file are escaped as in a URL. It is safe in parallel tests.
 //
+// A failure names its cause, such as flipped-y or srgb-encode-missing.
 // A picture that fails, or has no golden, fails the test and is kept as
 // NAME.pending.png for regress approve. It becomes the golden instead if
 // REGRESS_UPDATE=1 is set, or the test binary has a flag -update that is.
@@ -85,12 +87,14 @@ func (s *settings) assert(name string, img image.Image) (notes []string, err err
 		err = store.CheckTwins(dir, name+".png")
 	}
 	save := func(path string) error { return Save(path, img) }
+	failure := func() string { return verdict.String() + causesOf(want, img, verdict, rules) + failingRegions(verdict) }
 	switch notes = verdict.Warnings; {
 	case err != nil:
 		return notes, err
 	case verdict.Pass:
 	case u.passed:
-		return notes, fmt.Errorf("%s%s\nan earlier picture of this name passed: give each its own name, or draw the same one every time", verdict, failingRegions(verdict))
+		return notes, fmt.Errorf("%s\nan earlier picture of this name passed: %s", failure(),
+			"give each its own name, or draw the same one every time")
 	case update:
 		if err := save(slot.Golden); err != nil {
 			return notes, err
@@ -98,7 +102,7 @@ func (s *settings) assert(name string, img image.Image) (notes []string, err err
 		notes = append(notes, "wrote "+slot.Golden)
 	default:
 		u.failed = true
-		return notes, fmt.Errorf("%s%s\n%s", verdict, failingRegions(verdict), keep(dir, slot, save))
+		return notes, fmt.Errorf("%s\n%s", failure(), keep(dir, slot, save))
 	}
 	if u.passed = true; !u.failed {
 		if err := slot.Clear(); err != nil {
@@ -106,6 +110,22 @@ func (s *settings) assert(name string, img image.Image) (notes []string, err err
 		}
 	}
 	return notes, nil
+}
+
+// causesOf names what was done to a picture that failed. There is nothing to say if it has no golden.
+func causesOf(want, got image.Image, v Verdict, rules Rules) (text string) {
+	if want == nil {
+		return ""
+	}
+	failure := change.Failure{Regions: v.FailingAreas(), Ignore: rules.Ignore}
+	for _, c := range failure.Explain(want, got) {
+		text += "\ncause: " + string(c.Name)
+		if c.Detail != "" {
+			text += " (" + c.Detail + ")"
+		}
+		text += "\n  evidence: " + c.Evidence + "\n  fix: " + c.Fix()
+	}
+	return text
 }
 
 func failingRegions(v Verdict) (text string) {

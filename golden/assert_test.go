@@ -248,3 +248,15 @@ func TestEquate(t *testing.T) {
 		t.Error("two rectangles were taken for pictures")
 	}
 }
+
+func TestAFailureNamesItsCause(t *testing.T) {
+	sandbox(t)
+	bar := func(r image.Rectangle) image.Image {
+		img := image.NewGray(image.Rect(0, 0, 64, 64))
+		draw.Draw(img, r, image.White, image.Point{}, draw.Src)
+		return img
+	}
+	testenv.Must(0, Save("testdata/golden/bar.png", bar(image.Rect(8, 24, 24, 64))))
+	wantFailure(t, failure("bar", bar(image.Rect(8, 0, 24, 40))), "cause: flipped-y", "glReadPixels")
+	wantFailure(t, failure("bar", image.NewGray(image.Rect(0, 0, 32, 32))), "cause: resized")
+}

@@ -1,6 +1,10 @@
 package golden
 
-import "github.com/regress/regress/metric"
+import (
+	"image"
+
+	"github.com/regress/regress/metric"
+)
 
 // A Verdict says whether a picture passed, and where it did not.
 type Verdict struct {
@@ -26,6 +30,16 @@ type Region struct {
 	Pass   bool    `json:"pass"`
 	Margin float64 `json:"margin"`
 	metric.Score
+}
+
+// FailingAreas returns the bounds of the regions that fail.
+func (v Verdict) FailingAreas() (areas []image.Rectangle) {
+	for _, r := range v.Regions {
+		if !r.Pass {
+			areas = append(areas, image.Rect(r.X, r.Y, r.X+r.Width, r.Y+r.Height))
+		}
+	}
+	return areas
 }
 
 // Fail returns the verdict on a picture that could not be scored.

@@ -18,6 +18,7 @@ type junitSuite struct {
 	Skipped  int         `xml:"skipped,attr"`
 	Time     int         `xml:"time,attr"` // not measured, but some readers need it
 	Cases    []junitCase `xml:"testcase"`
+	Output   string      `xml:"system-out,omitempty"` // the failures by their cause
 }
 
 type junitCase struct {
@@ -57,6 +58,9 @@ func JUnit(w io.Writer, result suite.Result) error {
 		}
 		all.Cases = append(all.Cases, test)
 	}
+	for _, g := range groupsOf(result) {
+		all.Output += inert(g.String()) + "\n"
+	}
 	text, err := xml.MarshalIndent(all, "  ", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s<testsuites>\n%s\n</testsuites>\n", xml.Header, text)
@@ -76,8 +80,12 @@ func junitText(result suite.Result, c suite.CaseResult) string {
 	}
 	lines := strings.Split(text.String(), "\n")
 	for i, line := range lines {
-		// Jenkins and GitLab would attach the file that follows this mark.
-		lines[i] = strings.ReplaceAll(oneLine(line), "[[ATTACHMENT|", "[[ ATTACHMENT|")
+		lines[i] = inert(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// inert breaks the mark after which Jenkins and GitLab would attach a file.
+func inert(line string) string {
+	return strings.ReplaceAll(oneLine(line), "[[ATTACHMENT|", "[[ ATTACHMENT|")
 }

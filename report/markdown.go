@@ -15,13 +15,13 @@ const markdownLimit = 60_000
 // simply pass, worst first and as many as a comment holds, with each cause that was found.
 func Markdown(w io.Writer, result suite.Result) error {
 	var table, details strings.Builder
-	left := 0
+	left, told := 0, fixes{}
 	for _, i := range worstFirst(result.Cases) {
 		c := result.Cases[i]
 		if c.Pass && c.Status == suite.Passed {
 			break
 		}
-		row, detail := markdownRow(c), markdownCauses(c)
+		row, detail := markdownRow(c), markdownCauses(told.once(c))
 		if left > 0 || table.Len()+details.Len()+len(row)+len(detail) > markdownLimit {
 			left++
 			continue
@@ -30,6 +30,12 @@ func Markdown(w io.Writer, result suite.Result) error {
 		details.WriteString(detail)
 	}
 	text := "### regress: " + prose(headline(result)) + "\n"
+	for i, g := range groupsOf(result) {
+		if i == 0 {
+			text += "\n"
+		}
+		text += fmt.Sprintf("- **%s**\n", prose(g.String()))
+	}
 	if table.Len() > 0 {
 		text += "\n| case | status | margin | why |\n| --- | --- | ---: | --- |\n" + table.String()
 	}

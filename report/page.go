@@ -44,7 +44,7 @@ func writePage(ctx context.Context, w io.Writer, result *suite.Result, g gallery
 		"{{policy}}", fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src %s; script-src %s", hashSource(style), hashSource(script)),
 		"{{style}}", style,
 		"{{headline}}", html.EscapeString(headline(*result)),
-		"{{failures}}", html.EscapeString(plainFailures(result.Cases, order)),
+		"{{failures}}", html.EscapeString(plainFailures(*result, order)),
 	).WriteString(w, head)
 	if err := writeCases(ctx, w, result, order, g, b); err != nil {
 		return err
@@ -67,10 +67,13 @@ func hashSource(text string) string {
 }
 
 // plainFailures is what is seen where scripts may not run, as on Jenkins by default.
-func plainFailures(cases []suite.CaseResult, order []int) string {
+func plainFailures(result suite.Result, order []int) string {
 	var text strings.Builder
+	for _, g := range groupsOf(result) {
+		fmt.Fprintln(&text, g)
+	}
 	for _, i := range order {
-		if c := cases[i]; !c.Pass {
+		if c := result.Cases[i]; !c.Pass {
 			fmt.Fprintf(&text, "%s: %s\n", oneLine(c.Name), reason(c))
 		}
 	}

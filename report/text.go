@@ -29,29 +29,15 @@ func JSON[T any](w io.Writer, result T) error {
 // Suite returns a line for each judgement, where each failure is, what to do next, and a summary.
 func Suite(result suite.Result) string {
 	var out strings.Builder
+	told := fixes{}
 	for _, c := range result.Cases {
-		out.WriteString(Case(c))
+		out.WriteString(Case(told.once(c)))
 	}
-	return out.String() + advice(result) + headline(result) + "\n" + causeSummary(result)
-}
-
-// causeSummary repeats the causes that were found, since a long run's have scrolled away.
-func causeSummary(result suite.Result) string {
-	var names []string
-	diagnosed := 0
-	for _, c := range result.Cases {
-		if c.Diagnosis != nil {
-			diagnosed++
-		}
-		for _, cause := range causes(c) {
-			names = append(names, cause.Name)
-		}
+	out.WriteString(advice(result) + headline(result) + "\n")
+	for _, g := range groupsOf(result) { // a long run's causes have scrolled away
+		fmt.Fprintf(&out, "      %v (%s)\n", g, g.examples(oneLine))
 	}
-	if names == nil {
-		return ""
-	}
-	slices.Sort(names)
-	return fmt.Sprintf("causes found in %d of them: %s\n", diagnosed, oneLine(strings.Join(slices.Compact(names), ", ")))
+	return out.String()
 }
 
 // Pair is Suite for what suite.ComparePair returns, with no name and no summary.

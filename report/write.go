@@ -19,7 +19,7 @@ func Write(ctx context.Context, dir string, result suite.Result) error {
 
 func write(ctx context.Context, dir string, result suite.Result, b budget) error {
 	kept, g := result, gallery{dir}
-	kept.Cases = slices.Clone(result.Cases)
+	kept.Cases, kept.Groups = slices.Clone(result.Cases), suite.GroupByCause(result.Cases)
 	err := files.Stream(filepath.Join(dir, "index.html"), func(w io.Writer) error { return writePage(ctx, w, &kept, g, b) })
 	if err == nil {
 		err = files.Stream(filepath.Join(dir, suite.ResultFile), func(w io.Writer) error { return JSON(w, kept) })

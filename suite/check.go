@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/sampler"
@@ -100,6 +101,9 @@ func (o *Options) check(ctx context.Context, e entry, pendingDir string) (CaseRe
 		}
 		if t.against == Golden && (j.Updated || j.Pass && j.Pixels == 0 && j.Ignored == nil) {
 			c.Actual = t.file
+		}
+		if status == Changed && c.Diagnosis == nil {
+			c.Diagnosis = diagnose.AnyPicture(want, picture, j.Verdict, t.rules.Ignore...)
 		}
 		if slices.Index(severity, status) > slices.Index(severity, c.Status) {
 			c.Status = status

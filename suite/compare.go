@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/store"
@@ -164,7 +165,7 @@ func (o *Options) compare(p *pair) (CaseResult, error) {
 		j, c.Status = p.unscored(store.TwinError(p.name, p.twin).Error()), Broken
 	default:
 		c.Actual = p.actual
-		j, c.Status = o.judgePair(p)
+		j, c.Status, c.Diagnosis = o.judgePair(p)
 	}
 	c.Status, _ = o.settle(&j, c.Status, slot, func(path string) error { return store.Copy(path, p.actual) })
 	c.Pass, c.Judgements = j.Pass, []Judgement{j}
@@ -179,10 +180,10 @@ func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 	return want, got, wantErr, gotErr
 }
 
-func (o *Options) judgePair(p *pair) (Judgement, Status) {
+func (o *Options) judgePair(p *pair) (Judgement, Status, *diagnose.Diagnosis) {
 	want, got, wantErr, err := p.load()
 	if err != nil {
-		return p.unscored(err.Error()), Broken
+		return p.unscored(err.Error()), Broken, nil
 	}
 	j, status := p.judge(want, wantErr, got)
 	p.isSweep = status == Changed && o.Diagnose > 0 && o.Examiner.Recognizes(want)
@@ -192,9 +193,12 @@ func (o *Options) judgePair(p *pair) (Judgement, Status) {
 			err = golden.Save(o.FLIPMap, errorMap)
 		}
 		if err != nil {
-			return p.unscored(err.Error()), Broken
+			return p.unscored(err.Error()), Broken, nil
 		}
 		j.FLIP = &mean
 	}
-	return j, status
+	if status != Changed || o.Update {
+		return j, status, nil
+	}
+	return j, status, diagnose.AnyPicture(want, got, j.Verdict, p.rules.Ignore...)
 }

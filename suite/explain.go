@@ -54,15 +54,24 @@ func (o *Options) explainCases(ctx context.Context, entries []entry, cases []Cas
 	})
 }
 
-func explainEach(ctx context.Context, cases []CaseResult, order []int, explain func(i int) (*diagnose.Diagnosis, error)) (err error) {
+// explainEach diagnoses some cases as sweeps. Each already has the cause that its two pictures alone show.
+func explainEach(ctx context.Context, cases []CaseResult, order []int, explain func(i int) (*diagnose.Diagnosis, error)) error {
 	task := progress.Begin(ctx, "diagnosing", len(order))
 	for _, i := range order {
-		if cases[i].Diagnosis, err = explain(i); err != nil && !errors.Is(err, diagnose.ErrGoldenIsNotTheSweep) {
+		sweep, err := explain(i)
+		if err != nil && !errors.Is(err, diagnose.ErrGoldenIsNotTheSweep) {
 			return err
+		}
+		if sweep != nil && len(sweep.Faults) > 0 && (namesAFault(sweep) || !namesAFault(cases[i].Diagnosis)) {
+			cases[i].Diagnosis = sweep
 		}
 		task.Advance(1)
 	}
 	return nil
+}
+
+func namesAFault(d *diagnose.Diagnosis) bool {
+	return d != nil && slices.ContainsFunc(d.Faults, func(c diagnose.Cause) bool { return c.Name != diagnose.Unknown })
 }
 
 // explainCase returns nil if nothing is learnt. Another renderer's picture is no golden, so

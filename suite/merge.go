@@ -72,6 +72,7 @@ func Merge(paths ...string) (Result, error) {
 		}
 	}
 	slices.SortStableFunc(merged.Cases, func(a, b CaseResult) int { return strings.Compare(a.Name, b.Name) })
+	merged.Groups = GroupByCause(merged.Cases)
 	return merged, nil
 }
 

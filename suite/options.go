@@ -24,7 +24,8 @@ type Options struct {
 	Pending string // where failing and new pictures wait for approval; Check's default is beside their goldens
 	// Artifacts is a directory for the failing pictures that are in no other file. Compare passes over it.
 	Artifacts string
-	// Diagnose is how many changed sweeps are given a cause, the worst first. Each takes about a second.
+	// Diagnose is how many changed sweeps are searched for a fault in their shading, the worst first. Each takes
+	// about a second. Every other change gets the cause that its two pictures alone show.
 	Diagnose int
 
 	// For Check and Prove:
@@ -71,7 +72,7 @@ func (o *Options) conclude(cases []CaseResult) Result {
 	cases = append([]CaseResult{}, cases...)
 	slices.SortStableFunc(cases, func(a, b CaseResult) int { return strings.Compare(a.Name, b.Name) })
 	failed := slices.ContainsFunc(cases, func(c CaseResult) bool { return !c.Pass })
-	return Result{Version: resultVersion, Pass: !failed, Shard: o.Shard.String(), Cases: cases}
+	return Result{Version: resultVersion, Pass: !failed, Shard: o.Shard.String(), Cases: cases, Groups: GroupByCause(cases)}
 }
 
 // A Shard is part Index, from 1, of Count. The zero value is the whole.

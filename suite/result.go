@@ -18,6 +18,8 @@ type Result struct {
 	// Overridden says that the cases were drawn under a fault or an override.
 	Overridden bool         `json:"overridden,omitempty"`
 	Cases      []CaseResult `json:"cases"`
+	// Groups are the failures by their cause.
+	Groups []Group `json:"groups,omitempty"`
 }
 
 // A Status is what became of a case.
@@ -47,7 +49,7 @@ type CaseResult struct {
 	Judgements []Judgement `json:"judgements"`
 	// Findings are what is wrong with its samplers. They are warnings, and do not fail it.
 	Findings []sampler.Finding `json:"findings,omitempty"`
-	// Diagnosis is why a sweep fails.
+	// Diagnosis is why it has changed.
 	Diagnosis *diagnose.Diagnosis `json:"diagnosis,omitempty"`
 	// Redrawn is the file in which a report keeps our own rendering of the diagnosis.
 	Redrawn string `json:"redrawn,omitempty"`

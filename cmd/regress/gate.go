@@ -56,7 +56,7 @@ func addGate(cmd *cobra.Command, pendingUsage, pruneUsage string) *gate {
 	flags.Func("shard", "judge only the part `I/N`, from 1/N to N/N", func(text string) error { return g.Shard.UnmarshalText([]byte(text)) })
 	flags.StringVar(&g.Artifacts, "report", "", "write an HTML report, with JSON and Markdown, into `DIR`")
 	flags.StringVar(&g.junit, "junit", "", "write JUnit XML to `FILE`")
-	flags.IntVar(&g.Diagnose, "diagnose", 5, "name the cause for the `N` worst sweeps that have changed")
+	flags.IntVar(&g.Diagnose, "diagnose", 5, "search the `N` worst changed sweeps for a fault in their shading")
 	return g
 }
 

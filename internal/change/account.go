@@ -2,6 +2,7 @@ package change
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/regress/regress/internal/cause"
 )
@@ -15,6 +16,7 @@ type account struct {
 	detail string
 	// freedom ranks accounts by how much they can bend to fit. A freer one has to fit clearly better.
 	freedom freedom
+	predict prediction
 	fit
 }
 
@@ -47,28 +49,30 @@ func errorOf(samples []sample, predict prediction) (sum int) {
 
 func unchanged(s *sample) pixel { return s.golden.shown() }
 
-// judge returns a function that fits predictions to the survey.
-func (s *survey) judge() func(prediction) fit {
-	difference := errorOf(s.changed, unchanged)
-	rounded := errorOf(s.kept, unchanged)
-	return func(predict prediction) fit {
-		broken := max(errorOf(s.kept, predict)-rounded, 0)
-		return fit{share(errorOf(s.changed, predict), difference), share(broken, difference)}
+func (s *survey) fit(predict prediction) fit {
+	left := share(errorOf(s.changed, predict), s.changedError)
+	if left > hopeless {
+		return fit{left: left}
 	}
+	return fit{left, share(max(errorOf(s.kept, predict)-s.keptError, 0), s.changedError)}
+}
+
+func (s *survey) account(name cause.Name, detail string, freedom freedom, predict prediction) account {
+	return account{name, detail, freedom, predict, s.fit(predict)}
 }
 
 // simplest returns the account that fits best, unless a less free one fits nearly as well. Of equals, the first wins.
-func simplest(accounts []account) (best account, found bool) {
+func (s *survey) simplest(accounts []account) (best account, found bool) {
 	for level := fixed; level <= anyCurve; level++ {
+		simpler, hasSimpler := best, found
 		for _, a := range accounts {
 			if a.freedom != level || a.left > mostLeft || a.broken > mostBroken {
 				continue
 			}
-			cost := a.cost() + tie
-			if found && a.freedom > best.freedom {
-				cost = float64(a.cost()*clearlyBetter) + negligible
+			if hasSimpler && !s.displaces(a, simpler) {
+				continue
 			}
-			if !found || cost < best.cost() {
+			if !found || a.cost()+tie < best.cost() {
 				best, found = a, true
 			}
 		}
@@ -76,28 +80,43 @@ func simplest(accounts []account) (best account, found bool) {
 	return best, found
 }
 
+// displaces reports whether an account earns its greater freedom.
+func (s *survey) displaces(freer, simpler account) bool {
+	isBetter := float64(freer.cost()*clearlyBetter) < simpler.cost()
+	switch gained := simpler.left - freer.left; {
+	case freer.freedom < anyCurve || simpler.freedom == aFewNumbers:
+		return float64(freer.cost()*clearlyBetter)+negligible < simpler.cost()
+	case !isBetter || simpler.freedom == fixed && gained < coincidence:
+		return false
+	case gained > decisive && freer.left < gained/10:
+		return true
+	}
+	// A free curve also fits the driver's noise, so it has to be another curve, not only a closer one.
+	inside, outlines := s.gap(freer.predict, simpler.predict)
+	return inside > curveGap || outlines > outlineGap
+}
+
 // wholeSlip looks for one thing that was done to the whole picture. Unless the pair is known to have failed, it
 // has to be more than a driver might do.
-func (p *pair) wholeSlip(failed bool) (Cause, bool) {
-	s := p.survey()
-	if found, ok := s.blank(); ok {
-		return found, true
+func (s *survey) wholeSlip(failed bool) (account, bool) {
+	if weightOf(s.changed) < min(fewestChanged, area(s.golden.bounds())/4) || len(s.changed) == 0 {
+		return account{}, false
 	}
-	if weightOf(s.changed) < min(fewestChanged, area(p.golden.bounds())/4) || len(s.changed) == 0 {
-		return Cause{}, false
-	}
-	accounts := append(s.flips(), s.withoutBackdrop().recolourings(failed)...)
-	if best, ok := simplest(accounts); !ok || best.left > settled {
+	accounts := slices.Concat(s.flips(), s.withoutBackdrop().recolourings(failed))
+	if best, ok := s.simplest(accounts); (!ok || best.left > settled) && s.edgeExtent >= leastMoved {
 		accounts = append(accounts, s.moves()...)
 	}
-	trace(s, accounts)
-	best, ok := simplest(accounts)
-	if !ok {
-		return Cause{}, false
-	}
-	evidence := fmt.Sprintf("doing that to the golden removes %.0f%% of the difference", 100*(1-best.left))
-	if best.broken > negligible*10 {
+	return s.simplest(accounts)
+}
+
+// causes returns the account's own, or the two flips of a half turn.
+func (a account) causes() []Cause {
+	evidence := fmt.Sprintf("doing that to the golden removes %.0f%% of the difference", 100*(1-a.left))
+	if a.broken > notablyBroken {
 		evidence += ", though a part of the picture is as it was"
 	}
-	return Cause{Name: best.name, Detail: best.detail, Evidence: evidence}, true
+	if a.name == halfTurn {
+		return []Cause{{Name: FlippedY, Detail: a.detail, Evidence: evidence}, {Name: FlippedX, Detail: a.detail, Evidence: evidence}}
+	}
+	return []Cause{{Name: a.name, Detail: a.detail, Evidence: evidence}}
 }

@@ -11,31 +11,28 @@ func (s *survey) blank() (Cause, bool) {
 	shot := func(one *sample) pixel { return one.shot.shown() }
 	fill := commonest(s.changed, shot)
 	filled := shareOf(all, shot, fill)
-	if len(s.changed) == 0 || shareOf(s.changed, shot, fill) < blankChanged || filled < blankUnderHUD {
+	// This count is not by area, so that thin strokes on a page have their say.
+	strays := 0
+	for _, one := range s.changed {
+		if distance(one.shot.shown(), fill) > rounding {
+			strays++
+		}
+	}
+	if len(s.changed) == 0 || share(strays, len(s.changed)) > blankStrays || filled < blankUnderHUD {
 		return Cause{}, false
 	}
 	// On a plain page, whatever is left shows that something was drawn.
 	wasFilled := shareOf(all, unchanged, fill)
-	if 1-filled > float64(blankRemnant*(1-wasFilled)) || wasFilled > 0.5 && filled < 1 {
+	if filled < 1 && s.edgeExtent < blankEdges || 1-filled > float64(blankRemnant*(1-wasFilled)) || wasFilled > 0.5 && filled < 1 {
 		return Cause{}, false
 	}
 	// One flat colour for another is a change of colour, unless it is what a cleared target holds.
 	wasFlat := shareOf(all, unchanged, commonest(all, unchanged)) == 1
-	if wasFlat && fill != (pixel{}) && fill != (pixel{3: white}) {
+	if wasFlat && fill != transparent && fill != opaqueBlack {
 		return Cause{}, false
 	}
 	evidence := fmt.Sprintf("%.0f%% of the shot is that one colour, and %.0f%% of the golden", 100*filled, 100*wasFilled)
 	return Cause{Name: Blank, Detail: "all " + fill.String(), Evidence: evidence}, true
-}
-
-func (p pixel) String() string {
-	switch p[3] {
-	case 0:
-		return "transparent"
-	case white:
-		return fmt.Sprintf("#%02x%02x%02x", p[0], p[1], p[2])
-	}
-	return fmt.Sprintf("#%02x%02x%02x%02x", p[0], p[1], p[2], p[3])
 }
 
 // commonest returns the colour with the most weight.

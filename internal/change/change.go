@@ -41,10 +41,12 @@ func (b Box) String() string { return fmt.Sprintf("%d,%d,%dx%d", b.Min.X, b.Min.
 // Explain returns the cause of the difference between two pictures, which no gate need have judged.
 // It returns nothing if the difference is harmless, and also if no name fits.
 func Explain(golden, shot image.Image) []Cause {
-	if golden.Bounds().Size() != shot.Bounds().Size() {
-		return []Cause{otherSize(golden, shot)}
-	}
 	return explain(golden, shot, Failure{Regions: discoloured(golden, shot)})
+}
+
+// Subtle is Explain for a pair that a gate has passed.
+func Subtle(golden, shot image.Image, ignore []image.Rectangle) []Cause {
+	return explain(golden, shot, Failure{Ignore: ignore})
 }
 
 // A Failure is what a gate knows about a pair that it has failed.
@@ -55,9 +57,6 @@ type Failure struct {
 
 // Explain returns at least one cause. If no name fits that is cause.Unknown, with what was measured.
 func (f Failure) Explain(golden, shot image.Image) []Cause {
-	if golden.Bounds().Size() != shot.Bounds().Size() {
-		return []Cause{otherSize(golden, shot)}
-	}
 	if causes := explain(golden, shot, f); causes != nil {
 		return causes
 	}
@@ -65,23 +64,38 @@ func (f Failure) Explain(golden, shot image.Image) []Cause {
 }
 
 func explain(golden, shot image.Image, f Failure) []Cause {
+	if golden.Bounds().Size() != shot.Bounds().Size() {
+		return []Cause{otherSize(golden, shot)}
+	}
 	if golden.Bounds().Empty() {
 		return nil
 	}
-	failed := len(f.Regions) > 0
-	views := viewsOf(golden, shot, f.Ignore)
-	for _, p := range views {
-		if found, ok := p.wholeSlip(failed); ok {
-			return found.listed()
+	for _, p := range viewsOf(golden, shot, f.Ignore) {
+		if causes := p.explain(f.Regions); causes != nil {
+			return causes
 		}
 	}
-	for _, p := range views {
-		if found, ok := p.detailChange(failed); ok {
-			return []Cause{found}
-		}
-		if found, ok := p.localChange(f.Regions); ok {
-			return []Cause{found}
-		}
+	return nil
+}
+
+func (p *pair) explain(failing []image.Rectangle) []Cause {
+	s, failed := p.survey(), len(failing) > 0
+	if blank, ok := s.blank(); ok {
+		return []Cause{blank}
+	}
+	slip, slipped := s.wholeSlip(failed)
+	// Resampling blurs, so a move that fits loosely may be no more than a blur.
+	if slipped && !(slip.isMove() && slip.left > looseMove) {
+		return slip.causes()
+	}
+	if detail, ok := s.detailChange(failed && !slipped); ok {
+		return []Cause{detail}
+	}
+	if slipped {
+		return slip.causes()
+	}
+	if local, ok := s.localChange(failing); ok {
+		return []Cause{local}
 	}
 	return nil
 }

@@ -14,12 +14,41 @@ import (
 
 // recolourings returns the accounts in which each pixel of the shot follows from the same pixel of the golden.
 func (s *survey) recolourings(failed bool) []account {
-	accounts := slices.Concat(s.swaps(), s.encodings(), s.premultiplications(), s.gains(), s.curves())
+	accounts := slices.Concat(s.swaps(), s.encodings(), s.premultiplications(), s.gains())
 	if failed {
-		return accounts
+		return append(accounts, s.curves()...)
 	}
-	// Drivers and font libraries differ in how they shade an edge, which looks a little like a curve.
-	return slices.DeleteFunc(accounts, func(a account) bool { return a.left > mostLeftUnfailed })
+	// What a gate passes shows on outlines at most. Drivers and font libraries shade those by curves of their own.
+	return slices.DeleteFunc(accounts, func(a account) bool {
+		if a.left > mostLeftUnfailed {
+			return true
+		}
+		_, outlines := s.gap(a.predict, unchanged)
+		return a.freedom > fixed && outlines <= outlineGap
+	})
+}
+
+// gap returns how far apart two predictions are, in codes. Inside shapes that is their mean distance. On outlines
+// it is the mean of their signed difference, in which sharper or softer anti-aliasing cancels.
+func (s *survey) gap(a, b prediction) (inside, outlines float64) {
+	const fewest = 16
+	page := commonest(s.changed, unchanged) // any fitted account gets this right, so it tells nothing
+	var distances, insiders, drift, midtones int
+	for i := range s.changed {
+		one := &s.changed[i]
+		p, q := a(one), b(one)
+		if !one.outline && one.golden.shown() != page {
+			distances += distance(p, q)
+			insiders++
+		}
+		for c := 0; c < 3 && one.outline; c++ {
+			if one.golden.code(c) >= darkest && one.golden.code(c) <= white-darkest {
+				drift += int(p.code(c)) - int(q.code(c))
+				midtones++
+			}
+		}
+	}
+	return share(distances, max(insiders, fewest)), share(abs(drift), max(midtones, fewest))
 }
 
 // withoutBackdrop leaves out a plain background that stayed as it was behind a scene that changed.
@@ -33,11 +62,8 @@ func (s *survey) withoutBackdrop() *survey {
 	if s.extent < wideExtent || len(colours) < sceneColours || shareOf(s.kept, unchanged, backdrop) < 0.5 {
 		return s
 	}
-	scene := *s
-	scene.kept = slices.DeleteFunc(slices.Clone(s.kept), func(one sample) bool {
-		return distance(one.golden.shown(), backdrop) <= rounding
-	})
-	return &scene
+	isBackdrop := func(one sample) bool { return distance(one.golden.shown(), backdrop) <= rounding }
+	return s.of(s.changed, slices.DeleteFunc(slices.Clone(s.kept), isBackdrop))
 }
 
 // channelOrders are the shot's channels in terms of the golden's. The likeliest come first, and win a tie.
@@ -53,16 +79,15 @@ var channelOrders = []struct{ order, detail string }{
 }
 
 func (s *survey) swaps() (accounts []account) {
-	judge := s.judge()
 	for _, swap := range channelOrders {
 		var from [4]int
 		for c, letter := range swap.order {
 			from[c] = strings.IndexRune("RGBA", letter)
 		}
-		fit := judge(func(s *sample) pixel {
-			return pixel{s.golden[from[0]], s.golden[from[1]], s.golden[from[2]], s.golden[from[3]]}.shown()
-		})
-		accounts = append(accounts, account{ChannelsSwapped, swap.detail, fixed, fit})
+		accounts = append(accounts, s.account(ChannelsSwapped, swap.detail, fixed, func(s *sample) pixel {
+			p := s.golden
+			return rgba(p.code(from[0]), p.code(from[1]), p.code(from[2]), p.code(from[3])).shown()
+		}))
 	}
 	return accounts
 }
@@ -84,27 +109,24 @@ var encodings = sync.OnceValue(func() []encoding {
 })
 
 func (s *survey) encodings() (accounts []account) {
-	judge := s.judge()
 	for _, e := range encodings() {
-		accounts = append(accounts, account{e.name, e.detail, fixed, judge(through(e.table, e.table, e.table))})
+		accounts = append(accounts, s.account(e.name, e.detail, fixed, through(e.table, e.table, e.table)))
 	}
 	return accounts
 }
 
 // premultiplications scale colour by alpha or by its inverse, in codes or in light.
 func (s *survey) premultiplications() (accounts []account) {
-	if !slices.ContainsFunc(s.changed, func(one sample) bool { return one.golden[3] != white }) {
+	if !slices.ContainsFunc(s.changed, func(one sample) bool { return one.golden.alpha() != white }) {
 		return nil
 	}
-	judge := s.judge()
 	for _, space := range gainSpaces {
 		try := func(detail string, gain func(alpha float32) float32) {
-			fit := judge(func(s *sample) pixel {
+			accounts = append(accounts, s.account(AlphaPremultiplied, detail, fixed, func(s *sample) pixel {
 				p := s.golden
-				by := gain(float32(max(p[3], 1)) / white)
-				return pixel{space.scale(p[0], by), space.scale(p[1], by), space.scale(p[2], by), p[3]}.shown()
-			})
-			accounts = append(accounts, account{AlphaPremultiplied, detail, fixed, fit})
+				by := gain(float32(max(p.alpha(), 1)) / white)
+				return rgba(space.scale(p.code(0), by), space.scale(p.code(1), by), space.scale(p.code(2), by), p.alpha()).shown()
+			}))
 		}
 		try("once too often", func(alpha float32) float32 { return alpha })
 		try("once too seldom", func(alpha float32) float32 { return 1 / alpha })
@@ -142,19 +164,20 @@ func (g gainSpace) gain(samples []sample, channels ...int) float32 {
 		weight int
 	}
 	var ratios []ratio
-	total, atLeast := 0, float32(1)
+	total, clipped, atLeast := 0, 0, float32(1)
 	for _, s := range samples {
 		for _, c := range channels {
-			from, to := s.golden[c], s.shot[c]
-			if from < darkest || s.golden[3] < darkest {
+			from, to := s.golden.code(c), s.shot.code(c)
+			if from < darkest || s.golden.alpha() < darkest {
 				continue
 			}
 			value := g.value(to) / g.value(from)
-			if to >= white-1 { // clipped
+			weight := s.weight * int(scaled(from, s.golden.alpha()))
+			if to >= white-1 {
 				atLeast = max(atLeast, value)
+				clipped += weight
 				continue
 			}
-			weight := s.weight * int(scaled(from, s.golden[3]))
 			ratios = append(ratios, ratio{value, weight})
 			total += weight
 		}
@@ -163,28 +186,31 @@ func (g gainSpace) gain(samples []sample, channels ...int) float32 {
 	below := 0
 	for _, r := range ratios {
 		below += r.weight
-		if 2*below >= total {
-			return r.value
+		if 2*below < total {
+			continue
 		}
+		if clipped > total {
+			return max(r.value, 1) // white has stayed white
+		}
+		return r.value
 	}
 	return atLeast
 }
 
 // gains returns an exposure and a tint in each space.
 func (s *survey) gains() (accounts []account) {
-	judge := s.judge()
 	few := s.thinned(3).changed
 	for _, space := range gainSpaces {
 		gain := space.gain(few, 0, 1, 2)
 		all := space.table(gain)
 		detail := fmt.Sprintf("gain %.2f%s", gain, space.suffix)
-		accounts = append(accounts, account{Exposure, detail, oneNumber, judge(through(all, all, all))})
+		accounts = append(accounts, s.account(Exposure, detail, oneNumber, through(all, all, all)))
 
 		red, green, blue := space.gain(few, 0), space.gain(few, 1), space.gain(few, 2)
 		if max(red, green, blue) > leastTint*min(red, green, blue) {
 			detail := fmt.Sprintf("gains of %.2f red, %.2f green and %.2f blue%s", red, green, blue, space.suffix)
-			fit := judge(through(space.table(red), space.table(green), space.table(blue)))
-			accounts = append(accounts, account{Tint, detail, aFewNumbers, fit})
+			tinted := through(space.table(red), space.table(green), space.table(blue))
+			accounts = append(accounts, s.account(Tint, detail, aFewNumbers, tinted))
 		}
 	}
 	return accounts

@@ -8,28 +8,26 @@ import (
 // crosstalks are shares of a pixel's mean light that reach each channel before the curve, as in ACES and AgX.
 var crosstalks = []float32{0, 0.02, 0.08, 0.25}
 
-// curves fits one free curve to all three channels.
+// curves fits one free curve to all three channels, and returns the best if it fits well.
 func (s *survey) curves() (accounts []account) {
 	// Any colour that is found nowhere else can be given a curve of its own, so most of the picture must take part.
-	if s.extent < wideExtent && s.edgeExtent < wideExtent {
+	if s.extent < wideExtent && s.edgeExtent < wideEdges {
 		return nil
 	}
-	judge := s.judge()
 	all := slices.Concat(s.changed, s.kept)
 	for _, crosstalk := range crosstalks {
 		curve, ok := fitCurve(all, crosstalk)
 		if !ok {
 			continue
 		}
-		fit := judge(func(s *sample) pixel {
-			p := mixed(s.golden, crosstalk)
-			return pixel{curve[p[0]], curve[p[1]], curve[p[2]], p[3]}.shown()
-		})
-		if fit.left > mostLeftByCurve {
-			continue
-		}
 		detail := fmt.Sprintf("codes 64, 128 and 192 become %d, %d and %d", curve[64], curve[128], curve[192])
-		accounts = append(accounts, account{ToneMapped, detail, anyCurve, fit})
+		a := s.account(ToneMapped, detail, anyCurve, func(s *sample) pixel {
+			p := mixed(s.golden, crosstalk)
+			return rgba(curve[p.code(0)], curve[p.code(1)], curve[p.code(2)], p.alpha()).shown()
+		})
+		if a.left <= mostLeftByCurve && (accounts == nil || a.cost() < accounts[0].cost()) {
+			accounts = []account{a}
+		}
 	}
 	return accounts
 }
@@ -39,11 +37,9 @@ func mixed(p pixel, crosstalk float32) pixel {
 		return p
 	}
 	light := lights()
-	mean := (light[p[0]] + light[p[1]] + light[p[2]]) / 3
-	for c := range 3 {
-		p[c] = encode(light[p[c]] + float32(crosstalk*(mean-light[p[c]])))
-	}
-	return p
+	mean := (light[p.code(0)] + light[p.code(1)] + light[p.code(2)]) / 3
+	mix := func(code uint8) uint8 { return encode(light[code] + float32(crosstalk*(mean-light[code]))) }
+	return rgba(mix(p.code(0)), mix(p.code(1)), mix(p.code(2)), p.alpha())
 }
 
 // A histogram holds a weight for each code.
@@ -75,11 +71,12 @@ func fitCurve(samples []sample, crosstalk float32) (*table, bool) {
 	bins := make([]bin, white/binWidth+3)
 	for _, s := range samples {
 		from := mixed(s.golden, crosstalk)
-		for c := 0; c < 3 && from[3] >= darkest; c++ {
+		for c := 0; c < 3 && from.alpha() >= darkest; c++ {
 			// Black and white have bins to themselves, or they would drown their neighbours.
-			b := &bins[(int(from[c])+binWidth-1)/binWidth+int(from[c])/white]
-			b.from[from[c]] += s.weight
-			b.to[s.shot[c]] += s.weight
+			code := int(from.code(c))
+			b := &bins[(code+binWidth-1)/binWidth+code/white]
+			b.from[code] += s.weight
+			b.to[s.shot.code(c)] += s.weight
 			b.count++
 		}
 	}

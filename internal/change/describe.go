@@ -9,13 +9,13 @@ import (
 
 // Describe says in a sentence what was measured of the difference between two pictures. It guesses no cause.
 func Describe(golden, shot image.Image) string {
-	if golden.Bounds().Size() != shot.Bounds().Size() || golden.Bounds().Empty() {
-		return otherSize(golden, shot).Evidence
-	}
 	return describe(golden, shot, nil)
 }
 
 func describe(golden, shot image.Image, ignore []image.Rectangle) string {
+	if golden.Bounds().Size() != shot.Bounds().Size() || golden.Bounds().Empty() {
+		return otherSize(golden, shot).Evidence
+	}
 	for _, p := range viewsOf(golden, shot, ignore) {
 		if s := p.survey(); len(s.changed) > 0 {
 			return s.describe()
@@ -31,7 +31,7 @@ func (s *survey) describe() string {
 		golden, shot := one.golden.shown(), one.shot.shown()
 		size += one.weight * distance(golden, shot)
 		for c := range drift {
-			drift[c] += one.weight * (int(shot[c]) - int(golden[c]))
+			drift[c] += one.weight * (int(shot.code(c)) - int(golden.code(c)))
 		}
 	}
 	weight := weightOf(s.changed)
@@ -42,8 +42,8 @@ func (s *survey) describe() string {
 	if drift[3] != 0 {
 		text += fmt.Sprintf(", and alpha by %+.1f", share(drift[3], weight))
 	}
-	if d := s.detail(); d.edged > 0 {
-		text += fmt.Sprintf("; fine detail is %.2f times what it was", vec.Exp2(d.edges))
+	if d := s.detail(); d.tiles > 0 {
+		text += fmt.Sprintf("; fine detail is %.2f times what it was", vec.Exp2(d.stops))
 	}
 	return text
 }

@@ -3,6 +3,7 @@ package change
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/vec"
@@ -20,7 +21,7 @@ type grain struct {
 // A tile compares one square of a pair.
 type tile struct {
 	golden, shot grain
-	// difference is the mean size of the difference in luma, and drift is the size of its mean, in 1/16 codes.
+	// difference is the mean size of the difference in luma, and drift is its mean, in 1/16 codes.
 	difference, drift int
 }
 
@@ -28,8 +29,9 @@ type lumas [tileSide + 2][tileSide + 2]int
 
 func (l *lumas) load(p *picture, corner image.Point) {
 	for j := range l {
+		row := p.run(min(max(corner.Y+j-1, 0), p.height-1), 0, p.width)
 		for i := range l[j] {
-			l[j][i] = p.nearest(corner.X+i-1, corner.Y+j-1).luma()
+			l[j][i] = pixelOf(row[4*min(max(corner.X+i-1, 0), p.width-1):]).luma()
 		}
 	}
 }
@@ -65,7 +67,7 @@ func (p *pair) tile(corner image.Point) (t tile) {
 			total += weight
 		}
 	}
-	t.difference, t.drift = 16*t.difference/total, 16*abs(t.drift)/total
+	t.difference, t.drift = 16*t.difference/total, 16*t.drift/total
 	return t
 }
 
@@ -89,66 +91,94 @@ func (p *pair) tiles() (tiles []tile, weight float64) {
 
 // detail is how the fine detail of a shot compares with its golden's, in the tiles that differ.
 type detail struct {
-	// texture and edges are the shot's over the golden's, in stops.
-	texture, edges float64
-	// textured and edged are how many tiles each was measured in.
-	textured, edged float64
-	// drift is the share of the difference that a blur would not remove.
-	drift float64
-	// agreement is the share of the edged tiles that changed the same way.
-	agreement float64
+	stops  float64 // the mean logarithm of the shot's over the golden's
+	unrest float64 // the mean size of that logarithm
+	// tiles is how many it was measured in, and textured is the share that the richer picture's detail fills.
+	tiles, textured float64
+	// The shares of the difference that are left in the means of tiles, and in the mean of all.
+	drift, netDrift float64
 }
 
 func (p *pair) detail() (d detail) {
 	tiles, weight := p.tiles()
-	var textured, edged, difference, drift, softer int
+	var count, goldenTextured, shotTextured, difference, drift, netDrift int
+	var weights float64
 	for _, t := range tiles {
 		if t.difference < 16*leastTileChange {
 			continue
 		}
 		difference += t.difference
-		drift += t.drift
-		if max(t.golden.median, t.shot.median) >= leastTexture {
-			textured++
-			d.texture += vec.Log2(share(t.shot.median+textureFloor, t.golden.median+textureFloor))
+		drift += abs(t.drift)
+		netDrift += t.drift
+		power := max(t.golden.power, t.shot.power)
+		if power < powerFloor {
+			continue
 		}
-		if max(t.golden.power, t.shot.power) >= edgeFloor {
-			edged++
-			d.edges += float64(vec.Log2(share(t.shot.power+edgeFloor, t.golden.power+edgeFloor)) / 2)
-			if t.shot.power < t.golden.power {
-				softer++
-			}
+		count++
+		if t.golden.median >= leastTexture {
+			goldenTextured++
 		}
+		if t.shot.median >= leastTexture {
+			shotTextured++
+		}
+		// The halo that a blur casts into an empty tile is faint, and must not outvote the edge that it came from.
+		strength := vec.Sqrt(float64(min(power, fullPower)))
+		stops := vec.Log2(share(t.shot.power+powerFloor, t.golden.power+powerFloor)) / 2
+		d.stops += float64(strength * stops)
+		d.unrest += float64(strength * vec.Abs(stops))
+		weights += strength
 	}
-	d.texture /= float64(max(textured, 1))
-	d.edges /= float64(max(edged, 1))
-	d.textured, d.edged = float64(textured)*weight, float64(edged)*weight
-	d.drift, d.agreement = share(drift, difference), share(max(softer, edged-softer), edged)
+	d.stops, d.unrest = d.stops/max(weights, 1), d.unrest/max(weights, 1)
+	d.tiles, d.textured = float64(count)*weight, share(goldenTextured, count)
+	if d.stops > 0 {
+		d.textured = share(shotTextured, count)
+	}
+	d.drift, d.netDrift = share(drift, difference), share(abs(netDrift), difference)
 	return d
 }
 
-// detailChange finds detail that was lost or gained, with the colours left as they were.
-func (p *pair) detailChange(failed bool) (Cause, bool) {
-	d := p.detail()
-	if tracing {
-		fmt.Printf("   detail tex %.2f/%.0f edges %.2f/%.0f drift %.2f agree %.2f failed %v\n", d.texture, d.textured, d.edges, d.edged, d.drift, d.agreement, failed)
-	}
-	var stops float64
-	var where string
+// hasChanged reports whether detail was lost or gained, with the colours left as they were.
+func (d detail) hasChanged(failed, sameDriver bool) bool {
+	isWideBlur := d.stops < -wideBlur && d.drift < mostDriftWide && d.netDrift < mostDrift
+	size := vec.Abs(d.stops)
 	switch {
-	case d.drift > mostDrift:
-		return Cause{}, false
-	case d.textured >= fewestTiles && vec.Abs(d.texture) > harmlessTexture:
-		stops, where = d.texture, "textures"
-	case d.edged >= fewestTiles && vec.Abs(d.edges) > harmlessEdges:
-		stops, where = d.edges, "edges"
-	default:
+	case d.tiles < fewestTiles || d.drift > mostDrift && !isWideBlur:
+		return false
+	case d.textured < 0.5:
+		return size > harmlessOutlines || failed && size > harmlessTexture
+	case sameDriver && size > harmlessTexture:
+		return true
+	}
+	// A nearest filter sharpens some tiles and softens others.
+	return size > driversTexture || d.unrest-size > leastUnrest || failed && d.unrest > leastUnrest
+}
+
+// isSameDriver reports whether a good part of what is not flat has kept its very bytes, which two drivers never manage.
+func (s *survey) isSameDriver() bool {
+	var shaded, same int
+	for _, one := range slices.Concat(s.changed, s.kept) {
+		if one.golden == s.golden.nearest(one.x+2, one.y+2) {
+			continue
+		}
+		shaded += one.weight
+		if s.same(image.Rect(one.x-3, one.y-3, one.x+4, one.y+4).Intersect(s.golden.bounds())) {
+			same += one.weight
+		}
+	}
+	return share(same, shaded) >= sameDriverShare
+}
+
+func (s *survey) detailChange(failed bool) (Cause, bool) {
+	d := s.detail()
+	if !d.hasChanged(failed, s.isSameDriver()) {
 		return Cause{}, false
 	}
-	found := Cause{Name: Sharper, Detail: fmt.Sprintf("%.2g times the fine detail", vec.Exp2(stops))}
-	if stops < 0 {
+	found := Cause{Name: Sharper, Detail: fmt.Sprintf("%.2g times the fine detail", vec.Exp2(d.stops))}
+	if d.stops < 0 {
 		found.Name = Blurrier
 	}
-	found.Evidence = fmt.Sprintf("the %s have changed from pixel to pixel, and their mean colours have not", where)
+	extent := min(d.tiles*tileSide*tileSide/float64(area(s.golden.bounds())), 1)
+	found.Evidence = fmt.Sprintf("in %.2g%% of the picture the contrast from pixel to pixel has changed, %s",
+		min(100*extent, 99), "and the mean colours have not")
 	return found, true
 }

@@ -17,7 +17,7 @@ func discoloured(golden, shot image.Image) (regions []image.Rectangle) {
 	grid := metric.Tiles(golden.Bounds().Size(), 32)
 	scores, err := metric.Compare(golden, shot, grid)
 	if err != nil {
-		return nil // the pictures are empty
+		return nil // the pictures are empty, or not of one size
 	}
 	for i, score := range scores.Regions {
 		if score.Color > harmlessColour {
@@ -60,7 +60,8 @@ func (c *cells) over(r image.Rectangle) (indices []int) {
 }
 
 // localChange finds changes that leave the rest of the picture alone: in the failing regions, and of shape anywhere.
-func (p *pair) localChange(failing []image.Rectangle) (Cause, bool) {
+func (s *survey) localChange(failing []image.Rectangle) (Cause, bool) {
+	p := s.pair
 	whole, failed := area(p.golden.bounds()), 0
 	for _, r := range failing {
 		failed += area(r)
@@ -71,7 +72,11 @@ func (p *pair) localChange(failing []image.Rectangle) (Cause, bool) {
 	c := &cells{pair: p, columns: (p.golden.width-1)/cellSide + 1, rows: (p.golden.height-1)/cellSide + 1}
 	c.all = make([]cell, c.columns*c.rows)
 	c.markFailing(failing)
-	c.markShapes()
+	if s.isOnePatch() {
+		c.markShapes(harmlessShapeAlone)
+	} else {
+		c.markShapes(harmlessShape)
+	}
 	marked := 0
 	for i := range c.all {
 		if c.all[i].marked {
@@ -84,6 +89,14 @@ func (p *pair) localChange(failing []image.Rectangle) (Cause, bool) {
 	}
 	evidence := fmt.Sprintf("the change covers %.2g%% of the picture, and the rest is the same", 100*share(marked, whole))
 	return Cause{Name: LocalChange, Detail: listOf(boxes), Evidence: evidence, Boxes: boxes}, true
+}
+
+// isOnePatch reports whether all that changed lies close together in a picture that is full of other detail.
+// A driver's noise would have touched that too.
+func (s *survey) isOnePatch() bool {
+	patch, changed := area(s.changedBounds()), weightOf(s.changed)
+	return s.edgeExtent < patchExtent && share(patch, area(s.golden.bounds())) < patchExtent &&
+		changed >= patchPixels && share(changed, patch) >= patchDensity
 }
 
 // markFailing marks the cells of each failing region that differ most.
@@ -117,7 +130,7 @@ func (p *pair) largestIn(r image.Rectangle) (largest int, at image.Point) {
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		golden, shot := p.golden.run(y, r.Min.X, r.Max.X), p.shot.run(y, r.Min.X, r.Max.X)
 		for x := r.Min.X; len(golden) >= 4 && len(shot) >= 4; x, golden, shot = x+1, golden[4:], shot[4:] {
-			a, b := pixel(golden), pixel(shot)
+			a, b := pixelOf(golden), pixelOf(shot)
 			if a == b {
 				continue
 			}
@@ -130,7 +143,7 @@ func (p *pair) largestIn(r image.Rectangle) (largest int, at image.Point) {
 }
 
 // markShapes marks the cells that show something else. It looks closely only at those that differ most.
-func (c *cells) markShapes() {
+func (c *cells) markShapes(harmless float32) {
 	places := make([]image.Point, len(c.all))
 	parallel.For(c.rows, func(row int) {
 		for i := row * c.columns; i < (row+1)*c.columns; i++ {
@@ -148,15 +161,10 @@ func (c *cells) markShapes() {
 	}
 	slices.SortStableFunc(suspects, func(i, j int) int { return cmp.Compare(c.all[j].largest, c.all[i].largest) })
 	suspects = suspects[:min(len(suspects), mostSuspects)]
-	scores := make([]float32, len(suspects))
 	parallel.For(len(suspects), func(k int) {
 		i := suspects[k]
-		scores[k] = c.shape(places[i].X, places[i].Y)
-		c.all[i].marked = scores[k] > harmlessShape
+		c.all[i].marked = c.shape(places[i].X, places[i].Y) > harmless
 	})
-	if tracing && len(scores) > 0 {
-		fmt.Printf("   shape %.3f of %d\n", slices.Max(scores), len(scores))
-	}
 }
 
 // differsBy reports whether any byte in an area differs by about so much. It reads eight bytes at a time.
@@ -173,7 +181,7 @@ func (p *pair) differsBy(r image.Rectangle, codes int) bool {
 				return true
 			}
 		}
-		if len(golden) > 0 && distance(pixel(golden), pixel(shot)) >= codes {
+		if len(golden) > 0 && distance(pixelOf(golden), pixelOf(shot)) >= codes {
 			return true
 		}
 	}

@@ -11,30 +11,22 @@ import (
 )
 
 func (s *survey) flips() []account {
-	judge, golden := s.judge(), s.golden
+	golden := s.golden
 	right, bottom := golden.width-1, golden.height-1
-	upsideDown := judge(func(s *sample) pixel { return golden.at(s.x, bottom-s.y).shown() })
-	mirrored := judge(func(s *sample) pixel { return golden.at(right-s.x, s.y).shown() })
-	turned := judge(func(s *sample) pixel { return golden.at(right-s.x, bottom-s.y).shown() })
 	return []account{
-		{FlippedY, "", fixed, upsideDown},
-		{FlippedX, "", fixed, mirrored},
-		{halfTurn, "with the other flip, a half turn", oneNumber, turned}, // less likely than either, where a picture is symmetrical
+		s.account(FlippedY, "", fixed, func(s *sample) pixel { return golden.at(s.x, bottom-s.y).shown() }),
+		s.account(FlippedX, "", fixed, func(s *sample) pixel { return golden.at(right-s.x, s.y).shown() }),
+		// Where a picture is symmetrical, one flip is likelier than two.
+		s.account(halfTurn, "with the other flip, a half turn", oneNumber, func(s *sample) pixel {
+			return golden.at(right-s.x, bottom-s.y).shown()
+		}),
 	}
 }
 
 // halfTurn stands for both flips until the causes are listed.
 const halfTurn = FlippedX + "+" + FlippedY
 
-// listed returns a cause by itself, or a half turn as its two flips.
-func (c Cause) listed() []Cause {
-	if c.Name != halfTurn {
-		return []Cause{c}
-	}
-	other := c
-	c.Name, other.Name = FlippedY, FlippedX
-	return []Cause{c, other}
-}
+func (a account) isMove() bool { return a.name == Shifted || a.name == Resized }
 
 // A stretch takes a place along one axis of the golden to the shot: place*scale + offset, from the picture's edge.
 type stretch struct{ scale, offset float64 }
@@ -62,7 +54,7 @@ func (p *pair) moved(m move) prediction {
 		}
 		wrapped := golden.at(modulo(x, golden.width), modulo(y, golden.height)).shown()
 		shot := s.shot.shown()
-		for _, fill := range [...]pixel{wrapped, {}, {3: white}, {white, white, white, white}, golden.at(0, 0).shown()} {
+		for _, fill := range [...]pixel{wrapped, transparent, opaqueBlack, opaqueWhite, golden.at(0, 0).shown()} {
 			if distance(fill, shot) < distance(inside, shot) {
 				inside = fill
 			}
@@ -75,7 +67,7 @@ func modulo(place float64, length int) int { return (int(math.Floor(place))%leng
 
 // bilinear returns the premultiplied colour between pixels, whose centres are at whole numbers.
 func (p *picture) bilinear(x, y float64) pixel {
-	const bits, one = 6, 1 << 6
+	const bits, one = 8, 1 << 8
 	fixedX, fixedY := int(math.Floor(float64(x*one)+0.5)), int(math.Floor(float64(y*one)+0.5))
 	left, top, u, v := fixedX>>bits, fixedY>>bits, fixedX&(one-1), fixedY&(one-1)
 	a := p.nearest(left, top)
@@ -86,30 +78,23 @@ func (p *picture) bilinear(x, y float64) pixel {
 	if a == b && a == c && a == d {
 		return a.shown()
 	}
-	a, b, c, d = a.shown(), b.shown(), c.shown(), d.shown()
-	for i := range a {
-		above, below := int(a[i])*(one-u)+int(b[i])*u, int(c[i])*(one-u)+int(d[i])*u
-		a[i] = uint8((above*(one-v) + below*v + one*one/2) >> (2 * bits))
-	}
-	return a
+	return lerp(lerp(a.shown(), b.shown(), u), lerp(c.shown(), d.shown(), u), v)
 }
 
 // A search looks for the move that fits a survey best.
 type search struct {
 	*survey
-	judge func(prediction) fit
-	best  move
-	cost  float64
+	best move
+	cost float64
 }
 
 func (s *survey) newSearch() *search {
-	thin := s.thinned(5)
-	return &search{survey: thin, judge: thin.judge(), best: stay, cost: math.Inf(1)}
+	return &search{survey: s.thinned(5), best: stay, cost: math.Inf(1)}
 }
 
 // try keeps a move if it is the best yet.
 func (s *search) try(m move) bool {
-	cost := s.judge(s.moved(m)).cost()
+	cost := s.fit(s.moved(m)).cost()
 	if cost >= s.cost-tie {
 		return false
 	}
@@ -135,7 +120,7 @@ func nudged(m move, step float64) []move {
 	across, down := m, m
 	across.x.offset += step
 	down.y.offset += step
-	return []move{across, down, {across.x, down.y}}
+	return []move{across, down, {across.x, down.y}, {across.x, stretch{m.y.scale, m.y.offset - step}}}
 }
 
 // moves returns the best shift and the best change of scale, if they are large enough to matter.
@@ -149,15 +134,14 @@ func (s *survey) moves() (accounts []account) {
 			zoom = s.findZoom(columns, rows)
 		}
 	})
-	judge := s.judge()
 	if max(vec.Abs(shift.x.offset), vec.Abs(shift.y.offset)) >= leastShift {
-		accounts = append(accounts, account{Shifted, shift.offsets(), oneNumber, judge(s.moved(shift))})
+		accounts = append(accounts, s.account(Shifted, shift.offsets(), oneNumber, s.moved(shift)))
 	}
 	changed := s.changedBounds()
 	growth := max(vec.Abs(zoom.x.scale-1)*float64(changed.Dx()), vec.Abs(zoom.y.scale-1)*float64(changed.Dy()))
 	if growth >= leastGrowth {
 		detail := "scaled by " + scales(zoom.x.scale, zoom.y.scale)
-		accounts = append(accounts, account{Resized, detail, aFewNumbers, judge(s.moved(zoom))})
+		accounts = append(accounts, s.account(Resized, detail, aFewNumbers, s.moved(zoom)))
 	}
 	return accounts
 }
@@ -170,7 +154,11 @@ func (s *survey) findShift(columns, rows profiles) move {
 			search.try(move{stretch{1, across}, stretch{1, down}})
 		}
 	}
-	search.descend(1, nudged)
+	step := 0.5
+	if search.cost > settled {
+		step = 8 // slanting and curved edges leave no clear mark on a profile
+	}
+	search.descend(step, nudged)
 	return search.best
 }
 

@@ -10,40 +10,6 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-const white = 255
-
-// A pixel is red, green, blue and alpha, as 8-bit codes.
-type pixel [4]uint8
-
-// shown returns a pixel of straight alpha with its colour premultiplied, so that what is hidden does not count.
-func (p pixel) shown() pixel {
-	if p[3] == white {
-		return p
-	}
-	return pixel{scaled(p[0], p[3]), scaled(p[1], p[3]), scaled(p[2], p[3]), p[3]}
-}
-
-func scaled(code, by uint8) uint8 { return uint8((int(code)*int(by) + white/2) / white) }
-
-// distance is the largest difference in any channel.
-func distance(a, b pixel) int {
-	return max(apart(a[0], b[0]), apart(a[1], b[1]), apart(a[2], b[2]), apart(a[3], b[3]))
-}
-
-func apart(a, b uint8) int { return abs(int(a) - int(b)) }
-
-func abs(n int) int { return max(n, -n) }
-
-// luma is Rec. 601's, over a grey against which both black and white can be seen.
-func (p pixel) luma() int {
-	const backdrop = 100
-	luma := (77*int(p[0]) + 150*int(p[1]) + 29*int(p[2]) + 128) >> 8
-	if p[3] == white {
-		return luma
-	}
-	return backdrop + (luma-backdrop)*int(p[3])/white
-}
-
 // A picture is rows of pixels with straight alpha.
 type picture struct {
 	pix           []byte
@@ -52,7 +18,7 @@ type picture struct {
 
 func (p *picture) bounds() image.Rectangle { return image.Rect(0, 0, p.width, p.height) }
 
-func (p *picture) at(x, y int) pixel { return pixel(p.pix[4*(y*p.width+x):]) }
+func (p *picture) at(x, y int) pixel { return pixelOf(p.pix[4*(y*p.width+x):]) }
 
 // nearest is at, for a place that may lie outside.
 func (p *picture) nearest(x, y int) pixel {

@@ -30,23 +30,26 @@ func (p *pair) profiles() (columns, rows profiles) {
 
 func (p *picture) profiles() (columns, rows profile) {
 	const lines = 96 // that are read across each axis
-	step := func(a, b pixel) float32 {
-		if a == b {
-			return 0
-		}
-		return float32(abs(a.luma() - b.luma()))
-	}
 	columns, rows = make(profile, p.width), make(profile, p.height)
 	for y, stride := 0, (1+p.height/lines)|1; y < p.height; y += stride {
-		for x := 1; x < p.width; x++ {
-			columns[x] += step(p.at(x-1, y), p.at(x, y))
+		row, before := p.run(y, 0, p.width), p.at(0, y).luma()
+		for x := range columns {
+			luma := pixelOf(row[4*x:]).luma()
+			columns[x] += float32(abs(luma - before))
+			before = luma
 		}
 	}
-	for y, stride := 1, (1+p.width/lines)|1; y < p.height; y++ {
+	above, stride := make([]int, p.width), (1+p.width/lines)|1
+	for y := range rows {
+		row, sum := p.run(y, 0, p.width), 0
 		for x := 0; x < p.width; x += stride {
-			rows[y] += step(p.at(x, y-1), p.at(x, y))
+			luma := pixelOf(row[4*x:]).luma()
+			sum += abs(luma - above[x])
+			above[x] = luma
 		}
+		rows[y] = float32(sum)
 	}
+	rows[0] = 0
 	return columns, rows
 }
 

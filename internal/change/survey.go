@@ -11,6 +11,7 @@ type sample struct {
 	x, y         int
 	golden, shot pixel // with straight alpha
 	weight       int
+	outline      bool // it lies on a strong edge, which drivers anti-alias differently
 }
 
 // A survey is a stratified sample of a pair. Changed and kept pixels are drawn apart, and so are
@@ -20,6 +21,8 @@ type survey struct {
 	changed, kept []sample
 	// The shares of the whole picture, and of the golden's edges, that have changed.
 	extent, edgeExtent float64
+	// The errors of the golden itself, which an account's are measured against.
+	changedError, keptError int
 }
 
 // strata are the flat places and the edges among the pixels that were visited.
@@ -41,7 +44,14 @@ func (p *pair) survey() *survey {
 	s.extent = share(weightOf(s.changed), weightOf(s.changed)+weightOf(s.kept))
 	changedEdges := len(changed.edges) * changed.stride
 	s.edgeExtent = share(changedEdges, changedEdges+len(kept.edges)*kept.stride)
-	return s
+	return s.of(s.changed, s.kept)
+}
+
+// of returns the survey with other samples.
+func (s survey) of(changed, kept []sample) *survey {
+	s.changed, s.kept = changed, kept
+	s.changedError, s.keptError = errorOf(changed, unchanged), errorOf(kept, unchanged)
+	return &s
 }
 
 func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
@@ -129,6 +139,16 @@ func (p *picture) isEdge(x, y int) bool {
 	return max(distance(here, right.shown()), distance(here, below.shown())) >= edgeStep
 }
 
+func (p *picture) isOutline(x, y int) bool {
+	here := p.at(x, y).shown()
+	for _, to := range [...]image.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-2, -2}, {2, -2}, {-2, 2}, {2, 2}} {
+		if distance(here, p.nearest(x+to.X, y+to.Y).shown()) >= outlineStep {
+			return true
+		}
+	}
+	return false
+}
+
 // draw takes up to a number of samples from each stratum.
 func (p *pair) draw(s strata, most int) (samples []sample) {
 	for _, places := range [][]image.Point{s.flat, s.edges} {
@@ -137,7 +157,7 @@ func (p *pair) draw(s strata, most int) (samples []sample) {
 			first, end := i*len(places)/count, (i+1)*len(places)/count
 			at := places[first+scatter(i)%(end-first)]
 			golden, shot := p.golden.at(at.X, at.Y), p.shot.at(at.X, at.Y)
-			samples = append(samples, sample{at.X, at.Y, golden, shot, (end - first) * s.stride})
+			samples = append(samples, sample{at.X, at.Y, golden, shot, (end - first) * s.stride, p.golden.isOutline(at.X, at.Y)})
 		}
 	}
 	return samples
@@ -159,7 +179,5 @@ func (s *survey) thinned(n int) *survey {
 		}
 		return few
 	}
-	thinner := *s
-	thinner.changed, thinner.kept = thin(s.changed), thin(s.kept)
-	return &thinner
+	return s.of(thin(s.changed), thin(s.kept))
 }

@@ -25,7 +25,7 @@ func toCode(x float32) uint8 { return uint8(float32(vec.Clamp(x, 0, 1)*white) + 
 // through predicts each channel by its own table.
 func through(red, green, blue *table) prediction {
 	return func(s *sample) pixel {
-		return pixel{red[s.golden[0]], green[s.golden[1]], blue[s.golden[2]], s.golden[3]}.shown()
+		return rgba(red[s.golden.code(0)], green[s.golden.code(1)], blue[s.golden.code(2)], s.golden.alpha()).shown()
 	}
 }
 

@@ -16,13 +16,14 @@ function readout({ pointer, named, width, height, subject: { actual, stored, hea
   ];
 }
 
-function legend({ view, named, subject: { judgement, failing } }) {
+function legend({ view, named, subject: { judgement, failing, boxes } }) {
   const ramp = span("key ramp"), has = (depth) => named.some(({ picture }) => picture.depth === depth);
   ramp.style.background = `linear-gradient(to right, ${heatColors.slice(1).map(([r, g, b]) => `rgb(${r} ${g} ${b})`)})`;
   return [
     view === "heat" && span("", ramp, "blue differs, within the limits; red is beyond them, and yellower the larger the change"),
     view === "flicker" && span("", "Space holds it, and flips by hand."),
     failing.length && span("", span("key"), judgement.tiles ? `${judgement.failing_tiles} of ${judgement.tiles} tiles fail` : "failing regions"),
+    boxes.length && span("", span("key change"), "local change"),
     judgement?.ignored && span("", span("key ignored"), "ignored"),
     has(2) && span("", "16-bit values run to 65535."),
     has(4) && span("", "HDR: values are linear light. It is shown times the exposure, in stops, clipped and as sRGB."),

@@ -1,7 +1,7 @@
 
 const entries = Array.from(document.querySelectorAll("script.entry"), (node) => ({ ...JSON.parse(node.textContent), node }));
 const viewer = new Viewer();
-const state = { status: "all", shown: entries, entry: null, pictures: null, against: 0 };
+const state = { status: "all", group: null, shown: entries, entry: null, pictures: null, against: 0 };
 
 const tone = (entry) => (!entry.pass ? "bad" : entry.status === "passed" ? "good" : "note");
 
@@ -11,7 +11,8 @@ function buildList() {
     const { margin, problem } = entry.judgements?.[entry.decisive] ?? {}, scored = margin > 0 && !problem && entry.status !== "updated";
     entry.row = el("button", { className: "row", title: `${entry.label}\n${entry.reason}`, onclick: () => select(entry) },
       span("label", el("bdi", {}, entry.label)), span("mark " + tone(entry), scored ? times(margin) : entry.status));
-    entry.words = [entry.label, ...(entry.diagnosis?.faults ?? []).map((fault) => fault.name)].join(" ").toLowerCase();
+    entry.causes = (entry.diagnosis?.faults ?? []).map((fault) => fault.name);
+    entry.words = [entry.label, ...entry.causes].join(" ").toLowerCase();
     rows.append(entry.row);
     counts.set(entry.status, (counts.get(entry.status) ?? 0) + 1);
   }
@@ -23,9 +24,23 @@ function buildList() {
   }
 }
 
+// A button for each cause, the commonest first, shows only the failures that share it.
+function buildGroups() {
+  const counts = new Map();
+  for (const name of entries.flatMap((entry) => (entry.pass ? [] : [...new Set(entry.causes)]))) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const toggle = (name) => {
+    state.group = state.group === name ? null : name;
+    filter();
+  };
+  fill("groups", [...counts].sort((a, b) => b[1] - a[1]).map(([name, count]) =>
+    el("button", { value: name, onclick: () => toggle(name) }, `${count} ${count > 1 ? "pictures" : "picture"}: ${name}`)));
+}
+
 function filter(status = state.status, preferred = state.entry) {
   const words = $("filter").value.toLowerCase().split(/\s+/);
-  for (const entry of entries) entry.row.hidden = !(["all", entry.status].includes(status) && words.every((word) => entry.words.includes(word)));
+  const inGroup = (entry) => !state.group || entry.causes.includes(state.group);
+  for (const button of $("groups").children) press(button, button.value === state.group);
+  for (const entry of entries) entry.row.hidden = !(["all", entry.status].includes(status) && inGroup(entry) && words.every((word) => entry.words.includes(word)));
   for (const button of $("statuses").children) press(button, button.value === status);
   Object.assign(state, { status, shown: entries.filter((entry) => !entry.row.hidden) });
   $("nothing").hidden = state.shown.length > 0;
@@ -74,7 +89,8 @@ function judgeAgainst(index) {
   fill("against", judgements.length > 1 && judgements.map((j, k) =>
     el("button", { ariaPressed: String(k === i), onclick: () => judgeAgainst(k) }, span(j.pass ? "good" : "bad", j.pass ? "✓ " : "✗ "), j.against)));
   fill("details", details(entry, judgement, (region) => viewer.goTo(region)));
-  viewer.show({ ...pictures, stored: pictures.stored[i], heat: pictures.heat[i], judgement, failing: failingAreas(judgement, pictures.tiles?.[i]) });
+  const boxes = entry.diagnosis?.boxes ?? [];
+  viewer.show({ ...pictures, stored: pictures.stored[i], heat: pictures.heat[i], judgement, boxes, failing: failingAreas(judgement, pictures.tiles?.[i]) });
 }
 
 function step(by) {
@@ -146,4 +162,5 @@ addEventListener("keydown", onKey);
 addEventListener("hashchange", () => filter(state.status, addressed()));
 fill("help", keys.map(([names, purpose]) => span("", names.split(" ").map((name) => el("kbd", {}, name)), purpose)));
 buildList();
+buildGroups();
 filter("all", addressed());

@@ -76,7 +76,7 @@ class Painter {
     }
   }
 
-  outlines({ failing, judgement }) {
+  outlines({ failing, judgement, boxes }) {
     // An edge that two failing regions share is left out.
     const edges = new Set(), c = this.context;
     for (const { x, y, width, height } of failing) {
@@ -92,6 +92,7 @@ class Painter {
     }
     Object.assign(c, { strokeStyle: "#ff3b6b", lineWidth: 2 * Math.round(this.ratio), lineCap: "square" }).stroke();
     for (const area of judgement?.ignored ?? []) this.box(area, "#19b5d8", [5, 4]);
+    for (const area of boxes) this.box(area, "#ffd23b");
   }
 
   box(area, strokeStyle, dashes = []) {

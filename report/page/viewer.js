@@ -23,7 +23,7 @@ class Viewer {
     setInterval(() => this.view === "flicker" && !this.paused && this.flip(), 450);
   }
 
-  // Takes what is to be compared: the pictures actual, stored, heat and redrawn, a judgement and its failing areas. Any may be absent.
+  // Takes what is to be compared: the pictures actual, stored, heat and redrawn, a judgement, its failing areas and boxes. Any may be absent.
   show(subject) {
     const { actual, stored, redrawn, judgement } = (this.subject = subject);
     this.named = [[judgement?.against, stored], ["actual", actual], ["our rendering of the fault", redrawn]]

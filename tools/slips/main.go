@@ -20,10 +20,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
-	"github.com/regress/regress/internal/change"
 	"github.com/regress/regress/internal/change/slip"
+	"github.com/regress/regress/internal/parallel"
 )
 
 var (
@@ -52,14 +54,14 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		scores := scores{}
-		for _, l := range labels {
-			if l.Golden != "" {
+		scores := &scores{byHeading: map[string]score{}}
+		parallel.For(len(labels), func(i int) {
+			if l := labels[i]; l.Golden != "" {
 				scores.scene(dir, l)
 			} else if l.Label == "noise" && inPart(l.File) {
 				scores.noisePair(dir, l)
 			}
-		}
+		})
 		fmt.Printf("\n%s\n%v", dir, scores)
 	}
 }
@@ -78,24 +80,24 @@ func load(elements ...string) image.Image {
 	return img
 }
 
-func (s scores) scene(dir string, l label) {
+func (s *scores) scene(dir string, l label) {
 	if !strings.Contains(l.File, *only) {
 		return
 	}
 	causes, _ := explain(load(dir, l.Golden), load(dir, l.File))
 	switch {
 	case l.Verdict == "pass":
-		s.add(l.File, causes, causes == nil, "harmless changes with no cause")
+		s.add(l.File, causes, len(causes) == 0, "harmless changes with no cause")
 	case l.Verdict == "fail" && l.Names != nil:
 		s.add(l.File, causes, isOneOf(causes, l.Names...), "real bugs")
 	}
 }
 
-func (s scores) noisePair(dir string, l label) {
+func (s *scores) noisePair(dir string, l label) {
 	before, after := load(dir, "old", l.File), slip.Straight(load(dir, "new", l.File))
 	if title := l.File + " unspoilt"; strings.Contains(title, *only) {
 		causes, _ := explain(before, after)
-		s.add(title, causes, causes == nil, "harmless changes with no cause")
+		s.add(title, causes, len(causes) == 0, "harmless changes with no cause")
 	}
 	random := rand.New(rand.NewPCG(*seed, uint64(crc32.ChecksumIEEE([]byte(l.File)))))
 	for _, one := range slip.All(random) {
@@ -114,19 +116,12 @@ func (s scores) noisePair(dir string, l label) {
 }
 
 // explain gives causes as the commands do: a pair that the default gate fails always gets one.
-func explain(want, got image.Image) (causes []change.Cause, failed bool) {
+func explain(want, got image.Image) (causes []diagnose.Cause, failed bool) {
 	verdict, err := golden.Judge(want, got, golden.Rules{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	if verdict.Pass {
-		return change.Explain(want, got), false
-	}
-	var failure change.Failure
-	for _, r := range verdict.Worst(verdict.Failing()) {
-		failure.Regions = append(failure.Regions, image.Rect(r.X, r.Y, r.X+r.Width, r.Y+r.Height))
-	}
-	return failure.Explain(want, got), true
+	return diagnose.AnyPicture(want, got, verdict).Faults, !verdict.Pass
 }
 
 // isVisible reports whether a slip moved one pixel in 200 by more than 8 codes. Many do nothing to some pictures.
@@ -145,23 +140,28 @@ func isVisible(before, after *image.NRGBA) bool {
 	return 200*moved >= len(before.Pix)/4
 }
 
-func isOneOf(causes []change.Cause, names ...string) bool {
-	return len(causes) == 1 && slices.Contains(names, string(causes[0].Name))
+func isOneOf(causes []diagnose.Cause, names ...string) bool {
+	return len(causes) == 1 && slices.Contains(names, causes[0].Name)
 }
 
 type score struct{ right, all int }
 
-type scores map[string]score
+type scores struct {
+	sync.Mutex
+	byHeading map[string]score
+}
 
 // add counts a trial under some headings, and prints it if it went wrong.
-func (s scores) add(title string, causes []change.Cause, right bool, headings ...string) {
+func (s *scores) add(title string, causes []diagnose.Cause, right bool, headings ...string) {
+	s.Lock()
+	defer s.Unlock()
 	for _, heading := range headings {
-		sum := s[heading]
+		sum := s.byHeading[heading]
 		sum.all++
 		if right {
 			sum.right++
 		}
-		s[heading] = sum
+		s.byHeading[heading] = sum
 	}
 	if right {
 		return
@@ -173,9 +173,9 @@ func (s scores) add(title string, causes []change.Cause, right bool, headings ..
 	fmt.Println()
 }
 
-func (s scores) String() (text string) {
-	for _, heading := range slices.Sorted(maps.Keys(s)) {
-		sum := s[heading]
+func (s *scores) String() (text string) {
+	for _, heading := range slices.Sorted(maps.Keys(s.byHeading)) {
+		sum := s.byHeading[heading]
 		text += fmt.Sprintf("%5d of %-5d %5.1f%%  %s\n", sum.right, sum.all, 100*float64(sum.right)/float64(sum.all), heading)
 	}
 	return text

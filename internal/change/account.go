@@ -115,8 +115,9 @@ func (a account) causes() []Cause {
 	if a.broken > notablyBroken {
 		evidence += ", though a part of the picture is as it was"
 	}
+	named := func(name cause.Name) Cause { return Cause{Name: name, Detail: a.detail, Evidence: evidence} }
 	if a.name == halfTurn {
-		return []Cause{{Name: FlippedY, Detail: a.detail, Evidence: evidence}, {Name: FlippedX, Detail: a.detail, Evidence: evidence}}
+		return []Cause{named(FlippedY), named(FlippedX)}
 	}
-	return []Cause{{Name: a.name, Detail: a.detail, Evidence: evidence}}
+	return []Cause{named(a.name)}
 }

@@ -15,7 +15,9 @@ import (
 func BenchmarkExplain(b *testing.B) {
 	want := landscape(1920, 1080)
 	slips := append(slip.All(rand.New(rand.NewPCG(1, 1))),
-		slip.Slip{Name: "local-change", Apply: func(in *image.NRGBA) *image.NRGBA { return withBox(in, image.Rect(90, 70, 300, 200)) }})
+		slip.Slip{Name: "local-change", Apply: func(in *image.NRGBA) *image.NRGBA {
+			return withBox(in, image.Rect(90, 70, 300, 200))
+		}})
 	for _, one := range slips {
 		b.Run(one.Name, func(b *testing.B) {
 			got := one.Apply(noisy(want))

@@ -23,7 +23,8 @@ func (s *survey) blank() (Cause, bool) {
 	}
 	// On a plain page, whatever is left shows that something was drawn.
 	wasFilled := shareOf(all, unchanged, fill)
-	if filled < 1 && s.edgeExtent < blankEdges || 1-filled > float64(blankRemnant*(1-wasFilled)) || wasFilled > 0.5 && filled < 1 {
+	isHUD := s.edgeExtent >= blankEdges && wasFilled <= 0.5 && 1-filled <= blankRemnant*(1-wasFilled)
+	if !isHUD && !s.shot.isAll(fill) {
 		return Cause{}, false
 	}
 	// One flat colour for another is a change of colour, unless it is what a cleared target holds.
@@ -31,8 +32,19 @@ func (s *survey) blank() (Cause, bool) {
 	if wasFlat && fill != transparent && fill != opaqueBlack {
 		return Cause{}, false
 	}
-	evidence := fmt.Sprintf("%.0f%% of the shot is that one colour, and %.0f%% of the golden", 100*filled, 100*wasFilled)
+	evidence := fmt.Sprintf("%.0f%% of the shot is that one colour, and %.0f%% of the golden",
+		100*filled, 100*wasFilled)
 	return Cause{Name: Blank, Detail: "all " + fill.String(), Evidence: evidence}, true
+}
+
+// isAll reads every pixel, since a few thin strokes can slip between samples.
+func (p *picture) isAll(colour pixel) bool {
+	for i := 0; i < len(p.pix); i += 4 {
+		if one := pixelOf(p.pix[i:]); one != colour && distance(one.shown(), colour) > rounding {
+			return false
+		}
+	}
+	return true
 }
 
 // commonest returns the colour with the most weight.

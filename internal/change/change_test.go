@@ -35,7 +35,8 @@ func TestEverySlipIsNamedThroughNoise(t *testing.T) {
 	for seed := range uint64(3) {
 		for _, one := range slips(seed) {
 			causes := change.Explain(scene, one.Apply(noisy(scene)))
-			if expect(t, one.Name+" "+one.Form, causes, cause.Name(one.Name)) && (causes[0].Fix() == "" || causes[0].Evidence == "") {
+			if expect(t, one.Name+" "+one.Form, causes, cause.Name(one.Name)) &&
+				(causes[0].Fix() == "" || causes[0].Evidence == "") {
 				t.Errorf("%s lacks a fix or evidence", one.Name)
 			}
 		}
@@ -94,7 +95,8 @@ func TestLocalChangesAreBoxed(t *testing.T) {
 		change.Came: change.Explain(scene, noisy(with)),
 		change.Went: change.Explain(with, noisy(scene)),
 	} {
-		if expect(t, string(event), causes, change.LocalChange) && !slices.Equal(causes[0].Boxes, []change.Box{{box, event}}) {
+		if expect(t, string(event), causes, change.LocalChange) &&
+			!slices.Equal(causes[0].Boxes, []change.Box{{box, event}}) {
 			t.Errorf("got %+v, want something that %s at %v", causes[0], event, box)
 		}
 	}
@@ -125,7 +127,8 @@ func TestAFailureWithNoNameIsDescribed(t *testing.T) {
 		}
 	}
 	causes := change.Failure{Regions: []image.Rectangle{scene.Rect}}.Explain(scene, static)
-	if expect(t, "another picture", causes, cause.Unknown) && !strings.Contains(causes[0].Evidence, "100% of the picture changed") {
+	if expect(t, "another picture", causes, cause.Unknown) &&
+		!strings.Contains(causes[0].Evidence, "100% of the picture changed") {
 		t.Errorf("the evidence is %q", causes[0].Evidence)
 	}
 }
@@ -164,7 +167,8 @@ func TestAnySizeGetsACause(t *testing.T) {
 		for _, height := range []int{0, 1, 2, 17} {
 			failure := change.Failure{Regions: []image.Rectangle{image.Rect(0, 0, width, height)}}
 			for _, shot := range []image.Image{picture(width, height), picture(height, width)} {
-				if causes := failure.Explain(picture(width, height), shot); len(causes) == 0 || causes[0].Evidence == "" {
+				causes := failure.Explain(picture(width, height), shot)
+				if len(causes) == 0 || causes[0].Evidence == "" {
 					t.Errorf("%d x %d: got %+v", width, height, causes)
 				}
 			}

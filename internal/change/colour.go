@@ -125,7 +125,8 @@ func (s *survey) premultiplications() (accounts []account) {
 			accounts = append(accounts, s.account(AlphaPremultiplied, detail, fixed, func(s *sample) pixel {
 				p := s.golden
 				by := gain(float32(max(p.alpha(), 1)) / white)
-				return rgba(space.scale(p.code(0), by), space.scale(p.code(1), by), space.scale(p.code(2), by), p.alpha()).shown()
+				scale := func(channel int) uint8 { return space.scale(p.code(channel), by) }
+				return rgba(scale(0), scale(1), scale(2), p.alpha()).shown()
 			}))
 		}
 		try("once too often", func(alpha float32) float32 { return alpha })

@@ -95,6 +95,7 @@ const (
 	patchDensity       = 0.1  // and is at least so full of them
 	mostFailed         = 0.6  // of the picture, in failing regions
 	mostLocal          = 0.4  // of the picture, in marked cells
+	fewBoxes           = 3    // are believed even amid a driver's noise
 	mostBoxes          = 40
 	outlineRatio       = 2 // between the pictures at a change's rim, for something to have gone or come
 )

@@ -84,10 +84,12 @@ func (s *survey) localChange(failing []image.Rectangle) (Cause, bool) {
 		}
 	}
 	boxes := c.boxes()
-	if len(boxes) == 0 || len(boxes) > mostBoxes || share(marked, whole) > mostLocal {
+	covered := share(marked, whole)
+	isWorstOfMore := len(boxes) > fewBoxes && s.extent > max(wideExtent, 2*covered)
+	if len(boxes) == 0 || len(boxes) > mostBoxes || covered > mostLocal || isWorstOfMore {
 		return Cause{}, false
 	}
-	evidence := fmt.Sprintf("the change covers %.2g%% of the picture, and the rest is the same", 100*share(marked, whole))
+	evidence := fmt.Sprintf("the change covers %.2g%% of the picture, and the rest is the same", 100*covered)
 	return Cause{Name: LocalChange, Detail: listOf(boxes), Evidence: evidence, Boxes: boxes}, true
 }
 

@@ -154,6 +154,11 @@ func (s *survey) findShift(columns, rows profiles) move {
 			search.try(move{stretch{1, across}, stretch{1, down}})
 		}
 	}
+	for _, step := range []float64{1, -1, 2, -2} { // the commonest shifts, which a regular pattern can hide
+		for _, m := range nudged(stay, step) {
+			search.try(m)
+		}
+	}
 	step := 0.5
 	if search.cost > settled {
 		step = 8 // slanting and curved edges leave no clear mark on a profile

@@ -24,7 +24,8 @@ func landscape(width, height int) *image.NRGBA {
 		for x := range width {
 			c := color.NRGBA{uint8(70 + 90*y/height), uint8(120 + 60*x/width), 200, 255}
 			if 2*y > height {
-				grain := 25*math.Sin(float64(x*x%9973)/4000+float64(x)/2.3)*math.Sin(float64(y)/1.7) + 8*random.Float64()
+				grain := 25*math.Sin(float64(x*x%9973)/4000+float64(x)/2.3)*math.Sin(float64(y)/1.7) +
+					8*random.Float64()
 				c = color.NRGBA{uint8(130 + grain), uint8(100 + grain), uint8(60 + grain), 255}
 			}
 			img.SetNRGBA(x, y, c)
@@ -40,7 +41,8 @@ func landscape(width, height int) *image.NRGBA {
 			for x := -radius; x <= radius; x++ {
 				if x*x+y*y < radius*radius {
 					lit := 0.6 - 0.25*float64(x+y)/float64(radius)
-					c := color.NRGBA{uint8(paint[0] * lit), uint8(paint[1] * lit), uint8(paint[2] * lit), uint8(paint[3])}
+					c := color.NRGBA{uint8(paint[0] * lit), uint8(paint[1] * lit),
+						uint8(paint[2] * lit), uint8(paint[3])}
 					img.SetNRGBA(centre.X+x, centre.Y+y, c)
 				}
 			}
@@ -70,7 +72,8 @@ func withBox(in *image.NRGBA, box image.Rectangle) *image.NRGBA {
 func withHUD(in *image.NRGBA, text string, quarters int) *image.NRGBA {
 	out := slip.Straight(in)
 	draw.Draw(out, image.Rect(4, 4, 70, 24), image.NewUniform(color.Gray{30}), image.Point{}, draw.Src)
-	face := testenv.Must(opentype.NewFace(testenv.Must(opentype.Parse(goregular.TTF)), &opentype.FaceOptions{Size: 12, DPI: 72}))
+	typeface := testenv.Must(opentype.Parse(goregular.TTF))
+	face := testenv.Must(opentype.NewFace(typeface, &opentype.FaceOptions{Size: 12, DPI: 72}))
 	pen := font.Drawer{Dst: out, Src: image.White, Face: face, Dot: fixed.P(8, 18)}
 	pen.Dot.X += fixed.Int26_6(16 * quarters)
 	pen.DrawString(text)

@@ -40,7 +40,8 @@ func scaled(code, by uint8) uint8 { return uint8((int(code)*int(by) + white/2) /
 
 // distance is the largest difference in any channel.
 func distance(a, b pixel) int {
-	return max(apart(a.code(0), b.code(0)), apart(a.code(1), b.code(1)), apart(a.code(2), b.code(2)), apart(a.alpha(), b.alpha()))
+	return max(apart(a.code(0), b.code(0)), apart(a.code(1), b.code(1)),
+		apart(a.code(2), b.code(2)), apart(a.alpha(), b.alpha()))
 }
 
 func apart(a, b uint8) int { return abs(int(a) - int(b)) }

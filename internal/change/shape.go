@@ -47,7 +47,8 @@ func (p *pair) shape(x, y int) float32 {
 		for i := 2; i < patchSide-2; i++ {
 			weight := float32(shapeWindow[i-2] * shapeWindow[j-2])
 			here, left, right, above, below := mean(i, j), mean(i-1, j), mean(i+1, j), mean(i, j-1), mean(i, j+1)
-			terms := [4]float32{right - left, below - above, left + right + above + below - float32(4*here), shot[j][i] - golden[j][i]}
+			laplacian := left + right + above + below - float32(4*here)
+			terms := [4]float32{right - left, below - above, laplacian, shot[j][i] - golden[j][i]}
 			for a := range terms {
 				weighted := float32(weight * terms[a])
 				for b := a; b < len(terms); b++ {

@@ -8,7 +8,8 @@ import (
 // otherSize explains a shot that is not the size of its golden, and says whether what it shows was scaled too.
 func otherSize(golden, shot image.Image) Cause {
 	from, to := golden.Bounds().Size(), shot.Bounds().Size()
-	found := Cause{Name: Resized, Evidence: fmt.Sprintf("the shot is %d x %d, and the golden %d x %d", to.X, to.Y, from.X, from.Y)}
+	found := Cause{Name: Resized}
+	found.Evidence = fmt.Sprintf("the shot is %d x %d, and the golden %d x %d", to.X, to.Y, from.X, from.Y)
 	if golden.Bounds().Empty() || shot.Bounds().Empty() {
 		return found
 	}

@@ -157,7 +157,8 @@ func (p *pair) draw(s strata, most int) (samples []sample) {
 			first, end := i*len(places)/count, (i+1)*len(places)/count
 			at := places[first+scatter(i)%(end-first)]
 			golden, shot := p.golden.at(at.X, at.Y), p.shot.at(at.X, at.Y)
-			samples = append(samples, sample{at.X, at.Y, golden, shot, (end - first) * s.stride, p.golden.isOutline(at.X, at.Y)})
+			weight := (end - first) * s.stride
+			samples = append(samples, sample{at.X, at.Y, golden, shot, weight, p.golden.isOutline(at.X, at.Y)})
 		}
 	}
 	return samples

@@ -176,7 +176,8 @@ func (s *scores) add(title string, causes []diagnose.Cause, right bool, headings
 func (s *scores) String() (text string) {
 	for _, heading := range slices.Sorted(maps.Keys(s.byHeading)) {
 		sum := s.byHeading[heading]
-		text += fmt.Sprintf("%5d of %-5d %5.1f%%  %s\n", sum.right, sum.all, 100*float64(sum.right)/float64(sum.all), heading)
+		percent := 100 * float64(sum.right) / float64(sum.all)
+		text += fmt.Sprintf("%5d of %-5d %5.1f%%  %s\n", sum.right, sum.all, percent, heading)
 	}
 	return text
 }

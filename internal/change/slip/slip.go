@@ -30,7 +30,8 @@ func pick[T any](random *rand.Rand, values ...T) T { return values[random.IntN(l
 func moves(random *rand.Rand) []Slip {
 	fills := []color.NRGBA{{}, {A: 255}, {255, 255, 255, 255}}
 	fill := pick(random, fills...)
-	near := pick(random, image.Pt(1, 0), image.Pt(0, 1), image.Pt(-1, -1), image.Pt(2, 0), image.Pt(3, -2), image.Pt(0, -4))
+	near := pick(random, image.Pt(1, 0), image.Pt(0, 1), image.Pt(-1, -1),
+		image.Pt(2, 0), image.Pt(3, -2), image.Pt(0, -4))
 	far := image.Pt(random.IntN(41)-20, 5+random.IntN(16))
 	half := pick(random, [2]float64{0.5, 0}, [2]float64{0.5, 0.5}, [2]float64{0, -0.5}, [2]float64{-1.5, 0.5})
 	size := pick(random, 0.5, 0.75, 1.25, 2)

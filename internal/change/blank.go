@@ -23,13 +23,13 @@ func (s *survey) blank() (Cause, bool) {
 	}
 	// On a plain page, whatever is left shows that something was drawn.
 	wasFilled := shareOf(all, unchanged, fill)
-	isHUD := s.edgeExtent >= blankEdges && wasFilled <= 0.5 && 1-filled <= blankRemnant*(1-wasFilled)
+	page := shareOf(all, unchanged, commonest(all, unchanged))
+	isHUD := page < barePage && wasFilled <= 0.5 && s.edgeExtent >= blankEdges && 1-filled <= blankRemnant*(1-wasFilled)
 	if !isHUD && !s.shot.isAll(fill) {
 		return Cause{}, false
 	}
 	// One flat colour for another is a change of colour, unless it is what a cleared target holds.
-	wasFlat := shareOf(all, unchanged, commonest(all, unchanged)) == 1
-	if wasFlat && fill != transparent && fill != opaqueBlack {
+	if page == 1 && s.golden.isAll(s.golden.at(0, 0).shown()) && fill != transparent && fill != opaqueBlack {
 		return Cause{}, false
 	}
 	evidence := fmt.Sprintf("%.0f%% of the shot is that one colour, and %.0f%% of the golden",

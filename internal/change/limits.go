@@ -58,6 +58,7 @@ const (
 	blankStrays   = 0.03 // of the changed samples may have another colour
 	blankUnderHUD = 0.8  // of the whole must have its colour
 	blankEdges    = 0.5  // of the edges must have gone
+	barePage      = 0.98 // of a golden in one colour leaves too little to tell a HUD by
 	blankRemnant  = 0.2  // of what the golden showed may be left
 )
 

@@ -41,12 +41,14 @@ func (b Box) String() string { return fmt.Sprintf("%d,%d,%dx%d", b.Min.X, b.Min.
 // Explain returns the cause of the difference between two pictures, which no gate need have judged.
 // It returns nothing if the difference is harmless, and also if no name fits.
 func Explain(golden, shot image.Image) []Cause {
-	return explain(golden, shot, Failure{Regions: discoloured(golden, shot)})
+	causes, _ := explain(golden, shot, Failure{Regions: discoloured(golden, shot)})
+	return causes
 }
 
 // Subtle is Explain for a pair that a gate has passed.
 func Subtle(golden, shot image.Image, ignore []image.Rectangle) []Cause {
-	return explain(golden, shot, Failure{Ignore: ignore})
+	causes, _ := explain(golden, shot, Failure{Ignore: ignore})
+	return causes
 }
 
 // A Failure is what a gate knows about a pair that it has failed.
@@ -57,29 +59,33 @@ type Failure struct {
 
 // Explain returns at least one cause. If no name fits that is cause.Unknown, with what was measured.
 func (f Failure) Explain(golden, shot image.Image) []Cause {
-	if causes := explain(golden, shot, f); causes != nil {
-		return causes
+	causes, describe := explain(golden, shot, f)
+	if causes == nil {
+		return []Cause{{Name: cause.Unknown, Evidence: describe()}}
 	}
-	return []Cause{{Name: cause.Unknown, Evidence: describe(golden, shot, f.Ignore)}}
+	return causes
 }
 
-func explain(golden, shot image.Image, f Failure) []Cause {
+// explain returns the causes, or else a function that words what it has measured.
+func explain(golden, shot image.Image, f Failure) (causes []Cause, describe func() string) {
 	if golden.Bounds().Size() != shot.Bounds().Size() {
-		return []Cause{otherSize(golden, shot)}
+		return []Cause{otherSize(golden, shot)}, nil
 	}
-	if golden.Bounds().Empty() {
-		return nil
-	}
-	for _, p := range viewsOf(golden, shot, f.Ignore) {
-		if causes := p.explain(f.Regions); causes != nil {
-			return causes
+	var surveys []*survey
+	if !golden.Bounds().Empty() {
+		for _, p := range viewsOf(golden, shot, f.Ignore) {
+			s := p.survey()
+			if causes := s.explain(f.Regions); causes != nil {
+				return causes, nil
+			}
+			surveys = append(surveys, s)
 		}
 	}
-	return nil
+	return nil, func() string { return describeFirst(surveys) }
 }
 
-func (p *pair) explain(failing []image.Rectangle) []Cause {
-	s, failed := p.survey(), len(failing) > 0
+func (s *survey) explain(failing []image.Rectangle) []Cause {
+	failed := len(failing) > 0
 	if blank, ok := s.blank(); ok {
 		return []Cause{blank}
 	}

@@ -9,15 +9,20 @@ import (
 
 // Describe says in a sentence what was measured of the difference between two pictures. It guesses no cause.
 func Describe(golden, shot image.Image) string {
-	return describe(golden, shot, nil)
-}
-
-func describe(golden, shot image.Image, ignore []image.Rectangle) string {
 	if golden.Bounds().Size() != shot.Bounds().Size() || golden.Bounds().Empty() {
 		return otherSize(golden, shot).Evidence
 	}
-	for _, p := range viewsOf(golden, shot, ignore) {
-		if s := p.survey(); len(s.changed) > 0 {
+	var surveys []*survey
+	for _, p := range viewsOf(golden, shot, nil) {
+		surveys = append(surveys, p.survey())
+	}
+	return describeFirst(surveys)
+}
+
+// describeFirst words the first view of a pair in which anything has changed.
+func describeFirst(surveys []*survey) string {
+	for _, s := range surveys {
+		if len(s.changed) > 0 {
 			return s.describe()
 		}
 	}

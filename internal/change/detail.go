@@ -99,7 +99,7 @@ type detail struct {
 	drift, netDrift float64
 }
 
-func (p *pair) detail() (d detail) {
+func (p *pair) measureDetail() (d detail) {
 	tiles, weight := p.tiles()
 	var count, goldenTextured, shotTextured, difference, drift, netDrift int
 	var weights float64

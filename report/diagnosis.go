@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/diagnose"
+	"github.com/regress/regress/internal/outcome"
 )
 
 // Diagnosis returns each fault with its evidence and fix, and how rough each column looks.
@@ -31,11 +32,11 @@ func writeCauses(out *strings.Builder, prefix string, d *diagnose.Diagnosis) {
 	}
 	for _, cause := range d.Faults {
 		if out.WriteString(prefix + cause.Name); cause.Detail != "" {
-			out.WriteString(" (" + oneLine(cause.Detail) + ")")
+			out.WriteString(" (" + outcome.OneLine(cause.Detail) + ")")
 		}
-		fmt.Fprintf(out, "\n      evidence: %s\n      fix: %s\n", oneLine(cause.Evidence), oneLine(cause.Fix))
+		fmt.Fprintf(out, "\n      evidence: %s\n      fix: %s\n", outcome.OneLine(cause.Evidence), outcome.OneLine(cause.Fix))
 	}
 	for _, note := range d.Notes {
-		fmt.Fprintf(out, "      note: %s\n", oneLine(note))
+		fmt.Fprintf(out, "      note: %s\n", outcome.OneLine(note))
 	}
 }

@@ -17,6 +17,8 @@ import (
 
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/suite"
 	"github.com/regress/regress/texture"
 )
@@ -27,57 +29,44 @@ type gallery struct{ dir string }
 
 const galleryFolder = "pictures"
 
-// A source is a picture that a case names, or why it cannot be shown.
-type source struct {
-	texture *texture.Texture
-	file    string // its copy, from the report's directory
-	problem error
-}
-
-// sources are the pictures of one case.
-type sources struct {
-	actual, redrawn source
-	stored          []source // one for each judgement
-}
-
 // keep copies a case's pictures, and makes the case name the copies.
-func (g gallery) keep(ctx context.Context, c *suite.CaseResult) (sources, error) {
+func (g gallery) keep(ctx context.Context, c *suite.CaseResult) (page.Sources, error) {
 	var failed error
-	add := func(name string, data []byte, problem error) source {
+	add := func(name string, data []byte, problem error) page.Source {
 		var t *texture.Texture
 		if problem == nil {
 			t, problem = texture.Parse(data) // what is not a picture goes no further
 			problem = files.Error(name, problem)
 		}
 		if problem != nil {
-			return source{problem: problem}
+			return page.Source{Problem: problem}
 		}
 		file := storedName(data, t)
 		if err := files.Write(filepath.Join(g.dir, file), data); err != nil {
 			failed = err
 		}
-		return source{texture: t, file: file}
+		return page.Source{Texture: t, File: file}
 	}
-	move := func(file *string) (src source) {
+	move := func(file *string) (src page.Source) {
 		if *file != "" {
 			data, problem := readPicture(*file)
 			src = add(*file, data, problem)
 		}
-		*file = src.file
+		*file = src.File
 		return src
 	}
-	all := sources{actual: move(&c.Actual), redrawn: move(&c.Redrawn)}
-	if c.Redrawn == "" && len(causes(*c)) > 0 && len(c.Diagnosis.Settings) > 0 {
+	all := page.Sources{Actual: move(&c.Actual), Redrawn: move(&c.Redrawn)}
+	if c.Redrawn == "" && len(outcome.Causes(*c)) > 0 && len(c.Diagnosis.Settings) > 0 {
 		data, problem := redraw(ctx, c.Diagnosis)
-		all.redrawn = add("our rendering", data, problem)
-		c.Redrawn = all.redrawn.file
+		all.Redrawn = add("our rendering", data, problem)
+		c.Redrawn = all.Redrawn.File
 	}
 	c.Judgements = slices.Clone(c.Judgements)
 	for i := range c.Judgements {
 		if j := &c.Judgements[i]; c.Pruned || c.Status == suite.New && j.Against == suite.Golden {
 			j.File = "" // whatever is there now is not what was judged
 		}
-		all.stored = append(all.stored, move(&c.Judgements[i].File))
+		all.Stored = append(all.Stored, move(&c.Judgements[i].File))
 	}
 	return all, failed
 }
@@ -113,7 +102,10 @@ func storedName(data []byte, t *texture.Texture) string {
 }
 
 func extension(t *texture.Texture) string {
-	if e, ok := map[string]string{"Radiance HDR": ".hdr", "OpenEXR": ".exr", "JPEG": ".jpg", "Babylon environment": ".env"}[t.Container]; ok {
+	irregular := map[string]string{
+		"Radiance HDR": ".hdr", "OpenEXR": ".exr", "JPEG": ".jpg", "Babylon environment": ".env",
+	}
+	if e, ok := irregular[t.Container]; ok {
 		return e
 	}
 	return "." + strings.ToLower(t.Container)

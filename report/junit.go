@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/regress/regress/internal/outcome"
 	"github.com/regress/regress/suite"
 )
 
@@ -42,16 +43,16 @@ type junitOutcome struct {
 func JUnit(w io.Writer, result suite.Result) error {
 	all := junitSuite{Name: "regress", Tests: len(result.Cases)}
 	for _, c := range result.Cases {
-		test := junitCase{Name: oneLine(c.Name), Class: "regress"}
+		test := junitCase{Name: outcome.OneLine(c.Name), Class: "regress"}
 		switch {
 		case !c.Pass && c.Status == suite.Broken:
-			test.Error = &junitOutcome{c.Status, reason(c), junitText(result, c)}
+			test.Error = &junitOutcome{c.Status, outcome.Reason(c), junitText(result, c)}
 			all.Errors++
 		case !c.Pass:
-			test.Failure = &junitOutcome{c.Status, reason(c), junitText(result, c)}
+			test.Failure = &junitOutcome{c.Status, outcome.Reason(c), junitText(result, c)}
 			all.Failures++
 		case c.Status == suite.Unused:
-			test.Skipped = &junitOutcome{Message: reason(c)}
+			test.Skipped = &junitOutcome{Message: outcome.Reason(c)}
 			all.Skipped++
 		default:
 			test.Output = junitText(result, c)
@@ -70,11 +71,11 @@ func JUnit(w io.Writer, result suite.Result) error {
 
 func junitText(result suite.Result, c suite.CaseResult) string {
 	var text strings.Builder
-	for _, cause := range causes(c) {
-		fmt.Fprintf(&text, "cause: %s\n  evidence: %s\n  fix: %s\n", causeTitle(cause), cause.Evidence, cause.Fix)
+	for _, cause := range outcome.Causes(c) {
+		fmt.Fprintf(&text, "cause: %s\n  evidence: %s\n  fix: %s\n", outcome.CauseTitle(cause), cause.Evidence, cause.Fix)
 	}
 	command := approval(result.Approve, c)
-	c.Name, c.Diagnosis = oneLine(c.Name), nil
+	c.Name, c.Diagnosis = outcome.OneLine(c.Name), nil
 	if text.WriteString(Case(c)); command != "" {
 		fmt.Fprintf(&text, "To accept it: %s\n", command)
 	}
@@ -87,5 +88,5 @@ func junitText(result suite.Result, c suite.CaseResult) string {
 
 // inert breaks the mark after which Jenkins and GitLab would attach a file.
 func inert(line string) string {
-	return strings.ReplaceAll(oneLine(line), "[[ATTACHMENT|", "[[ ATTACHMENT|")
+	return strings.ReplaceAll(outcome.OneLine(line), "[[ATTACHMENT|", "[[ ATTACHMENT|")
 }

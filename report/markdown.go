@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/regress/regress/internal/outcome"
 	"github.com/regress/regress/suite"
 )
 
@@ -16,7 +17,7 @@ const markdownLimit = 60_000
 func Markdown(w io.Writer, result suite.Result) error {
 	var table, details strings.Builder
 	left, told := 0, fixes{}
-	for _, i := range worstFirst(result.Cases) {
+	for _, i := range outcome.WorstFirst(result.Cases) {
 		c := result.Cases[i]
 		if c.Pass && c.Status == suite.Passed {
 			break
@@ -29,7 +30,7 @@ func Markdown(w io.Writer, result suite.Result) error {
 		table.WriteString(row)
 		details.WriteString(detail)
 	}
-	text := "### regress: " + prose(headline(result)) + "\n"
+	text := "### regress: " + prose(outcome.Headline(result)) + "\n"
 	for i, g := range groupsOf(result) {
 		if i == 0 {
 			text += "\n"
@@ -47,26 +48,26 @@ func Markdown(w io.Writer, result suite.Result) error {
 }
 
 func markdownRow(c suite.CaseResult) string {
-	j, margin, why := decisive(c), "", prose(reason(c))
+	j, margin, why := outcome.Decisive(c), "", prose(outcome.Reason(c))
 	if j.Problem == "" && j.Margin > 0 {
 		margin = fmt.Sprintf("%.1f×", j.Margin)
 	}
 	if j.Problem != "" || j.Against != suite.Golden { // it quotes a name
-		why = code(reason(c))
+		why = code(outcome.Reason(c))
 	}
 	return fmt.Sprintf("| %s | %s | %s | %s |\n", code(c.Name), prose(string(c.Status)), margin, why)
 }
 
 func markdownCauses(c suite.CaseResult) (text string) {
-	for _, cause := range causes(c) {
-		text += fmt.Sprintf("\n%s: **%s**\n\n- Evidence: %s\n- Fix: %s\n", code(c.Name), prose(causeTitle(cause)), prose(cause.Evidence), prose(cause.Fix))
+	for _, cause := range outcome.Causes(c) {
+		text += fmt.Sprintf("\n%s: **%s**\n\n- Evidence: %s\n- Fix: %s\n", code(c.Name), prose(outcome.CauseTitle(cause)), prose(cause.Evidence), prose(cause.Fix))
 	}
 	return text
 }
 
 // code sets text so that GitHub and GitLab find no mention or link in it either.
 func code(text string) string {
-	if text = oneLine(text); text == "" || strings.ContainsAny(text, "`|<\\") {
+	if text = outcome.OneLine(text); text == "" || strings.ContainsAny(text, "`|<\\") {
 		return "<code>" + prose(text) + "</code>"
 	}
 	return "`" + text + "`"
@@ -75,7 +76,7 @@ func code(text string) string {
 // prose escapes what means something inside a line. References work in every dialect, and in a table.
 func prose(text string) string {
 	var out strings.Builder
-	for _, r := range oneLine(text) {
+	for _, r := range outcome.OneLine(text) {
 		if strings.ContainsRune("\\`*_[]<&|~$@#", r) {
 			fmt.Fprintf(&out, "&#%d;", r)
 		} else {

@@ -2,68 +2,54 @@ package report
 
 import (
 	"context"
-	"crypto/sha256"
-	"embed"
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
-	"html"
 	"io"
-	"io/fs"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/suite"
 )
 
-//go:embed page
-var pageFiles embed.FS
-
-// An entry is what the page knows of a case before it is opened.
-type entry struct {
-	suite.CaseResult
-	Label    string   `json:"label"`
-	Reason   string   `json:"reason"`
-	Decisive int      `json:"decisive"` // the judgement to show first
-	Command  string   `json:"command"`
-	Limits   []string `json:"limits"` // of each judgement, in words
-	Detail   detail   `json:"detail"` // empty if it has no exhibit
-}
+// nearMisses is how many passing cases are shown.
+const nearMisses = 20
 
 // writePage writes the HTML report, and makes result name the gallery's copies of its pictures.
-// Users' text goes in as JSON or escaped, and the script sets it only as text.
-func writePage(ctx context.Context, w io.Writer, result *suite.Result, g gallery, b budget) error {
-	style, script := asset("page.css"), asset("dom.js", "picture.js", "painter.js", "viewer.js", "details.js", "main.js")
-	order := worstFirst(result.Cases)
-	head, tail, _ := strings.Cut(asset("page.html"), "{{cases}}")
-	strings.NewReplacer(
-		"{{policy}}", fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src %s; script-src %s", hashSource(style), hashSource(script)),
-		"{{style}}", style,
-		"{{headline}}", html.EscapeString(headline(*result)),
-		"{{failures}}", html.EscapeString(plainFailures(*result, order)),
-	).WriteString(w, head)
+func writePage(ctx context.Context, w io.Writer, result *suite.Result, g gallery, b page.Budget) error {
+	order := outcome.WorstFirst(result.Cases)
+	frame := page.Static(outcome.Headline(*result), plainFailures(*result, order))
+	io.WriteString(w, frame.Head) // the last write reports a failure
 	if err := writeCases(ctx, w, result, order, g, b); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, strings.Replace(tail, "{{script}}", script, 1))
+	_, err := io.WriteString(w, frame.Tail)
 	return err
 }
 
-func asset(names ...string) (text string) {
-	for _, name := range names {
-		data, _ := fs.ReadFile(pageFiles, "page/"+name) // it is embedded
-		text += string(data)
+// illustrated returns which cases get pictures: all that did not simply pass, and
+// those that differ and came nearest to failing. A merge's are among its shards'.
+func illustrated(cases []suite.CaseResult, order []int) (chosen []bool, count int) {
+	chosen = make([]bool, len(cases))
+	differs := func(j suite.Judgement) bool { return j.Pixels > 0 }
+	passing := 0
+	for _, i := range order {
+		switch c := cases[i]; {
+		case !c.Pass || c.Status != suite.Passed:
+		case passing < nearMisses && slices.ContainsFunc(c.Judgements, differs):
+			passing++
+		default:
+			continue
+		}
+		chosen[i] = true
+		count++
 	}
-	return strings.ReplaceAll(text, "\r\n", "\n") // as a browser does before it checks the hash
-}
-
-func hashSource(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	return chosen, count
 }
 
 // plainFailures is what is seen where scripts may not run, as on Jenkins by default.
@@ -74,7 +60,7 @@ func plainFailures(result suite.Result, order []int) string {
 	}
 	for _, i := range order {
 		if c := result.Cases[i]; !c.Pass {
-			fmt.Fprintf(&text, "%s: %s\n", oneLine(c.Name), reason(c))
+			fmt.Fprintf(&text, "%s: %s\n", outcome.OneLine(c.Name), outcome.Reason(c))
 		}
 	}
 	return text.String()
@@ -83,10 +69,10 @@ func plainFailures(result suite.Result, order []int) string {
 // writeCases writes the cases in order, with the pictures of only a few in memory at once.
 // Each is encoded in parallel for the budget as it last stood, and again if that is
 // gone when its turn comes, so the page does not depend on the threads.
-func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []int, g gallery, b budget) error {
+func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []int, g gallery, b page.Budget) error {
 	chosen, count := illustrated(result.Cases, order)
-	side := b.previewSide(count)
-	var left atomic.Pointer[budget]
+	side := b.PreviewSide(count)
+	var left atomic.Pointer[page.Budget]
 	left.Store(&b)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
@@ -99,14 +85,14 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			var e *exhibit
+			var e *page.Exhibit
 			if chosen[i] {
 				all, err := g.keep(ctx, c)
 				if err != nil {
 					return err
 				}
-				e = newExhibit(*c, all)
-				left.Load().fit(e, *c, side)
+				e = page.NewExhibit(*c, all)
+				left.Load().Fit(e, *c, side)
 			} else {
 				forget(c)
 			}
@@ -116,38 +102,15 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 			case <-turn:
 			}
 			if b := *left.Load(); e != nil {
-				b.fit(e, *c, side)
-				b.spend(e)
+				b.Fit(e, *c, side)
+				b.Spend(e)
 				left.Store(&b)
 			}
-			err := writeCase(w, *c, approval(result.Approve, *c), e)
+			err := page.WriteCase(w, *c, approval(result.Approve, *c), e)
 			task.Advance(1)
 			close(done)
 			return err
 		})
 	}
 	return group.Wait()
-}
-
-// writeCase writes an entry and then its exhibit, which the page parses only when it is opened.
-func writeCase(w io.Writer, c suite.CaseResult, command string, e *exhibit) error {
-	item := entry{CaseResult: c, Label: oneLine(c.Name), Reason: reason(c), Decisive: decisiveIndex(c), Command: command}
-	for _, j := range c.Judgements {
-		item.Limits = append(item.Limits, j.Limits.String())
-	}
-	if e == nil {
-		return writeData(w, "entry", item)
-	}
-	item.Detail = e.Detail
-	if err := writeData(w, "entry", item); err != nil {
-		return err
-	}
-	return writeData(w, "exhibit", e)
-}
-
-func writeData[T entry | *exhibit](w io.Writer, class string, value T) error {
-	fmt.Fprintf(w, `<script type="application/json" class="%s">`, class)
-	err := json.NewEncoder(w).Encode(value) // which escapes "<"
-	io.WriteString(w, "</script>\n")
-	return err
 }

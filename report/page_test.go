@@ -14,6 +14,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/metric"
 	"github.com/regress/regress/suite"
@@ -256,7 +258,7 @@ func testSweep(t *testing.T, b tab) {
 
 func testBudget(t *testing.T, b tab) {
 	dir := t.TempDir()
-	testenv.Must(0, write(t.Context(), dir, failures(t, "a", "b", "c"), budget{exact: 1, reduced: 1}))
+	testenv.Must(0, write(t.Context(), dir, failures(t, "a", "b", "c"), page.Budget{Exact: 1, Reduced: 1}))
 	b.open(dir)
 	b.wantText("#budget", "Full pictures for 1", "previews for 1", "links for 1")
 	b.choose("b")
@@ -281,7 +283,7 @@ func testNames(t *testing.T, b tab) {
 	b.open(writeReport(t, result))
 	wantEqual(t, "elements that came from names", eval[int](b, `document.querySelectorAll("img, script:not([type])").length - 1`), 0)
 	for i, name := range slices.Sorted(slices.Values(awkward)) {
-		wantEqual(t, "the heading", b.texts("#name")[0], oneLine(name))
+		wantEqual(t, "the heading", b.texts("#name")[0], outcome.OneLine(name))
 		if i == 0 {
 			b.click("#copy")
 		} else {

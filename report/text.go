@@ -14,6 +14,7 @@ import (
 
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/describe"
+	"github.com/regress/regress/internal/outcome"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/suite"
 )
@@ -33,9 +34,9 @@ func Suite(result suite.Result) string {
 	for _, c := range result.Cases {
 		out.WriteString(Case(told.once(c)))
 	}
-	out.WriteString(advice(result) + headline(result) + "\n")
+	out.WriteString(advice(result) + outcome.Headline(result) + "\n")
 	for _, g := range groupsOf(result) { // a long run's causes have scrolled away
-		fmt.Fprintf(&out, "      %v (%s)\n", g, g.examples(oneLine))
+		fmt.Fprintf(&out, "      %v (%s)\n", g, g.examples(outcome.OneLine))
 	}
 	return out.String()
 }
@@ -48,7 +49,7 @@ func Pair(result suite.Result) string {
 	var out strings.Builder
 	c := result.Cases[0]
 	j := c.Judgements[0]
-	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), oneLine(j.Verdict.String()))
+	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), outcome.OneLine(j.Verdict.String()))
 	writeDetails(&out, c, j)
 	writeCauses(&out, "cause: ", c.Diagnosis)
 	if j.FLIP != nil {
@@ -61,7 +62,7 @@ func Pair(result suite.Result) string {
 func Case(c suite.CaseResult) string {
 	var out strings.Builder
 	for _, j := range c.Judgements {
-		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), oneLine(c.Name), oneLine(j.Against), oneLine(j.Verdict.String()))
+		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), outcome.OneLine(c.Name), outcome.OneLine(j.Against), outcome.OneLine(j.Verdict.String()))
 		if j.FLIP != nil {
 			fmt.Fprintf(&out, "; flip %.4f", *j.FLIP)
 		}
@@ -82,7 +83,7 @@ func writeDetails(out *strings.Builder, c suite.CaseResult, j suite.Judgement) {
 		writeWorst(out, j)
 	}
 	for _, warning := range j.Warnings {
-		fmt.Fprintf(out, "      warning: %s\n", oneLine(warning))
+		fmt.Fprintf(out, "      warning: %s\n", outcome.OneLine(warning))
 	}
 }
 
@@ -98,7 +99,7 @@ func advice(result suite.Result) (text string) {
 	switch {
 	case !stale:
 	case result.Approve != nil:
-		text = "Look at the *.pending.* pictures, then accept them all, or those that you name: " + oneLine(store.Command(result.Approve...)) + "\n"
+		text = "Look at the *.pending.* pictures, then accept them all, or those that you name: " + outcome.OneLine(store.Command(result.Approve...)) + "\n"
 	case result.Overridden:
 		text = "These pictures were drawn under a fault or an override, so they cannot be approved. Add --report DIR to see them.\n"
 	default:
@@ -161,7 +162,7 @@ func Pending(pictures []golden.Pending, approved bool) string {
 		if approved {
 			line = fmt.Sprintf("approved %s: %s", p.Name, p.Golden)
 		}
-		out.WriteString(oneLine(line) + "\n")
+		out.WriteString(outcome.OneLine(line) + "\n")
 	}
 	return out.String()
 }
@@ -170,14 +171,14 @@ func Pending(pictures []golden.Pending, approved bool) string {
 func Proof(proof suite.Proof) string {
 	var out strings.Builder
 	for _, trial := range proof.Faults {
-		outcome, evidence := "caught", "it changes no picture"
+		verdict, evidence := "caught", "it changes no picture"
 		if !trial.Caught {
-			outcome = "MISSED"
+			verdict = "MISSED"
 		}
 		if trial.Case != "" {
 			evidence = fmt.Sprintf("%6.2fx the limit in %s against %s", trial.Margin, trial.Case, trial.Against)
 		}
-		fmt.Fprintf(&out, "%s  %-26s %s\n", outcome, trial.Fault, oneLine(evidence))
+		fmt.Fprintf(&out, "%s  %-26s %s\n", verdict, trial.Fault, outcome.OneLine(evidence))
 	}
 	if !proof.Pass {
 		out.WriteString("Tighten the limits, or add a case that shows what is missed: regress list faults says what each one does.\n")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/suite"
 )
 
@@ -14,10 +15,10 @@ import (
 // and result.json with the pictures that it names, for suite.Merge. A picture
 // that cannot be read is not an error: the page says why it is not there.
 func Write(ctx context.Context, dir string, result suite.Result) error {
-	return write(ctx, dir, result, budget{exact: 24 << 20, reduced: 40 << 20})
+	return write(ctx, dir, result, page.Budget{Exact: 24 << 20, Reduced: 40 << 20})
 }
 
-func write(ctx context.Context, dir string, result suite.Result, b budget) error {
+func write(ctx context.Context, dir string, result suite.Result, b page.Budget) error {
 	kept, g := result, gallery{dir}
 	kept.Cases, kept.Groups = slices.Clone(result.Cases), suite.GroupByCause(result.Cases)
 	err := files.Stream(filepath.Join(dir, "index.html"), func(w io.Writer) error { return writePage(ctx, w, &kept, g, b) })

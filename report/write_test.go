@@ -16,6 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/suite"
 )
@@ -106,7 +107,7 @@ func TestPageIsTheSameOnAnyThreads(t *testing.T) {
 	for _, threads := range []int{1, 8} {
 		runtime.GOMAXPROCS(threads)
 		dir := t.TempDir()
-		testenv.Must(0, write(t.Context(), dir, result, budget{exact: 2000, reduced: 10000}))
+		testenv.Must(0, write(t.Context(), dir, result, page.Budget{Exact: 2000, Reduced: 10000}))
 		pages = append(pages, testenv.Must(os.ReadFile(filepath.Join(dir, "index.html"))))
 	}
 	wantEqual(t, "the same page", bytes.Equal(pages[0], pages[1]), true)

@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"bytes"
@@ -58,7 +58,7 @@ func (b *bitmap) row(y, from, to int) []byte {
 }
 
 // A patch is the exact values of part of a bitmap. It is not a PNG, which a browser
-// would premultiply, colour-manage and cut to 8 bits. unpack, in page/picture.js, reads it.
+// would premultiply, colour-manage and cut to 8 bits. unpack, in assets/picture.js, reads it.
 type patch struct {
 	X        int  `json:"x"`
 	Y        int  `json:"y"`

@@ -1,5 +1,5 @@
 
-// A Picture is a figure of report/exhibit.go, decoded. Its values never pass through the
+// A Picture is a figure of internal/page/exhibit.go, decoded. Its values never pass through the
 // browser's decoders or a canvas, which would premultiply and colour-manage them.
 class Picture {
   static async load(figure, base) {
@@ -80,7 +80,7 @@ class Picture {
   }
 }
 
-// Undoes bitmap.pack, in report/bitmap.go.
+// Undoes bitmap.pack, in internal/page/bitmap.go.
 async function unpack({ width, height, relative, data }, size, base) {
   const stream = new Blob([fromBase64(data)]).stream().pipeThrough(new DecompressionStream("deflate"));
   const packed = new Uint8Array(await new Response(stream).arrayBuffer());
@@ -107,7 +107,7 @@ function toCanvas(image) {
   return canvas;
 }
 
-// The levels are those of report/locate.go. Blue is within the limits, and red to yellow is beyond.
+// The levels are those of internal/page/locate.go. Blue is within the limits, and red to yellow is beyond.
 const atLimit = 128;
 const heatColors = Array.from({ length: 256 }, (_, level) => {
   const [from, to] = level < atLimit ? [[30, 50, 150, 130], [70, 150, 255, 255]] : [[200, 0, 50, 255], [255, 255, 110, 255]];

@@ -1,15 +1,16 @@
-package report
+package page
 
 import (
 	"image"
 	"slices"
 
+	"github.com/regress/regress/internal/outcome"
 	"github.com/regress/regress/suite"
 	"github.com/regress/regress/texture"
 )
 
-// An exhibit is the pictures of one case as the page holds them.
-type exhibit struct {
+// An Exhibit is the pictures of one case as the page holds them.
+type Exhibit struct {
 	Detail  detail  `json:"detail"`
 	Actual  *figure `json:"actual"`
 	Redrawn *figure `json:"redrawn"`
@@ -38,38 +39,52 @@ type figure struct {
 	texture *texture.Texture
 }
 
-// newExhibit returns a case's pictures, not yet encoded.
-func newExhibit(c suite.CaseResult, all sources) *exhibit {
-	e := &exhibit{Actual: newFigure(all.actual), Redrawn: newFigure(all.redrawn)}
+// A Source is a picture that a case names, or why it cannot be shown.
+type Source struct {
+	Texture *texture.Texture
+	File    string // a link to it, from the page
+	Problem error
+}
+
+// Sources are the pictures of one case.
+type Sources struct {
+	Actual, Redrawn Source
+	Stored          []Source // one for each judgement
+}
+
+// NewExhibit returns a case's pictures, not yet encoded.
+func NewExhibit(c suite.CaseResult, all Sources) *Exhibit {
+	e := &Exhibit{Actual: newFigure(all.Actual), Redrawn: newFigure(all.Redrawn)}
 	for i, j := range c.Judgements {
-		stored := newFigure(all.stored[i])
+		stored := newFigure(all.Stored[i])
 		heat, failing := locate(j, stored, e.Actual)
 		e.Stored, e.Heat, e.Tiles = append(e.Stored, stored), append(e.Heat, heat), append(e.Tiles, failing)
 	}
 	return e
 }
 
-func newFigure(s source) *figure {
+func newFigure(s Source) *figure {
 	switch {
-	case s.problem != nil:
-		return &figure{Problem: oneLine(s.problem.Error())}
-	case s.texture != nil:
-		return &figure{bitmap: newBitmap(s.texture), File: s.file, texture: s.texture}
+	case s.Problem != nil:
+		return &figure{Problem: outcome.OneLine(s.Problem.Error())}
+	case s.Texture != nil:
+		return &figure{bitmap: newBitmap(s.Texture), File: s.File, texture: s.Texture}
 	}
 	return nil
 }
 
 // figures returns those that have a picture.
-func (e *exhibit) figures() []*figure {
+func (e *Exhibit) figures() []*figure {
 	all := slices.Concat([]*figure{e.Actual, e.Redrawn}, e.Stored, e.Heat)
 	return slices.DeleteFunc(all, func(f *figure) bool { return f == nil || f.bitmap == nil })
 }
 
 // encode gives every picture its exact values within area, and a preview of the given side if that leaves some out.
-func (e *exhibit) encode(d detail, area image.Rectangle, side int) {
+func (e *Exhibit) encode(d detail, area image.Rectangle, side int) {
 	e.Detail = d
 	for _, f := range e.figures() {
-		if f.Patch, f.Preview = nil, nil; d == linked {
+		f.Patch, f.Preview = nil, nil
+		if d == linked {
 			continue
 		}
 		var base *bitmap
@@ -85,9 +100,10 @@ func (e *exhibit) encode(d detail, area image.Rectangle, side int) {
 	}
 }
 
-func (e *exhibit) size() (bytes int) {
+func (e *Exhibit) size() (bytes int) {
 	for _, f := range e.figures() {
-		if bytes += len(f.Preview); f.Patch != nil {
+		bytes += len(f.Preview)
+		if f.Patch != nil {
 			bytes += len(f.Patch.Data)
 		}
 	}
@@ -95,14 +111,14 @@ func (e *exhibit) size() (bytes int) {
 }
 
 // fits reports whether every picture lies within area.
-func (e *exhibit) fits(area image.Rectangle) bool {
+func (e *Exhibit) fits(area image.Rectangle) bool {
 	return !slices.ContainsFunc(e.figures(), func(f *figure) bool { return !f.bounds().In(area) })
 }
 
 // worstSpot returns a small square in the middle of a case's worst region.
 func worstSpot(c suite.CaseResult) image.Rectangle {
 	const half = 24
-	for _, r := range decisive(c).Worst(1) {
+	for _, r := range outcome.Decisive(c).Worst(1) {
 		x, y := r.X+r.Width/2, r.Y+r.Height/2
 		return image.Rect(x-half, y-half, x+half, y+half)
 	}

@@ -1,4 +1,5 @@
-package report
+// Package outcome ranks and words what became of cases, for every form of report.
+package outcome
 
 import (
 	"cmp"
@@ -8,13 +9,12 @@ import (
 	"strings"
 
 	"github.com/regress/regress/diagnose"
-	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/suite"
 )
 
-// worstFirst returns the indices of cases: failures, then the others that did not
+// WorstFirst returns the indices of cases: failures, then the others that did not
 // simply pass, then the rest, each by falling margin and then by name.
-func worstFirst(cases []suite.CaseResult) []int {
+func WorstFirst(cases []suite.CaseResult) []int {
 	rank := func(c suite.CaseResult) int {
 		switch {
 		case !c.Pass && (c.Status == suite.Changed || c.Status == suite.Broken):
@@ -32,20 +32,20 @@ func worstFirst(cases []suite.CaseResult) []int {
 	}
 	slices.SortFunc(order, func(i, j int) int {
 		a, b := cases[i], cases[j]
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(decisive(b).Margin, decisive(a).Margin), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(Decisive(b).Margin, Decisive(a).Margin), cmp.Compare(a.Name, b.Name))
 	})
 	return order
 }
 
-// decisive returns the judgement that says the most about a case.
-func decisive(c suite.CaseResult) suite.Judgement {
+// Decisive returns the judgement that says the most about a case.
+func Decisive(c suite.CaseResult) suite.Judgement {
 	if len(c.Judgements) == 0 {
 		return suite.Judgement{}
 	}
-	return c.Judgements[decisiveIndex(c)]
+	return c.Judgements[DecisiveIndex(c)]
 }
 
-func decisiveIndex(c suite.CaseResult) (index int) {
+func DecisiveIndex(c suite.CaseResult) (index int) {
 	for i, j := range c.Judgements {
 		if worst := c.Judgements[index]; worst.Pass && !j.Pass || worst.Pass == j.Pass && j.Margin > worst.Margin {
 			index = i
@@ -54,8 +54,8 @@ func decisiveIndex(c suite.CaseResult) (index int) {
 	return index
 }
 
-// headline counts the cases of each status: "3 of 9 cases failed: 2 changed, 1 new, 6 passed".
-func headline(result suite.Result) string {
+// Headline counts the cases of each status: "3 of 9 cases failed: 2 changed, 1 new, 6 passed".
+func Headline(result suite.Result) string {
 	failed, counts := 0, map[suite.Status]int{}
 	for _, c := range result.Cases {
 		if counts[c.Status]++; !c.Pass {
@@ -81,13 +81,13 @@ func headline(result suite.Result) string {
 	return text
 }
 
-// reason says in one line what became of a case.
-func reason(c suite.CaseResult) string {
+// Reason says in one line what became of a case.
+func Reason(c suite.CaseResult) string {
 	var parts []string
-	for _, cause := range causes(c) {
-		parts = append(parts, causeTitle(cause))
+	for _, cause := range Causes(c) {
+		parts = append(parts, CauseTitle(cause))
 	}
-	switch j := decisive(c); {
+	switch j := Decisive(c); {
 	case len(c.Judgements) == 0:
 		parts = append(parts, string(c.Status))
 	case j.Against == suite.Golden:
@@ -95,25 +95,25 @@ func reason(c suite.CaseResult) string {
 	default:
 		parts = append(parts, "against "+j.Against+": "+j.Verdict.String())
 	}
-	return oneLine(strings.Join(parts, "; "))
+	return OneLine(strings.Join(parts, "; "))
 }
 
-func causes(c suite.CaseResult) []diagnose.Cause {
+func Causes(c suite.CaseResult) []diagnose.Cause {
 	if c.Diagnosis == nil {
 		return nil
 	}
 	return c.Diagnosis.Faults
 }
 
-func causeTitle(cause diagnose.Cause) string {
+func CauseTitle(cause diagnose.Cause) string {
 	if cause.Detail == "" {
 		return cause.Name
 	}
 	return cause.Name + " (" + cause.Detail + ")"
 }
 
-// oneLine spells out the characters that cannot be seen, as Go would.
-func oneLine(text string) string {
+// OneLine spells out the characters that cannot be seen, as Go would.
+func OneLine(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if strconv.IsGraphic(r) {
@@ -123,20 +123,4 @@ func oneLine(text string) string {
 		}
 	}
 	return out.String()
-}
-
-// approval returns the POSIX shell command that accepts a case's picture, if one would.
-func approval(words []string, c suite.CaseResult) string {
-	if c.Approve != nil {
-		words = c.Approve
-	}
-	stale := slices.ContainsFunc(c.Judgements, func(j suite.Judgement) bool { return !j.Pass && j.Against == suite.Golden })
-	if len(words) == 0 || !(c.Status == suite.New || c.Status == suite.Changed && stale) {
-		return ""
-	}
-	words = slices.Clone(words)
-	if strings.HasPrefix(c.Name, "-") && !slices.Contains(words, "--") {
-		words = append(words, "--")
-	}
-	return store.Command(append(words, c.Name)...)
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/change"
+	"github.com/regress/regress/internal/shell"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/texture"
 )
@@ -145,9 +146,11 @@ func keep(dir string, slot store.Slot, save func(path string) error) string {
 	if err := slot.Keep(save); err != nil {
 		lines = append(lines, "the picture could not be kept: "+err.Error())
 	} else {
-		lines = append(lines, "picture: "+slot.Pending, "to accept it: "+store.Command(append(store.Approval(dir), slot.Name)...))
+		approval := shell.WithOperands(store.Approval(dir), slot.Name)
+		lines = append(lines, "picture: "+slot.Pending, "to accept it: "+shell.Command(approval...))
 	}
-	return strings.Join(append(lines, "to accept all: "+updateVariable+"=1 go test ./..."), "\n")
+	lines = append(lines, "to accept all: "+shell.Current().SwitchedOn(updateVariable, "go", "test", "./..."))
+	return strings.Join(lines, "\n")
 }
 
 // updating looks for a flag that the test binary has already. Registering one

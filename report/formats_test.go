@@ -79,13 +79,13 @@ func TestJUnit(t *testing.T) {
 	}
 	failed := fmt.Sprint(len(awkward) - 3)
 	for query, want := range map[string]string{
-		"/testsuites/testsuite/@tests = count(//testcase[@classname])":   "true",
-		"concat(//@failures, ' ', //@errors, ' ', //@skipped)":           failed + " 1 1",
-		"concat(count(//failure), ' ', count(//error | //skipped))":      failed + " 2",
-		"starts-with(//testcase[1]/failure/@message, 'max-lod-zero (')":  "true",
-		"contains(//testcase[1]/failure, 'fix: raise MaxLOD')":           "true",
-		"contains(//testcase[1]/failure, \"--dir 'my pending' -- -rf\")": "true",
-		"contains(/, '[[ATTACHMENT|')":                                   "false",
+		"/testsuites/testsuite/@tests = count(//testcase[@classname])":  "true",
+		"concat(//@failures, ' ', //@errors, ' ', //@skipped)":          failed + " 1 1",
+		"concat(count(//failure), ' ', count(//error | //skipped))":     failed + " 2",
+		"starts-with(//testcase[1]/failure/@message, 'max-lod-zero (')": "true",
+		"contains(//testcase[1]/failure, 'fix: raise MaxLOD')":          "true",
+		`contains(//testcase[1]/failure, '--dir "my pending" -- -rf')`:  "true",
+		"contains(/, '[[ATTACHMENT|')":                                  "false",
 	} {
 		wantEqual(t, query, strings.TrimSpace(pipe(t, text.String(), "xmllint", "--xpath", query, "-")), want)
 	}

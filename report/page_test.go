@@ -72,7 +72,7 @@ func testList(t *testing.T, b tab) {
 	b.wantText("#name", "c-gross")
 	b.choose("e-fresh")
 	wantEqual(t, "a new case's panes", fmt.Sprint(b.texts(".caption b")), "[actual]")
-	b.wantText("#command", "regress approve --dir 'my pending' e-fresh")
+	b.wantText("#command", `regress approve --dir "my pending" e-fresh`)
 	b.choose("f-gone")
 	wantEqual(t, "a missing case's panes", fmt.Sprint(b.texts(".caption b")), "[golden]")
 	b.do(chromedp.Reload())

@@ -15,7 +15,7 @@ import (
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/describe"
 	"github.com/regress/regress/internal/outcome"
-	"github.com/regress/regress/internal/store"
+	"github.com/regress/regress/internal/shell"
 	"github.com/regress/regress/suite"
 )
 
@@ -99,7 +99,7 @@ func advice(result suite.Result) (text string) {
 	switch {
 	case !stale:
 	case result.Approve != nil:
-		text = "Look at the *.pending.* pictures, then accept them all, or those that you name: " + outcome.OneLine(store.Command(result.Approve...)) + "\n"
+		text = "Look at the *.pending.* pictures, then accept them all, or those that you name: " + outcome.OneLine(shell.Command(result.Approve...)) + "\n"
 	case result.Overridden:
 		text = "These pictures were drawn under a fault or an override, so they cannot be approved. Add --report DIR to see them.\n"
 	default:

@@ -16,7 +16,7 @@ func approveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "approve [NAME...]",
 		Short:   "Make pending pictures the goldens: those named, those that match a pattern, or all",
-		Example: "  regress approve --list\n  regress approve --dir pending water 'ui/*'",
+		Example: "  regress approve --list\n  regress approve --dir pending water \"ui/*\"",
 	}
 	dir := cmd.Flags().String("dir", ".", "look for pending pictures in `DIR` and below")
 	list := cmd.Flags().Bool("list", false, "only show what would be approved")

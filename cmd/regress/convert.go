@@ -33,7 +33,7 @@ func convertCommand() *cobra.Command {
 		Use:   "convert IN OUT",
 		Short: "Write a texture in another container, format, colour space or mip chain",
 		Example: "  regress convert albedo.png albedo.ktx2 --format bc7_srgb --mips linear\n" +
-			"  regress convert unorm.dds srgb.dds --color-space srgb\n  regress convert 'sky_{face}.png' sky.ktx2",
+			"  regress convert unorm.dds srgb.dds --color-space srgb\n  regress convert \"sky_{face}.png\" sky.ktx2",
 		Args: takes(2, 2),
 	}
 	var format texture.Format

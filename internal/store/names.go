@@ -91,16 +91,3 @@ func (p Pattern) Matches(name string) bool {
 	plain, err := url.PathUnescape(name)
 	return p.expression.MatchString(name) || err == nil && p.expression.MatchString(plain)
 }
-
-// Command joins words for a POSIX shell.
-func Command(words ...string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if word == "" || strings.ContainsFunc(word, func(r rune) bool {
-			return r > unicode.MaxASCII || !unicode.IsLetter(r) && !strings.ContainsRune("0123456789_@%+:,./-", r)
-		}) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}

@@ -3,8 +3,6 @@ package store
 import (
 	"io/fs"
 	"net/url"
-	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 
@@ -55,19 +53,5 @@ func TestPatterns(t *testing.T) {
 		if got := NewPattern(c.pattern).Matches(c.name); got != c.want {
 			t.Errorf("%q on %q: %v", c.pattern, c.name, got)
 		}
-	}
-}
-
-func TestAShellReadsCommandsBack(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("there is no shell")
-	}
-	words := []string{""}
-	for seed := range 200 {
-		words = append(words, awkward.Example(seed))
-	}
-	out := testenv.Must(exec.Command("sh", "-c", `printf '%s\0' `+Command(words...)).Output())
-	if got := strings.Split(string(out), "\x00"); !slices.Equal(got[:len(got)-1], words) {
-		t.Errorf("got %q, want %q", got, words)
 	}
 }

@@ -69,7 +69,7 @@ func (s *settings) assert(name string, img image.Image) (notes []string, err err
 	if err != nil {
 		return nil, err
 	}
-	slot := store.NewSlot(dir, name, filepath.Join(dir, name+".png"))
+	slot := store.NewSlot(dir, name, filepath.Join(dir, name+".png"), "")
 	u := useOf(slot.Golden)
 	u.Lock()
 	defer u.Unlock()
@@ -143,10 +143,10 @@ func failingRegions(v Verdict) (text string) {
 // keep makes the picture pending, and says what to do about it.
 func keep(dir string, slot store.Slot, save func(path string) error) string {
 	lines := []string{"golden:  " + slot.Golden}
-	if err := slot.Keep(save); err != nil {
+	if err := slot.Keep(nil, save); err != nil {
 		lines = append(lines, "the picture could not be kept: "+err.Error())
 	} else {
-		approval := shell.WithOperands(store.Approval(dir), slot.Name)
+		approval := shell.WithOperands(store.Approval(dir, ""), slot.Name)
 		lines = append(lines, "picture: "+slot.Pending, "to accept it: "+shell.Command(approval...))
 	}
 	lines = append(lines, "to accept all: "+shell.Current().SwitchedOn(updateVariable, "go", "test", "./..."))

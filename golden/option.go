@@ -2,10 +2,11 @@ package golden
 
 import (
 	"image"
-	"path/filepath"
 	"reflect"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/regress/regress/internal/store"
 )
 
 // An Option changes how [Assert] or [Equate] judges. It overrides regress.toml.
@@ -16,7 +17,7 @@ type settings struct {
 	dir    string
 }
 
-var defaultDir = filepath.Join("testdata", "golden")
+var defaultDir = store.GoTestDir
 
 func newSettings(options []Option) *settings {
 	s := &settings{dir: defaultDir}

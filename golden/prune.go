@@ -51,7 +51,7 @@ func listUnused(prune bool) error {
 		return err
 	}
 	for _, file := range unused {
-		slot := store.NewSlot(dir, strings.TrimSuffix(file, ".png"), filepath.Join(dir, file))
+		slot := store.NewSlot(dir, strings.TrimSuffix(file, ".png"), filepath.Join(dir, file), "")
 		if !prune {
 			fmt.Printf("golden: %s is unused; %s=1 deletes it\n", slot.Golden, pruneVariable)
 			continue

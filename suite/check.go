@@ -41,7 +41,7 @@ func Check(ctx context.Context, path string, options Options) (Result, error) {
 	}
 	for _, name := range s.unused {
 		if options.Shard.Has(name) {
-			c, err := options.unused(store.NewSlot(pendingDir, name, s.golden(name)))
+			c, err := options.unused(store.NewSlot(pendingDir, name, s.golden(name), ""))
 			if err != nil {
 				return Result{}, err
 			}
@@ -50,7 +50,7 @@ func Check(ctx context.Context, path string, options Options) (Result, error) {
 	}
 	result := options.conclude(cases)
 	if result.Overridden = len(options.Overrides) > 0; !result.Overridden {
-		result.Approve = store.Approval(pendingDir)
+		result.Approve = store.Approval(pendingDir, "")
 	}
 	return result, nil
 }
@@ -94,7 +94,7 @@ func (o *Options) check(ctx context.Context, e entry, pendingDir string) (CaseRe
 		want, err := golden.Load(t.file)
 		j, status := t.on(e.scene, picture).judge(want, err, picture)
 		if t.against == Golden && len(o.Overrides) == 0 {
-			slot, pending := store.NewSlot(pendingDir, e.name, t.file), false
+			slot, pending := store.NewSlot(pendingDir, e.name, t.file, ""), false
 			if status, pending = o.settle(&j, status, slot, save); pending {
 				c.Actual = slot.Pending
 			}

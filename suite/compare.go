@@ -89,7 +89,7 @@ func ComparePair(ctx context.Context, goldenFile, actualFile string, options Opt
 func (o *Options) concludePairs(cases []CaseResult) Result {
 	result := o.conclude(cases)
 	if o.Pending != "" {
-		result.Approve = store.Approval(o.Pending)
+		result.Approve = store.Approval(o.Pending, "")
 	}
 	return result
 }
@@ -152,7 +152,7 @@ func (o *Options) pairs(ctx context.Context, goldenDir, actualDir string) (pairs
 func (o *Options) compare(p *pair) (CaseResult, error) {
 	slot := store.Slot{Name: p.name, Golden: p.file}
 	if o.Pending != "" {
-		slot = store.NewSlot(o.Pending, p.name, p.file)
+		slot = store.NewSlot(o.Pending, p.name, p.file, "")
 	}
 	c := CaseResult{Name: p.name}
 	var j Judgement

@@ -99,7 +99,7 @@ func (o *Options) settle(j *Judgement, status Status, slot store.Slot, save func
 	case slot.Pending == "":
 		return status, false
 	case stale:
-		err = slot.Keep(save)
+		err = slot.Keep(nil, save)
 	default:
 		err = slot.Clear()
 	}

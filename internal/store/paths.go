@@ -3,7 +3,9 @@ package store
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -67,3 +69,36 @@ func Remove(path string) error {
 	}
 	return nil
 }
+
+// removeAll deletes files in order, and stops at the first that it cannot.
+func removeAll(paths []string) error {
+	for _, path := range paths {
+		if err := Remove(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// SameFile reports whether two paths lead to one file or directory.
+func SameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// Digest returns the SHA-256 of a picture's file in hexadecimal, or nothing if it cannot be read.
+func Digest(path string) string {
+	data, err := files.Read(path, texture.MaxBytes)
+	if err != nil {
+		return ""
+	}
+	return digestOf(data)
+}
+
+func digestOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

@@ -1,14 +1,7 @@
-// Package store names the files of goldens, and keeps the pictures that wait to replace them.
-//
-// The pending picture of NAME is NAME.pending.png. A note beside it,
-// NAME.pending.png.json, says where its golden is. Only a picture with a note is pending.
 package store
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,116 +11,85 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/files"
-	"github.com/regress/regress/texture"
 )
 
-// GoldenMark comes before the extension of a case's golden.
-const GoldenMark = ".golden"
+const pendingMark = ".pending"
 
-const (
-	pendingMark   = ".pending"
-	noteExtension = ".json"
-	noteVersion   = 1
-)
-
-// A Slot is the files of one test.
-type Slot struct {
-	Name            string
-	Golden, Pending string
+// pendingSuffix follows a test's name in that of its pending picture.
+func pendingSuffix(variant Variant, extension string) string {
+	if variant == "" {
+		return pendingMark + extension
+	}
+	return "~" + variant.folder() + pendingMark + extension
 }
 
-// NewSlot returns the slot of a golden whose pending picture is kept below dir.
-func NewSlot(dir, name, golden string) Slot {
-	return Slot{name, golden, filepath.Join(dir, filepath.FromSlash(name)+pendingMark+filepath.Ext(golden))}
-}
-
-type note struct {
-	Version int    `json:"version"`
-	Golden  string `json:"golden" key:"golden" path:"true"`
-	SHA256  string `json:"sha256" key:"sha256"` // of the golden that was judged; empty if there was none
-}
-
-// Keep makes the picture that save writes the pending one.
-func (s Slot) Keep(save func(path string) error) error {
-	if other, err := readNote(s.Pending); err == nil && !samePath(other.Golden, s.Golden) {
-		return fmt.Errorf("%s: it waits to replace another golden, %s: approve or delete it, with its note", s.Pending, other.Golden)
-	} else if _, taken := os.Lstat(s.Pending); taken == nil && errors.Is(err, fs.ErrNotExist) {
+// Keep makes the picture that save writes the pending one, or else leaves none.
+// The rules that it was judged by are kept under a variant, for Passes.
+func (s Slot) Keep(rules []byte, save func(path string) error) error {
+	dir := filepath.Dir(s.Pending)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return files.Error(s.Pending, err)
+	}
+	defer lock(shared, dir)()
+	other, err := readNote(s.Pending)
+	if err == nil && !other.isFor(s) {
+		return fmt.Errorf("%s: it waits to replace another golden, %s: approve or delete it, with its note",
+			s.Pending, other.Golden)
+	}
+	if errors.Is(err, fs.ErrNotExist) && exists(s.Pending) {
 		return fmt.Errorf("%s: this file is in the way of a pending picture", s.Pending)
 	}
-	golden, err := Relative(filepath.Dir(s.Pending), s.Golden)
-	if err != nil {
-		return err
-	}
-	text, err := json.Marshal(note{noteVersion, golden, digest(s.Golden)})
+	// The note comes first, because a picture without one would be taken for a test.
+	err = writeNote(s, rules)
 	if err == nil {
-		err = files.Write(s.Pending+noteExtension, append(text, '\n'))
+		err = save(s.Pending)
 	}
 	if err != nil {
-		return err
-	}
-	return save(s.Pending)
-}
-
-// Clear deletes the pending picture, if there is one.
-func (s Slot) Clear() error {
-	if n, err := readNote(s.Pending); err != nil || !samePath(n.Golden, s.Golden) {
-		return nil
-	}
-	return cmp.Or(Remove(s.Pending), Remove(s.Pending+noteExtension))
-}
-
-// CheckFresh refuses a pending picture whose golden has been replaced since it was judged.
-func (s Slot) CheckFresh() error {
-	n, err := readNote(s.Pending)
-	if now := digest(s.Golden); err == nil && now != n.SHA256 && now != digest(s.Pending) {
-		return fmt.Errorf("%s: its golden %s has changed or moved since it was judged: judge it again", s.Pending, s.Golden)
+		removeAll(s.pendingFiles()) // an earlier run's picture must not be approved for this one
 	}
 	return err
 }
 
-func digest(path string) string {
-	data, err := files.Read(path, texture.MaxBytes)
-	if err != nil {
-		return ""
+// Clear deletes the pending picture, if there is one.
+func (s Slot) Clear() error {
+	if s.Pending == "" {
+		return nil
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(data))
+	if n, err := readNote(s.Pending); err != nil || !n.isFor(s) {
+		return nil
+	}
+	defer lock(shared, filepath.Dir(s.Pending))()
+	return removeAll(s.pendingFiles())
 }
 
-func readNote(pending string) (n note, err error) {
-	settings, err := config.Read(pending + noteExtension)
-	if err == nil {
-		settings, _, err = config.CheckVersion(settings, noteVersion)
-	}
-	for _, s := range settings {
-		err = cmp.Or(err, config.Apply(&n, s))
-	}
-	return n, err
-}
+// pendingFiles are in the order in which to delete them.
+func (s Slot) pendingFiles() []string { return []string{s.Pending, s.Pending + noteExtension} }
 
 // IsPending reports whether a file is a pending picture.
 func IsPending(file string) bool {
-	if !strings.HasSuffix(file, pendingMark+filepath.Ext(file)) {
-		return false
-	}
-	_, err := os.Stat(file + noteExtension)
-	return err == nil
+	return strings.HasSuffix(file, pendingMark+filepath.Ext(file)) && exists(file+noteExtension)
 }
 
 // Waiting returns the pending pictures in dir and below, named from there.
+// One test may have a picture for each variant.
 func Waiting(ctx context.Context, dir string) (slots []Slot, err error) {
 	found, err := List(ctx, dir, IsPending)
 	for _, file := range found {
-		n, err := readNote(filepath.Join(dir, file))
-		if err != nil {
+		pending := filepath.Join(dir, file)
+		n, err := readNote(pending)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // someone has just decided on it
+		} else if err != nil {
 			return nil, err
 		}
-		s := Slot{strings.TrimSuffix(file, pendingMark+path.Ext(file)), n.Golden, filepath.Join(dir, file)}
+		extension := path.Ext(file)
+		s := Slot{strings.TrimSuffix(file, pendingSuffix(n.Variant, extension)), n.Golden, pending, n.Variant}
 		// Notes come from CI's artefacts too, so one may not send its picture to just any file.
-		base, extension := path.Base(s.Name), path.Ext(file)
-		if filepath.Ext(s.Golden) != extension || !slices.Contains([]string{base, base + extension, base + GoldenMark + extension}, filepath.Base(s.Golden)) {
-			return nil, fmt.Errorf("%s: %q cannot be the golden of %s", s.Pending+noteExtension, s.Golden, s.Name)
+		base := path.Base(s.Name)
+		allowed := []string{base, base + extension, base + GoldenMark + extension}
+		if filepath.Ext(s.Golden) != extension || !slices.Contains(allowed, filepath.Base(s.Golden)) {
+			return nil, fmt.Errorf("%s: %q cannot be the golden of %s", pending+noteExtension, s.Golden, s.Name)
 		}
 		slots = append(slots, s)
 	}
@@ -135,4 +97,10 @@ func Waiting(ctx context.Context, dir string) (slots []Slot, err error) {
 }
 
 // Approval returns the words of the command that approves the names put after it.
-func Approval(dir string) []string { return []string{"regress", "approve", "--dir", dir} }
+func Approval(dir string, variant Variant) []string {
+	words := []string{"regress", "approve", "--dir", dir}
+	if variant != "" {
+		words = append(words, "--variant", string(variant))
+	}
+	return words
+}

@@ -5,7 +5,7 @@ import (
 	"image"
 
 	"github.com/regress/regress/golden"
-	pairwise "github.com/regress/regress/internal/change"
+	"github.com/regress/regress/internal/change"
 	"github.com/regress/regress/scene"
 )
 
@@ -17,7 +17,7 @@ type Diagnosis struct {
 	// Boxes say where a local change is, the largest first.
 	Boxes []Box `json:"boxes,omitempty"`
 
-	// The rest is set only if our renderer could reproduce the shot.
+	// Engine, Misfit and Settings are set only if our renderer could reproduce the shot.
 
 	// Engine is the preset that draws the most like it.
 	Engine string `json:"engine,omitempty"`
@@ -27,6 +27,11 @@ type Diagnosis struct {
 	Roughness []Apparent `json:"roughness,omitempty"`
 	// Settings, as KEY=VALUE, make the default case into our own rendering of the shot, faults and all.
 	Settings []string `json:"settings,omitempty"`
+
+	// Measured describes the sweep, whether or not a name was found.
+	Measured *Measured `json:"measured,omitempty"`
+	// Changed says that the shot fails against its golden. It may do so with no fault, as on another background.
+	Changed bool `json:"changed,omitempty"`
 }
 
 // Unknown is the name of a difference that no fault of the catalogue explains.
@@ -53,14 +58,14 @@ type Box struct {
 // golden.Judge's on the two, with the same areas ignored. A shot that failed always has a fault,
 // which may be Unknown. One that passed has a fault only if it holds a bug too fine for the verdict.
 func AnyPicture(good, shot image.Image, verdict golden.Verdict, ignore ...image.Rectangle) *Diagnosis {
-	failure := pairwise.Failure{Regions: verdict.FailingAreas(), Ignore: ignore}
-	var causes []pairwise.Cause
+	failure := change.Failure{Regions: verdict.FailingAreas(), Ignore: ignore}
+	var causes []change.Cause
 	if verdict.Pass {
-		causes = pairwise.Subtle(good, shot, ignore)
+		causes = change.Subtle(good, shot, ignore)
 	} else {
 		causes = failure.Explain(good, shot)
 	}
-	d := &Diagnosis{Faults: []Cause{}}
+	d := &Diagnosis{Faults: []Cause{}, Changed: !verdict.Pass}
 	for _, c := range causes {
 		d.Faults = append(d.Faults, Cause{Name: string(c.Name), Detail: c.Detail, Evidence: c.Evidence, Fix: c.Fix()})
 		for _, box := range c.Boxes {

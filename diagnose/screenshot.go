@@ -1,9 +1,9 @@
-// Package diagnose names what is wrong with a screenshot of the sweep
-// ([Examiner]), with a texture ([Inspect]), with a prefiltered cube
+// Package diagnose names what is wrong with a screenshot of the sweep ([Examiner]), with any
+// picture beside its golden ([AnyPicture]), with a texture ([Inspect]), with a prefiltered cube
 // ([AuditCube]) or with a DFG table ([AuditTable]).
 //
-// It knows the faults of image-based lighting and of sRGB that [scene.Faults]
-// lists. It explains no picture but the sweep, lit by its environment alone.
+// It knows the faults that [scene.Faults] lists. It looks into the lighting of no picture but the
+// sweep, lit by its environment alone.
 package diagnose
 
 import (
@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/regress/regress/diagnose/internal/fit"
+	"github.com/regress/regress/diagnose/internal/observe"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/scene"
 )
@@ -22,8 +23,14 @@ import (
 type Examiner struct {
 	intended scene.Case
 
-	loading     sync.Mutex
+	lock        sync.Mutex
 	environment *fit.Environment
+	lastGolden  *explainedGolden // since many shots may share one
+}
+
+type explainedGolden struct {
+	shot *observe.Shot
+	*fit.Explanation
 }
 
 // NewExaminer takes what the screenshots are meant to show, such as [scene.Default].
@@ -40,66 +47,83 @@ func NewExaminer(intended scene.Case) (*Examiner, error) {
 
 // Recognizes reports whether a picture is the sweep with no margins. It is quick, and reads no panorama.
 func (e *Examiner) Recognizes(picture image.Image) bool {
-	return fit.FillsPicture(picture, e.intended.Sweep)
+	return observe.FillsPicture(picture, e.intended.Sweep)
 }
 
 // Diagnose judges a shot against physics, and tolerates what healthy engines do.
 func (e *Examiner) Diagnose(ctx context.Context, shot image.Image) (*Diagnosis, error) {
-	p, err := e.problem(ctx, shot)
+	seen, environment, err := e.observe(ctx, shot)
 	if err != nil {
 		return nil, err
-	} else if p.Shot == nil {
+	}
+	if seen == nil {
 		return e.notTheSweep(), nil
 	}
-	found, err := p.Explain(ctx)
+	found, err := environment.Explain(ctx, seen)
 	if err != nil {
 		return nil, err
 	}
-	return e.conclude(found, nil), nil
+	return e.conclude(found), nil
 }
 
-// ErrGoldenIsNotTheSweep is why a change cannot be explained.
+// ErrGoldenIsNotTheSweep is why a change cannot be explained by its lighting. [AnyPicture] may still name it.
 var ErrGoldenIsNotTheSweep = errors.New("the golden is not a picture of the sweep")
 
 // DiagnoseChange explains how a shot differs from a good one by the same engine. That is much tighter than Diagnose.
 func (e *Examiner) DiagnoseChange(ctx context.Context, good, shot image.Image) (*Diagnosis, error) {
-	before, err := e.problem(ctx, good)
+	before, environment, err := e.observe(ctx, good)
 	if err != nil {
 		return nil, err
-	} else if before.Shot == nil {
+	}
+	if before == nil {
 		return nil, ErrGoldenIsNotTheSweep
 	}
-	after := before
-	if after.Shot = fit.Observe(shot, e.intended.Sweep); after.Shot == nil {
-		return e.notTheSweep(), nil
-	}
-	c := change{spheres: after.Shot.Changes(before.Shot)}
+	c := comparison{good: good, shot: shot}
 	if c.gate, err = golden.Judge(good, shot, golden.Rules{}); err != nil {
 		return nil, err
 	}
-	if c.golden, err = before.Explain(ctx); err != nil {
+	after := before.FindLike(shot, e.intended.Sweep)
+	if after == nil {
+		return AnyPicture(good, shot, c.gate), nil
+	}
+	c.spheres = fit.Changes(after, before, e.intended.Sweep)
+	if c.golden, err = e.explainGolden(ctx, environment, before); err != nil {
 		return nil, err
-	} else if !reproduces(c.golden) {
-		if c.gate.Pass || c.isSlight() {
-			return &Diagnosis{Faults: []Cause{}, Notes: []string{"the shot is like the golden, but " + e.unreproduced(c.golden, "golden").Evidence}}, nil
+	}
+	if c.golden.Reproduced {
+		if c.found, err = environment.ExplainChange(ctx, after, c.golden); err != nil {
+			return nil, err
 		}
-		return &Diagnosis{Faults: []Cause{e.unreproduced(c.golden, "golden")}}, nil
 	}
-	found, err := after.ExplainChange(ctx, c.golden)
-	if err != nil {
-		return nil, err
-	}
-	return e.conclude(found, &c), nil
+	return e.concludeChange(&c), nil
 }
 
-func (e *Examiner) problem(ctx context.Context, picture image.Image) (p fit.Problem, err error) {
-	var observing sync.WaitGroup
-	observing.Go(func() { p.Shot = fit.Observe(picture, e.intended.Sweep) })
-	e.loading.Lock()
-	defer e.loading.Unlock()
+// observe looks for the sweep in a picture, and meanwhile reads the panorama if that is still to do.
+func (e *Examiner) observe(ctx context.Context, picture image.Image) (*observe.Shot, *fit.Environment, error) {
+	seen := make(chan *observe.Shot, 1)
+	go func() { seen <- observe.Find(picture, e.intended.Sweep) }()
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	var err error
 	if e.environment == nil {
 		e.environment, err = fit.NewEnvironment(ctx, e.intended)
 	}
-	observing.Wait()
-	return fit.Problem{Shot: p.Shot, Sweep: e.intended.Sweep, Environment: e.environment, Intended: fit.Intended(e.intended)}, err
+	return <-seen, e.environment, err
+}
+
+func (e *Examiner) explainGolden(ctx context.Context, env *fit.Environment, good *observe.Shot) (*fit.Explanation, error) {
+	e.lock.Lock()
+	last := e.lastGolden
+	e.lock.Unlock()
+	if last != nil && last.shot.Equal(good) {
+		return last.Explanation, nil
+	}
+	found, err := env.Explain(ctx, good)
+	if err != nil {
+		return nil, err
+	}
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	e.lastGolden = &explainedGolden{good, found}
+	return found, nil
 }

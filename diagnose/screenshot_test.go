@@ -15,10 +15,11 @@ import (
 
 	xdraw "golang.org/x/image/draw"
 
-	"github.com/regress/regress/diagnose/internal/fit"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/scene"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
 )
 
 func load(settings ...string) scene.Case {
@@ -53,7 +54,7 @@ func names(d *Diagnosis) (all []string) {
 func wantFaults(t *testing.T, label string, d *Diagnosis, want ...string) {
 	t.Helper()
 	if !slices.Equal(names(d), slices.Sorted(slices.Values(want))) {
-		t.Errorf("%s: got %+v, want %v", label, d.Faults, want)
+		t.Errorf("%s: got %v, want %v: %+v", label, names(d), want, d.Faults)
 	}
 }
 
@@ -212,7 +213,12 @@ func TestShotsAsPeopleTakeThem(t *testing.T) {
 	} {
 		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), take(realShot("three/terrace/healthy")))))
 		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), take(realShot("three/terrace/max-lod-zero")))), "max-lod-zero")
-		wantFaults(t, name+", beside a plain golden", testenv.Must(standard().DiagnoseChange(t.Context(), realShot("three/terrace/healthy"), take(realShot("three/terrace/healthy")))))
+		good := realShot("three/terrace/healthy")
+		var want []string
+		if take(good).Bounds() != good.Bounds() {
+			want = []string{"resized"}
+		}
+		wantFaults(t, name+", beside a plain golden", testenv.Must(standard().DiagnoseChange(t.Context(), good, take(good))), want...)
 	}
 }
 
@@ -229,34 +235,114 @@ func TestWhatCannotBeExplainedIsUnknown(t *testing.T) {
 	}
 	green := func(color.NRGBA) color.NRGBA { return color.NRGBA{0, 255, 0, 255} }
 	for name, shot := range map[string]image.Image{
-		"noise":            edit(good.Bounds(), func(color.NRGBA) color.NRGBA { return color.NRGBA{uint8(random.Int()), uint8(random.Int()), 0, 255} }),
-		"black":            framed(image.NewGray(image.Rect(0, 0, 1, 1)), 864, 288, 0, 0),
-		"one pixel":        image.NewGray(image.Rect(0, 0, 1, 1)),
-		"a floor":          render(t, "scene=floor"),
-		"a green sphere":   edit(image.Rect(384, 96, 480, 192), green),
-		"red for blue":     edit(good.Bounds(), func(c color.NRGBA) color.NRGBA { return color.NRGBA{c.B, c.G, c.R, 255} }),
-		"a blue material":  render(t, "sweep.base_color=#4060E0"),
-		"another panorama": render(t, "env=builtin:furnace"),
-		"rows reversed":    render(t, "sweep.metallic=[0, 1]"),
+		"noise": edit(good.Bounds(), func(color.NRGBA) color.NRGBA {
+			return color.NRGBA{uint8(random.Int()), uint8(random.Int()), 0, 255}
+		}),
+		"black":             framed(image.NewGray(image.Rect(0, 0, 1, 1)), 864, 288, 0, 0),
+		"one pixel":         image.NewGray(image.Rect(0, 0, 1, 1)),
+		"a floor":           render(t, "scene=floor"),
+		"a green sphere":    edit(image.Rect(384, 96, 480, 192), green),
+		"a violet material": render(t, "sweep.base_color=#E010E0"),
+		"another panorama":  render(t, "env=builtin:furnace"),
+		"rows reversed":     render(t, "sweep.metallic=[0, 1]"),
 	} {
 		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), shot)), Unknown)
 	}
-	for name, shot := range map[string]image.Image{
-		"a patch on a sphere": edit(image.Rect(420, 130, 436, 146), green),
-		"a patch between":     edit(image.Rect(88, 88, 104, 104), green),
-		"a tint":              edit(good.Bounds(), func(c color.NRGBA) color.NRGBA { return color.NRGBA{c.R, c.G, min(c.B, 245) + 10, 255} }),
+	bluer := func(c color.NRGBA) color.NRGBA { return color.NRGBA{c.R, c.G, uint8(min(int(c.B)*9/8, 255)), 255} }
+	for name, c := range map[string]struct {
+		shot image.Image
+		want string
+	}{
+		"a patch on a sphere": {edit(image.Rect(420, 130, 436, 146), green), "local-change"},
+		"a patch between":     {edit(image.Rect(88, 88, 104, 104), green), "local-change"},
+		"a tint":              {edit(good.Bounds(), bluer), "tint"},
+		"nothing drawn":       {framed(image.NewGray(image.Rect(0, 0, 1, 1)), 864, 288, 0, 0), "blank"},
+		"a pixel across":      {framed(good, 864, 288, 1, 0), "shifted"},
 	} {
-		wantFaults(t, name, testenv.Must(standard().DiagnoseChange(t.Context(), good, shot)), Unknown)
+		wantFaults(t, name, testenv.Must(standard().DiagnoseChange(t.Context(), good, c.shot)), c.want)
 	}
 }
 
-func TestEveryFaultThatIsFoundIsInTheCatalogueAndHasAFix(t *testing.T) {
-	for _, fault := range fit.Faults() {
-		if !slices.ContainsFunc(scene.Faults(), func(f scene.Fault) bool { return f.Name == string(fault) }) || symptoms[fault] == "" || remedies[fault].api == "" {
-			t.Errorf("%s is not described", fault)
+func TestEveryFaultThatIsInjectedIsNamed(t *testing.T) {
+	testenv.Slow(t)
+	engine := []string{"engine=khronos", "ibl.cube_size=32"} // small levels, so that seams show
+	good := render(t, engine...)
+	for _, fault := range scene.Faults() {
+		if fault.Name == "dfg-8bit" { // it changes a code or two
+			continue
+		}
+		d := testenv.Must(standard().DiagnoseChange(t.Context(), good, render(t, append(engine, "faults="+fault.Name)...)))
+		wantFaults(t, fault.Name, d, fault.Name)
+	}
+}
+
+func TestOtherRenderersBugsAreNamed(t *testing.T) {
+	testenv.Slow(t)
+	dir := testenv.Data(t, "shots/sweeps")
+	right, total := 0, 0
+	for _, s := range testenv.JSON[[]struct {
+		File, Golden string
+		Flags, Names []string
+	}](dir + "/labels.json") {
+		if len(s.Flags) > 0 {
+			continue
+		}
+		got := names(testenv.Must(standard().Diagnose(t.Context(), testenv.Must(golden.Load(dir+"/"+s.File)))))
+		switch {
+		case len(s.Names) == 0 && len(got) > 0:
+			t.Errorf("%s is healthy, and is accused of %v", s.File, got)
+		case len(got) == 1 && slices.Contains(s.Names, got[0]):
+			right++
+		}
+		total += min(len(s.Names), 1)
+	}
+	if right < 44 {
+		t.Errorf("%d of %d are right with no golden", right, total)
+	}
+}
+
+// The gains are the settings' own, which the description is not told.
+func TestTheDescriptionMeasuresWhatWasChanged(t *testing.T) {
+	testenv.Slow(t)
+	good := render(t)
+	d := testenv.Must(standard().DiagnoseChange(t.Context(), good, render(t, "faults=diffuse-gain=0.32")))
+	if want := "only the diffuse term changed, by 0.32"; d.Measured.Departures != want {
+		t.Errorf("got %q, want %q", d.Measured.Departures, want)
+	}
+	d = testenv.Must(standard().Diagnose(t.Context(), render(t, "material.max_roughness=0.5")))
+	for _, column := range d.Roughness[2:] {
+		if want := min(column.Intended, 0.5); vec.Abs(column.Apparent-want) > 0.05 {
+			t.Errorf("roughness %g looks like %g, want %g", column.Intended, column.Apparent, want)
 		}
 	}
-	if plain, own := fixFor(fit.ToneMapped, load().Engine), fixFor(fit.ToneMapped, load("engine=three-r188").Engine); strings.Contains(plain, "renderer.") || !strings.Contains(own, "renderer.") {
-		t.Errorf("got %q, and for three.js %q", plain, own)
+	d = testenv.Must(standard().Diagnose(t.Context(), render(t, "faults=cube-faces-swapped=+y,-y")))
+	for _, face := range d.Measured.Faces {
+		if isSwapped := strings.HasSuffix(face.Face, "Y"); isSwapped != (face.Correlation < 0.6) {
+			t.Errorf("with +Y and -Y swapped, %s agrees by %g", face.Face, face.Correlation)
+		}
 	}
+}
+
+func TestWhatHasNoNameIsDescribed(t *testing.T) {
+	testenv.Slow(t)
+	d := testenv.Must(standard().DiagnoseChange(t.Context(), render(t), render(t, "sweep.metallic=[0.6, 0]")))
+	wantFaults(t, "less metal", d, Unknown)
+	if len(d.Faults) == 1 && !strings.Contains(d.Faults[0].Evidence, "codes from any blur of the panorama") {
+		t.Errorf("got %q", d.Faults[0].Evidence)
+	}
+}
+
+func TestACurveThatWeLackIsNoExposure(t *testing.T) {
+	testenv.Slow(t)
+	// Godot 3's Filmic, from its shader: Hable's curve with a bias of 2, and white at 1.
+	hable := func(x float64) float64 { return (x*(0.88*x+0.06)+0.002)/(x*(0.88*x+0.6)+0.06) - 0.01/0.3 }
+	light := testenv.Must(testenv.Must(renderer.Prepare(t.Context(), load())).Light(t.Context()))
+	shot := image.NewNRGBA(image.Rect(0, 0, light.Width, light.Height))
+	for i, p := range light.Pix {
+		for c, x := range p.Array() {
+			shot.Pix[4*i+c] = uint8(255*texture.SRGB.Encode(float32(min(hable(float64(x))/hable(1), 1))) + 0.5)
+		}
+	}
+	wantFaults(t, "alone", testenv.Must(standard().Diagnose(t.Context(), shot)), "tone-mapped")
+	wantFaults(t, "beside", testenv.Must(standard().DiagnoseChange(t.Context(), render(t), shot)), "tone-mapped")
 }

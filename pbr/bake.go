@@ -125,15 +125,15 @@ func (c Cube) filter(ctx context.Context, source faces, tree lightTree) (_ []fac
 	levels := make([]faces, c.Levels)
 	for level := range levels {
 		switch {
-		case c.Mips == PrefilteredMips && c.CascadeFrom > 0 && level >= c.CascadeFrom:
+		case c.BlackFrom > 0 && level >= c.BlackFrom:
+			levels[level] = newFaces(c.Size >> level)
+		case c.BoxMips && level > 0:
+			levels[level] = halve(levels[level-1])
+		case c.CascadeFrom > 0 && level >= c.CascadeFrom:
 			previous := levels[level-1]
 			levels[level] = prefilter(ctx, previous, newLightTree(previous), c.Size>>level, c.Roughness(level))
-		case level == 0 || c.Mips == PrefilteredMips:
-			levels[level] = filter(c.Size>>level, c.Roughness(level))
-		case c.Mips == BoxMips:
-			levels[level] = halve(levels[level-1])
 		default:
-			levels[level] = newFaces(c.Size >> level)
+			levels[level] = filter(c.Size>>level, c.Roughness(level))
 		}
 	}
 	return levels, ctx.Err()

@@ -14,7 +14,7 @@ const energyTolerance = 0.019
 // energyKeeper returns what gives a level the panorama's mean light, if the cube is meant to have that.
 func (c Cube) energyKeeper(panorama *texture.Texture, source faces) func(faces) faces {
 	changesSource := c.PointSampled || c.SunLoss != 0 || c.RadianceClamp > 0 || c.Source.Undecoded != texture.Unpacked
-	if !c.KeepEnergy || changesSource || c.Fast || c.GammaMips || c.Mips != PrefilteredMips {
+	if !c.KeepEnergy || changesSource || c.Fast || c.GammaMips || c.BoxMips || c.BlackFrom > 0 {
 		return func(level faces) faces { return level }
 	}
 	want := cubeMean(source) // a cube is resized without loss

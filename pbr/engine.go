@@ -22,6 +22,8 @@ import (
 // preset and change what you need. docs/engines.md explains each key.
 type Engine struct {
 	Name, Summary string
+	// KnownFault is the fault that a preset has on purpose, as its engine did.
+	KnownFault string
 
 	// Integral, if it is set, replaces the split sum, and all but the last group of fields.
 	Integral Integral `key:"integral"`
@@ -34,6 +36,7 @@ type Engine struct {
 	ReadPower       float32 `key:"read_power" range:"0.05 20"`
 	ReadScale       float32 `key:"read_scale" range:"0 16"` // 0 means 1
 	ReadOffset      float32 `key:"read_offset" range:"-16 16"`
+	ReadInverted    bool    `key:"read_inverted"` // the level is chosen for 1 - roughness
 	MinRoughness    float32 `key:"min_roughness" range:"0 1"`
 	Rim             Rim     `key:"rim"`
 	Bend            Bend    `key:"bend"`
@@ -90,9 +93,10 @@ type Cube struct {
 	// Below 0 it is a gain.
 	SunLoss       float32 `key:"sun_loss" range:"-4 1"`
 	RadianceClamp float32 `key:"radiance_clamp" range:"0 1e15"` // on the light that the levels see; 0 for none
-	Mips          Mips    `key:"mips"`
-	Source        Upload  `key:"source"` // of the panorama's cube, before it is filtered
-	Baked         Upload  `key:"baked"`  // of the filtered cubes
+	BoxMips       bool    `key:"box_mips"`                      // each level is the mean of 2 x 2 texels of the one before
+	BlackFrom     int     `key:"black_from" range:"0 12"`       // the first level that is left black; 0 for none
+	Source        Upload  `key:"source"`                        // of the panorama's cube, before it is filtered
+	Baked         Upload  `key:"baked"`                         // of the filtered cubes
 }
 
 // Resized returns the engine with another size of cube, and the levels that it would have.

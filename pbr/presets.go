@@ -47,7 +47,7 @@ var engines = []Engine{
 	},
 	godot4,
 	godot4.variant("godot-4.0-beta7", "Godot 4.0 to beta 7: baked at t² but read linearly, so too sharp", func(e *Engine) {
-		e.Read, e.F90 = MapLinear, F90Dark
+		e.Read, e.F90, e.KnownFault = MapLinear, F90Dark, "roughness-mip-too-sharp"
 	}),
 	godot4.variant("godot-4.0-fast", "an approximation of Godot 4.0's real-time filter", func(e *Engine) {
 		e.Fast, e.Bake = true, table(0, 0.08, 0.11, 0.19, 0.3, 0.5, 1, 1) // measured on a reimplementation of that filter

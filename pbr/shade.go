@@ -112,6 +112,9 @@ func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv
 	direction := stack.Vec3().Scale(s.View, rest.Affine(w, sign, -sign))
 	direction.ScaleAdd(s.Normal, along, direction)
 
+	if e.ReadInverted {
+		roughness = along.Affine(roughness, -1, 1)
+	}
 	if e.ReadPower != 1 {
 		roughness = along.Map(roughness, func(r float32) float32 { return vec.Pow(r, e.ReadPower) })
 	}

@@ -10,20 +10,24 @@ import (
 type Tone uint8
 
 const (
-	NoTone        Tone = iota
-	Reinhard           // c/(1 + c)
-	ACES               // Hill's fit, after dividing by 0.6 as three.js does
-	ACESHill           // that fit as it stands
-	ACESNarkowicz      // his fit of 2016
-	Neutral            // Khronos PBR Neutral
-	AgX                // three.js's fit; Blender's own table differs
-	Exponential        // 1 - 2^(-1.59 c), Babylon.js's standard
-	Cineon             // Hejl and Burgess-Dawson's fit, with its power of 2.2 undone
-	Uncharted          // Hable's, with white at 11.2: PlayCanvas's filmic
-	Hejl               // Hable's form with other constants, as PlayCanvas has it
+	NoTone            Tone = iota
+	Reinhard               // c/(1 + c)
+	ACES                   // Hill's fit, after dividing by 0.6 as three.js does
+	ACESHill               // that fit as it stands
+	ACESNarkowicz          // his fit of 2016
+	Neutral                // Khronos PBR Neutral
+	AgX                    // three.js's fit; Blender's own table differs
+	Exponential            // 1 - 2^(-1.59 c), Babylon.js's standard
+	Cineon                 // Hejl and Burgess-Dawson's fit, with its power of 2.2 undone
+	Uncharted              // Hable's, with white at 11.2: PlayCanvas's filmic
+	Hejl                   // Hable's form with other constants, as PlayCanvas has it
+	ReinhardLuminance      // c/(1 + luminance)
 )
 
-var toneNames = enum.Names[Tone]{"none", "reinhard", "aces", "aces-hill", "aces-narkowicz", "neutral", "agx", "exponential", "cineon", "uncharted", "hejl"}
+var toneNames = enum.Names[Tone]{
+	"none", "reinhard", "aces", "aces-hill", "aces-narkowicz", "neutral", "agx", "exponential", "cineon", "uncharted",
+	"hejl", "reinhard-luminance",
+}
 
 // Tones returns every curve, NoTone first.
 func Tones() []Tone { return toneNames.Values() }
@@ -65,6 +69,8 @@ func (t Tone) Map(c vec.Vec3) vec.Vec3 {
 	switch t {
 	case Reinhard:
 		return each(c, func(x float32) float32 { return x / (1 + x) })
+	case ReinhardLuminance:
+		return c.Scale(1 / (1 + c.Dot(vec.V3(0.2126, 0.7152, 0.0722))))
 	case ACES:
 		return ACESHill.Map(c.Scale(1 / 0.6))
 	case ACESHill:

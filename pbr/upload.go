@@ -179,19 +179,3 @@ func (f *FaceFlips) UnmarshalText(text []byte) error {
 	}
 	return nil
 }
-
-// Mips is what the levels of a cube above level 0 hold.
-type Mips uint8
-
-const (
-	PrefilteredMips Mips = iota
-	BoxMips              // the mean of 2 x 2 texels of the level before, as a driver generates them
-	BlackMips
-)
-
-var mipsNames = enum.Names[Mips]{"prefiltered", "box", "black"}
-
-func (m Mips) String() string { return mipsNames.Name(m) }
-
-// UnmarshalText reads a name.
-func (m *Mips) UnmarshalText(text []byte) error { return mipsNames.Parse(m, text) }

@@ -8,22 +8,53 @@ import (
 	"github.com/regress/regress/internal/outcome"
 )
 
-// Diagnosis returns each fault with its evidence and fix, and how rough each column looks.
+// Diagnosis returns each fault with its evidence and fix, and what was measured of a sweep.
 func Diagnosis(d *diagnose.Diagnosis) string {
 	var out strings.Builder
-	if len(d.Faults) == 0 {
+	switch {
+	case len(d.Faults) > 0:
+	case d.Changed:
+		out.WriteString("FAIL  the shot is not like its golden, though no fault was found\n")
+	default:
 		out.WriteString("ok    no fault was found\n")
 	}
 	writeCauses(&out, "FAIL  ", d)
-	if d.Engine == "" {
-		return out.String()
+	if d.Measured != nil {
+		writeMeasured(&out, d.Roughness, d.Measured)
 	}
-	var intended, apparent string
-	for _, column := range d.Roughness {
-		intended, apparent = intended+fmt.Sprintf("%6.2f", column.Intended), apparent+fmt.Sprintf("%6.2f", column.Apparent)
+	if d.Engine != "" {
+		fmt.Fprintf(&out, "\nThe nearest preset is %s, %.1f codes away.\n", d.Engine, d.Misfit)
 	}
-	fmt.Fprintf(&out, "\nroughness %s\nlooks like%s\nThe nearest preset is %s, %.1f codes away.\n", intended, apparent, d.Engine, d.Misfit)
 	return out.String()
+}
+
+func writeMeasured(out *strings.Builder, roughness []diagnose.Apparent, m *diagnose.Measured) {
+	writeTable(out, "roughness", "looks like", roughness, func(a diagnose.Apparent) (string, float32) {
+		return fmt.Sprintf("%.2f", a.Intended), a.Apparent
+	})
+	byRow := func(g diagnose.RowGain) (string, float32) { return fmt.Sprintf("%.2f", g.Metallic), g.Gain }
+	writeTable(out, "metallic", "specular x", m.Specular, byRow)
+	writeTable(out, "metallic", "diffuse x", m.Diffuse, byRow)
+	writeTable(out, "degrees", "specular x", m.Angles, func(g diagnose.AngleGain) (string, float32) {
+		return fmt.Sprintf("%.0f-%.0f", g.From, g.To), g.Gain
+	})
+	writeTable(out, "cube face", "agrees", m.Faces, func(f diagnose.FaceAgreement) (string, float32) {
+		return f.Face, f.Correlation
+	})
+}
+
+// writeTable writes two lines, with a column for each item.
+func writeTable[T any](out *strings.Builder, heading, measure string, items []T, column func(T) (string, float32)) {
+	if len(items) == 0 {
+		return
+	}
+	above, below := fmt.Sprintf("%-10s", heading), fmt.Sprintf("%-10s", measure)
+	for _, item := range items {
+		label, value := column(item)
+		above += fmt.Sprintf("%6s", label)
+		below += fmt.Sprintf("%6.2f", value)
+	}
+	fmt.Fprintf(out, "\n%s\n%s\n", above, below)
 }
 
 func writeCauses(out *strings.Builder, prefix string, d *diagnose.Diagnosis) {
@@ -31,7 +62,8 @@ func writeCauses(out *strings.Builder, prefix string, d *diagnose.Diagnosis) {
 		return
 	}
 	for _, cause := range d.Faults {
-		if out.WriteString(prefix + cause.Name); cause.Detail != "" {
+		out.WriteString(prefix + cause.Name)
+		if cause.Detail != "" {
 			out.WriteString(" (" + outcome.OneLine(cause.Detail) + ")")
 		}
 		fmt.Fprintf(out, "\n      evidence: %s\n      fix: %s\n", outcome.OneLine(cause.Evidence), outcome.OneLine(cause.Fix))

@@ -90,8 +90,8 @@ func (o *Options) explainCase(ctx context.Context, examiner *diagnose.Examiner, 
 	} else {
 		d, err = examiner.Diagnose(ctx, picture)
 	}
-	// An unknown cause with no fit asks whether the panorama and the camera are right, which here they are.
-	if err == nil && d.Engine == "" && len(d.Faults) < 2 {
+	// With nothing measured, all that it can say is to check the panorama, which here is the case's own.
+	if err == nil && d.Measured == nil && !namesAFault(d) {
 		return nil, nil
 	}
 	return d, err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
-	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/scene"
 )
@@ -52,7 +51,7 @@ func examinerOf(intent []scene.Override) (*diagnose.Examiner, error) {
 func diagnoseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "diagnose SHOT.png",
-		Short:   "Name what is wrong with any engine's screenshot of the sweep",
+		Short:   "Name what is wrong with a screenshot of the sweep, or with any picture beside its golden",
 		Example: "  regress diagnose shot.png\n  regress diagnose shot.png --golden good.png --env sky.hdr --turn -90",
 		Args:    takes(1, 1),
 	}
@@ -67,7 +66,7 @@ func diagnoseCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return conclude(cmd, d, report.Diagnosis(d), len(d.Faults) == 0)
+		return conclude(cmd, d, report.Diagnosis(d), len(d.Faults) == 0 && !d.Changed)
 	}
 	return cmd
 }
@@ -84,8 +83,12 @@ func diagnoseFiles(cmd *cobra.Command, examiner *diagnose.Examiner, shotFile, go
 		return nil, err
 	}
 	d, err := examiner.DiagnoseChange(cmd.Context(), good, shot)
-	if errors.Is(err, diagnose.ErrGoldenIsNotTheSweep) {
-		err = files.Error(goldenFile, err)
+	if !errors.Is(err, diagnose.ErrGoldenIsNotTheSweep) {
+		return d, err
 	}
-	return d, err
+	verdict, err := golden.Judge(good, shot, golden.Rules{})
+	if err != nil {
+		return nil, err
+	}
+	return diagnose.AnyPicture(good, shot, verdict), nil
 }

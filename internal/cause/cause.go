@@ -32,11 +32,30 @@ type Row struct {
 	Penalty float32 `toml:"penalty"`
 	// LonePenalty is added to that where there is no golden.
 	LonePenalty float32 `toml:"lone_penalty"`
+	// DependsOn lists the engine's conventions that change how the fault looks. It is tried with each of their values.
+	DependsOn []Name `toml:"depends_on"`
+	// Cancels names a cause that nearly undoes this one, so that neither alone is a step towards both.
+	Cancels Name `toml:"cancels"`
+	// Looks is what the fault does to the columns' apparent roughness, if that alone tells it.
+	Looks Look `toml:"looks"`
+	// Hides lists the causes that cannot be told apart from a form of this one, and are not named beside it.
+	Hides []Name `toml:"hides"`
 	// Solver names Go code that proposes values, for a fault that has too many to list.
 	Solver Solver `toml:"solver"`
 	// Fix has advice under "api", and in an engine's terms under the start of its presets' names.
 	Fix map[string]string `toml:"fix"`
 }
+
+// A Look is a way for the columns of a sweep to be other than as rough as they should be.
+type Look string
+
+const (
+	Mirrors  Look = "mirrors" // all of them
+	Capped   Look = "capped"  // the smooth ones are right, and the rest alike
+	Stepped  Look = "stepped" // some are too sharp and some too blurry, and neighbours are alike
+	Sharper  Look = "sharper"
+	Blurrier Look = "blurrier"
+)
 
 // A Solver is the name of one of the search's.
 type Solver string
@@ -49,6 +68,8 @@ type Form struct {
 	// Healthy makes the value a number that the search tunes, and gives the range in which it is no fault.
 	// It scales the intended value of its key if that range includes 1 and not 0, and else is added to it.
 	Healthy []float32 `toml:"healthy"`
+	// Penalty is added to the row's, for a rare form or one that can be bent to fit anything.
+	Penalty float32 `toml:"penalty"`
 	// Subtle says that healthy engines look much the same, so that it is tried only beside a golden.
 	Subtle bool `toml:"subtle"`
 	// Detail is printed after the name. {} stands for the value, and {roughness} for how rough the sweep looks.

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"image"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/regress/regress/golden"
@@ -16,9 +18,12 @@ import (
 
 // A shot is a picture of the sweep whose faults are known.
 type shot struct {
-	name, panorama string
-	faults         []string
-	pictures       func() (good, picture image.Image)
+	name     string
+	declared []string // KEY=VALUE
+	faults   []string
+	accept   []string // other single names that are as right
+	picture  func() image.Image
+	golden   func() image.Image // nil if it has none
 }
 
 func shotsOf(source string) []shot {
@@ -28,43 +33,80 @@ func shotsOf(source string) []shot {
 	return drawn(source)
 }
 
-// labelled reads labels.json. Each picture has a healthy.png beside it, and the panoramas are in env, here or one level up.
+// A label is an item of labels.json, as tools/shots writes it or as the test data's shots/sweeps has it.
+type label struct {
+	File, Golden, Env   string
+	Faults, Accept, Set []string
+
+	Names []string // any one of them is right
+	Flags []string // of regress diagnose, with paths from the test data's folder
+}
+
 func labelled(dir string) (shots []shot) {
-	var labels []struct {
-		File, Env string
-		Faults    []string
-	}
+	var labels []label
 	must(0, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "labels.json"))), &labels))
-	panoramas := filepath.Join(dir, "env")
-	if _, err := os.Stat(panoramas); err != nil {
-		panoramas = filepath.Join(dir, "..", "env")
+	load := func(file string) func() image.Image {
+		return func() image.Image { return must(golden.Load(filepath.Join(dir, file))) }
 	}
 	for _, l := range labels {
-		file := filepath.Join(dir, l.File)
-		shots = append(shots, shot{file, filepath.Join(panoramas, l.Env+".hdr"), l.Faults, func() (good, picture image.Image) {
-			return must(golden.Load(filepath.Join(filepath.Dir(file), "healthy.png"))), must(golden.Load(file))
-		}})
+		s := shot{name: filepath.Join(dir, l.File), faults: l.Faults, accept: l.Accept, picture: load(l.File)}
+		if l.Env != "" {
+			s.declared = append([]string{"env=" + panorama(dir, l.Env)}, l.Set...)
+			s.golden = load(cmp.Or(l.Golden, filepath.Join(filepath.Dir(l.File), "healthy.png")))
+		} else {
+			s.declared = assignments(l.Flags, filepath.Join(dir, "..", ".."))
+			s.faults, s.accept = l.Names[:min(1, len(l.Names))], l.Names
+			if l.Golden != "" {
+				s.golden = load(l.Golden)
+			}
+		}
+		shots = append(shots, s)
 	}
 	return shots
 }
 
-// drawn leaves out the preset whose lookup is wrong by design, and the faults of a table that some presets do not have.
+// panorama looks in env, here or one level up.
+func panorama(dir, name string) string {
+	file := filepath.Join(dir, "env", name+".hdr")
+	if _, err := os.Stat(file); err != nil {
+		return filepath.Join(dir, "..", "env", name+".hdr")
+	}
+	return file
+}
+
+func assignments(flags []string, root string) (all []string) {
+	keys := map[string]string{"--env": "env=" + root + "/", "--tone": "color.tone=", "--turn": "environment.turn="}
+	for flag := range slices.Chunk(flags, 2) {
+		all = append(all, keys[flag[0]]+flag[1])
+	}
+	return all
+}
+
+// drawn leaves out the preset whose lookup is wrong by design, and the faults of a table that a preset does not read.
 func drawn(panorama string) (shots []shot) {
 	var renderer scene.Renderer
 	for _, engine := range pbr.Engines() {
-		if engine.Integral != pbr.SplitSum || engine.Name == "godot-4.0-beta7" {
+		if engine.Integral != pbr.SplitSum || engine.KnownFault != "" {
 			continue
 		}
-		draw := func(overrides ...scene.Override) image.Image {
-			c := must(scene.Load("", append(overrides, scene.Set("env", panorama), scene.Set("engine", engine.Name))...))
-			return must(must(renderer.Prepare(context.Background(), c)).Picture(context.Background()))
-		}
-		name, healthy := panorama+"/"+engine.Name+"/", sync.OnceValue(func() image.Image { return draw() })
-		shots = append(shots, shot{name + "healthy", panorama, nil, func() (good, picture image.Image) { return healthy(), draw(scene.Assign("samples=1")) }})
-		for _, fault := range scene.Faults() {
-			if !slices.Contains([]string{"dfg-wrapped", "dfg-flipped", "dfg-8bit"}, fault.Name) {
-				shots = append(shots, shot{name + fault.Name, panorama, []string{fault.Name}, func() (good, picture image.Image) { return healthy(), draw(scene.Inject(fault.Name)) }})
+		draw := func(overrides ...scene.Override) func() image.Image {
+			return func() image.Image {
+				c := must(scene.Load("", append(overrides, scene.Set("env", panorama), scene.Set("engine", engine.Name))...))
+				return must(must(renderer.Prepare(context.Background(), c)).Picture(context.Background()))
 			}
+		}
+		s := shot{
+			name: panorama + "/" + engine.Name + "/healthy", declared: []string{"env=" + panorama},
+			picture: draw(scene.Assign("samples=1")), golden: sync.OnceValue(draw()),
+		}
+		shots = append(shots, s)
+		for _, fault := range scene.Faults() {
+			if strings.HasPrefix(fault.Name, "dfg-") && engine.Albedo != pbr.AlbedoTable {
+				continue
+			}
+			s.name, s.faults = panorama+"/"+engine.Name+"/"+fault.Name, []string{fault.Name}
+			s.picture = draw(scene.Inject(fault.Name))
+			shots = append(shots, s)
 		}
 	}
 	return shots

@@ -1,138 +1,131 @@
+// Package fit explains a screenshot of the sweep. It searches for the settings of a case under which
+// our own shader gives the same codes: an engine's conventions, and the faults of package cause.
+// It also measures the shot with as little of an engine as it can, and holds its account to that.
 package fit
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"sync"
 
+	"github.com/regress/regress/diagnose/internal/observe"
+	"github.com/regress/regress/internal/cause"
+	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/scene"
-	"github.com/regress/regress/span"
 )
 
-// A Problem is a shot to explain.
-type Problem struct {
-	Shot        *Shot
-	Sweep       scene.Sweep
-	Environment *Environment
-	// Intended is what the shot should be. Its engine is only the first of those that are tried.
-	Intended Guess
-}
-
-// An Explanation is the best guess, and how well it fits.
+// An Explanation is the best account of a shot.
 type Explanation struct {
-	Guess
-	Base     Guess // that the faults depart from
+	Case     scene.Case // that draws the most like it
 	Findings []Finding
-	// Correlation is that of the smoothest metal with the panorama, in the best pose.
-	// Below LeastCorrelation there is no search, and nothing else is set.
-	Correlation float32
 	// Misfits are what is left unexplained on each sphere, and Misfit their mean, in codes.
 	Misfits []float32
 	Misfit  float32
-	// Brightness is the shot's mean code, and Grain how much that typically changes from one pixel to the next.
-	Brightness, Grain float32
-	Apparent          []float32 // how rough each column looks
+	// Reproduced says that the misfit is as small as for a healthy engine which we have no preset for.
+	Reproduced bool
+	// IsClose says that it leaves little of the change from the golden, and IsExact next to none.
+	IsClose, IsExact bool
+	// Moved lists the settings in which it differs from the golden's account.
+	Moved string
+	// Reflects says that the spheres show the intended panorama, however wrongly.
+	Reflects bool
 
-	problem Problem
+	Description Description
+	// Departures say how the description differs from the golden's, or from physics.
+	Departures string
+	// Unexplained is what the shot shows and the account does not. It is empty if they agree.
+	Unexplained string
+
+	predicted Description // of the account's own codes
+	soft      bool
+	model     *model
+	locked    []string
 }
-
-// LeastCorrelation is far below that of any blurred, clipped or tone-mapped reflection of the right panorama.
-const LeastCorrelation = 0.5
 
 // A Finding is a fault, with the misfit that there would be without it.
 type Finding struct {
-	Fault   Fault
-	Without float32
+	Name    cause.Name
+	Detail  string
+	Without float32 // 0 for one that was named from the description alone
 }
 
-func (p Problem) model(points int) *model {
-	return &model{view: p.Shot.view(points), env: p.Environment, sweep: p.Sweep, cell: p.Shot.Cell}
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// Explain judges a shot against physics, and tolerates what healthy engines do.
+func (e *Environment) Explain(ctx context.Context, shot *observe.Shot) (*Explanation, error) {
+	return e.explain(ctx, builtInTable(), shot, nil)
 }
 
-// Explain judges the shot against physics, and tolerates what healthy engines do.
-func (p Problem) Explain(ctx context.Context) (*Explanation, error) {
-	return p.explain(ctx, standard{base: p.Intended, exposure: loneExposure, sharper: 0.22, blurrier: 0.25, floor: 0.4, stepped: 0.15, habit: 0.02}, nil)
+// ExplainChange judges a shot against a golden that has been explained.
+func (e *Environment) ExplainChange(ctx context.Context, shot *observe.Shot, golden *Explanation) (*Explanation, error) {
+	return e.explain(ctx, builtInTable(), shot, golden)
 }
 
-// ExplainChange judges the shot against a golden that has been explained.
-func (p Problem) ExplainChange(ctx context.Context, golden *Explanation) (*Explanation, error) {
-	return p.explain(ctx, standard{base: golden.Guess, exposure: 0.03, sharper: 0.08, blurrier: 0.08, floor: 0.2, habit: 0.06}, golden)
+// baseline returns the intended case in the form that hypotheses are applied to, and the keys that it declares.
+func (e *Environment) baseline() (c scene.Case, declared []string) {
+	c = e.intended
+	poseOf(&c).applyTo(&c)
+	c.Curves.Exposure, c.Environment.Intensity = cmp.Or(c.Curves.Exposure*c.Environment.Intensity, 1), 1
+	if !isHealthy(c.Engine) {
+		c.Engine = pbr.Engines()[0]
+	}
+	c.Engine = unfloored(c.Engine)
+	plain := scene.Default()
+	plain.Engine = c.Engine
+	return c, keysOf(config.Diff(&plain, &c))
 }
 
-func (p Problem) explain(ctx context.Context, standard standard, golden *Explanation) (*Explanation, error) {
-	coarse, fine := p.model(fewPoints), p.model(allPoints)
+func keysOf(assignments []string) (keys []string) {
+	for _, assignment := range assignments {
+		key, _, _ := strings.Cut(assignment, "=")
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func (e *Environment) explain(ctx context.Context, t *table, shot *observe.Shot, golden *Explanation) (*Explanation, error) {
+	s := &search{
+		strictness: alone, table: t, golden: golden, exposure: t.solvedBy("meter"), holes: t.solvedBy("holes"),
+		sieve: newModel(shot, e, fewestPoints).thinned(), coarse: newModel(shot, e, fewPoints), fine: newModel(shot, e, allPoints),
+	}
+	s.base, s.locked = e.baseline()
 	if golden != nil {
-		coarse.residue, fine.residue = golden.residue(coarse.points), golden.residue(fine.points)
-		for column := range p.Sweep.Columns {
-			fine.blurs = append(fine.blurs, golden.blur(p.Sweep.ColumnRoughness(column)))
-		}
-		coarse.blurs = fine.blurs
+		s.strictness, s.base, s.locked = besideGolden, golden.Case, golden.locked
+		s.change = mean(Changes(shot, golden.model.shot, e.intended.Sweep))
+		s.floor = min(s.floor, leastFloor+float32(s.change/2)) + min(float32(floorShare*s.change), mostFloor)
+		s.fine.golden = golden.residual()
+		s.coarse.golden, s.sieve.golden = s.fine.golden, s.fine.golden
 	}
-	s := &search{standard: standard, engines: []Guess{standard.base}}
-	for _, preset := range presets {
-		if g := standard.base; preset.Name != g.Engine.Name {
-			g.Engine = preset
-			s.engines = append(s.engines, g)
-		}
+	poses := s.fine.likelyPoses(s.base)
+	s.mirrorCorrelation = poses[0].correlation
+	s.solved = slices.Concat(s.solvePoses(poses), s.solveFaces(), s.solveHoles())
+	s.run(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	matches := fine.likelyPoses(standard.base)
-	if matches[0].correlation < LeastCorrelation {
-		return &Explanation{Correlation: matches[0].correlation}, nil
-	}
-	for _, m := range matches {
-		s.poses = append(s.poses, m.pose)
-	}
-	// The usual slips are always tried: in a blurred shot, a mirror image and a turn may match alike.
-	flipped, mirrored := standard.base.Pose, standard.base.Pose
-	flipped.Flipped, mirrored.Mirrored = !flipped.Flipped, !mirrored.Mirrored
-	s.poses = append(s.poses, standard.base.Pose, flipped, mirrored, mirrored.turned(180))
-	if s.run(ctx, coarse, fine); ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-
-	best, b := s.best[0], new(bench)
-	e := &Explanation{Guess: best.Guess, Base: standard.base, Correlation: matches[0].correlation, Misfit: best.misfit, problem: p}
-	for _, suspect := range best.faults.suspects() {
-		g := best.Guess
-		suspect.undo(&g, &s.base)
-		s.illuminate(b, &g)
-		e.Findings = append(e.Findings, Finding{suspect.fault, s.score(b, g).misfit})
-	}
-	s.illuminate(b, &best.Guess)
-	for k := range fine.codes {
-		e.Misfits = append(e.Misfits, fine.misfit(b, k, best.Curves))
-		e.Grain += p.Shot.spheres[k].grain() / float32(len(fine.codes))
-		e.Brightness += fine.size(&b.stack, k, &fine.codes[k]) / float32(len(fine.codes))
-	}
-	e.Apparent = fine.apparentRoughness(best.Guess)
-	return e, nil
+	return s.conclude(), nil
 }
 
-// residue returns what the shot shows that the guess does not.
-func (e *Explanation) residue(points int) []span.Vec3 {
-	m, b := e.problem.model(points), new(bench)
-	m.illuminate(b, &e.Guess)
-	residue := slices.Clone(b.light)
-	for k := range residue {
-		m.develop(&residue[k], &b.light[k], m.points, e.Curves)
-		residue[k].Sub(&m.codes[k], &residue[k])
-		for c := range residue[k] {
-			clear(residue[k][c].Resize(points)[m.points:]) // a small golden has fewer
-		}
+// residual returns what the shot shows that the account does not.
+func (e *Explanation) residual() *residual {
+	m, memory := e.model, new(scratch)
+	m.illuminate(memory, &e.Case, e.soft)
+	d := m.development(&e.Case, false)
+	r := &residual{codes: newPatches(m.spheres(), allPoints), read: memory.read} // a small golden has fewer points
+	for k := range r.codes {
+		d.offset(r.codes[k][:3*d.points], memory, k)
 	}
-	return residue
+	return r
 }
 
 // Changes returns how far each sphere is from another shot's, in codes.
-func (s *Shot) Changes(from *Shot) (changes []float32) {
-	v, old, stack := s.view(span.Width/4), from.view(span.Width/4), new(span.Stack)
-	difference := stack.Vec3()
-	for k := range v.codes {
-		changes = append(changes, v.size(stack, k, difference.Sub(&v.codes[k], &old.codes[k])))
+func Changes(shot, from *observe.Shot, sweep scene.Sweep) (changes []float32) {
+	now, before := newView(shot, sweep, scene.Readback{}, fewPoints), newView(from, sweep, scene.Readback{}, fewPoints)
+	for k, weights := range now.weights {
+		changes = append(changes, weights.meanDistance(now.codes[k], before.codes[k], 1))
 	}
 	return changes
-}
-
-// Has reports whether a fault was found.
-func (e *Explanation) Has(fault Fault) bool {
-	return slices.ContainsFunc(e.Findings, func(f Finding) bool { return f.Fault == fault })
 }

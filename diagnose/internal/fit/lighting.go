@@ -2,7 +2,10 @@ package fit
 
 import (
 	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/scene"
 	"github.com/regress/regress/span"
+	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
 
@@ -20,57 +23,43 @@ func (b blend) SampleLevel(stack *span.Stack, dst *span.Vec4, direction *span.Ve
 	dst.XYZ().Lerp(dst.XYZ(), to.XYZ(), stack.Uniform(b.share))
 }
 
-// A chain stands for an engine's prefiltered cube and the sampler that reads it. The level must be uniform.
-type chain struct {
+// black is a texture that nothing was drawn into.
+type black struct{}
+
+func (black) SampleLevel(_ *span.Stack, dst *span.Vec4, _ *span.Vec3, _ *span.Float) {
+	dst.Set(vec.Vec4{})
+}
+
+// A sunned source keeps a share of its sun. Filtering is linear, so two bakes serve for every share.
+type sunned struct {
 	whole, sunless *source // the second is nil if all of the sun is kept
-	sun            float32
-	cube           pbr.Cube
-	finest         int // the size of its sharpest level
-	lookup         Lookup
-	levels         []pbr.Sampler // that have been read
+	kept           float32
 }
 
-func (c *chain) level(l level) pbr.Sampler {
-	if c.sunless == nil {
-		return c.whole.level(l)
+func (e *Environment) sunned(key sourceKey, loss float32) sunned {
+	s := sunned{whole: e.source(key), kept: 1 - loss}
+	if loss != 0 {
+		key.sunless, key.pointSampled = true, false
+		s.sunless = e.source(key)
 	}
-	return blend{c.sunless.level(l), c.whole.level(l), c.sun}
+	return s
 }
 
-func (c *chain) SampleLevel(stack *span.Stack, dst *span.Vec4, direction *span.Vec3, lod *span.Float) {
-	mip := func(k int) pbr.Sampler {
-		if c.levels[k] == nil {
-			c.levels[k] = c.level(level{min(c.cube.Size>>k, c.finest), levelRoughness(c.cube)[k], c.lookup.Seams})
-		}
-		return c.levels[k]
+func (s sunned) sampler(of func(*source) pbr.Sampler) pbr.Sampler {
+	if s.sunless == nil {
+		return of(s.whole)
 	}
-	if at := c.lookup.settle(lod.At(0), c.cube); at > vec.Floor(at) {
-		blend{mip(int(at)), mip(int(at) + 1), at - vec.Floor(at)}.SampleLevel(stack, dst, direction, lod)
-	} else {
-		mip(int(at)).SampleLevel(stack, dst, direction, lod)
-	}
+	return blend{of(s.sunless), of(s.whole), s.kept}
 }
 
-// lighting returns what lights the sweep under a guess, and the chain in it.
-func (e *Environment) lighting(g *Guess) (pbr.Lighting, *chain) {
-	sunny := e.sun > 0 && g.Clamp == 0
-	t := taking{g.Engine.PointSampled && sunny, g.GammaMips, g.Clamp}
-	c := &chain{whole: e.source(t), sun: g.Sun, cube: g.Engine.Cube, finest: largestLevel, lookup: g.Lookup, levels: make([]pbr.Sampler, g.Engine.Levels)}
-	if g.Soft {
-		c.finest /= 2
-	}
-	l := pbr.Lighting{Engine: g.Faulty(), Radiance: c, Irradiance: c.whole.irradiance, DFG: e.table(g.Engine.DFG)}
-	if sunny && g.Engine.HarmonicsClamp > 0 {
-		t.clamp = g.Engine.HarmonicsClamp
-	}
-	if l.Harmonics = e.source(t).harmonicsFor(l.Engine.Diffuse); sunny && g.Sun != 1 {
-		c.sunless = e.source(taking{gamma: g.GammaMips, clamp: e.sun})
-		l.Irradiance = blend{c.sunless.irradiance, l.Irradiance, g.Sun}
-		for i, from := range c.sunless.harmonicsFor(l.Engine.Diffuse) {
-			l.Harmonics[i] = lerpQuadric(from, l.Harmonics[i], g.Sun)
+func (s sunned) harmonics(d pbr.Diffuse) [3]span.Quadric {
+	harmonics := s.whole.harmonicsFor(d)
+	if s.sunless != nil {
+		for c, from := range s.sunless.harmonicsFor(d) {
+			harmonics[c] = lerpQuadric(from, harmonics[c], s.kept)
 		}
 	}
-	return l, c
+	return harmonics
 }
 
 func lerpQuadric(a, b span.Quadric, t float32) span.Quadric {
@@ -81,11 +70,116 @@ func lerpQuadric(a, b span.Quadric, t float32) span.Quadric {
 	}
 }
 
+// A chain is an engine's prefiltered cube, whose levels are baked only when they are read.
+// The level of detail must be uniform.
+type chain struct {
+	source    sunned
+	ruler     *sampler.Sampler
+	cube      *pbr.Cube
+	roughness []float32 // of each level
+	like      level     // how each level is stored and bound
+	finest    int       // the size of the sharpest
+	levels    [12]pbr.Sampler
+
+	read func(roughness float32) // is told how rough the light of each lookup is, if it is not nil
+}
+
+func (c *chain) level(k int) pbr.Sampler {
+	if c.levels[k] != nil {
+		return c.levels[k]
+	}
+	blurOf := func(k int) blur { return blur{min(c.cube.Size>>k, c.finest), c.roughness[k]} }
+	l := c.like
+	l.blur = blurOf(k)
+	if l.size > 16 { // its seams are too fine to see
+		l.seams = sampler.Seamless
+	}
+	c.levels[k] = c.source.sampler(func(s *source) pbr.Sampler {
+		switch {
+		case c.cube.BlackFrom > 0 && k >= c.cube.BlackFrom:
+			return black{}
+		case c.cube.BoxMips && k > 0:
+			l.roughness = 0
+		case c.cube.CascadeFrom > 0:
+			for later := c.cube.CascadeFrom; later <= k; later++ {
+				s = s.cascaded(blurOf(later - 1))
+				l.size = min(l.size, blurOf(later-1).rounded().size)
+			}
+		}
+		return s.level(l)
+	})
+	return c.levels[k]
+}
+
+// looks returns how rough a level looks.
+func (c *chain) looks(k int) float32 {
+	if c.cube.BoxMips && k > 0 { // a lobe is about 2 r² wide, and a texel 1.5/size
+		return vec.Sqrt(0.75 / float32(c.cube.Size>>k))
+	}
+	return c.roughness[k]
+}
+
+func (c *chain) SampleLevel(stack *span.Stack, dst *span.Vec4, direction *span.Vec3, lod *span.Float) {
+	defer stack.Release(stack.Mark())
+	centre := stack.Vec3().Set(vec.V3(0.5, 0.5, 0))
+	for i := range centre {
+		centre[i].Values(1) // a sampler wants at least one lane
+	}
+	c.ruler.SampleLevel(stack, dst, centre, lod)
+	last := len(c.roughness) - 1
+	at := vec.Clamp(dst[0].At(0), 0, float32(last))
+	k, fraction := int(at), at-vec.Floor(at)
+	if c.read != nil {
+		c.read(vec.Lerp(c.looks(k), c.looks(min(k+1, last)), fraction))
+	}
+	if fraction > 0 {
+		blend{c.level(k), c.level(k + 1), fraction}.SampleLevel(stack, dst, direction, lod)
+	} else {
+		c.level(k).SampleLevel(stack, dst, direction, lod)
+	}
+}
+
+// lighting returns what lights the sweep in a case, and the chain in it. No level is larger than finest.
+func (e *Environment) lighting(c *scene.Case, finest int) (pbr.Lighting, *chain) {
+	cube := &c.Engine.Cube
+	key, loss := sourceKey{projection: projection{clamp: c.Environment.Clamp}, upload: cube.Source}, float32(0)
+	if e.hasSun && key.clamp == 0 {
+		key.pointSampled, loss = cube.PointSampled, cube.SunLoss
+	}
+	radianceKey, irradianceKey, harmonicsKey := key, key, key
+	radianceKey.gamma, radianceKey.cubeClamp = cube.GammaMips, e.biting(cube.RadianceClamp)
+	irradianceKey.ambientCube, harmonicsKey.cubeClamp = cube.AmbientCube, e.biting(cube.HarmonicsClamp)
+
+	upload := cube.Baked
+	upload.Overflow = 0 // holes are masked, and not drawn
+	radiance := &chain{
+		source: e.sunned(radianceKey, loss), ruler: e.ruler(cube.Levels, c.Samplers.Env),
+		cube: cube, roughness: levelRoughness(cube), finest: finest,
+		like: level{
+			storing: pbr.Cube{GammaMips: cube.GammaMips, Packing: cube.Packing, Baked: upload},
+			seams:   c.Samplers.Env.Seamless,
+		},
+	}
+	if cube.Storage.Layout != "" && cube.Storage.Precision() == texture.Unorm8 { // floats of any size look alike
+		radiance.like.storing.Storage = cube.Storage
+	}
+
+	l := pbr.Lighting{Engine: c.Engine, Radiance: radiance, DFG: e.table(c.Engine.DFG, c.Samplers.DFG)}
+	switch c.Engine.Diffuse {
+	case pbr.DiffuseMap:
+		stored := level{blur: irradianceMap, storing: pbr.Cube{Baked: upload}}
+		l.Irradiance = e.sunned(irradianceKey, loss).sampler(func(s *source) pbr.Sampler { return s.stored(stored) })
+	case pbr.DiffuseHarmonics, pbr.DiffuseWindowed:
+		l.Harmonics = e.sunned(harmonicsKey, loss).harmonics(c.Engine.Diffuse)
+	}
+	return l, radiance
+}
+
 var roughnessTables memo[pbr.Cube, []float32]
 
 // levelRoughness returns what each level of a cube is filtered for.
-func levelRoughness(c pbr.Cube) []float32 {
-	return roughnessTables.get(c, func() (all []float32) {
+func levelRoughness(c *pbr.Cube) []float32 {
+	return roughnessTables.get(pbr.Cube{Size: c.Size, Levels: c.Levels, Bake: c.Bake}, func() (all []float32) {
 		for k := range c.Levels {
 			all = append(all, c.Roughness(k))
 		}

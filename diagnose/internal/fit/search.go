@@ -6,115 +6,268 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/parallel"
-	"github.com/regress/regress/sampler"
-	"github.com/regress/regress/vec"
+	"github.com/regress/regress/scene"
 )
 
-// A trial is a guess that has been held against the shot.
-type trial struct {
-	Guess
-	faults faultSet
-	// cost is the price plus the mean logarithm of each sphere's misfit. That is the likelihood if each sphere
-	// has noise of its own, unknown size: one that our model cannot draw has little say.
-	cost   float32
-	misfit float32 // the mean, in codes
-}
-
-// A search looks for the guess that costs least.
+// A search looks for the account that costs least. It is a beam search: it keeps the best account
+// of each verdict, and improves the leading few until they stay the same.
 type search struct {
-	*model
-	standard
-	engines []Guess // to start from
-	poses   []Pose
-	tried   map[Guess]bool
-	best    []trial // for each set of faults, the cheapest first
+	strictness
+	*table
+	base                scene.Case // that the hypotheses depart from
+	golden              *Explanation
+	change              float32  // the mean, in codes, from the golden
+	locked              []string // keys that no convention may set
+	sieve, coarse, fine *model
+	mirrorCorrelation   float32      // of the mirror ball with the panorama, in the likeliest pose
+	solved              []hypothesis // what the solvers propose, for any account
+
+	exposure, holes *row
+
+	sifted, screened map[string][]account // on the sieve and the coarse model, by hypothesis
+	scored           map[string]bool      // on the fine one
+	started          []account            // the first that had faults
+	best             []*leader            // the cheapest first
 }
 
-func (s *search) score(b *bench, g Guess) trial {
-	t := trial{Guess: g}
-	for k := range s.codes {
-		misfit := s.misfit(b, k, g.Curves)
-		t.misfit, t.cost = t.misfit+misfit, t.cost+vec.Log2(misfit+s.floor)
-	}
-	faults, price := s.charge(&g)
-	t.faults, t.misfit, t.cost = faults, t.misfit/float32(len(s.codes)), t.cost/float32(len(s.codes))+price
-	return t
+// A leader is the best account of one verdict, and what has been tried on it.
+type leader struct {
+	account
+	tuned      bool // this very account has had its conventions and values varied
+	faultTurns int  // how often it has had every fault tried on it
 }
 
-// try scores a guess as it is, at the exposure that suits it, and at the nearest one that would be no fault.
-func (s *search) try(b *bench, g Guess) (trials []trial) {
-	s.illuminate(b, &g)
-	metered := g
-	metered.Exposure = s.meter(b, g.Curves)
-	allowed := metered
-	if off := s.exposureOff(&metered); off > 0.95 {
-		allowed.Exposure = s.base.Exposure * vec.Pow(metered.Exposure/s.base.Exposure, 0.95/off)
-	}
-	for _, g := range [...]Guess{g, metered, allowed} {
-		same := func(t trial) bool { return vec.Abs(t.Exposure/g.Exposure-1) < 0.01 }
-		if !slices.ContainsFunc(trials, same) {
-			trials = append(trials, s.score(b, g))
-		}
-	}
-	return trials
-}
+func byCost(a, b account) int { return cmp.Compare(a.cost, b.cost) }
 
-func (s *search) tryAll(guesses []Guess) {
-	guesses = slices.DeleteFunc(guesses, func(g Guess) bool {
-		defer func() { s.tried[g] = true }()
-		return s.tried[g]
+// tryAll tries each hypothesis on a model, in parallel.
+func (s *search) tryAll(m *model, hypotheses []hypothesis) [][]account {
+	results := make([][]account, len(hypotheses))
+	parallel.For(len(hypotheses), func(i int) {
+		memory := scratches.Get().(*scratch)
+		defer scratches.Put(memory)
+		results[i] = s.try(m, memory, hypotheses[i])
 	})
-	results := make([][]trial, len(guesses))
-	parallel.With(len(guesses), func(b *bench, i int) { results[i] = s.try(b, guesses[i]) })
-	for _, t := range slices.Concat(results...) {
-		const noise = 0.002
-		if i := slices.IndexFunc(s.best, func(old trial) bool { return old.faults == t.faults }); i < 0 {
-			s.best = append(s.best, t)
-		} else if t.cost < s.best[i].cost-noise {
-			s.best[i] = t
-		}
-	}
-	slices.SortStableFunc(s.best, func(a, b trial) int { return cmp.Compare(a.cost, b.cost) })
+	return results
 }
 
-// descend is a beam search: it keeps trying the moves from the best few sets of faults, until they stay the same.
-func (s *search) descend(ctx context.Context, starts []Guess, width int, reach float32, moves func(trial) []Guess) {
-	s.tried, s.best = map[Guess]bool{}, nil
-	s.tryAll(starts)
-	expanded := map[Guess]bool{}
-	for round := 0; round < 12 && ctx.Err() == nil; round++ {
-		var next []Guess
-		for _, t := range s.best[:min(width, len(s.best))] {
-			if !expanded[t.Guess] && t.cost < s.best[0].cost+reach {
-				expanded[t.Guess], next = true, append(next, moves(t)...)
+// remembering is tryAll for hypotheses that may have been tried before.
+func (s *search) remembering(known map[string][]account, m *model, hypotheses []hypothesis) [][]account {
+	keys := make([]string, len(hypotheses))
+	var fresh []hypothesis
+	for i, h := range hypotheses {
+		keys[i] = h.key()
+		if _, tried := known[keys[i]]; !tried {
+			known[keys[i]] = nil
+			fresh = append(fresh, h)
+		}
+	}
+	for i, accounts := range s.tryAll(m, fresh) {
+		known[fresh[i].key()] = accounts
+	}
+	results := make([][]account, len(keys))
+	for i, key := range keys {
+		results[i] = known[key]
+	}
+	return results
+}
+
+// screen returns the coarse accounts of hypotheses, the cheapest first.
+func (s *search) screen(hypotheses ...hypothesis) []account {
+	accounts := slices.Concat(s.remembering(s.screened, s.coarse, hypotheses)...)
+	slices.SortStableFunc(accounts, byCost)
+	return accounts
+}
+
+// sift returns the moves that are not plainly worse than their origin.
+func (s *search) sift(origin hypothesis, moves []hypothesis) (kept []hypothesis) {
+	results := s.remembering(s.sifted, s.sieve, append(moves, origin))
+	before := results[len(moves)]
+	if before == nil {
+		return nil
+	}
+	least := slices.MinFunc(before, byCost)
+	isNear := func(a account) bool {
+		return a.cost-a.penalty < least.cost-least.penalty+siftMargin || a.cost < least.cost
+	}
+	for i, move := range moves {
+		if slices.ContainsFunc(results[i], isNear) {
+			kept = append(kept, move)
+		}
+	}
+	return kept
+}
+
+// admit scores hypotheses in full, and keeps those that lead their verdicts.
+func (s *search) admit(hypotheses []hypothesis) {
+	hypotheses = slices.DeleteFunc(hypotheses, func(h hypothesis) bool {
+		key := h.key()
+		known := s.scored[key]
+		s.scored[key] = true
+		return known
+	})
+	for _, a := range slices.Concat(s.tryAll(s.fine, hypotheses)...) {
+		verdict := a.verdict()
+		i := slices.IndexFunc(s.best, func(l *leader) bool { return l.verdict() == verdict })
+		if i < 0 {
+			s.best = append(s.best, &leader{account: a})
+		} else if a.cost < s.best[i].cost-leastGain {
+			s.best[i].account, s.best[i].tuned = a, false
+		}
+	}
+	slices.SortStableFunc(s.best, func(a, b *leader) int { return byCost(a.account, b.account) })
+}
+
+// tune varies an account's conventions and values. The changes that help are also tried all at once.
+func (s *search) tune(from hypothesis) {
+	origin := s.screen(from)[0]
+	var promising []hypothesis
+	together, changed := from, map[*row]bool{}
+	for _, a := range s.screen(s.sift(from, s.variations(from))...) {
+		if a.cost > origin.cost+screenMargin || len(promising) == mostScored {
+			break
+		}
+		promising = append(promising, a.hypothesis)
+		if a.cost > origin.cost || a.of(s.engine) != from.of(s.engine) {
+			continue
+		}
+		for _, c := range a.hypothesis {
+			if from.of(c.row) != c && !changed[c.row] {
+				together, changed[c.row] = together.with(c), true
 			}
 		}
-		if next == nil {
-			return
+	}
+	faults, _ := s.penalize(from)
+	for _, fault := range faults { // so that the simpler verdict has the benefit of these conventions
+		promising = append(promising, from.without(fault.row))
+	}
+	s.admit(append(promising, together))
+}
+
+// suspect tries every fault on an account, and in place of each of its own. The account's conventions may only be
+// mimicking a fault, so once they have settled it tries the faults without them, and under others.
+func (s *search) suspect(l *leader) {
+	var screened []account
+	try := func(origin hypothesis, moves []hypothesis) { screened = append(screened, s.helpful(origin, moves)...) }
+	try(l.hypothesis, s.faultMoves(l.hypothesis))
+	gross := l.keeping(func(c *choice) bool { return !c.row.isFault || c.isGross() || c.row == s.exposure })
+	for _, fault := range l.faults {
+		try(gross.without(fault.row), s.faultMoves(gross.without(fault.row)))
+	}
+	if l.tuned && l == s.best[0] {
+		bare := gross.keeping(func(c *choice) bool { return c.row.isFault || c.row == s.engine })
+		try(bare, s.faultMoves(bare))
+		healthy := l.keeping(func(c *choice) bool { return !c.row.isFault })
+		try(healthy, s.dependentMoves(healthy, s.conventions...))
+	}
+	s.admitBest(screened)
+}
+
+// helpful screens moves, and returns those that cut their origin's misfit, whatever their penalties.
+func (s *search) helpful(origin hypothesis, moves []hypothesis) []account {
+	before := s.screen(origin)
+	if before == nil {
+		return nil
+	}
+	return slices.DeleteFunc(s.screen(s.sift(origin, moves)...), func(a account) bool {
+		return a.cost-a.penalty > before[0].cost-before[0].penalty-leastHelp
+	})
+}
+
+// admitBest admits the best two of each verdict that is within reach.
+func (s *search) admitBest(screened []account) {
+	var chosen []hypothesis
+	count := map[string]int{}
+	slices.SortStableFunc(screened, byCost)
+	for _, a := range screened {
+		if a.cost > screened[0].cost+beamReach || len(chosen) == 2*mostScored {
+			break
 		}
-		s.tryAll(next)
+		count[a.verdict()]++
+		if count[a.verdict()] <= 2 {
+			chosen = append(chosen, a.hypothesis)
+		}
+	}
+	s.admit(chosen)
+}
+
+func (s *search) run(ctx context.Context) {
+	s.sifted, s.screened, s.scored = map[string][]account{}, map[string][]account{}, map[string]bool{}
+	s.admit([]hypothesis{nil})
+	if likeliestPose := s.solved[0]; likeliestPose != nil {
+		s.start(likeliestPose)
+	}
+	s.start(nil)
+	s.improve(ctx)
+	if s.best[0].misfit > s.fine.view(s.base.Readback).fairMisfit() {
+		s.retry()
+		s.improve(ctx)
 	}
 }
 
-// run searches widely on a few points, and then closely on all.
-func (s *search) run(ctx context.Context, coarse, fine *model) {
-	var starts []Guess
-	for _, g := range s.engines {
-		for _, g.Pose = range s.poses[:min(2, len(s.poses))] {
-			starts = append(starts, g)
-		}
-		// Mirrors fit a healthy guess so badly that the nearest one may be no guide to the engine.
-		g.Pose, g.Lookup.MaxLOD = s.poses[0], sampler.AtMost(0)
-		starts = append(starts, g)
-	}
-	s.model = coarse
-	s.descend(ctx, starts, 4, 0.6, s.leaps)
-	starts = nil
-	for i, t := range s.best {
-		if i < 8 || t.faults == 0 {
-			starts = append(starts, t.Guess)
+func (s *search) improve(ctx context.Context) {
+	for range mostRounds {
+		if ctx.Err() != nil || !s.step() {
+			return
 		}
 	}
-	s.model = fine
-	s.descend(ctx, starts, 3, 0.3, s.steps)
+}
+
+// retry tries more faults on the first accounts of other engines than the best one's.
+// Two gross faults may hide the right engine until both are found.
+func (s *search) retry() {
+	tried := []*choice{s.best[0].of(s.engine)}
+	slices.SortStableFunc(s.started, byCost)
+	for _, a := range s.started {
+		if engine := a.of(s.engine); len(tried) <= mostRetries && !slices.Contains(tried, engine) {
+			tried = append(tried, engine)
+			s.suspect(&leader{account: a})
+		}
+	}
+}
+
+// start tries each engine in a pose, and each fault on the nearest. That one may be far from
+// the shot once it has the fault, so others are tried with it too.
+func (s *search) start(pose hypothesis) {
+	screened := s.screen(append(s.alternatives(pose, s.engine), pose)...)
+	nearest := screened[0].hypothesis
+	s.admitBest(slices.Clone(screened))
+	if screened[0].cost > s.screen(s.best[0].hypothesis)[0].cost+beamReach {
+		return
+	}
+	screened = s.helpful(nearest, slices.Concat(s.faultMoves(nearest), s.dependentMoves(nearest, s.engine)))
+	if s.golden == nil {
+		for _, engine := range s.typicalEngines() {
+			screened = append(screened, s.helpful(nearest.with(engine), s.faultMoves(nearest.with(engine)))...)
+		}
+	}
+	s.admitBest(screened)
+	s.started = append(s.started, screened...)
+}
+
+// step improves each leading account once, and reports whether there was any left to improve.
+// Faults are tried on an account when it is new, and again once its conventions have settled.
+func (s *search) step() (busy bool) {
+	for _, l := range slices.Clone(s.best[:min(beamWidth, len(s.best))]) {
+		behind := l.cost - s.best[0].cost
+		if behind > beamReach {
+			break
+		}
+		isNew := l.faultTurns == 0 && l == s.best[0]
+		hasSettled := l.faultTurns < 2 && l.tuned && behind < faultReach
+		switch {
+		case isNew:
+			l.faultTurns = 1
+			s.suspect(l)
+		case !l.tuned:
+			l.tuned = true
+			s.tune(l.hypothesis)
+		case hasSettled:
+			l.faultTurns = 2
+			s.suspect(l)
+		default:
+			continue
+		}
+		busy = true
+	}
+	return busy
 }

@@ -1,4 +1,4 @@
-package fit
+package observe
 
 import (
 	"image"
@@ -24,6 +24,11 @@ func (g grid) point(sphere int, offset vec.Vec2, radius float32) (x, y float32) 
 }
 
 func (g grid) radius() float32 { return float32(scene.SphereRadius * g.cell) }
+
+// distance returns about how many pixels apart two grids have a sphere.
+func (g grid) distance(other grid) float32 {
+	return max(vec.Abs(g.x-other.x), vec.Abs(g.y-other.y), vec.Abs(g.cell-other.cell)*float32(g.columns)/2)
+}
 
 func compass(points int) []vec.Vec2 {
 	all := make([]vec.Vec2, points)
@@ -61,7 +66,9 @@ func (p picture) refine(g grid) grid {
 	for step := float32(g.cell / 24); step > 0.05; step = float32(step / 2) {
 		reach, stretch := max(step, 0.7), step/float32(g.columns)
 		strength := func(g grid) float32 {
-			return p.outlines(g, func(beyond func(float32) vec.Vec3) float32 { return vec.Sqrt(distance(beyond(-reach), beyond(reach))) })
+			return p.outlines(g, func(beyond func(float32) vec.Vec3) float32 {
+				return vec.Sqrt(distance(beyond(-reach), beyond(reach)))
+			})
 		}
 		best := strength(g)
 		for _, move := range [...]vec.Vec3{{X: step}, {X: -step}, {Y: step}, {Y: -step}, {Z: stretch}, {Z: -stretch}} {
@@ -95,13 +102,16 @@ func (p picture) locate(sweep scene.Sweep) (found grid, ok bool) {
 	}
 	settle := func(g grid) grid {
 		g = p.refine(g)
-		if max(vec.Abs(g.x-filling.x), vec.Abs(g.y-filling.y), vec.Abs(g.cell-filling.cell)*float32(g.columns)/2) < 0.3 {
+		if g.distance(filling) < 0.3 {
 			return filling
 		}
 		return g
 	}
 	found = settle(filling)
 	most := p.visible(found)
+	if most < 0.5 && snug && p.hasOnlySpheres(filling) { // most of them are as black as the background
+		return filling, true
+	}
 	if most < 0.9 && (most < 0.5 || !snug) {
 		consider := func(g grid) {
 			if visible := p.visible(g); visible > most+0.02 {
@@ -117,4 +127,28 @@ func (p picture) locate(sweep scene.Sweep) (found grid, ok bool) {
 		}
 	}
 	return found, most > leastVisible
+}
+
+// hasOnlySpheres reports whether all between a grid's spheres is one colour, and something in several of them is not.
+func (p picture) hasOnlySpheres(g grid) bool {
+	const plain, marked = 4, 3 // codes, and spheres
+	background := p.at(g.point(0, vec.Vec2{X: -1, Y: -1}, g.radius()))
+	stands := func(sphere int, offset vec.Vec2, radius float32) bool {
+		return distance(p.at(g.point(sphere, offset, radius)), background) > plain
+	}
+	seen := 0
+	for sphere := range g.columns * g.rows {
+		for _, direction := range compass(16) {
+			if stands(sphere, direction, float32(g.cell/2)) {
+				return false
+			}
+		}
+		for i := range 64 {
+			if n := Normal(i); stands(sphere, vec.Vec2{X: n.X, Y: n.Y}, g.radius()) {
+				seen++
+				break
+			}
+		}
+	}
+	return seen >= marked
 }

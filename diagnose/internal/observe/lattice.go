@@ -1,4 +1,4 @@
-package fit
+package observe
 
 import (
 	"github.com/regress/regress/scene"

@@ -1,0 +1,287 @@
+package fit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/regress/regress/diagnose/internal/observe"
+	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/scene"
+	"github.com/regress/regress/texture"
+	"github.com/regress/regress/vec"
+)
+
+// A describer measures codes against the two terms of glTF's BRDF, each lit by one prefiltered level.
+// It knows nothing of an engine's levels, tables or conventions.
+type describer struct {
+	*model
+	development
+	roughness []float32 // that a column may look like
+	// specular has each sphere lit at each of those: along the mirror direction, and then as the engine bends that.
+	specular [][][]patch
+	diffuse  []patch
+	faces    []texture.Face // that each point of the mirror ball reflects
+}
+
+// describer takes the pose, the lookup's direction, the colours and the output transform from a case.
+func (m *model) describer(frame *scene.Case, masked bool) *describer {
+	c := *frame
+	c.Engine, c.Samplers, c.Material = pbr.Engines()[0], scene.Default().Samplers, scene.Material{Channels: c.Material.Channels}
+	c.Engine.SunLoss, c.Engine.PointSampled = frame.Engine.SunLoss, frame.Engine.PointSampled
+	d := &describer{model: m, development: m.development(&c, masked), roughness: []float32{0}}
+	for step := -18; step <= 0; step++ {
+		d.roughness = append(d.roughness, vec.Exp2(float32(step)/6))
+	}
+	shade := func(change func(*pbr.Lighting, *chain)) []patch {
+		memory := scratches.Get().(*scratch)
+		defer scratches.Put(memory)
+		lighting, chain := m.env.lighting(&c, largestLevel)
+		change(&lighting, chain)
+		m.shade(memory, &c, &lighting, nil, m.used)
+		light := newPatches(m.spheres(), d.development.points*d.taps)
+		for k := range light {
+			copy(light[k], memory.light[k])
+		}
+		return light
+	}
+	d.diffuse = shade(func(l *pbr.Lighting, _ *chain) { l.Engine.NoSpecular = true })
+	for _, bend := range slices.Compact([]pbr.Bend{pbr.NoBend, frame.Engine.Bend}) {
+		family := make([][]patch, len(d.roughness))
+		parallel.For(len(family), func(i int) {
+			one := level{blur: blur{largestLevel, d.roughness[i]}}
+			family[i] = shade(func(l *pbr.Lighting, radiance *chain) {
+				l.Engine.Diffuse, l.Engine.Bend = pbr.NoDiffuse, bend
+				l.Radiance = radiance.source.sampler(func(s *source) pbr.Sampler { return s.level(one) })
+			})
+		})
+		d.specular = append(d.specular, family)
+	}
+	for i := range d.development.points {
+		face, _, _ := reflected(c.ToEnvironment(), observe.Normal(i))
+		d.faces = append(d.faces, face)
+	}
+	return d
+}
+
+// A region is some spheres' codes, with their two terms and the points that count.
+type region struct {
+	codes, weights, specular, diffuse []patch
+}
+
+func (r *region) add(codes, weights, specular, diffuse patch) {
+	r.codes, r.weights = append(r.codes, codes), append(r.weights, weights)
+	r.specular, r.diffuse = append(r.specular, specular), append(r.diffuse, diffuse)
+}
+
+// gains are those of the specular and the diffuse term.
+type gains struct{ specular, diffuse float32 }
+
+// predict returns a region's codes under gains.
+func (d *describer) predict(r *region, g gains) []patch {
+	codes, light := newPatches(len(r.codes), d.development.points), make(patch, len(r.specular[0]))
+	for k := range codes {
+		for i := range light {
+			light[i] = float32(g.specular*r.specular[k][i]) + float32(g.diffuse*r.diffuse[k][i])
+		}
+		d.develop(codes[k], light, d.taps, d.exposure)
+	}
+	return codes
+}
+
+// slope returns how a region's codes change from one prediction to another, for each step between them.
+func slope(from, to []patch, step float32) []patch {
+	for k := range to {
+		for i := range to[k] {
+			to[k][i] = (to[k][i] - from[k][i]) / step
+		}
+	}
+	return to
+}
+
+func (r *region) dot(a, b []patch) (mean float32) {
+	for k, weights := range r.weights {
+		mean += weights.dot(a[k], b[k]) / float32(len(r.weights))
+	}
+	return mean
+}
+
+// fit returns the gains that suit a region best, by Gauss and Newton's method, and the misfit that is left.
+// It keeps the diffuse gain that it is given unless both are free.
+func (d *describer) fit(r *region, g gains, both bool) (gains, float32) {
+	const rounds, damping, settled = 4, 0.01, 0.02
+	for range rounds {
+		before := g
+		now := d.predict(r, g)
+		ds, dd := max(float32(0.1*g.specular), 0.02), max(float32(0.1*g.diffuse), 0.02)
+		s := slope(now, d.predict(r, gains{g.specular + ds, g.diffuse}), ds)
+		f := newPatches(len(now), d.development.points)
+		if both {
+			f = slope(now, d.predict(r, gains{g.specular, g.diffuse + dd}), dd)
+		}
+		over := slope(r.codes, now, 1)
+		ss, sf, ff := r.dot(s, s)+damping, r.dot(s, f), r.dot(f, f)+damping
+		so, fo := r.dot(s, over), r.dot(f, over)
+		determinant := max(float32(ss*ff)-float32(sf*sf), 1e-6)
+		moved := func(gain, step float32) float32 { return vec.Clamp(gain-step, float32(gain/8), float32(4*gain)+0.1) }
+		g.specular = moved(g.specular, (float32(ff*so)-float32(sf*fo))/determinant)
+		g.diffuse = moved(g.diffuse, (float32(ss*fo)-float32(sf*so))/determinant)
+		if abs(g.specular-before.specular)+abs(g.diffuse-before.diffuse) < settled {
+			break
+		}
+	}
+	var misfit float32
+	for k, codes := range d.predict(r, g) {
+		misfit += r.weights[k].meanDistance(r.codes[k], codes, 1) / float32(len(r.codes))
+	}
+	return g, misfit
+}
+
+// shows reports whether a term adds enough to a region for its gain to be measured.
+func (d *describer) shows(r *region, without gains) bool {
+	lost := slope(d.predict(r, gains{1, 1}), d.predict(r, without), 1)
+	return r.dot(lost, lost) > leastTerm*leastTerm
+}
+
+func (d *describer) describe(codes []patch) Description {
+	description := Description{Roughness: make([]float32, d.sweep.Columns), exposure: d.exposure}
+	costs := make([]float32, d.sweep.Columns)
+	specular := make([]patch, d.spheres()) // at the roughness that its column looks like
+	parallel.For(d.sweep.Columns, func(column int) {
+		var looks []look
+		for _, family := range d.specular {
+			looks = append(looks, d.apparentRoughness(codes, column, family))
+		}
+		best := slices.MinFunc(looks, func(a, b look) int { return cmp.Compare(a.cost, b.cost) })
+		description.Roughness[column], costs[column] = best.roughness, best.cost
+		for k := column; k < len(specular); k += d.sweep.Columns {
+			specular[k] = best.specular[k]
+		}
+	})
+	description.misfit = mean(costs)
+	description.Rows = make([]RowGains, d.sweep.Rows)
+	parallel.For(d.sweep.Rows, func(row int) { description.Rows[row] = d.rowGains(codes, specular, row) })
+	description.Angles = d.byAngle(codes, specular, description.Rows)
+	description.Faces = d.byFace(codes[d.mirrorBall()], specular[d.mirrorBall()])
+	return description
+}
+
+// A look is how rough a column looks, with the nearest specular term that the describer has.
+type look struct {
+	roughness, cost float32
+	specular        []patch
+}
+
+// apparentRoughness finds the one level that, at any gain, fits a column's most metallic sphere best.
+func (d *describer) apparentRoughness(codes []patch, column int, specular [][]patch) look {
+	k, intended := d.mostMetallic()[column], d.sweep.ColumnRoughness(column)
+	costs := make([]float32, len(d.roughness))
+	for i, candidate := range d.roughness {
+		var r region
+		r.add(codes[k], d.weightsOf(k), specular[i][k], d.diffuse[k])
+		_, misfit := d.fit(&r, gains{1, 1}, false)
+		costs[i] = misfit + float32(intentPull*abs(candidate-intended))
+	}
+	nearest := slices.Index(costs, slices.Min(costs))
+	roughness := d.roughness[nearest]
+	if nearest > 1 && nearest+1 < len(costs) { // the tip of a V through three costs
+		before, at, after := costs[nearest-1], costs[nearest], costs[nearest+1]
+		roughness *= vec.Exp2((before - after) / (max(before, after) - at) / 12)
+	}
+	if roughness < mirrorRoughness {
+		roughness = 0
+	}
+	return look{roughness, costs[nearest], specular[nearest]}
+}
+
+// isSmooth picks the columns in which engines agree on how much is reflected.
+func (d *describer) isSmooth(column int) bool {
+	ends := d.sweep.Roughness
+	return d.sweep.ColumnRoughness(column) <= float32((ends[0]+ends[1])/2)
+}
+
+func (d *describer) rowRegion(codes, specular []patch, row int) (r region) {
+	for column := range d.sweep.Columns {
+		if k := row*d.sweep.Columns + column; d.isSmooth(column) {
+			r.add(codes[k], d.weightsOf(k), specular[k], d.diffuse[k])
+		}
+	}
+	return r
+}
+
+func (d *describer) rowGains(codes, specular []patch, row int) RowGains {
+	r := d.rowRegion(codes, specular, row)
+	hasDiffuse := d.shows(&r, gains{1, 0})
+	g, _ := d.fit(&r, gains{1, 1}, hasDiffuse)
+	measured := RowGains{Specular: Unmeasured, Diffuse: Unmeasured}
+	if d.shows(&r, gains{0, 1}) {
+		measured.Specular = g.specular
+	}
+	if hasDiffuse {
+		measured.Diffuse = g.diffuse
+	}
+	return measured
+}
+
+// byAngle returns the specular gain of the least metallic row, in each ring of its spheres.
+func (d *describer) byAngle(codes, specular []patch, rows []RowGains) (measured [len(Rings)]float32) {
+	row := d.sweep.Rows - 1 - d.mostMetallic()[0]/d.sweep.Columns
+	for ring, angles := range Rings {
+		r := d.rowRegion(codes, specular, row)
+		_, inner := vec.SinCos(angles[0] * degree)
+		_, outer := vec.SinCos(angles[1] * degree)
+		for k, weights := range r.weights {
+			r.weights[k] = slices.Clone(weights)
+			for i := range weights {
+				if facing := d.normals[2].At(i / 3 * d.taps); facing > inner || facing <= outer {
+					r.weights[k][i] = 0
+				}
+			}
+			r.weights[k].normalize(0)
+		}
+		measured[ring] = Unmeasured
+		if d.shows(&r, gains{0, 1}) {
+			g, _ := d.fit(&r, gains{1, max(rows[row].Diffuse, 0)}, false)
+			measured[ring] = g.specular
+		}
+	}
+	return measured
+}
+
+// byFace returns how the mirror ball correlates with the panorama, where it reflects each face.
+func (d *describer) byFace(codes, specular patch) (agreement [texture.CubeFaces]float32) {
+	const leastPoints = 12
+	ball := d.mirrorBall()
+	var r region
+	r.add(codes, nil, specular, d.diffuse[ball])
+	predicted := d.predict(&r, gains{1, 1})[0]
+	for face := range agreement {
+		var seen, expected patch
+		for i, f := range d.faces {
+			if int(f) == face && d.weightsOf(ball)[3*i] > 0 {
+				seen, expected = append(seen, codes[3*i]+codes[3*i+1]+codes[3*i+2]), append(expected, predicted[3*i]+predicted[3*i+1]+predicted[3*i+2])
+			}
+		}
+		agreement[face] = Unmeasured
+		if len(seen) >= leastPoints && centre(expected) > 3*leastContrast {
+			deviations := centre(expected) * max(centre(seen), 1)
+			agreement[face] = 0
+			for i := range seen {
+				agreement[face] += float32(seen[i]*expected[i]) / deviations / float32(len(seen))
+			}
+			agreement[face] = max(agreement[face], 0)
+		}
+	}
+	return agreement
+}
+
+// centre takes their mean from values, and returns their standard deviation.
+func centre(values patch) float32 {
+	var variance float32
+	mean := mean(values)
+	for i := range values {
+		values[i] -= mean
+		variance += float32(values[i]*values[i]) / float32(len(values))
+	}
+	return vec.Sqrt(variance)
+}

@@ -1,0 +1,110 @@
+package fit
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/regress/regress/scene"
+	"github.com/regress/regress/vec"
+)
+
+// An account is a hypothesis that has been held against the shot.
+type account struct {
+	hypothesis
+	faults []*choice // those of its choices that would be named
+	// cost is the penalties plus the mean logarithm of each sphere's misfit. That is the likelihood if each
+	// sphere has noise of its own, unknown size: one that our model cannot draw has little say.
+	cost    float32
+	penalty float32
+	misfit  float32 // the mean, in codes
+}
+
+// verdict returns the faults' names. Accounts with the same verdict compete for one place in the search.
+func (a *account) verdict() string {
+	var names []string
+	for _, c := range a.faults {
+		names = append(names, string(c.row.Name))
+	}
+	return strings.Join(names, "+")
+}
+
+// caseOf returns the base with a hypothesis's choices, and whether that can be drawn.
+func (s *search) caseOf(h hypothesis) (c scene.Case, ok bool) {
+	c = s.base
+	h.applyTo(&c)
+	return c, c.Engine.Levels <= bits.Len(uint(c.Engine.Size)) && c.Engine.ReadOffset >= -16
+}
+
+// isSoft reports whether a hypothesis takes the picture to be soft. Its choice of that reverses the golden's.
+func (s *search) isSoft(h hypothesis) bool {
+	return (h.of(s.softness.row) != nil) != (s.golden != nil && s.golden.soft)
+}
+
+// penalize returns the choices of a hypothesis that are faults, and the penalty of it all.
+func (s *search) penalize(h hypothesis) (faults []*choice, penalty float32) {
+	tolerated := s.tolerated
+	if slices.ContainsFunc(h, (*choice).isGross) {
+		tolerated = s.toleratedLater
+	}
+	for _, c := range h {
+		hides := func(other *choice) bool { return slices.Contains(other.row.Hides, c.row.Name) }
+		own := c.row.Penalty + c.Penalty
+		switch {
+		case !c.row.isFault:
+			penalty += s.convention + own
+		case c.isTuned() && c.excess() <= tolerated:
+			share := c.excess() / tolerated
+			penalty += float32(s.convention*share) + float32(slightShare*own*share*share)
+		case slices.ContainsFunc(h, hides):
+			penalty += float32(hiddenShare * own)
+		default:
+			faults = append(faults, c)
+			penalty += own + s.convention
+			if s.golden == nil {
+				penalty += c.row.LonePenalty
+			}
+		}
+	}
+	return faults, penalty + float32(laterFaultPenalty*float32(max(len(faults)-1, 0)))
+}
+
+// score holds the scratch's light, which must be the hypothesis's, against the shot.
+func (s *search) score(m *model, memory *scratch, h hypothesis, d *development) account {
+	a := account{hypothesis: h}
+	m.hold(memory, d)
+	for _, k := range m.used {
+		misfit := d.misfit(memory, k)
+		a.misfit += misfit
+		a.cost += vec.Log2(misfit + s.floor)
+	}
+	a.faults, a.penalty = s.penalize(h)
+	a.misfit /= float32(len(m.used))
+	a.cost = a.cost/float32(len(m.used)) + a.penalty
+	return a
+}
+
+// try scores a hypothesis as it is, at the exposure that suits it, and at the nearest one that would be no fault.
+func (s *search) try(m *model, memory *scratch, h hypothesis) []account {
+	c, ok := s.caseOf(h)
+	if !ok {
+		return nil
+	}
+	m.illuminate(memory, &c, s.isSoft(h))
+	d := m.development(&c, h.of(s.holes) != nil)
+	accounts := []account{s.score(m, memory, h, &d)}
+
+	gain := s.exposure.forms[0]
+	metered := gain.at(m.meter(memory, &d) / s.base.Curves.Exposure)
+	choices := []*choice{metered}
+	if metered.excess() > 1 {
+		choices = append(choices, gain.atDistance(0.95*gain.edge(metered.amount-1)))
+	}
+	for _, choice := range choices {
+		if exposure := s.base.Curves.Exposure * choice.amount; abs(exposure/c.Curves.Exposure-1) > 0.01 {
+			d.exposure = exposure
+			accounts = append(accounts, s.score(m, memory, h.with(choice), &d))
+		}
+	}
+	return accounts
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/change"
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/scene"
 )
 
@@ -58,9 +59,12 @@ type Box struct {
 // golden.Judge's on the two, with the same areas ignored. A shot that failed always has a fault,
 // which may be Unknown. One that passed has a fault only if it holds a bug too fine for the verdict.
 func AnyPicture(good, shot image.Image, verdict golden.Verdict, ignore ...image.Rectangle) *Diagnosis {
-	failure := change.Failure{Regions: verdict.FailingAreas(), Ignore: ignore}
+	failure := change.Failure{
+		Regions: verdict.FailingAreas(), Ignore: ignore, Layer: verdict.Layer, Packing: verdict.Packing,
+	}
 	var causes []change.Cause
 	if verdict.Pass {
+		good, shot := picture.Unpacked(good, verdict.Packing), picture.Unpacked(shot, verdict.Packing)
 		causes = change.Subtle(good, shot, ignore)
 	} else {
 		causes = failure.Explain(good, shot)

@@ -15,6 +15,7 @@ import (
 	"github.com/regress/regress/diagnose/internal/fit"
 	"github.com/regress/regress/diagnose/internal/observe"
 	"github.com/regress/regress/golden"
+	pictures "github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/scene"
 )
 
@@ -83,7 +84,8 @@ func (e *Examiner) DiagnoseChange(ctx context.Context, good, shot image.Image) (
 		return nil, err
 	}
 	after := before.FindLike(shot, e.intended.Sweep)
-	if after == nil {
+	inOtherLayer := !c.gate.Pass && c.gate.Layer != pictures.MainLayer(good, shot)
+	if after == nil || inOtherLayer || pictures.Mismatch(good, shot) != "" {
 		return AnyPicture(good, shot, c.gate), nil
 	}
 	c.spheres = fit.Changes(after, before, e.intended.Sweep)

@@ -31,6 +31,7 @@ const updateVariable, pruneVariable = "REGRESS_UPDATE", "REGRESS_PRUNE"
 // Assert judges img against testdata/golden/NAME.png, and reports whether it passed.
 // An empty name is the test's own. Slashes make directories, and characters that
 // do not suit a file are escaped as in a URL. It is safe in parallel tests.
+// A picture that [Load] read from OpenEXR has the golden NAME.exr, unless NAME.png is there.
 //
 // A failure names its cause, such as flipped-y or srgb-encode-missing.
 // A picture that fails, or has no golden, fails the test and is kept as
@@ -69,7 +70,8 @@ func (s *settings) assert(name string, img image.Image) (notes []string, err err
 	if err != nil {
 		return nil, err
 	}
-	slot := store.NewSlot(dir, name, filepath.Join(dir, name+".png"), "")
+	file := name + goldenExtension(filepath.Join(dir, name), img)
+	slot := store.NewSlot(dir, name, filepath.Join(dir, file), "")
 	u := useOf(slot.Golden)
 	u.Lock()
 	defer u.Unlock()
@@ -85,7 +87,7 @@ func (s *settings) assert(name string, img image.Image) (notes []string, err err
 		err = nil
 	}
 	if err == nil && !verdict.Pass {
-		err = store.CheckTwins(dir, name+".png")
+		err = store.CheckTwins(dir, file)
 	}
 	save := func(path string) error { return Save(path, img) }
 	failure := func() string { return verdict.String() + causesOf(want, img, verdict, rules) + failingRegions(verdict) }
@@ -118,7 +120,7 @@ func causesOf(want, got image.Image, v Verdict, rules Rules) (text string) {
 	if want == nil {
 		return ""
 	}
-	failure := change.Failure{Regions: v.FailingAreas(), Ignore: rules.Ignore}
+	failure := change.Failure{Regions: v.FailingAreas(), Ignore: rules.Ignore, Layer: v.Layer, Packing: v.Packing}
 	for _, c := range failure.Explain(want, got) {
 		text += "\ncause: " + string(c.Name)
 		if c.Detail != "" {

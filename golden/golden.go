@@ -8,19 +8,23 @@ package golden
 
 import (
 	"image"
+	"os"
 
-	"github.com/regress/regress/texture"
+	"github.com/regress/regress/internal/picture"
 )
 
-// Load reads a picture from any file that package texture reads. It keeps the
-// file's floats and colour profile for Judge, as texture.Texture.Picture does.
-func Load(path string) (image.Image, error) {
-	t, err := texture.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	return t.Picture(), nil
-}
+// Load reads a picture from any file that package texture reads. It keeps the file's floats
+// and colour profile for Judge, and an OpenEXR file's other layers. That is placed in its display window.
+func Load(path string) (image.Image, error) { return picture.Load(path) }
 
-// Save writes a picture atomically.
-func Save(path string, img image.Image) error { return texture.Save(path, texture.FromImage(img)) }
+// Save writes a picture atomically. One from Load keeps all its layers or frames, in a file of the same kind.
+func Save(path string, img image.Image) error { return picture.Save(path, img) }
+
+// goldenExtension returns that of the golden whose path starts with stem. A golden that is
+// there keeps its kind. A new one is OpenEXR if the picture is, since PNG has no floats or layers.
+func goldenExtension(stem string, img image.Image) string {
+	if _, err := os.Lstat(stem + ".png"); err == nil {
+		return ".png"
+	}
+	return picture.Extension(img)
+}

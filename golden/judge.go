@@ -4,7 +4,9 @@ import (
 	"errors"
 	"image"
 
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/metric"
+	"github.com/regress/regress/texture"
 )
 
 // TileSize is the side of the regions of a picture that has no grid of its own.
@@ -15,12 +17,14 @@ type Rules struct {
 	Limits
 	Ignore []image.Rectangle // from the picture's top left corner
 	Grid   metric.Grid       // the regions; tiles of about 32 pixels if it is zero
+	// Packing is how light is packed into the pictures that are 8-bit RGBA. They are then judged as that light.
+	Packing texture.Packing
 }
 
 // filled returns the rules with nothing left to a default.
-func (r Rules) filled(picture image.Image) (Rules, error) {
+func (r Rules) filled(img image.Image) (Rules, error) {
 	if r.Grid.X == nil {
-		r.Grid = metric.Tiles(picture.Bounds().Size(), TileSize)
+		r.Grid = metric.Tiles(img.Bounds().Size(), TileSize)
 	}
 	err := r.check()
 	r.Limits = r.Limits.filled()
@@ -28,7 +32,10 @@ func (r Rules) filled(picture image.Image) (Rules, error) {
 }
 
 // Judge compares got with want. A different size is a failing verdict, not an error.
-func Judge(want, got image.Image, rules Rules) (Verdict, error) {
+// Two OpenEXR files from [Load] are compared in every layer, and a layer that only one has fails too.
+func Judge(want, got image.Image, rules Rules) (Verdict, error) { return judgeLayers(want, got, rules) }
+
+func judgeLayer(want, got image.Image, rules Rules) (Verdict, error) {
 	rules, err := rules.filled(got)
 	if err != nil {
 		return Verdict{}, err
@@ -52,11 +59,13 @@ func Judge(want, got image.Image, rules Rules) (Verdict, error) {
 
 // ErrorMap returns what Judge sees at each pixel, as a share of the limits: black
 // where the pictures agree or are ignored, 128 at a limit, and white at twice that.
+// Of several layers it shows the main one.
 func ErrorMap(want, got image.Image, rules Rules) (*image.Gray, error) {
 	rules, err := rules.filled(got)
 	if err != nil {
 		return nil, err
 	}
+	want, got = picture.Unpacked(want, rules.Packing), picture.Unpacked(got, rules.Packing)
 	shade := func(s metric.Score) uint8 { return uint8(min(128*rules.margin(s), 255)) }
 	return metric.Map(want, got, rules.Grid, shade, rules.Ignore...)
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// String says in a line by how much the picture passed or failed.
-func (v Verdict) String() string {
+// summary says by how much the picture passed or failed.
+func (v Verdict) summary() string {
 	switch {
 	case v.Problem != "":
 		return v.Problem

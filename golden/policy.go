@@ -13,6 +13,7 @@ import (
 	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/store"
+	"github.com/regress/regress/texture"
 )
 
 // ConfigName is that of the file which sets the rules for the goldens in its directory and below.
@@ -31,6 +32,8 @@ type Policy struct {
 	// MinSSIM, MaxColor and MaxMean replace the file's, unless they are 0.
 	MinSSIM, MaxColor, MaxMean float64
 	Ignore                     []image.Rectangle // as well as the file's
+	// Packing replaces the file's, unless it is nil.
+	Packing *texture.Packing
 
 	mutex sync.Mutex
 	read  map[string][]section
@@ -66,6 +69,9 @@ func (p *Policy) over(rules Rules) (Rules, error) {
 	own := section{Limits: Limits{MinSSIM: p.MinSSIM, MaxColor: p.MaxColor, MaxMean: p.MaxMean}, hasLevel: p.Level != nil}
 	if own.hasLevel {
 		own.Level = *p.Level
+	}
+	if p.Packing != nil {
+		own.Packing, own.hasPacking = *p.Packing, true
 	}
 	own.layOver(&rules)
 	rules.Ignore = append(rules.Ignore, p.Ignore...)
@@ -108,10 +114,12 @@ func nearestConfig(dir string) string {
 // A section is the top of a config file, or one of its [test."PATTERN"] tables.
 type section struct {
 	Limits
-	Ignore []config.Rectangle `key:"ignore"`
+	Ignore  []config.Rectangle `key:"ignore"`
+	Packing texture.Packing    `key:"packing"`
 
-	pattern  store.Pattern
-	hasLevel bool
+	pattern    store.Pattern
+	hasLevel   bool
+	hasPacking bool
 }
 
 func (s section) hasNumbers() bool { return s.MinSSIM != 0 || s.MaxColor != 0 || s.MaxMean != 0 }
@@ -129,6 +137,9 @@ func (s section) layOver(rules *Rules) {
 	}
 	rules.MinSSIM, rules.MaxColor = cmp.Or(s.MinSSIM, rules.MinSSIM), cmp.Or(s.MaxColor, rules.MaxColor)
 	rules.MaxMean = cmp.Or(s.MaxMean, rules.MaxMean)
+	if s.hasPacking {
+		rules.Packing = s.Packing
+	}
 	for _, r := range s.Ignore {
 		rules.Ignore = append(rules.Ignore, image.Rectangle(r))
 	}
@@ -164,6 +175,7 @@ func readConfig(file string) ([]section, error) {
 			return nil, err
 		}
 		sections[i].hasLevel = sections[i].hasLevel || setting.Is("level")
+		sections[i].hasPacking = sections[i].hasPacking || setting.Is("packing")
 		if err := sections[i].check(); err != nil {
 			return nil, setting.Errorf("%w", err)
 		}

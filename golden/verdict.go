@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/regress/regress/metric"
+	"github.com/regress/regress/texture"
 )
 
 // A Verdict says whether a picture passed, and where it did not.
@@ -19,6 +20,10 @@ type Verdict struct {
 	Warnings []string `json:"warnings,omitempty"`
 	Limits   Limits   `json:"limits"`
 	Regions  []Region `json:"regions"` // row by row
+	// Layer is the one that the scores are of, if the pictures have several. FailingLayers names all that fail.
+	Layer         string          `json:"layer,omitempty"`
+	FailingLayers []string        `json:"failing_layers,omitempty"`
+	Packing       texture.Packing `json:"packing,omitempty"` // that of the rules
 }
 
 // A Region is the verdict on one part of a picture.

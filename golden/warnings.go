@@ -20,9 +20,6 @@ func warnings(want, got image.Image, rules Rules, scores metric.Scores) (all []s
 	if a.highRange != b.highRange {
 		warn("only one of the pictures has a high dynamic range; the other was decoded as sRGB, and ends at 1")
 	}
-	if a.layered || b.layered {
-		warn("only the first face, layer and mip level was compared")
-	}
 	if scores.NonFinite > 0 {
 		warn("pixels that differ by a NaN or an infinity: %d", scores.NonFinite)
 	}
@@ -39,8 +36,8 @@ func warnings(want, got image.Image, rules Rules, scores metric.Scores) (all []s
 
 // A description is what a picture's file says beyond its pixels.
 type description struct {
-	profile            texture.ColorProfile
-	highRange, layered bool
+	profile   texture.ColorProfile
+	highRange bool
 }
 
 func describe(img image.Image) description {
@@ -49,5 +46,5 @@ func describe(img image.Image) description {
 		return description{}
 	}
 	t := carrier.Texture()
-	return description{t.Profile, t.Format.HighRange(), t.Surfaces(0) > 1 || len(t.Levels) > 1}
+	return description{t.Profile, t.Format.HighRange()}
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"image"
 	"image/png"
 	"io/fs"
 	"os"
@@ -19,6 +20,7 @@ import (
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/outcome"
 	"github.com/regress/regress/internal/page"
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/suite"
 	"github.com/regress/regress/texture"
 )
@@ -33,19 +35,19 @@ const galleryFolder = "pictures"
 func (g gallery) keep(ctx context.Context, c *suite.CaseResult) (page.Sources, error) {
 	var failed error
 	add := func(name string, data []byte, problem error) page.Source {
-		var t *texture.Texture
+		var img image.Image
+		var container string
 		if problem == nil {
-			t, problem = texture.Parse(data) // what is not a picture goes no further
-			problem = files.Error(name, problem)
+			img, container, problem = picture.Parse(name, data) // what is not a picture goes no further
 		}
 		if problem != nil {
 			return page.Source{Problem: problem}
 		}
-		file := storedName(data, t)
+		file := storedName(data, container)
 		if err := files.Write(filepath.Join(g.dir, file), data); err != nil {
 			failed = err
 		}
-		return page.Source{Texture: t, File: file}
+		return page.Source{Picture: img, File: file}
 	}
 	move := func(file *string) (src page.Source) {
 		if *file != "" {
@@ -96,19 +98,19 @@ func redraw(ctx context.Context, d *diagnose.Diagnosis) ([]byte, error) {
 	return data.Bytes(), err
 }
 
-func storedName(data []byte, t *texture.Texture) string {
+func storedName(data []byte, container string) string {
 	sum := sha256.Sum256(data)
-	return fmt.Sprintf("%s/%x%s", galleryFolder, sum[:16], extension(t))
+	return fmt.Sprintf("%s/%x%s", galleryFolder, sum[:16], extension(container))
 }
 
-func extension(t *texture.Texture) string {
+func extension(container string) string {
 	irregular := map[string]string{
 		"Radiance HDR": ".hdr", "OpenEXR": ".exr", "JPEG": ".jpg", "Babylon environment": ".env",
 	}
-	if e, ok := irregular[t.Container]; ok {
+	if e, ok := irregular[container]; ok {
 		return e
 	}
-	return "." + strings.ToLower(t.Container)
+	return "." + strings.ToLower(container)
 }
 
 // prune removes the pictures of earlier reports, and nothing else.

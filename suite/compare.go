@@ -16,6 +16,7 @@ import (
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/metric"
 )
@@ -188,6 +189,7 @@ func (o *Options) judgePair(p *pair) (Judgement, Status, *diagnose.Diagnosis) {
 	j, status := p.judge(want, wantErr, got)
 	p.isSweep = status == Changed && o.Diagnose > 0 && o.Examiner.Recognizes(want)
 	if (o.FLIP || o.FLIPMap != "") && j.Problem == "" {
+		want, got := picture.Judged(want, got, j.Layer, j.Packing)
 		mean, errorMap, err := metric.FLIP(want, got, p.rules.Ignore...)
 		if err == nil && o.FLIPMap != "" {
 			err = golden.Save(o.FLIPMap, errorMap)

@@ -46,7 +46,9 @@ func (t target) judge(want image.Image, err error, got image.Image) (Judgement, 
 }
 
 func (t target) unscored(problem string) Judgement {
-	return Judgement{Against: t.against, File: t.file, Verdict: golden.Fail(problem, t.rules.Limits)}
+	j := Judgement{Against: t.against, File: t.file, Verdict: golden.Fail(problem, t.rules.Limits)}
+	j.Packing = t.rules.Packing // so that a report shows the picture as light
+	return j
 }
 
 // each judges n cases in parallel, but only so many at once, to bound the memory. An error stops it.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/regress/regress/internal/exr"
 	"github.com/regress/regress/internal/files"
-	"github.com/regress/regress/texture/internal/exr"
 	"github.com/regress/regress/texture/internal/radiance"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/regress/regress/texture/internal/exr"
+	"github.com/regress/regress/internal/exr"
 	"github.com/regress/regress/texture/internal/radiance"
 )
 
@@ -42,6 +42,7 @@ func readEXR(data []byte) (*Texture, error) {
 	if err := t.checkExpansion(1, len(data)); err != nil {
 		return nil, err
 	}
+	t.Unread = exr.BeyondMainLayer(data)
 	t.Levels = make([][]byte, file.Levels())
 	for level := 0; level < len(t.Levels) && err == nil; level++ {
 		t.Levels[level], err = file.DecodeLevel(level)

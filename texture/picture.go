@@ -11,8 +11,8 @@ import (
 // the image has 16 bits, and RGBA8 otherwise. It may share the image's pixels.
 // A picture that carries its texture, from Texture.Picture, gives that back.
 func FromImage(img image.Image) *Texture {
-	if p, ok := img.(carrier); ok {
-		return p.source
+	if p, ok := img.(interface{ Texture() *Texture }); ok {
+		return p.Texture()
 	}
 	bounds := img.Bounds()
 	t := flat(Format{Layout: RGBA8, SRGB: true}, bounds.Dx(), bounds.Dy())
@@ -97,11 +97,11 @@ func (s Surface) Picture() image.Image {
 }
 
 // Picture returns the Picture of the first surface. If that leaves out floats, a
-// colour profile or other surfaces, it is wrapped in a type that carries t, which
-// FromImage and its method Texture() *Texture give back.
+// colour profile, other surfaces or t.Unread, it is wrapped in a type that carries t,
+// which FromImage and its method Texture() *Texture give back.
 func (t *Texture) Picture() image.Image {
 	img := t.Surface(0, 0).Picture()
-	if t.Format.HighRange() || t.Profile != "" || t.Surfaces(0) > 1 || len(t.Levels) > 1 {
+	if t.Format.HighRange() || t.Profile != "" || t.Surfaces(0) > 1 || len(t.Levels) > 1 || len(t.Unread) > 0 {
 		return carrier{img.(image.RGBA64Image), t}
 	}
 	return img

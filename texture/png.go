@@ -39,6 +39,7 @@ func readPNG(data []byte) (*Texture, error) {
 	}
 	t := FromImage(img)
 	t.Label, t.Profile = Unlabelled, pngProfile(colour)
+	t.Unread = unreadFrames(data)
 	if _, ok := colour["sRGB"]; ok {
 		t.Label = Advisory
 	}
@@ -103,5 +104,6 @@ func readJPEG(data []byte) (*Texture, error) {
 	}
 	t := FromImage(img)
 	t.Label, t.Profile = Unlabelled, jpegProfile(data)
+	t.Unread = unreadJPEGs(data)
 	return t, nil
 }

@@ -35,6 +35,8 @@ type Texture struct {
 	Container string // the kind of file that it was read from, if any
 	Label     Label
 	Profile   ColorProfile // what a PNG or JPEG file declares; texels are never converted by it
+	// Unread names what else the file holds, such as an animation's later frames or OpenEXR's other layers.
+	Unread []string
 }
 
 // A Label is how firmly a file says whether it is sRGB.

@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/suite"
+	"github.com/regress/regress/texture"
 )
 
 func compareCommand() *cobra.Command {
@@ -23,6 +24,10 @@ func compareCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&g.Partial, "partial", false, "only some pictures were made: a golden without one does not fail")
 	cmd.Flags().BoolVar(&g.FLIP, "flip", false, "also give the mean FLIP error")
 	cmd.Flags().StringVar(&g.FLIPMap, "flip-map", "", "as --flip, and write each pixel's error to the picture `FILE`")
+	cmd.Flags().Func("packing", "judge 8-bit pictures as light in the `PACKING` rgbm, rgbm-squared, rgbd or rgbe", func(text string) error {
+		g.Policy.Packing = new(texture.Packing)
+		return g.Policy.Packing.UnmarshalText([]byte(text))
+	})
 	intent := addIntent(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		overrides := intent()

@@ -44,11 +44,13 @@ func convertCommand() *cobra.Command {
 	cmd.Flags().TextVar(&pack, "pack", texture.Unpacked, "pack the light into 8 bits by `PACKING`")
 	cmd.Flags().TextVar(&mips, "mips", keepMips, "keep them, have none, or make them anew from linear or encoded values (`MODE`)")
 	cube := cmd.Flags().Bool("cube", false, "fold a cross or a strip into a cube")
+	var unread []string
 	convert := func(ctx context.Context, path string) (*texture.Texture, error) {
 		t, err := load(path)
 		if err != nil {
 			return nil, err
 		}
+		unread = t.Unread
 		if *cube {
 			if t, err = t.Cube(); err != nil {
 				return nil, files.Error(path, err)
@@ -83,6 +85,7 @@ func convertCommand() *cobra.Command {
 			return err
 		}
 		hide()
+		warnUnread(cmd, args[0], unread)
 		if !texture.HoldsAll(args[1], t) {
 			fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s holds only the first face and level; .ktx2 and .dds hold them all\n", args[1])
 		}

@@ -2,11 +2,13 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/scene"
 )
@@ -75,12 +77,19 @@ func diagnoseFiles(cmd *cobra.Command, examiner *diagnose.Examiner, shotFile, go
 	shot, err := golden.Load(shotFile)
 	if err != nil {
 		return nil, err
-	} else if goldenFile == "" {
+	}
+	if goldenFile == "" {
+		if rest := picture.Unexamined(shot); rest != "" {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning: not examined:", rest)
+		}
 		return examiner.Diagnose(cmd.Context(), shot)
 	}
 	good, err := golden.Load(goldenFile)
 	if err != nil {
 		return nil, err
+	}
+	for _, warning := range picture.Warnings(good, shot) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
 	}
 	d, err := examiner.DiagnoseChange(cmd.Context(), good, shot)
 	if !errors.Is(err, diagnose.ErrGoldenIsNotTheSweep) {

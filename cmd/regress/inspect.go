@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/diagnose"
@@ -24,6 +27,13 @@ func addTextureFlags(cmd *cobra.Command) func(path string) (*texture.Texture, er
 		}
 		t, err = reading.Apply(t)
 		return t, files.Error(path, err)
+	}
+}
+
+// warnUnread names what a file holds besides its texture.
+func warnUnread(cmd *cobra.Command, path string, unread []string) {
+	if len(unread) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s: not read: %s\n", path, strings.Join(unread, "; "))
 	}
 }
 
@@ -67,6 +77,7 @@ func inspectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		warnUnread(cmd, args[0], t.Unread)
 		var plan sampler.Plan
 		if device.options.Profile != "" || device.quirks != nil {
 			d, err := device.read("", nil)

@@ -10,6 +10,8 @@ import (
 	"image"
 
 	"github.com/regress/regress/internal/cause"
+	pictures "github.com/regress/regress/internal/picture"
+	"github.com/regress/regress/texture"
 )
 
 // A Cause is one thing that was done to a picture.
@@ -55,13 +57,25 @@ func Subtle(golden, shot image.Image, ignore []image.Rectangle) []Cause {
 type Failure struct {
 	Regions []image.Rectangle // those that fail
 	Ignore  []image.Rectangle
+	// Layer and Packing are those of the verdict.
+	Layer   string
+	Packing texture.Packing
 }
 
 // Explain returns at least one cause. If no name fits that is cause.Unknown, with what was measured.
 func (f Failure) Explain(golden, shot image.Image) []Cause {
+	if mismatch := pictures.Mismatch(golden, shot); mismatch != "" {
+		return []Cause{{Name: cause.Unknown, Evidence: mismatch}}
+	}
+	golden, shot = pictures.Judged(golden, shot, f.Layer, f.Packing)
 	causes, describe := explain(golden, shot, f)
 	if causes == nil {
-		return []Cause{{Name: cause.Unknown, Evidence: describe()}}
+		causes = []Cause{{Name: cause.Unknown, Evidence: describe()}}
+	}
+	if f.Layer != "" {
+		for i := range causes {
+			causes[i].Evidence = "in " + pictures.List([]string{f.Layer}) + ", " + causes[i].Evidence
+		}
 	}
 	return causes
 }

@@ -41,7 +41,7 @@ type figure struct {
 
 // A Source is a picture that a case names, or why it cannot be shown.
 type Source struct {
-	Texture *texture.Texture
+	Picture image.Image
 	File    string // a link to it, from the page
 	Problem error
 }
@@ -54,6 +54,7 @@ type Sources struct {
 
 // NewExhibit returns a case's pictures, not yet encoded.
 func NewExhibit(c suite.CaseResult, all Sources) *Exhibit {
+	all = all.asJudged(c.Judgements)
 	e := &Exhibit{Actual: newFigure(all.Actual), Redrawn: newFigure(all.Redrawn)}
 	for i, j := range c.Judgements {
 		stored := newFigure(all.Stored[i])
@@ -67,8 +68,9 @@ func newFigure(s Source) *figure {
 	switch {
 	case s.Problem != nil:
 		return &figure{Problem: outcome.OneLine(s.Problem.Error())}
-	case s.Texture != nil:
-		return &figure{bitmap: newBitmap(s.Texture), File: s.File, texture: s.Texture}
+	case s.Picture != nil:
+		t := texture.FromImage(s.Picture)
+		return &figure{bitmap: newBitmap(t), File: s.File, texture: t}
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/texture"
 )
 
@@ -138,8 +139,8 @@ func (s Slot) check(shown string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = texture.Parse(c.data)
-	return c.digest, files.Error(s.Pending, err)
+	_, _, err = picture.Parse(s.Pending, c.data)
+	return c.digest, err
 }
 
 func (s Slot) accept(choice Choice) (Decision, error) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/x448/float16"
@@ -20,21 +21,46 @@ func (f *File) Decode() ([]byte, error) { return f.DecodeLevel(0) }
 
 // DecodeLevel is Decode for a level below Levels.
 func (f *File) DecodeLevel(level int) ([]byte, error) {
+	pixels, err := f.decode(level, []Layer{f.main})
+	if err != nil {
+		return nil, err
+	}
+	return pixels[0], nil
+}
+
+// A destination is the place of one channel among interleaved texels.
+type destination struct {
+	pixels []byte // from its first sample on
+	step   int    // bytes in a texel
+	sample sampleType
+}
+
+// decode returns the texels of some layers, which share no channel, in one pass over the chunks.
+func (f *File) decode(level int, layers []Layer) ([][]byte, error) {
 	chunks, err := f.chunks(level)
 	if err != nil {
 		return nil, err
 	}
 	f = new(*f)
 	f.Width, f.Height = f.levelSize(level)
-	size := f.Width * f.Height * len(f.Order) * componentType(f.Float).size()
+	f.channels = slices.Clone(f.channels)
+	size := 0
+	for _, l := range layers {
+		size += f.Width * f.Height * l.TexelSize()
+	}
 	if err := f.rehearse(chunks, size); err != nil {
 		return nil, err
 	}
-	pixels := make([]byte, size)
-	if err := f.unpack(chunks, pixels); err != nil {
-		return nil, err
+	pixels := make([][]byte, len(layers))
+	for i, l := range layers {
+		pixels[i] = make([]byte, f.Width*f.Height*l.TexelSize())
+		for component, source := range l.sources {
+			if source != absent {
+				f.channels[source].to = &destination{pixels[i][component*l.sample.size():], l.TexelSize(), l.sample}
+			}
+		}
 	}
-	return pixels, nil
+	return pixels, f.unpack(chunks, size)
 }
 
 // rehearse makes a large picture earn its memory with a dry run. The chunks at
@@ -44,22 +70,22 @@ func (f *File) rehearse(chunks []chunk, size int) error {
 	if size < large {
 		return nil
 	}
-	err := f.unpack([]chunk{chunks[0], chunks[len(chunks)-1]}, nil)
+	err := f.unpack([]chunk{chunks[0], chunks[len(chunks)-1]}, 0)
 	if err == nil && size/len(f.data) > suspiciousRatio {
-		return f.unpack(chunks, nil)
+		return f.unpack(chunks, 0)
 	}
 	return err
 }
 
-// unpack decodes chunks into pixels, which is nil for a dry run. Of several
-// errors it returns the earliest chunk's.
-func (f *File) unpack(chunks []chunk, pixels []byte) error {
+// unpack decodes chunks into the channels' destinations, which take size bytes in all. A dry
+// run has none. Of several errors it returns the earliest chunk's.
+func (f *File) unpack(chunks []chunk, size int) error {
 	texelSize := f.storedTexelSize()
 	// Large chunks get fewer threads, to keep their scratch well below the picture's size.
-	affordable := int64(max(maxScratch, len(pixels)/4)) / min(chunks[0].unpackedSize(texelSize), maxScratch)
+	affordable := int64(max(maxScratch, size/4)) / min(chunks[0].unpackedSize(texelSize), maxScratch)
 	decoders := make([]decoder, min(int(affordable), runtime.GOMAXPROCS(0), len(chunks)))
 	for i := range decoders {
-		decoders[i] = decoder{file: f, pixels: pixels, texelSize: texelSize}
+		decoders[i] = decoder{file: f, texelSize: texelSize, dryRun: size == 0}
 	}
 	errs := make([]error, len(chunks))
 	var failed atomic.Int64 // any chunk that has: later ones need not be tried
@@ -80,8 +106,8 @@ func (f *File) unpack(chunks []chunk, pixels []byte) error {
 type decoder struct {
 	chunk
 	file      *File
-	pixels    []byte
 	texelSize int // as stored
+	dryRun    bool
 
 	scratch, row []byte
 	deflated     bytes.Reader
@@ -128,7 +154,7 @@ func (d *decoder) rows(yield func(y int, c *channel) bool) {
 
 func (d *decoder) rowSize(c *channel) int { return d.width * c.sample.size() }
 
-func (d *decoder) wants(c *channel) bool { return c.component != skipped && d.pixels != nil }
+func (d *decoder) wants(c *channel) bool { return c.to != nil }
 
 func (d *decoder) unpackRaw(raw []byte) error {
 	for y, c := range d.rows {
@@ -143,11 +169,10 @@ func (d *decoder) store(c *channel, y int, from sampleType, samples []byte) {
 	if !d.wants(c) {
 		return
 	}
-	size := componentType(d.file.Float).size()
-	step := size * len(d.file.Order)
-	out := d.pixels[((d.y+y)*d.file.Width+d.x)*step+c.component*size:]
+	step := c.to.step
+	out := c.to.pixels[((d.y+y)*d.file.Width+d.x)*step:]
 	switch {
-	case !d.file.Float:
+	case c.to.sample == halfSample:
 		for x := range d.width {
 			le.PutUint16(out[x*step:], words(samples).at(x))
 		}
@@ -155,7 +180,7 @@ func (d *decoder) store(c *channel, y int, from sampleType, samples []byte) {
 		for x := range d.width {
 			le.PutUint32(out[x*step:], math.Float32bits(widen(words(samples).at(x))))
 		}
-	case from == uintSample:
+	case from == uintSample && c.to.sample == floatSample:
 		for x := range d.width {
 			le.PutUint32(out[x*step:], math.Float32bits(float32(le.Uint32(samples[4*x:]))))
 		}

@@ -296,6 +296,8 @@ func TestChoiceOfChannels(t *testing.T) {
 		{"A Y diffuse.R", "la", []float32{2, 1}},
 		{"A N.Y one.G one.R two.R", "rg", []float32{4, 3}},
 		{"View.AO.R View.Combined.G View.Combined.R", "rg", []float32{3, 2}},
+		{"X Y Z", "rgb", []float32{1, 2, 3}},
+		{"Y Z", "l", []float32{1}},
 		{"A Z", "a", []float32{1}},
 		{"Z", "l", []float32{1}},
 	} {

@@ -25,11 +25,10 @@ func (t sampleType) size() int {
 type channel struct {
 	layer, name string // "ViewLayer.Combined." and "R"
 	sample      sampleType
-	perceptual  bool // pLinear: DWA need not make it perceptually uniform
-	component   int  // its place in the file's Order, or skipped
+	perceptual  bool         // pLinear: DWA need not make it perceptually uniform
+	component   int          // for Encode: its place in a texel
+	to          *destination // for a decoder: where its samples go, or nil if they are skipped
 }
-
-const skipped = -1
 
 func (f *File) setChannels(a attributes) error {
 	r := reader{rest: a.channels}
@@ -49,43 +48,11 @@ func (f *File) setChannels(a attributes) error {
 		case len(f.channels) == maxChannels:
 			return fmt.Errorf("more than %d channels", maxChannels)
 		}
-		f.channels = append(f.channels, channel{full[:dot], full[dot:], sample, perceptual[0] != 0, skipped})
+		c := channel{layer: full[:dot], name: full[dot:], sample: sample, perceptual: perceptual[0] != 0}
+		f.channels = append(f.channels, c)
 	}
 	if r.short || len(f.channels) == 0 {
 		return badAttribute("channels")
-	}
-	return f.chooseChannels()
-}
-
-// chooseChannels sets Order and Float, and gives the channels to read their components.
-func (f *File) chooseChannels() error {
-	best := slices.MinFunc(f.channels, func(a, b channel) int { return a.rank() - b.rank() })
-	find := func(name string) int {
-		return slices.IndexFunc(f.channels, func(c channel) bool { return c.layer == best.layer && c.is(name) })
-	}
-	var sources []int
-	switch {
-	case best.is("R", "G", "B"):
-		f.Order, sources = "rgba", []int{find("R"), find("G"), find("B"), find("A")}
-	case best.is("Y"):
-		f.Order, sources = "la", []int{find("Y"), find("A")}
-	case best.is("A"):
-		f.Order, sources = "a", []int{find("A")}
-	case len(f.channels) == 1:
-		f.Order, sources = "l", []int{0}
-	default:
-		return fmt.Errorf("no channel is named R, G, B, Y or A; pick some with: oiiotool IN.exr --ch %q -o OUT.exr", "R="+best.layer+best.name)
-	}
-	// Absent channels are dropped from the end; any others read as zero.
-	for sources[len(sources)-1] < 0 {
-		sources = sources[:len(sources)-1]
-	}
-	f.Order = f.Order[:len(sources)]
-	for component, source := range sources {
-		if source >= 0 {
-			f.channels[source].component = component
-			f.Float = f.Float || f.channels[source].sample != halfSample
-		}
 	}
 	return nil
 }

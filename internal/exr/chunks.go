@@ -136,11 +136,11 @@ func (f *File) locate(offset uint64, l level, column, row int) (at extent, packe
 		return at, nil, errTruncated
 	}
 	r := reader{rest: f.data[offset:]}
-	inPlace := !f.multipart || r.int32() == 0
+	inPlace := !f.multipart || r.int32() == f.part
 	if f.tiled {
 		inPlace = inPlace && [...]int{r.int32(), r.int32(), r.int32(), r.int32()} == [...]int{column, row, l.x, l.y}
 	} else {
-		inPlace = inPlace && r.int32() == f.top+row*f.chunkHeight
+		inPlace = inPlace && r.int32() == f.origin.Y+row*f.chunkHeight
 	}
 	if !inPlace && !r.short {
 		return at, nil, errors.New("wrong coordinates")

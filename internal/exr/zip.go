@@ -17,7 +17,7 @@ func (d *decoder) unpackDifferences(packed []byte, expand func(out, packed []byt
 	if err != nil {
 		return err
 	}
-	if err := expand(split, packed); err != nil || d.pixels == nil {
+	if err := expand(split, packed); err != nil || d.dryRun {
 		return err
 	}
 	accumulate(split)

@@ -1,14 +1,15 @@
 // Package exr reads and writes OpenEXR pictures, after "OpenEXR File Layout".
 // PIZ and DWA have no specification but the OpenEXR library's source.
 //
-// It reads one layer of the first part. The display window and the
-// chromaticities are ignored. Deep data, subsampled and chroma channels, B44 and
-// HTJ2K are refused.
+// Parse reads the main layer of the first part, which is what a texture is made of,
+// and Open reads every layer of every part. Deep data, subsampled and chroma
+// channels, B44 and HTJ2K are not read.
 package exr
 
 import (
 	"errors"
 	"fmt"
+	"image"
 )
 
 // Magic starts every file.
@@ -26,19 +27,22 @@ const (
 // Limits on what a file may ask for.
 const (
 	maxSide     = 1 << 20 // keeps products of sizes within 64 bits; callers have their own limit
+	maxParts    = 256
 	maxChannels = 1024
 	maxChunks   = 1 << 21   // twice the 16 x 16 tiles of 2^28 texels
 	maxScratch  = 128 << 20 // bytes to unpack one chunk in: 256 rows of 32768 float RGBA texels
 	maxUnpacked = 16 << 30  // bytes in level 0, skipped channels included
 )
 
-// A File is a picture whose header has been read.
+// A File is one part of a file, whose header has been read. Order and Float are those of its main layer.
 type File struct {
 	Width, Height int    // of the data window
 	Order         string // "r", "rg", "rgb", "rgba", "l", "la" or "a"
 	Float         bool   // components are float32, not float16
 
-	top                     int // the y of the data window's first row
+	origin                  image.Point // of the data window
+	part                    int
+	main                    Layer
 	channels                []channel
 	compression             compression
 	tiled, multipart        bool
@@ -57,8 +61,31 @@ func unsupported(feature, options string) error {
 	return fmt.Errorf("%s is not supported; convert it with: oiiotool IN.exr %s -o OUT.exr", feature, options)
 }
 
-// Parse reads the header.
+// Parse reads the header of the first part.
 func Parse(data []byte) (*File, error) {
+	h, err := readHeaders(data)
+	if err != nil {
+		return nil, err
+	}
+	f, err := h.part(0, h.tables)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.chooseMainLayer(); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// headers are those of a file's parts.
+type headers struct {
+	flags        uint32
+	parts        []attributes // no more than maxParts
+	count        int          // of all the parts
+	data, tables []byte       // the file, and its tail from the first offset table on
+}
+
+func readHeaders(data []byte) (*headers, error) {
 	r := reader{rest: data}
 	magic, flags := r.bytes(len(Magic)), r.uint32()
 	switch {
@@ -71,17 +98,31 @@ func Parse(data []byte) (*File, error) {
 	case flags&(deepFlag|multipartFlag) == deepFlag:
 		return nil, errDeep
 	}
-	f := &File{data: data, tiled: flags&tiledFlag != 0, multipart: flags&multipartFlag != 0}
-	first := readAttributes(&r)
-	for f.multipart && readAttributes(&r).count > 0 {
-		// The other parts' headers end with an empty one.
+	h := &headers{flags: flags, parts: []attributes{readAttributes(&r)}, count: 1, data: data}
+	for flags&multipartFlag != 0 {
+		next := readAttributes(&r)
+		if next.count == 0 { // an empty header ends the list
+			break
+		}
+		h.count++
+		if h.count <= maxParts {
+			h.parts = append(h.parts, next)
+		}
 	}
 	if r.short {
 		return nil, errTruncatedHeader
 	}
-	f.offsets = r.rest
-	for _, step := range []func(attributes) error{f.setKind, f.setWindow, f.setCompression, f.setTiles, f.setChannels} {
-		if err := step(first); err != nil {
+	h.tables = r.rest
+	return h, nil
+}
+
+// part reads the header of a part whose offset table starts the given tail of the file.
+func (h *headers) part(index int, offsets []byte) (*File, error) {
+	f := &File{part: index, data: h.data, offsets: offsets}
+	f.tiled, f.multipart = h.flags&tiledFlag != 0, h.flags&multipartFlag != 0
+	steps := []func(attributes) error{f.setKind, f.setWindow, f.setCompression, f.setTiles, f.setChannels}
+	for _, step := range steps {
+		if err := step(h.parts[index]); err != nil {
 			return nil, err
 		}
 	}
@@ -90,6 +131,8 @@ func Parse(data []byte) (*File, error) {
 
 // attributes holds the values that matter in one part's header.
 type attributes struct {
+	name, chunkCount                               []byte
+	displayWindow, chromaticities, pixelAspect     []byte
 	count                                          int
 	kind, dataWindow, compression, tiles, channels []byte
 }
@@ -102,6 +145,16 @@ func readAttributes(r *reader) (a attributes) {
 		switch string(name) {
 		case "type":
 			a.kind = value
+		case "name":
+			a.name = value
+		case "chunkCount":
+			a.chunkCount = value
+		case "displayWindow":
+			a.displayWindow = value
+		case "chromaticities":
+			a.chromaticities = value
+		case "pixelAspectRatio":
+			a.pixelAspect = value
 		case "dataWindow":
 			a.dataWindow = value
 		case "compression":
@@ -143,7 +196,7 @@ func (f *File) setWindow(a attributes) error {
 	if min(width, height) < 1 || max(width, height) > maxSide {
 		return fmt.Errorf("a data window of %d x %d is out of range", width, height)
 	}
-	f.Width, f.Height, f.top = int(width), int(height), top
+	f.Width, f.Height, f.origin = int(width), int(height), image.Pt(left, top)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/regress/regress/internal/change"
 	"github.com/regress/regress/internal/shell"
@@ -62,57 +62,123 @@ func (s *settings) assert(name string, img image.Image) (notes []string, err err
 	if err != nil {
 		return nil, err
 	}
-	rules, err := s.policy.Rules(s.dir, name, Default)
+	a, err := s.newAssertion(name, img)
 	if err != nil {
 		return nil, err
+	}
+	u := useOf(a.slot.Golden)
+	u.Lock()
+	defer u.Unlock()
+	if u.file != a.slot.Golden {
+		return nil, store.TwinError(a.slot.Golden, u.file)
+	}
+	return a.run(u.under(a.slot.Variant), update)
+}
+
+// An assertion is a picture, with where its goldens are and how it is judged.
+type assertion struct {
+	img   image.Image
+	dir   string
+	slot  store.Slot
+	rules Rules
+}
+
+func (s *settings) newAssertion(name string, img image.Image) (a assertion, err error) {
+	variant, err := store.ParseVariant(s.variant)
+	if err != nil {
+		return a, err
 	}
 	dir, err := filepath.Abs(s.dir) // go test runs in the package's directory, and its reader may not
 	if err != nil {
-		return nil, err
+		return a, err
 	}
-	file := name + goldenExtension(filepath.Join(dir, name), img)
-	slot := store.NewSlot(dir, name, filepath.Join(dir, file), "")
-	u := useOf(slot.Golden)
-	u.Lock()
-	defer u.Unlock()
-	if u.file != slot.Golden {
-		return nil, store.TwinError(slot.Golden, u.file)
-	}
+	extension := goldenExtension(filepath.Join(dir, name), img)
+	name = strings.TrimSuffix(store.Spelled(dir, name+extension), extension)
+	rules, err := s.policy.Rules(s.dir, name, Default)
+	return assertion{img, dir, store.NewSlot(dir, name, filepath.Join(dir, name+extension), variant), rules}, err
+}
 
-	verdict := Fail("there is no golden yet", rules.Limits)
-	want, err := Load(slot.Golden)
-	if err == nil {
-		verdict, err = Judge(want, img, rules)
-	} else if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+func (a assertion) run(h *history, update bool) (notes []string, err error) {
+	m, err := a.closest(a.slot)
+	if err == nil && !m.Pass {
+		err = store.CheckTwins(a.dir, a.slot.Name+filepath.Ext(a.slot.Golden))
 	}
-	if err == nil && !verdict.Pass {
-		err = store.CheckTwins(dir, file)
-	}
-	save := func(path string) error { return Save(path, img) }
-	failure := func() string { return verdict.String() + causesOf(want, img, verdict, rules) + failingRegions(verdict) }
-	switch notes = verdict.Warnings; {
+	switch notes = m.Warnings; {
 	case err != nil:
 		return notes, err
-	case verdict.Pass:
-	case u.passed:
-		return notes, fmt.Errorf("%s\nan earlier picture of this name passed: %s", failure(),
+	case m.Pass:
+		prune, _ := switchedOn(pruneVariable) // Main reports a bad value
+		h.needsOwn = h.needsOwn || !prune || !a.ownIsNeedless()
+	case h.passed:
+		return notes, fmt.Errorf("%s\nan earlier picture of this name passed: %s", a.failure(m),
 			"give each its own name, or draw the same one every time")
 	case update:
-		if err := save(slot.Golden); err != nil {
+		note, err := a.update()
+		if err != nil {
 			return notes, err
 		}
-		notes = append(notes, "wrote "+slot.Golden)
+		notes, h.needsOwn = append(notes, note), true
 	default:
-		u.failed = true
-		return notes, fmt.Errorf("%s\n%s", failure(), keep(dir, slot, save))
+		h.failed = true
+		return notes, fmt.Errorf("%s\n%s", a.failure(m), a.keep(m.file))
 	}
-	if u.passed = true; !u.failed {
-		if err := slot.Clear(); err != nil {
+	h.passed = true
+	if !h.failed {
+		if err := a.slot.Clear(); err != nil {
 			notes = append(notes, err.Error())
 		}
 	}
 	return notes, nil
+}
+
+// A match is the verdict against one of a test's goldens.
+type match struct {
+	Verdict
+	file string
+	want image.Image // nil if there is no golden
+}
+
+// closest returns the first of a slot's goldens that passes, or else the one that comes nearest.
+func (a assertion) closest(slot store.Slot) (best match, err error) {
+	for i, file := range slot.Goldens() {
+		m := match{file: file}
+		if m.want, err = Load(file); i == 0 && errors.Is(err, fs.ErrNotExist) {
+			return match{Verdict: Fail("there is no golden yet", a.rules.Limits), file: file}, nil
+		} else if err != nil {
+			return m, err
+		}
+		if m.Verdict, err = Judge(m.want, a.img, a.rules); err != nil || m.Pass {
+			return m, err
+		}
+		if i == 0 || m.Margin < best.Margin {
+			best = m
+		}
+	}
+	return best, nil
+}
+
+// ownIsNeedless reports whether the variant has a golden, though the common one passes the picture.
+func (a assertion) ownIsNeedless() bool {
+	if !a.slot.HasOwn() {
+		return false
+	}
+	m, err := a.closest(a.slot.Common())
+	return err == nil && m.Pass
+}
+
+func (a assertion) save(path string) error { return Save(path, a.img) }
+
+// update makes the picture pass, and says how.
+func (a assertion) update() (string, error) {
+	if a.ownIsNeedless() {
+		return "deleted " + a.slot.Own() + ", because the common golden passes", a.slot.DropOwn()
+	}
+	file, err := a.slot.Update(a.save)
+	return "wrote " + file, err
+}
+
+func (a assertion) failure(m match) string {
+	return m.String() + causesOf(m.want, a.img, m.Verdict, a.rules) + failingRegions(m.Verdict)
 }
 
 // causesOf names what was done to a picture that failed. There is nothing to say if it has no golden.
@@ -143,13 +209,14 @@ func failingRegions(v Verdict) (text string) {
 }
 
 // keep makes the picture pending, and says what to do about it.
-func keep(dir string, slot store.Slot, save func(path string) error) string {
-	lines := []string{"golden:  " + slot.Golden}
-	if err := slot.Keep(nil, save); err != nil {
+func (a assertion) keep(golden string) string {
+	lines := []string{"golden:  " + golden}
+	rules, _ := json.Marshal(a.rules) // they are plain numbers, and have been checked
+	if err := a.slot.Keep(rules, a.save); err != nil {
 		lines = append(lines, "the picture could not be kept: "+err.Error())
 	} else {
-		approval := shell.WithOperands(store.Approval(dir, ""), slot.Name)
-		lines = append(lines, "picture: "+slot.Pending, "to accept it: "+shell.Command(approval...))
+		approval := shell.WithOperands(store.Approval(a.dir, a.slot.Variant), a.slot.Name)
+		lines = append(lines, "picture: "+a.slot.Pending, "to accept it: "+shell.Command(approval...))
 	}
 	lines = append(lines, "to accept all: "+shell.Current().SwitchedOn(updateVariable, "go", "test", "./..."))
 	return strings.Join(lines, "\n")
@@ -176,19 +243,4 @@ func switchedOn(variable string) (bool, error) {
 		return false, fmt.Errorf("%s is %q: want 1 or 0", variable, text)
 	}
 	return on, nil
-}
-
-// A use is what this process has done with one golden.
-type use struct {
-	sync.Mutex
-	file           string
-	passed, failed bool
-}
-
-// uses holds a *use under the folded path of each golden.
-var uses sync.Map
-
-func useOf(file string) *use {
-	u, _ := uses.LoadOrStore(store.Fold(file), &use{file: file})
-	return u.(*use)
 }

@@ -32,6 +32,8 @@ func (r *recorder) Errorf(format string, args ...any) {
 func sandbox(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv(updateVariable, "")
+	t.Setenv(pruneVariable, "")
+	t.Setenv(store.VariantVariable, "")
 }
 
 // failure returns what Assert says in a new process, or nothing if it passes.

@@ -2,6 +2,7 @@ package golden
 
 import (
 	"image"
+	"os"
 	"reflect"
 
 	"github.com/google/go-cmp/cmp"
@@ -13,14 +14,15 @@ import (
 type Option func(*settings)
 
 type settings struct {
-	policy Policy
-	dir    string
+	policy  Policy
+	dir     string
+	variant string
 }
 
 var defaultDir = store.GoTestDir
 
 func newSettings(options []Option) *settings {
-	s := &settings{dir: defaultDir}
+	s := &settings{dir: defaultDir, variant: os.Getenv(store.VariantVariable)}
 	for _, option := range options {
 		option(s)
 	}
@@ -44,6 +46,11 @@ func Ignoring(parts ...image.Rectangle) Option {
 
 // In keeps the golden in dir, and not in testdata/golden.
 func In(dir string) Option { return func(s *settings) { s.dir = dir } }
+
+// Variant judges against the test's golden for a platform or a driver, such as runtime.GOOS, if it has one, and
+// otherwise against the common golden. A picture is stored for the variant only where the common golden fails.
+// It takes the place of the environment's REGRESS_VARIANT. An empty name is no variant.
+func Variant(name string) Option { return func(s *settings) { s.variant = name } }
 
 // Equate returns an option for go-cmp under which two images, at any depth, are
 // equal if each passes against the other. It reads no file, and panics on limits that make no sense.

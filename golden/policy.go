@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/enum"
@@ -59,9 +62,41 @@ func (p *Policy) Rules(dir, name string, otherwise Level) (Rules, error) {
 	for _, s := range sections {
 		if s.pattern.Matches(name) {
 			s.layOver(&rules)
+			s.matched.Store(true)
 		}
 	}
 	return p.over(rules)
+}
+
+// Warnings names each table of a config file that no call of Rules has matched. The tests were those
+// of some directories: a table that matches a file outside them is taken to be for another suite.
+func (p *Policy) Warnings(dirs ...string) (warnings []string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	isOutside := func(path string) bool {
+		return !slices.ContainsFunc(dirs, func(dir string) bool {
+			return store.IsWithin(dir, path) || store.IsWithin(path, dir)
+		})
+	}
+	for _, file := range slices.Sorted(maps.Keys(p.read)) {
+		for _, s := range p.read[file][1:] {
+			if s.matched.Load() {
+				continue
+			}
+			others, _ := filepath.Glob(filepath.Join(filepath.Dir(file), s.text+"*")) // a bad pattern finds none
+			if p.Config != "" || !slices.ContainsFunc(others, isOutside) {
+				warnings = append(warnings, fmt.Sprintf("%s: [test.%q] matches no test%s", file, s.text, p.hint()))
+			}
+		}
+	}
+	return warnings
+}
+
+func (p *Policy) hint() string {
+	if p.Config != "" {
+		return ""
+	}
+	return "; a pattern is a whole path from this file, with slashes"
 }
 
 // over lays the policy's own settings over rules.
@@ -118,8 +153,14 @@ type section struct {
 	Packing texture.Packing    `key:"packing"`
 
 	pattern    store.Pattern
+	text       string // of the pattern
+	matched    *atomic.Bool
 	hasLevel   bool
 	hasPacking bool
+}
+
+func newSection(pattern string) section {
+	return section{pattern: store.NewPattern(pattern), text: pattern, matched: new(atomic.Bool)}
 }
 
 func (s section) hasNumbers() bool { return s.MinSSIM != 0 || s.MaxColor != 0 || s.MaxMean != 0 }
@@ -157,7 +198,7 @@ func readConfig(file string) ([]section, error) {
 	} else if !found {
 		return nil, fmt.Errorf("%s: a config file must start with version = %d", file, configVersion)
 	}
-	sections, indices := []section{{pattern: store.NewPattern("*")}}, map[string]int{}
+	sections, indices := []section{newSection("*")}, map[string]int{}
 	for _, setting := range settings {
 		i := 0
 		if enum.Fold(setting.Key[0]) == "test" {
@@ -167,7 +208,7 @@ func readConfig(file string) ([]section, error) {
 			pattern := setting.Key[1]
 			if i = indices[pattern]; i == 0 {
 				i, indices[pattern] = len(sections), len(sections)
-				sections = append(sections, section{pattern: store.NewPattern(pattern)})
+				sections = append(sections, newSection(pattern))
 			}
 			setting.Key = setting.Key[2:]
 		}

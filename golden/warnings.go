@@ -27,9 +27,10 @@ func warnings(want, got image.Image, rules Rules, scores metric.Scores) (all []s
 	for _, r := range rules.Ignore {
 		if r = r.Canon(); !r.Overlaps(whole) {
 			warn("the ignored area of %d x %d at (%d, %d) covers none of the picture", r.Dx(), r.Dy(), r.Min.X, r.Min.Y)
-		} else if whole.In(r) {
-			warn("the whole picture is ignored")
 		}
+	}
+	if why := blindness(rules, whole.Size()); why != "" {
+		warn("%s", why)
 	}
 	return all
 }

@@ -13,7 +13,7 @@ func approval(words []string, c suite.CaseResult) string {
 		words = c.Approve
 	}
 	stale := slices.ContainsFunc(c.Judgements, func(j suite.Judgement) bool { return !j.Pass && j.Against == suite.Golden })
-	if len(words) == 0 || !(c.Status == suite.New || c.Status == suite.Changed && stale) {
+	if len(words) == 0 || c.NotKept || !(c.Status == suite.New || c.Status == suite.Changed && stale) {
 		return ""
 	}
 	return shell.Command(shell.WithOperands(words, c.Name)...)

@@ -19,7 +19,7 @@ type junitSuite struct {
 	Skipped  int         `xml:"skipped,attr"`
 	Time     int         `xml:"time,attr"` // not measured, but some readers need it
 	Cases    []junitCase `xml:"testcase"`
-	Output   string      `xml:"system-out,omitempty"` // the failures by their cause
+	Output   string      `xml:"system-out,omitempty"` // the failures by their cause, and the run's warnings
 }
 
 type junitCase struct {
@@ -61,6 +61,9 @@ func JUnit(w io.Writer, result suite.Result) error {
 	}
 	for _, g := range groupsOf(result) {
 		all.Output += inert(g.String()) + "\n"
+	}
+	for _, warning := range result.Warnings {
+		all.Output += "warning: " + inert(warning) + "\n"
 	}
 	text, err := xml.MarshalIndent(all, "  ", "  ")
 	if err == nil {

@@ -12,6 +12,9 @@ import (
 // markdownLimit is GitHub's 65,536 characters for a comment, less room for a workflow's own lines.
 const markdownLimit = 60_000
 
+// markdownWarnings is how many of a run's warnings fit in that room.
+const markdownWarnings = 5
+
 // Markdown writes a summary for a pull request: a row for each case that did not
 // simply pass, worst first and as many as a comment holds, with each cause that was found.
 func Markdown(w io.Writer, result suite.Result) error {
@@ -37,6 +40,9 @@ func Markdown(w io.Writer, result suite.Result) error {
 		}
 		text += fmt.Sprintf("- **%s**\n", prose(g.String()))
 	}
+	for _, warning := range result.Warnings[:min(len(result.Warnings), markdownWarnings)] {
+		text += "\nWarning: " + code(warning) + "\n"
+	}
 	if table.Len() > 0 {
 		text += "\n| case | status | margin | why |\n| --- | --- | ---: | --- |\n" + table.String()
 	}
@@ -52,7 +58,7 @@ func markdownRow(c suite.CaseResult) string {
 	if j.Problem == "" && j.Margin > 0 {
 		margin = fmt.Sprintf("%.1f×", j.Margin)
 	}
-	if j.Problem != "" || j.Against != suite.Golden { // it quotes a name
+	if j.Problem != "" || outcome.Against(j) != suite.Golden { // it quotes a name
 		why = code(outcome.Reason(c))
 	}
 	return fmt.Sprintf("| %s | %s | %s | %s |\n", code(c.Name), prose(string(c.Status)), margin, why)

@@ -34,6 +34,9 @@ func Suite(result suite.Result) string {
 	for _, c := range result.Cases {
 		out.WriteString(Case(told.once(c)))
 	}
+	for _, warning := range result.Warnings {
+		fmt.Fprintf(&out, "warning: %s\n", outcome.OneLine(warning))
+	}
 	out.WriteString(advice(result) + outcome.Headline(result) + "\n")
 	for _, g := range groupsOf(result) { // a long run's causes have scrolled away
 		fmt.Fprintf(&out, "      %v (%s)\n", g, g.examples(outcome.OneLine))
@@ -49,7 +52,11 @@ func Pair(result suite.Result) string {
 	var out strings.Builder
 	c := result.Cases[0]
 	j := c.Judgements[0]
-	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), outcome.OneLine(j.Verdict.String()))
+	verdict := j.Verdict.String()
+	if against := outcome.Against(j); against != suite.Golden {
+		verdict = "against " + against + ": " + verdict
+	}
+	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), outcome.OneLine(verdict))
 	writeDetails(&out, c, j)
 	writeCauses(&out, "cause: ", c.Diagnosis)
 	if j.FLIP != nil {
@@ -62,7 +69,7 @@ func Pair(result suite.Result) string {
 func Case(c suite.CaseResult) string {
 	var out strings.Builder
 	for _, j := range c.Judgements {
-		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), outcome.OneLine(c.Name), outcome.OneLine(j.Against), outcome.OneLine(j.Verdict.String()))
+		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), outcome.OneLine(c.Name), outcome.OneLine(outcome.Against(j)), outcome.OneLine(j.Verdict.String()))
 		if j.FLIP != nil {
 			fmt.Fprintf(&out, "; flip %.4f", *j.FLIP)
 		}
@@ -70,6 +77,9 @@ func Case(c suite.CaseResult) string {
 		writeDetails(&out, c, j)
 	}
 	writeCauses(&out, "      cause: ", c.Diagnosis)
+	if c.NotSearched != "" {
+		fmt.Fprintf(&out, "      its shading was not searched: %s\n", outcome.OneLine(c.NotSearched))
+	}
 	out.WriteString(describe.Findings("      warning: ", c.Findings))
 	return out.String()
 }
@@ -89,10 +99,12 @@ func writeDetails(out *strings.Builder, c suite.CaseResult, j suite.Judgement) {
 
 // advice says what to do about each kind of case that did not simply pass.
 func advice(result suite.Result) (text string) {
-	var stale, missing, unused bool
+	var stale, missing, unused, notKept bool
 	for _, c := range result.Cases {
 		missing, unused = missing || c.Status == suite.Missing, unused || c.Status == suite.Unused && !c.Pruned
-		if c.Status == suite.New || c.Status == suite.Changed {
+		if c.NotKept {
+			notKept = true
+		} else if c.Status == suite.New || c.Status == suite.Changed {
 			stale = stale || slices.ContainsFunc(c.Judgements, func(j suite.Judgement) bool { return !j.Pass && j.Against == suite.Golden })
 		}
 	}
@@ -104,6 +116,9 @@ func advice(result suite.Result) (text string) {
 		text = "These pictures were drawn under a fault or an override, so they cannot be approved. Add --report DIR to see them.\n"
 	default:
 		text = "Add --report DIR to see what changed. If it is meant, add --update, or --pending DIR and then regress approve.\n"
+	}
+	if notKept {
+		text += "Some pictures could not be kept, and are not pending: the warnings say why.\n"
 	}
 	if missing {
 		text += "If a picture was left out on purpose, add --partial; if its test is gone, --prune deletes its golden.\n"
@@ -158,6 +173,9 @@ func Pending(pictures []golden.Pending, approved bool) string {
 	}
 	var out strings.Builder
 	for _, p := range pictures {
+		if p.Variant != "" {
+			p.Name += " (" + p.Variant + ")"
+		}
 		line := fmt.Sprintf("%s: %s would replace %s", p.Name, p.File, p.Golden)
 		if approved {
 			line = fmt.Sprintf("approved %s: %s", p.Name, p.Golden)

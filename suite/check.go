@@ -10,6 +10,7 @@ import (
 
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
@@ -23,12 +24,11 @@ func Check(ctx context.Context, path string, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	pendingDir := cmp.Or(options.Pending, s.dir)
 	entries := slices.DeleteFunc(s.entries, func(e entry) bool { return !options.Shard.Has(e.name) })
 	const atOnce = 4 // a case uses every thread for most of its time
-	cases, err := each(ctx, len(entries), atOnce, func(i int) (CaseResult, error) {
-		c, err := options.check(ctx, entries[i], pendingDir)
-		if err != nil {
+	usages := make([]usage, len(entries))
+	cases, err := each(ctx, len(entries), atOnce, func(i int) (c CaseResult, err error) {
+		if c, usages[i], err = options.check(ctx, entries[i]); err != nil {
 			err = fmt.Errorf("case %s: %w", entries[i].name, err)
 		}
 		return c, err
@@ -41,17 +41,26 @@ func Check(ctx context.Context, path string, options Options) (Result, error) {
 	}
 	for _, name := range s.unused {
 		if options.Shard.Has(name) {
-			c, err := options.unused(store.NewSlot(pendingDir, name, s.golden(name), ""))
-			if err != nil {
-				return Result{}, err
-			}
-			cases = append(cases, c)
+			slot := options.slot(s, name)
+			cases, usages = append(cases, unusedCase(slot)), append(usages, usage{slot: slot, unused: true})
 		}
 	}
-	result := options.conclude(cases)
-	if result.Overridden = len(options.Overrides) > 0; !result.Overridden {
-		result.Approve = store.Approval(pendingDir, "")
+	warnings, err := options.prune(cases, usages, "")
+	if err != nil {
+		return Result{}, err
 	}
+	overridden, pendingDir := len(options.Overrides) > 0, options.pendingDir(s)
+	if overridden {
+		pendingDir = ""
+	}
+	if s.whole {
+		undropped := options.dropStale(ctx, pendingDir, usages, func(waiting store.Slot) store.Slot {
+			return options.slot(s, waiting.Name)
+		})
+		warnings = slices.Concat(skippedLinks(s.dir, s.links), options.Policy.Warnings(s.dir), warnings, undropped)
+	}
+	result := options.conclude(cases, pendingDir, warnings)
+	result.Overridden = overridden
 	return result, nil
 }
 
@@ -75,10 +84,10 @@ func (t target) on(c scene.Case, picture image.Image) target {
 // severity orders the statuses that a case's judgements can have. The case takes the last.
 var severity = []Status{Passed, Updated, Changed, New, Broken}
 
-func (o *Options) check(ctx context.Context, e entry, pendingDir string) (CaseResult, error) {
+func (o *Options) check(ctx context.Context, e entry) (CaseResult, usage, error) {
 	picture, findings, err := draw(ctx, o.Renderer, e.scene)
 	if err != nil {
-		return CaseResult{}, err
+		return CaseResult{}, usage{}, err
 	}
 	c := CaseResult{Name: e.name, Pass: true, Status: Passed, Findings: findings}
 	if sweep := e.scene.Sweep; e.scene.IsSweep() {
@@ -90,29 +99,42 @@ func (o *Options) check(ctx context.Context, e entry, pendingDir string) (CaseRe
 		}
 	}
 	save := func(path string) error { return golden.Save(path, picture) }
+	var used usage
 	for _, t := range e.targets {
+		t = t.on(e.scene, picture)
 		want, err := golden.Load(t.file)
-		j, status := t.on(e.scene, picture).judge(want, err, picture)
-		if t.against == Golden && len(o.Overrides) == 0 {
-			slot, pending := store.NewSlot(pendingDir, e.name, t.file, ""), false
-			if status, pending = o.settle(&j, status, slot, save); pending {
-				c.Actual = slot.Pending
-			}
+		m := o.match(t, want, err, picture)
+		if t.against == Golden {
+			used = m.usage(t.slot)
+			c.Actual, c.NotKept = o.settleCase(&m, t, save)
 		}
-		if t.against == Golden && (j.Updated || j.Pass && j.Pixels == 0 && j.Ignored == nil) {
-			c.Actual = t.file
+		if m.status == Changed && c.Diagnosis == nil {
+			c.Diagnosis = diagnose.AnyPicture(m.want, picture, m.Verdict, t.rules.Ignore...)
 		}
-		if status == Changed && c.Diagnosis == nil {
-			c.Diagnosis = diagnose.AnyPicture(want, picture, j.Verdict, t.rules.Ignore...)
+		if slices.Index(severity, m.status) > slices.Index(severity, c.Status) {
+			c.Status = m.status
 		}
-		if slices.Index(severity, status) > slices.Index(severity, c.Status) {
-			c.Status = status
-		}
-		c.Judgements, c.Pass = append(c.Judgements, j), c.Pass && j.Pass
+		c.Judgements, c.Pass = append(c.Judgements, m.Judgement), c.Pass && m.Pass
 	}
 	if !c.Pass && c.Actual == "" && o.Artifacts != "" {
-		c.Actual = filepath.Join(o.Artifacts, "actual", filepath.FromSlash(e.name)+".png")
-		return c, save(c.Actual)
+		dir := filepath.Join(o.Artifacts, "actual")
+		c.Actual = filepath.Join(dir, filepath.FromSlash(e.name)+".png")
+		err = cmp.Or(files.Write(filepath.Join(dir, store.OutputMark), nil), save(c.Actual))
 	}
-	return c, nil
+	return c, used, err
+}
+
+// settleCase is settle for a case, and also returns the file that holds its picture, if one does.
+func (o *Options) settleCase(m *match, t target, save func(path string) error) (actual string, notKept bool) {
+	needless := m.common != nil
+	if len(o.Overrides) == 0 {
+		notKept = o.settle(m, t, save)
+		if m.isStale() && !notKept {
+			return t.slot.Pending, false
+		}
+	}
+	if m.Updated && !needless || m.Pass && m.Pixels == 0 && m.Ignored == nil {
+		return m.File, notKept
+	}
+	return "", notKept
 }

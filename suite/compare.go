@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,15 +20,6 @@ import (
 	"github.com/regress/regress/metric"
 )
 
-// A pair is a golden and the picture to judge against it. Either file may be absent.
-type pair struct {
-	target
-	name, actual         string
-	hasGolden, hasActual bool
-	twin                 string // another pair that this one must not be confused with
-	isSweep              bool   // it has changed, and the sweep fills its golden
-}
-
 // Compare judges the pictures in one directory and below against those of the
 // same path in another, in parallel. Their level is golden.Default unless the policy
 // says otherwise. A picture that cannot be read makes only its own case Broken.
@@ -40,19 +30,37 @@ func Compare(ctx context.Context, goldenDir, actualDir string, options Options) 
 	if options.FLIPMap != "" {
 		return Result{}, errors.New("a FLIP map is for two pictures, not two directories")
 	}
-	pairs, err := options.pairs(ctx, goldenDir, actualDir)
+	f, err := options.listFolders(ctx, goldenDir, actualDir)
 	if err != nil {
 		return Result{}, err
 	}
+	pairs, err := options.pairs(f)
+	if err != nil {
+		return Result{}, err
+	}
+	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !options.Shard.Has(p.name) })
 	const atOnce = 16
-	cases, err := each(ctx, len(pairs), atOnce, func(i int) (CaseResult, error) { return options.compare(&pairs[i]) })
+	usages := make([]usage, len(pairs))
+	cases, err := each(ctx, len(pairs), atOnce, func(i int) (c CaseResult, _ error) {
+		c, usages[i] = options.compare(&pairs[i])
+		return c, nil
+	})
 	if err == nil {
 		err = options.explainPairs(ctx, pairs, cases)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	return options.concludePairs(cases), nil
+	unpruned, err := options.prune(cases, usages, f.doubt(pairs))
+	if err != nil {
+		return Result{}, err
+	}
+	undropped := options.dropStale(ctx, options.Pending, usages, func(s store.Slot) store.Slot {
+		s.Golden = filepath.Join(goldenDir, filepath.Dir(s.Name), filepath.Base(s.Golden))
+		return s
+	})
+	warnings := slices.Concat(f.warnings(), options.Policy.Warnings(goldenDir, actualDir), unpruned, undropped)
+	return options.conclude(cases, options.Pending, warnings), nil
 }
 
 // ComparePair is Compare for two files. The judgement keeps all its regions.
@@ -64,113 +72,59 @@ func ComparePair(ctx context.Context, goldenFile, actualFile string, options Opt
 	if options.Shard.Count > 1 || options.Prune {
 		return Result{}, errors.New("shards and pruning are for two directories, not two pictures")
 	}
-	p := pair{target: target{against: Golden, file: goldenFile}, name: pictureName(filepath.Base(goldenFile)), actual: actualFile, hasActual: true}
-	var err error
-	if !options.Update && options.Pending == "" {
-		_, err = os.Stat(goldenFile)
-		err = files.Error(goldenFile, err)
-	} else if info, statErr := os.Stat(actualFile); statErr == nil && (!info.Mode().IsRegular() || !strings.EqualFold(filepath.Ext(goldenFile), filepath.Ext(actualFile))) {
-		err = fmt.Errorf("%s: only a file with the same extension can replace %s", actualFile, goldenFile)
+	p := pair{name: pictureName(filepath.Base(goldenFile)), actual: actualFile, hasActual: true}
+	slot := store.NewSlot(options.Pending, p.name, goldenFile, options.variant())
+	if err := options.checkPair(slot.Judged(), actualFile); err != nil {
+		return Result{}, err
 	}
-	if err == nil {
-		p.rules, err = options.Policy.Rules(filepath.Dir(goldenFile), p.name, golden.Default)
-	}
+	rules, err := options.Policy.Rules(filepath.Dir(goldenFile), p.name, golden.Default)
 	if err != nil {
 		return Result{}, err
 	}
-	c, err := options.compare(&p)
+	p.target = goldenTarget(slot, rules)
+	c, _ := options.compare(&p)
 	cases := []CaseResult{c}
-	if err == nil {
-		err = options.explainPairs(ctx, []pair{p}, cases)
-	}
-	result := options.concludePairs(cases)
+	err = options.explainPairs(ctx, []pair{p}, cases)
+	result := options.conclude(cases, options.Pending, nil)
 	return result, cmp.Or(err, result.Err(), ctx.Err())
 }
 
-func (o *Options) concludePairs(cases []CaseResult) Result {
-	result := o.conclude(cases)
-	if o.Pending != "" {
-		result.Approve = store.Approval(o.Pending, "")
+// checkPair refuses a golden that is not there and cannot be made, or a picture that could not take its place.
+func (o *Options) checkPair(goldenFile, actualFile string) error {
+	if !o.Update && o.Pending == "" {
+		_, err := os.Stat(goldenFile)
+		return files.Error(goldenFile, err)
 	}
-	return result
+	sameKind := strings.EqualFold(filepath.Ext(goldenFile), filepath.Ext(actualFile))
+	if info, err := os.Stat(actualFile); err == nil && !(info.Mode().IsRegular() && sameKind) {
+		return fmt.Errorf("%s: only a file with the same extension can replace %s", actualFile, goldenFile)
+	}
+	return nil
 }
 
-// pictureName drops the extension .png. Any other stays, so that a.png and a.exr are two tests.
-func pictureName(file string) string { return cmp.Or(strings.TrimSuffix(file, ".png"), file) }
-
-var pictureExtensions = []string{".png", ".jpg", ".jpeg", ".exr", ".hdr", ".ktx", ".ktx2", ".dds", ".pvr", ".astc",
-	".bmp", ".gif", ".ppm", ".tga", ".tif", ".tiff", ".webp"} // these cannot be read, which is better said than passed over
-
-func isPicture(path string) bool {
-	return slices.Contains(pictureExtensions, strings.ToLower(filepath.Ext(path))) && !store.IsPending(path)
-}
-
-// pairs returns those of the shard.
-func (o *Options) pairs(ctx context.Context, goldenDir, actualDir string) (pairs []pair, err error) {
-	goldens, err := store.List(ctx, goldenDir, isPicture, actualDir, o.Artifacts)
-	if err != nil {
-		return nil, err
-	}
-	actuals, err := store.List(ctx, actualDir, isPicture, goldenDir, o.Artifacts)
-	if err != nil {
-		return nil, err
-	}
-	if len(actuals) == 0 && (len(goldens) == 0 || o.Partial || o.Prune) {
-		return nil, fmt.Errorf("%s: there are no pictures here to compare", actualDir)
-	}
-	byFile, namesakes := map[string]pair{}, map[string][]string{}
-	for i, file := range slices.Concat(goldens, actuals) {
-		p, seen := byFile[file]
-		if !seen {
-			p = pair{target: target{against: Golden, file: filepath.Join(goldenDir, file)}, name: pictureName(file), actual: filepath.Join(actualDir, file)}
-			for _, key := range []string{"file " + store.Fold(file), "name " + p.name} {
-				namesakes[key] = append(namesakes[key], file)
-			}
-		}
-		p.hasGolden, p.hasActual = p.hasGolden || i < len(goldens), i >= len(goldens)
-		byFile[file] = p
-	}
-	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		p := byFile[file]
-		if same := namesakes["name "+p.name]; len(same) > 1 {
-			return nil, fmt.Errorf("%s and %s would both be named %s: rename one", same[0], same[1], p.name)
-		}
-		for _, other := range namesakes["file "+store.Fold(file)] {
-			if other != file {
-				p.twin = byFile[other].name
-			}
-		}
-		if p.rules, err = o.Policy.Rules(goldenDir, p.name, golden.Default); err != nil {
-			return nil, err
-		}
-		if o.Shard.Has(p.name) {
-			pairs = append(pairs, p)
-		}
-	}
-	return pairs, nil
-}
-
-func (o *Options) compare(p *pair) (CaseResult, error) {
-	slot := store.Slot{Name: p.name, Golden: p.file}
-	if o.Pending != "" {
-		slot = store.NewSlot(o.Pending, p.name, p.file, "")
-	}
+func (o *Options) compare(p *pair) (CaseResult, usage) {
 	c := CaseResult{Name: p.name}
-	var j Judgement
+	var m match
 	switch {
-	case !p.hasActual && (o.Partial || o.Prune):
-		return o.unused(slot)
+	case !p.hasActual && o.Partial:
+		return unusedCase(p.slot), usage{slot: p.slot, unused: true}
 	case !p.hasActual:
-		j, c.Status = p.unscored("there is a golden, but no picture at "+p.actual), Missing
+		m = match{Judgement: p.unscored("there is a golden, but no picture at " + p.actual), status: Missing}
 	case p.twin != "" && !p.hasGolden:
-		j, c.Status = p.unscored(store.TwinError(p.name, p.twin).Error()), Broken
+		m = p.broken(store.TwinError(p.name, p.twin))
 	default:
 		c.Actual = p.actual
-		j, c.Status, c.Diagnosis = o.judgePair(p)
+		m, c.Diagnosis = o.judgePair(p)
 	}
-	c.Status, _ = o.settle(&j, c.Status, slot, func(path string) error { return store.Copy(path, p.actual) })
-	c.Pass, c.Judgements = j.Pass, []Judgement{j}
-	return c, nil
+	used := m.usage(p.slot)
+	used.unused = !p.hasActual
+	c.NotKept = o.settle(&m, p.target, func(path string) error { return store.Copy(path, p.actual) })
+	c.Pass, c.Status, c.Judgements = m.Pass, m.status, []Judgement{m.Judgement}
+	return c, used
+}
+
+func (t target) broken(err error) match {
+	return match{Judgement: t.unscored(err.Error()), status: Broken}
 }
 
 func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
@@ -181,26 +135,30 @@ func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 	return want, got, wantErr, gotErr
 }
 
-func (o *Options) judgePair(p *pair) (Judgement, Status, *diagnose.Diagnosis) {
+func (o *Options) judgePair(p *pair) (match, *diagnose.Diagnosis) {
 	want, got, wantErr, err := p.load()
 	if err != nil {
-		return p.unscored(err.Error()), Broken, nil
+		return p.broken(err), nil
 	}
-	j, status := p.judge(want, wantErr, got)
-	p.isSweep = status == Changed && o.Diagnose > 0 && o.Examiner.Recognizes(want)
-	if (o.FLIP || o.FLIPMap != "") && j.Problem == "" {
-		want, got := picture.Judged(want, got, j.Layer, j.Packing)
+	m := o.match(p.target, want, wantErr, got)
+	p.file = m.File // for the diagnosis
+	p.isSweep = m.status == Changed && o.Diagnose > 0 && o.Examiner.Recognizes(m.want)
+	if m.Pass && m.Pixels == 0 && !p.sameFolder && store.SameFile(p.file, p.actual) {
+		m.Warnings = append(m.Warnings, "the golden and the picture are one file, so this test cannot fail")
+	}
+	if (o.FLIP || o.FLIPMap != "") && m.Problem == "" {
+		want, got := picture.Judged(m.want, got, m.Layer, m.Packing)
 		mean, errorMap, err := metric.FLIP(want, got, p.rules.Ignore...)
 		if err == nil && o.FLIPMap != "" {
 			err = golden.Save(o.FLIPMap, errorMap)
 		}
 		if err != nil {
-			return p.unscored(err.Error()), Broken, nil
+			return p.broken(err), nil
 		}
-		j.FLIP = &mean
+		m.FLIP = &mean
 	}
-	if status != Changed || o.Update {
-		return j, status, nil
+	if m.status != Changed || o.Update {
+		return m, nil
 	}
-	return j, status, diagnose.AnyPicture(want, got, j.Verdict, p.rules.Ignore...)
+	return m, diagnose.AnyPicture(m.want, got, m.Verdict, p.rules.Ignore...)
 }

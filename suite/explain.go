@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"slices"
 
@@ -32,22 +33,47 @@ func worstChanged(cases []CaseResult) (order []int) {
 	return order
 }
 
+// worstSweeps returns as many of some changed sweeps as are to be searched, and tells the others why they are not.
+func (o *Options) worstSweeps(cases []CaseResult, sweeps []int) (order []int) {
+	var beyond []int
+	for _, i := range sweeps {
+		switch {
+		case !cases[i].isScored():
+			cases[i].NotSearched = "it cannot be compared with its golden pixel by pixel"
+		case len(order) < o.Diagnose:
+			order = append(order, i)
+		default:
+			beyond = append(beyond, i)
+		}
+	}
+	for _, i := range beyond {
+		cases[i].NotSearched = fmt.Sprintf("only the worst %d of the %d changed sweeps are; --diagnose %[2]d searches all",
+			len(order), len(order)+len(beyond))
+	}
+	return order
+}
+
+// isScored is false for a picture of the wrong size, which is all the cause that it needs.
+func (c CaseResult) isScored() bool {
+	return slices.ContainsFunc(c.Judgements, func(j Judgement) bool { return !j.Pass && j.Problem == "" })
+}
+
 // explainCases diagnoses the worst sweeps among the entries' results.
 func (o *Options) explainCases(ctx context.Context, entries []entry, cases []CaseResult) error {
-	var order []int
+	var sweeps []int
 	examiners := map[int]*diagnose.Examiner{}
 	for _, i := range worstChanged(cases) {
-		if len(order) >= o.Diagnose {
-			break
-		}
 		intended, err := scene.Load(entries[i].file) // an override is what is to be found
 		if err != nil {
 			continue // only the overrides make it a case
 		}
 		if examiner, err := diagnose.NewExaminer(intended); err == nil { // it is a plain sweep
-			order, examiners[i] = append(order, i), examiner
+			sweeps, examiners[i] = append(sweeps, i), examiner
+		} else if intended.IsSweep() {
+			cases[i].NotSearched = err.Error()
 		}
 	}
+	order := o.worstSweeps(cases, sweeps)
 	return explainEach(ctx, cases, order, func(i int) (*diagnose.Diagnosis, error) {
 		defer delete(examiners, i) // with all that it has baked
 		return o.explainCase(ctx, examiners[i], entries[i], cases[i].Judgements[0])
@@ -103,11 +129,11 @@ func (o *Options) explainPairs(ctx context.Context, pairs []pair, cases []CaseRe
 	for _, i := range worstChanged(cases) {
 		if pairs[i].isSweep {
 			plain = append(plain, i)
-		} else if o.FindSweeps {
+		} else if o.FindSweeps && cases[i].isScored() {
 			framed = append(framed, i)
 		}
 	}
-	order := append(plain, framed...)
+	order := append(o.worstSweeps(cases, plain), framed...)
 	return explainEach(ctx, cases, order[:max(0, min(o.Diagnose, len(order)))], func(i int) (*diagnose.Diagnosis, error) {
 		want, got, wantErr, gotErr := pairs[i].load()
 		if err := cmp.Or(wantErr, gotErr); err != nil {

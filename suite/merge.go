@@ -49,8 +49,16 @@ func Merge(paths ...string) (Result, error) {
 		return Result{}, err
 	}
 	merged, owners := Result{Version: resultVersion, Pass: true, Cases: []CaseResult{}}, map[string]*part{}
+	if !slices.ContainsFunc(parts, func(p part) bool { return p.Variant != parts[0].Variant }) {
+		merged.Variant = parts[0].Variant
+	}
 	for i := range parts {
 		p := &parts[i]
+		for _, warning := range p.Warnings {
+			if !slices.Contains(merged.Warnings, warning) {
+				merged.Warnings = append(merged.Warnings, warning)
+			}
+		}
 		if merged.Approve == nil {
 			merged.Approve = p.Approve
 		}
@@ -140,6 +148,10 @@ func checkShards(parts []part) error {
 		}
 		if i > 0 && shard.Count != count {
 			return fmt.Errorf("%s is %s, but %s is %s", p.path, p.share(), parts[0].path, parts[0].share())
+		}
+		if shard.Count > 0 && p.Variant != parts[0].Variant {
+			return fmt.Errorf("%s is a shard of the variant %q, but %s is one of %q",
+				p.path, p.Variant, parts[0].path, parts[0].Variant)
 		}
 		if other, repeated := seen[shard.Index]; repeated && count > 0 {
 			return fmt.Errorf("shard %s is given twice, as %s and %s", p.Shard, other, p.path)

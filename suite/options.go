@@ -12,6 +12,7 @@ import (
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/scene"
 )
 
@@ -20,8 +21,11 @@ type Options struct {
 	Policy  *golden.Policy // the rules for goldens, but not for references; may be nil
 	Shard   Shard
 	Update  bool   // rewrite the goldens that fail or are missing, and never a reference
-	Prune   bool   // delete the goldens that have no case, or no picture
+	Prune   bool   // delete the goldens that have no case, or no picture, if all else passes
 	Pending string // where failing and new pictures wait for approval; Check's default is beside their goldens
+	// Variant names a platform or a driver. A test is judged against its golden for that if it has one, and
+	// otherwise the common one. An update stores a picture for it only where the common golden fails.
+	Variant string
 	// Artifacts is a directory for the failing pictures that are in no other file. Compare passes over it.
 	Artifacts string
 	// Diagnose is how many changed sweeps are searched for a fault in their shading, the worst first. Each takes
@@ -45,6 +49,11 @@ type Options struct {
 
 // ready checks the options, and fills in those that may be nil.
 func (o *Options) ready() (err error) {
+	variant, err := store.ParseVariant(o.Variant)
+	if err != nil {
+		return err
+	}
+	o.Variant = string(variant)
 	if o.Policy == nil {
 		o.Policy = new(golden.Policy)
 	}
@@ -67,12 +76,29 @@ func (o *Options) ready() (err error) {
 	return nil
 }
 
-// conclude puts cases into a result.
-func (o *Options) conclude(cases []CaseResult) Result {
+// variant is valid once the options are ready.
+func (o *Options) variant() store.Variant { return store.Variant(o.Variant) }
+
+// conclude puts cases into a result. Their pictures wait in pendingDir, unless that is empty.
+func (o *Options) conclude(cases []CaseResult, pendingDir string, warnings []string) Result {
 	cases = append([]CaseResult{}, cases...)
 	slices.SortStableFunc(cases, func(a, b CaseResult) int { return strings.Compare(a.Name, b.Name) })
-	failed := slices.ContainsFunc(cases, func(c CaseResult) bool { return !c.Pass })
-	return Result{Version: resultVersion, Pass: !failed, Shard: o.Shard.String(), Cases: cases, Groups: GroupByCause(cases)}
+	result := Result{Version: resultVersion, Pass: true, Shard: o.Shard.String(), Variant: o.Variant, Cases: cases}
+	var judged, kept, notKept bool
+	for _, c := range cases {
+		result.Pass = result.Pass && c.Pass
+		judged = judged || c.Status != Unused
+		kept = kept || !c.NotKept && (c.Status == New || c.Status == Changed)
+		notKept = notKept || c.NotKept
+	}
+	if pendingDir != "" && (kept || !notKept) {
+		result.Approve = store.Approval(pendingDir, o.variant())
+	}
+	if !judged {
+		warnings = append(warnings, "no test is in shard "+result.Shard+", so it cannot fail")
+	}
+	result.Groups, result.Warnings = GroupByCause(cases), warnings
+	return result
 }
 
 // A Shard is part Index, from 1, of Count. The zero value is the whole.

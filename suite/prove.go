@@ -141,8 +141,7 @@ func (o *Options) judgeAll(ctx context.Context, c scene.Case, targets []target, 
 		if t.against == Golden && t.rules.Level == golden.Exact {
 			t.rules.Limits = golden.Default.Limits()
 		}
-		j, _ := t.on(c, picture).judge(stored[i], nil, picture)
-		judgements = append(judgements, j)
+		judgements = append(judgements, t.on(c, picture).closest(stored[i], nil, picture).Judgement)
 	}
 	return judgements, nil
 }

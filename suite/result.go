@@ -14,12 +14,15 @@ type Result struct {
 	Version int      `json:"version"`
 	Pass    bool     `json:"pass"`
 	Shard   string   `json:"shard,omitempty"`   // I/N, if this is a part of the whole
+	Variant string   `json:"variant,omitempty"` // that it was run under
 	Approve []string `json:"approve,omitempty"` // the words of a command that accepts the cases whose names are put after it
 	// Overridden says that the cases were drawn under a fault or an override.
 	Overridden bool         `json:"overridden,omitempty"`
 	Cases      []CaseResult `json:"cases"`
 	// Groups are the failures by their cause.
 	Groups []Group `json:"groups,omitempty"`
+	// Warnings are what the run as a whole left out, or why it could not have failed.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // A Status is what became of a case.
@@ -51,6 +54,10 @@ type CaseResult struct {
 	Findings []sampler.Finding `json:"findings,omitempty"`
 	// Diagnosis is why it has changed.
 	Diagnosis *diagnose.Diagnosis `json:"diagnosis,omitempty"`
+	// NotSearched says why a changed sweep was not searched for a fault in its shading.
+	NotSearched string `json:"not_searched,omitempty"`
+	// NotKept says that its picture should be pending, and could not be written.
+	NotKept bool `json:"not_kept,omitempty"`
 	// Redrawn is the file in which a report keeps our own rendering of the diagnosis.
 	Redrawn string `json:"redrawn,omitempty"`
 	// Approve takes the place of the result's, where merged results disagree.
@@ -63,6 +70,10 @@ type Judgement struct {
 	Against string `json:"against"`
 	File    string `json:"file"`
 	Updated bool   `json:"updated,omitempty"`
+	// Variant is the one whose golden the file is. It is empty for the common golden.
+	Variant string `json:"variant,omitempty"`
+	// Added says that the file is a further accepted picture, and not the golden itself.
+	Added bool `json:"added,omitempty"`
 	// Tiles and FailingTiles count the regions of a picture that is judged on tiles, kept or not.
 	Tiles        int    `json:"tiles,omitempty"`
 	FailingTiles int    `json:"failing_tiles,omitempty"`

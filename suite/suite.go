@@ -4,6 +4,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,10 @@ const goldenSuffix = store.GoldenMark + ".png"
 type suite struct {
 	dir     string
 	entries []entry
-	unused  []string // the names of goldens that have no case
+	unused  []string          // the names of goldens that have no case
+	links   []string          // that were not entered
+	whole   bool              // it is a directory, and not one case of it
+	spelled map[string]string // the names of the goldens, by store.Compose
 }
 
 // An entry is a case with the pictures that it is judged against.
@@ -41,7 +45,15 @@ type entry struct {
 }
 
 func (s *suite) golden(name string) string {
+	name = cmp.Or(s.spelled[store.Compose(name)], name)
 	return filepath.Join(s.dir, filepath.FromSlash(name)+goldenSuffix)
+}
+
+// pendingDir is where a suite's failing pictures wait.
+func (o *Options) pendingDir(s *suite) string { return cmp.Or(o.Pending, s.dir) }
+
+func (o *Options) slot(s *suite, name string) store.Slot {
+	return store.NewSlot(o.pendingDir(s), name, s.golden(name), o.variant())
 }
 
 // load reads a case file or a directory. Goldens are judged at that level unless the policy says otherwise.
@@ -67,13 +79,14 @@ func (o *Options) load(ctx context.Context, path string, level golden.Level) (*s
 		if err != nil {
 			return nil, err
 		}
-		e.targets = []target{{Golden, s.golden(e.name), rules}}
+		e.targets = []target{goldenTarget(o.slot(s, e.name), rules)}
 		for _, name := range slices.Sorted(maps.Keys(e.scene.References)) {
 			if name == Golden {
 				return nil, fmt.Errorf("%s: a reference may not be named %q", e.file, Golden)
 			}
 			reference := e.scene.References[name]
-			e.targets = append(e.targets, target{name, reference.File, golden.Rules{Limits: reference.Limits}})
+			rules := golden.Rules{Limits: reference.Limits}
+			e.targets = append(e.targets, target{against: name, file: reference.File, rules: rules})
 		}
 		s.entries = append(s.entries, e)
 	}
@@ -91,20 +104,26 @@ func (o *Options) list(ctx context.Context, path string) (s *suite, cases []stri
 	} else if err != nil {
 		return nil, nil, files.Error(path, err)
 	} else if !info.IsDir() {
-		return &suite{dir: filepath.Dir(path)}, []string{filepath.Base(path)}, nil
+		s = &suite{dir: filepath.Dir(path)}
+		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		spelled := strings.TrimSuffix(store.Spelled(s.dir, name+goldenSuffix), goldenSuffix)
+		s.spelled = map[string]string{store.Compose(name): spelled}
+		return s, []string{filepath.Base(path)}, nil
 	}
 	config, _ := os.Stat(o.Policy.Config)
-	found, err := store.List(ctx, path, func(file string) bool {
+	wanted := func(file string) bool {
 		if !isCase(filepath.Base(file)) {
 			return strings.HasSuffix(file, goldenSuffix)
 		}
 		info, err := os.Stat(file)
 		return err != nil || !os.SameFile(info, config)
-	}, o.Artifacts)
-	s = &suite{dir: path}
-	for _, file := range found {
+	}
+	found, err := store.Search{Wanted: wanted, Skip: []string{o.Artifacts}, Variant: o.variant()}.In(ctx, path)
+	s = &suite{dir: path, links: found.Links, whole: true, spelled: map[string]string{}}
+	for _, file := range found.Files {
 		if name, ok := strings.CutSuffix(file, goldenSuffix); ok {
 			s.unused = append(s.unused, name)
+			s.spelled[store.Compose(name)] = name
 		} else {
 			cases = append(cases, file)
 		}
@@ -168,7 +187,7 @@ func (s *suite) only(against string) error {
 	}
 	s.entries = slices.DeleteFunc(s.entries, func(e entry) bool { return len(e.targets) == 0 })
 	if against != Golden {
-		s.unused = nil
+		s.unused, s.whole = nil, false
 	}
 	return nil
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"image"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/suite"
 )
@@ -42,6 +44,16 @@ func addPolicy(cmd *cobra.Command) *golden.Policy {
 	return policy
 }
 
+// addVariant adds the flag that takes the place of the environment's variant.
+func addVariant(cmd *cobra.Command, variant *string) {
+	*variant = os.Getenv(store.VariantVariable)
+	usage := "judge against the goldens of the variant `NAME` where it has any (default $" + store.VariantVariable + ")"
+	cmd.Flags().Func("variant", usage, func(text string) error {
+		*variant = text
+		return nil
+	})
+}
+
 // A gate is what check and compare share.
 type gate struct {
 	suite.Options
@@ -50,6 +62,7 @@ type gate struct {
 
 func addGate(cmd *cobra.Command, pendingUsage, pruneUsage string) *gate {
 	g, flags := &gate{Options: suite.Options{Policy: addPolicy(cmd)}}, cmd.Flags()
+	addVariant(cmd, &g.Variant)
 	flags.BoolVar(&g.Update, "update", false, "rewrite the goldens that fail or are missing")
 	flags.BoolVar(&g.Prune, "prune", false, pruneUsage)
 	flags.StringVar(&g.Pending, "pending", "", pendingUsage)

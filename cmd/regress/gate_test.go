@@ -9,11 +9,13 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/testenv"
 )
@@ -102,5 +104,14 @@ func TestStoppingMidwayLosesNoGolden(t *testing.T) {
 				t.Errorf("a second run did not finish the job: %v\n%s", err, out)
 			}
 		})
+	}
+}
+
+// grey LEVEL FILE... writes plain pictures. A name may spell its bytes as Go does, such as caf\xe9.png.
+func grey(ts *testscript.TestScript, _ bool, args []string) {
+	img := image.NewGray(image.Rect(0, 0, 32, 32))
+	copy(img.Pix, bytes.Repeat([]byte{byte(testenv.Must(strconv.Atoi(args[0])))}, len(img.Pix)))
+	for _, file := range args[1:] {
+		ts.Check(golden.Save(ts.MkAbs(testenv.Must(strconv.Unquote(`"`+file+`"`))), img))
 	}
 }

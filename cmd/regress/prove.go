@@ -20,6 +20,7 @@ func proveCommand() *cobra.Command {
 	}
 	options := suite.Options{Policy: addPolicy(cmd)}
 	cmd.Flags().StringVar(&options.Against, "against", "", againstUsage)
+	addVariant(cmd, &options.Variant)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if level := options.Policy.Level; level != nil && *level == golden.Exact {
 			return errors.New("an exact golden catches any change, so that level proves nothing")

@@ -75,10 +75,25 @@ func Headline(result suite.Result) string {
 	if parts != nil {
 		text += ": " + strings.Join(parts, ", ")
 	}
+	if result.Variant != "" {
+		text += " (variant " + OneLine(result.Variant) + ")"
+	}
 	if result.Shard != "" {
 		text += " (shard " + result.Shard + ")"
 	}
 	return text
+}
+
+// Against names the stored picture of a judgement: a reference, "golden", or such as "added mac golden".
+func Against(j suite.Judgement) string {
+	name := j.Against
+	if j.Variant != "" {
+		name = j.Variant + " " + name
+	}
+	if j.Added {
+		name = "added " + name
+	}
+	return name
 }
 
 // Reason says in one line what became of a case.
@@ -90,10 +105,10 @@ func Reason(c suite.CaseResult) string {
 	switch j := Decisive(c); {
 	case len(c.Judgements) == 0:
 		parts = append(parts, string(c.Status))
-	case j.Against == suite.Golden:
+	case Against(j) == suite.Golden:
 		parts = append(parts, j.Verdict.String())
 	default:
-		parts = append(parts, "against "+j.Against+": "+j.Verdict.String())
+		parts = append(parts, "against "+Against(j)+": "+j.Verdict.String())
 	}
 	return OneLine(strings.Join(parts, "; "))
 }

@@ -130,7 +130,7 @@ func onlyOne(name string, found []Slot) ([]Slot, error) {
 // hasNeighbour reports whether another test of that name has a golden, beside the slot's or nearer the top of
 // their suite. Such a name means that test, pending or not: water must not go on to approve ui/water.
 func (s Slot) hasNeighbour(name string) bool {
-	suffix := strings.TrimPrefix(filepath.Base(s.Golden), path.Base(s.Name))
+	suffix := strings.TrimPrefix(Compose(filepath.Base(s.Golden)), Compose(path.Base(s.Name)))
 	dir, within := filepath.Dir(s.Golden), path.Dir(s.Name)
 	for {
 		for _, spelling := range []string{name, Escape(name)} {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -54,8 +55,32 @@ func escapePart(part string) string {
 	return out.String()
 }
 
+// Compose gives the same text for names that differ only in how Unicode spells their accents.
+func Compose(name string) string { return norm.NFC.String(name) }
+
+// Spelled returns an escaped file, given with slashes below dir, as it is spelt there already in any Unicode form.
+func Spelled(dir, file string) string {
+	key := func(part string) string {
+		plain, _ := url.PathUnescape(part)
+		return Compose(cmp.Or(plain, part))
+	}
+	parts := strings.Split(file, "/")
+	for i, part := range parts {
+		if wanted := key(part); !norm.NFD.IsNormalString(wanted) && !exists(filepath.Join(dir, part)) {
+			entries, _ := os.ReadDir(dir) // what is not there has no other spelling
+			for _, entry := range entries {
+				if key(entry.Name()) == wanted {
+					parts[i] = entry.Name()
+				}
+			}
+		}
+		dir = filepath.Join(dir, parts[i])
+	}
+	return strings.Join(parts, "/")
+}
+
 // Fold gives the same text for names that are one file on macOS or Windows.
-func Fold(name string) string { return cases.Fold().String(norm.NFC.String(name)) }
+func Fold(name string) string { return cases.Fold().String(Compose(name)) }
 
 // TwinError is about two names that Fold to the same.
 func TwinError(name, twin string) error {
@@ -78,16 +103,26 @@ func CheckTwins(dir, file string) error {
 }
 
 // A Pattern matches names. In it * stands for any text, slashes included, and ? for one character.
-type Pattern struct{ expression *regexp.Regexp }
+type Pattern struct {
+	expression *regexp.Regexp
+	ofFile     bool // it ends in .png, which a test's name leaves out
+}
 
-// NewPattern compiles a pattern, in which letter case does not matter.
+// NewPattern compiles a pattern, in which letter case, Unicode forms and a leading ./ do not matter.
 func NewPattern(text string) Pattern {
-	quoted := regexp.QuoteMeta(strings.ToValidUTF8(text, "?"))
-	return Pattern{regexp.MustCompile("^(?is:" + strings.NewReplacer(`\\`, `\\`, `\*`, ".*", `\?`, ".").Replace(quoted) + ")$")}
+	text = Compose(strings.ToValidUTF8(strings.TrimPrefix(text, "./"), "?"))
+	wildcards := strings.NewReplacer(`\\`, `\\`, `\*`, ".*", `\?`, ".")
+	expression := regexp.MustCompile("^(?is:" + wildcards.Replace(regexp.QuoteMeta(text)) + ")$")
+	return Pattern{expression, strings.EqualFold(filepath.Ext(text), ".png")}
 }
 
 // Matches reports whether the pattern matches a name, or what it was before Escape.
 func (p Pattern) Matches(name string) bool {
+	matches := func(name string) bool {
+		name = Compose(name)
+		return p.expression.MatchString(name) ||
+			p.ofFile && !hasPictureExtension(name) && p.expression.MatchString(name+".png")
+	}
 	plain, err := url.PathUnescape(name)
-	return p.expression.MatchString(name) || err == nil && p.expression.MatchString(plain)
+	return matches(name) || err == nil && plain != name && matches(plain)
 }

@@ -2,41 +2,16 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/texture"
 )
-
-// List returns the files in dir and below that are wanted, relative to it and with slashes.
-// It leaves out hidden directories, those to skip, and the ._ files of macOS.
-func List(ctx context.Context, dir string, wanted func(path string) bool, skip ...string) (found []string, err error) {
-	root := filepath.Clean(dir) + string(filepath.Separator) // so that a link to a directory is entered
-	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || path == root:
-			return files.Error(filepath.Clean(path), err)
-		case entry.IsDir():
-			if strings.HasPrefix(entry.Name(), ".") || slices.ContainsFunc(skip, func(other string) bool { return other != "" && samePath(path, other) }) {
-				return fs.SkipDir
-			}
-		case !strings.HasPrefix(entry.Name(), "._") && wanted(path):
-			file, err := filepath.Rel(root, path)
-			found = append(found, filepath.ToSlash(file))
-			return err
-		}
-		return ctx.Err()
-	})
-	return found, err
-}
 
 // Relative returns the way from a directory to a path, with slashes, or the whole path if there is none.
 func Relative(dir, path string) (string, error) {
@@ -51,6 +26,12 @@ func Relative(dir, path string) (string, error) {
 func samePath(a, b string) bool {
 	way, err := Relative(a, b)
 	return err == nil && way == "."
+}
+
+// IsWithin reports whether a path is a directory's own, or below it.
+func IsWithin(dir, path string) bool {
+	way, err := Relative(dir, path)
+	return err == nil && filepath.IsLocal(way)
 }
 
 // Copy replaces one picture's file with another's, atomically.

@@ -86,9 +86,9 @@ func Waiting(ctx context.Context, dir string) (slots []Slot, err error) {
 		extension := path.Ext(file)
 		s := Slot{strings.TrimSuffix(file, pendingSuffix(n.Variant, extension)), n.Golden, pending, n.Variant}
 		// Notes come from CI's artefacts too, so one may not send its picture to just any file.
-		base := path.Base(s.Name)
+		base := Compose(path.Base(s.Name))
 		allowed := []string{base, base + extension, base + GoldenMark + extension}
-		if filepath.Ext(s.Golden) != extension || !slices.Contains(allowed, filepath.Base(s.Golden)) {
+		if filepath.Ext(s.Golden) != extension || !slices.Contains(allowed, Compose(filepath.Base(s.Golden))) {
 			return nil, fmt.Errorf("%s: %q cannot be the golden of %s", pending+noteExtension, s.Golden, s.Name)
 		}
 		slots = append(slots, s)

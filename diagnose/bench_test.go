@@ -18,6 +18,11 @@ func BenchmarkDiagnose(b *testing.B) {
 		if name == "margins" {
 			shot = framed(shot, 1920, 1080, 400, 300)
 		}
+		b.Run(name+"-beside-golden", func(b *testing.B) {
+			for b.Loop() {
+				testenv.Must(testenv.Must(NewExaminer(scene.Default())).DiagnoseChange(b.Context(), realShot("three/terrace/healthy"), shot))
+			}
+		})
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				testenv.Must(testenv.Must(NewExaminer(scene.Default())).Diagnose(b.Context(), shot))

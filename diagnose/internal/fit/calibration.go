@@ -50,11 +50,13 @@ const (
 const (
 	// A move is sifted on some spheres, screened on a few points of all, and then scored on all points.
 	allPoints, fewPoints, fewestPoints = 192, 40, 24
-	siftMargin                         = 0.1 // how much more misfit than its origin a move may have, and still be screened
+	// A move passes the sieve with at most this much more misfit than its origin. A fault must have less.
+	variationMargin, faultMargin = 0.03, -0.005
 
 	beamWidth    = 4     // how many accounts, each with other faults, are improved at a time
 	beamReach    = 0.45  // how far behind the best an account may be, and still be improved
-	faultReach   = 0.2   // the same, to have further faults tried on it
+	simplerReach = 1     // the same, for one that has a fault less than the best
+	faultReach   = 0.2   // how far behind it may be, and have further faults tried on it
 	screenMargin = 0.02  // how much worse than its origin a move may screen, and still be scored in full
 	mostScored   = 10    // how many of an account's moves are scored in full
 	leastGain    = 0.003 // that counts as an improvement

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/regress/regress/pbr"
@@ -81,9 +82,9 @@ func (e *Environment) panorama(p projection) *texture.Texture {
 	})
 }
 
-// biting returns a clamp on the light of the panorama's cube, or 0 if that would change nothing.
-func (e *Environment) biting(clamp float32) float32 {
-	if clamp >= e.peak {
+// biting returns a clamp on the light of the panorama's cube, or 0 if that would change nothing after an earlier one.
+func (e *Environment) biting(clamp, earlier float32) float32 {
+	if clamp >= cmp.Or(earlier, e.peak) {
 		return 0
 	}
 	return clamp

@@ -22,14 +22,11 @@ func (s *search) solveHoles() []hypothesis {
 }
 
 // holesIn describes the pixels in which a channel is black, though the predicted codes have it lit all over the sphere.
-// It leaves out metal that reads sharp light, which may be darker between the points.
+// It leaves out a sharp reflection with dark detail, which may be darker between the points.
 func (m *model) holesIn(predicted []patch, read []float32, readback scene.Readback) string {
 	pixels, spheres := 0, 0
 	v := m.view(readback)
 	for k, codes := range predicted {
-		if read[k] < narrowest && m.sweep.RowMetallic(k/m.sweep.Columns) > 0 {
-			continue
-		}
 		darkest := [3]float32{255, 255, 255}
 		for i, code := range codes {
 			darkest[i%3] = min(darkest[i%3], code)
@@ -37,7 +34,8 @@ func (m *model) holesIn(predicted []patch, read []float32, readback scene.Readba
 		seen, _ := readBack(readback, m.sweep, k, vec.Vec3{})
 		most, margin := 0, float32(holeMargin*v.lit[k].meanDistance(v.codes[k], codes, 1))
 		for channel, black := range asDrawn(readback, m.shot.BlackPixels(seen)) {
-			if black >= leastHole && darkest[channel] >= litCodes+margin {
+			isDetailed := read[k] < m.detail.narrowest && darkest[channel] < mean(codes)/2
+			if black >= leastHole && darkest[channel] >= litCodes+margin && !isDetailed {
 				most = max(most, black)
 			}
 		}

@@ -78,7 +78,7 @@ type chain struct {
 	cube      *pbr.Cube
 	roughness []float32 // of each level
 	like      level     // how each level is stored and bound
-	finest    int       // the size of the sharpest
+	detail    detail
 	levels    [12]pbr.Sampler
 
 	read func(roughness float32) // is told how rough the light of each lookup is, if it is not nil
@@ -88,7 +88,7 @@ func (c *chain) level(k int) pbr.Sampler {
 	if c.levels[k] != nil {
 		return c.levels[k]
 	}
-	blurOf := func(k int) blur { return blur{min(c.cube.Size>>k, c.finest), c.roughness[k]} }
+	blurOf := func(k int) blur { return blur{c.cube.Size >> k, c.roughness[k]} }
 	l := c.like
 	l.blur = blurOf(k)
 	if l.size > 16 { // its seams are too fine to see
@@ -102,11 +102,11 @@ func (c *chain) level(k int) pbr.Sampler {
 			l.roughness = 0
 		case c.cube.CascadeFrom > 0:
 			for later := c.cube.CascadeFrom; later <= k; later++ {
-				s = s.cascaded(blurOf(later - 1))
-				l.size = min(l.size, blurOf(later-1).rounded().size)
+				previous := c.detail.round(blurOf(later - 1))
+				s, l.size = s.cascaded(previous), min(l.size, previous.size)
 			}
 		}
-		return s.level(l)
+		return s.level(l, c.detail)
 	})
 	return c.levels[k]
 }
@@ -139,22 +139,22 @@ func (c *chain) SampleLevel(stack *span.Stack, dst *span.Vec4, direction *span.V
 	}
 }
 
-// lighting returns what lights the sweep in a case, and the chain in it. No level is larger than finest.
-func (e *Environment) lighting(c *scene.Case, finest int) (pbr.Lighting, *chain) {
+// lighting returns what lights the sweep in a case, and the chain in it.
+func (e *Environment) lighting(c *scene.Case, d detail) (pbr.Lighting, *chain) {
 	cube := &c.Engine.Cube
 	key, loss := sourceKey{projection: projection{clamp: c.Environment.Clamp}, upload: cube.Source}, float32(0)
 	if e.hasSun && key.clamp == 0 {
 		key.pointSampled, loss = cube.PointSampled, cube.SunLoss
 	}
 	radianceKey, irradianceKey, harmonicsKey := key, key, key
-	radianceKey.gamma, radianceKey.cubeClamp = cube.GammaMips, e.biting(cube.RadianceClamp)
-	irradianceKey.ambientCube, harmonicsKey.cubeClamp = cube.AmbientCube, e.biting(cube.HarmonicsClamp)
+	radianceKey.gamma, radianceKey.cubeClamp = cube.GammaMips, e.biting(cube.RadianceClamp, key.clamp)
+	irradianceKey.ambientCube, harmonicsKey.cubeClamp = cube.AmbientCube, e.biting(cube.HarmonicsClamp, key.clamp)
 
 	upload := cube.Baked
 	upload.Overflow = 0 // holes are masked, and not drawn
 	radiance := &chain{
 		source: e.sunned(radianceKey, loss), ruler: e.ruler(cube.Levels, c.Samplers.Env),
-		cube: cube, roughness: levelRoughness(cube), finest: finest,
+		cube: cube, roughness: levelRoughness(cube), detail: d,
 		like: level{
 			storing: pbr.Cube{GammaMips: cube.GammaMips, Packing: cube.Packing, Baked: upload},
 			seams:   c.Samplers.Env.Seamless,

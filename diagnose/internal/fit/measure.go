@@ -36,7 +36,7 @@ func (m *model) describer(frame *scene.Case, masked bool) *describer {
 	shade := func(change func(*pbr.Lighting, *chain)) []patch {
 		memory := scratches.Get().(*scratch)
 		defer scratches.Put(memory)
-		lighting, chain := m.env.lighting(&c, largestLevel)
+		lighting, chain := m.env.lighting(&c, m.detail)
 		change(&lighting, chain)
 		m.shade(memory, &c, &lighting, nil, m.used)
 		light := newPatches(m.spheres(), d.development.points*d.taps)
@@ -52,7 +52,7 @@ func (m *model) describer(frame *scene.Case, masked bool) *describer {
 			one := level{blur: blur{largestLevel, d.roughness[i]}}
 			family[i] = shade(func(l *pbr.Lighting, radiance *chain) {
 				l.Engine.Diffuse, l.Engine.Bend = pbr.NoDiffuse, bend
-				l.Radiance = radiance.source.sampler(func(s *source) pbr.Sampler { return s.level(one) })
+				l.Radiance = radiance.source.sampler(func(s *source) pbr.Sampler { return s.level(one, m.detail) })
 			})
 		})
 		d.specular = append(d.specular, family)

@@ -16,19 +16,21 @@ type model struct {
 	env    *Environment
 	sweep  scene.Sweep
 	points int
+	detail detail
 	used   []int // the spheres that are shaded and scored
 	views  memo[scene.Readback, *view]
 	golden *residual // nil if there is none
 }
 
 func newModel(shot *observe.Shot, env *Environment, points int) *model {
-	m := &model{shot: shot, env: env, sweep: env.intended.Sweep, points: points}
+	m := &model{shot: shot, env: env, sweep: env.intended.Sweep, points: points, detail: fullDetail}
 	m.used = m.everySphere()
 	return m
 }
 
-// thinned returns the model with only a few spheres in use, from all rows and many columns.
+// thinned returns the model with rough levels, and with only one sphere of each column in use.
 func (m *model) thinned() *model {
+	m.detail = roughDetail
 	m.used = slices.DeleteFunc(m.used, func(k int) bool {
 		column, row := k%m.sweep.Columns, k/m.sweep.Columns
 		return (column+row)%3 != 0 && k != m.mattest() && k != m.mirrorBall()
@@ -81,11 +83,11 @@ func (m *model) mirrorBall() int {
 // illuminate fills the scratch's light for every sphere. A soft picture
 // blurs its mirrors by about a pixel, as resampling and some anti-aliasing do.
 func (m *model) illuminate(s *scratch, c *scene.Case, soft bool) {
-	finest := largestLevel
+	d := m.detail
 	if soft {
-		finest /= 2
+		d.finest /= 2
 	}
-	lighting, chain := m.env.lighting(c, finest)
+	lighting, chain := m.env.lighting(c, d)
 	m.shade(s, c, &lighting, chain, m.used)
 }
 

@@ -75,7 +75,7 @@ func (m *model) matches(base scene.Case, poses []pose) []match {
 	parallel.With(len(poses), func(memory *scratch, i int) {
 		c := base
 		poses[i].applyTo(&c)
-		lighting, _ := m.env.lighting(&c, largestLevel)
+		lighting, _ := m.env.lighting(&c, roughDetail)
 		m.shade(memory, &c, &lighting, nil, []int{ball})
 		all[i].pose = poses[i]
 		for j, rank := range ranks(memory.light[ball], v.taps) {

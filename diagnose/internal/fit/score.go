@@ -29,6 +29,14 @@ func (a *account) verdict() string {
 	return strings.Join(names, "+")
 }
 
+// isSimplerThan reports whether an account has all of another's faults but one, and no more.
+func (a *account) isSimplerThan(other *account) bool {
+	isOwn := func(fault *choice) bool {
+		return !slices.ContainsFunc(other.faults, func(c *choice) bool { return c.row == fault.row })
+	}
+	return len(a.faults) == len(other.faults)-1 && !slices.ContainsFunc(a.faults, isOwn)
+}
+
 // caseOf returns the base with a hypothesis's choices, and whether that can be drawn.
 func (s *search) caseOf(h hypothesis) (c scene.Case, ok bool) {
 	c = s.base

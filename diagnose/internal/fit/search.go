@@ -78,8 +78,8 @@ func (s *search) screen(hypotheses ...hypothesis) []account {
 	return accounts
 }
 
-// sift returns the moves that are not plainly worse than their origin.
-func (s *search) sift(origin hypothesis, moves []hypothesis) (kept []hypothesis) {
+// sift returns the moves that have no more misfit than their origin plus a margin, or that cost less.
+func (s *search) sift(origin hypothesis, moves []hypothesis, margin float32) (kept []hypothesis) {
 	results := s.remembering(s.sifted, s.sieve, append(moves, origin))
 	before := results[len(moves)]
 	if before == nil {
@@ -87,7 +87,7 @@ func (s *search) sift(origin hypothesis, moves []hypothesis) (kept []hypothesis)
 	}
 	least := slices.MinFunc(before, byCost)
 	isNear := func(a account) bool {
-		return a.cost-a.penalty < least.cost-least.penalty+siftMargin || a.cost < least.cost
+		return a.cost-a.penalty < least.cost-least.penalty+margin || a.cost < least.cost
 	}
 	for i, move := range moves {
 		if slices.ContainsFunc(results[i], isNear) {
@@ -122,7 +122,7 @@ func (s *search) tune(from hypothesis) {
 	origin := s.screen(from)[0]
 	var promising []hypothesis
 	together, changed := from, map[*row]bool{}
-	for _, a := range s.screen(s.sift(from, s.variations(from))...) {
+	for _, a := range s.screen(s.sift(from, s.variations(from), variationMargin)...) {
 		if a.cost > origin.cost+screenMargin || len(promising) == mostScored {
 			break
 		}
@@ -168,7 +168,7 @@ func (s *search) helpful(origin hypothesis, moves []hypothesis) []account {
 	if before == nil {
 		return nil
 	}
-	return slices.DeleteFunc(s.screen(s.sift(origin, moves)...), func(a account) bool {
+	return slices.DeleteFunc(s.screen(s.sift(origin, moves, faultMargin)...), func(a account) bool {
 		return a.cost-a.penalty > before[0].cost-before[0].penalty-leastHelp
 	})
 }
@@ -244,13 +244,15 @@ func (s *search) start(pose hypothesis) {
 	s.started = append(s.started, screened...)
 }
 
-// step improves each leading account once, and reports whether there was any left to improve.
+// step improves each leading account once, and any that does without one of the best one's faults.
+// It reports whether there was any left to improve.
 // Faults are tried on an account when it is new, and again once its conventions have settled.
 func (s *search) step() (busy bool) {
-	for _, l := range slices.Clone(s.best[:min(beamWidth, len(s.best))]) {
+	for rank, l := range slices.Clone(s.best) {
 		behind := l.cost - s.best[0].cost
-		if behind > beamReach {
-			break
+		isLeading := rank < beamWidth && behind <= beamReach
+		if !isLeading && (behind > simplerReach || !l.isSimplerThan(&s.best[0].account)) {
+			continue
 		}
 		isNew := l.faultTurns == 0 && l == s.best[0]
 		hasSettled := l.faultTurns < 2 && l.tuned && behind < faultReach

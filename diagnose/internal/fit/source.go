@@ -57,7 +57,6 @@ func (e *Environment) source(key sourceKey) *source {
 
 // cascaded returns one of its levels as a source, for the next to be filtered from. That has no diffuse light.
 func (s *source) cascaded(b blur) *source {
-	b = b.rounded()
 	return s.cascades.get(b, func() *source {
 		return &source{probe: sync.OnceValue(func() pbr.Probe { return pbr.NewProbe(s.filteredFaces(b)) })}
 	})
@@ -74,16 +73,30 @@ type blur struct {
 // irradianceMap stands for the blur of the cosine-filtered cube.
 var irradianceMap = blur{roughness: -1}
 
-// narrowest is the least roughness that is baked. The core of a narrower lobe is lost in a point's patch.
-const narrowest = 0.18
+// A detail is how finely levels are baked. Baking takes more time than all else.
+type detail struct {
+	finest int // the size of a mirror level
+	// narrowest is the least roughness that is baked. The core of a narrower lobe is lost in a point's patch.
+	// Narrow lobes cost the most, so those up to narrow are blends of the two.
+	narrowest, narrow float32
+	steps             float32 // of roughness in a stop, so that many engines can share a level
+	// texels, over a level's roughness, is how many it needs across. The rougher half all need as many.
+	texels float32
+}
 
-// rounded returns a blur that many engines can share: one within 3% in roughness, and no larger than that needs.
-func (b blur) rounded() blur {
-	roughness := vec.Exp2(vec.Floor(float32(12*vec.Log2(max(b.roughness, narrowest)))+0.5) / 12)
-	if roughness > 0.3 {
-		return blur{min(b.size, 16), roughness}
+var (
+	fullDetail  = detail{finest: largestLevel, narrowest: 0.177, narrow: 0.25, steps: 12, texels: 5}
+	roughDetail = detail{finest: largestLevel, narrowest: 0.28, steps: 6, texels: 2.9}
+)
+
+// round returns the blur that is baked in place of another.
+func (d detail) round(b blur) blur {
+	roughness := vec.Exp2(vec.Floor(float32(d.steps*vec.Log2(max(b.roughness, d.narrowest)))+0.5) / d.steps)
+	size := 1
+	for float32(size) < d.texels/min(roughness, 0.45) {
+		size *= 2
 	}
-	return blur{min(b.size, 32), roughness}
+	return blur{min(b.size, size), roughness}
 }
 
 // A level is one as the GPU has it.
@@ -93,16 +106,19 @@ type level struct {
 	seams   sampler.Seams
 }
 
-func (s *source) level(l level) pbr.Sampler {
-	sharp, soft := l, l
-	sharp.blur, soft.blur = blur{min(l.size, largestLevel), 0}, l.rounded()
-	switch share := l.roughness / narrowest; {
+func (s *source) level(l level, d detail) pbr.Sampler {
+	at := func(b blur) *sampler.Sampler { return s.stored(level{b, l.storing, l.seams}) }
+	mirror := blur{min(l.size, d.finest), 0}
+	switch share := l.roughness / d.narrowest; {
 	case share < 0.3:
-		return s.stored(sharp)
+		return at(mirror)
 	case share < 1: // the lobe's tail grows as roughness to the fourth
-		return blend{s.stored(sharp), s.stored(soft), share * share * share * share}
+		return blend{at(mirror), at(d.round(l.blur)), share * share * share * share}
+	case l.roughness < d.narrow:
+		narrowest, narrow := d.round(blur{l.size, d.narrowest}), d.round(blur{l.size, d.narrow})
+		return blend{at(narrowest), at(narrow), (l.roughness - d.narrowest) / (d.narrow - d.narrowest)}
 	}
-	return s.stored(soft)
+	return at(d.round(l.blur))
 }
 
 func (s *source) filteredFaces(b blur) []*texture.Image {

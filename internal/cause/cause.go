@@ -34,8 +34,8 @@ type Row struct {
 	LonePenalty float32 `toml:"lone_penalty"`
 	// DependsOn lists the engine's conventions that change how the fault looks. It is tried with each of their values.
 	DependsOn []Name `toml:"depends_on"`
-	// Cancels names a cause that nearly undoes this one, so that neither alone is a step towards both.
-	Cancels Name `toml:"cancels"`
+	// TriedWith lists causes that together with this one look like neither, so that one alone is no step towards both.
+	TriedWith []Name `toml:"tried_with"`
 	// Looks is what the fault does to the columns' apparent roughness, if that alone tells it.
 	Looks Look `toml:"looks"`
 	// Hides lists the causes that cannot be told apart from a form of this one, and are not named beside it.

@@ -69,7 +69,7 @@ const (
 )
 
 // typicalEngines each have every fault tried on them at the start.
-var typicalEngines = []string{"standard", "khronos"}
+var typicalEngines = []string{"three-r188", "khronos"}
 
 // dialSteps are the factors by which a tuned value's distance from its rest is multiplied and divided.
 var dialSteps = [...]float32{1.35, 1.1}
@@ -78,8 +78,9 @@ var dialSteps = [...]float32{1.35, 1.1}
 const (
 	// leastCorrelation is far below that of any blurred, clipped or tone-mapped reflection of the right panorama.
 	leastCorrelation = 0.5
-	// leastLikeness is how well an account must correlate with a shot whose mirror ball falls short of that.
-	leastLikeness = 0.85
+	// leastLikeness is how well an account must correlate with a shot whose mirror ball falls short of that,
+	// or which it does not reproduce. Under another panorama, turns and gains still cut the misfit.
+	leastLikeness = 0.88
 
 	// A healthy engine that we have no preset for is reproduced to within this many codes, plus
 	// these shares of its brightness and of the steps between its pixels, which resampling and JPEG spoil.

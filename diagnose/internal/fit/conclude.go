@@ -76,7 +76,8 @@ func (s *search) explanation(a account) *Explanation {
 	}
 
 	e := &Explanation{Case: c, Misfit: a.misfit, model: m, soft: s.isSoft(a.hypothesis), locked: slices.Clone(s.locked)}
-	e.Reflects = s.mirrorCorrelation >= leastCorrelation || d.likeness(predicted) >= leastLikeness
+	isAlike := d.likeness(predicted) >= leastLikeness
+	e.Reflects = s.mirrorCorrelation >= leastCorrelation || isAlike
 	m.hold(memory, &d)
 	for k, codes := range predicted {
 		e.Misfits = append(e.Misfits, d.misfit(memory, k))
@@ -98,7 +99,7 @@ func (s *search) explanation(a account) *Explanation {
 		if fault.row == s.holes {
 			finding.Detail = holes
 		}
-		if e.Reproduced || e.Reflects && finding.Without > convincingCut*e.Misfit {
+		if e.Reproduced || isAlike && finding.Without > convincingCut*e.Misfit {
 			e.Findings = append(e.Findings, finding)
 		}
 		e.locked = append(e.locked, fault.keys...)

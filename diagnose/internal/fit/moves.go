@@ -98,8 +98,10 @@ func (s *search) faultMoves(from hypothesis) (moves []hypothesis) {
 	for _, r := range s.faults {
 		added := s.alternatives(from, r)
 		moves = append(moves, added...)
-		if r.Cancels != "" && added != nil {
-			moves = append(moves, s.alternatives(added[0], s.named(r.Cancels))...)
+		for _, other := range r.TriedWith {
+			for _, h := range added {
+				moves = append(moves, s.alternatives(h, s.named(other))...)
+			}
 		}
 	}
 	for _, proposal := range s.solved {

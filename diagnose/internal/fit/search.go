@@ -226,7 +226,7 @@ func (s *search) retry() {
 }
 
 // start tries each engine in a pose, and each fault on the nearest. That one may be far from
-// the shot once it has the fault, so others are tried with it too.
+// the shot once it has the fault, so the golden's is tried too, or else a few typical ones.
 func (s *search) start(pose hypothesis) {
 	screened := s.screen(append(s.alternatives(pose, s.engine), pose)...)
 	nearest := screened[0].hypothesis
@@ -235,10 +235,15 @@ func (s *search) start(pose hypothesis) {
 		return
 	}
 	screened = s.helpful(nearest, slices.Concat(s.faultMoves(nearest), s.dependentMoves(nearest, s.engine)))
+	origins := []hypothesis{pose}
 	if s.golden == nil {
+		origins = nil
 		for _, engine := range s.typicalEngines() {
-			screened = append(screened, s.helpful(nearest.with(engine), s.faultMoves(nearest.with(engine)))...)
+			origins = append(origins, nearest.with(engine))
 		}
+	}
+	for _, origin := range origins {
+		screened = append(screened, s.helpful(origin, s.faultMoves(origin))...)
 	}
 	s.admitBest(screened)
 	s.started = append(s.started, screened...)

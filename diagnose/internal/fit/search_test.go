@@ -47,8 +47,8 @@ func TestEveryRowIsSound(t *testing.T) {
 				t.Errorf("%s depends on %q, which is no convention", r.Name, name)
 			}
 		}
-		for _, name := range append(slices.Clone(r.Hides), r.Cancels) {
-			if name != "" && cause.Named(name).Meaning == "" {
+		for _, name := range slices.Concat(r.Hides, r.TriedWith) {
+			if cause.Named(name).Meaning == "" {
 				t.Errorf("%s refers to %q, which is no cause", r.Name, name)
 			}
 		}

@@ -29,7 +29,8 @@ type form struct {
 
 	// For a form whose value is tuned:
 	field func(*scene.Case) *float32
-	rest  float32 // the value that changes nothing: 1 if it scales the field, and 0 if it is added to it
+	fixed []func(*scene.Case) // the settings after the first
+	rest  float32             // the value that changes nothing: 1 if it scales the field, and 0 if it is added to it
 }
 
 // A choice is a form with its value.
@@ -47,6 +48,7 @@ func newForm(r *row, source cause.Form) *form {
 	if f.isTuned() {
 		key, _, _ := strings.Cut(f.Set[0], "=")
 		f.field = must(config.Float[scene.Case](key))
+		f.fixed = f.bySettings("", f.Set[1:]...).edits
 		if f.Healthy[0] > 0 {
 			f.rest = 1
 		}
@@ -95,8 +97,8 @@ func (f *form) at(amount float32) *choice {
 			*field *= amount
 		}
 	}
-	key := strconv.Itoa(f.row.order) + f.Set[0] + value
-	return &choice{form: f, value: value, amount: amount, edits: []func(*scene.Case){edit}, key: key}
+	key := strconv.Itoa(f.row.order) + strings.Join(f.Set, ",") + value
+	return &choice{form: f, value: value, amount: amount, edits: append(slices.Clip(f.fixed), edit), key: key}
 }
 
 // distance returns how far an amount is from rest: in stops, if it scales.

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ func (s *search) conclude() *Explanation {
 	first := s.explanation(s.best[0].account)
 	if len(first.Findings) == 0 && s.nameByLook(first) {
 		return first
+	}
+	if !first.Reproduced && len(first.Findings) == 0 {
+		return cmp.Or(s.withHoles(), first)
 	}
 	if first.Unexplained == "" || !first.Reproduced {
 		return first
@@ -77,7 +81,7 @@ func (s *search) explanation(a account) *Explanation {
 
 	e := &Explanation{Case: c, Misfit: a.misfit, model: m, soft: s.isSoft(a.hypothesis), locked: slices.Clone(s.locked)}
 	isAlike := d.likeness(predicted) >= leastLikeness
-	e.Reflects = s.mirrorCorrelation >= leastCorrelation || isAlike
+	e.Reflects = s.golden != nil || s.mirrorCorrelation >= leastCorrelation || isAlike
 	m.hold(memory, &d)
 	for k, codes := range predicted {
 		e.Misfits = append(e.Misfits, d.misfit(memory, k))
@@ -91,6 +95,7 @@ func (s *search) explanation(a account) *Explanation {
 		e.Moved = strings.Join(config.Diff(&s.base, &c), ", ")
 	}
 
+	mayBeRight := s.golden != nil || isAlike && e.Unexplained == ""
 	for _, fault := range a.faults {
 		if fault.row == s.holes && holes == "" {
 			continue // what is black is dark in the account too
@@ -99,11 +104,12 @@ func (s *search) explanation(a account) *Explanation {
 		if fault.row == s.holes {
 			finding.Detail = holes
 		}
-		if e.Reproduced || isAlike && finding.Without > convincingCut*e.Misfit {
+		if e.Reproduced || mayBeRight && finding.Without > convincingCut*e.Misfit {
 			e.Findings = append(e.Findings, finding)
 		}
 		e.locked = append(e.locked, fault.keys...)
 	}
+	e.IsClose = e.IsClose && len(e.Findings) == len(a.faults)
 	return e
 }
 

@@ -21,6 +21,19 @@ func (s *search) solveHoles() []hypothesis {
 	return nil
 }
 
+// withHoles returns the best account that has holes, if that reproduces what is left of the shot.
+// Where most spheres are black, one that draws them so costs less, however it fails on the rest.
+func (s *search) withHoles() *Explanation {
+	for _, l := range s.best {
+		if len(l.faults) == 1 && l.faults[0].row == s.holes {
+			if e := s.explanation(l.account); e.Reproduced && len(e.Findings) == 1 {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
 // holesIn describes the pixels in which a channel is black, though the predicted codes have it lit all over the sphere.
 // It leaves out a sharp reflection with dark detail, which may be darker between the points.
 func (m *model) holesIn(predicted []patch, read []float32, readback scene.Readback) string {

@@ -83,6 +83,7 @@ func nudges(f *form, present *choice) (near []*choice) {
 		if present.excess() > 0.3 {
 			near = append(near, f.atDistance(distance-float32(0.3*edge)))
 		}
+	case f.fixed != nil: // at a slight value, those settings would come for nothing
 	case present == nil || present.isTuned() && present.excess() <= 1:
 		for _, side := range [...]float32{-1, 1} {
 			if edge := f.edge(side); edge != 0 {

@@ -192,7 +192,7 @@ func (s *search) admitBest(screened []account) {
 
 func (s *search) run(ctx context.Context) {
 	s.sifted, s.screened, s.scored = map[string][]account{}, map[string][]account{}, map[string]bool{}
-	s.admit([]hypothesis{nil})
+	s.admit(append(s.solveHoles(), nil))
 	if likeliestPose := s.solved[0]; likeliestPose != nil {
 		s.start(likeliestPose)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/change"
-	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/scene"
 )
 
@@ -60,12 +59,12 @@ type Box struct {
 // which may be Unknown. One that passed has a fault only if it holds a bug too fine for the verdict.
 func AnyPicture(good, shot image.Image, verdict golden.Verdict, ignore ...image.Rectangle) *Diagnosis {
 	failure := change.Failure{
-		Regions: verdict.FailingAreas(), Ignore: ignore, Layer: verdict.Layer, Packing: verdict.Packing,
+		Regions: verdict.FailingAreas(), Ignore: ignore, Shift: image.Point(verdict.Shift), Scores: verdict.Areas(),
+		Layer: verdict.Layer, Packing: verdict.Packing,
 	}
 	var causes []change.Cause
 	if verdict.Pass {
-		good, shot := picture.Unpacked(good, verdict.Packing), picture.Unpacked(shot, verdict.Packing)
-		causes = change.Subtle(good, shot, ignore)
+		causes = failure.Subtle(good, shot)
 	} else {
 		causes = failure.Explain(good, shot)
 	}

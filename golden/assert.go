@@ -186,7 +186,10 @@ func causesOf(want, got image.Image, v Verdict, rules Rules) (text string) {
 	if want == nil {
 		return ""
 	}
-	failure := change.Failure{Regions: v.FailingAreas(), Ignore: rules.Ignore, Layer: v.Layer, Packing: v.Packing}
+	failure := change.Failure{
+		Regions: v.FailingAreas(), Ignore: rules.Ignore, Shift: image.Point(v.Shift), Scores: v.Areas(),
+		Layer: v.Layer, Packing: v.Packing,
+	}
 	for _, c := range failure.Explain(want, got) {
 		text += "\ncause: " + string(c.Name)
 		if c.Detail != "" {

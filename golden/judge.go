@@ -1,9 +1,11 @@
 package golden
 
 import (
-	"errors"
 	"image"
+	"slices"
 
+	"github.com/regress/regress/internal/change"
+	"github.com/regress/regress/internal/crop"
 	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/metric"
 	"github.com/regress/regress/texture"
@@ -31,7 +33,8 @@ func (r Rules) filled(img image.Image) (Rules, error) {
 	return r, err
 }
 
-// Judge compares got with want. A different size is a failing verdict, not an error.
+// Judge compares got with want. A different size is a failing verdict, not an error,
+// with the scores of the area that the two share from their top left corners.
 // Two OpenEXR files from [Load] are compared in every layer, and a layer that only one has fails too.
 func Judge(want, got image.Image, rules Rules) (Verdict, error) { return judgeLayers(want, got, rules) }
 
@@ -40,32 +43,103 @@ func judgeLayer(want, got image.Image, rules Rules) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	scores, err := metric.Compare(want, got, rules.Grid, rules.Ignore...)
-	if mismatch, ok := errors.AsType[*metric.SizeError](err); ok {
-		return Fail(mismatch.Error(), rules.Limits), nil
-	} else if err != nil {
-		return Verdict{}, err
+	if want.Bounds().Size() != got.Bounds().Size() {
+		return judgeShared(want, got, rules)
+	}
+	v, _, err := judgeAligned(want, got, rules)
+	return v, err
+}
+
+// A trial is a pair as it is scored.
+type trial struct {
+	want, got image.Image
+	ignore    []image.Rectangle
+}
+
+// judgeAligned judges a pair of one size. If that fails, it tries the shift that the rules forgive.
+func judgeAligned(want, got image.Image, rules Rules) (Verdict, trial, error) {
+	asItIs := trial{want, got, rules.Ignore}
+	v, scores, err := asItIs.judge(rules)
+	if err != nil {
+		return Verdict{}, trial{}, err
+	}
+	v.Warnings = warnings(want, got, rules, scores)
+	if v.Pass || rules.MaxShift == 0 {
+		return v, asItIs, nil
+	}
+	shift := change.Offset(want, got, rules.MaxShift, rules.Ignore)
+	if shift == (image.Point{}) {
+		return v, asItIs, nil
+	}
+	moved, empty := crop.Unshift(got, shift)
+	aligned := trial{want, moved, slices.Concat(rules.Ignore, empty)}
+	after, _, err := aligned.judge(rules)
+	if err != nil || !after.Pass && after.SSIM <= v.SSIM {
+		return v, asItIs, err
+	}
+	after.Shift, after.Warnings = Shift(shift), v.Warnings
+	return after, aligned, nil
+}
+
+func (t trial) judge(rules Rules) (Verdict, metric.Scores, error) {
+	scores, err := metric.Compare(t.want, t.got, rules.Grid, t.ignore...)
+	if err != nil {
+		return Verdict{}, scores, err
 	}
 	v := Verdict{Score: scores.Score, Limits: rules.Limits, Regions: make([]Region, len(scores.Regions))}
 	for i, score := range scores.Regions {
 		blamed := score
 		blamed.Mean = min(score.Mean, scores.Mean)
 		r, margin := rules.Grid.Region(i), rules.margin(blamed)
-		v.Regions[i], v.Margin = Region{r.Min.X, r.Min.Y, r.Dx(), r.Dy(), margin <= 1, margin, score}, max(v.Margin, margin)
+		v.Regions[i] = Region{r.Min.X, r.Min.Y, r.Dx(), r.Dy(), margin <= 1, margin, score}
+		v.Margin = max(v.Margin, margin)
 	}
-	v.Pass, v.Warnings = v.Margin <= 1, warnings(want, got, rules, scores)
-	return v, nil
+	v.Pass, v.LowestSSIM = v.Margin <= 1, v.lowestSSIM()
+	return v, scores, nil
+}
+
+// shared cuts two pictures to the area that both have, which may be none, and lays tiles over it.
+func shared(want, got image.Image, rules Rules) (trial, Rules, bool) {
+	area := image.Rectangle{Max: want.Bounds().Size()}.Intersect(image.Rectangle{Max: got.Bounds().Size()})
+	if area.Empty() {
+		return trial{}, rules, false
+	}
+	rules.Grid = metric.Tiles(area.Size(), TileSize)
+	return trial{crop.To(want, area), crop.To(got, area), rules.Ignore}, rules, true
+}
+
+func judgeShared(want, got image.Image, rules Rules) (Verdict, error) {
+	mismatch := &metric.SizeError{Want: want.Bounds().Size(), Got: got.Bounds().Size()}
+	v := Fail(mismatch.Error(), rules.Limits)
+	t, rules, overlap := shared(want, got, rules)
+	if !overlap {
+		return v, nil
+	}
+	inside, _, err := t.judge(rules)
+	v.Score, v.LowestSSIM, v.Regions = inside.Score, inside.LowestSSIM, inside.Regions
+	return v, err
 }
 
 // ErrorMap returns what Judge sees at each pixel, as a share of the limits: black
 // where the pictures agree or are ignored, 128 at a limit, and white at twice that.
 // Of several layers it shows the main one.
+// For pictures of two sizes it covers the area that they share, and after a forgiven shift it lies over want.
 func ErrorMap(want, got image.Image, rules Rules) (*image.Gray, error) {
 	rules, err := rules.filled(got)
 	if err != nil {
 		return nil, err
 	}
 	want, got = picture.Unpacked(want, rules.Packing), picture.Unpacked(got, rules.Packing)
+	t := trial{want, got, rules.Ignore}
+	if want.Bounds().Size() != got.Bounds().Size() {
+		if cut, tiled, overlap := shared(want, got, rules); overlap {
+			t, rules = cut, tiled
+		}
+	} else if rules.MaxShift > 0 {
+		if _, t, err = judgeAligned(want, got, rules); err != nil {
+			return nil, err
+		}
+	}
 	shade := func(s metric.Score) uint8 { return uint8(min(128*rules.margin(s), 255)) }
-	return metric.Map(want, got, rules.Grid, shade, rules.Ignore...)
+	return metric.Map(t.want, t.got, rules.Grid, shade, t.ignore...)
 }

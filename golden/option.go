@@ -35,9 +35,17 @@ func At(level Level) Option { return Within(Limits{Level: level}) }
 // Within judges by limits.
 func Within(limits Limits) Option {
 	return func(s *settings) {
-		s.policy.Level, s.policy.MinSSIM, s.policy.MaxColor, s.policy.MaxMean = &limits.Level, limits.MinSSIM, limits.MaxColor, limits.MaxMean
+		p := &s.policy
+		p.Level, p.MinSSIM, p.MaxColor, p.MaxMean = &limits.Level, limits.MinSSIM, limits.MaxColor, limits.MaxMean
+		p.MaxShape, p.MaxInk, p.MaxDetail = limits.MaxShape, limits.MaxInk, limits.MaxDetail
+		if limits.MaxShift != 0 {
+			p.MaxShift = limits.MaxShift
+		}
 	}
 }
+
+// ForgivingShift forgives a move of the whole picture by up to so many pixels, in x and in y.
+func ForgivingShift(pixels int) Option { return func(s *settings) { s.policy.MaxShift = pixels } }
 
 // Ignoring leaves out parts of the picture, measured from its top left corner.
 func Ignoring(parts ...image.Rectangle) Option {

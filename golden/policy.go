@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -34,7 +33,11 @@ type Policy struct {
 	Level *Level
 	// MinSSIM, MaxColor and MaxMean replace the file's, unless they are 0.
 	MinSSIM, MaxColor, MaxMean float64
-	Ignore                     []image.Rectangle // as well as the file's
+	// So do these.
+	MaxShape, MaxInk, MaxDetail float64
+	MaxShift                    int
+
+	Ignore []image.Rectangle // as well as the file's
 	// Packing replaces the file's, unless it is nil.
 	Packing *texture.Packing
 
@@ -101,7 +104,10 @@ func (p *Policy) hint() string {
 
 // over lays the policy's own settings over rules.
 func (p *Policy) over(rules Rules) (Rules, error) {
-	own := section{Limits: Limits{MinSSIM: p.MinSSIM, MaxColor: p.MaxColor, MaxMean: p.MaxMean}, hasLevel: p.Level != nil}
+	own := section{hasLevel: p.Level != nil, Limits: Limits{
+		MinSSIM: p.MinSSIM, MaxColor: p.MaxColor, MaxMean: p.MaxMean,
+		MaxShape: p.MaxShape, MaxInk: p.MaxInk, MaxDetail: p.MaxDetail, MaxShift: p.MaxShift,
+	}}
 	if own.hasLevel {
 		own.Level = *p.Level
 	}
@@ -163,8 +169,6 @@ func newSection(pattern string) section {
 	return section{pattern: store.NewPattern(pattern), text: pattern, matched: new(atomic.Bool)}
 }
 
-func (s section) hasNumbers() bool { return s.MinSSIM != 0 || s.MaxColor != 0 || s.MaxMean != 0 }
-
 func (s section) check() error {
 	if s.Level == Exact && s.hasNumbers() {
 		return errors.New("the level exact allows no difference, so it takes no other limit")
@@ -174,10 +178,11 @@ func (s section) check() error {
 
 func (s section) layOver(rules *Rules) {
 	if s.hasLevel || s.hasNumbers() && rules.Level == Exact {
-		rules.Limits = Limits{Level: s.Level}
+		rules.Limits = Limits{Level: s.Level, MaxShift: rules.MaxShift}
 	}
-	rules.MinSSIM, rules.MaxColor = cmp.Or(s.MinSSIM, rules.MinSSIM), cmp.Or(s.MaxColor, rules.MaxColor)
-	rules.MaxMean = cmp.Or(s.MaxMean, rules.MaxMean)
+	own := s.Limits
+	own.Level = rules.Level
+	rules.Limits = own.or(rules.Limits)
 	if s.hasPacking {
 		rules.Packing = s.Packing
 	}

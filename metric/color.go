@@ -28,7 +28,10 @@ type field[T any] struct {
 func (f field[T]) at(x, y int) *T { return &f.values[y/cellSize*f.stride+x/cellSize] }
 
 type (
-	cellField  struct{ field[kernel.Cell] }
+	cellField struct {
+		field[kernel.Cell]
+		peaks field[kernel.Peak]
+	}
 	colorField struct{ field[float32] } // the colour error
 )
 
@@ -37,14 +40,26 @@ func newField[T any](picture image.Point) field[T] {
 	return field[T]{make([]T, rows*stride), columns, rows, stride}
 }
 
-func newCellField(picture image.Point) cellField   { return cellField{newField[kernel.Cell](picture)} }
+func newCellField(picture image.Point) cellField {
+	return cellField{newField[kernel.Cell](picture), newField[kernel.Peak](picture)}
+}
+
 func newColorField(picture image.Point) colorField { return colorField{newField[float32](picture)} }
 
 // add sums a tile. Cells that the picture's edge cuts are filled by its mirror image.
 func (f cellField) add(t *tile, r image.Rectangle, scratch *kernel.Columns) {
-	for y := range blocks(r.Dy(), cellSize) * cellSize {
-		cells, top := f.values[(r.Min.Y+y)/cellSize*f.stride+r.Min.X/cellSize:], y+ssimRadius-2
-		scratch.AddDifferences((*[kernel.StripCells]kernel.Cell)(cells), (*[5]kernel.PixelRow)(t[0][top:]), (*[5]kernel.PixelRow)(t[1][top:]))
+	for row := range blocks(r.Dy(), cellSize) {
+		first := (r.Min.Y/cellSize+row)*f.stride + r.Min.X/cellSize
+		cells := (*[kernel.StripCells]kernel.Cell)(f.values[first:])
+		var peaks kernel.Peaks
+		for y := range cellSize {
+			top := row*cellSize + y + ssimRadius - 2
+			scratch.AddDifferences(cells, (*[5]kernel.PixelRow)(t[0][top:]), (*[5]kernel.PixelRow)(t[1][top:]))
+			scratch.RaisePeaks(&peaks, y)
+		}
+		for cell := range blocks(r.Dx(), cellSize) {
+			f.peaks.values[first+cell] = peaks.Highest(cell)
+		}
 	}
 }
 

@@ -42,15 +42,22 @@ func divides(edges []int, length int) bool {
 	return len(edges) > 1 && edges[0] == 0 && edges[len(edges)-1] == length
 }
 
+// interval returns which of the intervals between some edges holds a position.
+func interval(edges []int, position int) int {
+	beyond, _ := slices.BinarySearch(edges, position+1)
+	return beyond - 1
+}
+
+// holding returns the index of the region that holds a pixel.
+func (g Grid) holding(pixel image.Point) int {
+	return interval(g.Y, pixel.Y)*g.Columns() + interval(g.X, pixel.X)
+}
+
 // cut returns the part of an area that lies in each region, with the region's index.
 func (g Grid) cut(area image.Rectangle) iter.Seq2[int, image.Rectangle] {
-	holding := func(edges []int, position int) int {
-		beyond, _ := slices.BinarySearch(edges, position+1)
-		return beyond - 1
-	}
 	return func(yield func(int, image.Rectangle) bool) {
-		first, last := holding(g.X, area.Min.X), holding(g.X, area.Max.X-1)
-		for row := holding(g.Y, area.Min.Y); g.Y[row] < area.Max.Y; row++ {
+		first, last := interval(g.X, area.Min.X), interval(g.X, area.Max.X-1)
+		for row := interval(g.Y, area.Min.Y); g.Y[row] < area.Max.Y; row++ {
 			for i := row*g.Columns() + first; i <= row*g.Columns()+last; i++ {
 				if part := g.Region(i).Intersect(area); !part.Empty() && !yield(i, part) {
 					return

@@ -24,6 +24,14 @@ type Score struct {
 	// Pixels is how many differ at all, at the pictures' full precision. Two that
 	// are both wholly transparent do not.
 	Pixels int `json:"pixels"`
+	// Shape is how far the pictures show different things in the worst 7 x 7 pixels, beyond a small
+	// shift and a small blur. Another digit scores about 1.
+	Shape float64 `json:"shape"`
+	// Ink is the share of their contrast that strokes lost or gained, in the worst 17 x 17 pixels.
+	Ink float64 `json:"ink"`
+	// Detail is the texture that the whole picture gained, or if negative lost, in stops. It is 0 if
+	// the colours changed too. Every region that differs has the picture's.
+	Detail float64 `json:"detail"`
 }
 
 // Scores are those of the whole picture and of each region.
@@ -54,22 +62,27 @@ func Compare(want, got image.Image, grid Grid, ignore ...image.Rectangle) (Score
 	if err != nil {
 		return Scores{}, err
 	}
-	scores, _, err := p.compare(grid)
-	return scores, err
+	c, err := p.compare(grid)
+	return c.Scores, err
 }
 
 // Map draws where Compare finds a difference. Pixels that are the same are black.
 // Shade is given each of the others as a Score: its region's SSIM, and the Color
 // around it and the picture's Mean, but neither above the pixel's own difference.
+// It also has the Shape and Ink around it and the picture's Detail, if it differs by more than dither does.
 // It is called from several goroutines.
 func Map(want, got image.Image, grid Grid, shade func(Score) uint8, ignore ...image.Rectangle) (*image.Gray, error) {
 	p, err := newPair(want, got, ignore)
 	if err != nil {
 		return nil, err
 	}
-	scores, colors, err := p.compare(grid)
+	c, err := p.compare(grid)
 	if err != nil {
 		return nil, err
+	}
+	places := newField[place](p.bounds.Max)
+	for _, one := range c.places {
+		*places.at(one.X, one.Y) = one
 	}
 	heat := image.NewGray(p.bounds)
 	for v := range p.views() {
@@ -87,54 +100,17 @@ func Map(want, got image.Image, grid Grid, shade func(Score) uint8, ignore ...im
 				} else if p.nonFinite(pixel) {
 					own = fullScale
 				}
-				color := float64(min(float32(own), *colors.at(x, y)))
-				heat.Pix[pixel] = shade(Score{scores.Regions[region].SSIM, color, min(color, scores.Mean), 1})
+				color := float64(min(float32(own), *c.colors.at(x, y)))
+				score := Score{SSIM: c.Regions[region].SSIM, Color: color, Mean: min(color, c.Mean), Pixels: 1}
+				if near := places.at(x, y); own > dither {
+					score.Shape, score.Ink, score.Detail = float64(near.shape), float64(near.ink), c.Detail
+				}
+				heat.Pix[pixel] = shade(score)
 			}
 		}
 	})
 	return heat, nil
 }
 
-// fullScale is the largest error, in codes.
-const fullScale = 255
-
-func (p *pair) compare(grid Grid) (Scores, colorField, error) {
-	if size := p.bounds.Max; !divides(grid.X, size.X) || !divides(grid.Y, size.Y) {
-		return Scores{}, colorField{}, fmt.Errorf("the grid does not divide a picture of %d x %d", size.X, size.Y)
-	}
-	scores, colors := Scores{Score: Score{SSIM: 1}, Regions: make([]Score, grid.Len())}, newColorField(p.bounds.Max)
-	if p.identical() {
-		for i := range scores.Regions {
-			scores.Regions[i].SSIM = 1
-		}
-		return scores, colors, nil
-	}
-	for i, count := range p.count(grid) {
-		scores.Regions[i] = Score{SSIM: 1, Pixels: count}
-		scores.Pixels += count
-	}
-	for v := range p.views() {
-		m := v.measure(grid, true)
-		if m.translucent {
-			m.ssim = v.ssim()
-		}
-		scores.SSIM = min(scores.SSIM, m.ssim)
-		for i, ssim := range m.regions {
-			scores.Regions[i].SSIM = min(scores.Regions[i].SSIM, ssim)
-		}
-		colors.raise(m.cells)
-	}
-	for pixel := range p.nonFinites() {
-		*colors.at(pixel%p.bounds.Dx(), pixel/p.bounds.Dx()) = fullScale
-		scores.NonFinite++
-	}
-	for i := range scores.Regions {
-		if region := &scores.Regions[i]; region.Pixels > 0 {
-			worst, sum := colors.over(grid.Region(i))
-			region.Color, region.Mean = worst, sum/float64(area(grid.Region(i)))
-			scores.Color, scores.Mean = max(scores.Color, worst), scores.Mean+sum
-		}
-	}
-	scores.Mean /= float64(area(p.bounds))
-	return scores, colors, nil
-}
+// fullScale is the largest error, and dither is the most that dithering moves a pixel, in codes.
+const fullScale, dither = 255, 2

@@ -49,8 +49,8 @@ func TestScoresOfFlatPictures(t *testing.T) {
 		want Score
 	}{
 		"equal":              {grey, grey, Score{SSIM: 1}},
-		"brighter":           {grey, color.NRGBA{110, 110, 110, 255}, Score{(2*100*110 + 6.5025) / (100*100 + 110*110 + 6.5025), 10, 10, 1600}},
-		"black against none": {color.NRGBA{A: 255}, clear, Score{1, 255, 255, 1600}},
+		"brighter":           {grey, color.NRGBA{110, 110, 110, 255}, Score{SSIM: (2*100*110 + 6.5025) / (100*100 + 110*110 + 6.5025), Color: 10, Mean: 10, Pixels: 1600}},
+		"black against none": {color.NRGBA{A: 255}, clear, Score{SSIM: 1, Color: 255, Mean: 255, Pixels: 1600}},
 		"hidden colour":      {color.NRGBA{B: 1}, clear, Score{SSIM: 0.998}},
 	} {
 		got := compare(flat(c.a), flat(c.b)).Score

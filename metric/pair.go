@@ -15,9 +15,10 @@ import (
 
 // A pair is two pictures of one size, in one format that holds both exactly.
 type pair struct {
-	pix    [2][]byte // rows of RGBA with straight alpha, little-endian
-	depth  depth
-	bounds image.Rectangle // from (0, 0)
+	pix     [2][]byte // rows of RGBA with straight alpha, little-endian
+	depth   depth
+	bounds  image.Rectangle // from (0, 0)
+	ignored []image.Rectangle
 }
 
 // A depth is a format, and the size of its pixels in bytes.
@@ -78,6 +79,7 @@ func (d depth) convert(s texture.Surface) []byte {
 // ignore gives both pictures the same pixels in some areas. They repeat want's
 // nearest pixel outside, since a flat fill would make edges that hide faults beside it.
 func (p *pair) ignore(areas []image.Rectangle) {
+	p.ignored = areas
 	p.pix = [2][]byte{slices.Clone(p.pix[0]), slices.Clone(p.pix[1])}
 	each := func(do func(r image.Rectangle, at image.Point)) {
 		for _, r := range areas {

@@ -139,7 +139,7 @@ func (o *Options) judgeAll(ctx context.Context, c scene.Case, targets []target, 
 	}
 	for i, t := range targets {
 		if t.against == Golden && t.rules.Level == golden.Exact {
-			t.rules.Limits = golden.Default.Limits()
+			t.rules.Limits = golden.Limits{Level: golden.Default, MaxShift: t.rules.MaxShift}
 		}
 		judgements = append(judgements, t.on(c, picture).closest(stored[i], nil, picture).Judgement)
 	}

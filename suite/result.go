@@ -92,6 +92,10 @@ type Area struct {
 // Rules returns the limits and the ignored areas that the judgement was made with.
 func (j Judgement) Rules() golden.Rules {
 	rules := golden.Rules{Limits: j.Limits}
+	if rules.Level == golden.Default && rules.MaxShape == 0 && rules.MaxInk == 0 && rules.MaxDetail == 0 {
+		// It was made without these, perhaps by a release that had none.
+		rules.MaxShape, rules.MaxInk, rules.MaxDetail = golden.Unlimited, golden.Unlimited, golden.Unlimited
+	}
 	for _, a := range j.Ignored {
 		rules.Ignore = append(rules.Ignore, image.Rect(a.X, a.Y, a.X+a.Width, a.Y+a.Height))
 	}

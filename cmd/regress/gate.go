@@ -5,6 +5,7 @@ import (
 	"image"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,21 +21,28 @@ import (
 func addPolicy(cmd *cobra.Command) *golden.Policy {
 	policy, flags := new(golden.Policy), cmd.Flags()
 	flags.StringVar(&policy.Config, "config", "", "take each test's limits from `FILE`, not from the nearest "+golden.ConfigName)
-	flags.Func("level", "judge goldens at this `LEVEL`: exact, default or cross-renderer", func(text string) error {
+	flags.Func("level", "judge goldens at this `LEVEL`: exact, strict, default or cross-renderer", func(text string) error {
 		policy.Level = new(golden.Level)
 		return policy.Level.UnmarshalText([]byte(text))
 	})
-	limit := func(key string, value *float64, of func(golden.Limits) float64) func(string) error {
-		return func(text string) error {
-			var limits golden.Limits
-			err := config.Apply(&limits, config.Setting{Key: []string{key}, Values: []string{text}})
-			*value = of(limits)
+	var given golden.Limits
+	limit := func(name, usage string) {
+		flags.Func(name, usage, func(text string) error {
+			key := strings.ReplaceAll(name, "-", "_")
+			err := config.Apply(&given, config.Setting{Key: []string{key}, Values: []string{text}})
+			policy.MinSSIM, policy.MaxColor, policy.MaxMean = given.MinSSIM, given.MaxColor, given.MaxMean
+			policy.MaxShape, policy.MaxInk, policy.MaxDetail = given.MaxShape, given.MaxInk, given.MaxDetail
+			policy.MaxShift = given.MaxShift
 			return err
-		}
+		})
 	}
-	flags.Func("min-ssim", "the least `SSIM` of any region", limit("min_ssim", &policy.MinSSIM, func(l golden.Limits) float64 { return l.MinSSIM }))
-	flags.Func("max-color", "the most colour error of any region, in `CODES`", limit("max_color", &policy.MaxColor, func(l golden.Limits) float64 { return l.MaxColor }))
-	flags.Func("max-mean", "the most mean colour error of a picture, in `CODES`", limit("max_mean", &policy.MaxMean, func(l golden.Limits) float64 { return l.MaxMean }))
+	limit("min-ssim", "the least `SSIM` of any region")
+	limit("max-color", "the most colour error of any region, in `CODES`")
+	limit("max-mean", "the most mean colour error of a picture, in `CODES`")
+	limit("max-shape", "the most change of shape, a `SCORE` that is about 1 for another digit")
+	limit("max-ink", "the largest `SHARE` of their contrast that strokes may lose or gain")
+	limit("max-detail", "the most texture detail that may be lost or gained, in `STOPS`")
+	limit("max-shift", "forgive a move of the whole picture by up to `N` pixels")
 	flags.Func("ignore", "leave out the rectangle `X,Y,WxH`; repeats", func(text string) error {
 		var r config.Rectangle
 		err := r.UnmarshalText([]byte(text))

@@ -14,6 +14,7 @@ func metricKernels() {
 	function("dissimilarity", "dst, sums *[Strip]float32, means *Moments, n int", dissimilarity)
 	function("columns", "dst *Columns, want, got *[5]PixelRow, n int", columns)
 	function("cells", "dst *[StripCells]Cell, columns *Columns, n int", cells)
+	function("peaks", "dst *Peaks, columns *Columns, rows uint32, n int", peaks)
 	function("differing", "counts *int32, want, got *byte, n int", differing)
 	function("power", "dst, x, y *float32, n int", power)
 }
@@ -200,6 +201,19 @@ func cells() {
 		pairs := addWords(lower, upper)
 		sums := addWords(pairs, permute(pairs, 0x4e))
 		store(dst, lane, addInt(shiftRight(apply(ctx.VPUNPCKLWD, sums, sums), 16), dst.Idx(lane, 4)))
+	})
+}
+
+// peaks counts its lanes in pairs of words.
+func peaks() {
+	dst, src := pointer("dst"), pointer("columns")
+	given := ctx.XMM()
+	ctx.VMOVD(ctx.Load(ctx.Param("rows"), ctx.GP32()), given)
+	rows := broadcast(given)
+	eachVector(func(lane reg.GPVirtual) {
+		blurred := binomial(func(i int) value { return src.Offset(differenceRow+8*(pad+i-1)).Idx(lane, 4) })
+		placed := or(apply(ctx.VPSLLW, unary(ctx.VPABSW, blurred), operand.U8(3)), rows)
+		store(dst, lane, apply(ctx.VPMAXUW, placed, dst.Idx(lane, 4)))
 	})
 }
 

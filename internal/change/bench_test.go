@@ -21,7 +21,8 @@ func BenchmarkExplain(b *testing.B) {
 	for _, one := range slips {
 		b.Run(one.Name, func(b *testing.B) {
 			got := one.Apply(noisy(want))
-			failure := change.Failure{Regions: testenv.Must(golden.Judge(want, got, golden.Rules{})).FailingAreas()}
+			verdict := testenv.Must(golden.Judge(want, got, golden.Rules{}))
+			failure := change.Failure{Regions: verdict.FailingAreas(), Scores: verdict.Areas()}
 			for b.Loop() {
 				failure.Explain(want, got)
 			}

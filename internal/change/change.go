@@ -8,10 +8,11 @@ package change
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/regress/regress/internal/cause"
+	"github.com/regress/regress/internal/crop"
 	pictures "github.com/regress/regress/internal/picture"
-	"github.com/regress/regress/texture"
 )
 
 // A Cause is one thing that was done to a picture.
@@ -43,23 +44,19 @@ func (b Box) String() string { return fmt.Sprintf("%d,%d,%dx%d", b.Min.X, b.Min.
 // Explain returns the cause of the difference between two pictures, which no gate need have judged.
 // It returns nothing if the difference is harmless, and also if no name fits.
 func Explain(golden, shot image.Image) []Cause {
-	causes, _ := explain(golden, shot, Failure{Regions: discoloured(golden, shot)})
-	return causes
+	f := Failure{Scores: measure(golden, shot, nil)}
+	for region, score := range f.Scores {
+		if score.Color > harmlessColour {
+			f.Regions = append(f.Regions, region)
+		}
+	}
+	return f.Subtle(golden, shot)
 }
 
-// Subtle is Explain for a pair that a gate has passed.
-func Subtle(golden, shot image.Image, ignore []image.Rectangle) []Cause {
-	causes, _ := explain(golden, shot, Failure{Ignore: ignore})
+// Subtle is Explain for a pair that a gate has passed. It may return nothing.
+func (f Failure) Subtle(golden, shot image.Image) []Cause {
+	causes, _ := f.explain(pictures.Judged(golden, shot, f.Layer, f.Packing))
 	return causes
-}
-
-// A Failure is what a gate knows about a pair that it has failed.
-type Failure struct {
-	Regions []image.Rectangle // those that fail
-	Ignore  []image.Rectangle
-	// Layer and Packing are those of the verdict.
-	Layer   string
-	Packing texture.Packing
 }
 
 // Explain returns at least one cause. If no name fits that is cause.Unknown, with what was measured.
@@ -68,7 +65,7 @@ func (f Failure) Explain(golden, shot image.Image) []Cause {
 		return []Cause{{Name: cause.Unknown, Evidence: mismatch}}
 	}
 	golden, shot = pictures.Judged(golden, shot, f.Layer, f.Packing)
-	causes, describe := explain(golden, shot, f)
+	causes, describe := f.explain(golden, shot)
 	if causes == nil {
 		causes = []Cause{{Name: cause.Unknown, Evidence: describe()}}
 	}
@@ -81,15 +78,20 @@ func (f Failure) Explain(golden, shot image.Image) []Cause {
 }
 
 // explain returns the causes, or else a function that words what it has measured.
-func explain(golden, shot image.Image, f Failure) (causes []Cause, describe func() string) {
+func (f Failure) explain(golden, shot image.Image) (causes []Cause, describe func() string) {
 	if golden.Bounds().Size() != shot.Bounds().Size() {
 		return []Cause{otherSize(golden, shot)}, nil
 	}
+	if f.Shift != (image.Point{}) {
+		moved, empty := crop.Unshift(shot, f.Shift)
+		shot, f.Ignore = moved, slices.Concat(f.Ignore, empty)
+	}
 	var surveys []*survey
 	if !golden.Bounds().Empty() {
+		found := f.findings(golden, shot)
 		for _, p := range viewsOf(golden, shot, f.Ignore) {
 			s := p.survey()
-			if causes := s.explain(f.Regions); causes != nil {
+			if causes := s.explain(found); causes != nil {
 				return causes, nil
 			}
 			surveys = append(surveys, s)
@@ -98,24 +100,38 @@ func explain(golden, shot image.Image, f Failure) (causes []Cause, describe func
 	return nil, func() string { return describeFirst(surveys) }
 }
 
-func (s *survey) explain(failing []image.Rectangle) []Cause {
-	failed := len(failing) > 0
+func (s *survey) explain(found findings) []Cause {
 	if blank, ok := s.blank(); ok {
 		return []Cause{blank}
 	}
-	slip, slipped := s.wholeSlip(failed)
+	slip, slipped := s.wholeSlip(len(found.failing) > 0)
+	// On a plain page some curve always takes one ink to another, and others nearly do.
+	isLoose := slip.freedom == anyCurve || slip.left > looseCurve
+	if slipped && isLoose && !slip.isMove() && found.isReinked && found.isOnlyRedrawn() {
+		if local, ok := s.localChange(found); ok {
+			return []Cause{local}
+		}
+	}
 	// Resampling blurs, so a move that fits loosely may be no more than a blur.
 	if slipped && !(slip.isMove() && slip.left > looseMove) {
 		return slip.causes()
 	}
-	if detail, ok := s.detailChange(failed && !slipped); ok {
+	if detail, ok := found.detailChange(HarmlessDetail); ok {
 		return []Cause{detail}
 	}
 	if slipped {
 		return slip.causes()
 	}
-	if local, ok := s.localChange(failing); ok {
+	// A slighter change of detail can fail a picture by its colour or at a strict level, but not in just one place.
+	slight, isSlight := found.detailChange(StrictDetail)
+	if isSlight && len(found.failing) > fewRegions && !found.isOnlyRedrawn() {
+		return []Cause{slight}
+	}
+	if local, ok := s.localChange(found); ok {
 		return []Cause{local}
+	}
+	if isSlight && len(found.failing) > 0 {
+		return []Cause{slight}
 	}
 	return nil
 }

@@ -114,7 +114,7 @@ func TestIgnoredAreasAreNotExplained(t *testing.T) {
 	}
 	failure := change.Failure{Regions: []image.Rectangle{scene.Rect}, Ignore: []image.Rectangle{clock}}
 	expect(t, "beside a swap", failure.Explain(scene, withBox(shot, clock)), change.ChannelsSwapped)
-	expect(t, "alone", change.Subtle(scene, withBox(scene, clock), failure.Ignore))
+	expect(t, "alone", change.Failure{Ignore: failure.Ignore}.Subtle(scene, withBox(scene, clock)))
 }
 
 func TestAFailureWithNoNameIsDescribed(t *testing.T) {

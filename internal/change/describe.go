@@ -3,8 +3,6 @@ package change
 import (
 	"fmt"
 	"image"
-
-	"github.com/regress/regress/vec"
 )
 
 // Describe says in a sentence what was measured of the difference between two pictures. It guesses no cause.
@@ -46,9 +44,6 @@ func (s *survey) describe() string {
 		share(drift[0], weight), share(drift[1], weight), share(drift[2], weight))
 	if drift[3] != 0 {
 		text += fmt.Sprintf(", and alpha by %+.1f", share(drift[3], weight))
-	}
-	if d := s.detail(); d.tiles > 0 {
-		text += fmt.Sprintf("; fine detail is %.2f times what it was", vec.Exp2(d.stops))
 	}
 	return text
 }

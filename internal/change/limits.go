@@ -29,6 +29,7 @@ const (
 	tie              = 1e-5
 	settled          = 0.05 // left by an account, after which no move is sought
 	looseMove        = 0.3  // left by a move, after which a blur is looked for
+	looseCurve       = 0.1  // left by a change of colour, after which another ink is looked for
 	hopeless         = 0.9  // left by an account that is not worth more work
 )
 
@@ -62,41 +63,28 @@ const (
 	blankRemnant  = 0.2  // of what the golden showed may be left
 )
 
-// Detail.
+// The limits of the default and the strict level that causes go by too, so that the two agree.
 const (
-	mostTiles       = 400 // that are measured
-	fewestTiles     = 8
-	leastTileChange = 1       // codes
-	leastTexture    = 5       // the median Laplacian, in codes, that dither does not reach
-	powerFloor      = 16      // the Laplacian's mean square in an empty tile,
-	fullPower       = 64 * 64 // and in one with a whole vote
-	mostDrift       = 0.4
-	mostDriftWide   = 0.8 // under a wide blur
-	sameDriverShare = 0.1
-
-	// In stops.
-	wideBlur         = 1.2
-	harmlessTexture  = 0.5 // on one driver
-	driversTexture   = 0.7 // llvmpipe's anisotropic filter is up to 0.52 softer than SwiftShader's
-	harmlessOutlines = 0.9 // turning MSAA off gives 0.58
-	leastUnrest      = 0.25
+	harmlessColour = 2
+	HarmlessShape  = 0.32 // FXAA and a coarse mesh give 0.24, and another digit 0.4 or more
+	HarmlessInk    = 0.21 // a font library's noise gives 0.15, and ink paler by a third 0.28
+	HarmlessDetail = 0.32 // another driver gives up to 0.29, and a mip bias of 1 gives 0.4 or more
+	StrictShape    = 0.16 // a quarter pixel of jitter gives 0.14
+	StrictDetail   = 0.2
 )
 
 // Local changes.
 const (
-	harmlessColour     = 2  // the default gate's limit
-	leastShapeChange   = 24 // codes
-	mostSuspects       = 1000
-	shapeRidge         = 0.1
-	contrastFloor      = 12   // codes
-	harmlessShape      = 0.52 // turning MSAA off gives 0.39, and another digit 0.67 or more
-	harmlessShapeAlone = 0.17 // where only one patch changed, which
-	patchExtent        = 0.1  // covers at most this share of the picture and its edges,
-	patchPixels        = 300  // has at least so many changed pixels,
-	patchDensity       = 0.1  // and is at least so full of them
-	mostFailed         = 0.6  // of the picture, in failing regions
-	mostLocal          = 0.4  // of the picture, in marked cells
-	fewBoxes           = 3    // are believed even amid a driver's noise
-	mostBoxes          = 40
-	outlineRatio       = 2 // between the pictures at a change's rim, for something to have gone or come
+	regionSide = 32 // where no gate has given regions
+	fewRegions = 4
+
+	// A slight change of shape counts where only one patch changed, which
+	patchExtent  = 0.1 // covers at most this share of the picture and its edges,
+	patchPixels  = 300 // has at least so many changed pixels,
+	patchDensity = 0.1 // and is at least so full of them
+	mostFailed   = 0.6 // of the picture, in failing regions
+	mostLocal    = 0.4 // of the picture, in marked cells
+	fewBoxes     = 3   // are believed even amid a driver's noise
+	mostBoxes    = 40
+	outlineRatio = 2 // between the pictures at a change's rim, for something to have gone or come
 )

@@ -2,30 +2,13 @@ package change
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/parallel"
-	"github.com/regress/regress/metric"
 )
-
-// discoloured returns the regions whose colour the default gate would fail.
-func discoloured(golden, shot image.Image) (regions []image.Rectangle) {
-	grid := metric.Tiles(golden.Bounds().Size(), 32)
-	scores, err := metric.Compare(golden, shot, grid)
-	if err != nil {
-		return nil // the pictures are empty, or not of one size
-	}
-	for i, score := range scores.Regions {
-		if score.Color > harmlessColour {
-			regions = append(regions, grid.Region(i))
-		}
-	}
-	return regions
-}
 
 // cellSide is that of the squares in which local changes are sought.
 const cellSide = 8
@@ -60,22 +43,21 @@ func (c *cells) over(r image.Rectangle) (indices []int) {
 }
 
 // localChange finds changes that leave the rest of the picture alone: in the failing regions, and of shape anywhere.
-func (s *survey) localChange(failing []image.Rectangle) (Cause, bool) {
-	p := s.pair
+func (s *survey) localChange(found findings) (Cause, bool) {
+	p, failing := s.pair, found.failing
 	whole, failed := area(p.golden.bounds()), 0
 	for _, r := range failing {
 		failed += area(r)
 	}
-	if share(failed, whole) > mostFailed && len(failing) > 4 {
+	if share(failed, whole) > mostFailed && len(failing) > fewRegions && !found.isOnlyRedrawn() {
 		return Cause{}, false
 	}
 	c := &cells{pair: p, columns: (p.golden.width-1)/cellSide + 1, rows: (p.golden.height-1)/cellSide + 1}
 	c.all = make([]cell, c.columns*c.rows)
 	c.markFailing(failing)
+	c.markFailing(found.redrawn)
 	if s.isOnePatch() {
-		c.markShapes(harmlessShapeAlone)
-	} else {
-		c.markShapes(harmlessShape)
+		c.markFailing(found.disturbed)
 	}
 	marked := 0
 	for i := range c.all {
@@ -113,8 +95,7 @@ func (c *cells) markFailing(failing []image.Rectangle) {
 		}
 	}
 	parallel.For(len(failed), func(k int) {
-		largest, _ := c.largestIn(c.bounds(failed[k]))
-		c.all[failed[k]].largest = uint8(largest)
+		c.all[failed[k]].largest = uint8(c.largestIn(c.bounds(failed[k])))
 	})
 	for _, r := range failing {
 		indices, most := c.over(r), uint8(0)
@@ -127,67 +108,17 @@ func (c *cells) markFailing(failing []image.Rectangle) {
 	}
 }
 
-// largestIn returns the largest difference in an area, and where it is.
-func (p *pair) largestIn(r image.Rectangle) (largest int, at image.Point) {
+// largestIn returns the largest difference in an area.
+func (p *pair) largestIn(r image.Rectangle) (largest int) {
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		golden, shot := p.golden.run(y, r.Min.X, r.Max.X), p.shot.run(y, r.Min.X, r.Max.X)
-		for x := r.Min.X; len(golden) >= 4 && len(shot) >= 4; x, golden, shot = x+1, golden[4:], shot[4:] {
-			a, b := pixelOf(golden), pixelOf(shot)
-			if a == b {
-				continue
-			}
-			if d := distance(a.shown(), b.shown()); d > largest {
-				largest, at = d, image.Pt(x, y)
+		for ; len(golden) >= 4 && len(shot) >= 4; golden, shot = golden[4:], shot[4:] {
+			if a, b := pixelOf(golden), pixelOf(shot); a != b {
+				largest = max(largest, distance(a.shown(), b.shown()))
 			}
 		}
 	}
-	return largest, at
-}
-
-// markShapes marks the cells that show something else. It looks closely only at those that differ most.
-func (c *cells) markShapes(harmless float32) {
-	places := make([]image.Point, len(c.all))
-	parallel.For(c.rows, func(row int) {
-		for i := row * c.columns; i < (row+1)*c.columns; i++ {
-			if r := c.bounds(i); !c.all[i].marked && c.differsBy(r, leastShapeChange) {
-				largest, at := c.largestIn(r)
-				c.all[i].largest, places[i] = uint8(largest), at
-			}
-		}
-	})
-	var suspects []int
-	for i, one := range c.all {
-		if !one.marked && one.largest >= leastShapeChange {
-			suspects = append(suspects, i)
-		}
-	}
-	slices.SortStableFunc(suspects, func(i, j int) int { return cmp.Compare(c.all[j].largest, c.all[i].largest) })
-	suspects = suspects[:min(len(suspects), mostSuspects)]
-	parallel.For(len(suspects), func(k int) {
-		i := suspects[k]
-		c.all[i].marked = c.shape(places[i].X, places[i].Y) > harmless
-	})
-}
-
-// differsBy reports whether any byte in an area differs by about so much. It reads eight bytes at a time.
-func (p *pair) differsBy(r image.Rectangle, codes int) bool {
-	const tops, lows = 0x8080808080808080, 0x0101010101010101
-	limit := uint64(codes/2) * lows
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		golden, shot := p.golden.run(y, r.Min.X, r.Max.X), p.shot.run(y, r.Min.X, r.Max.X)
-		for ; len(golden) >= 8 && len(shot) >= 8; golden, shot = golden[8:], shot[8:] {
-			// Halving frees the top bit of each byte. It stays set through a subtraction that needs no borrow.
-			a, b := binary.LittleEndian.Uint64(golden)>>1&^tops, binary.LittleEndian.Uint64(shot)>>1&^tops
-			up, down := (a|tops)-b, (b|tops)-a
-			if (up&((up|tops)-limit)|down&((down|tops)-limit))&tops != 0 {
-				return true
-			}
-		}
-		if len(golden) > 0 && distance(pixelOf(golden), pixelOf(shot)) >= codes {
-			return true
-		}
-	}
-	return false
+	return largest
 }
 
 // boxes joins marked cells that lie near each other, the largest box first.

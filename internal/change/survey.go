@@ -2,7 +2,6 @@ package change
 
 import (
 	"image"
-	"sync"
 
 	"github.com/regress/regress/internal/parallel"
 )
@@ -24,7 +23,6 @@ type survey struct {
 	extent, edgeExtent float64
 	// The errors of the golden itself, which an account's are measured against.
 	changedError, keptError int
-	detail                  func() detail // measured when it is first asked for
 }
 
 // strata are the flat places and the edges among the pixels that were visited.
@@ -43,7 +41,6 @@ func (p *pair) survey() *survey {
 		}
 	})
 	s := &survey{pair: p, changed: p.draw(changed, changedSamples), kept: p.draw(kept, keptSamples)}
-	s.detail = sync.OnceValue(p.measureDetail)
 	s.extent = share(weightOf(s.changed), weightOf(s.changed)+weightOf(s.kept))
 	changedEdges := len(changed.edges) * changed.stride
 	s.edgeExtent = share(changedEdges, changedEdges+len(kept.edges)*kept.stride)

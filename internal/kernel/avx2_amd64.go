@@ -79,6 +79,9 @@ func columnsAVX2(dst *Columns, want, got *[5]PixelRow, n int)
 func cellsAVX2(dst *[StripCells]Cell, columns *Columns, n int)
 
 //go:noescape
+func peaksAVX2(dst *Peaks, columns *Columns, rows uint32, n int)
+
+//go:noescape
 func differingAVX2(counts *int32, want, got *byte, n int)
 
 //go:noescape

@@ -2050,6 +2050,35 @@ DATA all00080008<>+16(SB)/8, $0x0008000800080008
 DATA all00080008<>+24(SB)/8, $0x0008000800080008
 GLOBL all00080008<>(SB), RODATA|NOPTR, $32
 
+// func peaksAVX2(dst *byte, columns *byte, rows uint32, n int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·peaksAVX2(SB), NOSPLIT, $0-32
+	MOVQ         dst+0(FP), AX
+	MOVQ         columns+8(FP), CX
+	MOVL         rows+16(FP), DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         n+24(FP), DX
+	XORQ         BX, BX
+	SUBQ         $0x01, DX
+	CMOVQLT      BX, DX
+	ANDQ         $-8, DX
+
+vector1:
+	VMOVUPS 4672(CX)(DX*4), Y1
+	VPADDW  Y1, Y1, Y1
+	VPADDW  4664(CX)(DX*4), Y1, Y1
+	VPADDW  4680(CX)(DX*4), Y1, Y1
+	VPABSW  Y1, Y1
+	VPSLLW  $0x03, Y1, Y1
+	VORPS   Y0, Y1, Y1
+	VPMAXUW (AX)(DX*4), Y1, Y1
+	VMOVUPS Y1, (AX)(DX*4)
+	SUBQ    $0x08, DX
+	JGE     vector1
+	VZEROUPPER
+	RET
+
 // func differingAVX2(counts *byte, want *byte, got *byte, n int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·differingAVX2(SB), NOSPLIT, $0-32

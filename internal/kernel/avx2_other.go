@@ -78,6 +78,8 @@ func columnsAVX2(dst *Columns, want, got *[5]PixelRow, n int) { panic("no assemb
 
 func cellsAVX2(dst *[StripCells]Cell, columns *Columns, n int) { panic("no assembly") }
 
+func peaksAVX2(dst *Peaks, columns *Columns, rows uint32, n int) { panic("no assembly") }
+
 func differingAVX2(counts *int32, want, got *byte, n int) { panic("no assembly") }
 
 func powerAVX2(dst, x, y *float32, n int) { panic("no assembly") }

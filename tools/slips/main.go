@@ -4,6 +4,9 @@
 //
 // Each DIR has a labels.json. In a history, with pictures under old and new, every slip is laid over the new
 // picture of each noise pair. In a folder of scenes, each picture is held against its golden. Mistakes are listed.
+//
+// With -gate it measures the verdict itself instead: how often each level passes what is harmless and fails
+// what is not. A DIR may then also hold engines' screenshots, with a healthy.png beside their variants.
 package main
 
 import (
@@ -31,6 +34,8 @@ import (
 var (
 	part = flag.String("part", "", "of a history: tuned, or held-out (a third, by the hash of the file's name)")
 	seed = flag.Uint64("seed", 1, "of the slips' parameters")
+	gate = flag.Bool("gate", false, "measure the levels, and not the causes")
+	all  = flag.Bool("all", false, "with -gate, list every pair's scores")
 	only = flag.String("only", "", "try only what has this text in its title")
 )
 
@@ -41,6 +46,10 @@ type label struct {
 	Golden  string   `json:"golden"`
 	Verdict string   `json:"verdict"`
 	Names   []string `json:"names"`
+	Kind    string   `json:"kind"`
+
+	OtherDriver bool `json:"other_driver"`
+	Passed      bool `json:"passed_at_6fe3614"` // in a history
 }
 
 func main() {
@@ -56,7 +65,9 @@ func main() {
 		}
 		scores := &scores{byHeading: map[string]score{}}
 		parallel.For(len(labels), func(i int) {
-			if l := labels[i]; l.Golden != "" {
+			if l := labels[i]; *gate {
+				scores.levels(dir, l)
+			} else if l.Golden != "" {
 				scores.scene(dir, l)
 			} else if l.Label == "noise" && inPart(l.File) {
 				scores.noisePair(dir, l)
@@ -153,6 +164,14 @@ type scores struct {
 
 // add counts a trial under some headings, and prints it if it went wrong.
 func (s *scores) add(title string, causes []diagnose.Cause, right bool, headings ...string) {
+	wrong := title + ":"
+	for _, c := range causes {
+		wrong += fmt.Sprintf(" %s (%s)", c.Name, c.Detail)
+	}
+	s.count(right, wrong, headings...)
+}
+
+func (s *scores) count(right bool, wrong string, headings ...string) {
 	s.Lock()
 	defer s.Unlock()
 	for _, heading := range headings {
@@ -163,14 +182,9 @@ func (s *scores) add(title string, causes []diagnose.Cause, right bool, headings
 		}
 		s.byHeading[heading] = sum
 	}
-	if right {
-		return
+	if !right {
+		fmt.Println("wrong:", wrong)
 	}
-	fmt.Printf("wrong: %s:", title)
-	for _, c := range causes {
-		fmt.Printf(" %s (%s)", c.Name, c.Detail)
-	}
-	fmt.Println()
 }
 
 func (s *scores) String() (text string) {

@@ -41,8 +41,10 @@ func TestTheDefaultLevelSortsRealScreenshots(t *testing.T) {
 				continue
 			}
 			v := judged(testenv.Must(golden.Load(dir+"healthy.png")), testenv.Must(golden.Load(path)), golden.Default)
-			if count++; faulty && v.Margin < 3 || !faulty && v.Margin > 0.6 {
-				t.Errorf("%s has margin %.2f", path, v.Margin)
+			coarse := max(v.Color/v.Limits.MaxColor, (1-v.LowestSSIM)/(1-v.Limits.MinSSIM))
+			count++
+			if faulty && coarse < 3 || !faulty && (coarse > 0.6 || v.Margin > 0.8) {
+				t.Errorf("%s has margin %.2f, and %.2f by colour and SSIM", path, v.Margin, coarse)
 			}
 		}
 		if count < atLeast {

@@ -48,7 +48,8 @@ async function draw(backEnd) {
 
 await draw('swiftshader');
 await draw('gl');
-const labels = scenes.flatMap((scene) => Object.entries(variants).map(([name, { names }]) => ({
+const labels = scenes.flatMap((scene) => Object.entries(variants).map(([name, { names, backEnd }]) => ({
   file: `${scene}/${name}.png`, golden: `${scene}/golden.png`, verdict: names ? 'fail' : 'pass', names,
+  other_driver: backEnd !== undefined,
 })));
 writeFileSync(join(dir, 'labels.json'), JSON.stringify(labels, null, 1));

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/internal/store"
 )
 
@@ -53,8 +54,8 @@ func init() { store.Passes = filePasses }
 // filePasses judges one file against another, by Rules in JSON. What cannot be judged does not pass.
 func filePasses(rulesJSON []byte, goldenFile, pictureFile string) bool {
 	var rules Rules
-	want, wantErr := Load(goldenFile)
-	got, gotErr := Load(pictureFile)
+	want, wantErr := picture.LoadRegular(goldenFile)
+	got, gotErr := picture.LoadRegular(pictureFile)
 	if wantErr != nil || gotErr != nil || json.Unmarshal(rulesJSON, &rules) != nil {
 		return false
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/change"
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/internal/shell"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/texture"
@@ -142,7 +143,7 @@ type match struct {
 func (a assertion) closest(slot store.Slot) (best match, err error) {
 	for i, file := range slot.Goldens() {
 		m := match{file: file}
-		if m.want, err = Load(file); i == 0 && errors.Is(err, fs.ErrNotExist) {
+		if m.want, err = picture.LoadRegular(file); i == 0 && errors.Is(err, fs.ErrNotExist) {
 			return match{Verdict: Fail("there is no golden yet", a.rules.Limits), file: file}, nil
 		} else if err != nil {
 			return m, err

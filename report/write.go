@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/output"
 	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/suite"
 )
@@ -14,11 +15,15 @@ import (
 // Write puts a report in dir: index.html, which needs no other file, summary.md,
 // and result.json with the pictures that it names, for suite.Merge. A picture
 // that cannot be read is not an error: the page says why it is not there.
+// It writes nothing if a file of one of those names is not from a report.
 func Write(ctx context.Context, dir string, result suite.Result) error {
 	return write(ctx, dir, result, page.Budget{Exact: 24 << 20, Reduced: 40 << 20})
 }
 
 func write(ctx context.Context, dir string, result suite.Result, b page.Budget) error {
+	if err := output.Check(nil, output.Report(dir)...); err != nil {
+		return err
+	}
 	kept, g := result, gallery{dir}
 	kept.Cases, kept.Groups = slices.Clone(result.Cases), suite.GroupByCause(result.Cases)
 	err := files.Stream(filepath.Join(dir, "index.html"), func(w io.Writer) error { return writePage(ctx, w, &kept, g, b) })

@@ -102,7 +102,7 @@ func (o *Options) check(ctx context.Context, e entry) (CaseResult, usage, error)
 	var used usage
 	for _, t := range e.targets {
 		t = t.on(e.scene, picture)
-		want, err := golden.Load(t.file)
+		want, err := loadFound(t.file)
 		m := o.match(t, want, err, picture)
 		if t.against == Golden {
 			used = m.usage(t.slot)

@@ -72,7 +72,7 @@ func ComparePair(ctx context.Context, goldenFile, actualFile string, options Opt
 	if options.Shard.Count > 1 || options.Prune {
 		return Result{}, errors.New("shards and pruning are for two directories, not two pictures")
 	}
-	p := pair{name: pictureName(filepath.Base(goldenFile)), actual: actualFile, hasActual: true}
+	p := pair{name: pictureName(filepath.Base(goldenFile)), actual: actualFile, hasActual: true, named: true}
 	slot := store.NewSlot(options.Pending, p.name, goldenFile, options.variant())
 	if err := options.checkPair(slot.Judged(), actualFile); err != nil {
 		return Result{}, err
@@ -127,10 +127,17 @@ func (t target) broken(err error) match {
 	return match{Judgement: t.unscored(err.Error()), status: Broken}
 }
 
+// loadFound reads a picture that the user did not name. If it is a pipe, nobody may ever write to it.
+func loadFound(path string) (image.Image, error) { return picture.LoadRegular(path) }
+
 func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
+	load := loadFound
+	if p.named {
+		load = golden.Load
+	}
 	var loading sync.WaitGroup
-	loading.Go(func() { want, wantErr = golden.Load(p.file) })
-	got, gotErr = golden.Load(p.actual)
+	loading.Go(func() { want, wantErr = load(p.file) })
+	got, gotErr = load(p.actual)
 	loading.Wait()
 	return want, got, wantErr, gotErr
 }

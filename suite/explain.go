@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/diagnose"
-	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/scene"
 )
@@ -109,7 +109,7 @@ func (o *Options) explainCase(ctx context.Context, examiner *diagnose.Examiner, 
 	}
 	var good image.Image
 	if first.Against == Golden && !first.Pass {
-		good, _ = golden.Load(first.File) // the judgement has said so, if it cannot be read
+		good, _ = loadFound(first.File) // the judgement has said so, if it cannot be read
 	}
 	if good != nil {
 		d, err = examiner.DiagnoseChange(ctx, good, picture)
@@ -127,6 +127,9 @@ func (o *Options) explainCase(ctx context.Context, examiner *diagnose.Examiner, 
 func (o *Options) explainPairs(ctx context.Context, pairs []pair, cases []CaseResult) error {
 	var plain, framed []int
 	for _, i := range worstChanged(cases) {
+		if cmp.Or(files.CheckRegular(pairs[i].file), files.CheckRegular(pairs[i].actual)) != nil {
+			continue // a pipe cannot be read again
+		}
 		if pairs[i].isSweep {
 			plain = append(plain, i)
 		} else if o.FindSweeps && cases[i].isScored() {

@@ -21,6 +21,7 @@ type pair struct {
 	hasGolden, hasActual bool
 	twin                 string // another pair that this one must not be confused with
 	sameFolder           bool   // the run has been warned that its two directories are one
+	named                bool   // the user gave its two files, which may therefore be pipes
 	isSweep              bool   // it has changed, and the sweep fills its golden
 }
 

@@ -117,7 +117,7 @@ func (o *Options) try(ctx context.Context, e entry, trials []Trial) error {
 // healthy returns a case's stored pictures, once it has passed against them.
 func (o *Options) healthy(ctx context.Context, e entry) (stored []image.Image, err error) {
 	for _, t := range e.targets {
-		want, err := golden.Load(t.file)
+		want, err := loadFound(t.file)
 		if err != nil {
 			return nil, err
 		}

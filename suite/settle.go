@@ -33,7 +33,7 @@ func (t target) closest(want image.Image, err error, got image.Image) match {
 	for _, file := range t.slot.Goldens()[1:] {
 		var next match
 		t.file = file
-		next.want, err = golden.Load(file)
+		next.want, err = loadFound(file)
 		next.Judgement, next.status = t.judge(next.want, err, got)
 		next.Added = true
 		if next.status == Passed || next.status == Broken {
@@ -52,7 +52,7 @@ func (o *Options) match(t target, want image.Image, err error, got image.Image) 
 	mayDelete := o.Update && m.status == Changed || o.Prune && m.status == Passed
 	if mayDelete && t.slot.HasOwn() {
 		common := goldenTarget(t.slot.Common(), t.rules)
-		want, err := golden.Load(common.file)
+		want, err := loadFound(common.file)
 		if other := common.closest(want, err, got); other.Pass {
 			m.common = &other.Judgement
 		}

@@ -72,6 +72,9 @@ func (o *Options) load(ctx context.Context, path string, level golden.Level) (*s
 			return nil, files.Error(s.dir, store.TwinError(file, twin))
 		}
 		owners[store.Fold(e.name)] = file
+		if err := files.CheckRegular(e.file); err != nil && e.file != filepath.Clean(path) {
+			return nil, err
+		}
 		if e.scene, err = scene.Load(e.file, o.Overrides...); err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/output"
 	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/report"
@@ -31,15 +32,19 @@ func bakeCommand() *cobra.Command {
 		Args:    takes(1, 1),
 	}
 	flags := cmd.Flags()
-	output := flags.StringP("output", "o", "", "write the cube to `FILE`: .ktx2 or .dds")
+	cube := flags.StringP("output", "o", "", "write the cube to `FILE`: .ktx2 or .dds")
 	engine := flags.String("engine", pbr.Engines()[0].Name, "follow the conventions of the engine `NAME`")
 	size := flags.Int("face-size", 0, "make level 0 `N` texels a side (default: the engine's)")
 	sh := flags.String("sh", "", "write the harmonics and each level's roughness to the JSON `FILE`")
 	dfg := flags.String("dfg", "", "write the engine's DFG table to `FILE`")
 	assignments := flags.StringArray("set", nil, "set a key of [ibl], as ibl.`KEY=VALUE`; repeats")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !texture.HoldsAll(*output, &texture.Texture{Faces: texture.CubeFaces}) {
+		if !texture.HoldsAll(*cube, &texture.Texture{Faces: texture.CubeFaces}) {
 			return errors.New("name the cube to write with -o FILE.ktx2 or -o FILE.dds")
+		}
+		harmonics := output.File{Path: *sh, Kind: output.Harmonics}
+		if err := claim(args, pictureAt(*cube), pictureAt(*dfg), harmonics); err != nil {
+			return err
 		}
 		c, err := bakeCase(args[0], *engine, *size, *assignments)
 		if err != nil {
@@ -51,9 +56,9 @@ func bakeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result := bakeResult{*output, assets.Roughness, c.Engine.Bake.Expression(c.Engine.Cube), assets.Harmonics}
+		result := bakeResult{*cube, assets.Roughness, c.Engine.Bake.Expression(c.Engine.Cube), assets.Harmonics}
 		assets.Cube.Format.Packing = texture.Unpacked // no container has a label for it
-		if err = texture.Save(*output, assets.Cube); err == nil && *dfg != "" {
+		if err = texture.Save(*cube, assets.Cube); err == nil && *dfg != "" {
 			err = saveTable(*dfg, c.Engine)
 		}
 		if err == nil && *sh != "" {

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
+	"github.com/regress/regress/internal/output"
 	"github.com/regress/regress/suite"
 )
 
@@ -21,9 +23,13 @@ func checkCommand() *cobra.Command {
 	cmd.Flags().StringVar(&g.Against, "against", "", againstUsage)
 	overrides := addOverrides(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		path := optional(args, suite.Find("."))
+		if err := cmp.Or(g.checkOutputs(path), output.CheckDrawn(g.Artifacts)); err != nil {
+			return err
+		}
 		g.Overrides = overrides()
 		result, err := withProgress(cmd.Context(), func(ctx context.Context) (suite.Result, error) {
-			return suite.Check(ctx, optional(args, suite.Find(".")), g.Options)
+			return suite.Check(ctx, path, g.Options)
 		})
 		if err != nil {
 			return err

@@ -30,6 +30,9 @@ func compareCommand() *cobra.Command {
 	})
 	intent := addIntent(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if err := g.checkOutputs(args...); err != nil {
+			return err
+		}
 		overrides := intent()
 		if g.Examiner, err = examinerOf(overrides); err != nil {
 			return err

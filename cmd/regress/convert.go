@@ -71,6 +71,9 @@ func convertCommand() *cobra.Command {
 		return t, nil
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := claim(args[:1], pictureAt(args[1])); err != nil {
+			return err
+		}
 		ctx, hide := showProgress(cmd.Context())
 		defer hide()
 		t, err := progress.Await(ctx, "reading", func() (*texture.Texture, error) { return convert(ctx, args[0]) })

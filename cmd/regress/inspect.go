@@ -73,6 +73,9 @@ func inspectCommand() *cobra.Command {
 	audit := addAuditFlags(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "write a contact sheet of its faces and levels to `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := claim(args, pictureAt(*output)); err != nil {
+			return err
+		}
 		t, err := load(args[0])
 		if err != nil {
 			return err
@@ -88,14 +91,14 @@ func inspectCommand() *cobra.Command {
 				return err
 			}
 		}
+		cube, table, err := audit(t)
+		if err != nil {
+			return files.Error(args[0], err)
+		}
 		if *output != "" {
 			if err := golden.Save(*output, describe.ContactSheet(t)); err != nil {
 				return err
 			}
-		}
-		cube, table, err := audit(t)
-		if err != nil {
-			return files.Error(args[0], err)
 		}
 		facts := diagnose.Inspect(t)
 		text := describe.Inspection(facts, plan.Steps) + describe.CubeAudit(cube) + describe.TableAudit(table)

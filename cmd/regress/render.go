@@ -42,6 +42,9 @@ func renderCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := claim(append(args, c.Env), pictureAt(*output)); err != nil {
+			return err
+		}
 		renderer := new(scene.Renderer)
 		ctx, hide := showProgress(cmd.Context())
 		defer hide()

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/output"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/suite"
 )
@@ -23,6 +24,11 @@ func reportCommand() *cobra.Command {
 	junit := cmd.Flags().String("junit", "", "write JUnit XML to `FILE`")
 	markdown := cmd.Flags().String("markdown", "", "write a summary for a pull request to `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		outputs := append(output.Report(*dir),
+			output.File{Path: *junit, Kind: output.JUnit}, output.File{Path: *markdown, Kind: output.Markdown})
+		if err := claim(args, outputs...); err != nil {
+			return err
+		}
 		result, err := suite.Merge(args...)
 		if err != nil {
 			return err

@@ -104,3 +104,9 @@ func (e *encoder) pack(channels []channel, lineSize int, pixels []byte) []byte {
 	}
 	return e.deflated.Bytes()
 }
+
+// LooksEncoded reports whether a file starts with the very header that Encode would give it.
+func LooksEncoded(head []byte) bool {
+	f, err := Parse(head)
+	return err == nil && bytes.HasPrefix(head, encodeHeader(f.Width, f.Height, f.channels))
+}

@@ -17,19 +17,21 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Read returns the contents of a file of at most limit bytes.
+// Read returns the contents of a file of at most limit bytes. It also reads a pipe, for which it may wait.
 func Read(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, Error(path, err)
+		return nil, cmp.Or(CheckRegular(path), Error(path, err)) // a socket cannot be opened
 	}
 	defer file.Close()
 	info, err := file.Stat()
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, Error(path, err)
-	}
-	if info.Mode()&fs.ModeDevice != 0 {
-		return nil, fmt.Errorf("%s: it is a device, not a file", path)
+	case info.Mode()&fs.ModeDevice != 0:
+		return nil, irregular(path, info.Mode())
+	case isReserved(info):
+		return nil, Error(path, ErrInputAndOutput)
 	}
 	tooLarge := fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, limit>>20)
 	if info.Size() > limit {
@@ -44,6 +46,35 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, tooLarge
 	}
 	return data.Bytes(), nil
+}
+
+// CheckRegular refuses a pipe, a socket or a device, without opening it. It is for a file that was
+// found and not named by the user, since nobody may ever write to it. Other faults are left to Read.
+func CheckRegular(path string) error {
+	info, err := os.Stat(path)
+	if err != nil || info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice) == 0 {
+		return nil
+	}
+	return irregular(path, info.Mode())
+}
+
+// ReadRegular is Read for a file that must pass CheckRegular.
+func ReadRegular(path string, limit int64) ([]byte, error) {
+	if err := CheckRegular(path); err != nil {
+		return nil, err
+	}
+	return Read(path, limit)
+}
+
+func irregular(path string, mode fs.FileMode) error {
+	kind := "device"
+	switch {
+	case mode&fs.ModeNamedPipe != 0:
+		kind = "pipe"
+	case mode&fs.ModeSocket != 0:
+		kind = "socket"
+	}
+	return fmt.Errorf("%s: it is a %s, not a regular file", path, kind)
 }
 
 // ReadText is Read for text, which it returns as UTF-8 with no byte order mark.

@@ -45,6 +45,14 @@ func Load(path string) (image.Image, error) {
 	return img, err
 }
 
+// LoadRegular is Load for a file that was found, and not named by the user. It never waits for a pipe.
+func LoadRegular(path string) (image.Image, error) {
+	if err := files.CheckRegular(path); err != nil {
+		return nil, err
+	}
+	return Load(path)
+}
+
 // Parse is Load for a file in memory. The path is for messages. It also gives the texture's Container.
 func Parse(path string, data []byte) (img image.Image, container string, err error) {
 	f := &file{path: path}

@@ -105,7 +105,7 @@ type candidate struct {
 
 func (s Slot) read(shown string) (c candidate, err error) {
 	if c.note, err = readNote(s.Pending); err == nil {
-		c.data, err = files.Read(s.Pending, texture.MaxBytes)
+		c.data, err = files.ReadRegular(s.Pending, texture.MaxBytes)
 	}
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !c.isFor(s) {
 		return c, files.Error(s.Pending, ErrNotPending)

@@ -86,7 +86,7 @@ func (j *Journal) record(e edit) (change, error) {
 	if !exists(e.path) {
 		return c, nil
 	}
-	old, err := files.Read(e.path, texture.MaxBytes)
+	old, err := files.ReadRegular(e.path, texture.MaxBytes)
 	if err != nil {
 		return c, err
 	}

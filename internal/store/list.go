@@ -20,13 +20,14 @@ var pictureExtensions = []string{
 	".bmp", ".gif", ".ppm", ".tga", ".tif", ".tiff", ".webp", // these cannot be read, which is better said than passed over
 }
 
-func hasPictureExtension(path string) bool {
+// HasPictureExtension reports whether a file is named as a picture is.
+func HasPictureExtension(path string) bool {
 	return slices.Contains(pictureExtensions, strings.ToLower(filepath.Ext(path)))
 }
 
 // IsTest reports whether a file is a picture, and neither a pending one nor a report's copy of one.
 func IsTest(path string) bool {
-	return hasPictureExtension(path) && !IsPending(path) && !isInReport(path)
+	return HasPictureExtension(path) && !IsPending(path) && !isInReport(path)
 }
 
 var reportPicture = regexp.MustCompile(`^[0-9a-f]{32}\.\w+$`)

@@ -121,7 +121,7 @@ func (p Pattern) Matches(name string) bool {
 	matches := func(name string) bool {
 		name = Compose(name)
 		return p.expression.MatchString(name) ||
-			p.ofFile && !hasPictureExtension(name) && p.expression.MatchString(name+".png")
+			p.ofFile && !HasPictureExtension(name) && p.expression.MatchString(name+".png")
 	}
 	plain, err := url.PathUnescape(name)
 	return matches(name) || err == nil && plain != name && matches(plain)

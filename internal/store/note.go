@@ -50,6 +50,9 @@ func writeNote(s Slot, rules []byte) error {
 }
 
 func readNote(pending string) (n note, err error) {
+	if err := files.CheckRegular(pending + noteExtension); err != nil {
+		return n, err
+	}
 	settings, err := config.Read(pending + noteExtension)
 	if err == nil {
 		settings, _, err = config.CheckVersion(settings, noteVersion)

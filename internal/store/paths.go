@@ -36,7 +36,7 @@ func IsWithin(dir, path string) bool {
 
 // Copy replaces one picture's file with another's, atomically.
 func Copy(to, from string) error {
-	data, err := files.Read(from, texture.MaxBytes)
+	data, err := files.ReadRegular(from, texture.MaxBytes)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func SameFile(a, b string) bool {
 
 // Digest returns the SHA-256 of a picture's file in hexadecimal, or nothing if it cannot be read.
 func Digest(path string) string {
-	data, err := files.Read(path, texture.MaxBytes)
+	data, err := files.ReadRegular(path, texture.MaxBytes)
 	if err != nil {
 		return ""
 	}

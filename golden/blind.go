@@ -8,7 +8,7 @@ func blindness(rules Rules, size image.Point) string {
 	switch l := rules.Limits.filled(); {
 	case covers(rules.Ignore, whole):
 		return "the whole picture is ignored, so this test cannot fail"
-	case l.Level != Exact && l.MinSSIM <= -1 && l.MaxColor >= anyColor && l.MaxMean >= anyColor:
+	case l.Level != Exact && l.MinSSIM <= -1 && l.MaxColor >= anyColor && l.MaxMean >= anyColor && !l.limitsFine():
 		return "no change of the pixels can exceed these limits, so this test cannot fail"
 	}
 	return ""

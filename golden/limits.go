@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/change"
 	"github.com/regress/regress/internal/enum"
@@ -72,6 +73,9 @@ const Unlimited = 100
 
 const farthestShift = 32
 
+// A quarter pixel of jitter gives up to 0.21 and 0.04. The other limits are shared with the causes.
+const strictShape, strictInk = 0.24, 0.12
+
 func (l Limits) check() error {
 	if int(l.Level) >= len(levelNames) {
 		return fmt.Errorf("there is no level %d", l.Level)
@@ -118,9 +122,11 @@ func (l Limits) filled() Limits {
 	case l.Level == Exact:
 		return Limits{Level: Exact, MaxShift: l.MaxShift}
 	case l.Level == Strict:
-		return l.or(Limits{MaxShape: change.StrictShape, MaxInk: 0.12, MaxDetail: change.StrictDetail})
+		return l.or(Limits{MaxShape: strictShape, MaxInk: strictInk, MaxDetail: change.StrictDetail})
 	case l.Level == Default && !isLoosened:
-		return l.or(Limits{MaxShape: change.HarmlessShape, MaxInk: change.HarmlessInk, MaxDetail: change.HarmlessDetail})
+		return l.or(Limits{
+			MaxShape: change.HarmlessShape, MaxInk: change.HarmlessInk, MaxDetail: change.HarmlessDetail,
+		})
 	}
 	return l
 }
@@ -154,6 +160,12 @@ type fineScore struct {
 
 func (l Limits) fine(s metric.Score) [3]fineScore {
 	return [...]fineScore{{"shape", s.Shape, l.MaxShape}, {"ink", s.Ink, l.MaxInk}, {"detail", s.Detail, l.MaxDetail}}
+}
+
+// limitsFine reports whether shape, ink or detail has a limit.
+func (l Limits) limitsFine() bool {
+	all := l.fine(metric.Score{})
+	return slices.ContainsFunc(all[:], fineScore.isLimited)
 }
 
 func (f fineScore) isLimited() bool { return f.limit > 0 && f.limit < Unlimited }

@@ -14,7 +14,7 @@ func (v *view) detail(ignore []image.Rectangle) float64 {
 	var difference, drift, netDrift int
 	squares, standsFor := v.squares()
 	for _, s := range squares {
-		if s.difference < 16*leastChange {
+		if !s.hasChanged() {
 			continue
 		}
 		difference += s.difference

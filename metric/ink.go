@@ -8,6 +8,19 @@ const (
 	inkPixels         = (2*inkRadius + 1) * (2*inkRadius + 1)
 )
 
+// isOneWay reports whether the pixels that shape reads changed mostly one way. If not, ink is not worth measuring.
+func (p *patch) isOneWay() bool {
+	var net, total int32
+	for j := patchRadius - nearRadius; j <= patchRadius+nearRadius; j++ {
+		want, got := &p.codes[0][j], &p.codes[1][j]
+		for i := patchRadius - nearRadius; i <= patchRadius+nearRadius; i++ {
+			net += got[i] - want[i]
+			total += abs(got[i] - want[i])
+		}
+	}
+	return share(int(abs(net)), int(total)) > mostlyOneWay
+}
+
 // ink measures the share of their contrast that strokes have lost or gained, while they stayed in place.
 func (p *patch) ink() float32 {
 	change, certainty := p.strokes()
@@ -40,7 +53,7 @@ func (p *patch) strokes() (change, certainty float32) {
 		want, got := &p.codes[0][j], &p.codes[1][j]
 		for i := inkFirst; i <= inkLast; i++ {
 			difference := got[i] - want[i]
-			size := max(difference, -difference)
+			size := abs(difference)
 			net += difference
 			total += size
 			largest = max(largest, size)

@@ -29,8 +29,12 @@ func (v *view) places(peaks field[kernel.Peak], most int) []place {
 		if !p.In(v.bounds.Inset(border)) {
 			return
 		}
-		around.load(v, p.Point, int(peak.Channel))
-		p.shape, p.ink = around.shape()/discount, around.ink()
+		around.load(v, p.Point, int(peak.Channel), nearRadius)
+		p.shape = around.shape() / discount
+		if around.isOneWay() {
+			around.load(v, p.Point, int(peak.Channel), patchRadius)
+			p.ink = around.ink()
+		}
 	})
 	return places
 }
@@ -59,8 +63,9 @@ func highestOf(peaks []kernel.Peak, most int) (indices []int, count int) {
 	return slices.Concat(indices, tied[:min(len(tied), most-len(indices))]), count
 }
 
-// A patch reaches as far as ink's window, a blur and a gradient.
+// A patch reaches as far as a score's window, a blur and a gradient.
 const (
+	nearRadius  = shapeRadius + 2
 	patchRadius = inkRadius + 2
 	patchSide   = 2*patchRadius + 1
 )
@@ -71,24 +76,41 @@ type patch struct {
 	blurred [2][patchSide][patchSide]float32 // by 1 2 1, as far as blur was asked to go
 }
 
-func (p *patch) load(v *view, centre image.Point, channel int) {
-	var columns [patchSide]int
-	for i := range columns {
-		columns[i] = 4 * mirror(centre.X+i-patchRadius, v.bounds.Dx())
-	}
-	isColour := channel < 3 && !v.light
+// load reads as far as a radius from the centre.
+func (p *patch) load(v *view, centre image.Point, channel, radius int) {
+	first, side := patchRadius-radius, 2*radius+1
+	left, width := centre.X-radius, v.bounds.Dx()
+	var mirrored [4 * patchSide]byte
 	for k := range p.codes {
-		for j := range patchSide {
-			row, codes := v.row(k, mirror(centre.Y+j-patchRadius, v.bounds.Dy())), &p.codes[k][j]
-			for i, column := range &columns {
-				pixel := le.Uint32(row[column:])
-				code, alpha := pixel>>(8*channel&31)&0xff, pixel>>24
-				if alpha != fullScale && isColour {
-					code = (code*alpha + fullScale/2) / fullScale
+		for j := range side {
+			row := v.row(k, mirror(centre.Y-radius+j, v.bounds.Dy()))
+			if left >= 0 && left+side <= width {
+				row = row[4*left:]
+			} else {
+				for i := range side {
+					copy(mirrored[4*i:][:4], row[4*mirror(left+i, width):])
 				}
-				codes[i] = int32(code)
+				row = mirrored[:]
 			}
+			v.readChannel(p.codes[k][first+j][first:][:side], row, channel)
 		}
+	}
+}
+
+// readChannel reads one channel of some pixels as it shows.
+func (v *view) readChannel(codes []int32, pixels []byte, channel int) {
+	pixels = pixels[:4*len(codes)]
+	shift, common := uint(8*channel)%32, ^uint32(0)
+	for i := range codes {
+		pixel := le.Uint32(pixels[4*i : 4*i+4])
+		codes[i] = int32(pixel >> shift & 0xff)
+		common &= pixel
+	}
+	if isOpaque := common>>24 == fullScale; isOpaque || channel == 3 || v.light {
+		return
+	}
+	for i := range codes {
+		codes[i] = (codes[i]*int32(pixels[4*i+3]) + fullScale/2) / fullScale
 	}
 }
 

@@ -5,9 +5,9 @@ package metric
 // The places that are looked at.
 const (
 	leastPeak       = 8    // codes of blurred difference
-	mostPlaces      = 4000 // or, in a picture that has
+	mostPlaces      = 2000 // or, in a picture that has
 	wholesaleChange = 0.5  // this Mean,
-	fewPlaces       = 200  // only so many
+	fewPlaces       = 150  // only so many
 )
 
 // border is the pixels at the edge of a picture that are no places: the least move brings something new in there.
@@ -26,16 +26,17 @@ const (
 
 // Ink.
 const (
-	inkFloor       = 12  // codes of contrast
-	deviationFloor = 4   // codes
-	clutter        = 1.6 // times less change in a window's deviation than in its strokes, over a busy page
-	fewestInked    = 20  // pixels that count in full. A highlight that FXAA dims has fewer
+	inkFloor       = 12   // codes of contrast
+	deviationFloor = 4    // codes
+	clutter        = 1.6  // times less change in a window's deviation than in its strokes, over a busy page
+	fewestInked    = 20   // pixels that count in full. A highlight that FXAA dims has fewer
+	mostlyOneWay   = 0.75 // the net change over the total
 	faintestInk    = 0.05
 )
 
 // Detail.
 const (
-	mostSquares   = 400 // that are measured
+	mostSquares   = 300 // that are measured
 	fewestSquares = 8   // that count in full
 	leastChange   = 1   // codes, on average over a square
 	leastTexture  = 5   // the median Laplacian, in codes, that dither does not reach
@@ -56,5 +57,5 @@ const (
 	// A block that is shaded has a range of so many codes, and one driver keeps such a share of them.
 	leastShading, mostShading = 2, 16
 	sameDriverShare           = 0.08
-	blocksVisited             = 4000
+	blocksVisited             = 2500
 )

@@ -38,7 +38,7 @@ func (f Failure) findings(golden, shot image.Image) findings {
 	for region, score := range f.Scores {
 		if score.Shape > HarmlessShape || score.Ink > HarmlessInk {
 			found.redrawn = append(found.redrawn, region)
-		} else if score.Shape > StrictShape {
+		} else if score.Shape > slightShape {
 			found.disturbed = append(found.disturbed, region)
 		}
 		found.isReinked = found.isReinked || score.Ink > HarmlessInk

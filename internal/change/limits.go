@@ -69,7 +69,6 @@ const (
 	HarmlessShape  = 0.32 // FXAA and a coarse mesh give 0.24, and another digit 0.4 or more
 	HarmlessInk    = 0.21 // a font library's noise gives 0.15, and ink paler by a third 0.28
 	HarmlessDetail = 0.32 // another driver gives up to 0.29, and a mip bias of 1 gives 0.4 or more
-	StrictShape    = 0.16 // a quarter pixel of jitter gives 0.14
 	StrictDetail   = 0.2
 )
 
@@ -78,13 +77,13 @@ const (
 	regionSide = 32 // where no gate has given regions
 	fewRegions = 4
 
-	// A slight change of shape counts where only one patch changed, which
-	patchExtent  = 0.1 // covers at most this share of the picture and its edges,
-	patchPixels  = 300 // has at least so many changed pixels,
-	patchDensity = 0.1 // and is at least so full of them
-	mostFailed   = 0.6 // of the picture, in failing regions
-	mostLocal    = 0.4 // of the picture, in marked cells
-	fewBoxes     = 3   // are believed even amid a driver's noise
+	slightShape  = 0.16 // counts where only one patch changed, which
+	patchExtent  = 0.1  // covers at most this share of the picture and its edges,
+	patchPixels  = 300  // has at least so many changed pixels,
+	patchDensity = 0.1  // and is at least so full of them
+	mostFailed   = 0.6  // of the picture, in failing regions
+	mostLocal    = 0.4  // of the picture, in marked cells
+	fewBoxes     = 3    // are believed even amid a driver's noise
 	mostBoxes    = 40
 	outlineRatio = 2 // between the pictures at a change's rim, for something to have gone or come
 )

@@ -73,8 +73,8 @@ const Unlimited = 100
 
 const farthestShift = 32
 
-// A quarter pixel of jitter gives up to 0.21 and 0.04. The other limits are shared with the causes.
-const strictShape, strictInk = 0.24, 0.12
+// A quarter pixel of jitter gives up to 0.21, 0.04 and 0.07. The default level shares its limits with the causes.
+const strictShape, strictInk, strictDetail = 0.24, 0.12, 0.2
 
 func (l Limits) check() error {
 	if int(l.Level) >= len(levelNames) {
@@ -122,7 +122,7 @@ func (l Limits) filled() Limits {
 	case l.Level == Exact:
 		return Limits{Level: Exact, MaxShift: l.MaxShift}
 	case l.Level == Strict:
-		return l.or(Limits{MaxShape: strictShape, MaxInk: strictInk, MaxDetail: change.StrictDetail})
+		return l.or(Limits{MaxShape: strictShape, MaxInk: strictInk, MaxDetail: strictDetail})
 	case l.Level == Default && !isLoosened:
 		return l.or(Limits{
 			MaxShape: change.HarmlessShape, MaxInk: change.HarmlessInk, MaxDetail: change.HarmlessDetail,

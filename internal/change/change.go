@@ -112,8 +112,9 @@ func (s *survey) explain(found findings) []Cause {
 			return []Cause{local}
 		}
 	}
-	// Resampling blurs, so a move that fits loosely may be no more than a blur.
-	if slipped && !(slip.isMove() && slip.left > looseMove) {
+	// Resampling blurs, and a blur takes contrast from noise. So a move or a curve that fits loosely may be just that.
+	mayBeBlur := slip.isMove() && slip.left > looseMove || slip.freedom == anyCurve && slip.left > looseCurve
+	if slipped && !mayBeBlur {
 		return slip.causes()
 	}
 	if detail, ok := found.detailChange(HarmlessDetail); ok {
@@ -123,8 +124,8 @@ func (s *survey) explain(found findings) []Cause {
 		return slip.causes()
 	}
 	// A slighter change of detail can fail a picture by its colour or at a strict level, but not in just one place.
-	slight, isSlight := found.detailChange(StrictDetail)
-	if isSlight && len(found.failing) > fewRegions && !found.isOnlyRedrawn() {
+	slight, isSlight := found.detailChange(slightDetail)
+	if isSlight && len(found.failing) > manyRegions && s.edgeExtent > wideEdges && !found.isOnlyRedrawn() {
 		return []Cause{slight}
 	}
 	if local, ok := s.localChange(found); ok {

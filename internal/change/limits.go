@@ -63,19 +63,20 @@ const (
 	blankRemnant  = 0.2  // of what the golden showed may be left
 )
 
-// The limits of the default and the strict level that causes go by too, so that the two agree.
+// The limits of the default level, which causes go by too, so that the two agree.
 const (
 	harmlessColour = 2
 	HarmlessShape  = 0.32 // FXAA and a coarse mesh give 0.24, and another digit 0.4 or more
 	HarmlessInk    = 0.21 // a font library's noise gives 0.15, and ink paler by a third 0.28
 	HarmlessDetail = 0.32 // another driver gives up to 0.29, and a mip bias of 1 gives 0.4 or more
-	StrictDetail   = 0.2
+	slightDetail   = 0.1  // is named only in a picture that has failed
 )
 
 // Local changes.
 const (
-	regionSide = 32 // where no gate has given regions
-	fewRegions = 4
+	regionSide  = 32 // where no gate has given regions
+	fewRegions  = 4
+	manyRegions = 12
 
 	slightShape  = 0.16 // counts where only one patch changed, which
 	patchExtent  = 0.1  // covers at most this share of the picture and its edges,

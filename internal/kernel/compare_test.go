@@ -102,3 +102,40 @@ func TestPowerIsNearMathPow(t *testing.T) {
 		}
 	}
 }
+
+func TestPeaksFollowTheirDefinition(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	var rows [CellSize][2][5]PixelRow
+	sizes := map[Peak]int{} // by place, with no Size
+	for y := range rows {
+		rows[y] = [2][5]PixelRow{randomRows(r, 0, 256), randomRows(r, 0, 256)}
+	}
+	got := onBothPaths(t, func() (highest []Peak) {
+		var columns Columns
+		var peaks Peaks
+		for y := range rows {
+			columns.AddDifferences(new([StripCells]Cell), &rows[y][0], &rows[y][1])
+			columns.RaisePeaks(&peaks, y)
+		}
+		for cell := range StripCells {
+			highest = append(highest, peaks.Highest(cell))
+		}
+		return highest
+	})
+	for cell, peak := range got {
+		largest := 0
+		for i := range 4 * CellSize * CellSize {
+			x, y, channel := i/4%CellSize, i/4/CellSize, i%4
+			blurred := 0
+			for k, weight := range []int{1, 2, 1, 2, 4, 2, 1, 2, 1} {
+				at := 4*(Pad+cell*CellSize+x+k%3-1) + channel
+				blurred += weight * (int(rows[y][1][1+k/3][at]) - int(rows[y][0][1+k/3][at]))
+			}
+			sizes[Peak{X: uint8(x), Y: uint8(y), Channel: uint8(channel)}] = max(blurred, -blurred)
+			largest = max(largest, blurred, -blurred)
+		}
+		if int(peak.Size) != largest || sizes[Peak{X: peak.X, Y: peak.Y, Channel: peak.Channel}] != largest {
+			t.Errorf("cell %d has %+v, but its largest is %d", cell, peak, largest)
+		}
+	}
+}

@@ -52,7 +52,7 @@ const (
 	fullyTextured   = 0.4  // of the squares that changed. FXAA on spheres gives under 0.2
 	outlineWeight   = 0.3  // FXAA takes up to 0.8 stops from outlines
 	driversWeight   = 0.45 // llvmpipe's anisotropic filter is up to 0.65 stops softer than SwiftShader's,
-	driversOutlines = 0.55 // and its outlines 0.32 stops
+	driversOutlines = 0.7  // and its outlines 0.5 stops
 
 	// A block that is shaded has a range of so many codes, and one driver keeps such a share of them.
 	leastShading, mostShading = 2, 16

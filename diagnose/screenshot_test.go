@@ -186,6 +186,13 @@ func TestOtherSweeps(t *testing.T) {
 	wantFaults(t, "healthy", testenv.Must(examiner.Diagnose(t.Context(), render(t, sweep...))))
 	wantFaults(t, "faulty", testenv.Must(examiner.Diagnose(t.Context(), render(t, append(sweep, "faults=srgb-decode-twice")...))), "srgb-decode-twice")
 
+	for _, sweep := range [][]string{
+		{"sweep.rows=1"}, {"sweep.columns=1", "sweep.rows=1"}, {"sweep.metallic=[0, 0]", "ibl.levels=1", "sweep.columns=1"},
+	} {
+		examiner = testenv.Must(NewExaminer(load(sweep...)))
+		wantFaults(t, strings.Join(sweep, " "), testenv.Must(examiner.Diagnose(t.Context(), render(t, sweep...))))
+	}
+
 	rough := "sweep.roughness=[0.8, 1]"
 	examiner = testenv.Must(NewExaminer(load(rough)))
 	wantFaults(t, "with no mirror ball", testenv.Must(examiner.Diagnose(t.Context(), render(t, rough, "faults=max-lod-zero"))), "max-lod-zero")

@@ -3,6 +3,7 @@ package fit
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/sampler"
@@ -36,6 +37,10 @@ type Environment struct {
 
 // NewEnvironment reads a case's panorama.
 func NewEnvironment(ctx context.Context, c scene.Case) (*Environment, error) {
+	// All that is baked later differs from the intended case only in ways that cannot fail.
+	if _, err := (pbr.Table{Size: 2, Storage: c.Engine.DFG.Storage}).Bake(); err != nil {
+		return nil, fmt.Errorf("ibl.dfg.storage: %w", err)
+	}
 	e := &Environment{intended: c}
 	whole, err := e.project(ctx, projection{})
 	if err != nil {

@@ -160,7 +160,7 @@ func (e *Environment) lighting(c *scene.Case, d detail) (pbr.Lighting, *chain) {
 			seams:   c.Samplers.Env.Seamless,
 		},
 	}
-	if cube.Storage.Layout != "" && cube.Storage.Precision() == texture.Unorm8 { // floats of any size look alike
+	if cube.Storage.Layout != "" && cube.Storage.Precision() == texture.Unorm8 && cube.Storage.CanEncode() { // floats of any size look alike
 		radiance.like.storing.Storage = cube.Storage
 	}
 

@@ -20,7 +20,8 @@ func BenchmarkDiagnose(b *testing.B) {
 		}
 		b.Run(name+"-beside-golden", func(b *testing.B) {
 			for b.Loop() {
-				testenv.Must(testenv.Must(NewExaminer(scene.Default())).DiagnoseChange(b.Context(), realShot("three/terrace/healthy"), shot))
+				examiner := testenv.Must(NewExaminer(scene.Default()))
+				testenv.Must(examiner.DiagnoseChange(b.Context(), realShot("three/terrace/healthy"), shot))
 			}
 		})
 		b.Run(name, func(b *testing.B) {

@@ -24,7 +24,8 @@ func (e *Examiner) conclude(found *fit.Explanation) *Diagnosis {
 		if finding.Without == 0 {
 			evidence = row.Symptom
 		}
-		d.Faults = append(d.Faults, Cause{string(row.Name), finding.Detail, evidence, row.FixFor(e.intended.Engine.Name)})
+		fix := row.FixFor(e.intended.Engine.Name)
+		d.Faults = append(d.Faults, Cause{string(row.Name), finding.Detail, evidence, fix})
 	}
 	switch {
 	case !found.Reflects:
@@ -35,7 +36,8 @@ func (e *Examiner) conclude(found *fit.Explanation) *Diagnosis {
 	case found.Unexplained != "":
 		d.Notes = append(d.Notes, "beyond that, "+found.Unexplained)
 	case !found.Reproduced:
-		d.Notes = append(d.Notes, fmt.Sprintf("our rendering is still %.0f codes from the shot, so more may be wrong", found.Misfit))
+		d.Notes = append(d.Notes,
+			fmt.Sprintf("our rendering is still %.0f codes from the shot, so more may be wrong", found.Misfit))
 	}
 	if len(d.Faults) == 0 && found.Departures != "" {
 		d.Notes = append(d.Notes, "within what healthy engines do, "+found.Departures)

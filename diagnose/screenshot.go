@@ -113,7 +113,9 @@ func (e *Examiner) observe(ctx context.Context, picture image.Image) (*observe.S
 	return <-seen, e.environment, err
 }
 
-func (e *Examiner) explainGolden(ctx context.Context, env *fit.Environment, good *observe.Shot) (*fit.Explanation, error) {
+func (e *Examiner) explainGolden(
+	ctx context.Context, env *fit.Environment, good *observe.Shot,
+) (*fit.Explanation, error) {
 	e.lock.Lock()
 	last := e.lastGolden
 	e.lock.Unlock()

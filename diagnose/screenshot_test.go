@@ -187,7 +187,8 @@ func TestOtherSweeps(t *testing.T) {
 	wantFaults(t, "faulty", testenv.Must(examiner.Diagnose(t.Context(), render(t, append(sweep, "faults=srgb-decode-twice")...))), "srgb-decode-twice")
 
 	for _, sweep := range [][]string{
-		{"sweep.rows=1"}, {"sweep.columns=1", "sweep.rows=1"}, {"sweep.metallic=[0, 0]", "ibl.levels=1", "sweep.columns=1"},
+		{"sweep.rows=1"}, {"sweep.columns=1", "sweep.rows=1"},
+		{"sweep.metallic=[0, 0]", "ibl.levels=1", "sweep.columns=1"},
 	} {
 		examiner = testenv.Must(NewExaminer(load(sweep...)))
 		wantFaults(t, strings.Join(sweep, " "), testenv.Must(examiner.Diagnose(t.Context(), render(t, sweep...))))
@@ -225,7 +226,8 @@ func TestShotsAsPeopleTakeThem(t *testing.T) {
 		if take(good).Bounds() != good.Bounds() {
 			want = []string{"resized"}
 		}
-		wantFaults(t, name+", beside a plain golden", testenv.Must(standard().DiagnoseChange(t.Context(), good, take(good))), want...)
+		d := testenv.Must(standard().DiagnoseChange(t.Context(), good, take(good)))
+		wantFaults(t, name+", beside a plain golden", d, want...)
 	}
 }
 
@@ -278,8 +280,8 @@ func TestEveryFaultThatIsInjectedIsNamed(t *testing.T) {
 		if fault.Name == "dfg-8bit" { // it changes a code or two
 			continue
 		}
-		d := testenv.Must(standard().DiagnoseChange(t.Context(), good, render(t, append(engine, "faults="+fault.Name)...)))
-		wantFaults(t, fault.Name, d, fault.Name)
+		shot := render(t, append(engine, "faults="+fault.Name)...)
+		wantFaults(t, fault.Name, testenv.Must(standard().DiagnoseChange(t.Context(), good, shot)), fault.Name)
 	}
 }
 

@@ -26,7 +26,8 @@ func (a *TableAudit) Findings() []sampler.Finding {
 	warning := sampler.Finding{Name: "dfg-in-srgb"}
 	switch {
 	case a.Curve == srgbDecoded:
-		warning.Message = "the values have been decoded as if they were sRGB colour: they fit once the sRGB curve is applied"
+		warning.Message = "the values have been decoded as if they were sRGB colour: " +
+			"they fit once the sRGB curve is applied"
 		warning.Fix = "make the table again, and load and convert it as linear data"
 	case a.Curve == srgbEncoded && !a.ReadThroughSRGB:
 		warning.Message = "the values are encoded as sRGB: they fit once that curve is undone"
@@ -134,7 +135,9 @@ func AuditTable(t *texture.Texture) (*TableAudit, error) {
 		layout, rms := fitLayout(img.Map(curve.undo), known)
 		if rms <= tableFits {
 			decoded := t.Label == texture.Binding && t.Format.SRGB
-			return &TableAudit{Fits: true, Error: rms, TableLayout: &layout, Curve: curve.name, ReadThroughSRGB: decoded}, nil
+			return &TableAudit{
+				Fits: true, Error: rms, TableLayout: &layout, Curve: curve.name, ReadThroughSRGB: decoded,
+			}, nil
 		}
 		nearest = min(nearest, rms)
 	}

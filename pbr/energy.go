@@ -91,5 +91,7 @@ func restoreEnergy(cube faces, want vec.Vec3) faces {
 			gain[c] = missing[c] / bright
 		}
 	}
-	return mapFaces(cube, func(p vec.Vec4) vec.Vec4 { return p.Add(excess(p).Mul(vec.V4(gain[0], gain[1], gain[2], 0))) })
+	return mapFaces(cube, func(p vec.Vec4) vec.Vec4 {
+		return p.Add(excess(p).Mul(vec.V4(gain[0], gain[1], gain[2], 0)))
+	})
 }

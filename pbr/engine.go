@@ -52,7 +52,7 @@ type Engine struct {
 	Scattering  Scattering `key:"scattering"`
 	BlendF0     bool       `key:"blend_f0"` // one lobe with a blended F0, not a metal and a dielectric one
 
-	TransposedRead  bool        `key:"dfg_read_transposed"` // the shader reads the table at roughness across, and n·v down
+	TransposedRead  bool        `key:"dfg_read_transposed"` // roughness is read across the table, and n·v down
 	F0              Reflectance `key:"f0"`                  // of dielectrics
 	NoSpecular      bool        `key:"no_specular"`
 	ReflectReversed bool        `key:"reflect_reversed"` // the shader has reflect(V, N) for reflect(-V, N)
@@ -93,7 +93,7 @@ type Cube struct {
 	// Below 0 it is a gain.
 	SunLoss       float32 `key:"sun_loss" range:"-4 1"`
 	RadianceClamp float32 `key:"radiance_clamp" range:"0 1e15"` // on the light that the levels see; 0 for none
-	BoxMips       bool    `key:"box_mips"`                      // each level is the mean of 2 x 2 texels of the one before
+	BoxMips       bool    `key:"box_mips"`                      // levels are plain means of 2 x 2 texels
 	BlackFrom     int     `key:"black_from" range:"0 12"`       // the first level that is left black; 0 for none
 	Source        Upload  `key:"source"`                        // of the panorama's cube, before it is filtered
 	Baked         Upload  `key:"baked"`                         // of the filtered cubes

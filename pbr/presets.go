@@ -40,8 +40,9 @@ var engines = []Engine{
 		DFG: Table{Geometry: Schlick, Size: 128}, F90: F90Dark, BlendF0: true,
 	},
 	{
-		Name: "godot-3", Summary: "Godot 3.6 on the desktop: baked and read linearly, the roughest levels from one another",
-		Cube: Cube{Size: 128, Levels: 6, CascadeFrom: 3}, ReadPower: 1, Rim: RimFloor, Horizon: true,
+		Name:    "godot-3",
+		Summary: "Godot 3.6 on the desktop: baked and read linearly, the roughest levels from one another",
+		Cube:    Cube{Size: 128, Levels: 6, CascadeFrom: 3}, ReadPower: 1, Rim: RimFloor, Horizon: true,
 		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, Fresnel: FresnelRough, BlendF0: true,
 		Diffuse: DiffuseMap, Layer: LayerFresnel, BottomUp: true, OwnTurn: -90,
 	},
@@ -56,7 +57,8 @@ var engines = []Engine{
 		Name: "eevee-3.4", Summary: "Blender 3.4's EEVEE, with single scattering",
 		Cube: Cube{Size: 512, Levels: 7, Bake: MapSqrt, AmbientCube: true},
 		Read: MapSqrt, ReadPower: 1, MinRoughness: 0.01, Bend: BendFrostbite,
-		DFG: Table{Geometry: Separable, Size: 64}, BlendF0: true, Diffuse: DiffuseMap, SampleShading: true, BottomUp: true,
+		DFG: Table{Geometry: Separable, Size: 64}, BlendF0: true, Diffuse: DiffuseMap,
+		SampleShading: true, BottomUp: true,
 	},
 	{
 		Name: "filament", Summary: "Filament 1.53, with cmgen's cube",
@@ -84,7 +86,9 @@ var engines = []Engine{
 	{
 		Name: "galacean-1.6", Summary: "Galacean 1.6, with its HDR loader and its makers' baker",
 		// The loader packs the panorama as RGBM before anything is filtered.
-		Cube:             Cube{Size: 128, Levels: 8, Packing: texture.RGBM, RadianceClamp: rgbmRange, HarmonicsClamp: rgbmRange},
+		Cube: Cube{
+			Size: 128, Levels: 8, Packing: texture.RGBM, RadianceClamp: rgbmRange, HarmonicsClamp: rgbmRange,
+		},
 		LevelsFollowSize: true, ReadPower: 1, MinRoughness: 0.045, Rim: RimDerivative,
 		Albedo: AlbedoLazarov, DFG: Table{Size: 64}, BlendF0: true, Layer: LayerConstant, OwnTurn: 180,
 	},

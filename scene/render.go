@@ -189,7 +189,7 @@ func (f *Frame) draw(ctx context.Context, output func(raster.Row)) error {
 	if n := overflowed.Load(); n > 0 {
 		f.Findings = append(slices.DeleteFunc(f.Findings, func(old sampler.Finding) bool { return old.Name == "non-finite" }), sampler.Finding{
 			Name: "non-finite", Message: fmt.Sprintf("%d pixels are NaN or infinite, and show as black or white", n),
-			Fix: "in half precision, keep roughness well above 0.089 and clamp the GGX term and the light, or use highp",
+			Fix: "in half precision, keep roughness well above 0.089 and clamp the GGX term and light, or use highp",
 		})
 	}
 	return err

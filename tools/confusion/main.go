@@ -107,7 +107,8 @@ func (s shot) judge(d *diagnose.Diagnosis, mode string) string {
 		names = append(names, cause.Name)
 	}
 	slices.Sort(names)
-	if slices.Equal(names, slices.Sorted(slices.Values(s.faults))) || len(names) == 1 && slices.Contains(s.accept, names[0]) {
+	isAccepted := len(names) == 1 && slices.Contains(s.accept, names[0])
+	if isAccepted || slices.Equal(names, slices.Sorted(slices.Values(s.faults))) {
 		return right
 	}
 	named := "as " + cmp.Or(strings.Join(names, "+"), "healthy")

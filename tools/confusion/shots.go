@@ -91,7 +91,8 @@ func drawn(panorama string) (shots []shot) {
 		}
 		draw := func(overrides ...scene.Override) func() image.Image {
 			return func() image.Image {
-				c := must(scene.Load("", append(overrides, scene.Set("env", panorama), scene.Set("engine", engine.Name))...))
+				preset := []scene.Override{scene.Set("env", panorama), scene.Set("engine", engine.Name)}
+				c := must(scene.Load("", append(preset, overrides...)...))
 				return must(must(renderer.Prepare(context.Background(), c)).Picture(context.Background()))
 			}
 		}

@@ -24,8 +24,14 @@ type tolerance struct {
 }
 
 var (
-	alone        = strictness{floor: 0.4, convention: 0.02, tolerated: 1, toleratedLater: 1, changed: tolerance{0.5, 0.6, 1, 0.4}}
-	besideGolden = strictness{floor: 0.3, convention: 0.08, tolerated: 0.3, toleratedLater: 0.7, changed: tolerance{0.2, 0.08, 0.3, 0.2}}
+	alone = strictness{
+		floor: 0.4, convention: 0.02, tolerated: 1, toleratedLater: 1,
+		changed: tolerance{roughness: 0.5, gain: 0.6, angle: 1, face: 0.4},
+	}
+	besideGolden = strictness{
+		floor: 0.3, convention: 0.08, tolerated: 0.3, toleratedLater: 0.7,
+		changed: tolerance{roughness: 0.2, gain: 0.08, angle: 0.3, face: 0.2},
+	}
 )
 
 // Beside a golden the floor follows the change, in codes. It falls towards leastFloor for a very small one.
@@ -74,6 +80,19 @@ var typicalEngines = []string{"three-r188", "khronos"}
 // dialSteps are the factors by which a tuned value's distance from its rest is multiplied and divided.
 var dialSteps = [...]float32{1.35, 1.1}
 
+// The solvers.
+const (
+	// Poses are tried so many degrees apart. At most a few are kept, within this much correlation of the best.
+	poseStep, mostPoses, poseReach = 5, 4, 0.1
+	// At most so many swaps of faces are proposed, and so many flips. Each must remove that share of the misfit.
+	mostLayouts, leastLayoutShare = 2, 0.03
+	// One of several faces is flipped if that removes this share of its misfit. Turning two swapped faces as well
+	// is credited with the second share of what it gains, since it has more to choose from.
+	flippedShare, turnedSwapShare = 0.2, 0.9
+	// sunShare is how much of all light must come from small sources for an engine's sampling of them to matter.
+	sunShare = 0.1
+)
+
 // What is believed of an account.
 const (
 	// leastCorrelation is far below that of any blurred, clipped or tone-mapped reflection of the right panorama.
@@ -115,6 +134,9 @@ const (
 	flatShare, leastRise, mostStepped = 0.25, 0.15, 0.7
 	// A description is vague if its misfit is over this multiple of the expected one, plus these codes.
 	vagueMultiple, vagueCodes = 1.5, 0.7
+	// patchRoughness is added to roughness that is compared, since a point's patch hides how smooth spheres differ.
+	// dimGain is likewise added to gains, since less is hard to tell from none.
+	patchRoughness, dimGain = 0.2, 0.15
 	// leastTerm is how many codes a term must add to a row for its gain to be measured.
 	leastTerm = 3
 	// leastContrast is the deviation, in codes, that a face's reflection needs for its agreement to be measured.

@@ -8,8 +8,6 @@ import (
 
 	"github.com/regress/regress/internal/cause"
 	"github.com/regress/regress/internal/config"
-	"github.com/regress/regress/scene"
-	"github.com/regress/regress/vec"
 )
 
 // conclude returns the cheapest account that the shot's description does not contradict.
@@ -140,7 +138,11 @@ func (s *search) describe(e *Explanation, predicted []patch, masked bool) {
 
 	worst := slices.Index(e.Misfits, slices.Max(e.Misfits))
 	if e.Unexplained == "" && e.Misfits[worst] > oddSphere+float32(oddSphereMultiple*e.Misfit) {
-		e.Unexplained = fmt.Sprintf("%s is %.0f codes from what the others imply", SphereName(m.sweep, worst), e.Misfits[worst])
+		roughness := m.sweep.ColumnRoughness(worst % m.sweep.Columns)
+		metallic := m.sweep.RowMetallic(worst / m.sweep.Columns)
+		e.Unexplained = fmt.Sprintf(
+			"the sphere of roughness %.3g and metallic %.3g is %.0f codes from what the others imply",
+			roughness, metallic, e.Misfits[worst])
 	}
 }
 
@@ -149,36 +151,4 @@ func mean(values []float32) (mean float32) {
 		mean += x / float32(len(values))
 	}
 	return mean
-}
-
-// SphereName says which sphere has a number.
-func SphereName(sweep scene.Sweep, k int) string {
-	roughness, metallic := sweep.ColumnRoughness(k%sweep.Columns), sweep.RowMetallic(k/sweep.Columns)
-	return fmt.Sprintf("the sphere of roughness %.3g and metallic %.3g", roughness, metallic)
-}
-
-// detail fills in that of a choice's form.
-func (s *search) detail(c *choice, e *Explanation) string {
-	value := c.value
-	switch {
-	case c.row.Solver == "turn":
-		value = fmt.Sprintf("%+.0f", roundTurn(c.amount))
-	case c.row.Solver == "curves" && value == "none":
-		return fmt.Sprintf("the curve %v should be on, and is off", s.base.Curves.Tone)
-	case c.isTuned():
-		value = fmt.Sprintf("%.2f", c.amount)
-	}
-	roughness := e.Description.looks(s.fine.sweep, s.golden)
-	if strings.HasPrefix(c.Detail, "{roughness}") && e.Description.isSquared(s.fine.sweep) {
-		return roughness + ": baked squared, read linearly"
-	}
-	return strings.NewReplacer("{}", value, "{roughness}", roughness).Replace(c.Detail)
-}
-
-// roundTurn allows for an engine's own sampling, which moves a panorama by about a degree.
-func roundTurn(degrees float32) float32 {
-	if round := float32(15 * vec.Floor(degrees/15+0.5)); abs(degrees-round) < 1.5 {
-		degrees = round
-	}
-	return -wrap(-degrees, 360)
 }

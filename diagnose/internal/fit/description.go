@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/cause"
 	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -98,56 +97,14 @@ func (d Description) isVague(expected Description) bool {
 	return expected.misfit > 0 && d.misfit > float32(vagueMultiple*expected.misfit)+vagueCodes
 }
 
-// rougher returns by how many stops one roughness looks rougher than another.
-func rougher(a, b float32) float32 {
-	const blurred = 0.2 // by the patch that a point is averaged over, which hides differences between smooth spheres
-	return vec.Log2((max(a, mirrorRoughness) + blurred) / (max(b, mirrorRoughness) + blurred))
-}
-
-// look returns how the columns' roughness departs from what is expected, or nothing if it hardly does.
-func (d Description) look(expected Description, allowed float32) cause.Look {
-	var sharper, blurrier, steps int
-	capped, most := true, slices.Max(d.Roughness)
-	for column, apparent := range d.Roughness {
-		should := expected.Roughness[column]
-		switch off := rougher(apparent, should); {
-		case off < -allowed:
-			sharper++
-		case off > allowed:
-			blurrier++
-		}
-		capped = capped && abs(rougher(apparent, min(should, most))) < allowed
-		if column > 0 && apparent > 0 && apparent < mostStepped {
-			rise := rougher(should, expected.Roughness[column-1])
-			if abs(rise) > leastRise && rougher(apparent, d.Roughness[column-1])/rise < flatShare {
-				steps++
-			}
-		}
-	}
-	switch {
-	case sharper+blurrier >= 2 && rougher(most, 0) < allowed:
-		return cause.Mirrors
-	case sharper >= 2 && capped && blurrier == 0:
-		return cause.Capped
-	case steps >= 2 || steps == 1 && sharper+blurrier >= 2:
-		return cause.Stepped
-	case sharper+blurrier < 2:
-		return ""
-	case blurrier == 0:
-		return cause.Sharper
-	case sharper == 0:
-		return cause.Blurrier
-	}
-	return ""
-}
-
 // roughnessDepartures wants two columns to depart, since one may only look odd under one panorama.
 func (d Description) roughnessDepartures(expected Description, sweep scene.Sweep, allowed float32) []string {
 	var intended, looks, should []string
 	for column, apparent := range d.Roughness {
 		if abs(rougher(apparent, expected.Roughness[column])) > allowed {
 			intended = append(intended, fmt.Sprintf("%.3g", sweep.ColumnRoughness(column)))
-			looks, should = append(looks, roughnessName(apparent)), append(should, roughnessName(expected.Roughness[column]))
+			looks = append(looks, roughnessName(apparent))
+			should = append(should, roughnessName(expected.Roughness[column]))
 		}
 	}
 	if len(intended) < min(2, sweep.Columns) {
@@ -158,7 +115,6 @@ func (d Description) roughnessDepartures(expected Description, sweep scene.Sweep
 }
 
 func (d Description) gainDepartures(expected Description, sweep scene.Sweep, allowed tolerance) (parts []string) {
-	const dim = 0.15
 	term := func(name string, of func(RowGains) float32) {
 		var ratios []float32
 		var rows []string
@@ -168,14 +124,15 @@ func (d Description) gainDepartures(expected Description, sweep scene.Sweep, all
 			if is != Unmeasured && was != Unmeasured {
 				measured++
 			}
-			if stopsApart(is, was, dim) > allowed.gain {
-				ratios = append(ratios, is/max(was, 0.01))
-				rows = append(rows, fmt.Sprintf("by %.2f at metallic %.3g", ratios[len(ratios)-1], sweep.RowMetallic(row)))
+			if stopsApart(is, was, dimGain) > allowed.gain {
+				ratio := is / max(was, 0.01)
+				ratios = append(ratios, ratio)
+				rows = append(rows, fmt.Sprintf("by %.2f at metallic %.3g", ratio, sweep.RowMetallic(row)))
 			}
 		}
 		switch {
 		case len(rows) == 0:
-		case len(rows) == measured && stopsApart(slices.Max(ratios), slices.Min(ratios), dim) < 0.3:
+		case len(rows) == measured && stopsApart(slices.Max(ratios), slices.Min(ratios), dimGain) < 0.3:
 			parts = append(parts, fmt.Sprintf("the %s term changed, by %.2f", name, ratios[len(ratios)-1]))
 		default:
 			parts = append(parts, fmt.Sprintf("the %s term changed, %s", name, strings.Join(rows, " and ")))
@@ -188,9 +145,10 @@ func (d Description) gainDepartures(expected Description, sweep scene.Sweep, all
 	if slices.Min(d.Angles[:]) == Unmeasured || slices.Min(expected.Angles[:]) == Unmeasured {
 		return parts
 	}
-	rim := func(angles [len(Rings)]float32) float32 { return (angles[last] + dim) / (angles[0] + dim) }
+	rim := func(angles [len(Rings)]float32) float32 { return (angles[last] + dimGain) / (angles[0] + dimGain) }
 	if stopsApart(rim(d.Angles), rim(expected.Angles), 0) > allowed.angle {
-		parts = append(parts, fmt.Sprintf("dielectrics reflect %.2f times as much at %.0f to %.0f degrees as their middles imply",
+		parts = append(parts, fmt.Sprintf(
+			"dielectrics reflect %.2f times as much at %.0f to %.0f degrees as their middles imply",
 			rim(d.Angles)/rim(expected.Angles), Rings[last][0], Rings[last][1]))
 	}
 	return parts
@@ -207,27 +165,4 @@ func (d Description) faceDepartures(expected Description, allowed float32) []str
 		return nil
 	}
 	return []string{"the mirror ball does not show the panorama towards " + strings.Join(faces, ", ")}
-}
-
-// looks says how rough the middle column looks, here and in the golden, which may be nil.
-func (d Description) looks(sweep scene.Sweep, golden *Explanation) string {
-	middle := sweep.Columns / 2
-	text := fmt.Sprintf("roughness %.3g looks like %s", sweep.ColumnRoughness(middle), roughnessName(d.Roughness[middle]))
-	if golden != nil {
-		text += ", and in the golden like " + roughnessName(golden.Description.Roughness[middle])
-	}
-	return text
-}
-
-// isSquared reports whether the middling columns look like the square of their roughness.
-func (d Description) isSquared(sweep scene.Sweep) bool {
-	seen := false
-	for column, apparent := range d.Roughness {
-		if r := sweep.ColumnRoughness(column); r >= 0.45 && r <= 0.8 {
-			if seen = true; abs(apparent/(r*r)-1) > 0.15 {
-				return false
-			}
-		}
-	}
-	return seen
 }

@@ -24,7 +24,7 @@ const (
 type Environment struct {
 	intended scene.Case
 	renderer scene.Renderer
-	// hasSun says that small lights give a tenth of all light. Only then does it matter how an engine samples them.
+	// hasSun says that small lights give enough of all light for it to matter how an engine samples them.
 	hasSun bool
 	peak   float32 // the most light in any channel
 
@@ -56,7 +56,7 @@ func NewEnvironment(ctx context.Context, c scene.Case) (*Environment, error) {
 		harmonics := pbr.Coefficients(e.source(key).baked.Harmonics)
 		return harmonics[0][0] + harmonics[0][1] + harmonics[0][2]
 	}
-	e.hasSun = mean(sourceKey{sunless: true}) < 0.9*mean(sourceKey{})
+	e.hasSun = mean(sourceKey{sunless: true}) < (1-sunShare)*mean(sourceKey{})
 	return e, nil
 }
 

@@ -60,7 +60,9 @@ func (e *Environment) Explain(ctx context.Context, shot *observe.Shot) (*Explana
 }
 
 // ExplainChange judges a shot against a golden that has been explained.
-func (e *Environment) ExplainChange(ctx context.Context, shot *observe.Shot, golden *Explanation) (*Explanation, error) {
+func (e *Environment) ExplainChange(
+	ctx context.Context, shot *observe.Shot, golden *Explanation,
+) (*Explanation, error) {
 	return e.explain(ctx, builtInTable(), shot, golden)
 }
 
@@ -86,10 +88,13 @@ func keysOf(assignments []string) (keys []string) {
 	return keys
 }
 
-func (e *Environment) explain(ctx context.Context, t *table, shot *observe.Shot, golden *Explanation) (*Explanation, error) {
+func (e *Environment) explain(
+	ctx context.Context, t *table, shot *observe.Shot, golden *Explanation,
+) (*Explanation, error) {
 	s := &search{
 		strictness: alone, table: t, golden: golden, exposure: t.solvedBy("meter"), holes: t.solvedBy("holes"),
-		sieve: newModel(shot, e, fewestPoints).thinned(), coarse: newModel(shot, e, fewPoints), fine: newModel(shot, e, allPoints),
+		sieve:  newModel(shot, e, fewestPoints).thinned(),
+		coarse: newModel(shot, e, fewPoints), fine: newModel(shot, e, allPoints),
 	}
 	s.base, s.locked = e.baseline()
 	if golden != nil {

@@ -87,7 +87,7 @@ func (c *faceCosts) swaps() (layouts []layout) {
 			turned := plain
 			flipA, gainA := c.bestFlip(a, b)
 			flipB, gainB := c.bestFlip(b, a)
-			turned.FlipFaces[a], turned.FlipFaces[b], turned.gain = flipA, flipB, 0.9*(gainA+gainB)
+			turned.FlipFaces[a], turned.FlipFaces[b], turned.gain = flipA, flipB, turnedSwapShare*(gainA+gainB)
 			layouts = append(layouts, plain)
 			if turned.gain > plain.gain {
 				layouts = append(layouts, turned)
@@ -103,7 +103,7 @@ func (c *faceCosts) flips() (layouts []layout) {
 		var one layout
 		one.FlipFaces[face], one.gain = c.bestFlip(face, face)
 		layouts = append(layouts, one)
-		if one.gain > 0.2*c[face][face][0] {
+		if one.gain > flippedShare*c[face][face][0] {
 			several.FlipFaces[face] = one.FlipFaces[face]
 			several.gain += one.gain
 		}
@@ -124,12 +124,11 @@ func (c *faceCosts) flips() (layouts []layout) {
 
 // solveFaces proposes the few swaps and flips of faces that the mirror ball speaks for, in each form of their rows.
 func (s *search) solveFaces() (proposals []hypothesis) {
-	const most, leastShare = 2, 0.03 // of each kind, and of the misfit
 	costs, total := s.fine.faceCosts(&s.base)
 	propose := func(r *row, layouts []layout, value func(pbr.Upload) fmt.Stringer) {
 		slices.SortStableFunc(layouts, func(a, b layout) int { return cmp.Compare(b.gain, a.gain) })
-		for _, l := range layouts[:most] {
-			if l.gain <= leastShare*total {
+		for _, l := range layouts[:mostLayouts] {
+			if l.gain <= leastLayoutShare*total {
 				break
 			}
 			for i, stage := range [...]string{"ibl.source.", "ibl.baked."} { // as the row's forms are

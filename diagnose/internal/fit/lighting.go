@@ -160,7 +160,8 @@ func (e *Environment) lighting(c *scene.Case, d detail) (pbr.Lighting, *chain) {
 			seams:   c.Samplers.Env.Seamless,
 		},
 	}
-	if cube.Storage.Layout != "" && cube.Storage.Precision() == texture.Unorm8 && cube.Storage.CanEncode() { // floats of any size look alike
+	// Floats of any size look alike.
+	if cube.Storage.Layout != "" && cube.Storage.Precision() == texture.Unorm8 && cube.Storage.CanEncode() {
 		radiance.like.storing.Storage = cube.Storage
 	}
 

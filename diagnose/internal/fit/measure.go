@@ -27,7 +27,8 @@ type describer struct {
 // describer takes the pose, the lookup's direction, the colours and the output transform from a case.
 func (m *model) describer(frame *scene.Case, masked bool) *describer {
 	c := *frame
-	c.Engine, c.Samplers, c.Material = pbr.Engines()[0], scene.Default().Samplers, scene.Material{Channels: c.Material.Channels}
+	c.Engine, c.Samplers = pbr.Engines()[0], scene.Default().Samplers
+	c.Material = scene.Material{Channels: c.Material.Channels}
 	c.Engine.SunLoss, c.Engine.PointSampled = frame.Engine.SunLoss, frame.Engine.PointSampled
 	d := &describer{model: m, development: m.development(&c, masked), roughness: []float32{0}}
 	for step := -18; step <= 0; step++ {
@@ -62,85 +63,6 @@ func (m *model) describer(frame *scene.Case, masked bool) *describer {
 		d.faces = append(d.faces, face)
 	}
 	return d
-}
-
-// A region is some spheres' codes, with their two terms and the points that count.
-type region struct {
-	codes, weights, specular, diffuse []patch
-}
-
-func (r *region) add(codes, weights, specular, diffuse patch) {
-	r.codes, r.weights = append(r.codes, codes), append(r.weights, weights)
-	r.specular, r.diffuse = append(r.specular, specular), append(r.diffuse, diffuse)
-}
-
-// gains are those of the specular and the diffuse term.
-type gains struct{ specular, diffuse float32 }
-
-// predict returns a region's codes under gains.
-func (d *describer) predict(r *region, g gains) []patch {
-	codes, light := newPatches(len(r.codes), d.development.points), make(patch, len(r.specular[0]))
-	for k := range codes {
-		for i := range light {
-			light[i] = float32(g.specular*r.specular[k][i]) + float32(g.diffuse*r.diffuse[k][i])
-		}
-		d.develop(codes[k], light, d.taps, d.exposure)
-	}
-	return codes
-}
-
-// slope returns how a region's codes change from one prediction to another, for each step between them.
-func slope(from, to []patch, step float32) []patch {
-	for k := range to {
-		for i := range to[k] {
-			to[k][i] = (to[k][i] - from[k][i]) / step
-		}
-	}
-	return to
-}
-
-func (r *region) dot(a, b []patch) (mean float32) {
-	for k, weights := range r.weights {
-		mean += weights.dot(a[k], b[k]) / float32(len(r.weights))
-	}
-	return mean
-}
-
-// fit returns the gains that suit a region best, by Gauss and Newton's method, and the misfit that is left.
-// It keeps the diffuse gain that it is given unless both are free.
-func (d *describer) fit(r *region, g gains, both bool) (gains, float32) {
-	const rounds, damping, settled = 4, 0.01, 0.02
-	for range rounds {
-		before := g
-		now := d.predict(r, g)
-		ds, dd := max(float32(0.1*g.specular), 0.02), max(float32(0.1*g.diffuse), 0.02)
-		s := slope(now, d.predict(r, gains{g.specular + ds, g.diffuse}), ds)
-		f := newPatches(len(now), d.development.points)
-		if both {
-			f = slope(now, d.predict(r, gains{g.specular, g.diffuse + dd}), dd)
-		}
-		over := slope(r.codes, now, 1)
-		ss, sf, ff := r.dot(s, s)+damping, r.dot(s, f), r.dot(f, f)+damping
-		so, fo := r.dot(s, over), r.dot(f, over)
-		determinant := max(float32(ss*ff)-float32(sf*sf), 1e-6)
-		moved := func(gain, step float32) float32 { return vec.Clamp(gain-step, float32(gain/8), float32(4*gain)+0.1) }
-		g.specular = moved(g.specular, (float32(ff*so)-float32(sf*fo))/determinant)
-		g.diffuse = moved(g.diffuse, (float32(ss*fo)-float32(sf*so))/determinant)
-		if abs(g.specular-before.specular)+abs(g.diffuse-before.diffuse) < settled {
-			break
-		}
-	}
-	var misfit float32
-	for k, codes := range d.predict(r, g) {
-		misfit += r.weights[k].meanDistance(r.codes[k], codes, 1) / float32(len(r.codes))
-	}
-	return g, misfit
-}
-
-// shows reports whether a term adds enough to a region for its gain to be measured.
-func (d *describer) shows(r *region, without gains) bool {
-	lost := slope(d.predict(r, gains{1, 1}), d.predict(r, without), 1)
-	return r.dot(lost, lost) > leastTerm*leastTerm
 }
 
 func (d *describer) describe(codes []patch) Description {
@@ -259,7 +181,8 @@ func (d *describer) byFace(codes, specular patch) (agreement [texture.CubeFaces]
 		var seen, expected patch
 		for i, f := range d.faces {
 			if int(f) == face && d.weightsOf(ball)[3*i] > 0 {
-				seen, expected = append(seen, codes[3*i]+codes[3*i+1]+codes[3*i+2]), append(expected, predicted[3*i]+predicted[3*i+1]+predicted[3*i+2])
+				seen = append(seen, codes[3*i]+codes[3*i+1]+codes[3*i+2])
+				expected = append(expected, predicted[3*i]+predicted[3*i+1]+predicted[3*i+2])
 			}
 		}
 		agreement[face] = Unmeasured

@@ -102,7 +102,8 @@ func (m *model) shade(s *scratch, c *scene.Case, lighting *pbr.Lighting, chain *
 	defer stack.Release(stack.Mark())
 	pose := c.ToEnvironment()
 	given := pbr.Surface{
-		Normal: stack.Vec4().Transform(pose, &v.normals).XYZ(), View: stack.Vec3().Set(pose.Apply(vec.Vec4{Z: 1}).XYZ()),
+		Normal:    stack.Vec4().Transform(pose, &v.normals).XYZ(),
+		View:      stack.Vec3().Set(pose.Apply(vec.Vec4{Z: 1}).XYZ()),
 		BaseColor: stack.Vec3().Set(m.sweep.BaseColor.Decode(c.Curves.Decode)),
 		Metallic:  stack.Float(), Roughness: stack.Float(),
 	}

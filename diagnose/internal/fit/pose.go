@@ -88,10 +88,9 @@ func (m *model) matches(base scene.Case, poses []pose) []match {
 
 // likelyPoses returns the few that are worth a full trial, the best first. A symmetrical panorama has several.
 func (m *model) likelyPoses(base scene.Case) (likely []match) {
-	const step, most, behind = 5, 4, 0.1 // degrees, poses and correlation
 	var poses []pose
-	for i := range 4 * 360 / step {
-		poses = append(poses, pose{i&1 != 0, i&2 != 0, base.Environment.Turn + float32(i/4*step)})
+	for i := range 4 * 360 / poseStep {
+		poses = append(poses, pose{i&1 != 0, i&2 != 0, base.Environment.Turn + float32(i/4*poseStep)})
 	}
 	base.Engine.ReadOffset += 0.3 // a little blur widens each peak
 	all := m.matches(base, poses)
@@ -103,9 +102,10 @@ func (m *model) likelyPoses(base scene.Case) (likely []match) {
 	}
 	for _, c := range all {
 		near := func(l match) bool {
-			return l.flipped == c.flipped && l.mirrored == c.mirrored && abs(wrap(l.turn-c.turn, 360)) <= 3*step
+			return l.flipped == c.flipped && l.mirrored == c.mirrored &&
+				abs(wrap(l.turn-c.turn, 360)) <= 3*poseStep
 		}
-		if len(likely) < most && c.correlation > all[0].correlation-behind && !slices.ContainsFunc(likely, near) {
+		if len(likely) < mostPoses && c.correlation > all[0].correlation-poseReach && !slices.ContainsFunc(likely, near) {
 			likely = append(likely, c)
 		}
 	}
@@ -145,8 +145,9 @@ func (s *search) reach(p pose) (h hypothesis) {
 		var c scene.Case
 		pose{mirrored: p.mirrored, turn: base.turn}.applyTo(&c)
 		axis := [...]string{"x", "z"}[nearest%2]
-		h = append(h, s.solvedBy("mirror").forms[0].bySettings(axis,
-			fmt.Sprint("environment.mirror=", c.Environment.Mirror), fmt.Sprint("environment.turn=", c.Environment.Turn)))
+		mirror := fmt.Sprint("environment.mirror=", c.Environment.Mirror)
+		turn := fmt.Sprint("environment.turn=", c.Environment.Turn)
+		h = append(h, s.solvedBy("mirror").forms[0].bySettings(axis, mirror, turn))
 	}
 	if turn := -wrap(base.turn-p.turn, 360); turn != 0 { // a half turn is +180
 		h = append(h, s.solvedBy("turn").forms[0].at(turn))

@@ -56,7 +56,7 @@ func (s *search) penalize(h hypothesis) (faults []*choice, penalty float32) {
 		tolerated = s.toleratedLater
 	}
 	for _, c := range h {
-		hides := func(other *choice) bool { return slices.Contains(other.row.Hides, c.row.Name) }
+		hides := func(other *choice) bool { return other.isGross() && slices.Contains(other.row.Hides, c.row.Name) }
 		own := c.row.Penalty + c.Penalty
 		switch {
 		case !c.row.isFault:

@@ -32,7 +32,9 @@ func environment(t *testing.T, settings ...string) *Environment {
 
 func TestEveryRowIsSound(t *testing.T) {
 	table := builtInTable() // which compiles each listed value
-	solvers := []cause.Solver{"", "flip", "mirror", "turn", "swapped-faces", "flipped-faces", "holes", "meter", "curves"}
+	solvers := []cause.Solver{
+		"", "flip", "mirror", "turn", "swapped-faces", "flipped-faces", "holes", "meter", "curves",
+	}
 	for _, r := range table.faults {
 		if !slices.Contains(solvers, r.Solver) {
 			t.Errorf("%s names the solver %q", r.Name, r.Solver)
@@ -43,7 +45,8 @@ func TestEveryRowIsSound(t *testing.T) {
 			}
 		}
 		for _, name := range r.DependsOn {
-			if name != table.engine.Name && !slices.ContainsFunc(table.conventions, func(c *row) bool { return c.Name == name }) {
+			isNamed := func(c *row) bool { return c.Name == name }
+			if !isNamed(table.engine) && !slices.ContainsFunc(table.conventions, isNamed) {
 				t.Errorf("%s depends on %q, which is no convention", r.Name, name)
 			}
 		}
@@ -55,11 +58,25 @@ func TestEveryRowIsSound(t *testing.T) {
 	}
 }
 
+func TestOnlyAGrossFaultHidesAnother(t *testing.T) {
+	s := &search{strictness: alone, table: builtInTable()}
+	normals, gain := s.named("normals-unnormalized").forms[0], s.named("exposure").forms[0]
+	for length, want := range map[float32]string{0.99: "exposure", 0.45: "normals-unnormalized"} {
+		var a account
+		a.faults, _ = s.penalize(hypothesis{}.with(normals.at(length), gain.at(2)))
+		if a.verdict() != want {
+			t.Errorf("with normals of %g and twice the light: got %q, want %q", length, a.verdict(), want)
+		}
+	}
+}
+
 // The rasterizer and the full bake are the oracle for the model's points and small levels.
 func TestTheModelShadesAsTheRendererDraws(t *testing.T) {
 	testenv.Slow(t)
 	env := environment(t)
-	cases := [][]string{{"color.tone=agx"}, {"ibl.baked.flip_faces=all:90"}, {"material.channels=gbr", "readback.channels=brg"}}
+	cases := [][]string{
+		{"color.tone=agx"}, {"ibl.baked.flip_faces=all:90"}, {"material.channels=gbr", "readback.channels=brg"},
+	}
 	for _, engine := range builtInTable().engine.forms[0].listed {
 		cases = append(cases, []string{"engine=" + engine.key})
 	}
@@ -120,7 +137,8 @@ func TestANewRowIsAllThatANewCauseNeeds(t *testing.T) {
 	testenv.Slow(t)
 	table := newTable(append(cause.Rows(), cause.MustParse([]byte(newRow))...))
 	found := testenv.Must(environment(t).explain(t.Context(), table, shotOf(t, caseWith("sampler.min_lod=2")), nil))
-	if len(found.Findings) != 1 || found.Findings[0].Name != "min-lod-high" || found.Findings[0].Detail != "no level below 2 is read" {
+	if len(found.Findings) != 1 || found.Findings[0].Name != "min-lod-high" ||
+		found.Findings[0].Detail != "no level below 2 is read" {
 		t.Errorf("got %+v", found.Findings)
 	}
 }
@@ -128,7 +146,8 @@ func TestANewRowIsAllThatANewCauseNeeds(t *testing.T) {
 func TestTheSearchFindsValuesThatNoRowLists(t *testing.T) {
 	testenv.Slow(t)
 	env := environment(t)
-	found := testenv.Must(env.Explain(t.Context(), shotOf(t, caseWith("ibl.diffuse_gain=0.41", "environment.turn=-52"))))
+	shot := shotOf(t, caseWith("ibl.diffuse_gain=0.41", "environment.turn=-52"))
+	found := testenv.Must(env.Explain(t.Context(), shot))
 	if c := found.Case; abs(c.Engine.DiffuseGain-0.41) > 0.03 || abs(c.Environment.Turn+52) > 1.5 {
 		t.Errorf("got the gain %g and the turn %g", c.Engine.DiffuseGain, c.Environment.Turn)
 	}

@@ -132,7 +132,8 @@ func (s *source) filteredFaces(b blur) []*texture.Image {
 
 func (s *source) stored(l level) *sampler.Sampler {
 	return s.levels.get(l, func() *sampler.Sampler {
-		state := sampler.State{Mip: sampler.MipNone, AddressU: sampler.Clamp, AddressV: sampler.Clamp, Seamless: l.seams}
+		state := sampler.State{Mip: sampler.MipNone, AddressU: sampler.Clamp, AddressV: sampler.Clamp}
+		state.Seamless = l.seams
 		return must(sampler.Bind(must(l.storing.Store(s.filteredFaces(l.blur))), state, sampler.Profiles()[0]))
 	})
 }

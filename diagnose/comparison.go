@@ -72,6 +72,9 @@ func (e *Examiner) concludeChange(c *comparison) *Diagnosis {
 	case named:
 	case shown.Name == "local-change" && c.spheresMoved() <= mostInAPatch:
 		d.Faults, d.Boxes = plain.Faults, plain.Boxes
+	case c.found.Likeliest != nil:
+		c.found.Findings = c.found.Likeliest
+		d.Faults = e.conclude(c.found).Faults
 	case c.found.Departures != "" || len(d.Faults) > 0:
 		unknown := described(c.found)
 		unknown.Fix = lookAtTheDifference

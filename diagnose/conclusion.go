@@ -39,9 +39,6 @@ func (e *Examiner) conclude(found *fit.Explanation) *Diagnosis {
 		d.Notes = append(d.Notes,
 			fmt.Sprintf("our rendering is still %.0f codes from the shot, so more may be wrong", found.Misfit))
 	}
-	if len(d.Faults) == 0 && found.Departures != "" {
-		d.Notes = append(d.Notes, "within what healthy engines do, "+found.Departures)
-	}
 	e.measure(d, found)
 	if found.Reproduced {
 		d.Engine, d.Misfit, d.Settings = found.Case.Engine.Name, rounded(found.Misfit), settings(found.Case)

@@ -64,7 +64,11 @@ func (e *Examiner) Diagnose(ctx context.Context, shot image.Image) (*Diagnosis, 
 	if err != nil {
 		return nil, err
 	}
-	return e.conclude(found), nil
+	d := e.conclude(found)
+	if len(d.Faults) == 0 && found.Departures != "" {
+		d.Notes = append(d.Notes, "within what healthy engines do, "+found.Departures)
+	}
+	return d, nil
 }
 
 // ErrGoldenIsNotTheSweep is why a change cannot be explained by its lighting. [AnyPicture] may still name it.

@@ -115,12 +115,17 @@ const (
 	// closeShare is how much of the change from a golden an account may leave, and be close or exact.
 	closeShare, exactShare = 0.4, 0.12
 
+	// likelyShare is how much of a healthy account's misfit a fault may leave, to be named for a shot that fails.
+	likelyShare = 0.65
+
 	// One sphere may be this many codes off, plus this multiple of the mean.
 	oddSphere, oddSphereMultiple = 20, 2
 
 	// A sphere has holes if this many of its pixels are black, though the account gives none of it
 	// under so many codes, plus that multiple of its misfit.
 	leastHole, litCodes, holeMargin = 4, 14, 3
+	// A sharp reflection has no dark detail if its darkest point has this share of its mean.
+	plainShare = 0.75
 )
 
 // The description.
@@ -132,6 +137,8 @@ const (
 	// A column is a flat step if its roughness rises by under that share of what it should, which must be so many
 	// stops. Rougher columns than the last value look alike in many healthy engines.
 	flatShare, leastRise, mostStepped = 0.25, 0.15, 0.7
+	// leastMove is the fewest stops by which a column's roughness is seen to differ from the golden's.
+	leastMove = 0.03
 	// A description is vague if its misfit is over this multiple of the expected one, plus these codes.
 	vagueMultiple, vagueCodes = 1.5, 0.7
 	// patchRoughness is added to roughness that is compared, since a point's patch hides how smooth spheres differ.

@@ -17,7 +17,7 @@ func (s *search) conclude() *Explanation {
 	if len(first.Findings) == 0 && s.nameByLook(first) {
 		return first
 	}
-	if !first.Reproduced && len(first.Findings) == 0 {
+	if !first.Reproduced && (len(first.Findings) == 0 || first.Unexplained != "") {
 		return cmp.Or(s.withHoles(), first)
 	}
 	if first.Unexplained == "" || !first.Reproduced {
@@ -48,9 +48,28 @@ func (s *search) nameByLook(e *Explanation) (named bool) {
 	if look == "" || e.IsClose || s.golden == nil && (look != cause.Stepped || !e.Reproduced) {
 		return false
 	}
-	r := s.faults[slices.IndexFunc(s.faults, func(r *row) bool { return r.Looks == look })]
-	e.Findings = []Finding{{Name: r.Name, Detail: e.Description.looks(s.fine.sweep, s.golden)}}
+	e.Findings = s.looking(look, e)
 	return true
+}
+
+// looking returns the finding of the row that has a look.
+func (s *search) looking(look cause.Look, e *Explanation) []Finding {
+	r := s.faults[slices.IndexFunc(s.faults, func(r *row) bool { return r.Looks == look })]
+	return []Finding{{Name: r.Name, Detail: e.Description.looks(s.fine.sweep, s.golden)}}
+}
+
+// likeliest returns the one fault that explains much of what a healthy account leaves, whatever its penalty.
+// Failing that, columns that have moved both ways in roughness have been rounded to levels.
+func (s *search) likeliest(healthy *Explanation) []Finding {
+	for _, l := range s.best {
+		if len(l.faults) == 1 && l.misfit < likelyShare*healthy.Misfit {
+			return s.explanation(l.account).Findings
+		}
+	}
+	if healthy.Description.movedBothWays(s.golden.Description) && !healthy.Description.isVague(s.golden.Description) {
+		return s.looking(cause.Stepped, healthy)
+	}
+	return nil
 }
 
 // expected returns the description that a healthy shot would have.

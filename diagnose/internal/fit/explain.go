@@ -30,6 +30,8 @@ type Explanation struct {
 	IsClose, IsExact bool
 	// Moved lists the settings in which it differs from the golden's account.
 	Moved string
+	// Likeliest is the best name for a small change from the golden that has no finding, if there is one.
+	Likeliest []Finding
 	// Reflects says that the spheres show the intended panorama, however wrongly.
 	Reflects bool
 
@@ -111,7 +113,11 @@ func (e *Environment) explain(
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return s.conclude(), nil
+	found := s.conclude()
+	if golden != nil && len(found.Findings) == 0 && !found.IsClose {
+		found.Likeliest = s.likeliest(found)
+	}
+	return found, nil
 }
 
 // residual returns what the shot shows that the account does not.

@@ -47,7 +47,7 @@ func (m *model) holesIn(predicted []patch, read []float32, readback scene.Readba
 		seen, _ := readBack(readback, m.sweep, k, vec.Vec3{})
 		most, margin := 0, float32(holeMargin*v.lit[k].meanDistance(v.codes[k], codes, 1))
 		for channel, black := range asDrawn(readback, m.shot.BlackPixels(seen)) {
-			isDetailed := read[k] < m.detail.narrowest && darkest[channel] < mean(codes)/2
+			isDetailed := read[k] < m.detail.narrowest && darkest[channel] < plainShare*mean(codes)
 			if black >= leastHole && darkest[channel] >= litCodes+margin && !isDetailed {
 				most = max(most, black)
 			}

@@ -51,6 +51,19 @@ func (d Description) look(expected Description, allowed float32) cause.Look {
 	return ""
 }
 
+// movedBothWays reports whether some columns look sharper than before and some blurrier. It leaves out
+// the smoothest, which compression and anti-aliasing move, and the roughest, which are hard to measure.
+func (d Description) movedBothWays(before Description) bool {
+	var least, most float32
+	for column, was := range before.Roughness {
+		if was > patchRoughness && was < mostStepped {
+			moved := rougher(d.Roughness[column], was)
+			least, most = min(least, moved), max(most, moved)
+		}
+	}
+	return least < -leastMove && most > leastMove
+}
+
 // looks says how rough the middle column looks, here and in the golden, which may be nil.
 func (d Description) looks(sweep scene.Sweep, golden *Explanation) string {
 	middle := sweep.Columns / 2

@@ -5,7 +5,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
+	"slices"
+
+	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/change/slip"
 )
 
 func (l *lab) sweep() {
@@ -66,9 +71,27 @@ func (l *lab) compare() {
 		l.check(errors.New("odiff has no program for this machine"))
 	}
 	const odiffDiffers = 22
-	golden, actual := l.differingPair("1920x1080")
-	best := inTurn(6*l.rounds, l.whole(1, l.regress(), "compare", golden, actual), l.whole(odiffDiffers, odiff[0], golden, actual))
-	l.ratio("compare at 1080p, wall", milliseconds, best[0].wall, "odiff", best[1].wall, 1.5)
+	want, unexplained := l.differingPair("1920x1080")
+	race := func(cause, got string) {
+		best := inTurn(6*l.rounds, l.whole(1, l.regress(), "compare", want, got), l.whole(odiffDiffers, odiff[0], want, got))
+		l.ratio("compare at 1080p, "+cause+", wall", milliseconds, best[0].wall, "odiff", best[1].wall, 1.5)
+	}
+	race("unknown", unexplained)
+	// These causes take the longest to find.
+	for _, cause := range []string{"shifted", "resized", "blurrier"} {
+		race(cause, l.slipped(want, cause))
+	}
+}
+
+// slipped saves a picture with a slip laid over it.
+func (l *lab) slipped(file, cause string) string {
+	picture, err := golden.Load(file)
+	l.check(err)
+	slips := slip.All(rand.New(rand.NewPCG(1, 1)))
+	one := slips[slices.IndexFunc(slips, func(s slip.Slip) bool { return s.Name == cause })]
+	out := l.path(cause + ".png")
+	l.check(golden.Save(out, one.Apply(slip.Straight(picture))))
+	return out
 }
 
 // differingPair draws two pictures that differ everywhere, so that nothing can be skipped.

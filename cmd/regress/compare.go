@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -43,6 +44,9 @@ func compareCommand() *cobra.Command {
 			return fmt.Errorf("%s is a %s and %s is a %s: give two pictures or two directories", args[0], goldens, args[1], actuals)
 		}
 		if goldens != directory && actuals != directory {
+			// Memory that is never touched costs nothing, and puts off collection until a usual pair is done.
+			ballast := make([]byte, 32<<20)
+			defer runtime.KeepAlive(ballast)
 			return comparePair(cmd, g, args[0], args[1])
 		}
 		result, err := withProgress(cmd.Context(), func(ctx context.Context) (suite.Result, error) {

@@ -39,6 +39,7 @@ func decode(header []byte, compressed *bufio.Reader) *image.NRGBA {
 		if string(header[8:]) == format {
 			width, height := int(be.Uint32(header)), int(be.Uint32(header[4:]))
 			img := &image.NRGBA{Pix: make([]byte, 4*width*height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+			preferHugePages(img.Pix)
 			if inflate(img, compressed, step) {
 				return img
 			}

@@ -73,7 +73,8 @@ func (l *lab) compare() {
 	const odiffDiffers = 22
 	want, unexplained := l.differingPair("1920x1080")
 	race := func(cause, got string) {
-		best := inTurn(6*l.rounds, l.whole(1, l.regress(), "compare", want, got), l.whole(odiffDiffers, odiff[0], want, got))
+		ours, theirs := l.whole(1, l.regress(), "compare", want, got), l.whole(odiffDiffers, odiff[0], want, got)
+		best := inTurn(6*l.rounds, ours, theirs)
 		l.ratio("compare at 1080p, "+cause+", wall", milliseconds, best[0].wall, "odiff", best[1].wall, 1.5)
 	}
 	race("unknown", unexplained)

@@ -154,6 +154,12 @@ func writeCells(out *strings.Builder, c suite.CaseResult, v golden.Verdict) {
 		line(fmt.Sprintf("metallic %.3g", metallic), func(r golden.Region) string { return describe.Status(r.Pass) })
 		line("  ssim", func(r golden.Region) string { return fmt.Sprintf("%.3f", r.SSIM) })
 		line("  color", func(r golden.Region) string { return fmt.Sprintf("%.1f", r.Color) })
+		if limit := v.Limits.MaxShape; limit > 0 && v.Shape > limit {
+			line("  shape", func(r golden.Region) string { return fmt.Sprintf("%.2f", r.Shape) })
+		}
+		if limit := v.Limits.MaxInk; limit > 0 && v.Ink > limit {
+			line("  ink", func(r golden.Region) string { return fmt.Sprintf("%.2f", r.Ink) })
+		}
 	}
 	out.WriteString("\n\n")
 }

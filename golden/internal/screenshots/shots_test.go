@@ -35,7 +35,8 @@ func TestTheLevelsSortBugsInAScene(t *testing.T) {
 	var bugs int
 	var missed []string
 	for _, l := range labelsIn(dir) {
-		byDefault, strictly := passes(dir, l.Golden, l.File, golden.Default), passes(dir, l.Golden, l.File, golden.Strict)
+		byDefault := passes(dir, l.Golden, l.File, golden.Default)
+		strictly := passes(dir, l.Golden, l.File, golden.Strict)
 		if l.Verdict == "pass" && (!byDefault || !strictly && !l.OtherDriver) || l.Verdict == "fail" && strictly {
 			t.Errorf("%s should %s; default passes: %t; strict passes: %t", l.File, l.Verdict, byDefault, strictly)
 		}

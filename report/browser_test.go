@@ -27,23 +27,30 @@ import (
 	"github.com/regress/regress/internal/testenv"
 )
 
-// A tab is a page in Chromium. Any console message, or request for anything but the page, fails its test.
+// A tab is a page in Chromium. Any console message, or request for anything but the page
+// and the server that it came from, fails its test.
 type tab struct {
 	t   *testing.T
 	ctx context.Context
 }
 
-func newTab(t *testing.T) tab {
+// findBrowser skips the test if a browser is not installed, except in CI.
+func findBrowser(t *testing.T, name string) string {
 	if testing.Short() {
 		t.Skip("it needs a browser")
 	}
-	chromium, err := exec.LookPath("chromium")
+	path, err := exec.LookPath(name)
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
+	return path
+}
+
+func newTab(t *testing.T) tab {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findBrowser(t, "chromium")),
+		chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -73,17 +80,20 @@ func newTab(t *testing.T) tab {
 		case *log.EventEntryAdded:
 			complaints = append(complaints, e.Entry.Text)
 		case *network.EventRequestWillBeSent:
-			if e.Type != network.ResourceTypeDocument && !strings.HasPrefix(e.Request.URL, "data:") {
+			origin, _, isServed := strings.Cut(e.DocumentURL, "?token=")
+			isOwn := strings.HasPrefix(e.Request.URL, "data:") || isServed && strings.HasPrefix(e.Request.URL, origin)
+			if e.Type != network.ResourceTypeDocument && !isOwn {
 				complaints = append(complaints, "a request for "+e.Request.URL)
 			}
 		}
 	}))
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {
-		testenv.Must(chromedp.CallBrowser(ctx, browser.SetPermission, browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: name}, Setting: browser.PermissionSettingGranted}))
+		testenv.Must(chromedp.CallBrowser(ctx, browser.SetPermission, browser.SetPermissionParams{
+			Permission: &browser.PermissionDescriptor{Name: name},
+			Setting:    browser.PermissionSettingGranted,
+		}))
 	}
-	b := tab{t, ctx}
-	b.do(chromedp.EmulateViewport(1200, 800))
-	return b
+	return tab{t, ctx}
 }
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -122,7 +132,22 @@ func (b tab) open(dir string) {
 	b.t.Helper()
 	alone := filepath.Join(b.t.TempDir(), "alone.html")
 	testenv.Must(0, os.Rename(filepath.Join(dir, "index.html"), alone))
-	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: filepath.ToSlash(alone)}).String()))
+	b.visit(fileURL(alone))
+}
+
+func fileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
+}
+
+func (b tab) visit(address string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(address))
+	b.settle()
+}
+
+func (b tab) reload() {
+	b.t.Helper()
+	b.do(chromedp.Reload())
 	b.settle()
 }
 
@@ -132,11 +157,40 @@ func (b tab) press(keys string) {
 	for _, key := range keys {
 		events := kb.Encode(key)
 		events[0].Text = events[1].Text
-		for _, event := range []*input.DispatchKeyEventParams{events[0], events[len(events)-1]} {
-			testenv.Must(chromedp.Call(b.ctx, input.DispatchKeyEvent, *event))
-		}
+		b.send(events[0], events[len(events)-1])
 	}
 	b.settle()
+}
+
+func (b tab) pressWithShift(key string) {
+	events := kb.Encode([]rune(key)[0])
+	for _, event := range events {
+		event.Modifiers = 8 // the protocol's bit for Shift
+	}
+	b.send(events...)
+}
+
+func (b tab) send(events ...*input.DispatchKeyEventParams) {
+	for _, event := range events {
+		testenv.Must(chromedp.Call(b.ctx, input.DispatchKeyEvent, *event))
+	}
+}
+
+// copied returns the words of the clipboard as a shell reads them, once a button says that it has been written.
+func (b tab) copied(button string) []string {
+	b.t.Helper()
+	b.until(`$(%q).textContent === "Copied"`, button)
+	return shellWords(b.t, eval[string](b, "navigator.clipboard.readText()"))
+}
+
+func (b tab) wantListed(want string) {
+	b.t.Helper()
+	wantEqual(b.t, "the list", fmt.Sprint(b.texts(".row .label")), want)
+}
+
+// centre returns the point of the picture that is in the middle of the panes.
+func (b tab) centre() [2]int {
+	return eval[[2]int](b, "[app.viewer.camera.x, app.viewer.camera.y].map(Math.round)")
 }
 
 func (b tab) click(selector string) {
@@ -157,7 +211,8 @@ func (b tab) choose(name string) {
 // texts returns the text of what a selector finds, if it can be seen.
 func (b tab) texts(selector string) []string {
 	b.t.Helper()
-	return eval[[]string](b, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent)`, selector)
+	return eval[[]string](b, `[...document.querySelectorAll(%q)]
+		.filter(e => e.checkVisibility()).map(e => e.textContent)`, selector)
 }
 
 func (b tab) wantText(selector string, parts ...string) {
@@ -173,7 +228,8 @@ func (b tab) wantText(selector string, parts ...string) {
 // spot returns where in the window a pane shows a point of the picture.
 func (b tab) spot(pane int, x, y float64) (float64, float64) {
 	b.t.Helper()
-	at := eval[[2]float64](b, `{ const r = document.querySelectorAll("#stage canvas")[%d].getBoundingClientRect(), e = viewer.eye;
+	at := eval[[2]float64](b, `{ const r = document.querySelectorAll("#stage canvas")[%d].getBoundingClientRect();
+		const e = app.viewer.camera;
 		[r.x + r.width/2 + (%g - e.x)*e.scale, r.y + r.height/2 + (%g - e.y)*e.scale] }`, pane, x, y)
 	return at[0], at[1]
 }
@@ -186,7 +242,8 @@ func (b tab) hover(x, y int) {
 }
 
 func (b tab) screenshot() image.Image {
-	return testenv.Must(png.Decode(bytes.NewReader(testenv.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())))))
+	data := testenv.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))
+	return testenv.Must(png.Decode(bytes.NewReader(data)))
 }
 
 // seen returns the colour on the screen at a pixel of a pane's picture.

@@ -66,7 +66,8 @@ func writeCauses(out *strings.Builder, prefix string, d *diagnose.Diagnosis) {
 		if cause.Detail != "" {
 			out.WriteString(" (" + outcome.OneLine(cause.Detail) + ")")
 		}
-		fmt.Fprintf(out, "\n      evidence: %s\n      fix: %s\n", outcome.OneLine(cause.Evidence), outcome.OneLine(cause.Fix))
+		fmt.Fprintf(out, "\n      evidence: %s\n      fix: %s\n",
+			outcome.OneLine(cause.Evidence), outcome.OneLine(cause.Fix))
 	}
 	for _, note := range d.Notes {
 		fmt.Fprintf(out, "      note: %s\n", outcome.OneLine(note))

@@ -14,15 +14,17 @@ import (
 )
 
 var (
-	slate  = color.NRGBA{60, 80, 100, 255}
-	orange = color.NRGBA{240, 140, 20, 255}
-	blot   = image.Rect(100, 36, 124, 60) // within the tile at (96, 32)
+	slate      = color.NRGBA{60, 80, 100, 255}
+	orange     = color.NRGBA{240, 140, 20, 255}
+	failingInk = color.NRGBA{0xff, 0x3b, 0x6b, 255}
+	blot       = image.Rect(100, 36, 124, 60) // within the tile at (96, 32)
 )
 
 // awkward are names that mean something in HTML, XML, Markdown, a path or a shell.
 var awkward = []string{
-	"<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "<!--", "../x", "/etc/x", `..\x`, "a|b", `a\|b`, "`code`", "two\nlines",
-	"]]>", "-rf", "it's $(date) *", "bell\a\x1b[0m\uffff", "[link](x) **b** &amp; @all", "[[ATTACHMENT|x]]", "{{script}}", "__proto__", "é ☃",
+	"<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "<!--", "../x", "/etc/x", `..\x`,
+	"a|b", `a\|b`, "`code`", "two\nlines", "]]>", "-rf", "it's $(date) *", "bell\a\x1b[0m\uffff",
+	"[link](x) **b** &amp; @all", "[[ATTACHMENT|x]]", "{{script}}", "__proto__", "é ☃",
 }
 
 // plain returns a slate picture, with some areas in orange.
@@ -81,8 +83,12 @@ func failures(t *testing.T, names ...string) suite.Result {
 
 func diagnosis() *diagnose.Diagnosis {
 	return &diagnose.Diagnosis{
-		Faults:    []diagnose.Cause{{Name: "max-lod-zero", Detail: "level 0 alone", Evidence: "every column is a mirror", Fix: "raise MaxLOD"}},
-		Roughness: []diagnose.Apparent{{Intended: 0, Apparent: 0}, {Intended: 0.5, Apparent: 0.25}, {Intended: 1, Apparent: 0.25}},
-		Settings:  []string{"size=72x24", "view=face"},
+		Faults: []diagnose.Cause{
+			{Name: "max-lod-zero", Detail: "level 0 alone", Evidence: "every column is a mirror", Fix: "raise MaxLOD"},
+		},
+		Roughness: []diagnose.Apparent{
+			{Intended: 0, Apparent: 0}, {Intended: 0.5, Apparent: 0.25}, {Intended: 1, Apparent: 0.25},
+		},
+		Settings: []string{"size=72x24", "view=face"},
 	}
 }

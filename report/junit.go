@@ -75,7 +75,8 @@ func JUnit(w io.Writer, result suite.Result) error {
 func junitText(result suite.Result, c suite.CaseResult) string {
 	var text strings.Builder
 	for _, cause := range outcome.Causes(c) {
-		fmt.Fprintf(&text, "cause: %s\n  evidence: %s\n  fix: %s\n", outcome.CauseTitle(cause), cause.Evidence, cause.Fix)
+		fmt.Fprintf(&text, "cause: %s\n  evidence: %s\n  fix: %s\n",
+			outcome.CauseTitle(cause), cause.Evidence, cause.Fix)
 	}
 	command := approval(result.Approve, c)
 	c.Name, c.Diagnosis = outcome.OneLine(c.Name), nil

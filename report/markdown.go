@@ -66,7 +66,8 @@ func markdownRow(c suite.CaseResult) string {
 
 func markdownCauses(c suite.CaseResult) (text string) {
 	for _, cause := range outcome.Causes(c) {
-		text += fmt.Sprintf("\n%s: **%s**\n\n- Evidence: %s\n- Fix: %s\n", code(c.Name), prose(outcome.CauseTitle(cause)), prose(cause.Evidence), prose(cause.Fix))
+		text += fmt.Sprintf("\n%s: **%s**\n\n- Evidence: %s\n- Fix: %s\n",
+			code(c.Name), prose(outcome.CauseTitle(cause)), prose(cause.Evidence), prose(cause.Fix))
 	}
 	return text
 }

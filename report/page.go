@@ -23,7 +23,7 @@ const nearMisses = 20
 // writePage writes the HTML report, and makes result name the gallery's copies of its pictures.
 func writePage(ctx context.Context, w io.Writer, result *suite.Result, g gallery, b page.Budget) error {
 	order := outcome.WorstFirst(result.Cases)
-	frame := page.Static(outcome.Headline(*result), plainFailures(*result, order))
+	frame := page.Static(outcome.Headline(*result), plainFailures(*result, order), result.Warnings)
 	io.WriteString(w, frame.Head) // the last write reports a failure
 	if err := writeCases(ctx, w, result, order, g, b); err != nil {
 		return err
@@ -106,7 +106,7 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 				b.Spend(e)
 				left.Store(&b)
 			}
-			err := page.WriteCase(w, *c, approval(result.Approve, *c), e)
+			err := page.WriteCase(w, entryOf(result, *c), e)
 			task.Advance(1)
 			close(done)
 			return err

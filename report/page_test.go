@@ -24,15 +24,26 @@ import (
 )
 
 func TestPage(t *testing.T) {
+	t.Parallel()
 	shared := newTab(t)
 	for _, part := range []struct {
 		name string
 		test func(*testing.T, tab)
 	}{
-		{"list", testList}, {"views", testViews}, {"camera", testCamera}, {"outlines", testOutlines}, {"values", testValues},
-		{"sweep", testSweep}, {"budget", testBudget}, {"names", testNames}, {"layout", testLayout},
+		{"list", testList}, {"views", testViews}, {"camera", testCamera}, {"outlines", testOutlines},
+		{"values", testValues}, {"sweep", testSweep}, {"budget", testBudget}, {"names", testNames},
+		{"marks", testMarks}, {"shells", testShells}, {"no command", testNoCommand}, {"loading", testLoading},
+		{"sizes", testSizes}, {"links", testLinks}, {"filter", testFilter}, {"notes", testNotes},
+		{"exposure", testExposure}, {"mostly failing", testMostlyFailing}, {"keyboard", testKeyboard},
+		{"long names", testLongNames}, {"order", testOrder}, {"pause", testPause}, {"long values", testLongValues},
+		{"review", testReview}, {"two reviewers", testTwoReviewers},
+		{"phone", testPhone}, {"layout", testLayout}, // which ends with scripts off
 	} {
-		t.Run(part.name, func(t *testing.T) { part.test(t, tab{t, shared.ctx}) })
+		t.Run(part.name, func(t *testing.T) {
+			b := tab{t, shared.ctx}
+			b.do(chromedp.EmulateViewport(1200, 800))
+			part.test(t, b)
+		})
 	}
 }
 
@@ -54,14 +65,10 @@ func testList(t *testing.T, b tab) {
 	files.add("g-cut", plain(192, 96), nil)
 	testenv.Must(0, os.WriteFile(files.path("shots", "g-cut.png"), []byte("\x89PNG\r\n\x1a\n"), 0o666))
 	b.open(writeReport(t, files.compare(suite.Options{})))
-	listed := func(want string) {
-		t.Helper()
-		wantEqual(t, "the list", fmt.Sprint(b.texts(".row .label")), want)
-	}
-	listed("[d-resized g-cut c-gross b-slight e-fresh f-gone a-same]")
+	b.wantListed("[d-resized g-cut c-gross b-slight e-fresh f-gone a-same]")
 	b.wantText("h1", "6 of 7 failed")
 	b.wantText("#reason", "128 x 64", "192 x 96")
-	b.wantText(".caption", "golden  192 × 96|actual  128 × 64")
+	b.wantText(".caption", "golden 192 × 96|actual 128 × 64")
 	b.hover(150, 80)
 	b.wantText("#readout", "golden 60 80 100 255", "actual outside")
 
@@ -75,20 +82,19 @@ func testList(t *testing.T, b tab) {
 	b.wantText("#command", `regress approve --dir "my pending" e-fresh`)
 	b.choose("f-gone")
 	wantEqual(t, "a missing case's panes", fmt.Sprint(b.texts(".caption b")), "[golden]")
-	b.do(chromedp.Reload())
-	b.settle()
+	b.reload()
 	b.wantText("#name", "f-gone")
 
 	b.click("#statuses [value=changed]")
-	listed("[d-resized c-gross b-slight]")
+	b.wantListed("[d-resized c-gross b-slight]")
 	b.press("/GROSS" + kb.Enter)
-	listed("[c-gross]")
+	b.wantListed("[c-gross]")
 	b.wantText("#name", "c-gross")
 	b.press("s")
-	listed("[]")
+	b.wantListed("[]")
 	b.wantText("#nothing", "No case")
 	b.press("jw+c4 r/" + kb.Backspace + kb.Escape)
-	listed("[g-cut]")
+	b.wantListed("[g-cut]")
 
 	b.open(writeReport(t, files.compare(suite.Options{Partial: true})))
 	b.choose("f-gone")
@@ -127,7 +133,9 @@ func testViews(t *testing.T, b tab) {
 	}
 	b.press("1")
 	wantEqual(t, "panes", len(b.texts("#stage canvas")), 2)
-	for view, text := range map[string]string{"slider": "Slider", "flicker": "Flicker", "heat": "Heat map", "side": "Side by side"} {
+	for view, text := range map[string]string{
+		"slider": "Slider", "flicker": "Flicker", "heat": "Heat map", "side": "Side by side",
+	} {
 		b.click("#view-" + view)
 		b.wantText("#views [aria-pressed=true]", text)
 	}
@@ -135,10 +143,9 @@ func testViews(t *testing.T, b tab) {
 
 func testCamera(t *testing.T, b tab) {
 	b.open(writeReport(t, failures(t, "pair")))
-	centre := func() [2]float64 { return eval[[2]float64](b, "[viewer.eye.x, viewer.eye.y].map(Math.round)") }
 	fitted := b.texts("#fit")[0]
 	b.press("w")
-	wantEqual(t, "the worst region's centre", centre(), [2]float64{112, 48})
+	wantEqual(t, "the worst region's centre", b.centre(), [2]int{112, 48})
 	b.press("0")
 	b.wantText("#fit", fitted)
 	b.click("#worst")
@@ -150,17 +157,19 @@ func testCamera(t *testing.T, b tab) {
 	b.click("#zoom-in")
 	b.wantText("#fit", "1600%")
 	b.press(kb.ArrowLeft + kb.ArrowUp)
-	wantEqual(t, "the centre after arrows", centre(), [2]float64{108, 44})
+	wantEqual(t, "the centre after arrows", b.centre(), [2]int{108, 44})
 	x, y := b.spot(1, 108, 44)
 	b.do(chromedp.DragAndDropXY(x, y, x+64, y+32))
-	wantEqual(t, "the centre after a drag", centre(), [2]float64{104, 42})
+	wantEqual(t, "the centre after a drag", b.centre(), [2]int{104, 42})
 	b.wantSeen(1, 99, 42, slate)
 	b.wantSeen(1, 100, 42, orange)
 
 	b.click("#fit")
 	x, y = b.spot(0, 30.5, 20.5)
-	testenv.Must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: x, Y: y, DeltaX: 1, DeltaY: -100}))
-	b.until("viewer.camera")
+	testenv.Must(chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
+		Type: input.DispatchMouseEventTypeMouseWheel, X: x, Y: y, DeltaX: 1, DeltaY: -100,
+	}))
+	b.until("app.viewer.camera.zoomed")
 	if across, down := b.spot(0, 30.5, 20.5); max(across-x, x-across, down-y, y-down) > 1 {
 		t.Errorf("the wheel moved the point under it from (%g, %g) to (%g, %g)", x, y, across, down)
 	}
@@ -169,7 +178,8 @@ func testCamera(t *testing.T, b tab) {
 func testOutlines(t *testing.T, b tab) {
 	files := newBench(t)
 	files.add("wide", plain(320, 160), plain(320, 160, image.Rect(34, 34, 286, 126), image.Rect(4, 4, 20, 20)))
-	b.open(writeReport(t, files.compare(suite.Options{Policy: &golden.Policy{Ignore: []image.Rectangle{image.Rect(2, 2, 24, 24)}}})))
+	policy := &golden.Policy{Ignore: []image.Rectangle{image.Rect(2, 2, 24, 24)}}
+	b.open(writeReport(t, files.compare(suite.Options{Policy: policy})))
 	b.wantText("#legend", "24 of 50 tiles fail", "ignored")
 	// extent returns the part of the picture that the pixels of one colour span.
 	extent := func(c color.Color) (area image.Rectangle) {
@@ -186,16 +196,18 @@ func testOutlines(t *testing.T, b tab) {
 		}
 		return area
 	}
-	failing, ignored := color.NRGBA{0xff, 0x3b, 0x6b, 255}, color.NRGBA{0x19, 0xb5, 0xd8, 255}
-	for c, want := range map[color.NRGBA]image.Rectangle{failing: image.Rect(32, 32, 288, 128), ignored: image.Rect(2, 2, 24, 24)} {
+	ignoredInk := color.NRGBA{0x19, 0xb5, 0xd8, 255}
+	for c, want := range map[color.NRGBA]image.Rectangle{
+		failingInk: image.Rect(32, 32, 288, 128), ignoredInk: policy.Ignore[0],
+	} {
 		if got := extent(c); !got.In(want.Inset(-2)) || !want.Inset(2).In(got) {
 			t.Errorf("the outline in %v spans %v, want %v", c, got, want)
 		}
 	}
 	b.press("o")
-	wantEqual(t, "outlines when they are off", extent(failing), image.Rectangle{})
+	wantEqual(t, "outlines when they are off", extent(failingInk), image.Rectangle{})
 	b.click("#outlines")
-	wantEqual(t, "outlines are on again", extent(failing).Empty(), false)
+	wantEqual(t, "outlines are on again", extent(failingInk).Empty(), false)
 }
 
 // testValues reads what a canvas would lose: colour under low alpha, 16 bits and light above 1.
@@ -208,8 +220,11 @@ func testValues(t *testing.T, b tab) {
 	files.add("alpha", faint, clear)
 	files.add("deep", faint, deep)
 	for side, red := range map[string]float32{"goldens": 4, "shots": 1000.5} {
-		light := texture.Paint(48, 24, func(x, y int) vec.Vec4 { return vec.Vec4{X: red, Y: float32(x) / 8, Z: -0.25, W: 1} })
-		testenv.Must(0, texture.Save(files.path(side, "light.exr"), testenv.Must(texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{light}))))
+		light := texture.Paint(48, 24, func(x, y int) vec.Vec4 {
+			return vec.Vec4{X: red, Y: float32(x) / 8, Z: -0.25, W: 1}
+		})
+		floats := testenv.Must(texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{light}))
+		testenv.Must(0, texture.Save(files.path(side, "light.exr"), floats))
 	}
 	b.open(writeReport(t, files.compare(suite.Options{})))
 	for name, want := range map[string][]string{
@@ -234,24 +249,28 @@ func testSweep(t *testing.T, b tab) {
 	c := &result.Cases[0]
 	c.Roughness, c.Metallic, c.Diagnosis = []float32{0, 0.5, 1}, []float32{1, 0}, diagnosis()
 	rules := golden.Rules{Grid: metric.Grid{X: []int{0, 64, 128, 192}, Y: []int{0, 64, 96}}}
-	same := suite.Judgement{Against: "blender", File: c.Actual, Verdict: testenv.Must(golden.Judge(plain(192, 96), plain(192, 96), rules))}
+	judge := func(got image.Image) golden.Verdict { return testenv.Must(golden.Judge(plain(192, 96), got, rules)) }
+	same := suite.Judgement{Against: "blender", File: c.Actual, Verdict: judge(plain(192, 96))}
 	same.Warnings = []string{"the colour profiles differ"}
-	c.Judgements = []suite.Judgement{same, {Against: suite.Golden, File: c.Judgements[0].File, Verdict: testenv.Must(golden.Judge(plain(192, 96), plain(192, 96, blot), rules))}}
+	changed := suite.Judgement{Against: suite.Golden, File: c.Judgements[0].File, Verdict: judge(plain(192, 96, blot))}
+	c.Judgements = []suite.Judgement{same, changed}
 	b.open(writeReport(t, result))
-	b.wantText("#cause", "max-lod-zero: level 0 alone", "every column is a mirror", "raise MaxLOD", "0.5 looks like 0.25")
-	b.wantText(".caption b", "actual|our rendering of the fault|golden")
-	if ball, corner := b.seen(1, 96, 32), b.seen(1, 0, 0); ball == corner || ball == slate {
+	b.wantText("#cause", "max-lod-zero: level 0 alone", "every column is a mirror", "raise MaxLOD",
+		"0.5 looks like 0.25")
+	b.wantText(".caption b", "golden|actual|our rendering of the fault")
+	if ball, corner := b.seen(2, 96, 32), b.seen(2, 0, 0); ball == corner || ball == slate {
 		t.Errorf("our rendering has %v at a ball and %v at a corner", ball, corner)
 	}
 	b.wantText("#details", "blender: the colour profiles differ", "metallic 1", "metallic 0")
-	wantEqual(t, "which cells fail", fmt.Sprint(eval[[]string](b, `[...document.querySelectorAll("td button")].map(e => e.className)`)), "[good bad good good good good]")
+	cells := eval[[]string](b, `[...document.querySelectorAll("td button")].map(e => e.className)`)
+	wantEqual(t, "which cells fail", fmt.Sprint(cells), "[good bad good good good good]")
 	b.click("td button.bad")
-	wantEqual(t, "the cell's centre", eval[[2]int](b, "[viewer.eye.x, viewer.eye.y]"), [2]int{96, 32})
+	wantEqual(t, "the cell's centre", b.centre(), [2]int{96, 32})
 	b.press("r")
 	b.wantText("#against [aria-pressed=true]", "blender")
-	b.wantSeen(2, 110, 48, orange)
+	b.wantSeen(0, 110, 48, orange)
 	b.click("#against [aria-pressed=false]")
-	b.wantSeen(2, 110, 48, slate)
+	b.wantSeen(0, 110, 48, slate)
 	b.press("/max-lod" + kb.Enter)
 	b.wantText(".row", "sweep")
 }
@@ -260,7 +279,7 @@ func testBudget(t *testing.T, b tab) {
 	dir := t.TempDir()
 	testenv.Must(0, write(t.Context(), dir, failures(t, "a", "b", "c"), page.Budget{Exact: 1, Reduced: 1}))
 	b.open(dir)
-	b.wantText("#budget", "Full pictures for 1", "previews for 1", "links for 1")
+	b.wantText("#aside", "Full pictures for 1", "previews for 1", "links for 1")
 	b.choose("b")
 	b.wantText("#notice", "previews")
 	b.hover(110, 48)
@@ -275,13 +294,15 @@ func testBudget(t *testing.T, b tab) {
 	b.choose("c")
 	b.wantText("#notice", "left out")
 	link := eval[string](b, `document.querySelector("#notice a").getAttribute("href")`)
-	wantEqual(t, "the linked picture", color.NRGBAModel.Convert(testenv.Must(golden.Load(dir+"/"+link)).At(110, 48)), color.Color(orange))
+	linked := testenv.Must(golden.Load(dir + "/" + link))
+	wantEqual(t, "the linked picture", color.NRGBAModel.Convert(linked.At(110, 48)), color.Color(orange))
 }
 
 func testNames(t *testing.T, b tab) {
 	result := failures(t, awkward...)
 	b.open(writeReport(t, result))
-	wantEqual(t, "elements that came from names", eval[int](b, `document.querySelectorAll("img, script:not([type])").length - 1`), 0)
+	elements := eval[int](b, `document.querySelectorAll("img, script:not([type])").length - 1`)
+	wantEqual(t, "elements that came from names", elements, 0)
 	for i, name := range slices.Sorted(slices.Values(awkward)) {
 		wantEqual(t, "the heading", b.texts("#name")[0], outcome.OneLine(name))
 		if i == 0 {
@@ -289,8 +310,7 @@ func testNames(t *testing.T, b tab) {
 		} else {
 			b.press("c")
 		}
-		b.until(`$("copy").textContent === "Copied"`)
-		words := shellWords(t, eval[string](b, "navigator.clipboard.readText()"))
+		words := b.copied("copy")
 		wantEqual(t, "the last word that was copied", words[len(words)-1], name)
 		b.press("j")
 	}
@@ -301,12 +321,16 @@ func testLayout(t *testing.T, b tab) {
 	result.Cases[0].Diagnosis = diagnosis()
 	b.do(chromedp.EmulateViewport(360, 700))
 	b.open(writeReport(t, result))
-	wantEqual(t, "it scrolls sideways", eval[bool](b, `[document.documentElement, $("case")].some(e => e.scrollWidth > e.clientWidth)`), false)
+	b.wantNothingClipped()
 	for scheme, light := range map[string]bool{"light": true, "dark": false} {
-		testenv.Must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}))
-		wantEqual(t, scheme+" paper is light", color.GrayModel.Convert(b.screenshot().At(2, 2)).(color.Gray).Y > 128, light)
+		testenv.Must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+		}))
+		paper := color.GrayModel.Convert(b.screenshot().At(2, 2)).(color.Gray)
+		wantEqual(t, scheme+" paper is light", paper.Y > 128, light)
 	}
-	testenv.Must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+	noScripts := emulation.SetScriptExecutionDisabledParams{Value: true}
+	testenv.Must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, noScripts))
 	b.do(chromedp.Reload())
 	b.wantText("#plain", "download this file", "of/a/phone: max-lod-zero")
 }

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/regress/regress/golden"
@@ -69,7 +68,8 @@ func Pair(result suite.Result) string {
 func Case(c suite.CaseResult) string {
 	var out strings.Builder
 	for _, j := range c.Judgements {
-		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), outcome.OneLine(c.Name), outcome.OneLine(outcome.Against(j)), outcome.OneLine(j.Verdict.String()))
+		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), outcome.OneLine(c.Name),
+			outcome.OneLine(outcome.Against(j)), outcome.OneLine(j.Verdict.String()))
 		if j.FLIP != nil {
 			fmt.Fprintf(&out, "; flip %.4f", *j.FLIP)
 		}
@@ -104,24 +104,28 @@ func advice(result suite.Result) (text string) {
 		missing, unused = missing || c.Status == suite.Missing, unused || c.Status == suite.Unused && !c.Pruned
 		if c.NotKept {
 			notKept = true
-		} else if c.Status == suite.New || c.Status == suite.Changed {
-			stale = stale || slices.ContainsFunc(c.Judgements, func(j suite.Judgement) bool { return !j.Pass && j.Against == suite.Golden })
+		} else if isApprovable(c) {
+			stale = true
 		}
 	}
 	switch {
 	case !stale:
 	case result.Approve != nil:
-		text = "Look at the *.pending.* pictures, then accept them all, or those that you name: " + outcome.OneLine(shell.Command(result.Approve...)) + "\n"
+		text = "Look at the *.pending.* pictures, then accept them all, or those that you name: " +
+			outcome.OneLine(shell.Command(result.Approve...)) + "\n"
 	case result.Overridden:
-		text = "These pictures were drawn under a fault or an override, so they cannot be approved. Add --report DIR to see them.\n"
+		text = "These pictures were drawn under a fault or an override, so they cannot be approved. " +
+			"Add --report DIR to see them.\n"
 	default:
-		text = "Add --report DIR to see what changed. If it is meant, add --update, or --pending DIR and then regress approve.\n"
+		text = "Add --report DIR to see what changed. " +
+			"If it is meant, add --update, or --pending DIR and then regress approve.\n"
 	}
 	if notKept {
 		text += "Some pictures could not be kept, and are not pending: the warnings say why.\n"
 	}
 	if missing {
-		text += "If a picture was left out on purpose, add --partial; if its test is gone, --prune deletes its golden.\n"
+		text += "If a picture was left out on purpose, add --partial; " +
+			"if its test is gone, --prune deletes its golden.\n"
 	}
 	if unused {
 		text += "A whole run with --prune deletes the unused goldens.\n"
@@ -166,7 +170,8 @@ func writeCells(out *strings.Builder, c suite.CaseResult, v golden.Verdict) {
 
 func writeWorst(out *strings.Builder, j suite.Judgement) {
 	const shown = 5
-	fmt.Fprintf(out, "      %d of %d regions fail; the worst, as X,Y,WxH:\n", cmp.Or(j.FailingTiles, j.Failing()), cmp.Or(j.Tiles, len(j.Regions)))
+	fmt.Fprintf(out, "      %d of %d regions fail; the worst, as X,Y,WxH:\n",
+		cmp.Or(j.FailingTiles, j.Failing()), cmp.Or(j.Tiles, len(j.Regions)))
 	for _, r := range j.Worst(min(shown, j.Failing())) {
 		fmt.Fprintf(out, "      %s\n", r)
 	}
@@ -205,7 +210,8 @@ func Proof(proof suite.Proof) string {
 		fmt.Fprintf(&out, "%s  %-26s %s\n", verdict, trial.Fault, outcome.OneLine(evidence))
 	}
 	if !proof.Pass {
-		out.WriteString("Tighten the limits, or add a case that shows what is missed: regress list faults says what each one does.\n")
+		out.WriteString("Tighten the limits, or add a case that shows what is missed: " +
+			"regress list faults says what each one does.\n")
 	}
 	fmt.Fprintf(&out, "faults: %d caught, %d missed\n", len(proof.Caught), len(proof.Missed))
 	return out.String()

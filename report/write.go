@@ -26,7 +26,9 @@ func write(ctx context.Context, dir string, result suite.Result, b page.Budget) 
 	}
 	kept, g := result, gallery{dir}
 	kept.Cases, kept.Groups = slices.Clone(result.Cases), suite.GroupByCause(result.Cases)
-	err := files.Stream(filepath.Join(dir, "index.html"), func(w io.Writer) error { return writePage(ctx, w, &kept, g, b) })
+	err := files.Stream(filepath.Join(dir, "index.html"), func(w io.Writer) error {
+		return writePage(ctx, w, &kept, g, b)
+	})
 	if err == nil {
 		err = files.Stream(filepath.Join(dir, suite.ResultFile), func(w io.Writer) error { return JSON(w, kept) })
 	}

@@ -58,7 +58,8 @@ func DecisiveIndex(c suite.CaseResult) (index int) {
 func Headline(result suite.Result) string {
 	failed, counts := 0, map[suite.Status]int{}
 	for _, c := range result.Cases {
-		if counts[c.Status]++; !c.Pass {
+		counts[c.Status]++
+		if !c.Pass {
 			failed++
 		}
 	}
@@ -67,7 +68,8 @@ func Headline(result suite.Result) string {
 		text = fmt.Sprintf("%d of %[1]d passed", len(result.Cases))
 	}
 	var parts []string
-	for _, status := range []suite.Status{suite.Changed, suite.Broken, suite.New, suite.Missing, suite.Unused, suite.Updated} {
+	order := []suite.Status{suite.Changed, suite.Broken, suite.New, suite.Missing, suite.Unused, suite.Updated}
+	for _, status := range order {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"image"
-	"image/color"
-	"image/jpeg"
 	"math"
 
 	"github.com/klauspost/compress/zlib"
@@ -36,7 +34,8 @@ func newBitmap(t *texture.Texture) *bitmap {
 	if !s.Format.HighRange() {
 		return b
 	}
-	light := &bitmap{s.Width, s.Height, 4, 4, make([]byte, 0, 16*s.Width*s.Height), b}
+	light := &bitmap{Width: s.Width, Height: s.Height, Channels: 4, Depth: 4, shown: b}
+	light.pix = make([]byte, 0, 16*s.Width*s.Height)
 	for _, row := range s.Rows(texture.Rules{}) {
 		for _, texel := range row {
 			for _, value := range texel.Array() {
@@ -58,7 +57,7 @@ func (b *bitmap) row(y, from, to int) []byte {
 }
 
 // A patch is the exact values of part of a bitmap. It is not a PNG, which a browser
-// would premultiply, colour-manage and cut to 8 bits. unpack, in assets/picture.js, reads it.
+// would premultiply, colour-manage and cut to 8 bits. unpack, in assets/exhibit.js, reads it.
 type patch struct {
 	X        int  `json:"x"`
 	Y        int  `json:"y"`
@@ -94,48 +93,4 @@ func (b *bitmap) pack(area image.Rectangle, base *bitmap) *patch {
 	deflate.Close()
 	p.Data = data.Bytes()
 	return p
-}
-
-// preview returns a JPEG of at most side pixels each way. Colour is averaged, over
-// grey; a single channel keeps its maximum, so that a small error stays in sight.
-func (b *bitmap) preview(side int) []byte {
-	b = b.codes()
-	step := (max(b.Width, b.Height) + side - 1) / side
-	small := image.NewRGBA(image.Rect(0, 0, (b.Width+step-1)/step, (b.Height+step-1)/step))
-	for y := range small.Rect.Dy() {
-		for x := range small.Rect.Dx() {
-			block := image.Rect(x*step, y*step, (x+1)*step, (y+1)*step).Intersect(b.bounds())
-			if b.Channels == 1 {
-				small.SetRGBA(x, y, b.peak(block))
-			} else {
-				small.SetRGBA(x, y, b.mean(block))
-			}
-		}
-	}
-	var data bytes.Buffer
-	jpeg.Encode(&data, small, &jpeg.Options{Quality: 70})
-	return data.Bytes()
-}
-
-func (b *bitmap) peak(block image.Rectangle) color.RGBA {
-	var most byte
-	for y := block.Min.Y; y < block.Max.Y; y++ {
-		for _, value := range b.row(y, block.Min.X, block.Max.X) {
-			most = max(most, value)
-		}
-	}
-	return color.RGBA{most, most, most, 255}
-}
-
-func (b *bitmap) mean(block image.Rectangle) color.RGBA {
-	var red, green, blue int
-	for y := block.Min.Y; y < block.Max.Y; y++ {
-		for row := b.row(y, block.Min.X, block.Max.X); len(row) > 0; row = row[4*b.Depth:] {
-			alpha := int(row[3*b.Depth])
-			grey := 128 * (255 - alpha)
-			red, green, blue = red+int(row[0])*alpha+grey, green+int(row[b.Depth])*alpha+grey, blue+int(row[2*b.Depth])*alpha+grey
-		}
-	}
-	total := 255 * block.Dx() * block.Dy()
-	return color.RGBA{uint8(red / total), uint8(green / total), uint8(blue / total), 255}
 }

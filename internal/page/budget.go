@@ -36,6 +36,12 @@ func (b Budget) Fit(e *Exhibit, c suite.CaseResult, side int) {
 	}
 }
 
+// FitAlone encodes an exhibit that has a page to itself.
+func (e *Exhibit) FitAlone(c suite.CaseResult) {
+	const side = 2048
+	Budget{Exact: maxExactCase, Reduced: maxExactCase}.Fit(e, c, side)
+}
+
 // Spend takes an exhibit out of the budget.
 func (b *Budget) Spend(e *Exhibit) {
 	if e.Detail == exact {

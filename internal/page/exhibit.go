@@ -36,6 +36,7 @@ type figure struct {
 	Problem string `json:"problem,omitempty"`
 	Patch   *patch `json:"patch,omitempty"`
 	Preview []byte `json:"preview,omitempty"`
+	Curve   *curve `json:"curve,omitempty"` // of the preview, if the picture is light
 	texture *texture.Texture
 }
 
@@ -75,17 +76,19 @@ func newFigure(s Source) *figure {
 	return nil
 }
 
+func (f *figure) hasPicture() bool { return f != nil && f.bitmap != nil }
+
 // figures returns those that have a picture.
 func (e *Exhibit) figures() []*figure {
 	all := slices.Concat([]*figure{e.Actual, e.Redrawn}, e.Stored, e.Heat)
-	return slices.DeleteFunc(all, func(f *figure) bool { return f == nil || f.bitmap == nil })
+	return slices.DeleteFunc(all, func(f *figure) bool { return !f.hasPicture() })
 }
 
 // encode gives every picture its exact values within area, and a preview of the given side if that leaves some out.
 func (e *Exhibit) encode(d detail, area image.Rectangle, side int) {
 	e.Detail = d
 	for _, f := range e.figures() {
-		f.Patch, f.Preview = nil, nil
+		f.Patch, f.Preview, f.Curve = nil, nil, nil
 		if d == linked {
 			continue
 		}
@@ -97,7 +100,7 @@ func (e *Exhibit) encode(d detail, area image.Rectangle, side int) {
 			f.Patch = f.pack(area, base)
 		}
 		if !f.bounds().In(area) {
-			f.Preview = f.preview(side)
+			f.Preview, f.Curve = f.preview(side)
 		}
 	}
 }

@@ -18,14 +18,18 @@ type tiles struct {
 }
 
 // locate finds again where a picture differs, which a result is too small to say:
-// a heat map, and the failing tiles if the judgement has only some of them.
+// a heat map of the area that the two share, and the failing tiles if the judgement has only some of them.
 func locate(j suite.Judgement, want, got *figure) (heat *figure, failing *tiles) {
-	if want == nil || got == nil || want.bitmap == nil || got.bitmap == nil || j.Problem != "" || j.Updated {
+	if !want.hasPicture() || !got.hasPicture() || j.Updated {
+		return nil, nil
+	}
+	shared := want.bounds().Intersect(got.bounds())
+	if j.Problem != "" && want.bounds() == got.bounds() {
 		return nil, nil
 	}
 	a, b := want.texture.Picture(), got.texture.Picture()
 	rules := j.Rules()
-	rules.Grid = gridOf(j, got.bounds().Size())
+	rules.Grid = gridOf(j, shared.Size())
 	levels, err := golden.ErrorMap(a, b, rules)
 	if err == nil && j.FailingTiles > len(j.Regions) {
 		failing, err = failingTiles(a, b, rules)
@@ -33,13 +37,14 @@ func locate(j suite.Judgement, want, got *figure) (heat *figure, failing *tiles)
 	if err != nil { // a picture has been replaced since it was judged
 		return &figure{Problem: err.Error()}, nil
 	}
-	grade(levels.Pix, want.codes(), got.codes())
-	return &figure{bitmap: &bitmap{Width: got.Width, Height: got.Height, Channels: 1, Depth: 1, pix: levels.Pix}}, failing
+	graded := &bitmap{Width: levels.Rect.Dx(), Height: levels.Rect.Dy(), Channels: 1, Depth: 1, pix: levels.Pix}
+	grade(graded, want.codes(), got.codes())
+	return &figure{bitmap: graded}, failing
 }
 
 // gridOf returns the regions that a picture was judged on: tiles, or the cells of a sweep.
 func gridOf(j suite.Judgement, size image.Point) metric.Grid {
-	if j.Tiles > 0 {
+	if j.Tiles > 0 || j.Problem != "" {
 		return metric.Tiles(size, golden.TileSize)
 	}
 	x, y := []int{0, size.X}, []int{0, size.Y}
@@ -64,17 +69,21 @@ func failingTiles(want, got image.Image, rules golden.Rules) (*tiles, error) {
 
 // grade gives the levels beyond a limit by the square root of the change in codes.
 // An error map is white at twice the limit, and a real fault would be a flat blot.
-func grade(levels []byte, want, got *bitmap) {
+func grade(levels, want, got *bitmap) {
 	const atLimit = 128
-	for i, level := range levels {
-		if level < atLimit {
-			continue
+	for y := range levels.Height {
+		row := levels.row(y, 0, levels.Width)
+		wanted, found := want.row(y, 0, levels.Width), got.row(y, 0, levels.Width)
+		for x, level := range row {
+			if level < atLimit {
+				continue
+			}
+			change := 0
+			for c := 4 * x; c < 4*x+4; c++ {
+				difference := int(wanted[c*want.Depth]) - int(found[c*got.Depth])
+				change = max(change, difference, -difference)
+			}
+			row[x] = atLimit + uint8(math.Sqrt(float64(64*change)))
 		}
-		change := 0
-		for c := 4 * i; c < 4*i+4; c++ {
-			difference := int(want.pix[c*want.Depth]) - int(got.pix[c*got.Depth])
-			change = max(change, difference, -difference)
-		}
-		levels[i] = atLimit + uint8(math.Sqrt(float64(64*change)))
 	}
 }

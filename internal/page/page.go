@@ -10,6 +10,8 @@ import (
 	"encoding/base64"
 	"html"
 	"strings"
+
+	"github.com/regress/regress/internal/outcome"
 )
 
 //go:embed assets
@@ -22,19 +24,36 @@ type Frame struct {
 }
 
 // Static returns the frame of a page that holds all its cases. The plain text is seen where scripts may not run.
-func Static(headline, plain string) Frame {
-	return newFrame(headline, plain, asset("dom.js", "picture.js", "painter.js", "viewer.js", "details.js", "main.js"), "'none'")
+func Static(headline, plain string, warnings []string) Frame {
+	return newFrame(headline, plain, warnings, "marks.js", "'none'")
 }
 
-func newFrame(headline, plain, script, connect string) Frame {
-	style := asset("page.css")
+// Served returns the frame of a page that asks its server for the cases, and has them decided there.
+func Served() Frame { return newFrame("review", "", nil, "review.js", "'self'") }
+
+// scripts are joined in this order, and a desk follows them. They share one scope.
+var scripts = []string{
+	"dom.js", "format.js", // helpers
+	"picture.js", "heat.js", "exhibit.js", // decoding
+	"camera.js", "gestures.js", "layout.js", "painter.js", "readout.js", "viewer.js", // the pictures
+	"cause.js", "details.js", // the words round them
+	"list.js", "address.js", "keys.js", "app.js",
+}
+
+func newFrame(headline, plain string, warnings []string, desk, connect string) Frame {
+	style, script := asset("page.css", "case.css", "phone.css"), asset(scripts...)+asset(desk)
 	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; connect-src " + connect +
 		"; style-src " + hashSource(style) + "; script-src " + hashSource(script)
+	var items strings.Builder
+	for _, warning := range warnings {
+		items.WriteString("<li>" + html.EscapeString(outcome.OneLine(warning)) + "</li>")
+	}
 	blanks := strings.NewReplacer(
 		"{{policy}}", policy,
 		"{{style}}", style,
 		"{{script}}", script,
 		"{{headline}}", html.EscapeString(headline),
+		"{{warnings}}", items.String(),
 		"{{failures}}", html.EscapeString(plain),
 	)
 	head, tail, _ := strings.Cut(asset("page.html"), "{{cases}}")

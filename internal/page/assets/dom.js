@@ -16,12 +16,20 @@ function svg(tag, attributes, ...children) {
   return node;
 }
 
-const present = (children) => children.flat(2).filter(Boolean);
+// Children may be nested in arrays, and those that are false, 0 or empty are left out.
+const present = (children) => children.flat(3).filter(Boolean);
 const fill = (id, ...children) => $(id).replaceChildren(...present(children));
 const span = (className, ...children) => el("span", { className }, ...children);
 const press = (button, pressed) => button.setAttribute("aria-pressed", pressed);
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
-const short = (x, digits = 3) => String(Number(x.toPrecision(digits)));
-// The fewest digits that name a code or a float32.
-const shortest = (x) => [5, 6, 7, 8, 9].map((digits) => short(x, digits)).find((text) => Object.is(Math.fround(text), Math.fround(x))) ?? String(x);
-const times = (margin) => margin.toFixed(margin < 10 ? 2 : margin < 100 ? 1 : 0) + "×";
+
+// Makes a row of buttons one stop for Tab, within which the left and right arrows move.
+function rove(row) {
+  row.addEventListener("keydown", (event) => {
+    const { previousElementSibling, nextElementSibling } = event.target;
+    const neighbours = { ArrowLeft: previousElementSibling, ArrowRight: nextElementSibling };
+    if (!Object.hasOwn(neighbours, event.key)) return;
+    event.stopPropagation();
+    neighbours[event.key]?.focus();
+  });
+}

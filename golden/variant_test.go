@@ -1,12 +1,15 @@
 package golden
 
 import (
+	"encoding/json"
+	"image"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/metric"
 )
 
 // wantOwn checks whether the test a has a golden for a variant.
@@ -76,4 +79,15 @@ func TestNamesFindTheirGoldenInAnyUnicodeForm(t *testing.T) {
 	testenv.Must(0, Save("testdata/golden/th\u00e9/a.png", card(100)))
 	wantFailure(t, failure("caf\u00e9", card(100)))
 	wantFailure(t, failure("the\u0301/a", card(100)))
+}
+
+// A pending picture's note holds them so, for the approval under a variant.
+func TestRulesComeBackFromJSON(t *testing.T) {
+	want := Rules{Limits: CrossRenderer.Limits(), Ignore: []image.Rectangle{blot}, Grid: metric.Tiles(blot.Max, 8)}
+	testenv.Must(0, want.Packing.UnmarshalText([]byte("rgbm")))
+	var got Rules
+	testenv.Must(0, json.Unmarshal(testenv.Must(json.Marshal(want)), &got))
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
 }

@@ -148,8 +148,9 @@ func qualified(part, layer string) string {
 var (
 	// A Cryptomatte layer has an id in red and blue, and the coverage of each in green and alpha.
 	cryptomatte = regexp.MustCompile(`(?i)crypto\w*\d\d\.$`)
-	idName      = regexp.MustCompile(`(?i:(^|[._ ]|object|material|instance|prim)(id|index(ob|ma)?))($|[._ ])|[a-z]I[dD]($|\.)`)
-	depthName   = regexp.MustCompile(`(?i)(^|\.)z(back)?$|depth`)
+	idName      = regexp.MustCompile(`(?i:(^|[._ ]|object|material|instance|prim)(id|index(ob|ma)?))($|[._ ])` +
+		`|[a-z]I[dD]($|\.)`)
+	depthName = regexp.MustCompile(`(?i)(^|\.)z(back)?$|depth`)
 )
 
 // standsAlone reports whether a channel is no colour, whatever its name. A float cannot hold every integer.

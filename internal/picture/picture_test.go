@@ -49,7 +49,8 @@ func TestWindowsArePlacedAsOpenImageIODoes(t *testing.T) {
 	var lines []string
 	for i, window := range windows {
 		name := string(rune('a' + i))
-		lines = append(lines, noise("1"), window, "-o", name+".exr", "--croptofull --origin +0+0 --fullpixels -o", name+"0.exr")
+		lines = append(lines, noise("1"), window, "-o", name+".exr",
+			"--croptofull --origin +0+0 --fullpixels -o", name+"0.exr")
 	}
 	oiiotool(t, lines...)
 	for i, window := range windows {
@@ -103,10 +104,12 @@ func TestPartsPairByName(t *testing.T) {
 
 func TestDepthIsJudgedOverItsOwnRange(t *testing.T) {
 	ramp := func(from, to, name string) string {
-		return "--pattern fill:left=.5,.5,.5," + from + ":right=.5,.5,.5," + to + " 64x32 4 --chnames R,G,B,Z -o " + name + ".exr"
+		return "--pattern fill:left=.5,.5,.5," + from + ":right=.5,.5,.5," + to +
+			" 64x32 4 --chnames R,G,B,Z -o " + name + ".exr"
 	}
 	oiiotool(t, "-d float",
-		ramp("0.99", "0.999", "buffer"), ramp("0.99001", "0.99901", "buffer-noise"), ramp("0.991", "0.9995", "buffer-moved"),
+		ramp("0.99", "0.999", "buffer"), ramp("0.99001", "0.99901", "buffer-noise"),
+		ramp("0.991", "0.9995", "buffer-moved"),
 		ramp("2", "900", "far"), ramp("2.001", "900.4", "far-noise"), ramp("2.2", "990", "far-moved"),
 		ramp("0.0001", "0.001", "reversed"), ramp("0.0001", "0.0010001", "reversed-noise"),
 		ramp("0.0001", "0.0011", "reversed-moved"))

@@ -26,7 +26,8 @@ func Warnings(want, got image.Image) (all []string) {
 		all = append(all, "not compared, in the picture: "+b)
 	}
 	if a, b := declared(want), declared(got); a != b {
-		all = append(all, fmt.Sprintf("the golden declares %s and the picture %s; their values were compared as stored", a, b))
+		const format = "the golden declares %s and the picture %s; their values were compared as stored"
+		all = append(all, fmt.Sprintf(format, a, b))
 	}
 	return all
 }
@@ -70,7 +71,8 @@ var (
 	// A key and its value each end with a zero byte.
 	ktxKey = regexp.MustCompile(`(KTXorientation|KTXswizzle)\x00([ -~]*)\x00`)
 	// EXIF's tag 0x0112 has one 16-bit value, in either byte order. The value 1 is upright.
-	exifOrientation = regexp.MustCompile(`\x01\x12\x00\x03\x00\x00\x00\x01\x00([\x02-\x08])|\x12\x01\x03\x00\x01\x00\x00\x00([\x02-\x08])\x00`)
+	exifOrientation = regexp.MustCompile(`\x01\x12\x00\x03\x00\x00\x00\x01\x00([\x02-\x08])` +
+		`|\x12\x01\x03\x00\x01\x00\x00\x00([\x02-\x08])\x00`)
 )
 
 // declarations finds the metadata that would make a viewer show a file otherwise than it is stored.

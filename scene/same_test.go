@@ -65,6 +65,8 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 
 	shots := testenv.Own("shots/three/terrace")
 	verdict := testenv.Must(golden.Judge(testenv.Must(golden.Load(shots+"/healthy.png")), testenv.Must(golden.Load(shots+"/mip-nearest.png")), golden.Rules{}))
-	digests = append(digests, fmt.Sprint("verdict ", verdict.Score, verdict.Margin))
+	digests = append(digests,
+		fmt.Sprint("verdict {", verdict.SSIM, verdict.Color, verdict.Mean, verdict.Pixels, "} ", verdict.Margin),
+		fmt.Sprint("shape, ink and detail ", verdict.Shape, verdict.Ink, verdict.Detail))
 	testenv.Listing(t, "testdata/digests.txt", digests)
 }

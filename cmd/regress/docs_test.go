@@ -43,6 +43,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	if testing.Short() || runtime.GOOS == "windows" {
 		t.Skip("it is slow, and needs a POSIX shell")
 	}
+	fetchModuleGraph()
 	for _, page := range pages() {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -20,9 +21,14 @@ import (
 	"github.com/regress/regress/internal/testenv"
 )
 
+// fetchModuleGraph lets a workspace use the checkout offline. That reads the go.mod of every module
+// in the graph, of which a build has fetched only some.
+var fetchModuleGraph = sync.OnceFunc(func() { testenv.Must(exec.Command("go", "mod", "graph").Output()) })
+
 // TestGoTest runs the go command on packages that import golden.
 func TestGoTest(t *testing.T) {
 	testenv.Slow(t)
+	fetchModuleGraph()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/go",
 		Setup: func(env *testscript.Env) error {

@@ -6,6 +6,8 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
+
+	"github.com/regress/regress/vec"
 )
 
 type rgb = [3]float64
@@ -18,7 +20,7 @@ func recolourings(random *rand.Rand) []Slip {
 	tinted := func(c rgb) rgb { return rgb{c[0] * tint[0], c[1] * tint[1], c[2] * tint[2]} }
 	gamma := pick(random, 0.7, 0.8, 1.3, 1.5)
 	power := func(exponent float64) func(rgb) rgb {
-		return each(func(x float64) float64 { return math.Pow(x, exponent) })
+		return each(func(x float64) float64 { return vec.Pow(x, exponent) })
 	}
 	return []Slip{
 		{"channels-swapped", fmt.Sprint("order ", order), onCodes(func(c rgb) rgb {
@@ -45,14 +47,14 @@ func decode(x float64) float64 {
 	if x <= 0.04045 {
 		return x / 12.92
 	}
-	return math.Pow((x+0.055)/1.055, 2.4)
+	return vec.Pow((x+0.055)/1.055, 2.4)
 }
 
 func encode(x float64) float64 {
 	if x <= 0.0031308 {
 		return x * 12.92
 	}
-	return float64(1.055*math.Pow(x, 1/2.4)) - 0.055
+	return float64(1.055*vec.Pow(x, 1/2.4)) - 0.055
 }
 
 // narkowicz is Krzysztof Narkowicz's rational fit to ACES.
@@ -99,7 +101,7 @@ func onLight(change func(rgb) rgb) func(*image.NRGBA) *image.NRGBA {
 
 func byAlpha(exponent float64) func(*image.NRGBA) *image.NRGBA {
 	return recolour(func(c color.NRGBA) color.NRGBA {
-		gain := math.Pow(float64(max(c.A, 1))/255, exponent)
+		gain := vec.Pow(float64(max(c.A, 1))/255, exponent)
 		return changed(c, each(func(x float64) float64 { return x * gain }))
 	})
 }

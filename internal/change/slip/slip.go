@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"math"
 	"math/rand/v2"
 
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
+
+	"github.com/regress/regress/vec"
 )
 
 // A Slip is one way of spoiling a whole picture.
@@ -112,7 +113,7 @@ func resize(in *image.NRGBA, size image.Point, scaler draw.Interpolator) *image.
 }
 
 func blur(in *image.NRGBA, sigma float64) *image.NRGBA {
-	gaussian := func(t float64) float64 { return math.Exp(-t * t / (2 * sigma * sigma)) }
+	gaussian := func(t float64) float64 { return vec.Exp(-t * t / (2 * sigma * sigma)) }
 	return resize(in, in.Rect.Max, &draw.Kernel{Support: 3 * sigma, At: gaussian})
 }
 

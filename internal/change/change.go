@@ -123,6 +123,9 @@ func (s *survey) explain(found findings) []Cause {
 	if slipped {
 		return slip.causes()
 	}
+	if mask, ok := s.sharpening(); ok {
+		return mask.causes()
+	}
 	// A slighter change of detail can fail a picture by its colour or at a strict level, but not in just one place.
 	slight, isSlight := found.detailChange(slightDetail)
 	if isSlight && len(found.failing) > manyRegions && s.edgeExtent > wideEdges && !found.isOnlyRedrawn() {

@@ -62,6 +62,30 @@ func TestHarmlessChangesHaveNoCause(t *testing.T) {
 	expect(t, "text moved by a quarter pixel", change.Explain(want, withHUD(scene, "Ammo 30", 1)))
 }
 
+// The detail score passes all of these, since only outlines change.
+func TestASharpeningFilterIsToldFromAnotherAntiAliasing(t *testing.T) {
+	t.Parallel()
+	all := slips(0)
+	sharpen := all[slices.IndexFunc(all, func(s slip.Slip) bool { return s.Name == "sharper" })].Apply
+	smooth := disc(8)
+	expect(t, "an unsharp mask", change.Explain(smooth, sharpen(smooth)), change.Sharper)
+	expect(t, "four samples", change.Explain(smooth, disc(2)))
+	expect(t, "one sample", change.Explain(smooth, disc(1)))
+	expect(t, "one sample for four", change.Explain(disc(2), disc(1)))
+}
+
+func TestWhatTurnsBlackHasGoneAndIsNoExposure(t *testing.T) {
+	t.Parallel()
+	window, shot := image.Rect(30, 30, 150, 110), image.NewNRGBA(scene.Rect)
+	draw.Draw(shot, shot.Rect, image.Black, image.Point{}, draw.Src)
+	draw.Draw(shot, window, scene, window.Min, draw.Src)
+	for _, c := range change.Explain(scene, shot) {
+		if c.Name == change.Exposure {
+			t.Errorf("got %+v", c)
+		}
+	}
+}
+
 func moved(in *image.NRGBA, source func(x, y int) (int, int)) *image.NRGBA {
 	out := image.NewNRGBA(in.Rect)
 	for y := range in.Rect.Dy() {

@@ -14,16 +14,20 @@ import (
 
 // recolourings returns the accounts in which each pixel of the shot follows from the same pixel of the golden.
 func (s *survey) recolourings(failed bool) []account {
-	accounts := slices.Concat(s.swaps(), s.encodings(), s.premultiplications(), s.gains())
+	accounts := slices.Concat(s.swaps(), s.encodings(), s.premultiplications(), s.gains(), s.curves())
 	if failed {
-		return append(accounts, s.curves()...)
+		return accounts
 	}
-	// What a gate passes shows on outlines at most. Drivers and font libraries shade those by curves of their own.
+	// What a gate passes shows mostly on outlines. Drivers and font libraries shade those by curves of their own,
+	// so a free curve has to fit closely, and to show inside shapes as well.
 	return slices.DeleteFunc(accounts, func(a account) bool {
 		if a.left > mostLeftUnfailed {
 			return true
 		}
-		_, outlines := s.gap(a.predict, unchanged)
+		inside, outlines := s.gap(a.predict, unchanged)
+		if a.freedom == anyCurve && (a.left > looseCurve || inside <= curveGap) {
+			return true
+		}
 		return a.freedom > fixed && outlines <= outlineGap
 	})
 }
@@ -205,7 +209,9 @@ func (s *survey) gains() (accounts []account) {
 		gain := space.gain(few, 0, 1, 2)
 		all := space.table(gain)
 		detail := fmt.Sprintf("gain %.2f%s", gain, space.suffix)
-		accounts = append(accounts, s.account(Exposure, detail, oneNumber, through(all, all, all)))
+		if gain >= leastGain {
+			accounts = append(accounts, s.account(Exposure, detail, oneNumber, through(all, all, all)))
+		}
 
 		red, green, blue := space.gain(few, 0), space.gain(few, 1), space.gain(few, 2)
 		if max(red, green, blue) > leastTint*min(red, green, blue) {

@@ -20,6 +20,9 @@ const (
 	mostLeft         = 0.55 // by an account that is named
 	mostLeftUnfailed = 0.3  // by a change of colour that the gate passes
 	mostLeftByCurve  = 0.35
+	mostLeftByMask   = 0.15 // anti-aliasing that is turned off leaves 0.29 or more
+	mostBrokenByMask = 0.3
+	leastSharpened   = 0.01 // of the edges
 	mostBroken       = 0.5
 	notablyBroken    = 0.02 // is mentioned in the evidence
 	hudShare         = 0.2  // of breakage is put down to a HUD,
@@ -35,15 +38,16 @@ const (
 
 // Colour.
 const (
-	darkest      = 16   // code that a ratio is taken of
-	leastTint    = 1.03 // the largest channel's gain over the smallest's
-	coincidence  = 0.3  // of the difference, that a free curve must remove beyond an sRGB curve
-	decisive     = 0.1  // and beyond a gain, if it then leaves next to nothing
-	curveGap     = 3    // codes between two curves that are not the same,
-	outlineGap   = 7    // or this many where only outlines show it
-	wideExtent   = 0.3  // of a picture,
-	wideEdges    = 0.2  // or of its edges, is more than a part
-	sceneColours = 100  // among the samples tell a shaded scene from a flat drawing
+	darkest      = 16    // code that a ratio is taken of
+	leastGain    = 0.005 // below which something has gone, and is not merely dark
+	leastTint    = 1.03  // the largest channel's gain over the smallest's
+	coincidence  = 0.3   // of the difference, that a free curve must remove beyond an sRGB curve
+	decisive     = 0.1   // and beyond a gain, if it then leaves next to nothing
+	curveGap     = 3     // codes between two curves that are not the same,
+	outlineGap   = 7     // or this many where only outlines show it
+	wideExtent   = 0.3   // of a picture,
+	wideEdges    = 0.2   // or of its edges, is more than a part
+	sceneColours = 100   // among the samples tell a shaded scene from a flat drawing
 )
 
 // Moves.

@@ -51,6 +51,23 @@ func landscape(width, height int) *image.NRGBA {
 	return img
 }
 
+// disc is black on white, with so many samples along each side of a pixel.
+func disc(samples int) *image.NRGBA {
+	img := image.NewGray(image.Rect(0, 0, 200, 200))
+	for i := range img.Pix {
+		outside := 0
+		for k := range samples * samples {
+			x := float64(i%200) + (float64(k%samples)+0.5)/float64(samples)
+			y := float64(i/200) + (float64(k/samples)+0.5)/float64(samples)
+			if math.Hypot(x-100, y-100) > 80.3 {
+				outside++
+			}
+		}
+		img.Pix[i] = uint8(255 * outside / (samples * samples))
+	}
+	return slip.Straight(img)
+}
+
 // noisy moves each code by up to 1, as dither does.
 func noisy(in *image.NRGBA) *image.NRGBA {
 	random, out := rand.New(rand.NewPCG(5, 6)), slip.Straight(in)

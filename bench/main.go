@@ -25,7 +25,7 @@ type part struct {
 var parts = []part{
 	{"sweep", (*lab).sweep}, {"model", (*lab).model}, {"process", (*lab).process}, {"golden", (*lab).golden},
 	{"bake", (*lab).bake}, {"ssim", (*lab).ssim}, {"compare", (*lab).compare},
-	{"scaling", (*lab).scaling}, {"8k", (*lab).eightK}, {"pairs", (*lab).pairs},
+	{"scaling", (*lab).scaling}, {"8k", (*lab).eightK}, {"pairs", (*lab).pairs}, {"approve", (*lab).approve},
 }
 
 func main() {

@@ -25,7 +25,8 @@ func covers(areas []image.Rectangle, r image.Rectangle) bool {
 		}
 		in, rest := area.Canon().Intersect(r), areas[i+1:]
 		above, below := image.Rect(r.Min.X, r.Min.Y, r.Max.X, in.Min.Y), image.Rect(r.Min.X, in.Max.Y, r.Max.X, r.Max.Y)
-		left, right := image.Rect(r.Min.X, in.Min.Y, in.Min.X, in.Max.Y), image.Rect(in.Max.X, in.Min.Y, r.Max.X, in.Max.Y)
+		left := image.Rect(r.Min.X, in.Min.Y, in.Min.X, in.Max.Y)
+		right := image.Rect(in.Max.X, in.Min.Y, r.Max.X, in.Max.Y)
 		return covers(rest, above) && covers(rest, below) && covers(rest, left) && covers(rest, right)
 	}
 	return false

@@ -48,8 +48,10 @@ func TestScoresOfFlatPictures(t *testing.T) {
 		a, b color.NRGBA
 		want Score
 	}{
-		"equal":              {grey, grey, Score{SSIM: 1}},
-		"brighter":           {grey, color.NRGBA{110, 110, 110, 255}, Score{SSIM: (2*100*110 + 6.5025) / (100*100 + 110*110 + 6.5025), Color: 10, Mean: 10, Pixels: 1600}},
+		"equal": {grey, grey, Score{SSIM: 1}},
+		"brighter": {grey, color.NRGBA{110, 110, 110, 255}, Score{
+			SSIM: (2*100*110 + 6.5025) / (100*100 + 110*110 + 6.5025), Color: 10, Mean: 10, Pixels: 1600,
+		}},
 		"black against none": {color.NRGBA{A: 255}, clear, Score{SSIM: 1, Color: 255, Mean: 255, Pixels: 1600}},
 		"hidden colour":      {color.NRGBA{B: 1}, clear, Score{SSIM: 0.998}},
 	} {

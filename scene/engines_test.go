@@ -57,7 +57,8 @@ func meanError(a, b image.Image) float64 {
 		for x := range a.Bounds().Dx() {
 			r0, g0, b0, _ := a.At(x, y).RGBA()
 			r1, g1, b1, _ := b.At(x, y).RGBA()
-			sum += math.Abs(float64(r0)-float64(r1)) + math.Abs(float64(g0)-float64(g1)) + math.Abs(float64(b0)-float64(b1))
+			sum += math.Abs(float64(r0)-float64(r1)) + math.Abs(float64(g0)-float64(g1)) +
+				math.Abs(float64(b0)-float64(b1))
 		}
 	}
 	return sum / (3 * 0x101 * float64(a.Bounds().Dx()*a.Bounds().Dy()))
@@ -92,7 +93,8 @@ func TestPresetsMatchEnginesThatRunHere(t *testing.T) {
 			env := filepath.Join(root, c.engine, "env", name+".hdr")
 			similarity, codes := score(path, env)
 			_, before := score(path, env, asFirstReleased[c.preset]...)
-			t.Logf("%s under %s: ssim %.3f, %.1f codes; as first released, %.1f", c.preset, name, similarity, codes, before)
+			t.Logf("%s under %s: ssim %.3f, %.1f codes; as first released, %.1f",
+				c.preset, name, similarity, codes, before)
 			if codes >= before {
 				t.Errorf("%s under %s: want it nearer than as first released", c.preset, name)
 			}
@@ -102,7 +104,8 @@ func TestPresetsMatchEnginesThatRunHere(t *testing.T) {
 
 // The turns were found by drawing the sweep in each engine as it comes.
 func TestPresetsHaveTheirEnginesOwnTurns(t *testing.T) {
-	for engine, turn := range map[string]string{"godot-3": "-90", "galacean-1.6": "180", "khronos": "-90", "eevee-3.4": "0"} {
+	turns := map[string]string{"godot-3": "-90", "galacean-1.6": "180", "khronos": "-90", "eevee-3.4": "0"}
+	for engine, turn := range turns {
 		small := func(setting string) []uint8 {
 			return picture(t, "engine="+engine, "size=144x48", "ibl.cube_size=32", "ibl.levels=5", setting).Pix
 		}

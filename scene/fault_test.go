@@ -56,14 +56,16 @@ func TestAReadbackMovesPixelsAndNothingElse(t *testing.T) {
 func TestACaseThatIsWrittenAsSettingsLoadsTheSame(t *testing.T) {
 	plain := Default()
 	for _, fault := range Faults() {
-		want := testenv.Must(Load("", Inject(fault.Name), Assign("sweep.base_color=#102030"), Assign("sweep.metallic=[0.25, 1]")))
+		want := testenv.Must(Load("", Inject(fault.Name),
+			Assign("sweep.base_color=#102030"), Assign("sweep.metallic=[0.25, 1]")))
 		var overrides []Override
 		for _, setting := range config.Diff(&plain, &want) {
 			overrides = append(overrides, Assign(setting))
 		}
 		got := testenv.Must(Load("", overrides...))
 		if len(overrides) < 3 || got.Engine != want.Engine || got.Sweep != want.Sweep || got.Curves != want.Curves ||
-			got.Material != want.Material || got.Samplers.Env != want.Samplers.Env || got.Environment != want.Environment {
+			got.Material != want.Material || got.Samplers.Env != want.Samplers.Env ||
+			got.Environment != want.Environment {
 			t.Errorf("%s: %v does not give it back", fault.Name, config.Diff(&plain, &want))
 		}
 	}

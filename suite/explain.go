@@ -47,7 +47,8 @@ func (o *Options) worstSweeps(cases []CaseResult, sweeps []int) (order []int) {
 		}
 	}
 	for _, i := range beyond {
-		cases[i].NotSearched = fmt.Sprintf("only the worst %d of the %d changed sweeps are; --diagnose %[2]d searches all",
+		cases[i].NotSearched = fmt.Sprintf(
+			"only the worst %d of the %d changed sweeps are; --diagnose %[2]d searches all",
 			len(order), len(order)+len(beyond))
 	}
 	return order
@@ -81,7 +82,9 @@ func (o *Options) explainCases(ctx context.Context, entries []entry, cases []Cas
 }
 
 // explainEach diagnoses some cases as sweeps. Each already has the cause that its two pictures alone show.
-func explainEach(ctx context.Context, cases []CaseResult, order []int, explain func(i int) (*diagnose.Diagnosis, error)) error {
+func explainEach(
+	ctx context.Context, cases []CaseResult, order []int, explain func(i int) (*diagnose.Diagnosis, error),
+) error {
 	task := progress.Begin(ctx, "diagnosing", len(order))
 	for _, i := range order {
 		sweep, err := explain(i)

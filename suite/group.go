@@ -25,6 +25,8 @@ func GroupByCause(cases []CaseResult) (groups []Group) {
 	for cause, names := range byCause {
 		groups = append(groups, Group{cause, slices.Compact(names)})
 	}
-	slices.SortFunc(groups, func(a, b Group) int { return cmp.Or(len(b.Cases)-len(a.Cases), cmp.Compare(a.Cause, b.Cause)) })
+	slices.SortFunc(groups, func(a, b Group) int {
+		return cmp.Or(len(b.Cases)-len(a.Cases), cmp.Compare(a.Cause, b.Cause))
+	})
 	return groups
 }

@@ -144,7 +144,8 @@ func (f folders) doubt(pairs []pair) string {
 		return f.actualDir + " looks like the goldens' directory, which comes first"
 	}
 	for _, link := range f.actuals.Links {
-		if slices.ContainsFunc(pairs, func(p pair) bool { return !p.hasActual && strings.HasPrefix(p.name, link+"/") }) {
+		isBehind := func(p pair) bool { return !p.hasActual && strings.HasPrefix(p.name, link+"/") }
+		if slices.ContainsFunc(pairs, isBehind) {
 			return "pictures may be missing because of the link " + filepath.Join(f.actualDir, link)
 		}
 	}

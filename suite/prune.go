@@ -76,7 +76,9 @@ func mistake(cases []CaseResult, usages []usage) string {
 
 // dropStale deletes the pending pictures of tests that are gone, which only a whole run can tell. The
 // directory may hold other suites' and other variants' pictures too: slotOf gives this run's slot for one.
-func (o *Options) dropStale(ctx context.Context, dir string, usages []usage, slotOf func(store.Slot) store.Slot) []string {
+func (o *Options) dropStale(
+	ctx context.Context, dir string, usages []usage, slotOf func(store.Slot) store.Slot,
+) []string {
 	if dir == "" || o.Partial || o.Shard.Count > 1 {
 		return nil
 	}

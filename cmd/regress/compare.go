@@ -25,7 +25,8 @@ func compareCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&g.Partial, "partial", false, "only some pictures were made: a golden without one does not fail")
 	cmd.Flags().BoolVar(&g.FLIP, "flip", false, "also give the mean FLIP error")
 	cmd.Flags().StringVar(&g.FLIPMap, "flip-map", "", "as --flip, and write each pixel's error to the picture `FILE`")
-	cmd.Flags().Func("packing", "judge 8-bit pictures as light in the `PACKING` rgbm, rgbm-squared, rgbd or rgbe", func(text string) error {
+	const packingUsage = "judge 8-bit pictures as light in the `PACKING` rgbm, rgbm-squared, rgbd or rgbe"
+	cmd.Flags().Func("packing", packingUsage, func(text string) error {
 		g.Policy.Packing = new(texture.Packing)
 		return g.Policy.Packing.UnmarshalText([]byte(text))
 	})

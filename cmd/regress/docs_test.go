@@ -21,12 +21,17 @@ func pages() []string {
 
 // given is what a reader has, or has done, on reaching a heading.
 var given = map[string]string{
-	"regress":                         `cp "$SHOTS/healthy.png" golden.png; cp "$SHOTS/max-lod-zero.png" shot.png`,
-	"Naming the cause":                `cp "$SHOTS/healthy.png" good.png; cp "$SHOTS/max-lod-zero.png" shot.png`,
-	"An image gate for your engine":   `mkdir -p shots/ui; for name in water sky ui/menu; do regress render --scene floor -o shots/$name.png; done`,
-	"Accepting a change":              `for name in water sky ui/menu; do regress render --scene mip-colors -o shots/$name.png; done; ! regress compare goldens shots --pending pending`,
-	"A golden for each platform":      `mkdir goldens shots; regress render --scene floor -o goldens/water.png; regress render --scene mip-colors -o shots/water.png`,
-	"Reports":                         `mkdir goldens shots; regress render --scene floor -o goldens/a.png; cp goldens/a.png shots; regress init`,
+	"regress":          `cp "$SHOTS/healthy.png" golden.png; cp "$SHOTS/max-lod-zero.png" shot.png`,
+	"Naming the cause": `cp "$SHOTS/healthy.png" good.png; cp "$SHOTS/max-lod-zero.png" shot.png`,
+	"An image gate for your engine": `mkdir -p shots/ui; ` +
+		`for name in water sky ui/menu; do regress render --scene floor -o shots/$name.png; done`,
+	"Accepting a change": `for name in water sky ui/menu; do ` +
+		`regress render --scene mip-colors -o shots/$name.png; done; ` +
+		`! regress compare goldens shots --pending pending`,
+	"A golden for each platform": `mkdir goldens shots; regress render --scene floor -o goldens/water.png; ` +
+		`regress render --scene mip-colors -o shots/water.png`,
+	"Reports": `mkdir goldens shots; regress render --scene floor -o goldens/a.png; ` +
+		`cp goldens/a.png shots; regress init`,
 	"Golden images in Go tests":       `go mod init example.com/chart; go work init . "$CHECKOUT"`,
 	"Chasing a sampler or driver bug": `regress convert "$SHOTS/healthy.png" albedo.ktx2 --format rgba8_srgb`,
 	"Baking":                          `regress convert builtin:terrace sky.hdr`,

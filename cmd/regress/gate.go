@@ -21,7 +21,8 @@ import (
 func addPolicy(cmd *cobra.Command) *golden.Policy {
 	policy, flags := new(golden.Policy), cmd.Flags()
 	flags.StringVar(&policy.Config, "config", "", "take each test's limits from `FILE`, not from the nearest "+golden.ConfigName)
-	flags.Func("level", "judge goldens at this `LEVEL`: exact, strict, default or cross-renderer", func(text string) error {
+	const levelUsage = "judge goldens at this `LEVEL`: exact, strict, default or cross-renderer"
+	flags.Func("level", levelUsage, func(text string) error {
 		policy.Level = new(golden.Level)
 		return policy.Level.UnmarshalText([]byte(text))
 	})

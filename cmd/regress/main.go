@@ -46,7 +46,11 @@ func rootCommand() *cobra.Command {
 		DisableSuggestions: true, // they take several lines
 	}
 	root.PersistentFlags().Bool("json", false, "print one JSON object and nothing else")
-	root.AddCommand(renderCommand(), checkCommand(), compareCommand(), diagnoseCommand(), approveCommand(), reviewCommand(), proveCommand(), initCommand(), reportCommand(), sampleCommand(), lintCommand(), inspectCommand(), convertCommand(), bakeCommand(), kitCommand(), listCommand())
+	root.AddCommand(
+		renderCommand(), checkCommand(), compareCommand(), diagnoseCommand(), approveCommand(), reviewCommand(),
+		proveCommand(), initCommand(), reportCommand(), sampleCommand(), lintCommand(), inspectCommand(),
+		convertCommand(), bakeCommand(), kitCommand(), listCommand(),
+	)
 	return root
 }
 

@@ -23,8 +23,12 @@ func TestEveryFixIsForSomePreset(t *testing.T) {
 // The names are from each version's Environment, Viewport and shading language.
 func TestGodotsFixesKeepToTheirVersion(t *testing.T) {
 	foreign := map[string][]string{
-		"godot-3":   {"energy_multiplier", " sky_rotation", "source_color", "_light_source", "StandardMaterial3D", "sqrt"},
-		"godot-4.0": {"background_energy ", "background_sky", "hint_albedo", "keep_3d_linear", "SpatialMaterial", "v_flip"},
+		"godot-3": {
+			"energy_multiplier", " sky_rotation", "source_color", "_light_source", "StandardMaterial3D", "sqrt",
+		},
+		"godot-4.0": {
+			"background_energy ", "background_sky", "hint_albedo", "keep_3d_linear", "SpatialMaterial", "v_flip",
+		},
 	}
 	for engine, names := range foreign {
 		for _, row := range cause.Rows() {
@@ -36,7 +40,8 @@ func TestGodotsFixesKeepToTheirVersion(t *testing.T) {
 		}
 	}
 	for name, want := range map[cause.Name]string{
-		"exposure": "background_energy ", "env-rotated": "background_sky_rotation", "roughness-mip-too-blurry": "linear",
+		"exposure": "background_energy ", "env-rotated": "background_sky_rotation",
+		"roughness-mip-too-blurry": "linear",
 	} {
 		if fix := cause.Named(name).FixFor("godot-3"); !strings.Contains(fix, want) {
 			t.Errorf("%s: want %q in: %s", name, want, fix)

@@ -51,7 +51,8 @@ func TableAudit(a *diagnose.TableAudit) string {
 	case !a.Fits:
 		return "\n" + row("DFG table", fmt.Sprintf("none fits: the nearest is off by %.3g RMS", a.Error))
 	}
-	out := "\n" + row("DFG table", fmt.Sprintf("u is %s, and v is %s, where v = 0 is the first row stored", a.Across, a.Down))
+	axes := fmt.Sprintf("u is %s, and v is %s, where v = 0 is the first row stored", a.Across, a.Down)
+	out := "\n" + row("DFG table", axes)
 	out += row("channels", "red and green are "+a.Channels+", where specular is F0 A + F90 B, and E = A + B")
 	out += row("geometry", fmt.Sprintf("%s, off by %.4f RMS", a.Geometry, a.Error))
 	if a.Curve != "" {

@@ -66,8 +66,8 @@ func (f File) checkOwn() error {
 		return files.Error(f.Path, err)
 	}
 	if len(head) > 0 && !f.Kind.starts(head) {
-		return fmt.Errorf("%s: this is not a %s that regress wrote, so it is not replaced: delete it, or write elsewhere",
-			f.Path, f.Kind)
+		return fmt.Errorf("%s: this is not a %s that regress wrote, so it is not replaced: "+
+			"delete it, or write elsewhere", f.Path, f.Kind)
 	}
 	return nil
 }

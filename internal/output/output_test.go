@@ -13,7 +13,8 @@ func TestEveryPictureThatWeWriteIsKnownAgain(t *testing.T) {
 	dir := t.TempDir()
 	for _, layout := range []texture.Layout{texture.RGBA8, texture.RGBA16, texture.RGBA16F, texture.RGB32F} {
 		for _, srgb := range []bool{false, true} {
-			source := testenv.Must(texture.New(texture.Format{Layout: layout}, []*texture.Image{texture.NewImage(9, 5)}))
+			images := []*texture.Image{texture.NewImage(9, 5)}
+			source := testenv.Must(texture.New(texture.Format{Layout: layout}, images))
 			for _, extension := range []string{".png", ".hdr", ".exr", ".ktx2", ".dds"} {
 				path := filepath.Join(dir, "a"+extension)
 				testenv.Must(0, texture.Save(path, source.As(srgb)))

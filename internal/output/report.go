@@ -35,7 +35,8 @@ func CheckReportFolder(dir string, testDirs ...string) error {
 		mixed := same(dir, tests) || within(filepath.Join(dir, galleryFolder), tests) ||
 			within(tests, dir) && holdsTests(dir)
 		if mixed {
-			return fmt.Errorf("%s: a report here would mix with the tests in %s: give it a folder of its own", dir, tests)
+			return fmt.Errorf("%s: a report here would mix with the tests in %s: give it a folder of its own",
+				dir, tests)
 		}
 	}
 	return nil

@@ -45,7 +45,9 @@ func wantFailing(t *testing.T, v golden.Verdict, layers ...string) {
 func noise(seed string) string { return "--pattern noise:type=uniform:seed=" + seed + " 70x50 4" }
 
 func TestWindowsArePlacedAsOpenImageIODoes(t *testing.T) {
-	windows := []string{"--crop 30x20+8+9", "--origin -7-5", "--origin +60+45", "--origin +90+0", "--fullsize 20x10+3+4"}
+	windows := []string{
+		"--crop 30x20+8+9", "--origin -7-5", "--origin +60+45", "--origin +90+0", "--fullsize 20x10+3+4",
+	}
 	var lines []string
 	for i, window := range windows {
 		name := string(rune('a' + i))
@@ -63,7 +65,8 @@ func TestWindowsArePlacedAsOpenImageIODoes(t *testing.T) {
 }
 
 func TestDataOutsideTheDisplayWindowIsCompared(t *testing.T) {
-	oiiotool(t, noise("1"), "--fullsize 40x30+10+10 -o a.exr --fill:color=0,0,0,1 8x8+0+0 -o b.exr --croptofull -o c.exr")
+	oiiotool(t, noise("1"), "--fullsize 40x30+10+10 -o a.exr",
+		"--fill:color=0,0,0,1 8x8+0+0 -o b.exr --croptofull -o c.exr")
 	for _, got := range []string{"b", "c"} {
 		if v := judge("a", got, golden.Default); v.Pass || v.Layer != "(with overscan)" {
 			t.Errorf("%s: %v", got, v)
@@ -167,9 +170,8 @@ func TestWhatIsNotComparedIsNamed(t *testing.T) {
 
 func TestAHugeDisplayWindowIsRefused(t *testing.T) {
 	oiiotool(t, noise("1"), "--fullsize 16000x16000 -o a.exr")
-	if _, err := picture.Load("a.exr"); err == nil || !strings.Contains(err.Error(), "a.exr: OpenEXR: a display window") {
-		t.Errorf("got %v", err)
-	}
+	_, err := picture.Load("a.exr")
+	testenv.WantError(t, err, "a.exr: OpenEXR: a display window")
 }
 
 func TestDamageGivesAnErrorAndNoPanic(t *testing.T) {

@@ -62,7 +62,8 @@ func (s Shell) SwitchedOn(variable string, words ...string) string {
 	if s == POSIX {
 		return variable + "=1 " + s.Join(words...)
 	}
-	// Either Windows shell would keep a variable of its own for every later run. A space before && would join the value.
+	// Either Windows shell would keep a variable of its own for every later run.
+	// A space before && would join the value.
 	return `cmd /c "set ` + variable + "=1&& " + s.Join(words...) + `"`
 }
 

@@ -17,7 +17,8 @@ const OutputMark = ".regress-output"
 
 var pictureExtensions = []string{
 	".png", ".jpg", ".jpeg", ".exr", ".hdr", ".ktx", ".ktx2", ".dds", ".pvr", ".astc",
-	".bmp", ".gif", ".ppm", ".tga", ".tif", ".tiff", ".webp", // these cannot be read, which is better said than passed over
+	// These cannot be read, which is better said than passed over.
+	".bmp", ".gif", ".ppm", ".tga", ".tif", ".tiff", ".webp",
 }
 
 // HasPictureExtension reports whether a file is named as a picture is.

@@ -105,7 +105,8 @@ func (m *model) likelyPoses(base scene.Case) (likely []match) {
 			return l.flipped == c.flipped && l.mirrored == c.mirrored &&
 				abs(wrap(l.turn-c.turn, 360)) <= 3*poseStep
 		}
-		if len(likely) < mostPoses && c.correlation > all[0].correlation-poseReach && !slices.ContainsFunc(likely, near) {
+		isInReach := c.correlation > all[0].correlation-poseReach
+		if len(likely) < mostPoses && isInReach && !slices.ContainsFunc(likely, near) {
 			likely = append(likely, c)
 		}
 	}

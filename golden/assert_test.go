@@ -205,6 +205,9 @@ func TestBadConfigFilesNameTheLineAndTheCause(t *testing.T) {
 	for text, cause := range map[string]string{
 		"level = 'exact'":                               "version = 1",
 		"version = 2":                                   ":1: version",
+		"version = 1\nmax_shift =\u00a02":               ":2: not valid TOML: there is a no-break space",
+		"version\u00a0= 1":                              ":1: not valid TOML: there is a no-break space",
+		"version = 1\nlevel = \u201cexact\u201d":        ":2: not valid TOML: unexpected character U+201C",
 		"version = 1\nmax_colour = 3":                   `:2: unknown key "max_colour"; the nearest is "max_color"`,
 		"version = 1\nignore = ['1,2,3,4']":             ":2: ignore: want X,Y,WxH",
 		"version = 1\n[test.a.b]\nlevel = 'exact'":      "in quotes",

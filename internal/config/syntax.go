@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -34,11 +35,7 @@ var errTooDeep = fmt.Errorf("nested more than %d deep", MaxDepth)
 
 func parseTOML(path string, text []byte) ([]Setting, error) {
 	if err := toml.Unmarshal(text, &struct{}{}); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			path = fmt.Sprintf("%s:%d", path, line)
-		}
-		return nil, fmt.Errorf("%s: not valid TOML: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, tomlError(path, text, err)
 	}
 	// Only the parser gives the line of each key.
 	d := document{path: path, text: text}
@@ -60,6 +57,30 @@ func parseTOML(path string, text []byte) ([]Setting, error) {
 		}
 	}
 	return d.settings, parser.Error()
+}
+
+func tomlError(path string, text []byte, err error) error {
+	cause := strings.TrimPrefix(err.Error(), "toml: ")
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := syntax.Position()
+		path = fmt.Sprintf("%s:%d", path, line)
+		// The library would name only the first byte, which is another character.
+		if r := runeAt(text, line, column); r >= utf8.RuneSelf && r != utf8.RuneError {
+			cause = fmt.Sprintf("unexpected character %#U; retype it in plain ASCII", r)
+			if r == '\u00a0' {
+				cause = "there is a no-break space, U+00A0; retype it as a plain space"
+			}
+		}
+	}
+	return fmt.Errorf("%s: not valid TOML: %s", path, cause)
+}
+
+// runeAt counts lines and the bytes of a line from 1.
+func runeAt(text []byte, line, column int) rune {
+	lines := bytes.SplitN(text, []byte("\n"), line)
+	rest := lines[len(lines)-1]
+	r, _ := utf8.DecodeRune(rest[min(column-1, len(rest)):])
+	return r
 }
 
 func (d *document) tomlKey(table []string, node *unstable.Node) (key []string, origin string, err error) {

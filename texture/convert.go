@@ -106,13 +106,19 @@ func (f Format) Editable() Format {
 }
 
 func (p Precision) plainLayout() Layout {
-	return [...]Layout{Unorm8: RGBA8, Unorm16: RGBA16, Snorm: "rgba16s", Half: RGBA16F, Float: RGBA32F}[p]
+	return [...]Layout{
+		Unorm8: RGBA8, Unorm16: RGBA16, Snorm: "rgba16s", Half: RGBA16F, Float: RGBA32F,
+		Unorm24: RGBA32F, Uint: "rgba32ui", Sint: "rgba32i",
+	}[p]
 }
 
 // in returns the surface in another format, converting a few rows at a time.
 func (s Surface) in(ctx context.Context, format Format, task *progress.Task) (Surface, error) {
 	if s.Format == format {
 		return s, nil
+	}
+	if s.Format.Integer() && format.Integer() {
+		return s.inIntegers(format), ctx.Err()
 	}
 	out := Surface{format, s.Width, s.Height, make([]byte, 0, format.Bytes(s.Width, s.Height))}
 	var rules Rules
@@ -131,6 +137,7 @@ func (s Surface) in(ctx context.Context, format Format, task *progress.Task) (Su
 			out.Data, strip.Pix, strip.Height = append(out.Data, data...), strip.Pix[:0], 0
 		}
 	}
+	out.copyStencil(s)
 	return out, nil
 }
 
@@ -149,6 +156,9 @@ var errNotACross = errors.New("a cube in one picture must be a cross of 4 x 3 or
 func (t *Texture) Cube() (*Texture, error) {
 	if t.Faces == CubeFaces {
 		return t, nil
+	}
+	if t.Format.Integer() {
+		return nil, fmt.Errorf("a picture in %v cannot be folded into a cube; give its faces as six files", t.Format)
 	}
 	for shape, cells := range crosses {
 		size := t.Width / shape[0]

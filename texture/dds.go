@@ -34,7 +34,7 @@ const (
 	ddsAlphaPixels, ddsAlphaOnly, ddsFourCC, ddsLuminance, ddsSigned = 0x1, 0x2, 0x4, 0x20000, 0x80000
 	ddsRGB, ddsNVTTSRGB                                              = 0x40, 0x40000000
 	ddsCube, ddsAllFaces, ddsVolume                                  = 0x200, 0xFC00, 0x200000
-	dx10Cube, dx10Texture2D, dx10Texture3D                           = 0x4, 3, 4
+	dx10Cube, dx10Texture1D, dx10Texture2D, dx10Texture3D            = 0x4, 2, 3, 4
 )
 
 var (
@@ -112,6 +112,7 @@ func readDDS(data []byte) (*Texture, error) {
 			return nil, fmt.Errorf("DXGI format %d %s", x.Format, ddsAdvice)
 		}
 		data, t.Layers, cube, volume = data[read:], max(1, int(x.Layers)), cube || x.Flags&dx10Cube != 0, x.Dimension == dx10Texture3D
+		t.markOneD(x.Dimension == dx10Texture1D && !cube)
 	} else if t.Format.Layout, err = h.legacyLayout(); err != nil {
 		return nil, err
 	} else if cube && h.Caps2&ddsAllFaces != ddsAllFaces {
@@ -191,8 +192,10 @@ func writeDDS(t *Texture) ([]byte, error) {
 		h.Caps, h.Caps2, x.Flags = h.Caps|isComplex, ddsCube|ddsAllFaces, dx10Cube
 	} else if t.Depth > 1 {
 		h.Flags, h.Depth, h.Caps, h.Caps2, x.Dimension = h.Flags|hasDepth, uint32(t.Depth), h.Caps|isComplex, ddsVolume, dx10Texture3D
+	} else if t.savesAsOneD() {
+		x.Dimension = dx10Texture1D
 	}
-	legacy := !t.Format.SRGB && t.Layers == 1 && h.setLegacy(t.Format.Layout)
+	legacy := !t.Format.SRGB && t.Layers == 1 && !t.savesAsOneD() && h.setLegacy(t.Format.Layout)
 	out, _ := binary.Append([]byte(ddsMagic), le, h)
 	if !legacy {
 		out, _ = binary.Append(out, le, x)

@@ -3,6 +3,7 @@ package texture
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,8 @@ type dfdSample struct {
 }
 
 const (
+	dfdStencil  = 13
+	dfdDepth    = 14
 	dfdAlpha    = 15
 	dfdLinear   = 0x10
 	dfdExponent = 0x20
@@ -46,9 +49,13 @@ func dataFormatDescriptor(f Format) (descriptor []byte, typeSize int) {
 	add := func(channel uint8, offset, bits int) {
 		s := dfdSample{Offset: uint16(offset), LengthLess1: uint8(bits - 1), Channel: channel, Upper: math.MaxUint32 >> max(0, 32-bits)}
 		switch {
+		case l.precision == Uint || channel == dfdStencil:
+			s.Upper = 1
+		case l.precision == Sint:
+			s.Channel, s.Lower, s.Upper = channel|dfdSigned, math.MaxUint32, 1
 		case f.Layout == "bc6h" || f.Layout == R11G11B10F:
 			s.Channel, s.Upper = channel|dfdFloat, math.Float32bits(1)
-		case l.precision >= Half:
+		case l.precision == Half || l.precision == Float:
 			s.Channel, s.Lower, s.Upper = channel|dfdFloat|dfdSigned, math.Float32bits(-1), math.Float32bits(1)
 		case l.precision == Snorm && f.Compressed():
 			s.Channel, s.Lower, s.Upper = channel|dfdSigned, 1<<31, math.MaxInt32
@@ -72,6 +79,14 @@ func dataFormatDescriptor(f Format) (descriptor []byte, typeSize int) {
 				}
 			}
 		}
+	case f.HasDepth():
+		d := depthLayouts[f.Layout]
+		add(dfdDepth, d.depth.shift, d.depth.bits)
+		if d.stencil.bits > 0 {
+			add(dfdStencil, d.stencil.shift, d.stencil.bits)
+		}
+		slices.SortFunc(samples, func(a, b dfdSample) int { return int(a.Offset) - int(b.Offset) })
+		typeSize = ceilDiv(d.depth.bits, 16) * 2
 	case f.Layout == RGB9E5:
 		for c := range uint8(3) {
 			samples = append(samples, dfdSample{9 * uint16(c), 8, c, 0, 0, 8448}, dfdSample{27, 4, c | dfdExponent, 0, 15, 31})

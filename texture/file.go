@@ -49,6 +49,12 @@ func shaped(format Format, width, height, depth, faces, layers uint32) *Texture 
 	return &Texture{Format: format, Width: int(width), Height: max(1, int(height)), Depth: max(1, int(depth)), Faces: max(1, int(faces)), Layers: max(1, int(layers))}
 }
 
+// markOneD takes a header's word that a texture is 1D, if its shape agrees.
+func (t *Texture) markOneD(said bool) { t.OneD = said && t.Height*t.Depth*t.Faces == 1 }
+
+// savesAsOneD leaves out block formats, which no API has in 1D.
+func (t *Texture) savesAsOneD() bool { return t.OneD && !t.Format.Compressed() }
+
 // Load reads a texture or a picture. It goes by the file's contents, not its name.
 // A path with "{face}" in it reads six files as a cube.
 func Load(path string) (*Texture, error) {

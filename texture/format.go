@@ -42,7 +42,13 @@ const (
 	Snorm // from -1 to 1
 	Half  // exact in float16
 	Float
+	Unorm24 // a depth from 0 to 1
+	Uint    // whole numbers of up to 32 bits
+	Sint
 )
+
+// Unorm reports whether the numbers are fixed-point, from 0 to 1.
+func (p Precision) Unorm() bool { return p == Unorm8 || p == Unorm16 || p == Unorm24 }
 
 // A layout is the definition of a Layout.
 type layout struct {
@@ -66,6 +72,12 @@ var layouts = map[Layout]layout{}
 func init() {
 	for _, family := range []map[Layout]layout{plainLayouts(), packedLayouts(), blockLayouts()} {
 		maps.Copy(layouts, family)
+	}
+	for name, integers := range integerLayouts {
+		layouts[name] = integers.layout()
+	}
+	for name, depths := range depthLayouts {
+		layouts[name] = depths.layout()
 	}
 }
 
@@ -105,9 +117,9 @@ func (f Format) Compressed() bool { return layouts[f.Layout].blockWidth > 1 }
 func (f Format) CanEncode() bool { return layouts[f.Layout].encode != nil }
 
 // CanBeSRGB reports whether the layout can hold sRGB codes. Floats, signed
-// values and the block formats of one or two channels cannot.
+// values, integers, depths and the block formats of one or two channels cannot.
 func (f Format) CanBeSRGB() bool {
-	return f.Precision() == Unorm8 || f.Precision() == Unorm16 && !f.Compressed()
+	return f.Precision() == Unorm8 || f.Precision() == Unorm16 && !f.Compressed() && !f.HasDepth()
 }
 
 // Encoded reports whether stored values must be decoded to give light.
@@ -125,6 +137,33 @@ func (f Format) Light(stored vec.Vec4, curve Curve) vec.Vec4 {
 
 // Precision returns the kind of number that the format decodes to.
 func (f Format) Precision() Precision { return layouts[f.Layout].precision }
+
+// Limit gives a colour the format's channels and range, as a sampler does to its border (OpenGL 4.6 §8.14.2).
+// Luminance is taken from red, and integers are cut towards zero.
+func (f Format) Limit(colour vec.Vec4) vec.Vec4 {
+	values, name := colour.Array(), string(f.Layout)
+	switch order := name[:max(0, strings.IndexAny(name, "0123456789"))]; {
+	case order == "l" || order == "la":
+		values[1], values[2] = values[0], values[0]
+	case order == "a" && len(f.Layout.fields()) == 1:
+		values[0], values[1], values[2] = 0, 0, 0
+	}
+	for c, missing := range [...]float32{0, 0, 0, 1} {
+		switch precision := f.Precision(); {
+		case c >= f.Channels():
+			values[c] = missing
+		case precision.Unorm():
+			values[c] = vec.Clamp(values[c], 0, 1)
+		case precision == Snorm:
+			values[c] = vec.Clamp(values[c], -1, 1)
+		case f.Integer():
+			n := integerLayouts[f.Layout]
+			least, greatest := n.bounds(n.fields[c])
+			values[c] = float32(int64(vec.Clamp(float64(values[c]), float64(least), float64(greatest))))
+		}
+	}
+	return vec.V4(values[0], values[1], values[2], values[3])
+}
 
 // Bytes returns the size of a surface.
 func (f Format) Bytes(width, height int) int {

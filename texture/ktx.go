@@ -66,6 +66,7 @@ func readKTX(data []byte) (*Texture, error) {
 		return nil, err
 	}
 	t := shaped(format, h.Width, h.Height, h.Depth, h.Faces, h.Layers)
+	t.markOneD(h.Height == 0)
 	if err := t.checkShape(max(1, int(h.Levels))); err != nil {
 		return nil, err
 	}

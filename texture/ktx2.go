@@ -43,9 +43,10 @@ func readKTX2(data []byte) (*Texture, error) {
 	}
 	format, known := vulkan.format(h.Format)
 	if !known {
-		return nil, fmt.Errorf("VkFormat %d is not supported (integer, depth, video and 3D block formats are not); convert it with: ktx extract IN.ktx2 OUT.png", h.Format)
+		return nil, fmt.Errorf("VkFormat %d is not supported (scaled, 64-bit, video and 3D block formats are not); convert it with: ktx extract IN.ktx2 OUT.png", h.Format)
 	}
 	t := shaped(format, h.Width, h.Height, h.Depth, h.Faces, h.Layers)
+	t.markOneD(h.Height == 0)
 	if err := t.checkShape(max(1, int(h.Levels))); err != nil {
 		return nil, err
 	}
@@ -123,8 +124,12 @@ func writeKTX2(t *Texture) ([]byte, error) {
 		index[level] = ktx2Level{uint64(len(out)), uint64(len(data)), uint64(len(data))}
 		out = append(out, data...)
 	}
+	height := uint32(t.Height)
+	if t.savesAsOneD() {
+		height = 0
+	}
 	head, _ := binary.Append([]byte(ktx2Magic), le, ktx2Header{
-		number, uint32(typeSize), uint32(t.Width), uint32(t.Height), unlessOne(t.Depth), unlessOne(t.Layers), uint32(t.Faces), uint32(len(index)), 0,
+		number, uint32(typeSize), uint32(t.Width), height, unlessOne(t.Depth), unlessOne(t.Layers), uint32(t.Faces), uint32(len(index)), 0,
 		uint32(start), uint32(len(descriptor)), uint32(start + len(descriptor)), uint32(len(keys)), 0, 0,
 	})
 	head, _ = binary.Append(head, le, index)

@@ -36,6 +36,9 @@ func (t *Texture) WithMips(options MipOptions) (*Texture, error) {
 	if t.Depth != 1 {
 		return nil, errors.New("mips cannot be generated for a 3D texture")
 	}
+	if t.Format.Integer() {
+		return nil, errors.New("mips cannot be generated for an integer format")
+	}
 	out := *t
 	out.Levels = t.Levels[:len(t.Levels):len(t.Levels)]
 	if options.Encoded {

@@ -69,6 +69,32 @@ var numberings = slices.Concat([]numbering{
 	{R11G11B10F, numbers{122, 0x8C3A, 26}, numbers{}},
 	{RGB9E5, numbers{123, 0x8C3D, 67}, numbers{}},
 
+	{"r8ui", numbers{13, 0x8232, 62}, numbers{}}, {"r8i", numbers{14, 0x8231, 64}, numbers{}},
+	{"rg8ui", numbers{20, 0x8238, 50}, numbers{}}, {"rg8i", numbers{21, 0x8237, 52}, numbers{}},
+	{"rgb8ui", numbers{27, 0x8D7D}, numbers{}}, {"rgb8i", numbers{28, 0x8D8F}, numbers{}},
+	{"rgba8ui", numbers{41, 0x8D7C, 30}, numbers{}}, {"rgba8i", numbers{42, 0x8D8E, 32}, numbers{}},
+	{"r16ui", numbers{74, 0x8234, 57}, numbers{}}, {"r16i", numbers{75, 0x8233, 59}, numbers{}},
+	{"rg16ui", numbers{81, 0x823A, 36}, numbers{}}, {"rg16i", numbers{82, 0x8239, 38}, numbers{}},
+	{"rgb16ui", numbers{88, 0x8D77}, numbers{}}, {"rgb16i", numbers{89, 0x8D89}, numbers{}},
+	{"rgba16ui", numbers{95, 0x8D76, 12}, numbers{}}, {"rgba16i", numbers{96, 0x8D88, 14}, numbers{}},
+	{"r32ui", numbers{98, 0x8236, 42}, numbers{}}, {"r32i", numbers{99, 0x8235, 43}, numbers{}},
+	{"rg32ui", numbers{101, 0x823C, 17}, numbers{}}, {"rg32i", numbers{102, 0x823B, 18}, numbers{}},
+	{"rgb32ui", numbers{104, 0x8D71, 7}, numbers{}}, {"rgb32i", numbers{105, 0x8D83, 8}, numbers{}},
+	{"rgba32ui", numbers{107, 0x8D70, 3}, numbers{}}, {"rgba32i", numbers{108, 0x8D82, 4}, numbers{}},
+	{"r10g10b10a2ui", numbers{68, 0x906F, 25}, numbers{}},
+	{"r8ui", numbers{127, 0x8D48}, numbers{}}, // a stencil alone
+
+	{"d16", numbers{124, 0x81A5, 55}, numbers{}},
+	{"d16s8", numbers{128}, numbers{}},
+	{"d24x8", numbers{125, 0, 46}, numbers{}},
+	{"d24s8", numbers{0, 0, 45}, numbers{}},
+	{"s8d24", numbers{129, 0x88F0}, numbers{}},
+	{"d32f", numbers{126, 0x8CAC, 40}, numbers{}},
+	{"d32fs8", numbers{130, 0x8CAD, 20}, numbers{}},
+	// Typeless.
+	{"d24s8", numbers{0, 0, 44}, numbers{}},
+	{"d32fs8", numbers{0, 0, 19}, numbers{}}, {"d32fs8", numbers{0, 0, 21}, numbers{}},
+
 	{"bc1a", numbers{133, 0x83F1, 71}, numbers{134, 0x8C4D, 72}},
 	{"bc1", numbers{131, 0x83F0, 71}, numbers{132, 0x8C4C, 72}},
 	{"bc2", numbers{135, 0x83F2, 74}, numbers{136, 0x8C4E, 75}},
@@ -138,7 +164,9 @@ func (a api) storable(t *Texture) (*Texture, uint32, error) {
 		return t, number, nil
 	}
 	plain := Format{Layout: t.Format.Precision().plainLayout()}
-	if t.Format.Packing != Unpacked || t.Format.SRGB && plain.Layout != RGBA8 { // there is no 16-bit sRGB
+	if t.Format.HasDepth() {
+		plain.Layout = depthLayouts[t.Format.Layout].standIn(a)
+	} else if t.Format.Packing != Unpacked || t.Format.SRGB && plain.Layout != RGBA8 { // there is no 16-bit sRGB
 		plain.Layout = RGBA16F
 	} else {
 		plain.SRGB = t.Format.SRGB

@@ -54,8 +54,24 @@ func packedLayouts() map[Layout]layout {
 
 // A bitField is one channel of a texel.
 type bitField struct {
-	channel     byte // r, g, b, a, l or x
+	channel     byte // r, g, b, a, l, x, or d and s for depth and stencil
 	shift, bits int
+}
+
+// read returns the field of the texel at the start of src. It must lie within four bytes of its first.
+func (f bitField) read(src []byte) uint32 {
+	var word [4]byte
+	copy(word[:], src[f.shift/8:])
+	return le.Uint32(word[:]) >> (f.shift % 8) & (1<<f.bits - 1)
+}
+
+// write sets a field that is still 0.
+func (f bitField) write(dst []byte, value uint32) {
+	word := value & (1<<f.bits - 1) << (f.shift % 8)
+	for i := f.shift / 8; word != 0; i++ {
+		dst[i] |= byte(word)
+		word >>= 8
+	}
 }
 
 // fields reads the name of a packed layout, which lists its channels from the lowest bit up.

@@ -21,13 +21,15 @@ const (
 	CubeFaces = 6
 )
 
-// A Texture is a 2D, cube, array or 3D texture with its mip levels.
+// A Texture is a 1D, 2D, cube, array or 3D texture with its mip levels.
 type Texture struct {
 	Format        Format
 	Width, Height int
 	Depth         int // 1 unless 3D
 	Faces         int // 1, or 6 in the order +X -X +Y -Y +Z -Z
 	Layers        int // 1 unless an array
+	// OneD says that the texture has no v axis. Its height is 1.
+	OneD bool
 	// Levels holds each level's surfaces without padding: slices within faces
 	// within layers, as in KTX2. The chain may stop short of 1 x 1.
 	Levels [][]byte
@@ -136,6 +138,8 @@ func (t *Texture) checkShape(levels int) error {
 		return fmt.Errorf("%d faces: a texture has 1, or 6 if it is a cube", t.Faces)
 	case t.Faces == CubeFaces && (t.Width != t.Height || t.Depth != 1):
 		return fmt.Errorf("the faces of a cube must be square, not %s", t.dimensions())
+	case t.OneD && t.Height*t.Depth*t.Faces != 1:
+		return fmt.Errorf("a 1D texture must be one row, not %s in %d faces", t.dimensions(), t.Faces)
 	case t.Format.isPVRTC() && (bits.OnesCount(uint(t.Width)) != 1 || bits.OnesCount(uint(t.Height)) != 1):
 		return fmt.Errorf("the sides of a PVRTC texture must be powers of two, not %s", t.dimensions())
 	case t.Layers < 1 || t.Layers > MaxLayers:

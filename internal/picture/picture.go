@@ -85,6 +85,9 @@ func (f *file) read(data []byte) (err error) {
 		if f.main, err = texture.Parse(data); err != nil {
 			return err
 		}
+		if f.main.Format.Integer() { // limits that suit light would let an id of 1001 pass for 1000
+			return fmt.Errorf("%v holds integers, which are compared only in OpenEXR files", f.main.Format)
+		}
 		f.declares = append(f.declares, declarations(f.main.Container, data)...)
 	}
 	if len(f.main.Unread) > 0 {

@@ -1,8 +1,9 @@
 """capture.py DIR DRIVER: runs every case of DIR on the device whose name contains DRIVER, and writes the results beside it."""
-import json, sys
+import json, os, sys
 import numpy as np
 import ktx2
-from glctx import DATA, data, delete, geti, gl, pixels, sample, start, state, target, upload, use
+from glctx import DATA, data, delete, geti, gl, pixels, start, state, target, upload, use
+from lookups import sample
 
 VS = (
     DATA
@@ -77,19 +78,27 @@ def thresholds(ch):
     return hi.view("f4")
 
 
-def main(root, who):
-    info = start(who)
-    info["refused_formats"] = []
-    load = lambda n: json.load(open(f"{root}/{n}"))
-    for c in load("cases.json"):
+def load(path):
+    with open(path) as i:
+        return json.load(i)
+
+
+def lookups(root, who):
+    """Returns the formats that the driver refuses."""
+    refused = []
+    for c in load(f"{root}/cases.json"):
         t = ktx2.read(f"{root}/{c['texture']}")
-        r = sample(t, ktx2.read_csv(f"{root}/{c['probes']}"), c["sampler"])
+        r = sample(t, ktx2.read_columns(f"{root}/{c['probes']}"), c["sampler"])
         if r is not None:
             ktx2.write_csv(f"{root}/{c['name']}.{who}.csv", "r,g,b,a", r)
-        elif t.fmt not in info["refused_formats"]:
-            info["refused_formats"].append(t.fmt)
-    for n in load("raster/index.json"):
-        c, out = load(f"raster/{n}.json"), f"{root}/raster/{n}.{who}.csv"
+        elif t.fmt not in refused:
+            refused.append(t.fmt)
+    return refused
+
+
+def pictures(root, who):
+    for n in load(f"{root}/raster/index.json"):
+        c, out = load(f"{root}/raster/{n}.json"), f"{root}/raster/{n}.{who}.csv"
         if "uv" in c:
             ktx2.write_csv(out, "x,y,u,v,lod_query,lod_used,r,g,b,a", floor(c, ktx2.read(f"{root}/{c['texture']}")))
         else:
@@ -100,12 +109,19 @@ def main(root, who):
     ktx2.write_csv(
         f"{root}/write/thresholds.{who}.csv", "code,srgb8,unorm8", zip(range(1, 256), thresholds(0), thresholds(1))
     )
-    for n in load("mipgen/index.json"):
+    for n in load(f"{root}/mipgen/index.json"):
         t = ktx2.read(f"{root}/mipgen/{n}.ktx2")
         name = upload(t)
         gl.GenerateMipmap(0x0DE1)
         lv = [pixels(name, *t.dims(l), l, np.uint8).tobytes() for l in range(max(t.w, t.h).bit_length())]
         ktx2.write(f"{root}/mipgen/{n}.{who}.ktx2", t._replace(levels=lv))
+
+
+def main(root, who):
+    info = start(who)
+    info["refused_formats"] = lookups(root, who)
+    if os.path.isdir(f"{root}/raster"):
+        pictures(root, who)
     target(8, 8, 0x8058, 4)
     pos = np.zeros((4, 2), "f4")
     for i in range(4):

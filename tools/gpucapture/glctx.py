@@ -103,6 +103,7 @@ def data(a):
 
 
 _targets = {}
+RGBA32UI = 0x8D70
 
 
 def target(w, h, fmt=0x8814, samples=1):
@@ -121,29 +122,53 @@ def target(w, h, fmt=0x8814, samples=1):
         _targets[key] = f, t
     gl.BindFramebuffer(0x8D40, _targets[key][0])
     gl.Viewport(0, 0, w, h)
-    gl.Clear(0x4000)
+    if fmt != RGBA32UI:  # every pixel of which is drawn
+        gl.Clear(0x4000)
     return _targets[key][1]
 
 
 def pixels(t, w, h, level=0, dtype=np.float32):
     a = np.zeros((h, w, 4), dtype)
-    gl.GetTextureImage(t, level, 0x1908, 0x1406 if dtype == np.float32 else 0x1401, a.nbytes, a)
+    layout = {np.float32: (0x1908, 0x1406), np.uint8: (0x1908, 0x1401), np.uint32: (0x8D99, 0x1405)}[dtype]
+    gl.GetTextureImage(t, level, *layout, a.nbytes, a)
     check("readback")
     return a
 
 
-def upload(t):
+TARGETS = {
+    "1D": 0x0DE0,
+    "1DArray": 0x8C18,
+    "2D": 0x0DE1,
+    "2DArray": 0x8C1A,
+    "2DRect": 0x84F5,
+    "3D": 0x806F,
+    "Cube": 0x8513,
+    "CubeArray": 0x9009,
+}
+
+
+def shape(t, unnormalized=False):
+    """The end of the name of t's sampler type in GLSL. OpenGL's unnormalized coordinates are a kind of texture."""
+    if unnormalized:
+        return "2DRect"
+    return ("Cube" if t.faces == 6 else "3D" if t.d else "2D" if t.h else "1D") + ("Array" if t.layers else "")
+
+
+def upload(t, unnormalized=False):
     """Binds t to unit 0; returns its name, or None when the driver refuses the format."""
-    f, name = FORMATS[t.fmt], gen(gl.GenTextures)
-    gl.BindTexture(0x8513 if t.faces == 6 else 0x0DE1, name)
+    f, name, kind = FORMATS[t.fmt], gen(gl.GenTextures), shape(t, unnormalized)
+    gl.BindTexture(TARGETS[kind], name)
     for l, b in enumerate(t.levels):
-        (w, h), n = t.dims(l), len(b) // t.faces
-        for i in range(t.faces):
-            to, part = 0x8515 + i if t.faces == 6 else 0x0DE1, b[i * n : (i + 1) * n]
+        (w, h), n = t.dims(l), t.surfaces(l)
+        size = {"1D": [w], "1DArray": [w, n], "2D": [w, h], "2DRect": [w, h], "Cube": [w, h]}.get(kind, [w, h, n])
+        targets = range(0x8515, 0x851B) if kind == "Cube" else [TARGETS[kind]]
+        step = len(b) // len(targets)
+        for i, to in enumerate(targets):
+            part = b[i * step : (i + 1) * step]
             if f.block > 1:
-                gl.CompressedTexImage2D(to, l, f.gl, w, h, 0, n, part)
+                getattr(gl, f"CompressedTexImage{len(size)}D")(to, l, f.gl, *size, 0, step, part)
             else:
-                gl.TexImage2D(to, l, f.gl, w, h, 0, f.glfmt, f.gltype, part)
+                getattr(gl, f"TexImage{len(size)}D")(to, l, f.gl, *size, 0, f.glfmt, f.gltype, part)
     return None if gl.GetError() else name
 
 
@@ -157,6 +182,7 @@ DEFAULT = dict(
     mip="linear",
     address_u="repeat",
     address_v="repeat",
+    address_w="repeat",
     border=[0, 0, 0, 0],
     min_lod=-1000,
     max_lod=1000,
@@ -165,53 +191,41 @@ DEFAULT = dict(
     seamless=False,
     base_level=0,
     max_level=1000,
+    comparison="none",
+    reduction="average",
+    unnormalized=False,
 )
 WRAP = dict(repeat=0x2901, mirror=0x8370, clamp=0x812F, border=0x812D, mirror_once=0x8743)
+COMPARISONS = "never less equal less_equal greater not_equal greater_equal always".split()
 
 
 def state(t, s):
-    to = 0x8513 if t.faces == 6 else 0x0DE1
+    s = {**DEFAULT, **s}
+    to = TARGETS[shape(t, s["unnormalized"])]
     mn = dict(none=0x2600, nearest=0x2700, linear=0x2702)[s["mip"]] + (s["min"] == "linear")
-    for k, v in (
-        (0x2801, mn),
-        (0x2800, 0x2600 + (s["mag"] == "linear")),
-        (0x2802, WRAP[s["address_u"]]),
-        (0x2803, WRAP[s["address_v"]]),
-        (0x813C, s["base_level"]),
-        (0x813D, min(s["max_level"], len(t.levels) - 1)),
-    ):
+    whole = {
+        0x2801: mn,
+        0x2800: 0x2600 + (s["mag"] == "linear"),
+        0x2802: WRAP[s["address_u"]],
+        0x2803: WRAP[s["address_v"]],
+    }
+    if not s["unnormalized"]:
+        whole.update({0x813C: s["base_level"], 0x813D: min(s["max_level"], len(t.levels) - 1)})
+    if t.d:
+        whole[0x8072] = WRAP[s["address_w"]]
+    if s["comparison"] != "none":
+        whole.update({0x884C: 0x884E, 0x884D: 0x200 + COMPARISONS.index(s["comparison"])})
+    if s["reduction"] != "average":
+        whole[0x9366] = dict(min=0x8007, max=0x8008)[s["reduction"]]
+    for k, v in whole.items():
         gl.TexParameteri(to, k, v)
     for k, v in ((0x813A, "min_lod"), (0x813B, "max_lod"), (0x8501, "lod_bias"), (0x84FE, "max_anisotropy")):
-        gl.TexParameterf(to, k, float(s[v]))
-    gl.TexParameterfv(to, 0x1004, np.array(s["border"], np.float32))
+        if not s["unnormalized"]:
+            gl.TexParameterf(to, k, float(s[v]))
+    if t.fmt.endswith("i"):
+        set_border = gl.TexParameterIuiv if t.fmt.endswith("ui") else gl.TexParameterIiv
+        set_border(to, 0x1004, np.array(s["border"], np.int64).astype(np.int32))
+    else:
+        gl.TexParameterfv(to, 0x1004, np.array(s["border"], np.float32))
     (gl.Enable if s["seamless"] else gl.Disable)(0x884F)
     check("sampler state")
-
-
-CALLS = {
-    3: ("2D", "textureLod(t,V2(0),d[i+2])"),
-    4: ("Cube", "textureLod(t,V3(0),d[i+3])"),
-    6: ("2D", "textureGrad(t,V2(0),V2(2),V2(4))"),
-    9: ("Cube", "textureGrad(t,V3(0),V3(3),V3(6))"),
-}
-
-
-def sample(t, probes, s):
-    """One probe fills one 2x2 quad of an RGBA32F target, so no driver shares a LOD between probes."""
-    name = upload(t)
-    if name is None:
-        return None
-    state(t, {**DEFAULT, **s})
-    n, k = probes.shape
-    rows = -(-n // 256)
-    data(np.resize(probes, (rows * 256, k)))
-    use(
-        DATA + "#define V2(o) vec2(d[i+o],d[i+o+1])\n#define V3(o) vec3(V2(o),d[i+o+2])\n"
-        "uniform sampler%s t;out vec4 c;void main(){ivec2 p=ivec2(gl_FragCoord.xy)/2;int i=(p.y*256+p.x)*%d;c=%s;}"
-        % (CALLS[k][0], k, CALLS[k][1])
-    )
-    out = target(512, 2 * rows)
-    gl.DrawArrays(4, 0, 3)
-    r = pixels(out, 512, 2 * rows)[::2, ::2].reshape(-1, 4)[:n].copy()
-    delete(name)
-    return r

@@ -46,6 +46,19 @@ _add(
     0x1907,
     0x8C3E,
 )
+_add("r8", 9, 0x8229, 1, 1, 1, 1, [(0, 8, 0, 0, 255)], 0x1903, 0x1401)
+_add("r16", 70, 0x822A, 1, 2, 2, 1, [(0, 16, 0, 0, 65535)], 0x1903, 0x1403)
+_add("r32f", 100, 0x822E, 1, 4, 4, 1, [(0, 32, 0xC0, NEG, ONE)], 0x1903, 0x1406)
+_add("r32ui", 98, 0x8236, 1, 4, 4, 1, [(0, 32, 0, 0, 1)], 0x8D94, 0x1405)
+_add("rgba8ui", 41, 0x8D7C, 1, 4, 1, 1, _rgba(8, 0, 0, 1), 0x8D99, 0x1401)
+_add("rgba8i", 42, 0x8D8E, 1, 4, 1, 1, _rgba(8, 0x40, ALL, 1), 0x8D99, 0x1400)
+_add("rgba16ui", 95, 0x8D76, 1, 8, 2, 1, _rgba(16, 0, 0, 1), 0x8D99, 0x1403)
+_add("rgba16i", 96, 0x8D88, 1, 8, 2, 1, _rgba(16, 0x40, ALL, 1), 0x8D99, 0x1402)
+_add("rgba32ui", 107, 0x8D70, 1, 16, 4, 1, _rgba(32, 0, 0, 1), 0x8D99, 0x1405)
+_add("rgba32i", 108, 0x8D82, 1, 16, 4, 1, _rgba(32, 0x40, ALL, 1), 0x8D99, 0x1404)
+_add("d16", 124, 0x81A5, 1, 2, 2, 1, [(0, 16, 14, 0, 65535)], 0x1902, 0x1403)
+_add("d32f", 126, 0x8CAC, 1, 4, 4, 1, [(0, 32, 0xCE, NEG, ONE)], 0x1902, 0x1406)
+_add("s8d24", 129, 0x88F0, 1, 4, 4, 1, [(0, 8, 13, 0, 1), (8, 24, 14, 0, 0xFFFFFF)], 0x84F9, 0x84FA)
 _add("bc1", 131, 0x83F0, 4, 8, 1, 128, [(0, 64, 0, 0, ALL)], srgb=(132, 0x8C4C))
 _add("bc1a", 133, 0x83F1, 4, 8, 1, 128, [(0, 64, 1, 0, ALL)], srgb=(134, 0x8C4D))
 _add("bc3", 137, 0x83F3, 4, 16, 1, 130, [(0, 64, 15, 0, ALL), (64, 64, 0, 0, ALL)], srgb=(138, 0x8C4F))
@@ -58,11 +71,14 @@ _add("astc4x4", 157, 0x93B0, 4, 16, 1, 162, [(0, 128, 0, 0, ALL)], srgb=(158, 0x
 MAGIC = b"\xabKTX 20\xbb\r\n\x1a\n"
 
 
-class Tex(namedtuple("Tex", "fmt w h faces levels")):
-    """levels[i] holds the bytes of all faces of level i."""
+class Tex(namedtuple("Tex", "fmt w h faces levels d layers", defaults=(0, 0))):
+    """levels[i] holds all the bytes of level i. As in KTX2, h is 0 if it is 1D, d unless 3D, layers unless an array."""
 
     def dims(self, l):
         return max(1, self.w >> l), max(1, self.h >> l)
+
+    def surfaces(self, l):
+        return max(1, self.d >> l) * max(1, self.layers) * self.faces
 
 
 def write(path, t):
@@ -89,12 +105,11 @@ def write(path, t):
     kv = struct.pack("<I", len(kv)) + kv + bytes(-len(kv) % 4)
     start, body, index = 80 + 24 * n, d + kv, [None] * n
     for l in reversed(range(n)):
-        body += bytes(-(start + len(body)) % f.size)
+        body += bytes(-(start + len(body)) % max(4, f.size))
         index[l] = struct.pack("<3Q", start + len(body), len(t.levels[l]), len(t.levels[l]))
         body += t.levels[l]
-    head = MAGIC + struct.pack(
-        "<13I2Q", f.vk, f.type_size, t.w, t.h, 0, 0, t.faces, n, 0, start, len(d), start + len(d), len(kv), 0, 0
-    )
+    sections = start, len(d), start + len(d), len(kv), 0, 0
+    head = MAGIC + struct.pack("<13I2Q", f.vk, f.type_size, t.w, t.h, t.d, t.layers, t.faces, n, 0, *sections)
     with open(path, "wb") as o:
         o.write(head + b"".join(index) + body)
 
@@ -102,9 +117,10 @@ def write(path, t):
 def read(path):
     with open(path, "rb") as i:
         b = i.read()
-    vk, _, w, h, _, _, faces, n = struct.unpack_from("<8I", b, 12)
+    vk, _, w, h, d, layers, faces, n = struct.unpack_from("<8I", b, 12)
     spans = [struct.unpack_from("<2Q", b, 80 + 24 * l) for l in range(n)]
-    return Tex(next(f.name for f in FORMATS.values() if f.vk == vk), w, h, faces, [b[o : o + s] for o, s in spans])
+    fmt = next(f.name for f in FORMATS.values() if f.vk == vk)
+    return Tex(fmt, w, h, faces, [b[o : o + s] for o, s in spans], d, layers)
 
 
 def num(x):
@@ -122,3 +138,8 @@ def write_csv(path, header, rows):
 
 def read_csv(path):
     return np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2).astype(np.float32)
+
+
+def read_columns(path):
+    with open(path) as i:
+        return dict(zip(i.readline().strip().split(","), read_csv(path).T))

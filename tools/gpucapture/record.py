@@ -4,6 +4,7 @@ import sys
 
 import glctx
 import ktx2
+import lookups
 
 
 def main(driver, texture, probes, sampler=None):
@@ -15,7 +16,7 @@ def main(driver, texture, probes, sampler=None):
             state.update(json.load(file))
     if unknown := state.keys() - glctx.DEFAULT.keys() - {"version"}:
         sys.exit(f"{sampler}: unknown keys: {', '.join(sorted(unknown))}")
-    results = glctx.sample(ktx2.read(texture), ktx2.read_csv(probes), state)
+    results = lookups.sample(ktx2.read(texture), ktx2.read_columns(probes), state)
     if results is None:
         sys.exit(f"{texture}: the driver refuses this format")
     print("r,g,b,a")

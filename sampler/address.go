@@ -7,7 +7,7 @@ import (
 
 // address returns the texel that is read for a place, which may be outside its face.
 func (s *Sampler) address(p Place) (_ Place, border bool) {
-	width, height := s.size(p.Level)
+	width, height, depth := s.texture.Size(p.Level)
 	if s.seamless() {
 		if min(p.X, p.Y) < 0 || max(p.X, p.Y) >= width {
 			p = s.acrossEdge(p, width)
@@ -16,7 +16,8 @@ func (s *Sampler) address(p Place) (_ Place, border bool) {
 	}
 	x, insideX := s.state.AddressU.wrap(p.X, width)
 	y, insideY := s.state.AddressV.wrap(p.Y, height)
-	return Place{p.Level, p.Face, x, y}, !insideX || !insideY
+	z, insideZ := s.state.AddressW.wrap(p.Z, depth)
+	return Place{p.Level, p.Face, x, y, z}, !insideX || !insideY || !insideZ
 }
 
 // isCorner reports whether a place is where three faces of a seamless cube meet, and no texel is.
@@ -32,7 +33,7 @@ func (s *Sampler) acrossEdge(p Place, size int) Place {
 	face := s.faceOf(direction)
 	at, depth := onFace(face, direction)
 	index := func(c float64) int { return int(vec.Clamp((c/depth+1)*float64(size)/2, 0, float64(size-1))) }
-	return Place{p.Level, face, index(at[0]), index(at[1])}
+	return Place{p.Level, face, index(at[0]), index(at[1]), 0}
 }
 
 // faceOf returns the face that a direction hits. Ties go to z, then y, as Direct3D requires.

@@ -35,11 +35,14 @@ func (a API) ClampsLevels() bool { return !apis[a].noClamps }
 
 // apiRules are what an API allows, and its words for advice.
 type apiRules struct {
-	defaults State
+	defaults    State
+	defaultTest Comparison // of a sampler that turns comparison on and names none
 
 	noBias, noClamps  bool // there is no such setting
 	noBorder          bool // nor mirror-once
 	noSRGBPVRTC       bool
+	noReduction       bool
+	noUnnormalized    bool
 	needsWholeChain   bool // or the texture is black
 	needsPowerOfTwo   bool // for mips and for wrapping, or the texture is black
 	strictAnisotropy  bool // it needs all filters linear
@@ -50,7 +53,7 @@ type apiRules struct {
 
 var (
 	glDefaults = State{Min: Nearest, Seamless: PerFace, MinLOD: -1000, MaxLOD: AtMost(1000), MaxLevel: AtMost(1000)}
-	unfiltered = State{Min: Nearest, Mag: Nearest, AddressU: Clamp, AddressV: Clamp}
+	unfiltered = State{Min: Nearest, Mag: Nearest, AddressU: Clamp, AddressV: Clamp, AddressW: Clamp}
 	white      = vec.V4(1, 1, 1, 1)
 )
 
@@ -60,27 +63,30 @@ func (s State) with(change func(*State)) State {
 }
 
 func glFamily(r apiRules) apiRules {
-	r.defaults, r.needsWholeChain = glDefaults, true
+	r.defaults, r.defaultTest, r.needsWholeChain = glDefaults, LessEqual, true
 	r.minLOD, r.maxLOD, r.unclamped, r.maxLevel = "TEXTURE_MIN_LOD", "TEXTURE_MAX_LOD", "1000", "TEXTURE_MAX_LEVEL"
 	r.trilinear = "TEXTURE_MIN_FILTER to LINEAR_MIPMAP_LINEAR"
 	return r
 }
 
-func direct3D(prefix string, defaults State) apiRules {
+func direct3D(prefix string, defaultTest Comparison, defaults State) apiRules {
 	return apiRules{
+		defaultTest: defaultTest, noUnnormalized: prefix == "D3D11",
 		defaults: defaults, minLOD: "MinLOD", maxLOD: "MaxLOD", unclamped: prefix + "_FLOAT32_MAX",
 		maxLevel: "the view's last level", trilinear: "Filter to " + prefix + "_FILTER_MIN_MAG_MIP_LINEAR",
 	}
 }
 
 var apis = [...]apiRules{
-	GL:     glFamily(apiRules{}),
-	WebGL1: glFamily(apiRules{noBias: true, noClamps: true, noBorder: true, noSRGBPVRTC: true, needsPowerOfTwo: true}),
-	WebGL2: glFamily(apiRules{noBias: true, noBorder: true, noSRGBPVRTC: true}),
-	D3D11:  direct3D("D3D11", State{AddressU: Clamp, AddressV: Clamp, Border: white, MinLOD: -math.MaxFloat32}),
-	D3D12:  direct3D("D3D12", State{MaxAnisotropy: 16, Border: white}), // CD3DX12_STATIC_SAMPLER_DESC's
+	GL: glFamily(apiRules{}),
+	WebGL1: glFamily(apiRules{noBias: true, noClamps: true, noBorder: true, noSRGBPVRTC: true, needsPowerOfTwo: true,
+		noReduction: true, noUnnormalized: true}),
+	WebGL2: glFamily(apiRules{noBias: true, noBorder: true, noSRGBPVRTC: true, noReduction: true, noUnnormalized: true}),
+	D3D11:  direct3D("D3D11", Never, State{AddressU: Clamp, AddressV: Clamp, AddressW: Clamp, Border: white, MinLOD: -math.MaxFloat32}),
+	D3D12:  direct3D("D3D12", LessEqual, State{MaxAnisotropy: 16, Border: white}), // CD3DX12_STATIC_SAMPLER_DESC's
 	Vulkan: {
-		minLOD: "minLod", maxLOD: "maxLod", unclamped: "VK_LOD_CLAMP_NONE",
+		defaultTest: Never,
+		minLOD:      "minLod", maxLOD: "maxLod", unclamped: "VK_LOD_CLAMP_NONE",
 		maxLevel: "the view's last level", trilinear: "mipmapMode to VK_SAMPLER_MIPMAP_MODE_LINEAR",
 	},
 	Metal: {
@@ -91,6 +97,7 @@ var apis = [...]apiRules{
 	WebGPU: {
 		defaults: unfiltered.with(func(s *State) { s.Mip, s.MaxLOD = MipNearest, AtMost(32) }),
 		noBias:   true, noBorder: true, noSRGBPVRTC: true, strictAnisotropy: true, minLODNotNegative: true,
+		noReduction: true, noUnnormalized: true,
 		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "32",
 		maxLevel: "the view's last level", trilinear: `mipmapFilter to "linear"`,
 	},
@@ -116,6 +123,10 @@ func (p *Profile) effective(s State, cube bool) State {
 	}
 	if p.AnisotropyLinear && s.MaxAnisotropy > 1 {
 		s.Min, s.Mag = Linear, Linear
+	}
+	s.Unnormalized = s.Unnormalized && !cube
+	if s.Unnormalized {
+		s.Mip, s.MaxAnisotropy = MipNone, 0
 	}
 	switch p.Cubes {
 	case CubesSeamless:

@@ -18,7 +18,8 @@ func (s *Sampler) hasFastPath() bool {
 	bordered := !s.seamless() && (state.AddressU == Border || state.AddressV == Border)
 	oddColour := s.texture.Format.Encoded() && (p.PolynomialSRGB || p.DecodeLast)
 	oddRules := p.Arithmetic != Exact || p.RawExplicit || p.OneLevelMags || p.TiesToX || len(p.MipWeights) > 0
-	return s.black == nil && state.Min == Linear && state.Mag == Linear && !bordered && !oddColour && !oddRules
+	return s.black == nil && state.Min == Linear && state.Mag == Linear && !bordered && !oddColour && !oddRules &&
+		!s.needsSingleLookups()
 }
 
 // newAtlas returns nil where only single lookups give the right answer.
@@ -53,7 +54,7 @@ func (s *Sampler) newAtlas() *atlas {
 
 func (s *Sampler) fillBorder(a *atlas, level, surface int) {
 	face := surface % s.texture.Faces
-	place := func(x, y int) Place { return Place{s.state.BaseLevel + level, texture.Face(face), x, y} }
+	place := func(x, y int) Place { return Place{s.state.BaseLevel + level, texture.Face(face), x, y, 0} }
 	read := func(x, y int) vec.Vec4 {
 		p, _ := s.address(place(x, y))
 		return a.Row(level, surface-face+int(p.Face), p.Y)[p.X+1]

@@ -77,20 +77,9 @@ func polynomialSRGB(x float32) float32 {
 	return float32(x*(float32(x*(float32(x*0.3012)+0.6935))+0.003)) + 0.0023
 }
 
-// borderTexel gives the border colour the format's channels and range (OpenGL 4.6 §8.14.2).
 func (s *Sampler) borderTexel() Texel {
-	format, values := s.filtered(), s.state.Border.Array()
-	for c, missing := range [...]float32{0, 0, 0, 1} {
-		switch {
-		case c >= format.Channels():
-			values[c] = missing
-		case format.Precision() < texture.Snorm:
-			values[c] = vec.Clamp(values[c], 0, 1)
-		case format.Precision() == texture.Snorm:
-			values[c] = vec.Clamp(values[c], -1, 1)
-		}
-	}
-	colour := vec.V4(values[0], values[1], values[2], values[3])
+	format := s.filtered()
+	colour := format.Limit(s.state.Border)
 	if s.profile.Arithmetic == NVIDIA {
 		stored := nvidiaBorder(colour, format)
 		return Texel{Border: true, Stored: stored, Decoded: s.decode(stored)}

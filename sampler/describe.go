@@ -136,6 +136,9 @@ type reading struct {
 	api         API
 	dialect     *dialect
 	anisotropic bool
+	comparing   bool // a field turns on the test, which another field names
+	test        Comparison
+	testErr     error
 	invalid     map[string]Finding // by field
 	findings    []Finding
 
@@ -163,6 +166,9 @@ func (d *dialect) read(settings []config.Setting, api API, zeroed bool) reading 
 	if d.gated && !r.anisotropic {
 		r.MaxAnisotropy = 0
 	}
+	if r.comparing {
+		r.turnOnComparison(zeroed)
+	}
 	if r.err == nil {
 		r.err = r.State.check()
 	}
@@ -170,6 +176,20 @@ func (d *dialect) read(settings []config.Setting, api API, zeroed bool) reading 
 		r.findings = append(r.findings, r.invalid[name])
 	}
 	return r
+}
+
+func (r *reading) turnOnComparison(zeroed bool) {
+	r.err = cmp.Or(r.err, r.testErr)
+	r.Comparison = cmp.Or(r.test, r.Comparison)
+	if r.Comparison != NoComparison {
+		return
+	}
+	r.Comparison = apis[r.api].defaultTest
+	if zeroed && r.api != Vulkan {
+		r.invalid["ComparisonFunc"] = Finding{"invalid",
+			"ComparisonFunc is 0, which is not a comparison, so a sampler with a comparison filter cannot be created",
+			"set it: LESS_EQUAL is 4"}
+	}
 }
 
 func (r *reading) apply(s config.Setting) error {
@@ -279,15 +299,5 @@ func as(key string) field {
 	}
 }
 
-// ignored is a field that makes no difference to a colour lookup.
+// ignored is a field that makes no difference to a lookup.
 func ignored(*reading, config.Setting) error { return nil }
-
-// off is a field for something that is not emulated, and so must have one of those values.
-func off(what, prefix string, allowed ...string) field {
-	return func(r *reading, s config.Setting) error {
-		if text, err := s.Scalar(); err != nil || slices.Contains(allowed, r.bare(text, prefix)) {
-			return err
-		}
-		return s.Errorf("%s is not emulated", what)
-	}
-}

@@ -38,10 +38,10 @@ func TestBadDescriptionsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		`Filter = 21; MaxLODD = 1`:                 `s.txt:2: MaxLODD: unknown key; the nearest is`,
 		`Filter = "D3D11_FILTER_TRILINEAR"`:        "MIN_MAG_MIP_LINEAR (21)",
-		`Filter = 0x95`:                            "not emulated",
+		`Filter = 0x96`:                            "COMPARISON_MIN_MAG_MIP_LINEAR (149)",
 		`TEXTURE_WRAP_S = 0`:                       "REPEAT (10497)",
 		`minFilter = "linear"`:                     `say which with the key "api"`,
-		`maxLod = 1; compareEnable = true`:         "depth comparison is not emulated",
+		`compareOp = 8; compareEnable = true`:      "less_or_equal (3)",
 		`zeroed = true; TEXTURE_MIN_FILTER = 9987`: "gl has no such thing",
 		`max_anisotropy = 32`:                      "outside the range",
 		`{"min": "linear",}`:                       "not valid JSON",

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/vec"
 )
 
@@ -29,13 +30,37 @@ func setMag(r *reading, _ string, f Filter)      { r.Mag = f }
 func setMip(r *reading, _ string, f MipFilter)   { r.Mip = f }
 func setU(r *reading, _ string, a Address)       { r.AddressU = a }
 func setV(r *reading, _ string, a Address)       { r.AddressV = a }
-func setW(*reading, string, Address)             {}
+func setW(r *reading, _ string, a Address)       { r.AddressW = a }
 func setBorder(r *reading, _ string, c vec.Vec4) { r.Border = c }
+
+func setComparison(r *reading, _ string, c Comparison) { r.Comparison = c }
+func setReduction(r *reading, _ string, m Reduction)   { r.Reduction = m }
+
+// comparisons numbers the tests from first on. Every API has them in the same order.
+func comparisons(first int, names string) (options []option[Comparison]) {
+	for i, name := range strings.Fields(names) {
+		options = append(options, option[Comparison]{name, first + i, Never + Comparison(i)})
+	}
+	return options
+}
+
+const usualComparisons = "never less equal less_equal greater not_equal greater_equal always"
+
+// whenComparing is the field of a test that another field turns on. Until then it may hold anything.
+func whenComparing(prefix string, options []option[Comparison]) field {
+	return func(r *reading, s config.Setting) error {
+		r.testErr = oneOf(prefix, options, func(r *reading, _ string, c Comparison) { r.test = c })(r, s)
+		return nil
+	}
+}
+
+func setComparing(r *reading, _ string, on bool) { r.comparing = on }
 
 type addressStore = func(*reading, string, Address)
 
 var (
 	filters = []option[Filter]{{"nearest", 0, Nearest}, {"linear", 1, Linear}}
+	truths  = []option[bool]{{"false", 0, false}, {"true", 1, true}}
 	borders = []option[vec.Vec4]{{"transparent_black", 0, vec.Vec4{}}, {"opaque_black", 1, vec.Vec4{W: 1}}, {"opaque_white", 2, white}}
 )
 
@@ -52,16 +77,37 @@ var d3dFields = map[string]field{
 		}
 		return as("border")(r, s)
 	},
-	"ComparisonFunc": ignored, "ShaderRegister": ignored, "RegisterSpace": ignored, "ShaderVisibility": ignored, "Flags": ignored,
+	"ComparisonFunc": d3dComparison, "Flags": d3dFlags,
+	"ShaderRegister": ignored, "RegisterSpace": ignored, "ShaderVisibility": ignored,
+}
+
+func d3dComparison(r *reading, s config.Setting) error {
+	prefix := map[API]string{D3D11: "COMPARISON", D3D12: "COMPARISON_FUNC"}[r.api]
+	return whenComparing(prefix, comparisons(1, strings.ToUpper(usualComparisons)))(r, s)
+}
+
+// d3dFlags reads D3D12_SAMPLER_FLAGS: a number, or names joined in any way.
+func d3dFlags(r *reading, s config.Setting) error {
+	const nonNormalized = 0x2
+	text := strings.Join(s.Values, "|")
+	number, _ := config.Number(text)
+	r.Unnormalized = int(vec.Clamp(number, 0, 1<<20))&nonNormalized != 0 ||
+		strings.Contains(enum.Fold(text), "nonnormalizedcoordinates")
+	return nil
 }
 
 func d3dFilter(r *reading, s config.Setting) error {
-	const mipBit, magBit, minBit, anisotropicBit, reductions = 0x01, 0x04, 0x10, 0x40, 0x180
-	text := strings.Join(s.Values, ",")
+	const mipBit, magBit, minBit, anisotropicBit = 0x01, 0x04, 0x10, 0x40
+	// What the filter does with its texels is a prefix of the name, and two more bits of the number.
+	const comparison, minimum, maximum = 0x80, 0x100, 0x180
+	text, prefix, kind := strings.Join(s.Values, ","), "", 0
 	number, _ := config.Number(text)
-	if name := r.bare(text, "filter"); int(vec.Clamp(number, 0, 1<<20))&reductions != 0 || strings.HasPrefix(name, "comparison") || strings.Contains(name, "imum") {
-		return s.Errorf("comparison, minimum and maximum filters are not emulated")
+	for name, bits := range map[string]int{"COMPARISON_": comparison, "MINIMUM_": minimum, "MAXIMUM_": maximum} {
+		if int(vec.Clamp(number, 0, 1<<20))&maximum == bits || strings.HasPrefix(r.bare(text, "filter"), enum.Fold(name)) {
+			prefix, kind = name, bits
+		}
 	}
+	r.comparing, r.Reduction = kind == comparison, map[int]Reduction{minimum: Minimum, maximum: Maximum}[kind]
 	var options []option[int]
 	for _, o := range []struct {
 		name string
@@ -71,7 +117,7 @@ func d3dFilter(r *reading, s config.Setting) error {
 		{"MIN_POINT_MAG_MIP_LINEAR", 0x05}, {"MIN_LINEAR_MAG_MIP_POINT", 0x10}, {"MIN_LINEAR_MAG_POINT_MIP_LINEAR", 0x11},
 		{"MIN_MAG_LINEAR_MIP_POINT", 0x14}, {"MIN_MAG_MIP_LINEAR", 0x15}, {"MIN_MAG_ANISOTROPIC_MIP_POINT", 0x54}, {"ANISOTROPIC", 0x55},
 	} {
-		options = append(options, option[int]{o.name, o.bits, o.bits})
+		options = append(options, option[int]{prefix + o.name, kind | o.bits, o.bits})
 	}
 	return oneOf("filter", options, func(r *reading, _ string, bits int) {
 		r.Min, r.Mag, r.Mip = filters[bits/minBit&1].value, filters[bits/magBit&1].value, [...]MipFilter{MipNearest, MipLinear}[bits&mipBit]
@@ -102,15 +148,22 @@ var vulkanFields = map[string]field{
 	"mipmapMode":   oneOf("sampler_mipmap_mode", []option[MipFilter]{{"nearest", 0, MipNearest}, {"linear", 1, MipLinear}}, setMip),
 	"addressModeU": vulkanAddress(setU), "addressModeV": vulkanAddress(setV), "addressModeW": vulkanAddress(setW),
 	"mipLodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"), "minLod": as("min_lod"), "maxLod": as("max_lod"),
-	"anisotropyEnable": oneOf("", []option[bool]{{"false", 0, false}, {"true", 1, true}}, func(r *reading, _ string, on bool) { r.anisotropic = on }),
+	"anisotropyEnable": oneOf("", truths, func(r *reading, _ string, on bool) { r.anisotropic = on }),
 	"borderColor": oneOf("border_color", []option[vec.Vec4]{
 		{"float_transparent_black", 0, vec.Vec4{}}, {"int_transparent_black", 1, vec.Vec4{}},
 		{"float_opaque_black", 2, vec.Vec4{W: 1}}, {"int_opaque_black", 3, vec.Vec4{W: 1}},
 		{"float_opaque_white", 4, white}, {"int_opaque_white", 5, white},
 	}, setBorder),
-	"compareEnable": off("depth comparison", "", "false", "0"), "unnormalizedCoordinates": off("a coordinate in texels", "", "false", "0"),
-	"sType": ignored, "pNext": ignored, "flags": ignored, "compareOp": ignored,
+	"compareEnable": oneOf("", truths, setComparing),
+	"compareOp": whenComparing("compare_op",
+		comparisons(0, "never less equal less_or_equal greater not_equal greater_or_equal always")),
+	"unnormalizedCoordinates": oneOf("", truths, func(r *reading, _ string, on bool) { r.Unnormalized = on }),
+	"reductionMode":           vulkanReduction, "pNext.reductionMode": vulkanReduction,
+	"sType": ignored, "pNext": ignored, "pNext.sType": ignored, "pNext.pNext": ignored, "flags": ignored,
 }
+
+var vulkanReduction = oneOf("sampler_reduction_mode",
+	[]option[Reduction]{{"weighted_average", 0, Average}, {"min", 1, Minimum}, {"max", 2, Maximum}}, setReduction)
 
 func vulkanAddress(store addressStore) field {
 	return oneOf("sampler_address_mode", []option[Address]{
@@ -134,8 +187,16 @@ var (
 		"TEXTURE_LOD_BIAS": as("lod_bias"), "TEXTURE_MIN_LOD": as("min_lod"), "TEXTURE_MAX_LOD": as("max_lod"),
 		"TEXTURE_BASE_LEVEL": as("base_level"), "TEXTURE_MAX_LEVEL": as("max_level"), "TEXTURE_MAX_ANISOTROPY": as("max_anisotropy"),
 		"TEXTURE_BORDER_COLOR": as("border"), "TEXTURE_CUBE_MAP_SEAMLESS": as("seamless"),
-		"TEXTURE_COMPARE_MODE": off("depth comparison", "", "none", "0"), "TEXTURE_COMPARE_FUNC": ignored,
+		"TEXTURE_COMPARE_MODE": oneOf("", []option[bool]{
+			{"NONE", 0, false}, {"COMPARE_REF_TO_TEXTURE", 0x884E, true}, {"COMPARE_R_TO_TEXTURE", 0x884E, true},
+		}, setComparing),
+		"TEXTURE_COMPARE_FUNC":   whenComparing("", comparisons(0x200, "NEVER LESS EQUAL LEQUAL GREATER NOTEQUAL GEQUAL ALWAYS")),
+		"TEXTURE_REDUCTION_MODE": glReduction, "TEXTURE_REDUCTION_MODE_ARB": glReduction,
 	}
+	glReduction = oneOf("", []option[Reduction]{
+		{"WEIGHTED_AVERAGE", 0x9367, Average}, {"WEIGHTED_AVERAGE_ARB", 0x9367, Average},
+		{"MIN", 0x8007, Minimum}, {"MAX", 0x8008, Maximum},
+	}, setReduction)
 )
 
 func glWrap(store addressStore) field {
@@ -166,9 +227,13 @@ var metalFields = map[string]field{
 	"mipFilter":    oneOf("SamplerMipFilter", []option[MipFilter]{{"notMipmapped", 0, MipNone}, {"nearest", 1, MipNearest}, {"linear", 2, MipLinear}}, setMip),
 	"sAddressMode": metalAddress(setU), "tAddressMode": metalAddress(setV), "rAddressMode": metalAddress(setW),
 	"lodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"), "lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
-	"borderColor":           oneOf("SamplerBorderColor", borders, setBorder),
-	"normalizedCoordinates": off("a coordinate in texels", "", "true", "yes", "1"),
-	"compareFunction":       ignored, "label": ignored, "lodAverage": ignored, "supportArgumentBuffers": ignored,
+	"borderColor": oneOf("SamplerBorderColor", borders, setBorder),
+	"normalizedCoordinates": oneOf("", append([]option[bool]{{"NO", 0, false}, {"YES", 1, true}}, truths...),
+		func(r *reading, _ string, on bool) { r.Unnormalized = !on }),
+	"compareFunction": oneOf("CompareFunction", comparisons(0, usualComparisons), setComparison),
+	"reductionMode": oneOf("SamplerReductionMode",
+		[]option[Reduction]{{"weightedAverage", 0, Average}, {"minimum", 1, Minimum}, {"maximum", 2, Maximum}}, setReduction),
+	"label": ignored, "lodAverage": ignored, "supportArgumentBuffers": ignored,
 }
 
 func metalAddress(store addressStore) field {
@@ -195,7 +260,9 @@ var (
 			}
 			return err
 		},
-		"compare": off("depth comparison", "CompareFunction", "undefined", "0"), "label": ignored, "nextInChain": ignored,
+		"compare": oneOf("CompareFunction",
+			append(comparisons(1, usualComparisons), option[Comparison]{"undefined", 0, NoComparison}), setComparison),
+		"label": ignored, "nextInChain": ignored,
 	}
 )
 

@@ -23,14 +23,21 @@ func Lint(state State, profile Profile, t *texture.Texture) []Finding {
 	}
 	l := linter{api: profile.API, rules: &apis[profile.API], texture: t}
 	l.checkValid(state)
+	l.checkCombining(state)
+	l.checkUnnormalized(state)
 	state = profile.effective(state, t != nil && t.Faces == texture.CubeFaces)
 	if t != nil {
-		if black := incomplete(state, l.api, t); black != nil {
+		if black := incomplete(state, &profile, t); black != nil {
 			return append(l.findings, *black)
 		}
 		l.checkCube(state, profile)
+		l.checkFormat(state)
 	}
-	l.checkLevels(state)
+	// Shadow maps and textures that are read by the texel seldom have mips.
+	hasMips := t != nil && len(t.Levels) > 1
+	if !state.Unnormalized && (!state.Comparison.depends() || hasMips) {
+		l.checkLevels(state)
+	}
 	return l.findings
 }
 
@@ -55,7 +62,11 @@ func (l *linter) checkValid(s State) {
 	lacks(r.noBias && s.Bias != 0, "sampler bias", "it is ignored", "add the bias in the shader")
 	clamped := s.MinLOD > 0 || s.BaseLevel > 0 || min(s.MaxLOD.Value(), s.MaxLevel.Value()) < l.lastLevel()
 	lacks(r.noClamps && clamped, "LOD clamps or level range", "they are ignored", "clamp the level in the shader")
-	lacks(r.noBorder && max(s.AddressU, s.AddressV) >= Border, "border or mirror-once mode", "this sampler cannot be made", "clamp to the edge, and do the rest in the shader")
+	lacks(r.noBorder && max(s.AddressU, s.AddressV, s.AddressW) >= Border, "border or mirror-once mode", "this sampler cannot be made", "clamp to the edge, and do the rest in the shader")
+	lacks(r.noReduction && s.Reduction != Average, "minimum or maximum filter", "this sampler cannot be made",
+		"gather the texels, and reduce them in the shader")
+	lacks(r.noUnnormalized && s.Unnormalized, "unnormalized coordinates", "this sampler cannot be made",
+		"divide by the texture's size in the shader")
 
 	l.add(!r.noClamps && s.MinLOD > s.MaxLOD.Value(), "lod-range-inverted",
 		fmt.Sprintf("%s (%g) is above %s (%v), which APIs forbid or leave undefined; hardware reads LOD %g whatever is asked for", r.minLOD, s.MinLOD, r.maxLOD, s.MaxLOD, s.MinLOD),
@@ -134,12 +145,16 @@ func isPowerOfTwo(t *texture.Texture) bool { return bits.OnesCount(uint(t.Width*
 
 // incomplete returns why a texture samples as opaque black, or nil (OpenGL 4.6
 // §8.17; OpenGL ES 2.0 §3.8.2).
-func incomplete(s State, api API, t *texture.Texture) *Finding {
+func incomplete(s State, profile *Profile, t *texture.Texture) *Finding {
+	api := profile.API
 	r, last, mipped := &apis[api], len(t.Levels)-1, s.Mip != MipNone
 	needed := int(min(s.MaxLevel.Value(), float32(t.FullChain()-1)))
 	const black = "the texture is incomplete and samples as opaque black: "
 	switch {
 	case !r.needsWholeChain:
+	case t.Format.Integer() && s.blends() && !profile.LenientIntegers:
+		return &Finding{"incomplete", fmt.Sprintf(black+"%v holds integers, which cannot be filtered", t.Format),
+			"set TEXTURE_MAG_FILTER to NEAREST, and TEXTURE_MIN_FILTER to NEAREST or NEAREST_MIPMAP_NEAREST"}
 	case r.needsPowerOfTwo && !isPowerOfTwo(t) && (mipped || s.AddressU != Clamp || s.AddressV != Clamp):
 		return &Finding{"not-power-of-two", fmt.Sprintf(black+"in %v, %d x %d may have neither mips nor wrapping", api, t.Width, t.Height),
 			"set both wrap modes to CLAMP_TO_EDGE and TEXTURE_MIN_FILTER to LINEAR, or resize it to a power of two"}

@@ -36,10 +36,10 @@ func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
 	s.chooseLevels(t, l)
 	blend := round(times(256, t.Blend))
 	t.Blend = blend / 256
-	at := pair{math.Floor(t.U*0x1p21) / 0x1p21, math.Floor(t.V*0x1p21) / 0x1p21}
+	at := nvidiaCoordinates(t)
 
 	var sum nvidiaSum
-	tap := func(level int, offset pair, share, unit float64) {
+	tap := func(level int, offset triple, share, unit float64) {
 		first := len(t.Texels)
 		s.addFootprintNVIDIA(t, level, at, offset, share, unit)
 		sum.add(s, t, t.Texels[first:])
@@ -47,26 +47,50 @@ func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
 	if l.Kind == ByGradients && s.state.MaxAnisotropy > 1 {
 		footprint.spread(t, s.state.BaseLevel, blend, tap)
 	} else {
-		tap(t.Levels[0], pair{}, 256-blend, 256)
-		tap(t.Levels[1], pair{}, blend, 256)
+		tap(t.Levels[0], triple{}, 256-blend, 256)
+		tap(t.Levels[1], triple{}, blend, 256)
 	}
-	t.Result = sum.result(s.filtered())
+	if t.Reduction = s.state.Reduction; t.Reduction == Average {
+		t.Result = sum.result(s.summed(t))
+	} else {
+		t.Result = t.Reduction.extreme(t.Texels)
+	}
 }
 
+// summed is the format whose arithmetic the filter uses.
+func (s *Sampler) summed(t *Trace) texture.Format {
+	if t.Comparison != NoComparison {
+		return texture.Format{Layout: texture.RGBA32F}
+	}
+	return s.filtered()
+}
+
+func nvidiaCoordinates(t *Trace) (at triple) {
+	for k, x := range (triple{t.U, t.V, t.W}) {
+		at[k] = times(math.Floor(x*0x1p21), 0x1p-21)
+	}
+	return at
+}
+
+// nvidiaCorner turns a coordinate in texels into one from the first texel's centre, in 256ths.
+func nvidiaCorner(x float64) float64 { return times(round(times(x, 256)), 1./256) - 0.5 }
+
+func nvidiaThird(weight float64) float64 { return round(weight / 3) }
+
 // addFootprintNVIDIA divides a whole number of units, share, among the texels of one tap.
-func (s *Sampler) addFootprintNVIDIA(t *Trace, level int, at, offset pair, share, unit float64) {
-	width, height := s.size(level)
-	size := pair{float64(width), float64(height)}
+func (s *Sampler) addFootprintNVIDIA(t *Trace, level int, at, offset triple, share, unit float64) {
+	at = s.inTexels(level, at)
 	for k := range at {
-		at[k] = times(at[k], size[k]) + offset[k]
+		at[k] += offset[k]
 	}
 	if t.Filter == Nearest {
 		s.addNearest(t, level, at, share/unit)
 		return
 	}
-	for k, mode := range [...]Address{s.state.AddressU, s.state.AddressV} {
-		// Clamping acts on the coordinate, so it takes the fraction away too.
-		switch at[k] = times(round(times(at[k], 256)), 1./256) - 0.5; {
+	size := s.extent(level)
+	for k, mode := range s.state.addresses() {
+		// Clamping acts on the coordinate, after the texel offset, so it takes the fraction away too.
+		switch at[k] = nvidiaCorner(at[k]) + float64(t.Offset[k]); {
 		case s.seamless():
 			at[k] = vec.Clamp(at[k], -0.5, size[k]-0.5)
 		case mode == Clamp:
@@ -76,19 +100,37 @@ func (s *Sampler) addFootprintNVIDIA(t *Trace, level int, at, offset pair, share
 		}
 	}
 	i, j := math.Floor(at[0]), math.Floor(at[1])
-	right := round(times(at[0]-i, share))
-	left := share - right
-	topLeft, bottomRight := round(times(left, 1-(at[1]-j))), round(times(right, at[1]-j))
-	q := quad{Place{level, t.Face, int(i), int(j)}, [4]float64{topLeft, right - bottomRight, left - topLeft, bottomRight}}
-	s.addQuad(t, q, 1/unit, func(lost float64) float64 { return round(lost / 3) })
+	addSlice := func(k, share float64) {
+		right := round(times(at[0]-i, share))
+		left := share - right
+		topLeft, bottomRight := round(times(left, 1-(at[1]-j))), round(times(right, at[1]-j))
+		weights := [4]float64{topLeft, right - bottomRight, left - topLeft, bottomRight}
+		s.addQuad(t, quad{Place{level, t.Face, int(i), int(j), int(k)}, weights}, 1/unit, nvidiaThird)
+	}
+	if !s.isVolume() {
+		addSlice(0, share)
+		return
+	}
+	k := math.Floor(at[2])
+	near := round(times(1-(at[2]-k), share))
+	addSlice(k, near)
+	addSlice(k+1, share-near)
 }
 
-// An nvidiaSum adds up each channel: in 16-bit codes for normalized formats,
+// An nvidiaSum adds up each channel: in whole codes for normalized formats,
 // and for floats after cutting each tap's texels to the step of its largest.
 type nvidiaSum [4]float64
 
 func isFixed(format texture.Format, channel int) bool {
-	return format.Precision() <= texture.Unorm16 && (!format.Encoded() || channel == 3)
+	return format.Precision().Unorm() && (!format.Encoded() || channel == 3)
+}
+
+// greatestCode is what stands for 1 in the sum of a normalized format.
+func greatestCode(format texture.Format) float64 {
+	if format.Precision() == texture.Unorm24 {
+		return 0x1p24 - 1
+	}
+	return 0x1p16 - 1
 }
 
 func significantBits(format texture.Format) int {
@@ -100,9 +142,9 @@ func significantBits(format texture.Format) int {
 
 func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
 	for c := range sum {
-		if isFixed(s.filtered(), c) {
+		if isFixed(s.summed(t), c) {
 			for _, texel := range tap {
-				sum[c] += times(round(times(float64(texel.Decoded.Array()[c]), 65535)), texel.Weight)
+				sum[c] += times(round(times(float64(texel.Decoded.Array()[c]), greatestCode(s.summed(t)))), texel.Weight)
 			}
 			continue
 		}
@@ -118,7 +160,7 @@ func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
 
 // step is the precision to which a texel's channel limits its tap.
 func (s *Sampler) step(t *Trace, texel *Texel, channel int) float64 {
-	format, value := s.filtered(), float64(texel.Decoded.Array()[channel])
+	format, value := s.summed(t), float64(texel.Decoded.Array()[channel])
 	switch {
 	case s.profile.inHardware(format):
 		return nvidiaSRGB()[code(texel.Stored.Array()[channel])].step
@@ -134,7 +176,7 @@ func (s *Sampler) step(t *Trace, texel *Texel, channel int) float64 {
 func (sum *nvidiaSum) result(format texture.Format) vec.Vec4 {
 	for c, total := range sum {
 		if isFixed(format, c) {
-			sum[c] = round(total) / 65535
+			sum[c] = round(total) / greatestCode(format)
 			continue
 		}
 		q := quantum(total, significantBits(format))
@@ -171,11 +213,27 @@ func nvidiaBorder(colour vec.Vec4, format texture.Format) vec.Vec4 {
 			stored[c] = chop(stored[c], 11)
 		case format.SRGB && c < 3:
 			stored[c] = float64(code(texture.SRGB.Encode(x))) / 255
-		case format.Precision() == texture.Unorm8: // from 12 bits, halves down
-			stored[c] = math.Ceil(times(cut(stored[c], 0x1p-12), 255)-0.5) / 255
+		case format.Precision() == texture.Unorm8 || format.HasDepth():
+			stored[c] = nvidiaUnorm(stored[c], format)
 		}
 	}
 	return narrow(stored)
+}
+
+// nvidiaUnorm converts a number from 0 to 1 to a fixed-point format, from four more bits, halves down.
+func nvidiaUnorm(x float64, format texture.Format) float64 {
+	codes := 0.0
+	switch format.Precision() {
+	case texture.Unorm8:
+		codes = 0x1p8
+	case texture.Unorm16:
+		codes = 0x1p16
+	case texture.Unorm24:
+		codes = 0x1p24
+	default:
+		return x
+	}
+	return math.Ceil(times(cut(x, 1/(16*codes)), codes-1)-0.5) / (codes - 1)
 }
 
 // nvidiaLog2 returns log₂x in 256ths, from a table on the top 8 fraction bits.

@@ -9,19 +9,19 @@ import (
 
 // An nvidiaFootprint is the long axis of a pixel on the texture.
 type nvidiaFootprint struct {
-	axis  pair    // in texels
+	axis  triple  // in texels
 	major float64 // log₂ of its length, in 256ths
 }
 
 // locateNVIDIA sets the face, the coordinates and the level of detail that is asked for.
 func (s *Sampler) locateNVIDIA(t *Trace, l Lookup) (f nvidiaFootprint) {
-	t.U, t.V = tame(float64(l.Coord.X)), tame(float64(l.Coord.Y))
-	dx, dy := pair{float64(l.DX.X), float64(l.DX.Y)}, pair{float64(l.DY.X), float64(l.DY.Y)}
+	t.U, t.V, t.W = tame(float64(l.Coord.X)), tame(float64(l.Coord.Y)), tame(float64(l.Coord.Z))
+	dx, dy := widen(l.DX), widen(l.DY)
 	diagonals := true
 	if s.isCube() {
 		t.Face = s.faceOf(l.Coord)
 		at, _ := onFace(t.Face, ontoCube(l.Coord))
-		t.U, t.V = vec.Clamp((at[0]+1)/2, 0, 1), vec.Clamp((at[1]+1)/2, 0, 1)
+		t.U, t.V, t.W = vec.Clamp((at[0]+1)/2, 0, 1), vec.Clamp((at[1]+1)/2, 0, 1), 0
 		right, below := l.Coord.Add(l.DX), l.Coord.Add(l.DY)
 		dx, dy = s.unfoldedStep(t.Face, at, right), s.unfoldedStep(t.Face, at, below)
 		diagonals = s.faceOf(right) == t.Face && s.faceOf(below) == t.Face
@@ -31,11 +31,10 @@ func (s *Sampler) locateNVIDIA(t *Trace, l Lookup) (f nvidiaFootprint) {
 		return f
 	}
 
-	width, height := s.size(s.state.BaseLevel)
-	for k, size := range (pair{float64(width), float64(height)}) {
+	for k, size := range s.scale(s.state.BaseLevel) {
 		dx[k], dy[k] = scale10(tame(dx[k]), size), scale10(tame(dy[k]), size)
 	}
-	diagonal := func(sign float64) (d pair) {
+	diagonal := func(sign float64) (d triple) {
 		for k := range d {
 			if sum := add10(dx[k], sign*dy[k]); diagonals {
 				d[k] = math.Copysign(chop(elevenSixteenths(math.Abs(sum)), 10), sum)
@@ -44,7 +43,7 @@ func (s *Sampler) locateNVIDIA(t *Trace, l Lookup) (f nvidiaFootprint) {
 		return d
 	}
 	longest := -1.0
-	for _, axis := range [...]pair{dx, dy, diagonal(1), diagonal(-1)} {
+	for _, axis := range [...]triple{dx, dy, diagonal(1), diagonal(-1)} {
 		a, b := math.Abs(axis[0]), math.Abs(axis[1])
 		if length := chop(max(a, b)+times(elevenSixteenths(min(a, b)), 0.5), 10); length > longest {
 			f.axis, longest = axis, length
@@ -75,15 +74,15 @@ func anisotropyLog2(requested float32) float64 {
 func ontoCube(d vec.Vec3) vec.Vec3 { return d.Scale(1 / max(vec.Abs(d.X), vec.Abs(d.Y), vec.Abs(d.Z))) }
 
 // unfoldedStep is the way from a point on a face to a direction, along the unfolded cube.
-func (s *Sampler) unfoldedStep(face texture.Face, from pair, to vec.Vec3) (step pair) {
+func (s *Sampler) unfoldedStep(face texture.Face, from pair, to vec.Vec3) (step triple) {
 	other := s.faceOf(to)
 	if other == face^1 {
-		return pair{1000, 1000} // the opposite face, which gives the last level
+		return triple{1000, 1000} // the opposite face, which gives the last level
 	}
 	at, depth := onFace(face, ontoCube(to))
 	_, _, centre := other.Axes()
 	crossed, _ := onFace(face, centre)
-	for k := range step {
+	for k := range at {
 		if crossed[k] != 0 {
 			at[k] = times(at[k], 2-depth)
 		}
@@ -112,13 +111,13 @@ func elevenSixteenths(x float64) float64 {
 
 // spread lays pairs of taps along the axis on both levels. On the finer one they
 // are 2^LOD texels apart, and on the coarser, one.
-func (f nvidiaFootprint) spread(t *Trace, base int, blend float64, tap func(level int, offset pair, share, unit float64)) {
+func (f nvidiaFootprint) spread(t *Trace, base int, blend float64, tap func(level int, offset triple, share, unit float64)) {
 	// The number of taps, as log₂ in 256ths, ignores bias and clamps. Taps are never closer than a texel of level 0.
 	ratio := max(f.major-times(256, max(t.Asked, float64(-base))), 0)
 
 	var step pair // a unit vector in 64ths, from the axis cut to 4 bits
 	q := quantum(max(math.Abs(f.axis[0]), math.Abs(f.axis[1])), 4)
-	for k, x := range f.axis {
+	for k, x := range f.axis[:2] {
 		if cell := math.Abs(x) / q; cell >= 0.25 {
 			step[k] = math.Floor(cell) + 0.5
 		}
@@ -143,13 +142,13 @@ func (f nvidiaFootprint) spread(t *Trace, base int, blend float64, tap func(leve
 			return round(times(k*inner, share/256))
 		}
 		for k := 0.0; k < pairs; k++ {
-			var offset pair
-			for i := range offset {
+			var offset triple
+			for i := range step {
 				if offset[i] = math.Floor(step[i]*stretch) * (k + 0.5) / 64; ratio < 256 {
 					offset[i] = math.Floor(round(times(step[i], (256-reciprocal)/128))*stretch) / 128
 				}
 			}
-			tap(level, pair{-offset[0], -offset[1]}, upTo(k+1)-upTo(k), unit)
+			tap(level, triple{-offset[0], -offset[1]}, upTo(k+1)-upTo(k), unit)
 			tap(level, offset, upTo(k+1)-upTo(k), unit)
 		}
 		return pairs

@@ -89,6 +89,8 @@ func (p *Plan) provideMips() (err error) {
 	switch {
 	case t.Format.Compressed():
 		obstacle = "mips cannot be generated for a compressed format"
+	case t.Format.Integer():
+		obstacle = "mips cannot be generated for an integer format"
 	case unwrappable:
 		obstacle = "a size that is not a power of two can have neither mips nor wrapping"
 	case t.Format.SRGB && p.Profile.SRGB == SRGBWithoutMips:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/table"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -13,54 +14,95 @@ import (
 
 // A probeForm is a set of columns that makes lookups.
 type probeForm struct {
-	kind     Kind
-	faces    int // of the textures that it suits; 0 for all
-	coord    []string
-	dx, dy   []string
-	level    string
-	optional []string
+	kind              Kind
+	required, allowed []string
 }
 
-var probeForms = []probeForm{
-	{AtLevel, 1, []string{"u", "v"}, nil, nil, "lod", []string{"layer"}},
-	{ByGradients, 1, []string{"u", "v"}, []string{"dudx", "dvdx"}, []string{"dudy", "dvdy"}, "", []string{"layer", "bias"}},
-	{AtLevel, 6, []string{"x", "y", "z"}, nil, nil, "lod", []string{"layer"}},
-	{ByGradients, 6, []string{"x", "y", "z"}, []string{"dxdx", "dydx", "dzdx"}, []string{"dxdy", "dydy", "dzdy"}, "", []string{"layer", "bias"}},
-	{Fetch, 0, []string{"i", "j"}, nil, nil, "lod", []string{"layer", "face"}},
-}
+// probeColumns name the parts of a texture's lookups, along the axes that it has.
+type probeColumns struct{ coord, dx, dy, index, offset []string }
 
-func (f probeForm) required() []string {
-	names := slices.Concat(f.coord, f.dx, f.dy)
-	if f.level != "" {
-		names = append(names, f.level)
-	}
-	return names
-}
-
-func probeNames() map[string]string {
-	names := map[string]string{"s": "u", "t": "v", "level": "lod", "mip": "lod", "du/dx": "dudx", "dv/dx": "dvdx", "du/dy": "dudy", "dv/dy": "dvdy"}
-	for _, form := range probeForms {
-		for _, name := range append(form.required(), form.optional...) {
-			names[name] = name
+func columnsOf(t *texture.Texture) probeColumns {
+	if t.Faces == texture.CubeFaces {
+		return probeColumns{
+			coord: []string{"x", "y", "z"}, dx: []string{"dxdx", "dydx", "dzdx"}, dy: []string{"dxdy", "dydy", "dzdy"},
+			index: []string{"i", "j", "face"},
 		}
+	}
+	axes := 2
+	if t.Depth > 1 {
+		axes = 3
+	}
+	return probeColumns{
+		[]string{"u", "v", "w"}[:axes], []string{"dudx", "dvdx", "dwdx"}[:axes], []string{"dudy", "dvdy", "dwdy"}[:axes],
+		[]string{"i", "j", []string{2: "face", 3: "k"}[axes]}, offsetColumns[:axes],
+	}
+}
+
+var offsetColumns = []string{"offset_u", "offset_v", "offset_w"}
+
+func probeForms(t *texture.Texture) []probeForm {
+	c := columnsOf(t)
+	gradients := slices.Concat(c.coord, c.dx, c.dy)
+	forms := []probeForm{
+		{AtLevel, slices.Concat(c.coord, []string{"lod"}), []string{"ref"}},
+		{ByGradients, gradients, []string{"ref", "bias"}},
+		{Fetch, slices.Concat(c.index, []string{"lod"}), nil},
+		{Gather, slices.Concat(c.coord, []string{"gather"}), []string{"ref", "lod"}},
+		{QueryLOD, slices.Concat(gradients, []string{"query_lod"}), nil},
+		{QuerySize, []string{"query_size"}, nil},
+	}
+	spare := []string{"face"}
+	if t.Height*t.Depth*t.Faces == 1 { // a single row needs no v
+		spare = append(spare, "v", "dvdx", "dvdy", "j")
+	}
+	for i, f := range forms {
+		forms[i].allowed = slices.Concat(f.allowed, f.required, offsetColumns, []string{"layer"})
+		forms[i].required = slices.DeleteFunc(slices.Clone(f.required), func(name string) bool {
+			return slices.Contains(spare, name)
+		})
+	}
+	return forms
+}
+
+// probeNames maps each way to write a column to its name. Those of a 3D texture are known only if t is one.
+func probeNames(t *texture.Texture) map[string]string {
+	names := map[string]string{"s": "u", "t": "v", "level": "lod", "mip": "lod"}
+	for _, shape := range []*texture.Texture{t, {Faces: 1}, {Faces: texture.CubeFaces}} {
+		for _, form := range probeForms(shape) {
+			for _, name := range form.allowed {
+				names[enum.Fold(name)] = name
+			}
+		}
+	}
+	c := columnsOf(&texture.Texture{Faces: 1, Depth: t.Depth})
+	for _, name := range slices.Concat(c.dx, c.dy) {
+		names[name[:2]+"/"+name[2:]] = name // as du/dx
 	}
 	return names
 }
 
 // ReadProbes reads lookups in t from a CSV file. docs/sampler.md lists the columns.
 func ReadProbes(path string, t *texture.Texture) ([]Lookup, error) {
-	columns, err := table.Read(path, probeNames())
+	columns, err := table.Read(path, probeNames(t))
 	return probes(path, columns, err, t)
 }
 
-// ParseProbe reads one lookup in t, written as "u=0.5,v=0.5,lod=2".
+// ParseProbe reads one lookup in t, written as "u=0.5,v=0.5,lod=2". Unlike a file, it may have no unknown key.
 func ParseProbe(text string, t *texture.Texture) (Lookup, error) {
+	known := probeNames(t)
 	var names, values []string
 	for _, part := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' }) {
 		name, value, _ := strings.Cut(part, "=")
+		if name = strings.TrimSpace(name); name == "" && value == "" {
+			continue
+		}
+		if known[enum.Fold(name)] == "" {
+			return Lookup{}, fmt.Errorf("%s: %s is not a key of a lookup in %s; the keys are %s",
+				text, enum.Quote(name), shapeOf(t), strings.Join(probeKeys(t), ", "))
+		}
 		names, values = append(names, name), append(values, value)
 	}
-	columns, err := table.Parse(text, []byte(strings.Join(names, ",")+"\n"+strings.Join(values, ",")), probeNames())
+	columns, err := table.Parse(text, []byte(strings.Join(names, ",")+"\n"+strings.Join(values, ",")), known)
 	lookups, err := probes(text, columns, err, t)
 	if err != nil {
 		return Lookup{}, err
@@ -68,51 +110,128 @@ func ParseProbe(text string, t *texture.Texture) (Lookup, error) {
 	return lookups[0], nil
 }
 
+func probeKeys(t *texture.Texture) (keys []string) {
+	for _, form := range probeForms(t) {
+		keys = append(keys, form.allowed...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(keys)))
+}
+
+func shapeOf(t *texture.Texture) string {
+	switch {
+	case t.Faces == texture.CubeFaces:
+		return "a cube"
+	case t.Depth > 1:
+		return "a 3D texture"
+	case t.OneD:
+		return "a 1D texture"
+	}
+	return "a 2D texture"
+}
+
 func probes(origin string, read *table.Table, err error, t *texture.Texture) ([]Lookup, error) {
 	if err != nil && !errors.Is(err, table.ErrNoHeader) {
 		return nil, err
 	}
 	var wanted []string
-	for _, form := range probeForms {
-		if form.faces != 0 && form.faces != t.Faces {
-			continue
-		}
+	for _, form := range probeForms(t) {
 		if err == nil && form.fits(read) {
-			return form.lookups(read), nil
+			return form.lookups(origin, read, t)
 		}
-		wanted = append(wanted, strings.Join(form.required(), ","))
+		wanted = append(wanted, strings.Join(form.required, ","))
 	}
-	kind := map[int]string{1: "a 2D texture", texture.CubeFaces: "a cube"}[t.Faces]
-	return nil, fmt.Errorf("%s: probes of %s need a header with just one of these sets of columns: %s", origin, kind, strings.Join(wanted, " or "))
+	return nil, fmt.Errorf("%s: probes of %s need a header with just one of these sets of columns: %s",
+		origin, shapeOf(t), strings.Join(wanted, " or "))
 }
 
 // fits reports whether the table has the form's columns, and none of another form's.
 func (f probeForm) fits(t *table.Table) bool {
-	allowed := append(f.required(), f.optional...)
 	for name := range t.Columns {
-		if !slices.Contains(allowed, name) {
+		if !slices.Contains(f.allowed, name) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(f.required(), func(name string) bool { return t.Columns[name] == nil })
+	return !slices.ContainsFunc(f.required, func(name string) bool { return t.Columns[name] == nil })
 }
 
-func (f probeForm) lookups(t *table.Table) []Lookup {
-	lookups, coord := make([]Lookup, len(t.Lines)), slices.Concat(f.coord, []string{"face"})
-	for row := range lookups {
-		vector := func(names ...string) vec.Vec3 {
-			var v [3]float32
-			for i, name := range names[:min(3, len(names))] {
-				if column := t.Columns[name]; column != nil {
-					v[i] = column[row]
-				}
-			}
-			return vec.V3(v[0], v[1], v[2])
+func (f probeForm) lookups(origin string, read *table.Table, t *texture.Texture) ([]Lookup, error) {
+	lookups, c := make([]Lookup, len(read.Lines)), columnsOf(t)
+	for i := range lookups {
+		row := probeRow{read, i}
+		lookups[i] = row.lookup(f.kind, c)
+		if err := row.check(t, c); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", origin, read.Lines[i], err)
 		}
-		rest := vector("layer", "lod", "bias")
-		lookups[row] = Lookup{Kind: f.kind, Coord: vector(coord...), DX: vector(f.dx...), DY: vector(f.dy...), Layer: rest.X, LOD: rest.Y, Bias: rest.Z}
 	}
-	return lookups
+	return lookups, nil
+}
+
+type probeRow struct {
+	*table.Table
+	index int
+}
+
+// value is 0 for a column that is left out.
+func (r probeRow) value(name string) float32 {
+	if column := r.Columns[name]; column != nil {
+		return column[r.index]
+	}
+	return 0
+}
+
+func (r probeRow) vector(names []string) vec.Vec3 {
+	var v [3]float32
+	for i, name := range names {
+		v[i] = r.value(name)
+	}
+	return vec.V3(v[0], v[1], v[2])
+}
+
+func (r probeRow) lookup(kind Kind, c probeColumns) Lookup {
+	l := Lookup{
+		Kind: kind, Coord: r.vector(c.coord), DX: r.vector(c.dx), DY: r.vector(c.dy),
+		Layer: r.value("layer"), LOD: r.value("lod"), Bias: r.value("bias"), Channel: whole(r.value("gather")),
+	}
+	switch {
+	case kind == Fetch:
+		l.Coord = r.vector(c.index)
+	case kind == QuerySize:
+		l.LOD = r.value("query_size")
+	case r.Columns[c.coord[1]] == nil:
+		l.Coord.Y = 0.5 // the centre of a single row
+	}
+	if kind == QueryLOD && r.value("query_lod") == 0 {
+		l.Kind = ByGradients
+	}
+	for axis, name := range c.offset {
+		l.Offset[axis] = int8(whole(r.value(name)))
+	}
+	if r.Columns["ref"] != nil {
+		l.Ref = Against(r.value("ref"))
+	}
+	return l
+}
+
+func (r probeRow) check(t *texture.Texture, c probeColumns) error {
+	const farthest = 32 // as a gather can go
+	within := func(name string, least, greatest float32) error {
+		if x := r.value(name); x != vec.Floor(x) || x < least || x > greatest {
+			return fmt.Errorf("%s: want a whole number from %g to %g, not %g", name, least, greatest, x)
+		}
+		return nil
+	}
+	for axis, name := range offsetColumns {
+		if r.value(name) != 0 && (axis >= len(c.offset) || axis > 0 && t.OneD) {
+			return fmt.Errorf("%s: there is no such offset in %s", name, shapeOf(t))
+		}
+		if err := within(name, -farthest, farthest-1); err != nil {
+			return err
+		}
+	}
+	if t.Depth > 1 && r.Columns["gather"] != nil {
+		return errors.New("gather: no API can gather from a 3D texture")
+	}
+	return within("gather", 0, 3)
 }
 
 // ReadResults reads a device's answers to that many probes, from a CSV file with the columns r,g,b,a.

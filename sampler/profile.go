@@ -36,7 +36,12 @@ type Profile struct {
 	MipWeights      []float32 `key:"mip_weights" range:"0 1"`
 	MipWeightsPlain bool      `key:"mip_weights_plain"` // they apply only with no explicit LOD and no bias
 
+	// Coordinates.
+	HalfCoordinates bool      `key:"half_coordinates"` // they are rounded to float16 on their way in
+	Layers          LayerRule `key:"layers"`
+
 	// Within a level.
+	LenientIntegers  bool     `key:"lenient_integers"` // a linear filter on integers reads the nearest, and is not black
 	Cubes            CubeRule `key:"cubes"`
 	ClampFaces       bool     `key:"clamp_faces"`       // a cube that is not seamless ignores the address modes
 	TiesToX          bool     `key:"ties_to_x"`         // a direction between faces goes to x, then y
@@ -80,7 +85,17 @@ const (
 	CubesPerFace           // never
 )
 
+// A LayerRule says how an array's coordinate becomes a layer.
+type LayerRule uint8
+
+const (
+	LayersHalfUp    LayerRule = iota // the nearest; 0.5 gives 1
+	LayersHalfEven                   // the nearest; 0.5 gives 0 and 1.5 gives 2
+	LayersTruncated                  // 0.99 gives 0
+)
+
 var (
+	layerRuleNames  = enum.Names[LayerRule]{"half_up", "half_even", "truncated"}
 	arithmeticNames = enum.Names[Arithmetic]{"exact", "nvidia"}
 	schemeNames     = enum.Names[Scheme]{"gl", "vulkan", "d3d"}
 	cubeRuleNames   = enum.Names[CubeRule]{"by_state", "seamless", "per_face"}
@@ -89,6 +104,10 @@ var (
 func (a Arithmetic) String() string { return arithmeticNames.Name(a) }
 func (s Scheme) String() string     { return schemeNames.Name(s) }
 func (c CubeRule) String() string   { return cubeRuleNames.Name(c) }
+func (l LayerRule) String() string  { return layerRuleNames.Name(l) }
+
+// UnmarshalText reads "half_up", "half_even" or "truncated".
+func (l *LayerRule) UnmarshalText(text []byte) error { return layerRuleNames.Parse(l, text) }
 
 // UnmarshalText reads "exact" or "nvidia".
 func (a *Arithmetic) UnmarshalText(text []byte) error { return arithmeticNames.Parse(a, text) }
@@ -101,17 +120,21 @@ func (c *CubeRule) UnmarshalText(text []byte) error { return cubeRuleNames.Parse
 
 var profiles = []Profile{
 	{Name: "gl", Summary: "OpenGL 4.6: the specification's formulas"},
-	{Name: "d3d11", Summary: "Direct3D 11", API: D3D11, Anisotropy: SchemeD3D, LimitEachBias: true, MipTiesUp: true, Cubes: CubesSeamless},
-	{Name: "d3d12", Summary: "Direct3D 12", API: D3D12, Anisotropy: SchemeD3D, LimitEachBias: true, MipTiesUp: true, Cubes: CubesSeamless},
+	{Name: "d3d11", Summary: "Direct3D 11", API: D3D11, Anisotropy: SchemeD3D, LimitEachBias: true, MipTiesUp: true,
+		Cubes: CubesSeamless, Layers: LayersHalfEven},
+	{Name: "d3d12", Summary: "Direct3D 12", API: D3D12, Anisotropy: SchemeD3D, LimitEachBias: true, MipTiesUp: true,
+		Cubes: CubesSeamless, Layers: LayersHalfEven},
 	{Name: "vulkan", Summary: "Vulkan", API: Vulkan, Anisotropy: SchemeVulkan},
 	{Name: "metal", Summary: "Metal; what Apple does not publish follows Vulkan, unverified", API: Metal, Anisotropy: SchemeVulkan, Cubes: CubesSeamless},
 	{Name: "webgpu", Summary: "WebGPU, with Vulkan's formulas", API: WebGPU, Anisotropy: SchemeVulkan, Cubes: CubesSeamless},
 	{Name: "webgl1", Summary: "WebGL 1, with EXT_shader_texture_lod and EXT_sRGB", API: WebGL1, SRGB: SRGBWithoutMips, HalfSwitch: true, Cubes: CubesPerFace},
 	{Name: "webgl2", Summary: "WebGL 2", API: WebGL2, SRGB: SRGBMipsWithAlpha, Cubes: CubesSeamless},
 	{Name: "nvidia", Summary: "measured: an NVIDIA H100 or H200 under OpenGL, bit for bit",
-		Arithmetic: NVIDIA, BiasLimit: 15, StateBits: 8, MipTiesUp: true, writes: "nvidia"},
+		Arithmetic: NVIDIA, BiasLimit: 15, StateBits: 8, MipTiesUp: true, Layers: LayersHalfEven, LenientIntegers: true,
+		writes: "nvidia"},
 	{Name: "llvmpipe", Summary: "measured: Mesa 22.3's software driver under OpenGL",
-		LinearLog2: true, ClampFaces: true, PolynomialSRGB: true, Mips: texture.BilinearTap, writes: "llvmpipe"},
+		LinearLog2: true, ClampFaces: true, PolynomialSRGB: true, Mips: texture.BilinearTap, Layers: LayersHalfEven,
+		writes: "llvmpipe"},
 }
 
 // Profiles returns the built-in profiles. The first is the default.

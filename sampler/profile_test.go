@@ -92,8 +92,10 @@ func TestNoInputPanicsOrLosesWeight(t *testing.T) {
 		state.Border, state.MaxAnisotropy, state.Bias = white, float32(rapid.IntRange(0, 16).Draw(t, "anisotropy")), number.Draw(t, "bias")
 		quirk := rapid.SampledFrom(Quirks()).Draw(t, "quirk")
 		for range 3 {
-			l := Lookup{Kind(rapid.IntRange(0, 1).Draw(t, "kind")), vector.Draw(t, "coord"), number.Draw(t, "layer"), number.Draw(t, "lod"),
-				vector.Draw(t, "dx"), vector.Draw(t, "dy"), number.Draw(t, "bias")}
+			l := Lookup{
+				Kind: Kind(rapid.IntRange(0, 1).Draw(t, "kind")), Coord: vector.Draw(t, "coord"), Layer: number.Draw(t, "layer"),
+				LOD: number.Draw(t, "lod"), DX: vector.Draw(t, "dx"), DY: vector.Draw(t, "dy"), Bias: number.Draw(t, "bias"),
+			}
 			for _, p := range Profiles() {
 				s := testenv.Must(Bind(tex, state, p.With(quirk)))
 				if got := s.Sample(l); !near(got, white, 0.01) {

@@ -8,12 +8,11 @@
 // or NaN direction, is 0; an infinite one is ±2^24. A NaN gradient is 0, and a
 // NaN level of detail is the lowest that the clamps allow.
 //
-// It leaves out 3D textures, depth comparison, gathers and texel offsets.
+// It leaves out multisampled textures, stencil values and swizzles.
 package sampler
 
 import (
 	"cmp"
-	"errors"
 	"sync"
 
 	"github.com/regress/regress/texture"
@@ -40,11 +39,11 @@ func Bind(t *texture.Texture, state State, profile Profile) (*Sampler, error) {
 	if err := cmp.Or(t.Check(), state.check(), profile.check()); err != nil {
 		return nil, err
 	}
-	if t.Depth != 1 {
-		return nil, errors.New("3D textures cannot be sampled")
-	}
 	s := &Sampler{texture: t, profile: profile, state: profile.effective(state, t.Faces == texture.CubeFaces)}
-	s.black = incomplete(s.state, profile.API, t)
+	s.black = incomplete(s.state, &profile, t)
+	if t.Format.Integer() {
+		s.state = s.state.unblended()
+	}
 	s.state.BaseLevel = min(s.state.BaseLevel, len(t.Levels)-1)
 	s.top = int(vec.Clamp(s.state.MaxLevel.Value(), float32(s.state.BaseLevel), float32(len(t.Levels)-1)))
 	s.border = s.borderTexel()
@@ -54,24 +53,50 @@ func Bind(t *texture.Texture, state State, profile Profile) (*Sampler, error) {
 
 // A Lookup is one request of a sampler.
 type Lookup struct {
-	Kind   Kind
-	Coord  vec.Vec3 // u and v, or a direction for a cube; for Fetch, column, row and face
-	Layer  float32  // of an array, rounded to the nearest
-	LOD    float32  // for AtLevel and Fetch
-	DX, DY vec.Vec3 // for ByGradients: how Coord changes from pixel to pixel
+	Kind Kind
+	// Coord is u, v and w, as far as the texture has them, or a direction for a cube.
+	// For Fetch it is the column, the row, and the face or slice.
+	Coord  vec.Vec3
+	Layer  float32  // of an array, rounded by the profile's rule
+	LOD    float32  // for AtLevel, Fetch and QuerySize
+	DX, DY vec.Vec3 // for ByGradients and QueryLOD: how Coord changes from pixel to pixel
 	Bias   float32  // for ByGradients: the shader's
+
+	Offset  [3]int8   // in texels of each level that is read; cubes ignore it
+	Ref     Reference // if it is set and the state has a Comparison, each texel's red is compared with it
+	Channel int       // for Gather: 0 to 3. A comparison gathers red
 }
 
-// A Kind is how a Lookup gets its level of detail.
+// A Reference is a depth to compare texels with. The zero value is none, for a lookup that returns the texels.
+type Reference struct {
+	depth float32
+	set   bool
+}
+
+// Against returns the reference of a lookup that compares.
+func Against(depth float32) Reference { return Reference{depth, true} }
+
+// Value returns the depth, and whether there is one.
+func (r Reference) Value() (depth float32, set bool) { return r.depth, r.set }
+
+// A Kind is what a Lookup returns, and how it gets its level of detail.
 type Kind uint8
 
 const (
 	AtLevel     Kind = iota // textureLod, SampleLevel
 	ByGradients             // textureGrad, SampleGrad, and texture with a quad's differences
 	Fetch                   // texelFetch, Load: one texel, past filters and clamps; all zeros if there is none
+	// Gather is textureGather: one channel of the four texels that a linear filter reads from the base level, in the
+	// order (i0, j1), (i1, j1), (i1, j0), (i0, j0). No API has it for a 3D texture, where it reads the nearest slice.
+	Gather
+	// QuerySize gives a level's width, height and depth, with an array's layers in place of the depth, and then the
+	// number of levels. The three are 0 if there is no such level.
+	QuerySize
+	// QueryLOD is textureQueryLod: the level that would be read, from the base, and the LOD before its clamps.
+	QueryLOD
 )
 
-// Sample returns the result of a lookup.
+// Sample returns the result of a lookup. Integers past 2^24 are rounded, and a Trace has them exactly.
 func (s *Sampler) Sample(l Lookup) vec.Vec4 { return s.Trace(l).Result }
 
 func (s *Sampler) isCube() bool { return s.texture.Faces == texture.CubeFaces }
@@ -81,4 +106,30 @@ func (s *Sampler) seamless() bool { return s.isCube() && s.state.Seamless == Sea
 func (s *Sampler) size(level int) (width, height int) {
 	width, height, _ = s.texture.Size(level)
 	return width, height
+}
+
+func (s *Sampler) isVolume() bool { return s.texture.Depth > 1 }
+
+// A triple is a position, a step or a size along u, v and w.
+type triple [3]float64
+
+func (s *Sampler) extent(level int) triple {
+	width, height, depth := s.texture.Size(level)
+	return triple{float64(width), float64(height), float64(depth)}
+}
+
+// scale is how many texels of a level there are to a unit of each coordinate.
+func (s *Sampler) scale(level int) triple {
+	if s.state.Unnormalized {
+		return triple{1, 1, 1}
+	}
+	return s.extent(level)
+}
+
+// needsSingleLookups reports whether the binding uses a part of the unit that spans have no fast path for.
+func (s *Sampler) needsSingleLookups() bool {
+	t, p := s.texture, &s.profile
+	oddTexture := t.OneD || s.isVolume() || t.Format.Integer()
+	oddCoordinates := s.state.Unnormalized || p.HalfCoordinates || t.Layers > 1 && p.Layers != LayersHalfUp
+	return oddTexture || oddCoordinates || s.state.Reduction != Average
 }

@@ -24,7 +24,7 @@ func painted(format texture.Format, width, height, faces, levels int, texel func
 		chain = append(chain, nil)
 		for face := range texture.Face(faces) {
 			chain[level] = append(chain[level], texture.Paint(max(1, width>>level), max(1, height>>level), func(x, y int) vec.Vec4 {
-				return texel(Place{level, face, x, y})
+				return texel(Place{level, face, x, y, 0})
 			}))
 		}
 	}

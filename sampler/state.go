@@ -19,6 +19,7 @@ type State struct {
 	Mip      MipFilter `key:"mip"`
 	AddressU Address   `key:"address_u"`
 	AddressV Address   `key:"address_v"`
+	AddressW Address   `key:"address_w"`
 	Border   vec.Vec4  `key:"border"` // linear
 	Seamless Seams     `key:"seamless"`
 
@@ -28,6 +29,23 @@ type State struct {
 	BaseLevel     int     `key:"base_level" range:"0 1000"`
 	MaxLevel      Limit   `key:"max_level"`
 	MaxAnisotropy float32 `key:"max_anisotropy" range:"0 16"` // 0 and 1 are off
+
+	Comparison   Comparison `key:"comparison"` // for lookups that have a Ref
+	Reduction    Reduction  `key:"reduction"`
+	Unnormalized bool       `key:"unnormalized"` // coordinates count texels, and only the base level is read
+}
+
+func (s *State) addresses() [3]Address { return [...]Address{s.AddressU, s.AddressV, s.AddressW} }
+
+func (s *State) blends() bool { return s.Min == Linear || s.Mag == Linear || s.Mip == MipLinear }
+
+// unblended returns the state with filters that read one texel, as integers need.
+func (s State) unblended() State {
+	s.Min, s.Mag, s.MaxAnisotropy = Nearest, Nearest, 0
+	if s.Mip == MipLinear {
+		s.Mip = MipNearest
+	}
+	return s
 }
 
 // A Limit is an upper bound. The zero value is no bound at all, so that a limit

@@ -4,16 +4,21 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/x448/float16"
+
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
 
 // A Trace is every step of one lookup.
 type Trace struct {
-	Cube  bool
-	Face  texture.Face // 0 unless the texture is a cube
-	Layer int
-	U, V  float64 // on that face
+	Cube   bool
+	Face   texture.Face // 0 unless the texture is a cube
+	Layer  int
+	U, V   float64 // on that face
+	Volume bool
+	W      float64 // 0 unless the texture is 3D, which Volume says
+	Offset [3]int8 // along the axes that the texture has
 
 	// The level of detail, counted from the base level.
 	Asked, Biased, Clamped float64
@@ -26,6 +31,15 @@ type Trace struct {
 	Texels   []Texel
 	Result   vec.Vec4
 	Note     string // why no texel was read
+
+	Kind Kind
+	// Comparison is how each texel was compared with Ref, if it was. Ref is then as the unit holds it.
+	Comparison Comparison
+	Ref        float32
+	Reduction  Reduction
+	// Integers is the result exactly, if Integer says that the format or the query gives whole numbers.
+	Integer  bool
+	Integers [4]int64
 }
 
 // A Place is where a texel is in a texture.
@@ -33,6 +47,7 @@ type Place struct {
 	Level int
 	Face  texture.Face
 	X, Y  int
+	Z     int // the slice of a 3D texture
 }
 
 // A Texel is one term of a lookup's weighted sum.
@@ -40,7 +55,7 @@ type Texel struct {
 	Place
 	Border          bool // it is the border colour
 	Weight          float64
-	Stored, Decoded vec.Vec4
+	Stored, Decoded vec.Vec4 // after a comparison, Decoded's red is 1 if it passed and 0 if not
 }
 
 // Trace does a lookup, and returns how it went.
@@ -52,10 +67,23 @@ func (s *Sampler) Trace(l Lookup) Trace {
 
 // trace reuses t's slice.
 func (s *Sampler) trace(t *Trace, l Lookup) {
-	*t = Trace{Texels: t.Texels[:0], Cube: s.isCube(), Layer: s.layer(l.Layer), Probes: 1}
+	l = s.received(l)
+	*t = Trace{
+		Texels: t.Texels[:0], Kind: l.Kind, Cube: s.isCube(), Volume: s.isVolume(), Layer: s.layer(l.Layer), Offset: l.Offset,
+		Probes: 1, Integer: l.Kind == QuerySize || l.Kind != QueryLOD && s.texture.Format.Integer(),
+	}
+	if l.Kind == QuerySize || l.Kind == QueryLOD {
+		s.query(t, l)
+		return
+	}
+	s.chooseComparison(t, l)
 	switch {
 	case s.black != nil:
-		t.Result, t.Note = vec.Vec4{W: 1}, s.black.Message
+		t.Result, t.Integers, t.Note = s.finish(vec.Vec4{W: 1}), [4]int64{3: 1}, s.black.Message
+		return
+	case l.Kind == Gather:
+		s.gather(t, l)
+		return
 	case l.Kind == Fetch:
 		s.fetch(t, l)
 	case s.profile.Arithmetic == NVIDIA:
@@ -63,26 +91,87 @@ func (s *Sampler) trace(t *Trace, l Lookup) {
 	default:
 		s.filterExactly(t, l)
 	}
-	t.Result = s.finish(t.Result)
+	if t.Integer && len(t.Texels) > 0 {
+		t.setIntegers(s.integers(t, t.Texels[0]))
+	} else if t.Comparison == NoComparison {
+		t.Result = s.finish(t.Result)
+	}
 }
 
+// received returns a lookup as it reaches the unit, with nothing along the axes that the texture lacks.
+func (s *Sampler) received(l Lookup) Lookup {
+	if s.profile.HalfCoordinates && l.Kind != Fetch {
+		half := func(x float32) float32 { return float16.Fromfloat32(x).Float32() }
+		l.Coord = vec.V3(half(l.Coord.X), half(l.Coord.Y), half(l.Coord.Z))
+	}
+	if s.isCube() {
+		l.Offset = [3]int8{}
+		return l
+	}
+	if !s.isVolume() && l.Kind != Fetch {
+		l.Coord.Z = 0
+	}
+	if !s.isVolume() {
+		l.DX.Z, l.DY.Z, l.Offset[2] = 0, 0, 0
+	}
+	if s.texture.OneD { // at the centre of the one row, a filter reads nothing else
+		l.Coord.Y, l.DX.Y, l.DY.Y, l.Offset[1] = 0.5, 0, 0, 0
+	}
+	return l
+}
+
+// whole returns the index that a coordinate or a level lies in.
+func whole(x float32) int { return int(math.Floor(tame(float64(x)))) }
+
 func (s *Sampler) fetch(t *Trace, l Lookup) {
-	whole := func(x float32) int { return int(math.Floor(tame(float64(x)))) }
-	x, y, face, level := whole(l.Coord.X), whole(l.Coord.Y), whole(l.Coord.Z), whole(l.LOD)
+	level := whole(l.LOD)
 	t.Asked, t.Biased, t.Clamped, t.Filter = float64(level), float64(level), float64(level), Nearest
-	width, height := s.size(s.state.BaseLevel + max(level, 0))
-	if min(x, y, face, level) < 0 || x >= width || y >= height || face >= s.texture.Faces || s.state.BaseLevel+level > s.top {
+	p := t.place(s.state.BaseLevel+level, whole(l.Coord.X), whole(l.Coord.Y), whole(l.Coord.Z))
+	width, height, depth := s.texture.Size(max(p.Level, 0))
+	outside := min(p.X, p.Y, p.Z) < 0 || p.X >= width || p.Y >= height || p.Z >= depth*s.texture.Faces
+	if outside || level < 0 || p.Level > s.top {
 		t.Note = "there is no such texel"
 		return
 	}
-	t.Face, t.U, t.V = texture.Face(face), (float64(x)+0.5)/float64(width), (float64(y)+0.5)/float64(height)
-	t.Levels = [2]int{s.state.BaseLevel + level, s.state.BaseLevel + level}
-	s.addTexel(t, Place{t.Levels[0], t.Face, x, y}, 1)
+	if s.isVolume() {
+		t.W = (float64(p.Z) + 0.5) / float64(depth)
+	} else {
+		p.Face, p.Z = texture.Face(p.Z), 0
+	}
+	t.Face, t.U, t.V = p.Face, (float64(p.X)+0.5)/float64(width), (float64(p.Y)+0.5)/float64(height)
+	t.Levels = [2]int{p.Level, p.Level}
+	s.addTexel(t, p, 1)
 	t.Result = t.Texels[0].Decoded
 }
 
+// place returns a texel of the lookup's face, moved by its offset.
+func (t *Trace) place(level, x, y, z int) Place {
+	return Place{level, t.Face, x + int(t.Offset[0]), y + int(t.Offset[1]), z + int(t.Offset[2])}
+}
+
 func (s *Sampler) layer(layer float32) int {
-	return int(vec.Clamp(vec.Floor(layer+0.5), 0, float32(s.texture.Layers-1)))
+	switch s.profile.Layers {
+	case LayersHalfUp:
+		layer += 0.5
+	case LayersHalfEven:
+		layer = float32(math.RoundToEven(float64(layer)))
+	}
+	return int(vec.Clamp(vec.Floor(layer), 0, float32(s.texture.Layers-1)))
+}
+
+// integers returns a texel of an integer format exactly.
+func (s *Sampler) integers(t *Trace, texel Texel) (exact [4]int64) {
+	if !texel.Border {
+		return s.texture.Surface(texel.Level, s.surface(t, texel.Place)).Integers(texel.X, texel.Y)
+	}
+	for c, x := range texel.Stored.Array() {
+		exact[c] = int64(x)
+	}
+	return exact
+}
+
+func (t *Trace) setIntegers(n [4]int64) {
+	t.Integers, t.Result = n, vec.V4(float32(n[0]), float32(n[1]), float32(n[2]), float32(n[3]))
 }
 
 // tame makes a coordinate safe to turn into an index.
@@ -149,12 +238,12 @@ func (s *Sampler) minifies(lod float64) bool {
 	return lod > 0
 }
 
-func (s *Sampler) addNearest(t *Trace, level int, at pair, weight float64) {
+func (s *Sampler) addNearest(t *Trace, level int, at triple, weight float64) {
 	x, y := int(math.Floor(at[0])), int(math.Floor(at[1]))
 	if width, _ := s.size(level); s.seamless() {
 		x, y = min(max(x, 0), width-1), min(max(y, 0), width-1)
 	}
-	s.addTexel(t, Place{level, t.Face, x, y}, weight)
+	s.addTexel(t, t.place(level, x, y, int(math.Floor(at[2]))), weight)
 }
 
 // A quad is 2 x 2 texels from a place on, with their weights in reading order.
@@ -163,13 +252,18 @@ type quad struct {
 	weights [4]float64
 }
 
+func (q quad) place(k int) Place {
+	p := q.first
+	p.X, p.Y = p.X+k%2, p.Y+k/2
+	return p
+}
+
 // addQuad adds a quad with its weights scaled. The texel that is missing at a
 // corner of a seamless cube gives a third of its weight to each neighbour, and
 // the rest to the texel opposite.
 func (s *Sampler) addQuad(t *Trace, q quad, scale float64, third func(float64) float64) {
-	place := func(k int) Place { return Place{q.first.Level, q.first.Face, q.first.X + k%2, q.first.Y + k/2} }
 	for k, lost := range q.weights {
-		if s.isCorner(place(k)) {
+		if s.isCorner(q.place(k)) {
 			part := third(lost)
 			q.weights[k] = 0
 			q.weights[k^1] += part
@@ -178,7 +272,7 @@ func (s *Sampler) addQuad(t *Trace, q quad, scale float64, third func(float64) f
 		}
 	}
 	for k, weight := range q.weights {
-		s.addTexel(t, place(k), weight*scale)
+		s.addTexel(t, q.place(k), weight*scale)
 	}
 }
 
@@ -191,8 +285,14 @@ func (s *Sampler) addTexel(t *Trace, p Place, weight float64) {
 		texel.Stored = s.stored()[p.Level][s.surface(t, p)].At(p.X, p.Y)
 		texel.Decoded = s.decode(texel.Stored)
 	}
+	if t.Comparison != NoComparison {
+		texel.Decoded = t.Comparison.test(t.Ref, texel.Decoded.X)
+	}
 	texel.Place, texel.Weight = p, weight
 	t.Texels = append(t.Texels, texel)
 }
 
-func (s *Sampler) surface(t *Trace, p Place) int { return t.Layer*s.texture.Faces + int(p.Face) }
+func (s *Sampler) surface(t *Trace, p Place) int {
+	_, _, depth := s.texture.Size(p.Level)
+	return (t.Layer*s.texture.Faces+int(p.Face))*depth + p.Z
+}

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -98,7 +99,7 @@ func (b *binder) report(f sampler.Finding) {
 }
 
 func (b *binder) bind(name string, plan sampler.Plan) (*sampler.Sampler, error) {
-	s, err := sampler.Bind(plan.Texture, plan.State, plan.Profile)
+	s, err := bindAsPicture(plan)
 	if err != nil {
 		return nil, fmt.Errorf("sampler.%s: %w", name, err)
 	}
@@ -110,6 +111,20 @@ func (b *binder) bind(name string, plan sampler.Plan) (*sampler.Sampler, error) 
 		s = s.Observed(b.spy.observer(name))
 	}
 	return s, nil
+}
+
+// bindAsPicture binds a texture for shaders that read colours from the first layer of a 2D texture or a cube.
+func bindAsPicture(plan sampler.Plan) (*sampler.Sampler, error) {
+	t := *plan.Texture
+	if t.Depth > 1 {
+		return nil, errors.New("3D textures cannot be drawn; regress sample reads them")
+	}
+	if t.Format.Integer() {
+		return nil, fmt.Errorf("%v holds integers, which cannot be drawn; regress sample reads them", t.Format)
+	}
+	t.OneD = false
+	plan.Profile.Layers = sampler.LayersHalfUp // every rule gives layer 0, and this one has a fast path
+	return sampler.Bind(&t, plan.State, plan.Profile)
 }
 
 // bindBaked binds what an engine baked, and tells the API where its chain

@@ -51,7 +51,7 @@ func sampleCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		warn(cmd, d.Findings)
+		warn(cmd, append(d.Findings, sampler.LintLookups(d.State, d.Profile, capture.Lookups)...))
 		if *expect != "" {
 			return printFit(cmd, capture, d.Profile, *tolerance)
 		}
@@ -73,13 +73,13 @@ func readLookups(path, one string, t *texture.Texture) ([]sampler.Lookup, error)
 
 func printLookups(cmd *cobra.Command, s *sampler.Sampler, lookups []sampler.Lookup, traced bool) error {
 	var result struct {
-		Results []describe.RGBA  `json:"results"`
-		Traces  []describe.Trace `json:"traces,omitempty"`
+		Results []describe.Result `json:"results"`
+		Traces  []describe.Trace  `json:"traces,omitempty"`
 	}
 	var text strings.Builder
 	for i, lookup := range lookups {
 		t := s.Trace(lookup)
-		if result.Results = append(result.Results, describe.NewRGBA(t.Result)); traced {
+		if result.Results = append(result.Results, describe.NewResult(t)); traced {
 			result.Traces = append(result.Traces, describe.NewTrace(t))
 			fmt.Fprintf(&text, "probe %d\n%v", i+1, result.Traces[i])
 		}

@@ -1,10 +1,12 @@
 package describe
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/vec"
 )
 
@@ -32,12 +34,48 @@ func (c RGBA) String() string {
 	return fmt.Sprintf("%.6g %.6g %.6g %.6g", float32(c[0]), float32(c[1]), float32(c[2]), float32(c[3]))
 }
 
-// CSV returns colours under the header r,g,b,a.
-func CSV(colours []RGBA) string {
+// A Result is what a lookup returns, to write. Integers keep every digit.
+type Result struct {
+	colour   RGBA
+	integers *[4]int64
+}
+
+// NewResult converts a lookup's result.
+func NewResult(t sampler.Trace) Result {
+	if t.Integer {
+		return Result{integers: new(t.Integers)}
+	}
+	return Result{colour: NewRGBA(t.Result)}
+}
+
+func (r Result) String() string {
+	if r.integers != nil {
+		return strings.ReplaceAll(r.row(), ",", " ")
+	}
+	return r.colour.String()
+}
+
+func (r Result) row() string {
+	if n := r.integers; n != nil {
+		return fmt.Sprintf("%d,%d,%d,%d", n[0], n[1], n[2], n[3])
+	}
+	return fmt.Sprintf("%s,%s,%s,%s", r.colour[0], r.colour[1], r.colour[2], r.colour[3])
+}
+
+// MarshalJSON gives a list of four numbers.
+func (r Result) MarshalJSON() ([]byte, error) {
+	if r.integers != nil {
+		return json.Marshal(r.integers)
+	}
+	return json.Marshal(r.colour)
+}
+
+// CSV returns results under the header r,g,b,a.
+func CSV(results []Result) string {
 	var out strings.Builder
 	out.WriteString("r,g,b,a\n")
-	for _, c := range colours {
-		fmt.Fprintf(&out, "%s,%s,%s,%s\n", c[0], c[1], c[2], c[3])
+	for _, r := range results {
+		out.WriteString(r.row() + "\n")
 	}
 	return out.String()
 }

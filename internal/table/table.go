@@ -28,8 +28,8 @@ type Table struct {
 }
 
 // Read reads a file. Its header is the first line that has two of the names,
-// with commas, semicolons, tabs, bars or spaces between. Names maps each way to
-// write a column's name, in lower case, to that name.
+// with commas, semicolons, tabs, bars or spaces between, or else one name alone.
+// Names maps each way to write a column's name, in lower case, to that name.
 func Read(path string, names map[string]string) (*Table, error) {
 	text, err := files.ReadText(path, MaxBytes)
 	if err != nil {
@@ -41,8 +41,12 @@ func Read(path string, names map[string]string) (*Table, error) {
 // Parse is Read for a file in memory.
 func Parse(path string, text []byte, names map[string]string) (*Table, error) {
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	var lone *parser // for a line that is one name alone, which is the header only if there is no other
 	for skipped := 0; skipped < headerSearch && len(text) > 0; skipped++ {
 		line, rest, _ := bytes.Cut(text, []byte("\n"))
+		if lone == nil && names[bare(strings.Trim(string(line), `",;`))] != "" {
+			lone = &parser{path: path, reader: newReader(text, ','), skipped: skipped}
+		}
 		for _, separator := range ",;\t| " {
 			header, _ := newReader(bytes.TrimLeft(line, "# "), separator).Read()
 			known := len(slices.DeleteFunc(slices.Clone(header), func(h string) bool { return names[bare(h)] == "" }))
@@ -53,6 +57,9 @@ func Parse(path string, text []byte, names map[string]string) (*Table, error) {
 			}
 		}
 		text = rest
+	}
+	if lone != nil {
+		return lone.parse(names)
 	}
 	return nil, fmt.Errorf("%s: %w", path, ErrNoHeader)
 }

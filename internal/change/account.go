@@ -104,7 +104,7 @@ func (s *survey) wholeSlip(failed bool) (account, bool) {
 	}
 	accounts := slices.Concat(s.flips(), s.withoutBackdrop().recolourings(failed))
 	if best, ok := s.simplest(accounts); (!ok || best.left > settled) && s.edgeExtent >= leastMoved {
-		accounts = append(accounts, s.moves()...)
+		accounts = append(accounts, s.moves(failed)...)
 	}
 	return s.simplest(accounts)
 }

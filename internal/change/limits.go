@@ -52,10 +52,11 @@ const (
 
 // Moves.
 const (
-	leastShift    = 0.375 // pixels: between a camera's jitter and a half-texel offset
-	farthestShift = 512
-	leastGrowth   = 1.5  // pixels, across what changed
-	leastMoved    = 0.03 // of the edges
+	leastShift         = 0.375 // pixels: between a camera's jitter and a half-texel offset
+	leastShiftUnfailed = 0.5   // since a quarter pixel can measure 3/8 on small text
+	farthestShift      = 512
+	leastGrowth        = 1.5  // pixels, across what changed
+	leastMoved         = 0.03 // of the edges
 )
 
 // A blank shot.

@@ -124,7 +124,7 @@ func nudged(m move, step float64) []move {
 }
 
 // moves returns the best shift and the best change of scale, if they are large enough to matter.
-func (s *survey) moves() (accounts []account) {
+func (s *survey) moves(failed bool) (accounts []account) {
 	columns, rows := s.profiles()
 	var shift, zoom move
 	parallel.For(2, func(i int) {
@@ -134,7 +134,8 @@ func (s *survey) moves() (accounts []account) {
 			zoom = s.findZoom(columns, rows)
 		}
 	})
-	if max(vec.Abs(shift.x.offset), vec.Abs(shift.y.offset)) >= leastShift {
+	length := max(vec.Abs(shift.x.offset), vec.Abs(shift.y.offset))
+	if length >= leastShiftUnfailed || failed && length >= leastShift {
 		accounts = append(accounts, s.account(Shifted, shift.offsets(), oneNumber, s.moved(shift)))
 	}
 	changed := s.changedBounds()

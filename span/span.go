@@ -2,9 +2,9 @@
 // Width fragments or vertices. Shaders are written in its operations.
 //
 // As in math/big, z.Add(x, y) stores its result in z and returns z, and z may
-// be one of the operands. Each operation has AVX2 assembly and a portable twin
-// that round alike, step for step, with no fused multiply-add. Only the sign
-// and payload of a NaN may differ between machines.
+// be one of the operands. Each operation rounds alike in every instruction
+// set, step for step, with no fused multiply-add. Only the sign and payload of
+// a NaN may differ between machines.
 //
 // There is no branching or masking of lanes: compute both sides and use IfLess.
 package span
@@ -27,25 +27,25 @@ const uniformLanes = simd.Lanes
 // uniform span and cost next to nothing. Varying operands of one operation must
 // have the same length. The zero value is a uniform 0.
 type Float struct {
-	// The assembly knows this layout; see internal/asmgen.
-	quads [Width / 4]vec.Vec4
-	n     int32    // 0 if uniform
-	mask  uint32   // applied to every index: 0 if uniform, else Width-1
-	_     [24]byte // keeps arrays of spans aligned to 32 bytes
+	values [Width]float32
+	n      int32    // 0 if uniform
+	mask   uint32   // applied to every index: 0 if uniform, else Width-1
+	_      [56]byte // keeps arrays of spans aligned to cache lines
 }
-
-func (z *Float) lanes() *[Width]float32 { return (*[Width]float32)(unsafe.Pointer(&z.quads)) }
 
 // Len returns the number of lanes, or 0 if z is uniform.
 func (z *Float) Len() int { return int(z.n) }
 
 // At returns lane i.
-func (z *Float) At(i int) float32 { return z.lanes()[uint8(i)&uint8(z.mask)] }
+func (z *Float) At(i int) float32 { return z.values[uint8(i)&uint8(z.mask)] }
+
+// Put sets lane i of a span that has been given its length by Resize.
+func (z *Float) Put(i int, x float32) { z.values[i] = x }
 
 // Resize gives z n lanes, and returns them for the caller to fill. With n = 0
 // it makes z uniform, and every element returned must be given the same value.
 func (z *Float) Resize(n int) []float32 {
-	lanes := z.lanes()[:n]
+	lanes := z.values[:n]
 	z.setLen(int32(n))
 	if n == 0 {
 		return lanes[:uniformLanes]
@@ -55,8 +55,10 @@ func (z *Float) Resize(n int) []float32 {
 
 // Set makes z uniform with value k.
 func (z *Float) Set(k float32) *Float {
-	if z.quads[0] = splat(k); uniformLanes > 4 {
-		z.quads[1], z.quads[2], z.quads[3] = splat(k), splat(k), splat(k)
+	quads := (*[uniformLanes / 4][4]float32)(unsafe.Pointer(&z.values)) // four at a time, which takes fewer stores
+	quad := [4]float32{k, k, k, k}
+	for i := range quads {
+		quads[i] = quad
 	}
 	return z.setLen(0)
 }
@@ -70,10 +72,10 @@ func (z *Float) Load(values []float32) *Float {
 // Store copies the first len(values) lanes out of z.
 func (z *Float) Store(values []float32) {
 	if z.n != 0 {
-		copy(values, z.lanes()[:len(values)])
+		copy(values, z.values[:len(values)])
 		return
 	}
-	for done := copy(values, z.lanes()[:uniformLanes]); done < len(values); done *= 2 {
+	for done := copy(values, z.values[:uniformLanes]); done < len(values); done *= 2 {
 		copy(values[done:], values[:done])
 	}
 }
@@ -81,14 +83,14 @@ func (z *Float) Store(values []float32) {
 // Values returns the first n lanes to read. A uniform z becomes varying.
 func (z *Float) Values(n int) []float32 {
 	if z.n == 0 {
-		z.Store(z.lanes()[:n])
+		z.Store(z.values[:n])
 	}
 	return z.Resize(n)[:n]
 }
 
 // Copy sets z to x.
 func (z *Float) Copy(x *Float) *Float {
-	copy(z.Resize(x.Len()), x.lanes()[:])
+	copy(z.Resize(x.Len()), x.values[:])
 	return z
 }
 
@@ -96,7 +98,7 @@ func (z *Float) Copy(x *Float) *Float {
 func (z *Float) Sum(n int) float32 {
 	var sums vec.Vec4
 	for i := range n / 4 {
-		sums = sums.Add(*z.quad(i))
+		sums = sums.Add(vec.V4(z.At(4*i), z.At(4*i+1), z.At(4*i+2), z.At(4*i+3)))
 	}
 	for i := n &^ 3; i < n; i++ {
 		sums.X += z.At(i)
@@ -124,11 +126,5 @@ func (z *Float) setLen(n int32) *Float {
 	return z
 }
 
-// quad returns lanes 4i to 4i+3.
-func (z *Float) quad(i int) *vec.Vec4 { return &z.quads[uint32(i)&z.mask%(Width/4)] }
-
-// lastQuad is where an operation on n lanes starts. It runs backwards, so that
-// a uniform operand that is also the result is overwritten last.
-func lastQuad(n int32) int { return int(uint8(max(n, uniformLanes)-1) / 4) }
-
-func splat(k float32) vec.Vec4 { return vec.Vec4{X: k, Y: k, Z: k, W: k} }
+// filled is how many lanes an operation must set for a result of length n.
+func filled(n int32) int { return int(max(n, uniformLanes)) }

@@ -7,15 +7,16 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/regress/regress/internal/lane"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/vec"
 )
 
 func TestMain(m *testing.M) { testenv.Seeded(m) }
 
-func TestLayoutIsWhatTheAssemblyAssumes(t *testing.T) {
-	if size, mask := unsafe.Sizeof(Float{}), unsafe.Offsetof(Float{}.mask); size != 1056 || mask != 1028 {
-		t.Errorf("size %d, mask at %d", size, mask)
+func TestSpansFillWholeCacheLines(t *testing.T) {
+	if size, stack := unsafe.Sizeof(Float{}), unsafe.Sizeof(Stack{}); size%64 != 0 || stack%64 != 0 {
+		t.Errorf("a span has %d bytes, and a stack %d", size, stack)
 	}
 }
 
@@ -24,13 +25,18 @@ type (
 	scalars  = [6]float32
 )
 
-func mul(a, b float32) float32 { return float32(a * b) }
+func times(a, b float32) float32 { return float32(a * b) }
 
-func dot(a, b []float32) float32 { return mul(a[0], b[0]) + mul(a[1], b[1]) + mul(a[2], b[2]) }
+func inner(a, b []float32) float32 { return times(a[0], b[0]) + times(a[1], b[1]) + times(a[2], b[2]) }
 
 func unless(condition bool, yes, no float32) float32 {
-	return map[bool]float32{true: yes, false: no}[condition]
+	if condition {
+		return yes
+	}
+	return no
 }
+
+func logarithm(x float32) float32 { return lane.Log2(vec.Clamp(x, 0x1p-126, math.MaxFloat32)) }
 
 // Each operation writes over its first operand, beside its definition for one lane.
 var operations = map[string]struct {
@@ -41,8 +47,8 @@ var operations = map[string]struct {
 	"Sub":    {func(v *operands) { v[0].Sub(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] - v[1] }},
 	"Mul":    {func(v *operands) { v[0].Mul(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] * v[1] }},
 	"Div":    {func(v *operands) { v[0].Div(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] / v[1] }},
-	"MulAdd": {func(v *operands) { v[0].MulAdd(&v[0], &v[1], &v[2]) }, func(v scalars) float32 { return mul(v[0], v[1]) + v[2] }},
-	"Affine": {func(v *operands) { v[0].Affine(&v[0], 0.3, 7) }, func(v scalars) float32 { return mul(v[0], 0.3) + 7 }},
+	"MulAdd": {func(v *operands) { v[0].MulAdd(&v[0], &v[1], &v[2]) }, func(v scalars) float32 { return times(v[0], v[1]) + v[2] }},
+	"Affine": {func(v *operands) { v[0].Affine(&v[0], 0.3, 7) }, func(v scalars) float32 { return times(v[0], 0.3) + 7 }},
 	"Lerp":   {func(v *operands) { v[0].Lerp(&v[0], &v[1], &v[2]) }, func(v scalars) float32 { return vec.Lerp(v[0], v[1], v[2]) }},
 	"Min":    {func(v *operands) { v[0].Min(&v[0], &v[1]) }, func(v scalars) float32 { return unless(v[0] < v[1], v[0], v[1]) }},
 	"Max":    {func(v *operands) { v[0].Max(&v[0], &v[1]) }, func(v scalars) float32 { return unless(v[0] > v[1], v[0], v[1]) }},
@@ -51,22 +57,22 @@ var operations = map[string]struct {
 	"Abs":    {func(v *operands) { v[0].Abs(&v[0]) }, func(v scalars) float32 { return vec.Abs(v[0]) }},
 	"Floor":  {func(v *operands) { v[0].Floor(&v[0]) }, func(v scalars) float32 { return vec.Floor(v[0]) }},
 	"Sqrt":   {func(v *operands) { v[0].Sqrt(&v[0]) }, func(v scalars) float32 { return vec.Sqrt(v[0]) }},
-	"Log2":   {func(v *operands) { v[0].Log2(&v[0]) }, func(v scalars) float32 { return log2(v[0]) }},
+	"Log2":   {func(v *operands) { v[0].Log2(&v[0]) }, func(v scalars) float32 { return logarithm(v[0]) }},
 	"Copy":   {func(v *operands) { v[0].Copy(&v[1]) }, func(v scalars) float32 { return v[1] }},
 	"Map":    {func(v *operands) { v[0].Map(&v[0], vec.Exp2) }, func(v scalars) float32 { return vec.Exp2(v[0]) }},
-	"Dot":    {func(v *operands) { v[0].Dot((*Vec3)(v[:3]), (*Vec3)(v[3:])) }, func(v scalars) float32 { return dot(v[:3], v[3:]) }},
+	"Dot":    {func(v *operands) { v[0].Dot((*Vec3)(v[:3]), (*Vec3)(v[3:])) }, func(v scalars) float32 { return inner(v[:3], v[3:]) }},
 	"Plane": {
 		func(v *operands) { v[0].Plane((*Vec3)(v[:3]), vec.V4(0.1, 2, 3, 4)) },
-		func(v scalars) float32 { return dot(v[:3], []float32{0.1, 2, 3}) + 4 },
+		func(v scalars) float32 { return inner(v[:3], []float32{0.1, 2, 3}) + 4 },
 	},
 	"Normalize": {
 		func(v *operands) { (*Vec3)(v[:3]).Normalize((*Vec3)(v[:3])) },
-		func(v scalars) float32 { return v[0] * (1 / vec.Sqrt(dot(v[:3], v[:3])+0x1p-126)) },
+		func(v scalars) float32 { return v[0] * (1 / vec.Sqrt(inner(v[:3], v[:3])+0x1p-126)) },
 	},
 	"Quadric": {
 		func(v *operands) { v[0].Quadric((*Vec3)(v[:3]), &Quadric{1.1, 2, 3, 4, 5, 6, 7, 8, 9, 10}) },
 		func(v scalars) float32 {
-			return dot(v[:3], []float32{dot(v[:3], []float32{1.1, 2, 3}) + 4, mul(v[1], 5) + mul(v[2], 6) + 7, mul(v[2], 8) + 9}) + 10
+			return inner(v[:3], []float32{inner(v[:3], []float32{1.1, 2, 3}) + 4, times(v[1], 5) + times(v[2], 6) + 7, times(v[2], 8) + 9}) + 10
 		},
 	},
 }
@@ -74,7 +80,7 @@ var operations = map[string]struct {
 var awkward = rapid.OneOf(rapid.Float32Range(-4, 4), rapid.Float32(),
 	rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1)), 1e-42}))
 
-func TestAssemblyAndTwinsGiveTheDefinitionsBits(t *testing.T) {
+func TestEverySetGivesTheDefinitionsBits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, pool := rapid.IntRange(1, Width).Draw(t, "lanes"), rapid.SliceOfN(awkward, 31, 31).Draw(t, "values")
 		var in operands
@@ -86,14 +92,13 @@ func TestAssemblyAndTwinsGiveTheDefinitionsBits(t *testing.T) {
 			}
 		}
 		for name, op := range operations {
-			fast, portable := in, in
-			op.run(&fast)
-			testenv.Portable(func() { op.run(&portable) })
-			for i := range n {
-				want := op.lane(scalars{in[0].At(i), in[1].At(i), in[2].At(i), in[3].At(i), in[4].At(i), in[5].At(i)})
-				for _, got := range []float32{fast[0].At(i), portable[0].At(i)} {
-					if math.Float32bits(got) != math.Float32bits(want) && (got == got || want == want) {
-						t.Fatalf("%s, lane %d: got %g and %g, want %g", name, i, fast[0].At(i), portable[0].At(i), want)
+			for set := range testenv.Sets() {
+				out := in
+				op.run(&out)
+				for i := range n {
+					want := op.lane(scalars{in[0].At(i), in[1].At(i), in[2].At(i), in[3].At(i), in[4].At(i), in[5].At(i)})
+					if got := out[0].At(i); !testenv.SameBits(got, want) {
+						t.Fatalf("%s in %v, lane %d: got %g, want %g", name, set, i, got, want)
 					}
 				}
 			}
@@ -102,17 +107,15 @@ func TestAssemblyAndTwinsGiveTheDefinitionsBits(t *testing.T) {
 }
 
 func TestDerivativesAreCoarse(t *testing.T) {
-	check := func() {
+	for set := range testenv.Sets() {
 		var x, dx, dy Float
 		x.Load([]float32{1, 3, 8, 100, 0, -1, 2, 50})
 		dx.DDX(&x)
 		dy.DDY(&x)
 		if got := [...]float32{dx.At(3), dy.At(3), dx.At(4), dy.At(5)}; got != [...]float32{2, 7, -1, 2} {
-			t.Errorf("got %v", got)
+			t.Errorf("%v: got %v", set, got)
 		}
 	}
-	check()
-	testenv.Portable(check)
 }
 
 func TestStatedErrors(t *testing.T) {
@@ -120,7 +123,7 @@ func TestStatedErrors(t *testing.T) {
 	for i := range 200_000 {
 		x := float32(math.Exp2(float64(i)/5000 - 20))
 		want := math.Log2(float64(x))
-		if got := log2(x); math.Abs(float64(got)-want) > 2e-7+math.Abs(want)*0x1p-24 {
+		if got := logarithm(x); math.Abs(float64(got)-want) > 2e-7+math.Abs(want)*0x1p-24 {
 			t.Fatalf("log2(%g) = %g, want %g", x, got, want)
 		}
 		if i%10 == 0 {

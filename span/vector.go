@@ -1,9 +1,6 @@
 package span
 
-import (
-	"github.com/regress/regress/internal/simd"
-	"github.com/regress/regress/vec"
-)
+import "github.com/regress/regress/vec"
 
 // Vec3 is a span of vectors or colours, one Float for each component.
 type Vec3 [3]Float
@@ -21,6 +18,19 @@ func (z *Vec3) At(i int) vec.Vec3 { return vec.V3(z[0].At(i), z[1].At(i), z[2].A
 
 // At returns lane i.
 func (z *Vec4) At(i int) vec.Vec4 { return z.XYZ().At(i).Vec4(z[3].At(i)) }
+
+// Put sets lane i, of components that have been given their length by Resize.
+func (z *Vec3) Put(i int, v vec.Vec3) {
+	z[0].Put(i, v.X)
+	z[1].Put(i, v.Y)
+	z[2].Put(i, v.Z)
+}
+
+// Put sets lane i, of components that have been given their length by Resize.
+func (z *Vec4) Put(i int, v vec.Vec4) {
+	z.XYZ().Put(i, v.XYZ())
+	z[3].Put(i, v.W)
+}
 
 // XYZ returns the first three components, which it shares with z.
 func (z *Vec4) XYZ() *Vec3 { return (*Vec3)(z[:3]) }
@@ -121,15 +131,7 @@ const tinySquare = 0x1p-126
 // Normalize sets z to x scaled to length 1. The zero vector stays zero.
 func (z *Vec3) Normalize(x *Vec3) *Vec3 {
 	n := x.len()
-	if simd.AVX2 {
-		normalizeAVX2(z, x, n)
-	} else {
-		for i := lastQuad(n); i >= 0; i-- {
-			a, b, c := *x[0].quad(i), *x[1].quad(i), *x[2].quad(i)
-			k := divide(splat(1), squareRoot(a.Mul(a).Add(b.Mul(b)).Add(c.Mul(c)).Add(splat(tinySquare))))
-			z[0].quads[i], z[1].quads[i], z[2].quads[i] = a.Mul(k), b.Mul(k), c.Mul(k)
-		}
-	}
+	normalize(z, x, filled(n))
 	for c := range z {
 		z[c].setLen(n)
 	}
@@ -139,28 +141,14 @@ func (z *Vec3) Normalize(x *Vec3) *Vec3 {
 // Dot sets z to the scalar product of x and y.
 func (z *Float) Dot(x, y *Vec3) *Float {
 	n := max(x.len(), y.len())
-	if simd.AVX2 {
-		dotAVX2(z, x, y, n)
-		return z.setLen(n)
-	}
-	for i := lastQuad(n); i >= 0; i-- {
-		sum := x[0].quad(i).Mul(*y[0].quad(i)).Add(x[1].quad(i).Mul(*y[1].quad(i)))
-		z.quads[i] = sum.Add(x[2].quad(i).Mul(*y[2].quad(i)))
-	}
+	dot(z, x, y, filled(n))
 	return z.setLen(n)
 }
 
 // Plane sets z to row · (p, 1): one row of a matrix applied to a point.
 func (z *Float) Plane(p *Vec3, row vec.Vec4) *Float {
 	n := p.len()
-	if simd.AVX2 {
-		planeAVX2(z, p, row.X, row.Y, row.Z, row.W, n)
-		return z.setLen(n)
-	}
-	for i := lastQuad(n); i >= 0; i-- {
-		sum := p[0].quad(i).Scale(row.X).Add(p[1].quad(i).Scale(row.Y))
-		z.quads[i] = sum.Add(p[2].quad(i).Scale(row.Z)).Add(splat(row.W))
-	}
+	plane(z, p, &row, filled(n))
 	return z.setLen(n)
 }
 
@@ -179,17 +167,6 @@ type Quadric struct{ XX, XY, XZ, X, YY, YZ, Y, ZZ, Z, One float32 }
 // Quadric sets z to q(p).
 func (z *Float) Quadric(p *Vec3, q *Quadric) *Float {
 	n := p.len()
-	if simd.AVX2 {
-		quadricAVX2(z, p, q, n)
-		return z.setLen(n)
-	}
-	lanes := z.lanes()
-	for i := 4*lastQuad(n) + 3; i >= 0; i-- {
-		x, y, w := p[0].At(i), p[1].At(i), p[2].At(i)
-		a := float32(x*q.XX) + float32(y*q.XY) + float32(w*q.XZ) + q.X
-		b := float32(y*q.YY) + float32(w*q.YZ) + q.Y
-		c := float32(w*q.ZZ) + q.Z
-		lanes[uint8(i)] = float32(x*a) + float32(y*b) + float32(w*c) + q.One
-	}
+	quadric(z, p, q, filled(n))
 	return z.setLen(n)
 }

@@ -39,7 +39,7 @@ type Columns struct {
 
 // AddDifferences adds the middle one of five rows to the cells of a strip.
 func (c *Columns) AddDifferences(cells *[StripCells]Cell, want, got *[5]PixelRow) {
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		columnsAVX2(c, want, got, Padded)
 		cellsAVX2(cells, c, Strip)
 		return

@@ -6,7 +6,7 @@ import "github.com/regress/regress/internal/simd"
 // The length of dst is a positive multiple of 64.
 func Convolve(dst, src, taps []float32, step int) {
 	src = src[:len(dst)+(len(taps)-1)*step]
-	if simd.AVX2 && len(dst)%64 == 0 {
+	if simd.Level >= simd.AVX2 && len(dst)%64 == 0 {
 		convolveAVX2(dst, src, taps, step)
 		return
 	}

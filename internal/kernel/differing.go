@@ -10,7 +10,7 @@ import (
 func CountDiffering(counts []int32, want, got []byte) {
 	want, got = want[:4*len(counts)], got[:4*len(counts)]
 	done := 0
-	if simd.AVX2 && len(counts) >= 8 {
+	if simd.Level >= simd.AVX2 && len(counts) >= 8 {
 		done = len(counts) &^ 7
 		differingAVX2(&counts[0], &want[0], &got[0], done)
 	}

@@ -13,7 +13,7 @@ const maxLevels = 16
 // one texel wide. Whatever the address mode or cube face, a bilinear footprint
 // is then four adjacent texels.
 type Atlas struct {
-	// The assembly knows this layout; see internal/asmgen.
+	// The assembly knows this layout; see internal/kernelgen.
 	width, height        [maxLevels]float32
 	start                [maxLevels]int32
 	lastLevel, lastLayer float32
@@ -45,7 +45,7 @@ func (a *Atlas) Row(level, layer, y int) []vec.Vec4 {
 // All four are clamped first, NaN to 0, so that no load can stray.
 func (a *Atlas) Bilinear(dst *span.Vec4, s, t, layer, level *span.Float) {
 	n := max(s.Len(), t.Len(), layer.Len(), level.Len())
-	if lanes := resize(dst, n); simd.AVX2 {
+	if lanes := resize(dst, n); simd.Level >= simd.AVX2 {
 		footprintsAVX2(dst, a, s, t, layer, level, lanes)
 		bilinearAVX2(dst, a, lanes)
 	} else {
@@ -65,7 +65,7 @@ func (a *Atlas) Trilinear(stack *span.Stack, dst *span.Vec4, s, t, layer, level 
 	}
 	next.Affine(next, 1, 1)
 	n, coarse := max(s.Len(), t.Len(), layer.Len(), level.Len()), stack.Vec4()
-	if lanes := resize(dst, n); simd.AVX2 {
+	if lanes := resize(dst, n); simd.Level >= simd.AVX2 {
 		footprintsAVX2(dst, a, s, t, layer, level, lanes)
 		footprintsAVX2(coarse, a, s, t, layer, next, lanes)
 		trilinearAVX2(dst, coarse, blend, a, lanes)
@@ -149,7 +149,7 @@ func bilerp(a, b, c, d, fx, fy float32) float32 {
 func CubeAddress(dst, direction *span.Vec3) {
 	n := direction.Len()
 	s, t, face := dst[0].Resize(n), dst[1].Resize(n), dst[2].Resize(n)
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		cubeAddressAVX2(dst, direction, int32(len(s)))
 		return
 	}

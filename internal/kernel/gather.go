@@ -8,7 +8,7 @@ import (
 
 // A Light is a patch of an environment, shrunk to a point.
 type Light struct {
-	// The assembly knows this layout; see internal/asmgen.
+	// The assembly knows this layout; see internal/kernelgen.
 	Direction vec.Vec3
 	Power     vec.Vec4 // radiance times solid angle; W is the solid angle
 }
@@ -25,7 +25,7 @@ func Sharpness(alpha float32) float32 { return float32((1/(alpha*alpha) - 1) / 4
 func GatherGGX(sum *span.Vec4, normal *span.Vec3, lights []Light, sharpness *span.Float) {
 	n := max(normal.Len(), sharpness.Len())
 	r, g, b, w := sum[0].Resize(n), sum[1].Resize(n), sum[2].Resize(n), sum[3].Resize(n)
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		gatherGGXAVX2(sum, normal, &lights[0], len(lights), sharpness, int32(len(r)))
 		return
 	}

@@ -16,7 +16,7 @@ const (
 // A Run is consecutive lanes that belong to one triangle. Runs come in order
 // with no gaps, and the caller has checked their vertex numbers.
 type Run struct {
-	// The assembly knows this layout; see internal/asmgen.
+	// The assembly knows this layout; see internal/kernelgen.
 	Start, End int32
 	Vertex     [3]uint32
 	X, Y       float32 // of vertex 0, in pixels from the tile's corner
@@ -35,7 +35,7 @@ func (w *Weights) resize(runs []Run) (u, v []float32) {
 // Locate sets w to the screen-space weights at offset (dx, dy) in each pixel.
 func (w *Weights) Locate(runs []Run, pixels *[span.Width]uint16, dx, dy float32) {
 	u, v := w.resize(runs)
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		locateAVX2(w, runs, pixels, dx, dy)
 		return
 	}
@@ -54,7 +54,7 @@ func (w *Weights) Locate(runs []Run, pixels *[span.Width]uint16, dx, dy float32)
 // (OpenGL 4.6 equation 14.9).
 func (w *Weights) Correct(runs []Run, screen *Weights, inverseW []float32) {
 	u, v := w.resize(runs)
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		correctAVX2(w, runs, screen, inverseW)
 		return
 	}
@@ -73,7 +73,7 @@ func (w *Weights) Correct(runs []Run, screen *Weights, inverseW []float32) {
 func (w *Weights) Interpolate(dst *span.Float, runs []Run, attribute []float32) {
 	us, vs := w.resize(runs)
 	out := dst.Resize(len(us))
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		interpolateAVX2(dst, runs, w, attribute)
 		return
 	}

@@ -2,5 +2,3 @@
 // the operations of package span, each has AVX2 assembly and a portable twin
 // that give the same bits. Results must not overlap operands.
 package kernel
-
-//go:generate go run -C ../asmgen . kernel

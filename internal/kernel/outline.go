@@ -35,7 +35,7 @@ func (e *edge) at(y, lead float64) int {
 // Samples with Top <= y < Bottom and left <= x < right are covered, which is
 // the top-left rule.
 type Outline struct {
-	// The assembly knows this layout; see internal/asmgen.
+	// The assembly knows this layout; see internal/kernelgen.
 	long        edge
 	short       [2]edge // above the middle vertex, and below it
 	Top, Bottom int32
@@ -61,7 +61,7 @@ type Coverage [tileSize + 3]uint64
 // Cover sets the first rows of dst to the pixels left of width whose sample the triangle
 // covers. at is where that sample lies in the first pixel of the first row.
 func (o *Outline) Cover(dst *Coverage, rows int, at Point, width int) {
-	if _ = dst[:tileSize:tileSize][:rows]; simd.AVX2 {
+	if _ = dst[:tileSize:tileSize][:rows]; simd.Level >= simd.AVX2 {
 		coverAVX2(dst, o, float64(at.Y), at.lead(), float64(width), rows)
 		return
 	}
@@ -90,7 +90,7 @@ const shortRow = 16
 // by that many rows. If a row is long, or the batch too full, it reports false and appends nothing.
 func (o *Outline) List(b *Batch, first, rows int, sample Point, width int) (fitted bool) {
 	y, lanes := sample.Y+int32(first*subpixels), uint(b.Lanes)
-	if _ = b.Pixels[lanes:MaxRunEnd]; simd.AVX2 {
+	if _ = b.Pixels[lanes:MaxRunEnd]; simd.Level >= simd.AVX2 {
 		listAVX2(b, o, float64(y), sample.lead(), float64(width), rows, uint32(first*tileSize), &fitted)
 		return fitted
 	}

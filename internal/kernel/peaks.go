@@ -8,7 +8,7 @@ type Peaks [4 * Strip]uint16
 
 // RaisePeaks takes in the row that AddDifferences was last given, which is that row of its cells.
 func (c *Columns) RaisePeaks(peaks *Peaks, row int) {
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		peaksAVX2(peaks, c, uint32(row<<16|row), len(peaks)/2)
 		return
 	}

@@ -14,7 +14,7 @@ type Plane [tilePixels + 16]float32
 // A Batch says where each lane of a span goes in a tile. Lanes take effect in
 // order, because two of them may hit the same pixel.
 type Batch struct {
-	// The assembly knows this layout; see internal/asmgen.
+	// The assembly knows this layout; see internal/kernelgen.
 	Pixels [span.Width]uint16
 	_      [4 * shortRow]uint16 // for Outline.List to overrun
 	Masks  [span.Width]uint8    // the samples that each lane covers, sample s in bit s
@@ -26,14 +26,14 @@ type Batch struct {
 // stored, and reports whether there were any. If write is set, the others replace it.
 func (b *Batch) TestDepth(stored *Plane, depth *span.Float, sample uint8, write bool) (hidden bool) {
 	depths, bit := depth.Values(b.Lanes), uint8(1)<<sample
-	if simd.AVX2 && b.Quads {
+	if simd.Level >= simd.AVX2 && b.Quads {
 		var failed, written uint32
 		if write {
 			written = ^written
 		}
 		testQuadsAVX2(b, stored, depth, uint32(bit), written, &failed)
 		return failed != 0
-	} else if simd.AVX2 && write {
+	} else if simd.Level >= simd.AVX2 && write {
 		testLanesAVX2(b, stored, depth, uint32(bit), &hidden)
 		return hidden
 	}
@@ -58,9 +58,9 @@ func (b *Batch) Store(dst *[4]Plane, colour *span.Vec4, sample uint8) {
 	for c := range colour {
 		colour[c].Values(len(pixels))
 	}
-	if simd.AVX2 && b.Quads {
+	if simd.Level >= simd.AVX2 && b.Quads {
 		storeQuadsAVX2(b, dst, colour, uint32(bit))
-	} else if simd.AVX2 {
+	} else if simd.Level >= simd.AVX2 {
 		storeLanesAVX2(b, dst, colour, uint32(bit))
 	} else {
 		n := len(pixels)
@@ -75,7 +75,7 @@ func (b *Batch) Store(dst *[4]Plane, colour *span.Vec4, sample uint8) {
 
 // Fill sets every pixel.
 func (p *Plane) Fill(value float32) {
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		fillAVX2(p, value, tilePixels)
 		return
 	}
@@ -87,7 +87,7 @@ func (p *Plane) Fill(value float32) {
 
 // Average sets p to the mean of itself and three more planes.
 func (p *Plane) Average(q, r, s *Plane) {
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		averageAVX2(p, q, r, s, tilePixels)
 		return
 	}

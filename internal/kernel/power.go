@@ -19,7 +19,7 @@ const (
 // positive multiple of 8, and it may be x.
 func Power(dst, x, y []float32) {
 	x, y = x[:len(dst)], y[:len(dst)]
-	if simd.AVX2 && len(dst)%8 == 0 {
+	if simd.Level >= simd.AVX2 && len(dst)%8 == 0 {
 		powerAVX2(&dst[0], &x[0], &y[0], len(dst))
 		return
 	}

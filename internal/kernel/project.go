@@ -16,7 +16,7 @@ const (
 
 // Projected is vertices after the division by w.
 type Projected struct {
-	// The assembly knows this layout; see internal/asmgen.
+	// The assembly knows this layout; see internal/kernelgen.
 	Points          []Point
 	Depth, InverseW []float32
 	Perspective     bool // some w is not 1
@@ -34,7 +34,7 @@ func (v *Projected) Project(clip *[4][]float32, first, width, height int) (inPic
 	xs, ys, zs, ws, depth, inverseW := clip[0][:n], clip[1][:n], clip[2][:n], clip[3][:n], v.Depth[:n], v.InverseW[:n]
 	halfWidth, halfHeight := float64(width*subpixels/2), float64(height*subpixels/2)
 	inPicture = true
-	if end := first + (n-first)&^3; simd.AVX2 && end > first {
+	if end := first + (n-first)&^3; simd.Level >= simd.AVX2 && end > first {
 		projectAVX2(v, clip, first, end, halfWidth, halfHeight, &inPicture)
 		first = end
 	}

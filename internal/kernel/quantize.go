@@ -49,7 +49,7 @@ func (q *Quantizer) Code(x float32) uint8 {
 func (q *Quantizer) Pack(dst []byte, r, g, b, a []float32) {
 	dst, g, b, a = dst[:4*len(r)], g[:len(r)], b[:len(r)], a[:len(r)]
 	done := 0
-	if simd.AVX2 && len(r) >= 8 {
+	if simd.Level >= simd.AVX2 && len(r) >= 8 {
 		done = len(r) &^ 7
 		packAVX2(q, &dst[0], &r[0], &g[0], &b[0], &a[0], done)
 	}

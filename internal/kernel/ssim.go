@@ -25,7 +25,7 @@ const (
 
 // Set takes the moments of two rows.
 func (m *Moments) Set(want, got *PixelRow) {
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		momentsAVX2(m, want, got, Padded)
 		return
 	}
@@ -46,7 +46,7 @@ type Window [2*SSIMRadius + 1]*Moments
 
 // Blur sets m to the window's weighted sum. The weights are symmetric, so only those up to the centre are given.
 func (m *Moments) Blur(w *Window, weights *[SSIMRadius + 1]float32) {
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		blurAVX2(m, w, weights, len(m))
 		return
 	}
@@ -61,7 +61,7 @@ func (m *Moments) Blur(w *Window, weights *[SSIMRadius + 1]float32) {
 // AddDissimilarity sets dst to sums plus 1 - SSIM (Wang et al. 2004, equation 13),
 // for moments that have been blurred and moved to the start of their rows.
 func (m *Moments) AddDissimilarity(dst, sums *[Strip]float32) {
-	if simd.AVX2 {
+	if simd.Level >= simd.AVX2 {
 		dissimilarityAVX2(dst, sums, m, Strip)
 		return
 	}

@@ -1,8 +1,9 @@
-//go:build !amd64 || noasm
+//go:build noasm || !(amd64 || arm64)
 
 package simd
 
-// Lanes is how many values a loop over a span takes in a turn.
+// Lanes is the most values that a loop over a span takes in a turn.
 const Lanes = 4
 
-const hasAVX2 = false
+// Available lists the sets that this build can run on this processor, from the least.
+var Available = []Set{Portable}

@@ -5,6 +5,8 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"flag"
+	"iter"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -100,11 +102,29 @@ func WantError(t testing.TB, err error, parts ...string) {
 	}
 }
 
-// Portable runs f with the portable twins in place of the assembly.
+// Portable runs f with portable code in place of the assembly.
 func Portable(f func()) {
-	defer func(was bool) { simd.AVX2 = was }(simd.AVX2)
-	simd.AVX2 = false
+	defer func(was simd.Set) { simd.Level = was }(simd.Level)
+	simd.Level = simd.Portable
 	f()
+}
+
+// Sets makes the kernels run in each instruction set that this machine has, from the portable one on.
+func Sets() iter.Seq[simd.Set] {
+	return func(yield func(simd.Set) bool) {
+		defer func(was simd.Set) { simd.Level = was }(simd.Level)
+		for _, simd.Level = range simd.Available {
+			if !yield(simd.Level) {
+				return
+			}
+		}
+	}
+}
+
+// SameBits is equality that tells 0 from -0, and takes all NaNs for one.
+func SameBits[F float32 | float64](x, y F) bool {
+	a, b := float64(x), float64(y)
+	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
 }
 
 // Seeded is the TestMain of a package with property tests. It fixes their seed,

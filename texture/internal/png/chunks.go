@@ -9,7 +9,6 @@ import (
 	"iter"
 )
 
-//go:generate go run -C ../../../internal/asmgen . png
 
 // Magic is how a file starts.
 const Magic = "\x89PNG\r\n\x1a\n"

@@ -30,7 +30,7 @@ func (f filter) undo(row, residuals, above []byte, step int) {
 	}
 	above, residuals = above[:len(row)], residuals[:(len(row)/4-1)*step+4]
 	switch {
-	case f == paeth && simd.AVX2:
+	case f == paeth && simd.Level >= simd.AVX2:
 		undoPaethAVX2(row, &residuals[0], &above[0], step, opaque)
 	case f == paeth:
 		undoPaeth(row, residuals, above, step)
@@ -41,7 +41,7 @@ func (f filter) undo(row, residuals, above []byte, step int) {
 		}
 	case f == up:
 		done := 0
-		if simd.AVX2 && len(row) > 16 {
+		if simd.Level >= simd.AVX2 && len(row) > 16 {
 			done = (len(row)/4 - 1) &^ 3 // a pixel is left over, so that no load passes the end
 			undoUpAVX2(row[:4*done], &residuals[0], &above[0], step, opaque)
 		}

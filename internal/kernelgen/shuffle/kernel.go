@@ -1,4 +1,4 @@
-package main
+package shuffle
 
 import (
 	"github.com/mmcloughlin/avo/operand"
@@ -178,6 +178,8 @@ func gather(table, lanes memory) (entries vector) {
 	}
 	return entries
 }
+
+func dot3(x, y, z, a, b, c value) vector { return add(add(mul(x, a), mul(y, b)), mul(z, c)) }
 
 const lightSize = 28
 

@@ -1,4 +1,4 @@
-package main
+package shuffle
 
 import (
 	"encoding/binary"
@@ -13,11 +13,9 @@ import (
 )
 
 // The layout of span.Float.
-const (
-	floatSize = 1056
-	maskField = 1028
-	vectorLen = 32 // bytes in a register
-)
+var floatSize, maskField int
+
+const vectorLen = 32 // bytes in a register
 
 type (
 	vector = reg.VecVirtual
@@ -74,8 +72,7 @@ func table[T uint16 | uint32 | float64](name string, values ...T) memory {
 	if _, ok := tables[name]; !ok {
 		tables[name] = ctx.StaticGlobal(name)
 		ctx.DataAttributes(attr.RODATA | attr.NOPTR)
-		data, err := binary.Append(nil, binary.LittleEndian, values)
-		check(err)
+		data, _ := binary.Append(nil, binary.LittleEndian, values) // these types cannot fail
 		for word := range slices.Chunk(data, 8) {
 			ctx.AppendDatum(operand.U64(binary.LittleEndian.Uint64(word)))
 		}
@@ -144,7 +141,6 @@ func unary(op func(...value), x value) vector {
 	return v
 }
 
-func sqrt(x value) vector    { return unary(ctx.VSQRTPS, x) }
 func toInt(x value) vector   { return unary(ctx.VCVTTPS2DQ, x) }
 func toFloat(x value) vector { return unary(ctx.VCVTDQ2PS, x) }
 

@@ -3,17 +3,17 @@ package metric
 import (
 	"image"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/metric/internal/strip"
 )
 
-// The colour error is the worse of a kernel.Cell's two differences, each a mean
+// The colour error is the worse of a strip.Cell's two differences, each a mean
 // over a window of 2 x 2 blocks. Windows overlap by half, so no fault is hidden
 // by where it falls. Excess finds patches and lines in small windows. It forgives
 // a faint tint on a texture, so drift finds that, in windows large enough for a
 // moved reflection's rise and fall to cancel.
 const (
-	cellSize    = kernel.CellSize
+	cellSize    = strip.CellSize
 	excessBlock = 1 // cells a side
 	driftBlock  = 4
 )
@@ -29,32 +29,32 @@ func (f field[T]) at(x, y int) *T { return &f.values[y/cellSize*f.stride+x/cellS
 
 type (
 	cellField struct {
-		field[kernel.Cell]
-		peaks field[kernel.Peak]
+		field[strip.Cell]
+		peaks field[strip.Peak]
 	}
 	colorField struct{ field[float32] } // the colour error
 )
 
 func newField[T any](picture image.Point) field[T] {
-	columns, rows, stride := blocks(picture.X, cellSize), blocks(picture.Y, cellSize), blocks(picture.X, kernel.Strip)*kernel.StripCells
+	columns, rows, stride := blocks(picture.X, cellSize), blocks(picture.Y, cellSize), blocks(picture.X, strip.Width)*strip.Cells
 	return field[T]{make([]T, rows*stride), columns, rows, stride}
 }
 
 func newCellField(picture image.Point) cellField {
-	return cellField{newField[kernel.Cell](picture), newField[kernel.Peak](picture)}
+	return cellField{newField[strip.Cell](picture), newField[strip.Peak](picture)}
 }
 
 func newColorField(picture image.Point) colorField { return colorField{newField[float32](picture)} }
 
 // add sums a tile. Cells that the picture's edge cuts are filled by its mirror image.
-func (f cellField) add(t *tile, r image.Rectangle, scratch *kernel.Columns) {
+func (f cellField) add(t *tile, r image.Rectangle, scratch *strip.Columns) {
 	for row := range blocks(r.Dy(), cellSize) {
 		first := (r.Min.Y/cellSize+row)*f.stride + r.Min.X/cellSize
-		cells := (*[kernel.StripCells]kernel.Cell)(f.values[first:])
-		var peaks kernel.Peaks
+		cells := (*[strip.Cells]strip.Cell)(f.values[first:])
+		var peaks strip.Peaks
 		for y := range cellSize {
 			top := row*cellSize + y + ssimRadius - 2
-			scratch.AddDifferences(cells, (*[5]kernel.PixelRow)(t[0][top:]), (*[5]kernel.PixelRow)(t[1][top:]))
+			scratch.AddDifferences(cells, (*[5]strip.PixelRow)(t[0][top:]), (*[5]strip.PixelRow)(t[1][top:]))
 			scratch.RaisePeaks(&peaks, y)
 		}
 		for cell := range blocks(r.Dx(), cellSize) {
@@ -70,7 +70,7 @@ func (f colorField) raise(cells cellField) {
 	parallel.For(f.rows, func(y int) {
 		for x := range f.columns {
 			i := y*f.stride + x
-			if cell := &cells.values[i]; *cell != (kernel.Cell{}) {
+			if cell := &cells.values[i]; *cell != (strip.Cell{}) {
 				f.values[i] = max(f.values[i],
 					min(excess(cell), excesses.over(x/excessBlock, y/excessBlock)),
 					min(drift(cell), drifts.over(x/driftBlock, y/driftBlock)))
@@ -80,8 +80,8 @@ func (f colorField) raise(cells cellField) {
 }
 
 // excess and drift return the worst channel's sum over some cells, in codes for each pixel of one cell.
-func excess(c *kernel.Cell) float32 { return float32(largest(&c.Excess)) / (16 * cellSize * cellSize) }
-func drift(c *kernel.Cell) float32  { return float32(largest(&c.Drift)) / (cellSize * cellSize) }
+func excess(c *strip.Cell) float32 { return float32(largest(&c.Excess)) / (16 * cellSize * cellSize) }
+func drift(c *strip.Cell) float32  { return float32(largest(&c.Drift)) / (cellSize * cellSize) }
 
 func largest(c *[4]int32) int32 {
 	return max(max(c[0], c[1], c[2], c[3]), -min(c[0], c[1], c[2], c[3]))
@@ -93,14 +93,14 @@ type windows struct {
 	columns, rows int
 }
 
-func (f cellField) windows(block int, worstChannel func(*kernel.Cell) float32) windows {
+func (f cellField) windows(block int, worstChannel func(*strip.Cell) float32) windows {
 	w := windows{columns: max(blocks(f.columns, block)-1, 1), rows: max(blocks(f.rows, block)-1, 1)}
 	w.means = make([]float32, w.columns*w.rows)
-	parallel.With(w.rows, func(sum *kernel.Cell, row int) {
+	parallel.With(w.rows, func(sum *strip.Cell, row int) {
 		top, bottom := row*block, min((row+2)*block, f.rows)
 		for column := range w.columns {
 			left, right := column*block, min((column+2)*block, f.columns)
-			*sum = kernel.Cell{}
+			*sum = strip.Cell{}
 			for y := top; y < bottom; y++ {
 				for x := left; x < right; x++ {
 					sum.Add(&f.values[y*f.stride+x])

@@ -3,7 +3,7 @@ package metric
 import (
 	"fmt"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/metric/internal/strip"
 )
 
 // A comparison is a pair's scores, and where they were found.
@@ -31,7 +31,7 @@ func (p *pair) compare(grid Grid) (comparison, error) {
 		c.Pixels += count
 	}
 	var plain *view // the first, which is what a screen shows
-	var peaks field[kernel.Peak]
+	var peaks field[strip.Peak]
 	for v := range p.views() {
 		cells := c.addView(v)
 		if plain == nil {
@@ -75,7 +75,7 @@ func (c *comparison) addColors(p *pair) {
 }
 
 // addPlaces gives each region the worst Shape and Ink of the places in it.
-func (c *comparison) addPlaces(v *view, peaks field[kernel.Peak]) {
+func (c *comparison) addPlaces(v *view, peaks field[strip.Peak]) {
 	most := mostPlaces
 	if c.Mean > wholesaleChange {
 		most = fewPlaces

@@ -3,10 +3,9 @@ package metric
 import (
 	"image"
 	"math"
-	"slices"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/metric/internal/strip"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
@@ -66,7 +65,7 @@ func (s *flipScratch) errors(y int) *span.Float {
 	distance := colourDistance(st, a.colour(st, y), b.colour(st, y))
 	distance.Affine(distance, 1/farthest, 0)
 	distance.Min(st.Float().Affine(distance, 0.95/0.4, 0), st.Float().Affine(distance, 0.05/0.6, 0.95-0.4*0.05/0.6))
-	return s.result.Clamp(power(st, distance, exponent.Values(span.Width)), 0, 1)
+	return s.result.Clamp(strip.Power(st, distance, exponent), 0, 1)
 }
 
 // farthest is the distance between green and blue.
@@ -75,20 +74,12 @@ var farthest = func() float32 {
 	return colourDistance(st, st.Vec3().Set(vec.V3(0, 1, 0)), st.Vec3().Set(vec.V3(0, 0, 1))).At(0)
 }()
 
-var thirds, sevenTenths = slices.Repeat([]float32{1.0 / 3}, span.Width), slices.Repeat([]float32{0.7}, span.Width)
-
-func power(st *span.Stack, x *span.Float, exponents []float32) *span.Float {
-	z := st.Float()
-	kernel.Power(z.Resize(span.Width), x.Values(span.Width), exponents)
-	return z
-}
-
 // colourDistance is HyAB to the power 0.7, for linear sRGB.
 func colourDistance(st *span.Stack, a, b *span.Vec3) *span.Float {
 	d := st.Vec3().Sub(huntLab(st, a), huntLab(st, b))
 	distance := st.Float().Mul(&d[1], &d[1])
 	distance.MulAdd(&d[2], &d[2], distance).Sqrt(distance).Add(distance, d[0].Abs(&d[0]))
-	return power(st, distance, sevenTenths)
+	return strip.Power(st, distance, st.Uniform(0.7))
 }
 
 // huntLab is L*a*b* with the chroma scaled by lightness, for the Hunt effect.
@@ -97,7 +88,8 @@ func huntLab(st *span.Stack, rgb *span.Vec3) *span.Vec3 {
 	f, lab := st.Vec3(), st.Vec3()
 	for i, row := range toXYZ {
 		t := st.Float().Plane(rgb, vec.V4(row.X, row.Y, row.Z, 0))
-		f[i].IfLess(st.Uniform(delta*delta*delta), t, power(st, t, thirds), st.Float().Affine(t, 1/(3*delta*delta), 4.0/29))
+		root := strip.Power(st, t, st.Uniform(1.0/3))
+		f[i].IfLess(st.Uniform(delta*delta*delta), t, root, st.Float().Affine(t, 1/(3*delta*delta), 4.0/29))
 	}
 	lab[0].Affine(&f[1], 116, -16)
 	lab[1].Plane(f, vec.V4(5, -5, 0, 0)).Mul(&lab[1], &lab[0])

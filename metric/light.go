@@ -5,8 +5,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/internal/quantize"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -100,7 +100,7 @@ func (p *pair) exposures() (scales []float32) {
 	return scales
 }
 
-var srgb = sync.OnceValue(func() *kernel.Quantizer { return kernel.NewQuantizer(texture.SRGB.Threshold) })
+var srgb = sync.OnceValue(func() *quantize.Table { return quantize.New(texture.SRGB.Threshold) })
 
 // expose returns a pair of floats, scaled and then encoded as sRGB. NaN is black.
 func (p *pair) expose(scale float32) *view {

@@ -3,8 +3,8 @@ package metric
 import (
 	"image"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/metric/internal/strip"
 )
 
 // A measurement is what one pass over a view finds.
@@ -30,7 +30,7 @@ type regionSum struct {
 type tileScratch struct {
 	tile
 	structure
-	columns kernel.Columns
+	columns strip.Columns
 }
 
 // measure finds the SSIM of a view. For a verdict it first premultiplies, and also sums differences of colour.
@@ -42,7 +42,7 @@ func (v *view) measure(grid Grid, forVerdict bool) (m measurement) {
 	if min(inner.Dx(), inner.Dy()) > 2*ssimRadius {
 		inner = inner.Inset(ssimRadius)
 	}
-	tiles := v.tiles(kernel.Strip)
+	tiles := v.tiles(strip.Width)
 	sums := make([]tileSums, len(tiles))
 	parallel.With(len(tiles), func(s *tileScratch, i int) {
 		r, out := tiles[i], &sums[i]

@@ -8,8 +8,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/metric/internal/strip"
 	"github.com/regress/regress/texture"
 )
 
@@ -131,7 +131,7 @@ func (p *pair) count(grid Grid) []int {
 func (p *pair) countRow(counts []int32, y int) {
 	a, b := p.run(0, y*len(counts), len(counts)), p.run(1, y*len(counts), len(counts))
 	if p.depth == codes8 {
-		kernel.CountDiffering(counts, a, b)
+		strip.CountDiffering(counts, a, b)
 		return
 	}
 	for x, size := 0, int(p.depth); x < len(counts); x, a, b = x+1, a[size:], b[size:] {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/convolve"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -105,8 +105,8 @@ func (p *percept) load(v *view, k int, r image.Rectangle) {
 // filter returns row y of a plane under a separable filter.
 func (p *percept) filter(st *span.Stack, channel *plane, y int, across, down []float32) *span.Float {
 	z := st.Float()
-	kernel.Convolve(p.down[:span.Width], channel[(y+flipRadius-len(down)/2)*planeStride:], down, planeStride)
-	kernel.Convolve(z.Resize(span.Width), p.down[flipRadius-len(across)/2:], across, 1)
+	convolve.Rows(p.down[:span.Width], channel[(y+flipRadius-len(down)/2)*planeStride:], down, planeStride)
+	convolve.Rows(z.Resize(span.Width), p.down[flipRadius-len(across)/2:], across, 1)
 	return z
 }
 

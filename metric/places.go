@@ -4,8 +4,8 @@ import (
 	"image"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/metric/internal/strip"
 )
 
 // A place is where the pictures differ most in one cell. Shape and Ink are measured only round such places.
@@ -15,7 +15,7 @@ type place struct {
 }
 
 // places scores the highest peaks, up to a number.
-func (v *view) places(peaks field[kernel.Peak], most int) []place {
+func (v *view) places(peaks field[strip.Peak], most int) []place {
 	highest, count := highestOf(peaks.values, most)
 	crowding := min(max(float32(count-calmPlaces)/(crowdedPlaces-calmPlaces), 0), 1)
 	discount := 1 + float32((crowdDiscount-1)*crowding)
@@ -40,7 +40,7 @@ func (v *view) places(peaks field[kernel.Peak], most int) []place {
 }
 
 // highestOf returns the indices of the highest peaks, and how many were high enough to count.
-func highestOf(peaks []kernel.Peak, most int) (indices []int, count int) {
+func highestOf(peaks []strip.Peak, most int) (indices []int, count int) {
 	var counts [fullScale + 1]int
 	for _, peak := range peaks {
 		counts[peak.Size/16]++

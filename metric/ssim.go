@@ -3,7 +3,7 @@ package metric
 import (
 	"image"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/metric/internal/strip"
 )
 
 // SSIM returns the structural similarity of the pictures' stored 8-bit codes, as
@@ -25,34 +25,23 @@ func (v *view) ssim() float64 {
 	return v.measure(Grid{X: []int{0, v.bounds.Dx()}, Y: []int{0, v.bounds.Dy()}}, false).ssim
 }
 
-const ssimRadius = kernel.SSIMRadius
+const ssimRadius = strip.SSIMRadius
 
-var ssimWeights = (*[ssimRadius + 1]float32)(gaussianTaps(1.5, ssimRadius, level))
+var ssimWeights = (*strip.Weights)(gaussianTaps(1.5, ssimRadius, level))
 
 // A structure is the SSIM of each pixel of a tile.
 type structure struct {
-	ring   [len(kernel.Window{})]kernel.Moments
-	down   [len(kernel.Moments{}) + 2*kernel.Pad]float32 // blurred down, but not yet across
-	means  kernel.Moments
-	above  [tileHeight + 1][kernel.Strip]float32 // sums of 1 - SSIM, from the tile's top
+	window strip.Window
+	above  [tileHeight + 1][strip.Width]float32 // sums of 1 - SSIM, from the tile's top
 	origin image.Point
 }
 
 func (s *structure) measure(t *tile, r image.Rectangle) {
-	var down, across kernel.Window
-	for i := range down {
-		down[i], across[i] = &s.ring[i], (*kernel.Moments)(s.down[kernel.Pad-ssimRadius+i:])
-	}
 	s.origin = r.Min
 	for y := range r.Dy() + 2*ssimRadius {
-		oldest := down[0]
-		copy(down[:], down[1:])
-		down[len(down)-1] = oldest
-		oldest.Set(&t[0][y], &t[1][y])
+		s.window.Advance(&t[0][y], &t[1][y])
 		if top := y - 2*ssimRadius; top >= 0 {
-			(*kernel.Moments)(s.down[:]).Blur(&down, ssimWeights)
-			s.means.Blur(&across, ssimWeights)
-			s.means.AddDissimilarity(&s.above[top+1], &s.above[top])
+			s.window.AddDissimilarity(&s.above[top+1], &s.above[top], ssimWeights)
 		}
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"image"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/metric/internal/strip"
 )
 
 // A view is a pair as 8-bit RGBA codes.
@@ -74,12 +74,12 @@ func premultiply(pix []byte) (translucent bool) {
 }
 
 // A tile is a copy of part of a view, and of as much around it as the filters read.
-type tile [2][tileHeight + 2*ssimRadius]kernel.PixelRow
+type tile [2][tileHeight + 2*ssimRadius]strip.PixelRow
 
 // load copies an area, mirroring the view beyond its edges.
 func (t *tile) load(v *view, r image.Rectangle) {
-	left, width := r.Min.X-kernel.Pad, v.bounds.Dx()
-	from, to := max(-left, 0), min(width-left, kernel.Padded)
+	left, width := r.Min.X-strip.Pad, v.bounds.Dx()
+	from, to := max(-left, 0), min(width-left, strip.Padded)
 	for k := range t {
 		for y := range t[k] {
 			dst, src := &t[k][y], v.row(k, mirror(r.Min.Y-ssimRadius+y, v.bounds.Dy()))
@@ -87,7 +87,7 @@ func (t *tile) load(v *view, r image.Rectangle) {
 			for x := range from {
 				le.PutUint32(dst[4*x:], le.Uint32(src[4*mirror(left+x, width):]))
 			}
-			for x := to; x < kernel.Padded; x++ {
+			for x := to; x < strip.Padded; x++ {
 				le.PutUint32(dst[4*x:], le.Uint32(src[4*mirror(left+x, width):]))
 			}
 		}

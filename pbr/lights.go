@@ -1,8 +1,8 @@
 package pbr
 
 import (
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -11,12 +11,12 @@ import (
 // a cube. A parent has the power of its four children, and sits at their centre
 // of brightness, so a sun stays where it is however coarsely it is seen.
 // Index d has faces of 2^d lights a side.
-type lightTree [][texture.CubeFaces][]kernel.Light
+type lightTree [][texture.CubeFaces][]ggx.Light
 
 func newLightTree(cube faces) lightTree {
 	size := cube[0].Width
 	tree := make(lightTree, int(vec.Log2(float32(size)))+1)
-	finest := make([]kernel.Light, texture.CubeFaces*size*size)
+	finest := make([]ggx.Light, texture.CubeFaces*size*size)
 	parallel.For(texture.CubeFaces, func(face int) {
 		level := finest[face*size*size:][:size*size]
 		_, _, major := texture.Face(face).Axes()
@@ -25,7 +25,7 @@ func newLightTree(cube faces) lightTree {
 				direction := texture.Face(face).Direction(float32(x)+0.5, float32(y)+0.5, size)
 				cos := direction.Dot(major)
 				solidAngle := cos * cos * cos * 4 / float32(size*size)
-				level[y*size+x] = kernel.Light{Direction: direction, Power: radiance.XYZ().Vec4(1).Scale(solidAngle)}
+				level[y*size+x] = ggx.Light{Direction: direction, Power: radiance.XYZ().Vec4(1).Scale(solidAngle)}
 			}
 		}
 		tree[len(tree)-1][face] = level
@@ -36,13 +36,13 @@ func newLightTree(cube faces) lightTree {
 	return tree
 }
 
-func mergeLights(children []kernel.Light, size int) []kernel.Light {
-	parents := make([]kernel.Light, size*size)
+func mergeLights(children []ggx.Light, size int) []ggx.Light {
+	parents := make([]ggx.Light, size*size)
 	for i := range parents {
 		first := 4*i - 2*(i&(size-1)) // size is a power of two
-		four := [...]*kernel.Light{&children[first], &children[first+1], &children[first+2*size], &children[first+2*size+1]}
+		four := [...]*ggx.Light{&children[first], &children[first+1], &children[first+2*size], &children[first+2*size+1]}
 		// The solid angle decides only where there is no light at all.
-		weight := func(l *kernel.Light) float32 { return l.Power.Dot(vec.V4(1, 1, 1, 1e-20)) }
+		weight := func(l *ggx.Light) float32 { return l.Power.Dot(vec.V4(1, 1, 1, 1e-20)) }
 		parent := &parents[i]
 		parent.Power = four[0].Power.Add(four[1].Power).Add(four[2].Power).Add(four[3].Power)
 		centre, total := vec.Vec3{}, weight(parent)
@@ -66,7 +66,7 @@ type cut struct {
 	tree   lightTree
 	cone   cone
 	lobe   float32 // half-width in radians
-	lights []kernel.Light
+	lights []ggx.Light
 }
 
 const (
@@ -77,7 +77,7 @@ const (
 	widestLight = 0.16
 )
 
-func (c *cut) collect() []kernel.Light {
+func (c *cut) collect() []ggx.Light {
 	c.lights = c.lights[:0]
 	for face := range texture.CubeFaces {
 		if root := &c.tree[0][face][0]; len(c.tree) == 1 {
@@ -93,7 +93,7 @@ func (c *cut) collect() []kernel.Light {
 func (c *cut) open(face, depth, x, y int) {
 	const horizon = 1.4143 // the chord of a right angle
 	level, first := c.tree[depth][face], y<<depth+x
-	four := [...]*kernel.Light{&level[first], &level[first+1], &level[first+1<<depth], &level[first+1<<depth+1]}
+	four := [...]*ggx.Light{&level[first], &level[first+1], &level[first+1<<depth], &level[first+1<<depth+1]}
 	// All four are measured first, so that no root waits for a branch that was guessed wrong.
 	var widths, distances [4]float32
 	for i, light := range &four {

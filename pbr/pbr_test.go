@@ -12,7 +12,7 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func ggx(nh, alpha float64) float64 {
+func distribution(nh, alpha float64) float64 {
 	return alpha * alpha / (math.Pi * math.Pow(nh*nh*(alpha*alpha-1)+1, 2))
 }
 
@@ -45,7 +45,7 @@ func TestTableAgreesWithQuadrature(t *testing.T) {
 						sin, nh := math.Sincos(theta)
 						vh := sv*sin*math.Cos(phi) + nv*nh
 						nl, jacobian := 2*vh*nh-nv, 4*vh*sin*alpha*math.Pow(nh/math.Cos(s), 2)
-						return fresnel(math.Pow(1-vh, 5)) * ggx(nh, alpha) * visibility(geometry, nv, nl, alpha) * nl * jacobian
+						return fresnel(math.Pow(1-vh, 5)) * distribution(nh, alpha) * visibility(geometry, nv, nl, alpha) * nl * jacobian
 					}, 0, math.Atan(math.Tan(horizon)/alpha), 48, nil, 0)
 				}, 0, math.Pi, 32, nil, 0)
 			}

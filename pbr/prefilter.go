@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/progress"
+	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -59,7 +59,7 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 			}
 		}
 		s.cut.tree, s.cut.cone, s.cut.lobe = tree, block, lobe
-		kernel.GatherGGX(&s.sum, &s.normal, s.cut.collect(), s.sharpness.Set(kernel.Sharpness(alpha)))
+		ggx.Gather(&s.sum, &s.normal, s.cut.collect(), s.sharpness.Set(ggx.Sharpness(alpha)))
 		for y := range side {
 			for x := range side {
 				sum := s.sum.At(y*side + x)

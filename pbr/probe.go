@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -59,9 +59,9 @@ func (p Probe) Filter(directions []vec.Vec3, roughness []float32) []vec.Vec3 {
 		x, y, z, sharpness := s.normal[0].Resize(n), s.normal[1].Resize(n), s.normal[2].Resize(n), s.sharpness.Resize(n)
 		for lane := range n {
 			r, d := roughness[(first+lane)/len(directions)], directions[(first+lane)%len(directions)]
-			x[lane], y[lane], z[lane], sharpness[lane] = d.X, d.Y, d.Z, kernel.Sharpness(r*r)
+			x[lane], y[lane], z[lane], sharpness[lane] = d.X, d.Y, d.Z, ggx.Sharpness(r*r)
 		}
-		kernel.GatherGGX(&s.sum, &s.normal, lights, &s.sharpness)
+		ggx.Gather(&s.sum, &s.normal, lights, &s.sharpness)
 		for lane := range n {
 			mean, sum := &means[(first+lane)/len(directions)], s.sum.At(lane)
 			*mean = mean.Add(sum.XYZ().Scale(1 / (sum.W * float32(len(directions)))))

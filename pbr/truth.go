@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -55,7 +55,7 @@ func (t *Truth) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 }
 
 // addLights adds all that the lights reflect, but for the peak of D where d < c.
-func (r *reflector) addLights(stack *span.Stack, sum *span.Vec3, lights []kernel.Light, c *span.Float) {
+func (r *reflector) addLights(stack *span.Stack, sum *span.Vec3, lights []ggx.Light, c *span.Float) {
 	defer stack.Release(stack.Mark())
 	nl, vh, d, weight, fresnel, x := stack.Float(), stack.Float(), stack.Float(), stack.Float(), stack.Float(), stack.Float()
 	specular, diffuse := stack.Vec3().Set(vec.Vec3{}), stack.Vec3().Set(vec.Vec3{})

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -27,7 +27,7 @@ const (
 
 // A layer is a part of an environment's light, in two forms.
 type layer struct {
-	lights   []kernel.Light
+	lights   []ggx.Light
 	resolves float32 // the least α whose lobe does not fall between the lights
 	radiance *sampler.Sampler
 }

@@ -58,7 +58,7 @@ func reflectance(brdf BRDF, p litPoint, l vec.Vec3) float64 {
 	mix := func(a, b, t float64) float64 { return a + (b-a)*t }
 	schlick := func(cos float64) float64 { return math.Pow(1-cos, 5) }
 	if brdf == GLTF {
-		specular := ggx(nh, r*r) * visibility(Correlated, nv, nl, r*r)
+		specular := distribution(nh, r*r) * visibility(Correlated, nv, nl, r*r)
 		return nl * mix(mix(base/math.Pi, specular, mix(0.04, 1, schlick(vh))), specular*mix(base, 1, schlick(vh)), m)
 	}
 	refracted := math.Sqrt(1 - (1-vh*vh)/(1.5*1.5))
@@ -66,7 +66,7 @@ func reflectance(brdf BRDF, p litPoint, l vec.Vec3) float64 {
 	fresnel := mix(mix(0.04, base, m), 1, ((rs*rs+rp*rp)/2-0.04)/0.96)
 	fl, fv, k := schlick(nl), schlick(nv), r*(1+float64(l.Dot(p.v)))
 	burley := (1-fl/2)*(1-fv/2) + k*(fl+fv+fl*fv*(k-1))
-	return nl * (fresnel*ggx(nh, r*r)*visibility(Separable, nv, nl, r*r) + (1-m)*base/math.Pi*burley)
+	return nl * (fresnel*distribution(nh, r*r)*visibility(Separable, nv, nl, r*r) + (1-m)*base/math.Pi*burley)
 }
 
 func TestTruthAgreesWithBruteForce(t *testing.T) {

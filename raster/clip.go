@@ -1,7 +1,7 @@
 package raster
 
 import (
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/raster/internal/scan"
 	"github.com/regress/regress/vec"
 )
 
@@ -18,11 +18,11 @@ const (
 func (v *viewport) distances(p vec.Vec4) [planeCount]float64 {
 	x, y, z, w := float64(p.X), float64(p.Y), float64(p.Z), float64(p.W)
 	gx, gy := float64(float64(v.guard.X)*w), float64(float64(v.guard.Y)*w)
-	return [...]float64{z, w - z, gx + x, gx - x, gy + y, gy - y, w - kernel.LeastW}
+	return [...]float64{z, w - z, gx + x, gx - x, gy + y, gy - y, w - scan.LeastW}
 }
 
 func (v *viewport) planesOutside(p vec.Vec4) planeSet {
-	if kernel.InPicture(p) {
+	if scan.InPicture(p) {
 		return 0
 	}
 	if !vec.Finite(p.X) || !vec.Finite(p.Y) || !vec.Finite(p.Z) || !vec.Finite(p.W) {
@@ -62,11 +62,11 @@ func (b *binner) clipAndBin(t triangle, cull Cull, g *geometry) {
 		}
 		polygon, kept = kept, polygon[:0]
 	}
-	b.project(g, len(g.Points))
+	b.project(g)
 	for i := 2; i < len(polygon); i++ {
 		t.a, t.b, t.c = polygon[0], polygon[i-1], polygon[i]
-		if cull.keeps(area(g.Points[t.a], g.Points[t.b], g.Points[t.c])) {
-			b.bin(t, g.Points)
+		if p, q, r := g.Point(t.a), g.Point(t.b), g.Point(t.c); cull.keeps(area(p, q, r)) {
+			b.bin(t, p, q, r)
 		}
 	}
 }

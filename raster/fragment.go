@@ -3,7 +3,6 @@ package raster
 import (
 	"encoding/binary"
 
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/vec"
 )
 
@@ -90,15 +89,13 @@ func (t *tile) shade() {
 	s, runs, weights := &t.stack, t.runs[:t.runCount], &t.weights
 	f := &t.fragments
 	*f = Fragments{s.Floats(t.current.Varyings), s.Vec4(), s, t.corner, t.Pixels[:t.Lanes], t.Masks[:t.Lanes]}
-	mark := s.Mark()
 	if t.geometry.Perspective {
-		weights = (*kernel.Weights)(s.Floats(2))
+		weights = &t.corrected
 		weights.Correct(runs, &t.weights, t.geometry.InverseW)
 	}
 	for i, varying := range t.geometry.varyings {
 		weights.Interpolate(&f.Varyings[i], runs, varying)
 	}
-	s.Release(mark)
 	t.current.Fragment(f)
 }
 

@@ -4,22 +4,22 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/raster/internal/scan"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
 
 const (
-	subpixelBits = kernel.SubpixelBits
+	subpixelBits = scan.SubpixelBits
 	subpixels    = 1 << subpixelBits
-	tileSize     = 1 << kernel.TileShift
+	tileSize     = 1 << scan.TileShift
 	// guardBand is how far from the picture's centre, in pixels, a vertex may
-	// lie unclipped. It keeps coordinates within the range in which a kernel.Outline is exact.
+	// lie unclipped. It keeps coordinates within the range in which a scan.Outline is exact.
 	guardBand = 16384
 )
 
 // A point is a position in the picture, in subpixels.
-type point = kernel.Point
+type point = scan.Point
 
 // area is twice a triangle's area, and positive if it runs clockwise in the picture.
 func area(a, b, c point) int64 {
@@ -41,7 +41,7 @@ func (v viewport) tiles() int { return v.across * ((v.height + tileSize - 1) / t
 
 // geometry is a draw's vertices after shading, followed by any that clipping made.
 type geometry struct {
-	kernel.Projected
+	scan.Projected
 	varyings [][]float32
 }
 
@@ -75,17 +75,20 @@ func resized[T any](s []T, n int) []T { return slices.Grow(s, max(0, n-len(s)))[
 
 func (b *binner) add(index int, d *Draw, g *geometry) error {
 	b.shade(d, g)
-	b.project(g, 0)
-	points, outside := g.Points, b.outside[:len(g.Points)] // clipping only appends to these
+	b.project(g)
+	xs, ys, outside := g.X, g.Y[:len(g.X)], b.outside[:len(g.X)] // clipping only appends to these
 	for indices := d.Mesh.Indices; len(indices) >= 3; indices = indices[3:] {
-		t, count := triangle{uint32(index), indices[0], indices[1], indices[2]}, uint(len(points))
+		t, count := triangle{uint32(index), indices[0], indices[1], indices[2]}, uint(len(xs))
 		if uint(t.a) >= count || uint(t.b) >= count || uint(t.c) >= count {
 			return fmt.Errorf("draw %d: index %d is past the mesh's %d vertices", index, max(t.a, t.b, t.c), count)
 		}
 		if outside[t.a]|outside[t.b]|outside[t.c] != 0 {
 			b.clipAndBin(t, d.Cull, g)
-		} else if d.Cull.keeps(area(points[t.a], points[t.b], points[t.c])) {
-			b.bin(t, points)
+			continue
+		}
+		p, q, r := point{X: xs[t.a], Y: ys[t.a]}, point{X: xs[t.b], Y: ys[t.b]}, point{X: xs[t.c], Y: ys[t.c]}
+		if d.Cull.keeps(area(p, q, r)) {
+			b.bin(t, p, q, r)
 		}
 	}
 	return nil
@@ -96,7 +99,8 @@ func (c Cull) keeps(area int64) bool { return area < 0 && c != CullFront || area
 // shade runs the vertex shader over the mesh.
 func (b *binner) shade(d *Draw, g *geometry) {
 	count := len(d.Mesh.Attributes[0])
-	g.Perspective, g.varyings = false, resized(g.varyings, d.Varyings)
+	g.Reset()
+	g.varyings = resized(g.varyings, d.Varyings)
 	for i := range g.varyings {
 		g.varyings[i] = resized(g.varyings[i], count)
 	}
@@ -125,12 +129,11 @@ func (b *binner) position(i int) vec.Vec4 {
 	return vec.V4(b.clip[0][i], b.clip[1][i], b.clip[2][i], b.clip[3][i])
 }
 
-// project divides the vertices from first on by w, and finds the clip planes that they are outside.
-func (b *binner) project(g *geometry, first int) {
-	count := len(b.clip[0])
-	g.Points, g.Depth, g.InverseW = resized(g.Points, count), resized(g.Depth, count), resized(g.InverseW, count)
+// project divides the new vertices by w, and finds the clip planes that they are outside.
+func (b *binner) project(g *geometry) {
+	first, count := len(g.X), len(b.clip[0])
 	b.outside = resized(b.outside, count)
-	if g.Project(&b.clip, first, b.view.width, b.view.height) {
+	if g.Project(&b.clip, b.view.width, b.view.height) {
 		clear(b.outside[first:])
 		return
 	}
@@ -140,9 +143,8 @@ func (b *binner) project(g *geometry, first int) {
 }
 
 // bin adds a triangle to each tile that its bounding box touches.
-func (b *binner) bin(t triangle, points []point) {
-	const shift = subpixelBits + kernel.TileShift
-	p, q, r := points[t.a], points[t.b], points[t.c]
+func (b *binner) bin(t triangle, p, q, r point) {
+	const shift = subpixelBits + scan.TileShift
 	left, right := max(min(p.X, q.X, r.X), 0)>>shift, min(max(p.X, q.X, r.X), int32(b.view.width*subpixels-1))>>shift
 	top, bottom := max(min(p.Y, q.Y, r.Y), 0)>>shift, min(max(p.Y, q.Y, r.Y), int32(b.view.height*subpixels-1))>>shift
 	for y := top; y <= bottom; y++ {

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/raster/internal/scan"
 )
 
 // A sample is a position in a pixel, in subpixels from its top left corner,
@@ -38,7 +38,7 @@ func (t *Target) passes() [][]sample {
 // scan adds a triangle's fragments to the batch.
 func (t *tile) scan(of triangle) {
 	local := func(vertex uint32) point {
-		p := t.geometry.Points[vertex]
+		p := t.geometry.Point(vertex)
 		return point{X: p.X - t.origin.X, Y: p.Y - t.origin.Y}
 	}
 	a, b, c := local(of.a), local(of.b), local(of.c)
@@ -86,7 +86,7 @@ func (t *tile) scanPixels() {
 	o.Cover(&t.coverage[0], end-first, s.inRow(first), t.width)
 	for y, row := range t.coverage[0][:end-first] {
 		count := bits.OnesCount64(row)
-		if t.Lanes+count > kernel.MaxRunEnd {
+		if t.Lanes+count > scan.MaxRunEnd {
 			t.flushMidway()
 		}
 		t.AppendPixels((first+y)*tileSize+bits.TrailingZeros64(row), count)
@@ -126,7 +126,7 @@ func (t *tile) scanMasked() {
 func (t *tile) addBlocks(row, y uint, some, all uint64, whole uint32) {
 	lanes, step := uint(t.Lanes), uint(t.blockSide*t.blockSide)
 	for ; some != 0; some &= some - 1 {
-		if lanes+4 > kernel.MaxRunEnd {
+		if lanes+4 > scan.MaxRunEnd {
 			t.Lanes = int(lanes)
 			t.flushMidway()
 			lanes = 0

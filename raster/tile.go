@@ -3,7 +3,7 @@ package raster
 import (
 	"image"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/raster/internal/scan"
 	"github.com/regress/regress/span"
 )
 
@@ -12,21 +12,21 @@ const tilePixels = tileSize * tileSize
 // A tile is a square of the picture, drawn from start to finish by one thread
 // while it is in that core's cache.
 type tile struct {
-	stack   span.Stack
-	weights kernel.Weights
-	planes  [4]struct {
-		colour [4]kernel.Plane
-		depth  kernel.Plane
+	stack              span.Stack
+	weights, corrected scan.Weights
+	planes             [4]struct {
+		colour [4]scan.Plane
+		depth  scan.Plane
 	}
 
 	// The batch: fragments of the present draw that await shading.
-	kernel.Batch
-	runs      [kernel.MaxRunEnd + 1]kernel.Run
+	scan.Batch
+	runs      [scan.MaxRunEnd + 1]scan.Run
 	runCount  int
 	fragments Fragments
 
-	outline  kernel.Outline     // of the present triangle
-	coverage [4]kernel.Coverage // for each of samples
+	outline  scan.Outline     // of the present triangle
+	coverage [4]scan.Coverage // for each of samples
 
 	corner        image.Point
 	origin        point // the corner in subpixels

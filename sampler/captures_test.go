@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/quantize"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/span"
@@ -195,7 +195,7 @@ func TestRenderTargetWritesMatchEachDriver(t *testing.T) {
 			tolerance       float64
 		}{{"nvidia", "nvidia", 0}, {"llvmpipe", "llvmpipe", 1}, {"gl", "nvidia", 1}, {"gl", "llvmpipe", 1}} {
 			for column, curve := range []texture.Curve{texture.SRGB, texture.NoCurve} {
-				q, equal := kernel.NewQuantizer(profile(c.profile).WriteThresholds(curve)), 0
+				q, equal := quantize.New(profile(c.profile).WriteThresholds(curve)), 0
 				for i, row := range testenv.Table(dir + "/write/ramp." + c.driver + ".csv") {
 					if miss := math.Abs(float64(q.Code(values[i][0])) - float64(row[column])); miss > c.tolerance {
 						t.Fatalf("%+v, %v: %g is off by %g codes", c, curve, values[i][0], miss)

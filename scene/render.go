@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/quantize"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
@@ -45,7 +45,7 @@ type Frame struct {
 	threads     int // 0 for all
 	target      raster.Target
 	draws       []raster.Draw
-	quantizer   *kernel.Quantizer
+	quantizer   *quantize.Table
 	size        Size // of the picture; the target is larger if it is supersampled
 	bottomUp    bool
 	readback    Readback
@@ -87,7 +87,7 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 	frame := &Frame{
 		Findings: b.findings, draws: stage.draws, size: stage.size, encoded: texture.NoCurve, readback: c.Readback,
 		target:    raster.Target{Width: stage.size.Width, Height: stage.size.Height, Clear: vec.Vec4{W: 1}, Samples: c.Samples},
-		quantizer: kernel.NewQuantizer(c.Profile.WriteThresholds(c.Curves.Encode)),
+		quantizer: quantize.New(c.Profile.WriteThresholds(c.Curves.Encode)),
 	}
 	if c.Scene == SweepScene { // test patterns have no engine
 		frame.target.SampleShading = c.Engine.SampleShading && !stage.textured
@@ -116,7 +116,7 @@ func (f *Frame) adopt(c *Case, developed bool) {
 	f.draws, f.bottomUp = develop(f.draws, c), c.Engine.BottomUp
 	f.mayOverflow = c.Light.Half || c.Engine.Baked.Overflow > 0
 	if c.Engine.Resolve == pbr.ResolveEncoded {
-		f.encoded, f.quantizer = c.Curves.Encode, kernel.NewQuantizer(c.Profile.WriteThresholds(texture.NoCurve))
+		f.encoded, f.quantizer = c.Curves.Encode, quantize.New(c.Profile.WriteThresholds(texture.NoCurve))
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/convolve"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/vec"
 )
@@ -79,12 +79,12 @@ func (p profile) centred() profile {
 
 // offsets returns no shift, and the whole shifts at which the profiles correlate best.
 func (p profiles) offsets() []float64 {
-	const candidates, lanes = 4, 64
+	const candidates, lanes = 4, convolve.Block
 	reach := min(len(p.golden)/3, farthestShift)
 	scores := make([]float32, (2*reach/lanes+1)*lanes)
 	padded := make([]float32, len(scores)+len(p.shot))
 	copy(padded[reach:], p.shot.centred())
-	kernel.Convolve(scores, padded, p.golden.centred(), 1)
+	convolve.Rows(scores, padded, p.golden.centred(), 1)
 	offsets := []float64{0}
 	for _, i := range peaks(scores[:2*reach+1], candidates) {
 		if i != reach {

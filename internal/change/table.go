@@ -3,7 +3,7 @@ package change
 import (
 	"sync"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/quantize"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -38,7 +38,7 @@ var lights = sync.OnceValue(func() *[white + 1]float32 {
 	return &light
 })
 
-var quantizer = sync.OnceValue(func() *kernel.Quantizer { return kernel.NewQuantizer(texture.SRGB.Threshold) })
+var quantizer = sync.OnceValue(func() *quantize.Table { return quantize.New(texture.SRGB.Threshold) })
 
 // encode returns the sRGB code of some light.
 func encode(light float32) uint8 { return quantizer().Code(light) }

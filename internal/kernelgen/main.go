@@ -26,6 +26,9 @@ func main() {
 }
 
 func generate(root string) error {
+	if err := shuffle.Declare(root, module, header); err != nil {
+		return err
+	}
 	loaded, err := load(root)
 	if err != nil {
 		return err
@@ -44,7 +47,7 @@ func generate(root string) error {
 			return err
 		}
 	}
-	return shuffle.Write(loaded, header)
+	return shuffle.Write(root, loaded)
 }
 
 // load reads the project as it is with formulas in place of what is generated from them.

@@ -8,6 +8,7 @@ package lane
 import (
 	"encoding/binary"
 	"iter"
+	"unsafe"
 
 	"github.com/regress/regress/vec"
 )
@@ -63,6 +64,11 @@ func Horner[F vec.Float](x F, coefficients ...F) F {
 		sum = F(sum*x) + c
 	}
 	return sum
+}
+
+// Pixels returns the same memory, four bytes at a time. It is for a kernel's caller.
+func Pixels(codes []byte) [][4]byte {
+	return unsafe.Slice((*[4]byte)(unsafe.Pointer(unsafe.SliceData(codes))), len(codes)/4)
 }
 
 // LoadCodes returns four bytes as a word, with the first in its lowest bits.

@@ -121,6 +121,17 @@ func Sets() iter.Seq[simd.Set] {
 	}
 }
 
+// BenchmarkSets times some work in each instruction set.
+func BenchmarkSets(b *testing.B, work func()) {
+	for set := range Sets() {
+		b.Run(set.String(), func(b *testing.B) {
+			for b.Loop() {
+				work()
+			}
+		})
+	}
+}
+
 // SameBits is equality that tells 0 from -0, and takes all NaNs for one.
 func SameBits[F float32 | float64](x, y F) bool {
 	a, b := float64(x), float64(y)

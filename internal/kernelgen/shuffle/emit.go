@@ -28,15 +28,14 @@ var (
 	sliceType   = regexp.MustCompile(`\[\][\w.]+`)
 )
 
-// function emits nameAVX2. Avo is shown only the sizes of the parameters, so
-// that the generator works while the package does not compile.
-func function(name, parameters string, body func()) {
-	declarations = append(declarations, fmt.Sprintf("func %sAVX2(%s)", name, parameters))
-	ctx.Function(name + "AVX2")
+// emit shows avo only the sizes of the parameters, so that it need not load their packages.
+func (k kernel) emit() {
+	ctx.Function(k.name + "AVX2")
 	ctx.Attributes(attr.NOSPLIT)
-	ctx.SignatureExpr("func(" + sliceType.ReplaceAllString(pointerType.ReplaceAllString(parameters, "*byte"), "[]byte") + ")")
+	sizes := sliceType.ReplaceAllString(pointerType.ReplaceAllString(k.parameters, "*byte"), "[]byte")
+	ctx.SignatureExpr("func(" + sizes + ")")
 	loops = 0
-	body()
+	k.body()
 	ctx.VZEROUPPER()
 	ctx.RET()
 }
@@ -52,9 +51,6 @@ func alignedLocal(size int) memory {
 	ctx.ANDQ(operand.I8(-vectorLen), at)
 	return memory{Base: at}
 }
-
-// scalar broadcasts a float32 parameter.
-func scalar(name string) vector { return broadcast(ctx.Load(ctx.Param(name), ctx.XMM())) }
 
 // double broadcasts a float64 parameter.
 func double(name string) vector { return unary(ctx.VBROADCASTSD, ctx.Load(ctx.Param(name), ctx.XMM())) }
@@ -118,7 +114,6 @@ func and(x, y value) vector     { return apply(ctx.VANDPS, x, y) }
 func or(x, y value) vector      { return apply(ctx.VORPS, x, y) }
 func xor(x, y value) vector     { return apply(ctx.VXORPS, x, y) }
 func addInt(x, y value) vector  { return apply(ctx.VPADDD, x, y) }
-func subInt(x, y value) vector  { return apply(ctx.VPSUBD, x, y) }
 func mulInt(x, y value) vector  { return apply(ctx.VPMULLD, x, y) }
 
 func shiftLeft(x value, n uint8) vector  { return apply(ctx.VPSLLD, x, operand.U8(n)) }

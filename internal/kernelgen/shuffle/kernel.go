@@ -5,16 +5,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func kernels() {
-	function("cubeAddress", "dst, direction *span.Vec3, n int32", cubeAddress)
-	function("footprints", "dst *span.Vec4, atlas *Atlas, s, t, layer, level *span.Float, n int32", footprints)
-	function("bilinear", "dst *span.Vec4, atlas *Atlas, n int32", bilinear)
-	function("trilinear", "dst, coarse *span.Vec4, blend *span.Float, atlas *Atlas, n int32", trilinear)
-	function("locate", "dst *Weights, runs []Run, pixels *[span.Width]uint16, dx, dy float32", locate)
-	function("correct", "dst *Weights, runs []Run, weights *Weights, attribute []float32", correct)
-	function("interpolate", "dst *span.Float, runs []Run, weights *Weights, attribute []float32", interpolate)
-	function("pack", "table *Quantizer, dst *byte, red, green, blue, alpha *float32, n int", pack)
-	function("gatherGGX", "sum *span.Vec4, normal *span.Vec3, lights *Light, count int, k *span.Float, n int32", gatherGGX)
+var kernels = []kernel{
+	{"cubeAddress", "dst, direction *span.Vec3, n int32", cubeAddress},
+	{"footprints", "dst *span.Vec4, atlas *Atlas, s, t, layer, level *span.Float, n int32", footprints},
+	{"bilinear", "dst *span.Vec4, atlas *Atlas, n int32", bilinear},
+	{"trilinear", "dst, coarse *span.Vec4, blend *span.Float, atlas *Atlas, n int32", trilinear},
 }
 
 const signBit = 0x80000000
@@ -137,73 +132,4 @@ func transpose(v [4]vector) []vector {
 		apply(ctx.VUNPCKLPD, rg01, rg23), apply(ctx.VUNPCKHPD, rg01, rg23),
 		apply(ctx.VUNPCKLPD, ba01, ba23), apply(ctx.VUNPCKHPD, ba01, ba23),
 	}
-}
-
-func pack() {
-	const darkestBits = (127 - 24) << 23
-	table, dst := pointer("table"), pointer("dst")
-	colour, alpha := []memory{pointer("red"), pointer("green"), pointer("blue")}, pointer("alpha")
-	spilled := alignedLocal(3 * vectorLen)
-	eachVector(func(lane reg.GPVirtual) {
-		var x [3]vector
-		for c := range x { // all the indices first, so that the loads overlap
-			x[c] = subInt(clamp(colour[c].Idx(lane, 4), bits(darkestBits), constant(1)), bits(darkestBits))
-			ctx.VMOVUPS(x[c], spilled.Offset(c*vectorLen))
-		}
-		opacity := clamp(alpha.Idx(lane, 4), constant(0), constant(1))
-		pixel, lit := shiftLeft(toInt(add(mul(opacity, constant(255)), constant(0.5))), 24), or(or(x[0], x[1]), x[2])
-		ctx.VPTEST(lit, lit)
-		ctx.JZ(operand.LabelRef("black")) // as most backgrounds are
-		for c := range x {
-			sum := addInt(gather(table, spilled.Offset(c*vectorLen)), and(x[c], bits(0xffff)))
-			ctx.VORPS(shiftRight(and(sum, bits(0xff0000)), uint8(16-8*c)), pixel, pixel)
-		}
-		ctx.Label("black")
-		ctx.PREFETCHT1(dst.Offset(planeRow).Idx(lane, 4)) // for the next tile
-		store(dst, lane, pixel)
-	})
-}
-
-// gather indexes a table by the upper half of each lane. VPGATHERDD is no faster on AMD,
-// and several times slower on Intel processors with the fix for Downfall.
-func gather(table, lanes memory) (entries vector) {
-	for i := range 8 {
-		at := ctx.GP64()
-		ctx.MOVWLZX(lanes.Offset(4*i+2), at.As32())
-		entry := broadcast(table.Idx(at, 4))
-		if i > 0 {
-			ctx.VPBLENDD(operand.U8(1<<i), entry, entries, entry)
-		}
-		entries = entry
-	}
-	return entries
-}
-
-func dot3(x, y, z, a, b, c value) vector { return add(add(mul(x, a), mul(y, b)), mul(z, c)) }
-
-const lightSize = 28
-
-func gatherGGX() {
-	dst, normal, sharpness := pointer("sum"), cursors("normal"), newCursor(pointer("k"))
-	eachVector(func(lane reg.GPVirtual) {
-		x, y, z := at(normal, lane)
-		k := sharpness.at(lane)
-		var sum [4]vector
-		for c := range sum {
-			sum[c] = load(constant(0))
-		}
-		light, left := pointer("lights"), ctx.Load(ctx.Param("count"), ctx.GP64())
-		ctx.Label("light")
-		dx, dy, dz := sub(x, broadcast(light)), sub(y, broadcast(light.Offset(4))), sub(z, broadcast(light.Offset(8)))
-		q := dot3(dx, dy, dz, dx, dy, dz)
-		d := add(mul(q, k), constant(1))
-		weight := div(greater(sub(constant(2), q), constant(0)), mul(d, d))
-		for c := range sum {
-			ctx.VADDPS(mul(broadcast(light.Offset(12+4*c)), weight), sum[c], sum[c])
-		}
-		ctx.ADDQ(operand.U8(lightSize), light.Base)
-		ctx.DECQ(left)
-		ctx.JNZ(operand.LabelRef("light"))
-		store(dst, lane, sum[:]...)
-	})
 }

@@ -2,9 +2,9 @@ package shuffle
 
 import "github.com/mmcloughlin/avo/operand"
 
-func pngKernels() {
-	function("undoPaeth", "row []byte, residuals, above *byte, step int, opaque uint32", undoPaeth)
-	function("undoUp", "row []byte, residuals, above *byte, step int, opaque uint32", undoUp)
+var pngKernels = []kernel{
+	{"undoPaeth", "row []byte, residuals, above *byte, step int, opaque uint32", undoPaeth},
+	{"undoUp", "row []byte, residuals, above *byte, step int, opaque uint32", undoUp},
 }
 
 // undoUp takes four pixels at a time, and reads 16 bytes of residuals for them whatever the step.

@@ -4,6 +4,7 @@ package shuffle
 
 import (
 	"fmt"
+	literal "go/constant"
 	"go/types"
 	"os"
 	"path/filepath"
@@ -20,39 +21,67 @@ import (
 	"github.com/regress/regress/internal/kernelgen/formula"
 )
 
-// owners has each package's kernels, by its name.
-var owners = map[string]func(){
-	"kernel": func() { kernels(); tileKernels(); metricKernels() },
-	"png":    pngKernels,
+// A kernel is a function whose name gets AVX2 after it.
+type kernel struct {
+	name, parameters string
+	body             func()
+}
+
+// owners has the kernels of each folder.
+var owners = map[string][]kernel{
+	"internal/kernel":       kernels,
+	"metric/internal/strip": stripKernels,
+	"raster/internal/scan":  tileKernels,
+	"texture/internal/png":  pngKernels,
 }
 
 // The package that is being written. Avo's instructions are methods of a context, which is global so that
 // kernels can be written as expressions.
 var (
 	ctx            *build.Context
-	declarations   []string
 	loadedPackages []*packages.Package
 )
 
-// Write generates the assembly, its declarations in Go, and the stand-ins that other targets compile.
-func Write(loaded []*packages.Package, header string) error {
-	loadedPackages = loaded
-	floatSize, maskField = sizeOf("span.Float"), offsetOf("span.Float", "mask")
-	for _, p := range loaded {
-		if owners[p.Name] == nil {
-			continue
-		}
-		ctx, declarations, tables = build.NewContext(), nil, map[string]memory{}
-		ctx.ConstraintExpr("!noasm")
-		owners[p.Name]()
-		if err := write(p, header); err != nil {
-			return fmt.Errorf("%s: %w", p.Name, err)
+// Declare writes the kernels' declarations in Go, and the stand-ins that other targets compile.
+// It comes first, since their packages cannot be loaded without those.
+func Declare(root, module, header string) error {
+	for dir, kernels := range owners {
+		for name, form := range map[string][2]string{
+			"avx2_amd64.go": {"!noasm", "//go:noescape\nfunc %sAVX2(%s)"},
+			"avx2_other.go": {"!amd64 || noasm", `func %sAVX2(%s) { panic("no assembly") }`},
+		} {
+			constraint, declaration := form[0], form[1]
+			source := fmt.Sprintf("%s//go:build %s\n\npackage %s\n", header, constraint, filepath.Base(dir))
+			source += fmt.Sprintf("\nimport %q\n", module+"/span")
+			for _, k := range kernels {
+				source += "\n" + fmt.Sprintf(declaration, k.name, k.parameters) + "\n"
+			}
+			if err := writeGo(filepath.Join(root, dir, name), source); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func write(p *packages.Package, header string) error {
+// Write generates the assembly.
+func Write(root string, loaded []*packages.Package) error {
+	loadedPackages = loaded
+	floatSize, maskField = sizeOf("span.Float"), offsetOf("span.Float", "mask")
+	for dir, kernels := range owners {
+		ctx, tables = build.NewContext(), map[string]memory{}
+		ctx.ConstraintExpr("!noasm")
+		for _, k := range kernels {
+			k.emit()
+		}
+		if err := write(filepath.Join(root, dir, "avx2_amd64.s")); err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
+	}
+	return nil
+}
+
+func write(path string) error {
 	file, err := ctx.Result()
 	if err != nil {
 		return err
@@ -67,21 +96,10 @@ func write(p *packages.Package, header string) error {
 	if upper := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`).Find(assembly); upper != nil {
 		return fmt.Errorf("out of registers: %s needs AVX-512", upper)
 	}
-	if err := os.WriteFile(filepath.Join(p.Dir, "avx2_amd64.s"), assembly, 0o666); err != nil {
-		return err
-	}
-	if err := writeGo(p, "avx2_amd64.go", header+"//go:build !noasm", "//go:noescape\n%s"); err != nil {
-		return err
-	}
-	return writeGo(p, "avx2_other.go", header+"//go:build !amd64 || noasm", `%s { panic("no assembly") }`)
+	return os.WriteFile(path, assembly, 0o666)
 }
 
-func writeGo(p *packages.Package, name, preamble, form string) error {
-	source := fmt.Sprintf("%s\n\npackage %s\n\nimport %q\n", preamble, p.Name, packageNamed("span").PkgPath)
-	for _, declaration := range declarations {
-		source += "\n" + fmt.Sprintf(form, declaration) + "\n"
-	}
-	path := filepath.Join(p.Dir, name)
+func writeGo(path, source string) error {
 	formatted, err := imports.Process(path, []byte(source), nil)
 	if err != nil {
 		return err
@@ -97,6 +115,11 @@ func packageNamed(name string) *packages.Package {
 func declared(qualified string) types.Object {
 	pkg, name, _ := strings.Cut(qualified, ".")
 	return packageNamed(pkg).Types.Scope().Lookup(name)
+}
+
+func valueOf(name string) int {
+	value, _ := literal.Int64Val(declared(name).(*types.Const).Val())
+	return int(value)
 }
 
 func sizeOf(typeName string) int { return int(formula.Sizes.Sizeof(declared(typeName).Type())) }

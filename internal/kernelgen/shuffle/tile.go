@@ -7,35 +7,32 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func tileKernels() {
-	function("project", "v *Projected, clip *[4][]float32, first, end int, halfWidth, halfHeight float64, inPicture *bool", project)
-	function("cover", "dst *Coverage, outline *Outline, y, lead, width float64, rows int", cover)
-	function("list", "batch *Batch, outline *Outline, y, lead, width float64, rows int, start uint32, fitted *bool", list)
-	function("testQuads", "batch *Batch, stored *Plane, depth *span.Float, bit, written uint32, failed *uint32", testQuads)
-	function("testLanes", "batch *Batch, stored *Plane, depth *span.Float, bit uint32, hidden *bool", testLanes)
-	function("storeQuads", "batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32", storeQuads)
-	function("storeLanes", "batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32", storeLanes)
-	function("fill", "p *Plane, value float32, n int", fill)
-	function("average", "p, q, r, s *Plane, n int", average)
+var tileKernels = []kernel{
+	{"cover", "dst *Coverage, outline *Outline, y, lead, width float64, rows int", cover},
+	{"list", "batch *Batch, outline *Outline, y, lead, width float64, rows int, start uint32, fitted *bool", list},
+	{"testQuads", "batch *Batch, stored *Plane, depth *span.Float, bit, written uint32, failed *uint32", testQuads},
+	{"testLanes", "batch *Batch, stored *Plane, depth *span.Float, bit uint32, hidden *bool", testLanes},
+	{"storeQuads", "batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32", storeQuads},
+	{"storeLanes", "batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32", storeLanes},
 }
 
-// The layouts of kernel.Outline, Batch and Plane.
-const (
-	edgeX, edgeSlope, edgeY, edgeSize = 0, 8, 16, 24
-	outlineBottom                     = 3*edgeSize + 4
-	batchMasks, batchLanes            = 640, 896
-	planeRow                          = 4 << tileShift
-	planeSize                         = planeRow<<tileShift + 64
-)
+func tileSize() int { return valueOf("scan.tileSize") }
+
+// planeRow is the bytes from a pixel to the one below it.
+func planeRow() int { return 4 * tileSize() }
+
+func anyPixel() uint32  { return uint32(valueOf("scan.tilePixels") - 1) }
+func evenPixel() uint32 { return anyPixel() &^ uint32(tileSize()|1) }
 
 // eachFourRows gives body where the rows' two edges cross them, as whole numbers
 // from 0 to the width. Both are 0 in a row that the triangle does not reach.
 func eachFourRows(body func(long, short vector)) {
-	const subpixels, lessThan, up = 256, 0x11, 10
+	const lessThan, up = 0x11, 10
+	subpixels := float64(valueOf("scan.subpixels"))
 	outline, rows := pointer("outline"), ctx.Load(ctx.Param("rows"), ctx.GP64())
 	y, lead, width := apply(ctx.VADDPD, double("y"), table[float64]("rowHeights", 0, subpixels, 2*subpixels, 3*subpixels)), double("lead"), double("width")
 	step, bottom := fourDoubles(4*subpixels), ctx.XMM()
-	ctx.VBROADCASTSS(outline.Offset(outlineBottom), bottom)
+	ctx.VBROADCASTSS(outline.Offset(offsetOf("scan.Outline", "Bottom")), bottom)
 	end := unary(ctx.VCVTDQ2PD, bottom)
 	ctx.Label("rows")
 	above := func(height vector) vector {
@@ -45,9 +42,9 @@ func eachFourRows(body func(long, short vector)) {
 	}
 	var x, from [3]vector
 	for i := range x {
-		edge := outline.Offset(i * edgeSize)
-		from[i] = unary(ctx.VBROADCASTSD, edge.Offset(edgeY))
-		x[i] = apply(ctx.VADDPD, apply(ctx.VMULPD, apply(ctx.VSUBPD, y, from[i]), unary(ctx.VBROADCASTSD, edge.Offset(edgeSlope))), unary(ctx.VBROADCASTSD, edge.Offset(edgeX)))
+		edge := outline.Offset(offsetOf("scan.Outline", "edges") + i*sizeOf("scan.edge"))
+		from[i] = unary(ctx.VBROADCASTSD, edge.Offset(offsetOf("scan.edge", "y")))
+		x[i] = apply(ctx.VADDPD, apply(ctx.VMULPD, apply(ctx.VSUBPD, y, from[i]), unary(ctx.VBROADCASTSD, edge.Offset(offsetOf("scan.edge", "slope")))), unary(ctx.VBROADCASTSD, edge.Offset(offsetOf("scan.edge", "x"))))
 	}
 	limit := and(apply(ctx.VANDNPS, above(from[0]), above(end)), width)
 	crossing := func(x vector) vector {
@@ -74,9 +71,9 @@ func cover() {
 
 // list writes sixteen pixels for each row, and lets the next overwrite the excess.
 func list() {
-	const shortRow, maxRunEnd, row = 16, 240, 1 << tileShift
+	shortRow, maxRunEnd, row := uint32(valueOf("scan.shortRow")), valueOf("scan.MaxRunEnd"), uint32(tileSize())
 	batch, lanes, fitted, spilled := pointer("batch"), ctx.GP64(), pointer("fitted"), alignedLocal(vectorLen)
-	ctx.MOVQ(batch.Offset(batchLanes), lanes)
+	ctx.MOVQ(batch.Offset(offsetOf("scan.Batch", "Lanes")), lanes)
 	starts := narrow(ctx.VPADDD, fourOf("start"), table[uint32]("rowStarts", 0, row, 2*row, 3*row))
 	counting := load(table[uint16]("counting", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 	eachFourRows(func(long, short vector) {
@@ -89,14 +86,14 @@ func list() {
 		ctx.VMOVUPS(narrow(ctx.VORPS, firsts, narrow(ctx.VPSLLD, firsts, operand.U8(16))), spilled)
 		ctx.VMOVUPS(counts, spilled.Offset(16))
 		for i := range 4 {
-			ctx.VMOVUPS(apply(ctx.VPADDW, broadcast(spilled.Offset(4*i)), counting), batch.Idx(lanes, 2))
+			ctx.VMOVUPS(apply(ctx.VPADDW, broadcast(spilled.Offset(4*i)), counting), batch.Offset(offsetOf("scan.Batch", "Pixels")).Idx(lanes, 2))
 			ctx.ADDL(spilled.Offset(16+4*i), lanes.As32())
 		}
 		ctx.CMPQ(lanes, operand.U32(maxRunEnd))
 		ctx.JG(operand.LabelRef("done"))
 		ctx.VPADDD(bits(4*row), starts, starts)
 	})
-	ctx.MOVQ(lanes, batch.Offset(batchLanes))
+	ctx.MOVQ(lanes, batch.Offset(offsetOf("scan.Batch", "Lanes")))
 	ctx.MOVB(operand.U8(1), fitted)
 	ctx.Label("done")
 }
@@ -104,11 +101,11 @@ func list() {
 // eachLane runs body on every step-th lane of a batch, with its pixel limited by a mask.
 func eachLane(batch memory, step uint8, pixelMask uint32, body func(lane, pixel reg.GPVirtual)) {
 	lane, pixel, lanes := ctx.GP64(), ctx.GP64(), ctx.GP64()
-	ctx.MOVQ(batch.Offset(batchLanes), lanes)
+	ctx.MOVQ(batch.Offset(offsetOf("scan.Batch", "Lanes")), lanes)
 	ctx.XORQ(lane, lane)
 	ctx.JMP(operand.LabelRef("test"))
 	ctx.Label("lane")
-	ctx.MOVWQZX(batch.Idx(lane, 2), pixel)
+	ctx.MOVWQZX(batch.Offset(offsetOf("scan.Batch", "Pixels")).Idx(lane, 2), pixel)
 	ctx.ANDQ(operand.U32(pixelMask), pixel)
 	body(lane, pixel)
 	ctx.ADDQ(operand.U8(step), lane)
@@ -116,8 +113,6 @@ func eachLane(batch memory, step uint8, pixelMask uint32, body func(lane, pixel 
 	ctx.CMPQ(lane, lanes)
 	ctx.JLT(operand.LabelRef("lane"))
 }
-
-const anyPixel, evenPixel = 1<<(2*tileShift) - 1, anyPixel &^ (1<<tileShift | 1)
 
 // narrow is apply for half a register.
 func narrow(op func(...value), x, y value) vector {
@@ -136,14 +131,14 @@ func fourOf(name string) vector {
 // quadMasks returns a quad's masks, and all ones in the lanes that have the bit.
 func quadMasks(batch memory, lane reg.GPVirtual, bit vector) (masks, covered vector) {
 	masks = ctx.XMM()
-	ctx.VPMOVZXBD(batch.Offset(batchMasks).Idx(lane, 1), masks)
+	ctx.VPMOVZXBD(batch.Offset(offsetOf("scan.Batch", "Masks")).Idx(lane, 1), masks)
 	return masks, narrow(ctx.VPCMPEQD, narrow(ctx.VANDPS, masks, bit), bit)
 }
 
 func loadQuad(at memory) vector {
 	v := ctx.XMM()
 	ctx.VMOVQ(at, v)
-	ctx.VMOVHPS(at.Offset(planeRow), v, v)
+	ctx.VMOVHPS(at.Offset(planeRow()), v, v)
 	return v
 }
 
@@ -151,13 +146,13 @@ func loadQuad(at memory) vector {
 func replaceQuad(at memory, condition vector, fresh value, old vector) {
 	ctx.VBLENDVPS(condition, fresh, old, old)
 	ctx.VMOVLPS(old, at)
-	ctx.VMOVHPS(old, at.Offset(planeRow))
+	ctx.VMOVHPS(old, at.Offset(planeRow()))
 }
 
 func testQuads() {
 	batch, stored, depth, bit, written := pointer("batch"), pointer("stored"), pointer("depth"), fourOf("bit"), fourOf("written")
 	hidden := narrow(ctx.VXORPS, bit, bit)
-	eachLane(batch, 4, evenPixel, func(lane, pixel reg.GPVirtual) {
+	eachLane(batch, 4, evenPixel(), func(lane, pixel reg.GPVirtual) {
 		masks, covered := quadMasks(batch, lane, bit)
 		old, passes := loadQuad(stored.Idx(pixel, 4)), ctx.XMM()
 		ctx.VCMPPS(operand.U8(0x1e), depth.Idx(lane, 4), old, passes) // GT_OQ
@@ -165,7 +160,7 @@ func testQuads() {
 		ctx.VORPS(fails, hidden, hidden)
 		replaceQuad(stored.Idx(pixel, 4), narrow(ctx.VANDPS, narrow(ctx.VANDPS, covered, written), passes), depth.Idx(lane, 4), old)
 		masks = narrow(ctx.VXORPS, masks, narrow(ctx.VANDPS, fails, bit))
-		ctx.VMOVD(narrow(ctx.VPSHUFB, masks, bits(0x0c080400)), batch.Offset(batchMasks).Idx(lane, 1))
+		ctx.VMOVD(narrow(ctx.VPSHUFB, masks, bits(0x0c080400)), batch.Offset(offsetOf("scan.Batch", "Masks")).Idx(lane, 1))
 	})
 	failed := ctx.GP32()
 	ctx.VMOVMSKPS(hidden, failed)
@@ -177,9 +172,9 @@ func testLanes() {
 	batch, stored, depth, hidden, bit := pointer("batch"), pointer("stored"), pointer("depth"), pointer("hidden"), ctx.GP32()
 	ctx.Load(ctx.Param("bit"), bit)
 	var mask memory
-	eachLane(batch, 1, anyPixel, func(lane, pixel reg.GPVirtual) {
+	eachLane(batch, 1, anyPixel(), func(lane, pixel reg.GPVirtual) {
 		z := ctx.XMM()
-		mask = batch.Offset(batchMasks).Idx(lane, 1)
+		mask = batch.Offset(offsetOf("scan.Batch", "Masks")).Idx(lane, 1)
 		ctx.TESTB(bit.As8(), mask)
 		ctx.JZ(operand.LabelRef("next"))
 		ctx.VMOVSS(depth.Idx(lane, 4), z)
@@ -200,10 +195,10 @@ func testLanes() {
 
 func storeQuads() {
 	batch, dst, colour, bit := pointer("batch"), pointer("dst"), pointer("colour"), fourOf("bit")
-	eachLane(batch, 4, evenPixel, func(lane, pixel reg.GPVirtual) {
+	eachLane(batch, 4, evenPixel(), func(lane, pixel reg.GPVirtual) {
 		_, covered := quadMasks(batch, lane, bit)
 		for c := range 4 {
-			at := dst.Offset(c*planeSize).Idx(pixel, 4)
+			at := dst.Offset(c*sizeOf("scan.Plane")).Idx(pixel, 4)
 			replaceQuad(at, covered, colour.Offset(c*floatSize).Idx(lane, 4), loadQuad(at))
 		}
 	})
@@ -214,26 +209,14 @@ func storeLanes() {
 	batch, dst, colour, bit := pointer("batch"), pointer("dst"), pointer("colour"), ctx.GP32()
 	ctx.Load(ctx.Param("bit"), bit)
 	spare := ctx.GP64()
-	ctx.MOVQ(operand.U32(anyPixel+1), spare)
-	eachLane(batch, 1, anyPixel, func(lane, pixel reg.GPVirtual) {
-		ctx.TESTB(bit.As8(), batch.Offset(batchMasks).Idx(lane, 1))
+	ctx.MOVQ(operand.U32(anyPixel()+1), spare)
+	eachLane(batch, 1, anyPixel(), func(lane, pixel reg.GPVirtual) {
+		ctx.TESTB(bit.As8(), batch.Offset(offsetOf("scan.Batch", "Masks")).Idx(lane, 1))
 		ctx.CMOVQEQ(spare, pixel)
 		for c := range 4 {
 			x := ctx.GP32()
 			ctx.MOVL(colour.Offset(c*floatSize).Idx(lane, 4), x)
-			ctx.MOVL(x, dst.Offset(c*planeSize).Idx(pixel, 4))
+			ctx.MOVL(x, dst.Offset(c*sizeOf("scan.Plane")).Idx(pixel, 4))
 		}
 	})
-}
-
-func average() {
-	p, q, r, s := pointer("p"), pointer("q"), pointer("r"), pointer("s")
-	eachVector(func(lane reg.GPVirtual) {
-		store(p, lane, mul(add(add(p.Idx(lane, 4), q.Idx(lane, 4)), add(r.Idx(lane, 4), s.Idx(lane, 4))), constant(0.25)))
-	})
-}
-
-func fill() {
-	p, value := pointer("p"), scalar("value")
-	eachVector(func(lane reg.GPVirtual) { store(p, lane, value) })
 }

@@ -11,28 +11,28 @@ import (
 
 // These all go backward, so that a uniform operand that is also the result is overwritten last.
 
-//formula:kernel avx512
+//formula:kernel
 func add(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i)+y.At(i))
 	}
 }
 
-//formula:kernel avx512
+//formula:kernel
 func sub(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i)-y.At(i))
 	}
 }
 
-//formula:kernel avx512
+//formula:kernel
 func mul(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i)*y.At(i))
 	}
 }
 
-//formula:kernel avx512
+//formula:kernel
 func div(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i)/y.At(i))
@@ -46,7 +46,7 @@ func mulAdd(z, x, y, a *Float, n int) {
 	}
 }
 
-//formula:kernel avx512
+//formula:kernel
 func affine(z, x *Float, scale, offset float32, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i)*scale+offset)
@@ -60,21 +60,21 @@ func lerp(z, x, y, t *Float, n int) {
 	}
 }
 
-//formula:kernel avx512
+//formula:kernel
 func lesser(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, lane.Min(x.At(i), y.At(i)))
 	}
 }
 
-//formula:kernel avx512
+//formula:kernel
 func greater(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, lane.Max(x.At(i), y.At(i)))
 	}
 }
 
-//formula:kernel avx512
+//formula:kernel
 func clamp(z, x *Float, lo, hi float32, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, lane.Clamp(x.At(i), lo, hi))
@@ -88,7 +88,14 @@ func ifLess(z, x, y, yes, no *Float, n int) {
 	}
 }
 
-//formula:kernel avx512
+//formula:kernel
+func neg(z, x *Float, n int) {
+	for i := range lane.Backward(n) {
+		z.Put(i, -x.At(i))
+	}
+}
+
+//formula:kernel
 func abs(z, x *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, vec.Abs(x.At(i)))
@@ -103,16 +110,30 @@ func floor(z, x *Float, n int) {
 }
 
 //formula:kernel avx512
-func sqrt(z, x *Float, n int) {
+func ceil(z, x *Float, n int) {
 	for i := range lane.Backward(n) {
-		z.Put(i, vec.Sqrt(x.At(i)))
+		z.Put(i, float32(math.Ceil(float64(x.At(i)))))
 	}
 }
 
 //formula:kernel avx512
-func log2(z, x *Float, n int) {
+func trunc(z, x *Float, n int) {
 	for i := range lane.Backward(n) {
-		z.Put(i, lane.Log2(lane.Clamp(x.At(i), 0x1p-126, math.MaxFloat32)))
+		z.Put(i, float32(math.Trunc(float64(x.At(i)))))
+	}
+}
+
+//formula:kernel avx512
+func roundToEven(z, x *Float, n int) {
+	for i := range lane.Backward(n) {
+		z.Put(i, float32(math.RoundToEven(float64(x.At(i)))))
+	}
+}
+
+//formula:kernel
+func sqrt(z, x *Float, n int) {
+	for i := range lane.Backward(n) {
+		z.Put(i, vec.Sqrt(x.At(i)))
 	}
 }
 
@@ -127,5 +148,19 @@ func ddx(z, x *Float, n int) {
 func ddy(z, x *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i&^3|2)-x.At(i&^3))
+	}
+}
+
+//formula:kernel avx512
+func ddxFine(z, x *Float, n int) {
+	for i := range lane.Backward(n) {
+		z.Put(i, x.At(i|1)-x.At(i&^1))
+	}
+}
+
+//formula:kernel avx512
+func ddyFine(z, x *Float, n int) {
+	for i := range lane.Backward(n) {
+		z.Put(i, x.At(i|2)-x.At(i&^2))
 	}
 }

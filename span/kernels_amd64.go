@@ -9,10 +9,161 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func add(z *Float, x *Float, y *Float, n int) {
+func log2(z *Float, x *Float, n int) {
 	switch {
 	case simd.Level >= simd.AVX512:
-		addAVX512(z, x, y, n)
+		log2AVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		log2AVX2(z, x, n)
+	default:
+		log2Portable(z, x, n)
+	}
+}
+
+//go:noescape
+func log2AVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func log2AVX2(z *Float, x *Float, n int)
+
+func exp2(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		exp2AVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		exp2AVX2(z, x, n)
+	default:
+		exp2Portable(z, x, n)
+	}
+}
+
+//go:noescape
+func exp2AVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func exp2AVX2(z *Float, x *Float, n int)
+
+func pow(z *Float, x *Float, y *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		powAVX512(z, x, y, n)
+	case simd.Level >= simd.AVX2:
+		powAVX2(z, x, y, n)
+	default:
+		powPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func powAVX512(z *Float, x *Float, y *Float, n int)
+
+//go:noescape
+func powAVX2(z *Float, x *Float, y *Float, n int)
+
+func sin(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		sinAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		sinAVX2(z, x, n)
+	default:
+		sinPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func sinAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func sinAVX2(z *Float, x *Float, n int)
+
+func cos(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		cosAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		cosAVX2(z, x, n)
+	default:
+		cosPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func cosAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func cosAVX2(z *Float, x *Float, n int)
+
+func tan(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		tanAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		tanAVX2(z, x, n)
+	default:
+		tanPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func tanAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func tanAVX2(z *Float, x *Float, n int)
+
+func asin(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		asinAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		asinAVX2(z, x, n)
+	default:
+		asinPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func asinAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func asinAVX2(z *Float, x *Float, n int)
+
+func acos(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		acosAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		acosAVX2(z, x, n)
+	default:
+		acosPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func acosAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func acosAVX2(z *Float, x *Float, n int)
+
+func atan2(z *Float, y *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		atan2AVX512(z, y, x, n)
+	case simd.Level >= simd.AVX2:
+		atan2AVX2(z, y, x, n)
+	default:
+		atan2Portable(z, y, x, n)
+	}
+}
+
+//go:noescape
+func atan2AVX512(z *Float, y *Float, x *Float, n int)
+
+//go:noescape
+func atan2AVX2(z *Float, y *Float, x *Float, n int)
+
+func add(z *Float, x *Float, y *Float, n int) {
+	switch {
 	case simd.Level >= simd.AVX2:
 		addAVX2(z, x, y, n)
 	default:
@@ -21,15 +172,10 @@ func add(z *Float, x *Float, y *Float, n int) {
 }
 
 //go:noescape
-func addAVX512(z *Float, x *Float, y *Float, n int)
-
-//go:noescape
 func addAVX2(z *Float, x *Float, y *Float, n int)
 
 func sub(z *Float, x *Float, y *Float, n int) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		subAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		subAVX2(z, x, y, n)
 	default:
@@ -38,15 +184,10 @@ func sub(z *Float, x *Float, y *Float, n int) {
 }
 
 //go:noescape
-func subAVX512(z *Float, x *Float, y *Float, n int)
-
-//go:noescape
 func subAVX2(z *Float, x *Float, y *Float, n int)
 
 func mul(z *Float, x *Float, y *Float, n int) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		mulAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		mulAVX2(z, x, y, n)
 	default:
@@ -55,24 +196,16 @@ func mul(z *Float, x *Float, y *Float, n int) {
 }
 
 //go:noescape
-func mulAVX512(z *Float, x *Float, y *Float, n int)
-
-//go:noescape
 func mulAVX2(z *Float, x *Float, y *Float, n int)
 
 func div(z *Float, x *Float, y *Float, n int) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		divAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		divAVX2(z, x, y, n)
 	default:
 		divPortable(z, x, y, n)
 	}
 }
-
-//go:noescape
-func divAVX512(z *Float, x *Float, y *Float, n int)
 
 //go:noescape
 func divAVX2(z *Float, x *Float, y *Float, n int)
@@ -96,17 +229,12 @@ func mulAddAVX2(z *Float, x *Float, y *Float, a *Float, n int)
 
 func affine(z *Float, x *Float, scale float32, offset float32, n int) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		affineAVX512(z, x, scale, offset, n)
 	case simd.Level >= simd.AVX2:
 		affineAVX2(z, x, scale, offset, n)
 	default:
 		affinePortable(z, x, scale, offset, n)
 	}
 }
-
-//go:noescape
-func affineAVX512(z *Float, x *Float, scale float32, offset float32, n int)
 
 //go:noescape
 func affineAVX2(z *Float, x *Float, scale float32, offset float32, n int)
@@ -130,8 +258,6 @@ func lerpAVX2(z *Float, x *Float, y *Float, t *Float, n int)
 
 func lesser(z *Float, x *Float, y *Float, n int) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		lesserAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		lesserAVX2(z, x, y, n)
 	default:
@@ -140,15 +266,10 @@ func lesser(z *Float, x *Float, y *Float, n int) {
 }
 
 //go:noescape
-func lesserAVX512(z *Float, x *Float, y *Float, n int)
-
-//go:noescape
 func lesserAVX2(z *Float, x *Float, y *Float, n int)
 
 func greater(z *Float, x *Float, y *Float, n int) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		greaterAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		greaterAVX2(z, x, y, n)
 	default:
@@ -157,24 +278,16 @@ func greater(z *Float, x *Float, y *Float, n int) {
 }
 
 //go:noescape
-func greaterAVX512(z *Float, x *Float, y *Float, n int)
-
-//go:noescape
 func greaterAVX2(z *Float, x *Float, y *Float, n int)
 
 func clamp(z *Float, x *Float, lo float32, hi float32, n int) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		clampAVX512(z, x, lo, hi, n)
 	case simd.Level >= simd.AVX2:
 		clampAVX2(z, x, lo, hi, n)
 	default:
 		clampPortable(z, x, lo, hi, n)
 	}
 }
-
-//go:noescape
-func clampAVX512(z *Float, x *Float, lo float32, hi float32, n int)
 
 //go:noescape
 func clampAVX2(z *Float, x *Float, lo float32, hi float32, n int)
@@ -196,19 +309,26 @@ func ifLessAVX512(z *Float, x *Float, y *Float, yes *Float, no *Float, n int)
 //go:noescape
 func ifLessAVX2(z *Float, x *Float, y *Float, yes *Float, no *Float, n int)
 
+func neg(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		negAVX2(z, x, n)
+	default:
+		negPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func negAVX2(z *Float, x *Float, n int)
+
 func abs(z *Float, x *Float, n int) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		absAVX512(z, x, n)
 	case simd.Level >= simd.AVX2:
 		absAVX2(z, x, n)
 	default:
 		absPortable(z, x, n)
 	}
 }
-
-//go:noescape
-func absAVX512(z *Float, x *Float, n int)
 
 //go:noescape
 func absAVX2(z *Float, x *Float, n int)
@@ -230,10 +350,59 @@ func floorAVX512(z *Float, x *Float, n int)
 //go:noescape
 func floorAVX2(z *Float, x *Float, n int)
 
-func sqrt(z *Float, x *Float, n int) {
+func ceil(z *Float, x *Float, n int) {
 	switch {
 	case simd.Level >= simd.AVX512:
-		sqrtAVX512(z, x, n)
+		ceilAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		ceilAVX2(z, x, n)
+	default:
+		ceilPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func ceilAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func ceilAVX2(z *Float, x *Float, n int)
+
+func trunc(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		truncAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		truncAVX2(z, x, n)
+	default:
+		truncPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func truncAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func truncAVX2(z *Float, x *Float, n int)
+
+func roundToEven(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		roundToEvenAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		roundToEvenAVX2(z, x, n)
+	default:
+		roundToEvenPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func roundToEvenAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func roundToEvenAVX2(z *Float, x *Float, n int)
+
+func sqrt(z *Float, x *Float, n int) {
+	switch {
 	case simd.Level >= simd.AVX2:
 		sqrtAVX2(z, x, n)
 	default:
@@ -242,27 +411,7 @@ func sqrt(z *Float, x *Float, n int) {
 }
 
 //go:noescape
-func sqrtAVX512(z *Float, x *Float, n int)
-
-//go:noescape
 func sqrtAVX2(z *Float, x *Float, n int)
-
-func log2(z *Float, x *Float, n int) {
-	switch {
-	case simd.Level >= simd.AVX512:
-		log2AVX512(z, x, n)
-	case simd.Level >= simd.AVX2:
-		log2AVX2(z, x, n)
-	default:
-		log2Portable(z, x, n)
-	}
-}
-
-//go:noescape
-func log2AVX512(z *Float, x *Float, n int)
-
-//go:noescape
-func log2AVX2(z *Float, x *Float, n int)
 
 func ddx(z *Float, x *Float, n int) {
 	switch {
@@ -298,19 +447,457 @@ func ddyAVX512(z *Float, x *Float, n int)
 //go:noescape
 func ddyAVX2(z *Float, x *Float, n int)
 
-func normalize(z *Vec3, x *Vec3, n int) {
+func ddxFine(z *Float, x *Float, n int) {
 	switch {
 	case simd.Level >= simd.AVX512:
-		normalizeAVX512(z, x, n)
+		ddxFineAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		ddxFineAVX2(z, x, n)
+	default:
+		ddxFinePortable(z, x, n)
+	}
+}
+
+//go:noescape
+func ddxFineAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func ddxFineAVX2(z *Float, x *Float, n int)
+
+func ddyFine(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		ddyFineAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		ddyFineAVX2(z, x, n)
+	default:
+		ddyFinePortable(z, x, n)
+	}
+}
+
+//go:noescape
+func ddyFineAVX512(z *Float, x *Float, n int)
+
+//go:noescape
+func ddyFineAVX2(z *Float, x *Float, n int)
+
+func addInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		addIntAVX2(z, x, y, n)
+	default:
+		addIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func addIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func subInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		subIntAVX2(z, x, y, n)
+	default:
+		subIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func subIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func mulInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		mulIntAVX2(z, x, y, n)
+	default:
+		mulIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func mulIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func divInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		divIntAVX2(z, x, y, n)
+	default:
+		divIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func divIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func divUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		divUnsignedAVX2(z, x, y, n)
+	default:
+		divUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func divUnsignedAVX2(z *Int, x *Int, y *Int, n int)
+
+func remInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		remIntAVX2(z, x, y, n)
+	default:
+		remIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func remIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func remUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		remUnsignedAVX2(z, x, y, n)
+	default:
+		remUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func remUnsignedAVX2(z *Int, x *Int, y *Int, n int)
+
+func negInt(z *Int, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		negIntAVX2(z, x, n)
+	default:
+		negIntPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func negIntAVX2(z *Int, x *Int, n int)
+
+func absInt(z *Int, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		absIntAVX2(z, x, n)
+	default:
+		absIntPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func absIntAVX2(z *Int, x *Int, n int)
+
+func minInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		minIntAVX2(z, x, y, n)
+	default:
+		minIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func minIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func minUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		minUnsignedAVX2(z, x, y, n)
+	default:
+		minUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func minUnsignedAVX2(z *Int, x *Int, y *Int, n int)
+
+func maxInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		maxIntAVX2(z, x, y, n)
+	default:
+		maxIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func maxIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func maxUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		maxUnsignedAVX2(z, x, y, n)
+	default:
+		maxUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func maxUnsignedAVX2(z *Int, x *Int, y *Int, n int)
+
+func and(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		andAVX2(z, x, y, n)
+	default:
+		andPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func andAVX2(z *Int, x *Int, y *Int, n int)
+
+func andNot(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		andNotAVX2(z, x, y, n)
+	default:
+		andNotPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func andNotAVX2(z *Int, x *Int, y *Int, n int)
+
+func or(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		orAVX2(z, x, y, n)
+	default:
+		orPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func orAVX2(z *Int, x *Int, y *Int, n int)
+
+func xor(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		xorAVX2(z, x, y, n)
+	default:
+		xorPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func xorAVX2(z *Int, x *Int, y *Int, n int)
+
+func not(z *Int, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		notAVX2(z, x, n)
+	default:
+		notPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func notAVX2(z *Int, x *Int, n int)
+
+func shiftLeft(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		shiftLeftAVX2(z, x, y, n)
+	default:
+		shiftLeftPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func shiftLeftAVX2(z *Int, x *Int, y *Int, n int)
+
+func shiftRight(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		shiftRightAVX2(z, x, y, n)
+	default:
+		shiftRightPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func shiftRightAVX2(z *Int, x *Int, y *Int, n int)
+
+func shiftRightUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		shiftRightUnsignedAVX2(z, x, y, n)
+	default:
+		shiftRightUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func shiftRightUnsignedAVX2(z *Int, x *Int, y *Int, n int)
+
+func floatToInt(z *Int, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		floatToIntAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		floatToIntAVX2(z, x, n)
+	default:
+		floatToIntPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func floatToIntAVX512(z *Int, x *Float, n int)
+
+//go:noescape
+func floatToIntAVX2(z *Int, x *Float, n int)
+
+func floatToUnsigned(z *Int, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		floatToUnsignedAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		floatToUnsignedAVX2(z, x, n)
+	default:
+		floatToUnsignedPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func floatToUnsignedAVX512(z *Int, x *Float, n int)
+
+//go:noescape
+func floatToUnsignedAVX2(z *Int, x *Float, n int)
+
+func intToFloat(z *Float, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		intToFloatAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		intToFloatAVX2(z, x, n)
+	default:
+		intToFloatPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func intToFloatAVX512(z *Float, x *Int, n int)
+
+//go:noescape
+func intToFloatAVX2(z *Float, x *Int, n int)
+
+func unsignedToFloat(z *Float, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		unsignedToFloatAVX512(z, x, n)
+	case simd.Level >= simd.AVX2:
+		unsignedToFloatAVX2(z, x, n)
+	default:
+		unsignedToFloatPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func unsignedToFloatAVX512(z *Float, x *Int, n int)
+
+//go:noescape
+func unsignedToFloatAVX2(z *Float, x *Int, n int)
+
+func less(z *Int, x *Float, y *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		lessAVX2(z, x, y, n)
+	default:
+		lessPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func lessAVX2(z *Int, x *Float, y *Float, n int)
+
+func lessEqual(z *Int, x *Float, y *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		lessEqualAVX2(z, x, y, n)
+	default:
+		lessEqualPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func lessEqualAVX2(z *Int, x *Float, y *Float, n int)
+
+func equal(z *Int, x *Float, y *Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		equalAVX2(z, x, y, n)
+	default:
+		equalPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func equalAVX2(z *Int, x *Float, y *Float, n int)
+
+func lessInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		lessIntAVX2(z, x, y, n)
+	default:
+		lessIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func lessIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func lessUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		lessUnsignedAVX2(z, x, y, n)
+	default:
+		lessUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func lessUnsignedAVX2(z *Int, x *Int, y *Int, n int)
+
+func equalInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		equalIntAVX2(z, x, y, n)
+	default:
+		equalIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func equalIntAVX2(z *Int, x *Int, y *Int, n int)
+
+func blend(z *Int, mask *Int, yes *Int, no *Int, n int) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		blendAVX512(z, mask, yes, no, n)
+	case simd.Level >= simd.AVX2:
+		blendAVX2(z, mask, yes, no, n)
+	default:
+		blendPortable(z, mask, yes, no, n)
+	}
+}
+
+//go:noescape
+func blendAVX512(z *Int, mask *Int, yes *Int, no *Int, n int)
+
+//go:noescape
+func blendAVX2(z *Int, mask *Int, yes *Int, no *Int, n int)
+
+func normalize(z *Vec3, x *Vec3, n int) {
+	switch {
 	case simd.Level >= simd.AVX2:
 		normalizeAVX2(z, x, n)
 	default:
 		normalizePortable(z, x, n)
 	}
 }
-
-//go:noescape
-func normalizeAVX512(z *Vec3, x *Vec3, n int)
 
 //go:noescape
 func normalizeAVX2(z *Vec3, x *Vec3, n int)

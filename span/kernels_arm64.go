@@ -9,6 +9,114 @@ import (
 	"github.com/regress/regress/vec"
 )
 
+func log2(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		log2NEON(z, x, n)
+	default:
+		log2Portable(z, x, n)
+	}
+}
+
+//go:noescape
+func log2NEON(z *Float, x *Float, n int)
+
+func exp2(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		exp2NEON(z, x, n)
+	default:
+		exp2Portable(z, x, n)
+	}
+}
+
+//go:noescape
+func exp2NEON(z *Float, x *Float, n int)
+
+func pow(z *Float, x *Float, y *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		powNEON(z, x, y, n)
+	default:
+		powPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func powNEON(z *Float, x *Float, y *Float, n int)
+
+func sin(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		sinNEON(z, x, n)
+	default:
+		sinPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func sinNEON(z *Float, x *Float, n int)
+
+func cos(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		cosNEON(z, x, n)
+	default:
+		cosPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func cosNEON(z *Float, x *Float, n int)
+
+func tan(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		tanNEON(z, x, n)
+	default:
+		tanPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func tanNEON(z *Float, x *Float, n int)
+
+func asin(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		asinNEON(z, x, n)
+	default:
+		asinPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func asinNEON(z *Float, x *Float, n int)
+
+func acos(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		acosNEON(z, x, n)
+	default:
+		acosPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func acosNEON(z *Float, x *Float, n int)
+
+func atan2(z *Float, y *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		atan2NEON(z, y, x, n)
+	default:
+		atan2Portable(z, y, x, n)
+	}
+}
+
+//go:noescape
+func atan2NEON(z *Float, y *Float, x *Float, n int)
+
 func add(z *Float, x *Float, y *Float, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -141,6 +249,18 @@ func ifLess(z *Float, x *Float, y *Float, yes *Float, no *Float, n int) {
 //go:noescape
 func ifLessNEON(z *Float, x *Float, y *Float, yes *Float, no *Float, n int)
 
+func neg(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		negNEON(z, x, n)
+	default:
+		negPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func negNEON(z *Float, x *Float, n int)
+
 func abs(z *Float, x *Float, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -165,6 +285,42 @@ func floor(z *Float, x *Float, n int) {
 //go:noescape
 func floorNEON(z *Float, x *Float, n int)
 
+func ceil(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		ceilNEON(z, x, n)
+	default:
+		ceilPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func ceilNEON(z *Float, x *Float, n int)
+
+func trunc(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		truncNEON(z, x, n)
+	default:
+		truncPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func truncNEON(z *Float, x *Float, n int)
+
+func roundToEven(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		roundToEvenNEON(z, x, n)
+	default:
+		roundToEvenPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func roundToEvenNEON(z *Float, x *Float, n int)
+
 func sqrt(z *Float, x *Float, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -176,18 +332,6 @@ func sqrt(z *Float, x *Float, n int) {
 
 //go:noescape
 func sqrtNEON(z *Float, x *Float, n int)
-
-func log2(z *Float, x *Float, n int) {
-	switch {
-	case simd.Level >= simd.NEON:
-		log2NEON(z, x, n)
-	default:
-		log2Portable(z, x, n)
-	}
-}
-
-//go:noescape
-func log2NEON(z *Float, x *Float, n int)
 
 func ddx(z *Float, x *Float, n int) {
 	switch {
@@ -212,6 +356,414 @@ func ddy(z *Float, x *Float, n int) {
 
 //go:noescape
 func ddyNEON(z *Float, x *Float, n int)
+
+func ddxFine(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		ddxFineNEON(z, x, n)
+	default:
+		ddxFinePortable(z, x, n)
+	}
+}
+
+//go:noescape
+func ddxFineNEON(z *Float, x *Float, n int)
+
+func ddyFine(z *Float, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		ddyFineNEON(z, x, n)
+	default:
+		ddyFinePortable(z, x, n)
+	}
+}
+
+//go:noescape
+func ddyFineNEON(z *Float, x *Float, n int)
+
+func addInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		addIntNEON(z, x, y, n)
+	default:
+		addIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func addIntNEON(z *Int, x *Int, y *Int, n int)
+
+func subInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		subIntNEON(z, x, y, n)
+	default:
+		subIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func subIntNEON(z *Int, x *Int, y *Int, n int)
+
+func mulInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		mulIntNEON(z, x, y, n)
+	default:
+		mulIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func mulIntNEON(z *Int, x *Int, y *Int, n int)
+
+func divInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		divIntNEON(z, x, y, n)
+	default:
+		divIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func divIntNEON(z *Int, x *Int, y *Int, n int)
+
+func divUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		divUnsignedNEON(z, x, y, n)
+	default:
+		divUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func divUnsignedNEON(z *Int, x *Int, y *Int, n int)
+
+func remInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		remIntNEON(z, x, y, n)
+	default:
+		remIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func remIntNEON(z *Int, x *Int, y *Int, n int)
+
+func remUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		remUnsignedNEON(z, x, y, n)
+	default:
+		remUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func remUnsignedNEON(z *Int, x *Int, y *Int, n int)
+
+func negInt(z *Int, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		negIntNEON(z, x, n)
+	default:
+		negIntPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func negIntNEON(z *Int, x *Int, n int)
+
+func absInt(z *Int, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		absIntNEON(z, x, n)
+	default:
+		absIntPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func absIntNEON(z *Int, x *Int, n int)
+
+func minInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		minIntNEON(z, x, y, n)
+	default:
+		minIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func minIntNEON(z *Int, x *Int, y *Int, n int)
+
+func minUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		minUnsignedNEON(z, x, y, n)
+	default:
+		minUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func minUnsignedNEON(z *Int, x *Int, y *Int, n int)
+
+func maxInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		maxIntNEON(z, x, y, n)
+	default:
+		maxIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func maxIntNEON(z *Int, x *Int, y *Int, n int)
+
+func maxUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		maxUnsignedNEON(z, x, y, n)
+	default:
+		maxUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func maxUnsignedNEON(z *Int, x *Int, y *Int, n int)
+
+func and(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		andNEON(z, x, y, n)
+	default:
+		andPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func andNEON(z *Int, x *Int, y *Int, n int)
+
+func andNot(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		andNotNEON(z, x, y, n)
+	default:
+		andNotPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func andNotNEON(z *Int, x *Int, y *Int, n int)
+
+func or(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		orNEON(z, x, y, n)
+	default:
+		orPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func orNEON(z *Int, x *Int, y *Int, n int)
+
+func xor(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		xorNEON(z, x, y, n)
+	default:
+		xorPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func xorNEON(z *Int, x *Int, y *Int, n int)
+
+func not(z *Int, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		notNEON(z, x, n)
+	default:
+		notPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func notNEON(z *Int, x *Int, n int)
+
+func shiftLeft(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		shiftLeftNEON(z, x, y, n)
+	default:
+		shiftLeftPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func shiftLeftNEON(z *Int, x *Int, y *Int, n int)
+
+func shiftRight(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		shiftRightNEON(z, x, y, n)
+	default:
+		shiftRightPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func shiftRightNEON(z *Int, x *Int, y *Int, n int)
+
+func shiftRightUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		shiftRightUnsignedNEON(z, x, y, n)
+	default:
+		shiftRightUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func shiftRightUnsignedNEON(z *Int, x *Int, y *Int, n int)
+
+func floatToInt(z *Int, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		floatToIntNEON(z, x, n)
+	default:
+		floatToIntPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func floatToIntNEON(z *Int, x *Float, n int)
+
+func floatToUnsigned(z *Int, x *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		floatToUnsignedNEON(z, x, n)
+	default:
+		floatToUnsignedPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func floatToUnsignedNEON(z *Int, x *Float, n int)
+
+func intToFloat(z *Float, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		intToFloatNEON(z, x, n)
+	default:
+		intToFloatPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func intToFloatNEON(z *Float, x *Int, n int)
+
+func unsignedToFloat(z *Float, x *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		unsignedToFloatNEON(z, x, n)
+	default:
+		unsignedToFloatPortable(z, x, n)
+	}
+}
+
+//go:noescape
+func unsignedToFloatNEON(z *Float, x *Int, n int)
+
+func less(z *Int, x *Float, y *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		lessNEON(z, x, y, n)
+	default:
+		lessPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func lessNEON(z *Int, x *Float, y *Float, n int)
+
+func lessEqual(z *Int, x *Float, y *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		lessEqualNEON(z, x, y, n)
+	default:
+		lessEqualPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func lessEqualNEON(z *Int, x *Float, y *Float, n int)
+
+func equal(z *Int, x *Float, y *Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		equalNEON(z, x, y, n)
+	default:
+		equalPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func equalNEON(z *Int, x *Float, y *Float, n int)
+
+func lessInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		lessIntNEON(z, x, y, n)
+	default:
+		lessIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func lessIntNEON(z *Int, x *Int, y *Int, n int)
+
+func lessUnsigned(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		lessUnsignedNEON(z, x, y, n)
+	default:
+		lessUnsignedPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func lessUnsignedNEON(z *Int, x *Int, y *Int, n int)
+
+func equalInt(z *Int, x *Int, y *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		equalIntNEON(z, x, y, n)
+	default:
+		equalIntPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func equalIntNEON(z *Int, x *Int, y *Int, n int)
+
+func blend(z *Int, mask *Int, yes *Int, no *Int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		blendNEON(z, mask, yes, no, n)
+	default:
+		blendPortable(z, mask, yes, no, n)
+	}
+}
+
+//go:noescape
+func blendNEON(z *Int, mask *Int, yes *Int, no *Int, n int)
 
 func normalize(z *Vec3, x *Vec3, n int) {
 	switch {

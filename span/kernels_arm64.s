@@ -4,6 +4,1558 @@
 
 #include "textflag.h"
 
+TEXT ·log2NEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-8, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all0080000000800000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all7f7fffff7f7fffff<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all3f3504f33f3504f3<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all3ed30bb13ed30bb1<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3f13bb633f13bb63<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3f76384f3f76384f<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all4038aa3b4038aa3b<>+0(SB), R19
+	FMOVQ (R19), F7
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F8
+	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
+	WORD $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
+	WORD $0x6ea9e428 // fcmgt v8.4s, v1.4s, v9.4s
+	WORD $0x6e611d28 // bsl v8.16b, v9.16b, v1.16b
+	WORD $0x6ea38509 // sub v9.4s, v8.4s, v3.4s
+	WORD $0x4f290529 // sshr v9.4s, v9.4s, #23
+	WORD $0x4f37552a // shl v10.4s, v9.4s, #23
+	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	WORD $0x4ea2d50a // fsub v10.4s, v8.4s, v2.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6e28fd4a // fdiv v10.4s, v10.4s, v8.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F11, 0(R6)
+	FMOVQ 16(R5), F8
+	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
+	WORD $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
+	WORD $0x6ea9e428 // fcmgt v8.4s, v1.4s, v9.4s
+	WORD $0x6e611d28 // bsl v8.16b, v9.16b, v1.16b
+	WORD $0x6ea38509 // sub v9.4s, v8.4s, v3.4s
+	WORD $0x4f290529 // sshr v9.4s, v9.4s, #23
+	WORD $0x4f37552a // shl v10.4s, v9.4s, #23
+	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	WORD $0x4ea2d50a // fsub v10.4s, v8.4s, v2.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6e28fd4a // fdiv v10.4s, v10.4s, v8.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	FMOVQ F11, 16(R6)
+	ADD $-8, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·exp2NEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all4b4000004b400000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $allc3170000c3170000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all4301000043010000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all0000007f0000007f<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all377fe5fe377fe5fe<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3921848939218489<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3aaec3ff3aaec3ff<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all3c1d955b3c1d955b<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all3d6358473d635847<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all3e75fdf03e75fdf0<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3f3172183f317218<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F11
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F12
+	WORD $0x6eace42d // fcmgt v13.4s, v1.4s, v12.4s
+	WORD $0x6e6c1c2d // bsl v13.16b, v1.16b, v12.16b
+	WORD $0x6ea2e5ac // fcmgt v12.4s, v13.4s, v2.4s
+	WORD $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
+	WORD $0x4e20d58d // fadd v13.4s, v12.4s, v0.4s
+	WORD $0x4ea0d5ae // fsub v14.4s, v13.4s, v0.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e2cdc8e // fmul v14.4s, v4.4s, v12.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x4f3f05ac // sshr v12.4s, v13.4s, #1
+	WORD $0x4ea3858f // add v15.4s, v12.4s, v3.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
+	WORD $0x4ea385ad // add v13.4s, v13.4s, v3.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	ADD R0<<2, R3, R5
+	FMOVQ F14, 0(R5)
+	ADD $-4, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·powNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD $all7f8000007f800000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $allc062e00000000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all4060200000000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all3fd0c9a84994022d<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all3fd484b13d7c02a9<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3fda61762a7aded9<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3fe2776c50ef9bfe<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3feec709dc3a03fd<>+0(SB), R19
+	FMOVQ (R19), F12
+	MOVD $all40071547652b82fe<>+0(SB), R19
+	FMOVQ (R19), F13
+	MOVD $all0000007f0000007f<>+0(SB), R19
+	FMOVQ (R19), F14
+	MOVD $all0080000000800000<>+0(SB), R19
+	FMOVQ (R19), F15
+	MOVD $all4b8000004b800000<>+0(SB), R19
+	FMOVQ (R19), F16
+	MOVD $all3f3504f33f3504f3<>+0(SB), R19
+	FMOVQ (R19), F17
+	MOVD $all0000001800000018<>+0(SB), R19
+	FMOVQ (R19), F18
+	MOVD $all7fc000007fc00000<>+0(SB), R19
+	FMOVQ (R19), F19
+	MOVD $all377fe5fe377fe5fe<>+0(SB), R19
+	FMOVQ (R19), F20
+	MOVD $all3921848939218489<>+0(SB), R19
+	FMOVQ (R19), F21
+	MOVD $all3aaec3ff3aaec3ff<>+0(SB), R19
+	FMOVQ (R19), F22
+loop13:
+	CMP R0, R6
+	BGE done13
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F23
+	WORD $0x6eb7e5f8 // fcmgt v24.4s, v15.4s, v23.4s
+	VMOV V24.B16, V25.B16
+	WORD $0x6e621e19 // bsl v25.16b, v16.16b, v2.16b
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	WORD $0x6eb1873a // sub v26.4s, v25.4s, v17.4s
+	WORD $0x4f29075a // sshr v26.4s, v26.4s, #23
+	WORD $0x4f37575b // shl v27.4s, v26.4s, #23
+	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4ee3d77c // fsub v28.2d, v27.2d, v3.2d
+	WORD $0x4e63d77b // fadd v27.2d, v27.2d, v3.2d
+	WORD $0x6e7bff9c // fdiv v28.2d, v28.2d, v27.2d
+	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
+	WORD $0x6e7bdd1d // fmul v29.2d, v8.2d, v27.2d
+	WORD $0x4e69d7bd // fadd v29.2d, v29.2d, v9.2d
+	WORD $0x6e7bdfbd // fmul v29.2d, v29.2d, v27.2d
+	WORD $0x4e6ad7bd // fadd v29.2d, v29.2d, v10.2d
+	WORD $0x6e7bdfbd // fmul v29.2d, v29.2d, v27.2d
+	WORD $0x4e6bd7bd // fadd v29.2d, v29.2d, v11.2d
+	WORD $0x6e7bdfbd // fmul v29.2d, v29.2d, v27.2d
+	WORD $0x4e6cd7bd // fadd v29.2d, v29.2d, v12.2d
+	WORD $0x6e7bdfbd // fmul v29.2d, v29.2d, v27.2d
+	WORD $0x4e6dd7bd // fadd v29.2d, v29.2d, v13.2d
+	WORD $0x6e7cdfbd // fmul v29.2d, v29.2d, v28.2d
+	WORD $0x4e321f18 // and v24.16b, v24.16b, v18.16b
+	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6ea7e6f8 // fcmgt v24.4s, v23.4s, v7.4s
+	WORD $0x6e731f58 // bsl v24.16b, v26.16b, v19.16b
+	WORD $0x4e20e6fa // fcmeq v26.4s, v23.4s, v0.4s
+	WORD $0x6e781c1a // bsl v26.16b, v0.16b, v24.16b
+	WORD $0x4e27e6f8 // fcmeq v24.4s, v23.4s, v7.4s
+	WORD $0x6e7a1c38 // bsl v24.16b, v1.16b, v26.16b
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x4e7ad7bd // fadd v29.2d, v29.2d, v26.2d
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F26
+	WORD $0x0e617b5b // fcvtl v27.2d, v26.2s
+	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
+	WORD $0x6efbe49c // fcmgt v28.2d, v4.2d, v27.2d
+	WORD $0x6e7b1c9c // bsl v28.16b, v4.16b, v27.16b
+	WORD $0x6ee5e79b // fcmgt v27.2d, v28.2d, v5.2d
+	WORD $0x6e7c1cbb // bsl v27.16b, v5.16b, v28.16b
+	WORD $0x4e66d77c // fadd v28.2d, v27.2d, v6.2d
+	WORD $0x4ee6d79d // fsub v29.2d, v28.2d, v6.2d
+	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4ee3d73d // fsub v29.2d, v25.2d, v3.2d
+	WORD $0x4e63d739 // fadd v25.2d, v25.2d, v3.2d
+	WORD $0x6e79ffbd // fdiv v29.2d, v29.2d, v25.2d
+	WORD $0x6e7ddfb9 // fmul v25.2d, v29.2d, v29.2d
+	WORD $0x6e79dd1e // fmul v30.2d, v8.2d, v25.2d
+	WORD $0x4e69d7de // fadd v30.2d, v30.2d, v9.2d
+	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x4e6ad7de // fadd v30.2d, v30.2d, v10.2d
+	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x4e6bd7de // fadd v30.2d, v30.2d, v11.2d
+	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x4e6cd7de // fadd v30.2d, v30.2d, v12.2d
+	WORD $0x6e79dfde // fmul v30.2d, v30.2d, v25.2d
+	WORD $0x4e6dd7de // fadd v30.2d, v30.2d, v13.2d
+	WORD $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e78d7de // fadd v30.2d, v30.2d, v24.2d
+	WORD $0x4e617b58 // fcvtl2 v24.2d, v26.4s
+	WORD $0x6e7edf18 // fmul v24.2d, v24.2d, v30.2d
+	WORD $0x6ef8e499 // fcmgt v25.2d, v4.2d, v24.2d
+	WORD $0x6e781c99 // bsl v25.16b, v4.16b, v24.16b
+	WORD $0x6ee5e738 // fcmgt v24.2d, v25.2d, v5.2d
+	WORD $0x6e791cb8 // bsl v24.16b, v5.16b, v25.16b
+	WORD $0x4e66d719 // fadd v25.2d, v24.2d, v6.2d
+	WORD $0x4ee6d73d // fsub v29.2d, v25.2d, v6.2d
+	WORD $0x4efdd718 // fsub v24.2d, v24.2d, v29.2d
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x4e616b1b // fcvtn2 v27.4s, v24.2d
+	WORD $0x6e3bde98 // fmul v24.4s, v20.4s, v27.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	MOVD $all3c1d955b3c1d955b<>+0(SB), R19
+	FMOVQ (R19), F29
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	MOVD $all3d6358473d635847<>+0(SB), R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	MOVD $all3e75fdf03e75fdf0<>+0(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	MOVD $all3f3172183f317218<>+0(SB), R19
+	FMOVQ (R19), F0
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	VUZP1 V25.S4, V28.S4, V28.S4
+	WORD $0x4f3f0799 // sshr v25.4s, v28.4s, #1
+	WORD $0x4eae873b // add v27.4s, v25.4s, v14.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x6eb9879c // sub v28.4s, v28.4s, v25.4s
+	WORD $0x4eae879c // add v28.4s, v28.4s, v14.4s
+	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e27e75a // fcmeq v26.4s, v26.4s, v7.4s
+	WORD $0x4e22e6f7 // fcmeq v23.4s, v23.4s, v2.4s
+	WORD $0x4eb71f5a // orr v26.16b, v26.16b, v23.16b
+	WORD $0x6e781c5a // bsl v26.16b, v2.16b, v24.16b
+	ADD R0<<2, R5, R7
+	FMOVQ F26, 0(R7)
+	ADD $-4, R0, R0
+	MOVD $all7f8000007f800000<>+0(SB), R19
+	FMOVQ (R19), F0
+	JMP loop13
+done13:
+	RET
+
+TEXT ·sinNEON(SB), 0, $48-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all3fd0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all4010000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all3fe45f3060000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3e5b939100000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3cb529fc00000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all3b43abe880000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all39eea69ba0000000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all38681b6c40000000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all36e2b32780000000<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3550e41040000000<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3fe45f306dc9c883<>+0(SB), R19
+	FMOVQ (R19), F12
+	MOVD $all3ff921fb54442d18<>+0(SB), R19
+	FMOVQ (R19), F13
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F14
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	MOVD $all4900000049000000<>+0(SB), R19
+	FMOVQ (R19), F17
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	VMOV V18.D[0], R5
+	VMOV V18.D[1], R19
+	ORR R19, R5
+	CMP $0, R5
+	CSET NE, R5
+	WORD $0x0e617a13 // fcvtl v19.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x6e6cde74 // fmul v20.2d, v19.2d, v12.2d
+	WORD $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD $0x6e6cde15 // fmul v21.2d, v16.2d, v12.2d
+	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	VUZP1 V21.S4, V20.S4, V22.S4
+	WORD $0x4ee2d694 // fsub v20.2d, v20.2d, v2.2d
+	MOVD $all3ff921fb54400000<>+0(SB), R19
+	FMOVQ (R19), F23
+	WORD $0x6e77de98 // fmul v24.2d, v20.2d, v23.2d
+	WORD $0x4ef8d678 // fsub v24.2d, v19.2d, v24.2d
+	MOVD $all3dd0b4611a626331<>+0(SB), R19
+	FMOVQ (R19), F25
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
+	WORD $0x4ee2d6b5 // fsub v21.2d, v21.2d, v2.2d
+	WORD $0x6e77deb4 // fmul v20.2d, v21.2d, v23.2d
+	WORD $0x4ef4d614 // fsub v20.2d, v16.2d, v20.2d
+	WORD $0x6e79deb5 // fmul v21.2d, v21.2d, v25.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	WORD $0x4e616a98 // fcvtn2 v24.4s, v20.2d
+	CBZ R5, else36
+	WORD $0x6e64de74 // fmul v20.2d, v19.2d, v4.2d
+	WORD $0x6e60de95 // fmul v21.2d, v20.2d, v0.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
+	WORD $0x6e75dc35 // fmul v21.2d, v1.2d, v21.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d474 // fadd v20.2d, v3.2d, v20.2d
+	WORD $0x4e618a95 // frintn v21.2d, v20.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x6e65de7a // fmul v26.2d, v19.2d, v5.2d
+	WORD $0x6e60df5b // fmul v27.2d, v26.2d, v0.2d
+	WORD $0x4e618b7b // frintn v27.2d, v27.2d
+	WORD $0x6e7bdc3b // fmul v27.2d, v1.2d, v27.2d
+	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4e618a9a // frintn v26.2d, v20.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x6e66de7b // fmul v27.2d, v19.2d, v6.2d
+	WORD $0x6e60df7c // fmul v28.2d, v27.2d, v0.2d
+	WORD $0x4e618b9c // frintn v28.2d, v28.2d
+	WORD $0x6e7cdc3c // fmul v28.2d, v1.2d, v28.2d
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x4e618a9b // frintn v27.2d, v20.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x6e67de7c // fmul v28.2d, v19.2d, v7.2d
+	WORD $0x6e60df9d // fmul v29.2d, v28.2d, v0.2d
+	WORD $0x4e618bbd // frintn v29.2d, v29.2d
+	WORD $0x6e7ddc3d // fmul v29.2d, v1.2d, v29.2d
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
+	WORD $0x4e618a9c // frintn v28.2d, v20.2d
+	WORD $0x4efcd694 // fsub v20.2d, v20.2d, v28.2d
+	WORD $0x6e68de7d // fmul v29.2d, v19.2d, v8.2d
+	WORD $0x6e60dfbe // fmul v30.2d, v29.2d, v0.2d
+	WORD $0x4e618bde // frintn v30.2d, v30.2d
+	WORD $0x6e7edc3e // fmul v30.2d, v1.2d, v30.2d
+	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
+	WORD $0x4e7dd694 // fadd v20.2d, v20.2d, v29.2d
+	WORD $0x4e618a9d // frintn v29.2d, v20.2d
+	WORD $0x4efdd694 // fsub v20.2d, v20.2d, v29.2d
+	WORD $0x6e69de7e // fmul v30.2d, v19.2d, v9.2d
+	WORD $0x6e60dfdf // fmul v31.2d, v30.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e618a9e // frintn v30.2d, v20.2d
+	WORD $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
+	WORD $0x6e6ade7f // fmul v31.2d, v19.2d, v10.2d
+	WORD $0x6e60dfec // fmul v12.2d, v31.2d, v0.2d
+	WORD $0x4e61898c // frintn v12.2d, v12.2d
+	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
+	WORD $0x4eecd7ff // fsub v31.2d, v31.2d, v12.2d
+	WORD $0x4e7fd694 // fadd v20.2d, v20.2d, v31.2d
+	WORD $0x4e618a8c // frintn v12.2d, v20.2d
+	WORD $0x4eecd694 // fsub v20.2d, v20.2d, v12.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	WORD $0x6e60de7f // fmul v31.2d, v19.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd673 // fsub v19.2d, v19.2d, v31.2d
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD $0x4e618a93 // frintn v19.2d, v20.2d
+	WORD $0x4e75d475 // fadd v21.2d, v3.2d, v21.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	WORD $0x4e7cd6b5 // fadd v21.2d, v21.2d, v28.2d
+	WORD $0x4e7dd6b5 // fadd v21.2d, v21.2d, v29.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x4e6cd6b5 // fadd v21.2d, v21.2d, v12.2d
+	WORD $0x4e73d6b5 // fadd v21.2d, v21.2d, v19.2d
+	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	WORD $0x6e64de0c // fmul v12.2d, v16.2d, v4.2d
+	WORD $0x6e60dd9a // fmul v26.2d, v12.2d, v0.2d
+	WORD $0x4e618b5a // frintn v26.2d, v26.2d
+	WORD $0x6e7adc3a // fmul v26.2d, v1.2d, v26.2d
+	WORD $0x4efad58c // fsub v12.2d, v12.2d, v26.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x4e61899a // frintn v26.2d, v12.2d
+	WORD $0x4efad58c // fsub v12.2d, v12.2d, v26.2d
+	WORD $0x6e65de1b // fmul v27.2d, v16.2d, v5.2d
+	WORD $0x6e60df7c // fmul v28.2d, v27.2d, v0.2d
+	WORD $0x4e618b9c // frintn v28.2d, v28.2d
+	WORD $0x6e7cdc3c // fmul v28.2d, v1.2d, v28.2d
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
+	WORD $0x4e61899b // frintn v27.2d, v12.2d
+	WORD $0x4efbd58c // fsub v12.2d, v12.2d, v27.2d
+	WORD $0x6e66de1c // fmul v28.2d, v16.2d, v6.2d
+	WORD $0x6e60df9d // fmul v29.2d, v28.2d, v0.2d
+	WORD $0x4e618bbd // frintn v29.2d, v29.2d
+	WORD $0x6e7ddc3d // fmul v29.2d, v1.2d, v29.2d
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	WORD $0x4e7cd58c // fadd v12.2d, v12.2d, v28.2d
+	WORD $0x4e61899c // frintn v28.2d, v12.2d
+	WORD $0x4efcd58c // fsub v12.2d, v12.2d, v28.2d
+	WORD $0x6e67de1d // fmul v29.2d, v16.2d, v7.2d
+	WORD $0x6e60dfbe // fmul v30.2d, v29.2d, v0.2d
+	WORD $0x4e618bde // frintn v30.2d, v30.2d
+	WORD $0x6e7edc3e // fmul v30.2d, v1.2d, v30.2d
+	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
+	WORD $0x4e7dd58c // fadd v12.2d, v12.2d, v29.2d
+	WORD $0x4e61899d // frintn v29.2d, v12.2d
+	WORD $0x4efdd58c // fsub v12.2d, v12.2d, v29.2d
+	WORD $0x6e68de1e // fmul v30.2d, v16.2d, v8.2d
+	WORD $0x6e60dfdf // fmul v31.2d, v30.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e61899e // frintn v30.2d, v12.2d
+	WORD $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	WORD $0x6e69de1f // fmul v31.2d, v16.2d, v9.2d
+	WORD $0x6e60dfe4 // fmul v4.2d, v31.2d, v0.2d
+	WORD $0x4e618884 // frintn v4.2d, v4.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4ee4d7ff // fsub v31.2d, v31.2d, v4.2d
+	WORD $0x4e7fd58c // fadd v12.2d, v12.2d, v31.2d
+	WORD $0x4e618984 // frintn v4.2d, v12.2d
+	WORD $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD $0x6e6ade1f // fmul v31.2d, v16.2d, v10.2d
+	WORD $0x6e60dfe5 // fmul v5.2d, v31.2d, v0.2d
+	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x4ee5d7ff // fsub v31.2d, v31.2d, v5.2d
+	WORD $0x4e7fd58c // fadd v12.2d, v12.2d, v31.2d
+	WORD $0x4e618985 // frintn v5.2d, v12.2d
+	WORD $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
+	WORD $0x6e6bde10 // fmul v16.2d, v16.2d, v11.2d
+	WORD $0x6e60de1f // fmul v31.2d, v16.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd610 // fsub v16.2d, v16.2d, v31.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e618990 // frintn v16.2d, v12.2d
+	WORD $0x4e7ad47a // fadd v26.2d, v3.2d, v26.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e64d75a // fadd v26.2d, v26.2d, v4.2d
+	WORD $0x4e65d75a // fadd v26.2d, v26.2d, v5.2d
+	WORD $0x4e70d75a // fadd v26.2d, v26.2d, v16.2d
+	WORD $0x4e62d75a // fadd v26.2d, v26.2d, v2.2d
+	VUZP1 V26.S4, V21.S4, V21.S4
+	VMOV V18.B16, V4.B16
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x4e616994 // fcvtn2 v20.4s, v12.2d
+	WORD $0x6e781e92 // bsl v18.16b, v20.16b, v24.16b
+	FMOVQ F4, 16(RSP)
+	FMOVQ F18, 32(RSP)
+	MOVD $all3fe45f3060000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3e5b939100000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3fe45f306dc9c883<>+0(SB), R19
+	FMOVQ (R19), F12
+	JMP end36
+else36:
+	FMOVQ F22, 16(RSP)
+	FMOVQ F24, 32(RSP)
+end36:
+	FMOVQ 32(RSP), F16
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	MOVD $allb493f27eb493f27e<>+0(SB), R19
+	FMOVQ (R19), F19
+	WORD $0x6e32de74 // fmul v20.4s, v19.4s, v18.4s
+	MOVD $all37d00d0137d00d01<>+0(SB), R19
+	FMOVQ (R19), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $allbab60b61bab60b61<>+0(SB), R19
+	FMOVQ (R19), F22
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $all3d2aaaab3d2aaaab<>+0(SB), R19
+	FMOVQ (R19), F24
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $allbf000000bf000000<>+0(SB), R19
+	FMOVQ (R19), F26
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F27
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	MOVD $all3638ef1d3638ef1d<>+0(SB), R19
+	FMOVQ (R19), F28
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	MOVD $allb9500d01b9500d01<>+0(SB), R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	MOVD $all3c0888893c088889<>+0(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	MOVD $allbe2aaaabbe2aaaab<>+0(SB), R19
+	FMOVQ (R19), F0
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 16(RSP), F18
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F29
+	WORD $0x4e3d1e40 // and v0.16b, v18.16b, v29.16b
+	WORD $0x6ea38c00 // cmeq v0.4s, v0.4s, v3.4s
+	WORD $0x6e741e00 // bsl v0.16b, v16.16b, v20.16b
+	WORD $0x4f3e5652 // shl v18.4s, v18.4s, #30
+	WORD $0x6e2e1e52 // eor v18.16b, v18.16b, v14.16b
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F14
+	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
+	WORD $0x6e321c00 // eor v0.16b, v0.16b, v18.16b
+	ADD R0<<2, R3, R5
+	FMOVQ F0, 0(R5)
+	ADD $-4, R0, R0
+	MOVD $all3fd0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·cosNEON(SB), 0, $48-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all3fd0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all4010000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all3fe45f3060000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3e5b939100000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3cb529fc00000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all3b43abe880000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all39eea69ba0000000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all38681b6c40000000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all36e2b32780000000<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3550e41040000000<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3fe45f306dc9c883<>+0(SB), R19
+	FMOVQ (R19), F12
+	MOVD $all3ff921fb54442d18<>+0(SB), R19
+	FMOVQ (R19), F13
+	MOVD $all3ff921fb54400000<>+0(SB), R19
+	FMOVQ (R19), F14
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F15
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F16
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	MOVD $all4900000049000000<>+0(SB), R19
+	FMOVQ (R19), F17
+	WORD $0x6eb1e5f2 // fcmgt v18.4s, v15.4s, v17.4s
+	VMOV V18.D[0], R5
+	VMOV V18.D[1], R19
+	ORR R19, R5
+	CMP $0, R5
+	CSET NE, R5
+	WORD $0x0e6179f3 // fcvtl v19.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x6e6cde74 // fmul v20.2d, v19.2d, v12.2d
+	WORD $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD $0x6e6cddf5 // fmul v21.2d, v15.2d, v12.2d
+	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	VUZP1 V21.S4, V20.S4, V22.S4
+	WORD $0x4ee2d694 // fsub v20.2d, v20.2d, v2.2d
+	WORD $0x6e6ede97 // fmul v23.2d, v20.2d, v14.2d
+	WORD $0x4ef7d677 // fsub v23.2d, v19.2d, v23.2d
+	MOVD $all3dd0b4611a626331<>+0(SB), R19
+	FMOVQ (R19), F24
+	WORD $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
+	WORD $0x4ef4d6f7 // fsub v23.2d, v23.2d, v20.2d
+	WORD $0x4ee2d6b5 // fsub v21.2d, v21.2d, v2.2d
+	WORD $0x6e6edeb4 // fmul v20.2d, v21.2d, v14.2d
+	WORD $0x4ef4d5f4 // fsub v20.2d, v15.2d, v20.2d
+	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x4e616a97 // fcvtn2 v23.4s, v20.2d
+	CBZ R5, else36
+	WORD $0x6e64de74 // fmul v20.2d, v19.2d, v4.2d
+	WORD $0x6e60de95 // fmul v21.2d, v20.2d, v0.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
+	WORD $0x6e75dc35 // fmul v21.2d, v1.2d, v21.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d474 // fadd v20.2d, v3.2d, v20.2d
+	WORD $0x4e618a95 // frintn v21.2d, v20.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x6e65de79 // fmul v25.2d, v19.2d, v5.2d
+	WORD $0x6e60df3a // fmul v26.2d, v25.2d, v0.2d
+	WORD $0x4e618b5a // frintn v26.2d, v26.2d
+	WORD $0x6e7adc3a // fmul v26.2d, v1.2d, v26.2d
+	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
+	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
+	WORD $0x4e618a99 // frintn v25.2d, v20.2d
+	WORD $0x4ef9d694 // fsub v20.2d, v20.2d, v25.2d
+	WORD $0x6e66de7a // fmul v26.2d, v19.2d, v6.2d
+	WORD $0x6e60df5b // fmul v27.2d, v26.2d, v0.2d
+	WORD $0x4e618b7b // frintn v27.2d, v27.2d
+	WORD $0x6e7bdc3b // fmul v27.2d, v1.2d, v27.2d
+	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4e618a9a // frintn v26.2d, v20.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x6e67de7b // fmul v27.2d, v19.2d, v7.2d
+	WORD $0x6e60df7c // fmul v28.2d, v27.2d, v0.2d
+	WORD $0x4e618b9c // frintn v28.2d, v28.2d
+	WORD $0x6e7cdc3c // fmul v28.2d, v1.2d, v28.2d
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x4e618a9b // frintn v27.2d, v20.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x6e68de7c // fmul v28.2d, v19.2d, v8.2d
+	WORD $0x6e60df9d // fmul v29.2d, v28.2d, v0.2d
+	WORD $0x4e618bbd // frintn v29.2d, v29.2d
+	WORD $0x6e7ddc3d // fmul v29.2d, v1.2d, v29.2d
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
+	WORD $0x4e618a9c // frintn v28.2d, v20.2d
+	WORD $0x4efcd694 // fsub v20.2d, v20.2d, v28.2d
+	WORD $0x6e69de7d // fmul v29.2d, v19.2d, v9.2d
+	WORD $0x6e60dfbe // fmul v30.2d, v29.2d, v0.2d
+	WORD $0x4e618bde // frintn v30.2d, v30.2d
+	WORD $0x6e7edc3e // fmul v30.2d, v1.2d, v30.2d
+	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
+	WORD $0x4e7dd694 // fadd v20.2d, v20.2d, v29.2d
+	WORD $0x4e618a9d // frintn v29.2d, v20.2d
+	WORD $0x4efdd694 // fsub v20.2d, v20.2d, v29.2d
+	WORD $0x6e6ade7e // fmul v30.2d, v19.2d, v10.2d
+	WORD $0x6e60dfdf // fmul v31.2d, v30.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e618a9e // frintn v30.2d, v20.2d
+	WORD $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	WORD $0x6e60de7f // fmul v31.2d, v19.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd673 // fsub v19.2d, v19.2d, v31.2d
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD $0x4e618a93 // frintn v19.2d, v20.2d
+	WORD $0x4e75d475 // fadd v21.2d, v3.2d, v21.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	WORD $0x4e7cd6b5 // fadd v21.2d, v21.2d, v28.2d
+	WORD $0x4e7dd6b5 // fadd v21.2d, v21.2d, v29.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x4e73d6b5 // fadd v21.2d, v21.2d, v19.2d
+	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	WORD $0x6e64ddf9 // fmul v25.2d, v15.2d, v4.2d
+	WORD $0x6e60df3a // fmul v26.2d, v25.2d, v0.2d
+	WORD $0x4e618b5a // frintn v26.2d, v26.2d
+	WORD $0x6e7adc3a // fmul v26.2d, v1.2d, v26.2d
+	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
+	WORD $0x4e79d479 // fadd v25.2d, v3.2d, v25.2d
+	WORD $0x4e618b3a // frintn v26.2d, v25.2d
+	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
+	WORD $0x6e65ddfb // fmul v27.2d, v15.2d, v5.2d
+	WORD $0x6e60df7c // fmul v28.2d, v27.2d, v0.2d
+	WORD $0x4e618b9c // frintn v28.2d, v28.2d
+	WORD $0x6e7cdc3c // fmul v28.2d, v1.2d, v28.2d
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x4e618b3b // frintn v27.2d, v25.2d
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x6e66ddfc // fmul v28.2d, v15.2d, v6.2d
+	WORD $0x6e60df9d // fmul v29.2d, v28.2d, v0.2d
+	WORD $0x4e618bbd // frintn v29.2d, v29.2d
+	WORD $0x6e7ddc3d // fmul v29.2d, v1.2d, v29.2d
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	WORD $0x4e618b3c // frintn v28.2d, v25.2d
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	WORD $0x6e67ddfd // fmul v29.2d, v15.2d, v7.2d
+	WORD $0x6e60dfbe // fmul v30.2d, v29.2d, v0.2d
+	WORD $0x4e618bde // frintn v30.2d, v30.2d
+	WORD $0x6e7edc3e // fmul v30.2d, v1.2d, v30.2d
+	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e618b3d // frintn v29.2d, v25.2d
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	WORD $0x6e68ddfe // fmul v30.2d, v15.2d, v8.2d
+	WORD $0x6e60dfdf // fmul v31.2d, v30.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
+	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD $0x4e618b3e // frintn v30.2d, v25.2d
+	WORD $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
+	WORD $0x6e69ddff // fmul v31.2d, v15.2d, v9.2d
+	WORD $0x6e60dfe4 // fmul v4.2d, v31.2d, v0.2d
+	WORD $0x4e618884 // frintn v4.2d, v4.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4ee4d7ff // fsub v31.2d, v31.2d, v4.2d
+	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
+	WORD $0x4e618b24 // frintn v4.2d, v25.2d
+	WORD $0x4ee4d739 // fsub v25.2d, v25.2d, v4.2d
+	WORD $0x6e6addff // fmul v31.2d, v15.2d, v10.2d
+	WORD $0x6e60dfe5 // fmul v5.2d, v31.2d, v0.2d
+	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x4ee5d7ff // fsub v31.2d, v31.2d, v5.2d
+	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
+	WORD $0x4e618b25 // frintn v5.2d, v25.2d
+	WORD $0x4ee5d739 // fsub v25.2d, v25.2d, v5.2d
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x6e60ddff // fmul v31.2d, v15.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd5ef // fsub v15.2d, v15.2d, v31.2d
+	WORD $0x4e6fd739 // fadd v25.2d, v25.2d, v15.2d
+	WORD $0x4e618b2f // frintn v15.2d, v25.2d
+	WORD $0x4e7ad47a // fadd v26.2d, v3.2d, v26.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e64d75a // fadd v26.2d, v26.2d, v4.2d
+	WORD $0x4e65d75a // fadd v26.2d, v26.2d, v5.2d
+	WORD $0x4e6fd75a // fadd v26.2d, v26.2d, v15.2d
+	WORD $0x4e62d75a // fadd v26.2d, v26.2d, v2.2d
+	VUZP1 V26.S4, V21.S4, V21.S4
+	VMOV V18.B16, V4.B16
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4eefd739 // fsub v25.2d, v25.2d, v15.2d
+	WORD $0x6e6ddf39 // fmul v25.2d, v25.2d, v13.2d
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x4e616b34 // fcvtn2 v20.4s, v25.2d
+	WORD $0x6e771e92 // bsl v18.16b, v20.16b, v23.16b
+	FMOVQ F4, 16(RSP)
+	FMOVQ F18, 32(RSP)
+	MOVD $all3fe45f3060000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3e5b939100000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	JMP end36
+else36:
+	FMOVQ F22, 16(RSP)
+	FMOVQ F23, 32(RSP)
+end36:
+	FMOVQ 32(RSP), F15
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	MOVD $allb493f27eb493f27e<>+0(SB), R19
+	FMOVQ (R19), F19
+	WORD $0x6e32de74 // fmul v20.4s, v19.4s, v18.4s
+	MOVD $all37d00d0137d00d01<>+0(SB), R19
+	FMOVQ (R19), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $allbab60b61bab60b61<>+0(SB), R19
+	FMOVQ (R19), F22
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $all3d2aaaab3d2aaaab<>+0(SB), R19
+	FMOVQ (R19), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $allbf000000bf000000<>+0(SB), R19
+	FMOVQ (R19), F25
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F26
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	MOVD $all3638ef1d3638ef1d<>+0(SB), R19
+	FMOVQ (R19), F27
+	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
+	MOVD $allb9500d01b9500d01<>+0(SB), R19
+	FMOVQ (R19), F29
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	MOVD $all3c0888893c088889<>+0(SB), R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	MOVD $allbe2aaaabbe2aaaab<>+0(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ 16(RSP), F18
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F28
+	WORD $0x4e3c1e40 // and v0.16b, v18.16b, v28.16b
+	WORD $0x6ea38c00 // cmeq v0.4s, v0.4s, v3.4s
+	WORD $0x6e6f1e80 // bsl v0.16b, v20.16b, v15.16b
+	WORD $0x4ebc8652 // add v18.4s, v18.4s, v28.4s
+	WORD $0x4f3e5652 // shl v18.4s, v18.4s, #30
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F15
+	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
+	WORD $0x6e321c00 // eor v0.16b, v0.16b, v18.16b
+	ADD R0<<2, R3, R5
+	FMOVQ F0, 0(R5)
+	ADD $-4, R0, R0
+	MOVD $all3fd0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·tanNEON(SB), 0, $48-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all3fd0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all4010000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all3fe45f3060000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3e5b939100000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3cb529fc00000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all3b43abe880000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all39eea69ba0000000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all38681b6c40000000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all36e2b32780000000<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3550e41040000000<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3fe45f306dc9c883<>+0(SB), R19
+	FMOVQ (R19), F12
+	MOVD $all3ff921fb54442d18<>+0(SB), R19
+	FMOVQ (R19), F13
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F14
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F15
+	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
+	MOVD $all4900000049000000<>+0(SB), R19
+	FMOVQ (R19), F17
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	VMOV V18.D[0], R5
+	VMOV V18.D[1], R19
+	ORR R19, R5
+	CMP $0, R5
+	CSET NE, R5
+	WORD $0x0e617a13 // fcvtl v19.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x6e6cde74 // fmul v20.2d, v19.2d, v12.2d
+	WORD $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD $0x6e6cde15 // fmul v21.2d, v16.2d, v12.2d
+	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	VUZP1 V21.S4, V20.S4, V22.S4
+	WORD $0x4ee2d694 // fsub v20.2d, v20.2d, v2.2d
+	MOVD $all3ff921fb54400000<>+0(SB), R19
+	FMOVQ (R19), F23
+	WORD $0x6e77de98 // fmul v24.2d, v20.2d, v23.2d
+	WORD $0x4ef8d678 // fsub v24.2d, v19.2d, v24.2d
+	MOVD $all3dd0b4611a626331<>+0(SB), R19
+	FMOVQ (R19), F25
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
+	WORD $0x4ee2d6b5 // fsub v21.2d, v21.2d, v2.2d
+	WORD $0x6e77deb4 // fmul v20.2d, v21.2d, v23.2d
+	WORD $0x4ef4d614 // fsub v20.2d, v16.2d, v20.2d
+	WORD $0x6e79deb5 // fmul v21.2d, v21.2d, v25.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	WORD $0x4e616a98 // fcvtn2 v24.4s, v20.2d
+	CBZ R5, else36
+	WORD $0x6e64de74 // fmul v20.2d, v19.2d, v4.2d
+	WORD $0x6e60de95 // fmul v21.2d, v20.2d, v0.2d
+	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
+	WORD $0x6e75dc35 // fmul v21.2d, v1.2d, v21.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x4e74d474 // fadd v20.2d, v3.2d, v20.2d
+	WORD $0x4e618a95 // frintn v21.2d, v20.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x6e65de7a // fmul v26.2d, v19.2d, v5.2d
+	WORD $0x6e60df5b // fmul v27.2d, v26.2d, v0.2d
+	WORD $0x4e618b7b // frintn v27.2d, v27.2d
+	WORD $0x6e7bdc3b // fmul v27.2d, v1.2d, v27.2d
+	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4e618a9a // frintn v26.2d, v20.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x6e66de7b // fmul v27.2d, v19.2d, v6.2d
+	WORD $0x6e60df7c // fmul v28.2d, v27.2d, v0.2d
+	WORD $0x4e618b9c // frintn v28.2d, v28.2d
+	WORD $0x6e7cdc3c // fmul v28.2d, v1.2d, v28.2d
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD $0x4e618a9b // frintn v27.2d, v20.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x6e67de7c // fmul v28.2d, v19.2d, v7.2d
+	WORD $0x6e60df9d // fmul v29.2d, v28.2d, v0.2d
+	WORD $0x4e618bbd // frintn v29.2d, v29.2d
+	WORD $0x6e7ddc3d // fmul v29.2d, v1.2d, v29.2d
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
+	WORD $0x4e618a9c // frintn v28.2d, v20.2d
+	WORD $0x4efcd694 // fsub v20.2d, v20.2d, v28.2d
+	WORD $0x6e68de7d // fmul v29.2d, v19.2d, v8.2d
+	WORD $0x6e60dfbe // fmul v30.2d, v29.2d, v0.2d
+	WORD $0x4e618bde // frintn v30.2d, v30.2d
+	WORD $0x6e7edc3e // fmul v30.2d, v1.2d, v30.2d
+	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
+	WORD $0x4e7dd694 // fadd v20.2d, v20.2d, v29.2d
+	WORD $0x4e618a9d // frintn v29.2d, v20.2d
+	WORD $0x4efdd694 // fsub v20.2d, v20.2d, v29.2d
+	WORD $0x6e69de7e // fmul v30.2d, v19.2d, v9.2d
+	WORD $0x6e60dfdf // fmul v31.2d, v30.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e618a9e // frintn v30.2d, v20.2d
+	WORD $0x4efed694 // fsub v20.2d, v20.2d, v30.2d
+	WORD $0x6e6ade7f // fmul v31.2d, v19.2d, v10.2d
+	WORD $0x6e60dfec // fmul v12.2d, v31.2d, v0.2d
+	WORD $0x4e61898c // frintn v12.2d, v12.2d
+	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
+	WORD $0x4eecd7ff // fsub v31.2d, v31.2d, v12.2d
+	WORD $0x4e7fd694 // fadd v20.2d, v20.2d, v31.2d
+	WORD $0x4e618a8c // frintn v12.2d, v20.2d
+	WORD $0x4eecd694 // fsub v20.2d, v20.2d, v12.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	WORD $0x6e60de7f // fmul v31.2d, v19.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd673 // fsub v19.2d, v19.2d, v31.2d
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	WORD $0x4e618a93 // frintn v19.2d, v20.2d
+	WORD $0x4e75d475 // fadd v21.2d, v3.2d, v21.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	WORD $0x4e7cd6b5 // fadd v21.2d, v21.2d, v28.2d
+	WORD $0x4e7dd6b5 // fadd v21.2d, v21.2d, v29.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD $0x4e6cd6b5 // fadd v21.2d, v21.2d, v12.2d
+	WORD $0x4e73d6b5 // fadd v21.2d, v21.2d, v19.2d
+	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	WORD $0x6e64de0c // fmul v12.2d, v16.2d, v4.2d
+	WORD $0x6e60dd9a // fmul v26.2d, v12.2d, v0.2d
+	WORD $0x4e618b5a // frintn v26.2d, v26.2d
+	WORD $0x6e7adc3a // fmul v26.2d, v1.2d, v26.2d
+	WORD $0x4efad58c // fsub v12.2d, v12.2d, v26.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x4e61899a // frintn v26.2d, v12.2d
+	WORD $0x4efad58c // fsub v12.2d, v12.2d, v26.2d
+	WORD $0x6e65de1b // fmul v27.2d, v16.2d, v5.2d
+	WORD $0x6e60df7c // fmul v28.2d, v27.2d, v0.2d
+	WORD $0x4e618b9c // frintn v28.2d, v28.2d
+	WORD $0x6e7cdc3c // fmul v28.2d, v1.2d, v28.2d
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
+	WORD $0x4e61899b // frintn v27.2d, v12.2d
+	WORD $0x4efbd58c // fsub v12.2d, v12.2d, v27.2d
+	WORD $0x6e66de1c // fmul v28.2d, v16.2d, v6.2d
+	WORD $0x6e60df9d // fmul v29.2d, v28.2d, v0.2d
+	WORD $0x4e618bbd // frintn v29.2d, v29.2d
+	WORD $0x6e7ddc3d // fmul v29.2d, v1.2d, v29.2d
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	WORD $0x4e7cd58c // fadd v12.2d, v12.2d, v28.2d
+	WORD $0x4e61899c // frintn v28.2d, v12.2d
+	WORD $0x4efcd58c // fsub v12.2d, v12.2d, v28.2d
+	WORD $0x6e67de1d // fmul v29.2d, v16.2d, v7.2d
+	WORD $0x6e60dfbe // fmul v30.2d, v29.2d, v0.2d
+	WORD $0x4e618bde // frintn v30.2d, v30.2d
+	WORD $0x6e7edc3e // fmul v30.2d, v1.2d, v30.2d
+	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
+	WORD $0x4e7dd58c // fadd v12.2d, v12.2d, v29.2d
+	WORD $0x4e61899d // frintn v29.2d, v12.2d
+	WORD $0x4efdd58c // fsub v12.2d, v12.2d, v29.2d
+	WORD $0x6e68de1e // fmul v30.2d, v16.2d, v8.2d
+	WORD $0x6e60dfdf // fmul v31.2d, v30.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd7de // fsub v30.2d, v30.2d, v31.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4e61899e // frintn v30.2d, v12.2d
+	WORD $0x4efed58c // fsub v12.2d, v12.2d, v30.2d
+	WORD $0x6e69de1f // fmul v31.2d, v16.2d, v9.2d
+	WORD $0x6e60dfe4 // fmul v4.2d, v31.2d, v0.2d
+	WORD $0x4e618884 // frintn v4.2d, v4.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x4ee4d7ff // fsub v31.2d, v31.2d, v4.2d
+	WORD $0x4e7fd58c // fadd v12.2d, v12.2d, v31.2d
+	WORD $0x4e618984 // frintn v4.2d, v12.2d
+	WORD $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD $0x6e6ade1f // fmul v31.2d, v16.2d, v10.2d
+	WORD $0x6e60dfe5 // fmul v5.2d, v31.2d, v0.2d
+	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x4ee5d7ff // fsub v31.2d, v31.2d, v5.2d
+	WORD $0x4e7fd58c // fadd v12.2d, v12.2d, v31.2d
+	WORD $0x4e618985 // frintn v5.2d, v12.2d
+	WORD $0x4ee5d58c // fsub v12.2d, v12.2d, v5.2d
+	WORD $0x6e6bde10 // fmul v16.2d, v16.2d, v11.2d
+	WORD $0x6e60de1f // fmul v31.2d, v16.2d, v0.2d
+	WORD $0x4e618bff // frintn v31.2d, v31.2d
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	WORD $0x4effd610 // fsub v16.2d, v16.2d, v31.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e618990 // frintn v16.2d, v12.2d
+	WORD $0x4e7ad47a // fadd v26.2d, v3.2d, v26.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	WORD $0x4e64d75a // fadd v26.2d, v26.2d, v4.2d
+	WORD $0x4e65d75a // fadd v26.2d, v26.2d, v5.2d
+	WORD $0x4e70d75a // fadd v26.2d, v26.2d, v16.2d
+	WORD $0x4e62d75a // fadd v26.2d, v26.2d, v2.2d
+	VUZP1 V26.S4, V21.S4, V21.S4
+	VMOV V18.B16, V4.B16
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x4e616994 // fcvtn2 v20.4s, v12.2d
+	WORD $0x6e781e92 // bsl v18.16b, v20.16b, v24.16b
+	FMOVQ F4, 16(RSP)
+	FMOVQ F18, 32(RSP)
+	MOVD $all3fe45f3060000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3e5b939100000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3fe45f306dc9c883<>+0(SB), R19
+	FMOVQ (R19), F12
+	JMP end36
+else36:
+	FMOVQ F22, 16(RSP)
+	FMOVQ F24, 32(RSP)
+end36:
+	FMOVQ 32(RSP), F16
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	MOVD $allb493f27eb493f27e<>+0(SB), R19
+	FMOVQ (R19), F19
+	WORD $0x6e32de74 // fmul v20.4s, v19.4s, v18.4s
+	MOVD $all37d00d0137d00d01<>+0(SB), R19
+	FMOVQ (R19), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $allbab60b61bab60b61<>+0(SB), R19
+	FMOVQ (R19), F22
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $all3d2aaaab3d2aaaab<>+0(SB), R19
+	FMOVQ (R19), F24
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $allbf000000bf000000<>+0(SB), R19
+	FMOVQ (R19), F26
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F27
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	MOVD $all3638ef1d3638ef1d<>+0(SB), R19
+	FMOVQ (R19), F28
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	MOVD $allb9500d01b9500d01<>+0(SB), R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	MOVD $all3c0888893c088889<>+0(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	MOVD $allbe2aaaabbe2aaaab<>+0(SB), R19
+	FMOVQ (R19), F0
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 16(RSP), F18
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F29
+	WORD $0x4e3d1e40 // and v0.16b, v18.16b, v29.16b
+	WORD $0x6ea38c00 // cmeq v0.4s, v0.4s, v3.4s
+	VMOV V0.B16, V1.B16
+	WORD $0x6e741e01 // bsl v1.16b, v16.16b, v20.16b
+	WORD $0x6e701e80 // bsl v0.16b, v20.16b, v16.16b
+	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
+	WORD $0x4f3f5652 // shl v18.4s, v18.4s, #31
+	WORD $0x6e2e1e52 // eor v18.16b, v18.16b, v14.16b
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x6e321c21 // eor v1.16b, v1.16b, v18.16b
+	ADD R0<<2, R3, R5
+	FMOVQ F1, 0(R5)
+	ADD $-4, R0, R0
+	MOVD $all3fd0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all4010000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	JMP loop9
+done9:
+	RET
+
+TEXT ·asinNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all3c1fef283c1fef28<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all3c3d43c43c3d43c4<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3c64cccd3c64cccd<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3c8e27623c8e2762<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all3cb745d13cb745d1<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all3cf8e38e3cf8e38e<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all3d36db6e3d36db6e<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3d99999a3d99999a<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3e2aaaab3e2aaaab<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3fc90fdb3fc90fdb<>+0(SB), R19
+	FMOVQ (R19), F12
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F13
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F14
+	WORD $0x4e211dcf // and v15.16b, v14.16b, v1.16b
+	WORD $0x4eafd450 // fsub v16.4s, v2.4s, v15.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6ea0e5f1 // fcmgt v17.4s, v15.4s, v0.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	VMOV V17.B16, V19.B16
+	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
+	WORD $0x6e33dc70 // fmul v16.4s, v3.4s, v19.4s
+	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x6ea1fa72 // fsqrt v18.4s, v19.4s
+	VMOV V17.B16, V20.B16
+	WORD $0x6e6f1e54 // bsl v20.16b, v18.16b, v15.16b
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d68f // fadd v15.4s, v20.4s, v20.4s
+	WORD $0x4eafd58f // fsub v15.4s, v12.4s, v15.4s
+	WORD $0x6e741df1 // bsl v17.16b, v15.16b, v20.16b
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
+	ADD R0<<2, R3, R5
+	FMOVQ F17, 0(R5)
+	ADD $-4, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·acosNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all3c1fef283c1fef28<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3c3d43c43c3d43c4<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3c64cccd3c64cccd<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all3c8e27623c8e2762<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all3cb745d13cb745d1<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all3cf8e38e3cf8e38e<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3d36db6e3d36db6e<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3d99999a3d99999a<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3e2aaaab3e2aaaab<>+0(SB), R19
+	FMOVQ (R19), F12
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F13
+	MOVD $all3fc90fdb3fc90fdb<>+0(SB), R19
+	FMOVQ (R19), F14
+	MOVD $all40490fdb40490fdb<>+0(SB), R19
+	FMOVQ (R19), F15
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F16
+	WORD $0x4e221e11 // and v17.16b, v16.16b, v2.16b
+	WORD $0x4eb1d472 // fsub v18.4s, v3.4s, v17.4s
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	VMOV V19.B16, V21.B16
+	WORD $0x6e741e55 // bsl v21.16b, v18.16b, v20.16b
+	WORD $0x6e35dc92 // fmul v18.4s, v4.4s, v21.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x6ea1fab4 // fsqrt v20.4s, v21.4s
+	VMOV V19.B16, V22.B16
+	WORD $0x6e711e96 // bsl v22.16b, v20.16b, v17.16b
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x4e2d1e11 // and v17.16b, v16.16b, v13.16b
+	WORD $0x6e311ed1 // eor v17.16b, v22.16b, v17.16b
+	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
+	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
+	WORD $0x4eb6d5f2 // fsub v18.4s, v15.4s, v22.4s
+	WORD $0x6eb0e430 // fcmgt v16.4s, v1.4s, v16.4s
+	WORD $0x6e761e50 // bsl v16.16b, v18.16b, v22.16b
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	ADD R0<<2, R3, R5
+	FMOVQ F19, 0(R5)
+	ADD $-4, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·atan2NEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD y+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD x+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all7f8000007f800000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all0080000000800000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $allbe088889be088889<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all3e1d89d93e1d89d9<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $allbe3a2e8cbe3a2e8c<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all3e638e393e638e39<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $allbe924925be924925<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3ecccccd3ecccccd<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $allbf2aaaabbf2aaaab<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all4000000040000000<>+0(SB), R19
+	FMOVQ (R19), F12
+	MOVD $all3fc90fdb3fc90fdb<>+0(SB), R19
+	FMOVQ (R19), F13
+	MOVD $all40490fdb40490fdb<>+0(SB), R19
+	FMOVQ (R19), F14
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F15
+	WORD $0x4e221df0 // and v16.16b, v15.16b, v2.16b
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F17
+	WORD $0x4e221e32 // and v18.16b, v17.16b, v2.16b
+	WORD $0x6eb0e653 // fcmgt v19.4s, v18.4s, v16.4s
+	VMOV V19.B16, V20.B16
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
+	WORD $0x4e23e695 // fcmeq v21.4s, v20.4s, v3.4s
+	WORD $0x6e701e53 // bsl v19.16b, v18.16b, v16.16b
+	WORD $0x4e23e676 // fcmeq v22.4s, v19.4s, v3.4s
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x6eb3e496 // fcmgt v22.4s, v4.4s, v19.4s
+	WORD $0x6e731c96 // bsl v22.16b, v4.16b, v19.16b
+	WORD $0x6e36fe94 // fdiv v20.4s, v20.4s, v22.4s
+	WORD $0x6e741c35 // bsl v21.16b, v1.16b, v20.16b
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x6e33feb5 // fdiv v21.4s, v21.4s, v19.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x6e33dcb4 // fmul v20.4s, v5.4s, v19.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d5b3 // fsub v19.4s, v13.4s, v21.4s
+	WORD $0x6eb2e612 // fcmgt v18.4s, v16.4s, v18.4s
+	WORD $0x6e751e72 // bsl v18.16b, v19.16b, v21.16b
+	WORD $0x4eb2d5d0 // fsub v16.4s, v14.4s, v18.4s
+	WORD $0x6eb1e411 // fcmgt v17.4s, v0.4s, v17.4s
+	WORD $0x6e721e11 // bsl v17.16b, v16.16b, v18.16b
+	WORD $0x4eb1d410 // fsub v16.4s, v0.4s, v17.4s
+	WORD $0x6eafe40f // fcmgt v15.4s, v0.4s, v15.4s
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	ADD R0<<2, R5, R7
+	FMOVQ F15, 0(R7)
+	ADD $-4, R0, R0
+	JMP loop12
+done12:
+	RET
+
 TEXT ·addNEON(SB), 0, $0-32
 	MOVD n+24(FP), R0
 	SUB $1, R0, R0
@@ -534,6 +2086,41 @@ loop18:
 done18:
 	RET
 
+TEXT ·negNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F0
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	ADD R0<<2, R3, R6
+	FMOVQ F1, 0(R6)
+	FMOVQ 16(R5), F1
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 16(R6)
+	FMOVQ 32(R5), F1
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 32(R6)
+	FMOVQ 48(R5), F1
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
 TEXT ·absNEON(SB), 0, $0-24
 	MOVD n+16(FP), R0
 	SUB $1, R0, R0
@@ -602,6 +2189,105 @@ loop9:
 done9:
 	RET
 
+TEXT ·ceilNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F0, 0(R6)
+	FMOVQ 16(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 32(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ F0, 32(R6)
+	FMOVQ 48(R5), F0
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	FMOVQ F0, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·truncNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F0, 0(R6)
+	FMOVQ 16(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 32(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ F0, 32(R6)
+	FMOVQ 48(R5), F0
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	FMOVQ F0, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·roundToEvenNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F0, 0(R6)
+	FMOVQ 16(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 32(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ F0, 32(R6)
+	FMOVQ 48(R5), F0
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	FMOVQ F0, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
 TEXT ·sqrtNEON(SB), 0, $0-24
 	MOVD n+16(FP), R0
 	SUB $1, R0, R0
@@ -631,89 +2317,6 @@ loop9:
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	FMOVQ F0, 48(R6)
 	ADD $-16, R0, R0
-	JMP loop9
-done9:
-	RET
-
-TEXT ·log2NEON(SB), 0, $0-24
-	MOVD n+16(FP), R0
-	SUB $1, R0, R0
-	AND $-8, R0, R0
-	MOVD x+8(FP), R1
-	MOVWU 1028(R1), R2
-	AND $255, R2, R2
-	MOVD z+0(FP), R3
-	MOVD $-1, R4
-	MOVD $all0080000000800000<>+0(SB), R19
-	FMOVQ (R19), F0
-	MOVD $all7f7fffff7f7fffff<>+0(SB), R19
-	FMOVQ (R19), F1
-	MOVD $all3f8000003f800000<>+0(SB), R19
-	FMOVQ (R19), F2
-	MOVD $all3f3504f33f3504f3<>+0(SB), R19
-	FMOVQ (R19), F3
-	MOVD $all3ed30bb13ed30bb1<>+0(SB), R19
-	FMOVQ (R19), F4
-	MOVD $all3f13bb633f13bb63<>+0(SB), R19
-	FMOVQ (R19), F5
-	MOVD $all3f76384f3f76384f<>+0(SB), R19
-	FMOVQ (R19), F6
-	MOVD $all4038aa3b4038aa3b<>+0(SB), R19
-	FMOVQ (R19), F7
-loop9:
-	CMP R0, R4
-	BGE done9
-	AND $255, R0, R5
-	AND R2, R5, R5
-	ADD R5<<2, R1, R5
-	FMOVQ 0(R5), F8
-	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
-	WORD $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
-	WORD $0x6ea9e428 // fcmgt v8.4s, v1.4s, v9.4s
-	WORD $0x6e611d28 // bsl v8.16b, v9.16b, v1.16b
-	WORD $0x6ea38509 // sub v9.4s, v8.4s, v3.4s
-	WORD $0x4f290529 // sshr v9.4s, v9.4s, #23
-	WORD $0x4f37552a // shl v10.4s, v9.4s, #23
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	WORD $0x4ea2d50a // fsub v10.4s, v8.4s, v2.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x6e28fd4a // fdiv v10.4s, v10.4s, v8.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	ADD R0<<2, R3, R6
-	FMOVQ F11, 0(R6)
-	FMOVQ 16(R5), F8
-	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
-	WORD $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
-	WORD $0x6ea9e428 // fcmgt v8.4s, v1.4s, v9.4s
-	WORD $0x6e611d28 // bsl v8.16b, v9.16b, v1.16b
-	WORD $0x6ea38509 // sub v9.4s, v8.4s, v3.4s
-	WORD $0x4f290529 // sshr v9.4s, v9.4s, #23
-	WORD $0x4f37552a // shl v10.4s, v9.4s, #23
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	WORD $0x4ea2d50a // fsub v10.4s, v8.4s, v2.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x6e28fd4a // fdiv v10.4s, v10.4s, v8.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	FMOVQ F11, 16(R6)
-	ADD $-8, R0, R0
 	JMP loop9
 done9:
 	RET
@@ -806,6 +2409,1858 @@ loop9:
 	ADD $-16, R0, R0
 	JMP loop9
 done9:
+	RET
+
+TEXT ·ddxFineNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $order245<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $order160<>+0(SB), R19
+	FMOVQ (R19), F1
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F2
+	VTBL V0.B16, [V2.B16], V2.B16
+	FMOVQ 0(R5), F3
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F2, 0(R6)
+	FMOVQ 16(R5), F2
+	VTBL V0.B16, [V2.B16], V2.B16
+	FMOVQ 16(R5), F3
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R6)
+	FMOVQ 32(R5), F2
+	VTBL V0.B16, [V2.B16], V2.B16
+	FMOVQ 32(R5), F3
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 32(R6)
+	FMOVQ 48(R5), F2
+	VTBL V0.B16, [V2.B16], V2.B16
+	FMOVQ 48(R5), F3
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·ddyFineNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $order238<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $order68<>+0(SB), R19
+	FMOVQ (R19), F1
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F2
+	VTBL V0.B16, [V2.B16], V2.B16
+	FMOVQ 0(R5), F3
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F2, 0(R6)
+	FMOVQ 16(R5), F2
+	VTBL V0.B16, [V2.B16], V2.B16
+	FMOVQ 16(R5), F3
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R6)
+	FMOVQ 32(R5), F2
+	VTBL V0.B16, [V2.B16], V2.B16
+	FMOVQ 32(R5), F3
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 32(R6)
+	FMOVQ 48(R5), F2
+	VTBL V0.B16, [V2.B16], V2.B16
+	FMOVQ 48(R5), F3
+	VTBL V1.B16, [V3.B16], V3.B16
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·addIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·subIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·mulIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·divIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F2
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F3
+	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F5
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VUZP1 V3.S4, V4.S4, V4.S4
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
+	VUZP1 V5.S4, V6.S4, V6.S4
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F6, 0(R9)
+	FMOVQ 16(R8), F3
+	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FMOVQ 16(R7), F5
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VUZP1 V3.S4, V4.S4, V4.S4
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
+	VUZP1 V5.S4, V6.S4, V6.S4
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	FMOVQ F6, 16(R9)
+	FMOVQ 32(R8), F3
+	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FMOVQ 32(R7), F5
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VUZP1 V3.S4, V4.S4, V4.S4
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
+	VUZP1 V5.S4, V6.S4, V6.S4
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	FMOVQ F6, 32(R9)
+	FMOVQ 48(R8), F3
+	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FMOVQ 48(R7), F5
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	VUZP1 V3.S4, V4.S4, V4.S4
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
+	VUZP1 V5.S4, V6.S4, V6.S4
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	FMOVQ F6, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·divUnsignedNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-8, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all41e0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F4
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F5
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F7
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x0f20a4e8 // sxtl v8.2d, v7.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	VUZP1 V5.S4, V6.S4, V6.S4
+	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
+	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
+	VUZP1 V7.S4, V8.S4, V8.S4
+	WORD $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F8, 0(R9)
+	FMOVQ 16(R8), F5
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ 16(R7), F7
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x0f20a4e8 // sxtl v8.2d, v7.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	VUZP1 V5.S4, V6.S4, V6.S4
+	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
+	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
+	VUZP1 V7.S4, V8.S4, V8.S4
+	WORD $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	FMOVQ F8, 16(R9)
+	ADD $-8, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·remIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-8, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F2
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F3
+	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F5
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4f20a467 // sxtl2 v7.2d, v3.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4f20a4a8 // sxtl2 v8.2d, v5.4s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	VUZP1 V7.S4, V4.S4, V4.S4
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	VUZP1 V8.S4, V6.S4, V6.S4
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F3, 0(R9)
+	FMOVQ 16(R8), F3
+	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FMOVQ 16(R7), F5
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4f20a467 // sxtl2 v7.2d, v3.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4f20a4a8 // sxtl2 v8.2d, v5.4s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	VUZP1 V7.S4, V4.S4, V4.S4
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	VUZP1 V8.S4, V6.S4, V6.S4
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 16(R9)
+	ADD $-8, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·remUnsignedNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-8, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all41e0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F4
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F5
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F8
+	WORD $0x6e221d09 // eor v9.16b, v8.16b, v2.16b
+	WORD $0x0f20a52a // sxtl v10.2d, v9.2s
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	VUZP1 V6.S4, V7.S4, V7.S4
+	WORD $0x4e61e54a // fcmeq v10.2d, v10.2d, v1.2d
+	WORD $0x4e61e529 // fcmeq v9.2d, v9.2d, v1.2d
+	VUZP1 V9.S4, V10.S4, V10.S4
+	WORD $0x6e671c8a // bsl v10.16b, v4.16b, v7.16b
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F5, 0(R9)
+	FMOVQ 16(R8), F5
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ 16(R7), F8
+	WORD $0x6e221d09 // eor v9.16b, v8.16b, v2.16b
+	WORD $0x0f20a52a // sxtl v10.2d, v9.2s
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
+	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	VUZP1 V6.S4, V7.S4, V7.S4
+	WORD $0x4e61e54a // fcmeq v10.2d, v10.2d, v1.2d
+	WORD $0x4e61e529 // fcmeq v9.2d, v9.2d, v1.2d
+	VUZP1 V9.S4, V10.S4, V10.S4
+	WORD $0x6e671c8a // bsl v10.16b, v4.16b, v7.16b
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 16(R9)
+	ADD $-8, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·negIntNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F1, 0(R6)
+	FMOVQ 16(R5), F1
+	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R6)
+	FMOVQ 32(R5), F1
+	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R6)
+	FMOVQ 48(R5), F1
+	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·absIntNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F1, 0(R6)
+	FMOVQ 16(R5), F1
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	FMOVQ 32(R5), F1
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 32(R6)
+	FMOVQ 48(R5), F1
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·minIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·minUnsignedNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·maxIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·maxUnsignedNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·andNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·andNotNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·orNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·xorNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F0
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R7), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	FMOVQ 32(R7), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	FMOVQ 48(R7), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·notNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F0
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F1
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	ADD R0<<2, R3, R6
+	FMOVQ F1, 0(R6)
+	FMOVQ 16(R5), F1
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 16(R6)
+	FMOVQ 32(R5), F1
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 32(R6)
+	FMOVQ 48(R5), F1
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·shiftLeftNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD y+16(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD x+8(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all0000001f0000001f<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F1
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F3
+	WORD $0x6ea24463 // ushl v3.4s, v3.4s, v2.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F3, 0(R9)
+	FMOVQ 16(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R7), F3
+	WORD $0x6ea24463 // ushl v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 32(R7), F3
+	WORD $0x6ea24463 // ushl v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 48(R7), F3
+	WORD $0x6ea24463 // ushl v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·shiftRightNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD y+16(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD x+8(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all0000001f0000001f<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F1
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F3
+	WORD $0x6ea0b844 // neg v4.4s, v2.4s
+	WORD $0x4ea44464 // sshl v4.4s, v3.4s, v4.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R7), F3
+	WORD $0x6ea0b844 // neg v4.4s, v2.4s
+	WORD $0x4ea44464 // sshl v4.4s, v3.4s, v4.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 32(R7), F3
+	WORD $0x6ea0b844 // neg v4.4s, v2.4s
+	WORD $0x4ea44464 // sshl v4.4s, v3.4s, v4.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 48(R7), F3
+	WORD $0x6ea0b844 // neg v4.4s, v2.4s
+	WORD $0x4ea44464 // sshl v4.4s, v3.4s, v4.4s
+	FMOVQ F4, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·shiftRightUnsignedNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD y+16(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD x+8(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all0000001f0000001f<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F1
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F3
+	WORD $0x6ea0b844 // neg v4.4s, v2.4s
+	WORD $0x6ea44464 // ushl v4.4s, v3.4s, v4.4s
+	ADD R0<<2, R5, R9
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R7), F3
+	WORD $0x6ea0b844 // neg v4.4s, v2.4s
+	WORD $0x6ea44464 // ushl v4.4s, v3.4s, v4.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 32(R7), F3
+	WORD $0x6ea0b844 // neg v4.4s, v2.4s
+	WORD $0x6ea44464 // ushl v4.4s, v3.4s, v4.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R8), F2
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	FMOVQ 48(R7), F3
+	WORD $0x6ea0b844 // neg v4.4s, v2.4s
+	WORD $0x6ea44464 // ushl v4.4s, v3.4s, v4.4s
+	FMOVQ F4, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·floatToIntNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all4effffff4effffff<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $allcf000000cf000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F2
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F3
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	ADD R0<<2, R3, R6
+	FMOVQ F3, 0(R6)
+	FMOVQ 16(R5), F3
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ F3, 16(R6)
+	FMOVQ 32(R5), F3
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ F3, 32(R6)
+	FMOVQ 48(R5), F3
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ F3, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·floatToUnsignedNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all41efffffffe00000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ee5e404 // fcmgt v4.2d, v0.2d, v5.2d
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ee5e403 // fcmgt v3.2d, v0.2d, v5.2d
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	VUZP1 V3.S4, V4.S4, V4.S4
+	ADD R0<<2, R3, R6
+	FMOVQ F4, 0(R6)
+	FMOVQ 16(R5), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ee5e404 // fcmgt v4.2d, v0.2d, v5.2d
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ee5e403 // fcmgt v3.2d, v0.2d, v5.2d
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	VUZP1 V3.S4, V4.S4, V4.S4
+	FMOVQ F4, 16(R6)
+	FMOVQ 32(R5), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ee5e404 // fcmgt v4.2d, v0.2d, v5.2d
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ee5e403 // fcmgt v3.2d, v0.2d, v5.2d
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	VUZP1 V3.S4, V4.S4, V4.S4
+	FMOVQ F4, 32(R6)
+	FMOVQ 48(R5), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ee5e404 // fcmgt v4.2d, v0.2d, v5.2d
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ee5e403 // fcmgt v3.2d, v0.2d, v5.2d
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	VUZP1 V3.S4, V4.S4, V4.S4
+	FMOVQ F4, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·intToFloatNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F0
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD R0<<2, R3, R6
+	FMOVQ F0, 0(R6)
+	FMOVQ 16(R5), F0
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 32(R5), F0
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 32(R6)
+	FMOVQ 48(R5), F0
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·unsignedToFloatNEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD z+0(FP), R3
+	MOVD $-1, R4
+	MOVD $all41e0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F1
+loop9:
+	CMP R0, R4
+	BGE done9
+	AND $255, R0, R5
+	AND R2, R5, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 0(R5), F2
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
+	ADD R0<<2, R3, R6
+	FMOVQ F3, 0(R6)
+	FMOVQ 16(R5), F2
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
+	FMOVQ F3, 16(R6)
+	FMOVQ 32(R5), F2
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
+	FMOVQ F3, 32(R6)
+	FMOVQ 48(R5), F2
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
+	FMOVQ F3, 48(R6)
+	ADD $-16, R0, R0
+	JMP loop9
+done9:
+	RET
+
+TEXT ·lessNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F0
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F1
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F2
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F1, 0(R9)
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R7), F2
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 16(R9)
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R7), F2
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 32(R9)
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R7), F2
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·lessEqualNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F0
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F1
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F2
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F1, 0(R9)
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R7), F2
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 16(R9)
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R7), F2
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 32(R9)
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R7), F2
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·equalNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F0
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F1
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F2
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F1, 0(R9)
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 16(R9)
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R7), F2
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 32(R9)
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R7), F2
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·lessIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F0
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F1
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F2
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F1, 0(R9)
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 16(R9)
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R7), F2
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 32(R9)
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R7), F2
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·lessUnsignedNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F1
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F2
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F3
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x4ea23462 // cmgt v2.4s, v3.4s, v2.4s
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F2, 0(R9)
+	FMOVQ 16(R8), F2
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	FMOVQ 16(R7), F3
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x4ea23462 // cmgt v2.4s, v3.4s, v2.4s
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 16(R9)
+	FMOVQ 32(R8), F2
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	FMOVQ 32(R7), F3
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x4ea23462 // cmgt v2.4s, v3.4s, v2.4s
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 32(R9)
+	FMOVQ 48(R8), F2
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	FMOVQ 48(R7), F3
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x4ea23462 // cmgt v2.4s, v3.4s, v2.4s
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·equalIntNEON(SB), 0, $0-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD x+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD y+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	MOVD $allffffffffffffffff<>+0(SB), R19
+	FMOVQ (R19), F0
+loop12:
+	CMP R0, R6
+	BGE done12
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F1
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	ADD R0<<2, R5, R9
+	FMOVQ F1, 0(R9)
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R7), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 16(R9)
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R7), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 32(R9)
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R7), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 48(R9)
+	ADD $-16, R0, R0
+	JMP loop12
+done12:
+	RET
+
+TEXT ·blendNEON(SB), 0, $0-40
+	MOVD n+32(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD yes+16(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD mask+8(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD no+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD z+0(FP), R7
+	MOVD $-1, R8
+loop15:
+	CMP R0, R8
+	BGE done15
+	AND $255, R0, R9
+	AND R2, R9, R10
+	ADD R10<<2, R1, R10
+	FMOVQ 0(R10), F0
+	AND R4, R9, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	AND R6, R9, R9
+	ADD R9<<2, R5, R9
+	FMOVQ 0(R9), F2
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	ADD R0<<2, R7, R12
+	FMOVQ F0, 0(R12)
+	FMOVQ 16(R10), F0
+	FMOVQ 16(R11), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 16(R9), F2
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ F0, 16(R12)
+	FMOVQ 32(R10), F0
+	FMOVQ 32(R11), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 32(R9), F2
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ F0, 32(R12)
+	FMOVQ 48(R10), F0
+	FMOVQ 48(R11), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 48(R9), F2
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ F0, 48(R12)
+	ADD $-16, R0, R0
+	JMP loop15
+done15:
 	RET
 
 TEXT ·normalizeNEON(SB), 0, $0-24
@@ -1127,17 +4582,165 @@ DATA all0000000000000000<>+0(SB)/8, $0x0000000000000000
 DATA all0000000000000000<>+8(SB)/8, $0x0000000000000000
 GLOBL all0000000000000000<>(SB), RODATA|NOPTR, $16
 
+DATA all0000000100000001<>+0(SB)/8, $0x0000000100000001
+DATA all0000000100000001<>+8(SB)/8, $0x0000000100000001
+GLOBL all0000000100000001<>(SB), RODATA|NOPTR, $16
+
+DATA all0000001800000018<>+0(SB)/8, $0x0000001800000018
+DATA all0000001800000018<>+8(SB)/8, $0x0000001800000018
+GLOBL all0000001800000018<>(SB), RODATA|NOPTR, $16
+
+DATA all0000001f0000001f<>+0(SB)/8, $0x0000001f0000001f
+DATA all0000001f0000001f<>+8(SB)/8, $0x0000001f0000001f
+GLOBL all0000001f0000001f<>(SB), RODATA|NOPTR, $16
+
+DATA all0000002000000020<>+0(SB)/8, $0x0000002000000020
+DATA all0000002000000020<>+8(SB)/8, $0x0000002000000020
+GLOBL all0000002000000020<>(SB), RODATA|NOPTR, $16
+
+DATA all0000007f0000007f<>+0(SB)/8, $0x0000007f0000007f
+DATA all0000007f0000007f<>+8(SB)/8, $0x0000007f0000007f
+GLOBL all0000007f0000007f<>(SB), RODATA|NOPTR, $16
+
 DATA all0080000000800000<>+0(SB)/8, $0x0080000000800000
 DATA all0080000000800000<>+8(SB)/8, $0x0080000000800000
 GLOBL all0080000000800000<>(SB), RODATA|NOPTR, $16
+
+DATA all3550e41040000000<>+0(SB)/8, $0x3550e41040000000
+DATA all3550e41040000000<>+8(SB)/8, $0x3550e41040000000
+GLOBL all3550e41040000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3638ef1d3638ef1d<>+0(SB)/8, $0x3638ef1d3638ef1d
+DATA all3638ef1d3638ef1d<>+8(SB)/8, $0x3638ef1d3638ef1d
+GLOBL all3638ef1d3638ef1d<>(SB), RODATA|NOPTR, $16
+
+DATA all36e2b32780000000<>+0(SB)/8, $0x36e2b32780000000
+DATA all36e2b32780000000<>+8(SB)/8, $0x36e2b32780000000
+GLOBL all36e2b32780000000<>(SB), RODATA|NOPTR, $16
+
+DATA all377fe5fe377fe5fe<>+0(SB)/8, $0x377fe5fe377fe5fe
+DATA all377fe5fe377fe5fe<>+8(SB)/8, $0x377fe5fe377fe5fe
+GLOBL all377fe5fe377fe5fe<>(SB), RODATA|NOPTR, $16
+
+DATA all37d00d0137d00d01<>+0(SB)/8, $0x37d00d0137d00d01
+DATA all37d00d0137d00d01<>+8(SB)/8, $0x37d00d0137d00d01
+GLOBL all37d00d0137d00d01<>(SB), RODATA|NOPTR, $16
+
+DATA all38681b6c40000000<>+0(SB)/8, $0x38681b6c40000000
+DATA all38681b6c40000000<>+8(SB)/8, $0x38681b6c40000000
+GLOBL all38681b6c40000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3921848939218489<>+0(SB)/8, $0x3921848939218489
+DATA all3921848939218489<>+8(SB)/8, $0x3921848939218489
+GLOBL all3921848939218489<>(SB), RODATA|NOPTR, $16
+
+DATA all39eea69ba0000000<>+0(SB)/8, $0x39eea69ba0000000
+DATA all39eea69ba0000000<>+8(SB)/8, $0x39eea69ba0000000
+GLOBL all39eea69ba0000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3aaec3ff3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
+DATA all3aaec3ff3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
+GLOBL all3aaec3ff3aaec3ff<>(SB), RODATA|NOPTR, $16
+
+DATA all3b43abe880000000<>+0(SB)/8, $0x3b43abe880000000
+DATA all3b43abe880000000<>+8(SB)/8, $0x3b43abe880000000
+GLOBL all3b43abe880000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3c0888893c088889<>+0(SB)/8, $0x3c0888893c088889
+DATA all3c0888893c088889<>+8(SB)/8, $0x3c0888893c088889
+GLOBL all3c0888893c088889<>(SB), RODATA|NOPTR, $16
+
+DATA all3c1d955b3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
+DATA all3c1d955b3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
+GLOBL all3c1d955b3c1d955b<>(SB), RODATA|NOPTR, $16
+
+DATA all3c1fef283c1fef28<>+0(SB)/8, $0x3c1fef283c1fef28
+DATA all3c1fef283c1fef28<>+8(SB)/8, $0x3c1fef283c1fef28
+GLOBL all3c1fef283c1fef28<>(SB), RODATA|NOPTR, $16
+
+DATA all3c3d43c43c3d43c4<>+0(SB)/8, $0x3c3d43c43c3d43c4
+DATA all3c3d43c43c3d43c4<>+8(SB)/8, $0x3c3d43c43c3d43c4
+GLOBL all3c3d43c43c3d43c4<>(SB), RODATA|NOPTR, $16
+
+DATA all3c64cccd3c64cccd<>+0(SB)/8, $0x3c64cccd3c64cccd
+DATA all3c64cccd3c64cccd<>+8(SB)/8, $0x3c64cccd3c64cccd
+GLOBL all3c64cccd3c64cccd<>(SB), RODATA|NOPTR, $16
+
+DATA all3c8e27623c8e2762<>+0(SB)/8, $0x3c8e27623c8e2762
+DATA all3c8e27623c8e2762<>+8(SB)/8, $0x3c8e27623c8e2762
+GLOBL all3c8e27623c8e2762<>(SB), RODATA|NOPTR, $16
+
+DATA all3cb529fc00000000<>+0(SB)/8, $0x3cb529fc00000000
+DATA all3cb529fc00000000<>+8(SB)/8, $0x3cb529fc00000000
+GLOBL all3cb529fc00000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3cb745d13cb745d1<>+0(SB)/8, $0x3cb745d13cb745d1
+DATA all3cb745d13cb745d1<>+8(SB)/8, $0x3cb745d13cb745d1
+GLOBL all3cb745d13cb745d1<>(SB), RODATA|NOPTR, $16
+
+DATA all3cf8e38e3cf8e38e<>+0(SB)/8, $0x3cf8e38e3cf8e38e
+DATA all3cf8e38e3cf8e38e<>+8(SB)/8, $0x3cf8e38e3cf8e38e
+GLOBL all3cf8e38e3cf8e38e<>(SB), RODATA|NOPTR, $16
+
+DATA all3d2aaaab3d2aaaab<>+0(SB)/8, $0x3d2aaaab3d2aaaab
+DATA all3d2aaaab3d2aaaab<>+8(SB)/8, $0x3d2aaaab3d2aaaab
+GLOBL all3d2aaaab3d2aaaab<>(SB), RODATA|NOPTR, $16
+
+DATA all3d36db6e3d36db6e<>+0(SB)/8, $0x3d36db6e3d36db6e
+DATA all3d36db6e3d36db6e<>+8(SB)/8, $0x3d36db6e3d36db6e
+GLOBL all3d36db6e3d36db6e<>(SB), RODATA|NOPTR, $16
+
+DATA all3d6358473d635847<>+0(SB)/8, $0x3d6358473d635847
+DATA all3d6358473d635847<>+8(SB)/8, $0x3d6358473d635847
+GLOBL all3d6358473d635847<>(SB), RODATA|NOPTR, $16
+
+DATA all3d99999a3d99999a<>+0(SB)/8, $0x3d99999a3d99999a
+DATA all3d99999a3d99999a<>+8(SB)/8, $0x3d99999a3d99999a
+GLOBL all3d99999a3d99999a<>(SB), RODATA|NOPTR, $16
+
+DATA all3dd0b4611a626331<>+0(SB)/8, $0x3dd0b4611a626331
+DATA all3dd0b4611a626331<>+8(SB)/8, $0x3dd0b4611a626331
+GLOBL all3dd0b4611a626331<>(SB), RODATA|NOPTR, $16
+
+DATA all3e1d89d93e1d89d9<>+0(SB)/8, $0x3e1d89d93e1d89d9
+DATA all3e1d89d93e1d89d9<>+8(SB)/8, $0x3e1d89d93e1d89d9
+GLOBL all3e1d89d93e1d89d9<>(SB), RODATA|NOPTR, $16
+
+DATA all3e2aaaab3e2aaaab<>+0(SB)/8, $0x3e2aaaab3e2aaaab
+DATA all3e2aaaab3e2aaaab<>+8(SB)/8, $0x3e2aaaab3e2aaaab
+GLOBL all3e2aaaab3e2aaaab<>(SB), RODATA|NOPTR, $16
+
+DATA all3e5b939100000000<>+0(SB)/8, $0x3e5b939100000000
+DATA all3e5b939100000000<>+8(SB)/8, $0x3e5b939100000000
+GLOBL all3e5b939100000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3e638e393e638e39<>+0(SB)/8, $0x3e638e393e638e39
+DATA all3e638e393e638e39<>+8(SB)/8, $0x3e638e393e638e39
+GLOBL all3e638e393e638e39<>(SB), RODATA|NOPTR, $16
+
+DATA all3e75fdf03e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
+DATA all3e75fdf03e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
+GLOBL all3e75fdf03e75fdf0<>(SB), RODATA|NOPTR, $16
+
+DATA all3ecccccd3ecccccd<>+0(SB)/8, $0x3ecccccd3ecccccd
+DATA all3ecccccd3ecccccd<>+8(SB)/8, $0x3ecccccd3ecccccd
+GLOBL all3ecccccd3ecccccd<>(SB), RODATA|NOPTR, $16
 
 DATA all3ed30bb13ed30bb1<>+0(SB)/8, $0x3ed30bb13ed30bb1
 DATA all3ed30bb13ed30bb1<>+8(SB)/8, $0x3ed30bb13ed30bb1
 GLOBL all3ed30bb13ed30bb1<>(SB), RODATA|NOPTR, $16
 
+DATA all3f0000003f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA all3f0000003f000000<>+8(SB)/8, $0x3f0000003f000000
+GLOBL all3f0000003f000000<>(SB), RODATA|NOPTR, $16
+
 DATA all3f13bb633f13bb63<>+0(SB)/8, $0x3f13bb633f13bb63
 DATA all3f13bb633f13bb63<>+8(SB)/8, $0x3f13bb633f13bb63
 GLOBL all3f13bb633f13bb63<>(SB), RODATA|NOPTR, $16
+
+DATA all3f3172183f317218<>+0(SB)/8, $0x3f3172183f317218
+DATA all3f3172183f317218<>+8(SB)/8, $0x3f3172183f317218
+GLOBL all3f3172183f317218<>(SB), RODATA|NOPTR, $16
 
 DATA all3f3504f33f3504f3<>+0(SB)/8, $0x3f3504f33f3504f3
 DATA all3f3504f33f3504f3<>+8(SB)/8, $0x3f3504f33f3504f3
@@ -1151,14 +4754,194 @@ DATA all3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
 DATA all3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
 GLOBL all3f8000003f800000<>(SB), RODATA|NOPTR, $16
 
+DATA all3fc90fdb3fc90fdb<>+0(SB)/8, $0x3fc90fdb3fc90fdb
+DATA all3fc90fdb3fc90fdb<>+8(SB)/8, $0x3fc90fdb3fc90fdb
+GLOBL all3fc90fdb3fc90fdb<>(SB), RODATA|NOPTR, $16
+
+DATA all3fd0000000000000<>+0(SB)/8, $0x3fd0000000000000
+DATA all3fd0000000000000<>+8(SB)/8, $0x3fd0000000000000
+GLOBL all3fd0000000000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3fd0c9a84994022d<>+0(SB)/8, $0x3fd0c9a84994022d
+DATA all3fd0c9a84994022d<>+8(SB)/8, $0x3fd0c9a84994022d
+GLOBL all3fd0c9a84994022d<>(SB), RODATA|NOPTR, $16
+
+DATA all3fd484b13d7c02a9<>+0(SB)/8, $0x3fd484b13d7c02a9
+DATA all3fd484b13d7c02a9<>+8(SB)/8, $0x3fd484b13d7c02a9
+GLOBL all3fd484b13d7c02a9<>(SB), RODATA|NOPTR, $16
+
+DATA all3fda61762a7aded9<>+0(SB)/8, $0x3fda61762a7aded9
+DATA all3fda61762a7aded9<>+8(SB)/8, $0x3fda61762a7aded9
+GLOBL all3fda61762a7aded9<>(SB), RODATA|NOPTR, $16
+
+DATA all3fe2776c50ef9bfe<>+0(SB)/8, $0x3fe2776c50ef9bfe
+DATA all3fe2776c50ef9bfe<>+8(SB)/8, $0x3fe2776c50ef9bfe
+GLOBL all3fe2776c50ef9bfe<>(SB), RODATA|NOPTR, $16
+
+DATA all3fe45f3060000000<>+0(SB)/8, $0x3fe45f3060000000
+DATA all3fe45f3060000000<>+8(SB)/8, $0x3fe45f3060000000
+GLOBL all3fe45f3060000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3fe45f306dc9c883<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA all3fe45f306dc9c883<>+8(SB)/8, $0x3fe45f306dc9c883
+GLOBL all3fe45f306dc9c883<>(SB), RODATA|NOPTR, $16
+
+DATA all3feec709dc3a03fd<>+0(SB)/8, $0x3feec709dc3a03fd
+DATA all3feec709dc3a03fd<>+8(SB)/8, $0x3feec709dc3a03fd
+GLOBL all3feec709dc3a03fd<>(SB), RODATA|NOPTR, $16
+
+DATA all3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA all3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+GLOBL all3ff0000000000000<>(SB), RODATA|NOPTR, $16
+
+DATA all3ff921fb54400000<>+0(SB)/8, $0x3ff921fb54400000
+DATA all3ff921fb54400000<>+8(SB)/8, $0x3ff921fb54400000
+GLOBL all3ff921fb54400000<>(SB), RODATA|NOPTR, $16
+
+DATA all3ff921fb54442d18<>+0(SB)/8, $0x3ff921fb54442d18
+DATA all3ff921fb54442d18<>+8(SB)/8, $0x3ff921fb54442d18
+GLOBL all3ff921fb54442d18<>(SB), RODATA|NOPTR, $16
+
+DATA all4000000040000000<>+0(SB)/8, $0x4000000040000000
+DATA all4000000040000000<>+8(SB)/8, $0x4000000040000000
+GLOBL all4000000040000000<>(SB), RODATA|NOPTR, $16
+
+DATA all40071547652b82fe<>+0(SB)/8, $0x40071547652b82fe
+DATA all40071547652b82fe<>+8(SB)/8, $0x40071547652b82fe
+GLOBL all40071547652b82fe<>(SB), RODATA|NOPTR, $16
+
+DATA all4010000000000000<>+0(SB)/8, $0x4010000000000000
+DATA all4010000000000000<>+8(SB)/8, $0x4010000000000000
+GLOBL all4010000000000000<>(SB), RODATA|NOPTR, $16
+
 DATA all4038aa3b4038aa3b<>+0(SB)/8, $0x4038aa3b4038aa3b
 DATA all4038aa3b4038aa3b<>+8(SB)/8, $0x4038aa3b4038aa3b
 GLOBL all4038aa3b4038aa3b<>(SB), RODATA|NOPTR, $16
+
+DATA all40490fdb40490fdb<>+0(SB)/8, $0x40490fdb40490fdb
+DATA all40490fdb40490fdb<>+8(SB)/8, $0x40490fdb40490fdb
+GLOBL all40490fdb40490fdb<>(SB), RODATA|NOPTR, $16
+
+DATA all4060200000000000<>+0(SB)/8, $0x4060200000000000
+DATA all4060200000000000<>+8(SB)/8, $0x4060200000000000
+GLOBL all4060200000000000<>(SB), RODATA|NOPTR, $16
+
+DATA all41e0000000000000<>+0(SB)/8, $0x41e0000000000000
+DATA all41e0000000000000<>+8(SB)/8, $0x41e0000000000000
+GLOBL all41e0000000000000<>(SB), RODATA|NOPTR, $16
+
+DATA all41efffffffe00000<>+0(SB)/8, $0x41efffffffe00000
+DATA all41efffffffe00000<>+8(SB)/8, $0x41efffffffe00000
+GLOBL all41efffffffe00000<>(SB), RODATA|NOPTR, $16
+
+DATA all4301000043010000<>+0(SB)/8, $0x4301000043010000
+DATA all4301000043010000<>+8(SB)/8, $0x4301000043010000
+GLOBL all4301000043010000<>(SB), RODATA|NOPTR, $16
+
+DATA all4338000000000000<>+0(SB)/8, $0x4338000000000000
+DATA all4338000000000000<>+8(SB)/8, $0x4338000000000000
+GLOBL all4338000000000000<>(SB), RODATA|NOPTR, $16
+
+DATA all4900000049000000<>+0(SB)/8, $0x4900000049000000
+DATA all4900000049000000<>+8(SB)/8, $0x4900000049000000
+GLOBL all4900000049000000<>(SB), RODATA|NOPTR, $16
+
+DATA all4b4000004b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA all4b4000004b400000<>+8(SB)/8, $0x4b4000004b400000
+GLOBL all4b4000004b400000<>(SB), RODATA|NOPTR, $16
+
+DATA all4b8000004b800000<>+0(SB)/8, $0x4b8000004b800000
+DATA all4b8000004b800000<>+8(SB)/8, $0x4b8000004b800000
+GLOBL all4b8000004b800000<>(SB), RODATA|NOPTR, $16
+
+DATA all4effffff4effffff<>+0(SB)/8, $0x4effffff4effffff
+DATA all4effffff4effffff<>+8(SB)/8, $0x4effffff4effffff
+GLOBL all4effffff4effffff<>(SB), RODATA|NOPTR, $16
 
 DATA all7f7fffff7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA all7f7fffff7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
 GLOBL all7f7fffff7f7fffff<>(SB), RODATA|NOPTR, $16
 
+DATA all7f8000007f800000<>+0(SB)/8, $0x7f8000007f800000
+DATA all7f8000007f800000<>+8(SB)/8, $0x7f8000007f800000
+GLOBL all7f8000007f800000<>(SB), RODATA|NOPTR, $16
+
+DATA all7fc000007fc00000<>+0(SB)/8, $0x7fc000007fc00000
+DATA all7fc000007fc00000<>+8(SB)/8, $0x7fc000007fc00000
+GLOBL all7fc000007fc00000<>(SB), RODATA|NOPTR, $16
+
 DATA all7fffffff7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
 DATA all7fffffff7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
 GLOBL all7fffffff7fffffff<>(SB), RODATA|NOPTR, $16
+
+DATA all8000000080000000<>+0(SB)/8, $0x8000000080000000
+DATA all8000000080000000<>+8(SB)/8, $0x8000000080000000
+GLOBL all8000000080000000<>(SB), RODATA|NOPTR, $16
+
+DATA allb493f27eb493f27e<>+0(SB)/8, $0xb493f27eb493f27e
+DATA allb493f27eb493f27e<>+8(SB)/8, $0xb493f27eb493f27e
+GLOBL allb493f27eb493f27e<>(SB), RODATA|NOPTR, $16
+
+DATA allb9500d01b9500d01<>+0(SB)/8, $0xb9500d01b9500d01
+DATA allb9500d01b9500d01<>+8(SB)/8, $0xb9500d01b9500d01
+GLOBL allb9500d01b9500d01<>(SB), RODATA|NOPTR, $16
+
+DATA allbab60b61bab60b61<>+0(SB)/8, $0xbab60b61bab60b61
+DATA allbab60b61bab60b61<>+8(SB)/8, $0xbab60b61bab60b61
+GLOBL allbab60b61bab60b61<>(SB), RODATA|NOPTR, $16
+
+DATA allbe088889be088889<>+0(SB)/8, $0xbe088889be088889
+DATA allbe088889be088889<>+8(SB)/8, $0xbe088889be088889
+GLOBL allbe088889be088889<>(SB), RODATA|NOPTR, $16
+
+DATA allbe2aaaabbe2aaaab<>+0(SB)/8, $0xbe2aaaabbe2aaaab
+DATA allbe2aaaabbe2aaaab<>+8(SB)/8, $0xbe2aaaabbe2aaaab
+GLOBL allbe2aaaabbe2aaaab<>(SB), RODATA|NOPTR, $16
+
+DATA allbe3a2e8cbe3a2e8c<>+0(SB)/8, $0xbe3a2e8cbe3a2e8c
+DATA allbe3a2e8cbe3a2e8c<>+8(SB)/8, $0xbe3a2e8cbe3a2e8c
+GLOBL allbe3a2e8cbe3a2e8c<>(SB), RODATA|NOPTR, $16
+
+DATA allbe924925be924925<>+0(SB)/8, $0xbe924925be924925
+DATA allbe924925be924925<>+8(SB)/8, $0xbe924925be924925
+GLOBL allbe924925be924925<>(SB), RODATA|NOPTR, $16
+
+DATA allbf000000bf000000<>+0(SB)/8, $0xbf000000bf000000
+DATA allbf000000bf000000<>+8(SB)/8, $0xbf000000bf000000
+GLOBL allbf000000bf000000<>(SB), RODATA|NOPTR, $16
+
+DATA allbf2aaaabbf2aaaab<>+0(SB)/8, $0xbf2aaaabbf2aaaab
+DATA allbf2aaaabbf2aaaab<>+8(SB)/8, $0xbf2aaaabbf2aaaab
+GLOBL allbf2aaaabbf2aaaab<>(SB), RODATA|NOPTR, $16
+
+DATA allc062e00000000000<>+0(SB)/8, $0xc062e00000000000
+DATA allc062e00000000000<>+8(SB)/8, $0xc062e00000000000
+GLOBL allc062e00000000000<>(SB), RODATA|NOPTR, $16
+
+DATA allc3170000c3170000<>+0(SB)/8, $0xc3170000c3170000
+DATA allc3170000c3170000<>+8(SB)/8, $0xc3170000c3170000
+GLOBL allc3170000c3170000<>(SB), RODATA|NOPTR, $16
+
+DATA allcf000000cf000000<>+0(SB)/8, $0xcf000000cf000000
+DATA allcf000000cf000000<>+8(SB)/8, $0xcf000000cf000000
+GLOBL allcf000000cf000000<>(SB), RODATA|NOPTR, $16
+
+DATA allffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA allffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+GLOBL allffffffffffffffff<>(SB), RODATA|NOPTR, $16
+
+DATA order160<>+0(SB)/8, $0x0302010003020100
+DATA order160<>+8(SB)/8, $0x0b0a09080b0a0908
+GLOBL order160<>(SB), RODATA|NOPTR, $16
+
+DATA order238<>+0(SB)/8, $0x0f0e0d0c0b0a0908
+DATA order238<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL order238<>(SB), RODATA|NOPTR, $16
+
+DATA order245<>+0(SB)/8, $0x0706050407060504
+DATA order245<>+8(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL order245<>(SB), RODATA|NOPTR, $16
+
+DATA order68<>+0(SB)/8, $0x0706050403020100
+DATA order68<>+8(SB)/8, $0x0706050403020100
+GLOBL order68<>(SB), RODATA|NOPTR, $16

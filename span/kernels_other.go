@@ -8,6 +8,42 @@ import (
 	"github.com/regress/regress/vec"
 )
 
+func log2(z *Float, x *Float, n int) {
+	log2Portable(z, x, n)
+}
+
+func exp2(z *Float, x *Float, n int) {
+	exp2Portable(z, x, n)
+}
+
+func pow(z *Float, x *Float, y *Float, n int) {
+	powPortable(z, x, y, n)
+}
+
+func sin(z *Float, x *Float, n int) {
+	sinPortable(z, x, n)
+}
+
+func cos(z *Float, x *Float, n int) {
+	cosPortable(z, x, n)
+}
+
+func tan(z *Float, x *Float, n int) {
+	tanPortable(z, x, n)
+}
+
+func asin(z *Float, x *Float, n int) {
+	asinPortable(z, x, n)
+}
+
+func acos(z *Float, x *Float, n int) {
+	acosPortable(z, x, n)
+}
+
+func atan2(z *Float, y *Float, x *Float, n int) {
+	atan2Portable(z, y, x, n)
+}
+
 func add(z *Float, x *Float, y *Float, n int) {
 	addPortable(z, x, y, n)
 }
@@ -52,6 +88,10 @@ func ifLess(z *Float, x *Float, y *Float, yes *Float, no *Float, n int) {
 	ifLessPortable(z, x, y, yes, no, n)
 }
 
+func neg(z *Float, x *Float, n int) {
+	negPortable(z, x, n)
+}
+
 func abs(z *Float, x *Float, n int) {
 	absPortable(z, x, n)
 }
@@ -60,12 +100,20 @@ func floor(z *Float, x *Float, n int) {
 	floorPortable(z, x, n)
 }
 
-func sqrt(z *Float, x *Float, n int) {
-	sqrtPortable(z, x, n)
+func ceil(z *Float, x *Float, n int) {
+	ceilPortable(z, x, n)
 }
 
-func log2(z *Float, x *Float, n int) {
-	log2Portable(z, x, n)
+func trunc(z *Float, x *Float, n int) {
+	truncPortable(z, x, n)
+}
+
+func roundToEven(z *Float, x *Float, n int) {
+	roundToEvenPortable(z, x, n)
+}
+
+func sqrt(z *Float, x *Float, n int) {
+	sqrtPortable(z, x, n)
 }
 
 func ddx(z *Float, x *Float, n int) {
@@ -74,6 +122,142 @@ func ddx(z *Float, x *Float, n int) {
 
 func ddy(z *Float, x *Float, n int) {
 	ddyPortable(z, x, n)
+}
+
+func ddxFine(z *Float, x *Float, n int) {
+	ddxFinePortable(z, x, n)
+}
+
+func ddyFine(z *Float, x *Float, n int) {
+	ddyFinePortable(z, x, n)
+}
+
+func addInt(z *Int, x *Int, y *Int, n int) {
+	addIntPortable(z, x, y, n)
+}
+
+func subInt(z *Int, x *Int, y *Int, n int) {
+	subIntPortable(z, x, y, n)
+}
+
+func mulInt(z *Int, x *Int, y *Int, n int) {
+	mulIntPortable(z, x, y, n)
+}
+
+func divInt(z *Int, x *Int, y *Int, n int) {
+	divIntPortable(z, x, y, n)
+}
+
+func divUnsigned(z *Int, x *Int, y *Int, n int) {
+	divUnsignedPortable(z, x, y, n)
+}
+
+func remInt(z *Int, x *Int, y *Int, n int) {
+	remIntPortable(z, x, y, n)
+}
+
+func remUnsigned(z *Int, x *Int, y *Int, n int) {
+	remUnsignedPortable(z, x, y, n)
+}
+
+func negInt(z *Int, x *Int, n int) {
+	negIntPortable(z, x, n)
+}
+
+func absInt(z *Int, x *Int, n int) {
+	absIntPortable(z, x, n)
+}
+
+func minInt(z *Int, x *Int, y *Int, n int) {
+	minIntPortable(z, x, y, n)
+}
+
+func minUnsigned(z *Int, x *Int, y *Int, n int) {
+	minUnsignedPortable(z, x, y, n)
+}
+
+func maxInt(z *Int, x *Int, y *Int, n int) {
+	maxIntPortable(z, x, y, n)
+}
+
+func maxUnsigned(z *Int, x *Int, y *Int, n int) {
+	maxUnsignedPortable(z, x, y, n)
+}
+
+func and(z *Int, x *Int, y *Int, n int) {
+	andPortable(z, x, y, n)
+}
+
+func andNot(z *Int, x *Int, y *Int, n int) {
+	andNotPortable(z, x, y, n)
+}
+
+func or(z *Int, x *Int, y *Int, n int) {
+	orPortable(z, x, y, n)
+}
+
+func xor(z *Int, x *Int, y *Int, n int) {
+	xorPortable(z, x, y, n)
+}
+
+func not(z *Int, x *Int, n int) {
+	notPortable(z, x, n)
+}
+
+func shiftLeft(z *Int, x *Int, y *Int, n int) {
+	shiftLeftPortable(z, x, y, n)
+}
+
+func shiftRight(z *Int, x *Int, y *Int, n int) {
+	shiftRightPortable(z, x, y, n)
+}
+
+func shiftRightUnsigned(z *Int, x *Int, y *Int, n int) {
+	shiftRightUnsignedPortable(z, x, y, n)
+}
+
+func floatToInt(z *Int, x *Float, n int) {
+	floatToIntPortable(z, x, n)
+}
+
+func floatToUnsigned(z *Int, x *Float, n int) {
+	floatToUnsignedPortable(z, x, n)
+}
+
+func intToFloat(z *Float, x *Int, n int) {
+	intToFloatPortable(z, x, n)
+}
+
+func unsignedToFloat(z *Float, x *Int, n int) {
+	unsignedToFloatPortable(z, x, n)
+}
+
+func less(z *Int, x *Float, y *Float, n int) {
+	lessPortable(z, x, y, n)
+}
+
+func lessEqual(z *Int, x *Float, y *Float, n int) {
+	lessEqualPortable(z, x, y, n)
+}
+
+func equal(z *Int, x *Float, y *Float, n int) {
+	equalPortable(z, x, y, n)
+}
+
+func lessInt(z *Int, x *Int, y *Int, n int) {
+	lessIntPortable(z, x, y, n)
+}
+
+func lessUnsigned(z *Int, x *Int, y *Int, n int) {
+	lessUnsignedPortable(z, x, y, n)
+}
+
+func equalInt(z *Int, x *Int, y *Int, n int) {
+	equalIntPortable(z, x, y, n)
+}
+
+func blend(z *Int, mask *Int, yes *Int, no *Int, n int) {
+	blendPortable(z, mask, yes, no, n)
 }
 
 func normalize(z *Vec3, x *Vec3, n int) {

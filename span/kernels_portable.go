@@ -11,6 +11,1187 @@ import (
 	"github.com/regress/regress/vec"
 )
 
+func log2Portable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-2)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := float32(0x1p-126)
+	v18 := float32(0x1.fffffep+127)
+	v21 := int32(1060439283)
+	v27 := float32(0x1p+00)
+	v32 := float32(0x1.a61762p-02)
+	v34 := float32(0x1.2776c6p-01)
+	v37 := float32(0x1.ec709ep-01)
+	v40 := float32(0x1.715476p+01)
+	v45 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v16
+		if v15 > v16 {
+			v17 = v15
+		}
+		v19 := v18
+		if v17 < v18 {
+			v19 = v17
+		}
+		v20 := int32(math.Float32bits(v19))
+		v22 := v20 - v21
+		v23 := v22 >> 23
+		v24 := v23 << 23
+		v25 := v20 - v24
+		v26 := math.Float32frombits(uint32(v25))
+		v28 := v26 - v27
+		v29 := v26 + v27
+		v30 := float32(v28 / v29)
+		v31 := float32(v30 * v30)
+		v33 := float32(v32 * v31)
+		v35 := v33 + v34
+		v36 := float32(v35 * v31)
+		v38 := v36 + v37
+		v39 := float32(v38 * v31)
+		v41 := v39 + v40
+		v42 := float32(v41 * v30)
+		v43 := float32(v23)
+		v44 := v42 + v43
+		*(*float32)(unsafe.Add(v45, 4*v2+0)) = v44
+		v46 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v47 := v16
+		if v46 > v16 {
+			v47 = v46
+		}
+		v48 := v18
+		if v47 < v18 {
+			v48 = v47
+		}
+		v49 := int32(math.Float32bits(v48))
+		v50 := v49 - v21
+		v51 := v50 >> 23
+		v52 := v51 << 23
+		v53 := v49 - v52
+		v54 := math.Float32frombits(uint32(v53))
+		v55 := v54 - v27
+		v56 := v54 + v27
+		v57 := float32(v55 / v56)
+		v58 := float32(v57 * v57)
+		v59 := float32(v32 * v58)
+		v60 := v59 + v34
+		v61 := float32(v60 * v58)
+		v62 := v61 + v37
+		v63 := float32(v62 * v58)
+		v64 := v63 + v40
+		v65 := float32(v64 * v57)
+		v66 := float32(v51)
+		v67 := v65 + v66
+		*(*float32)(unsafe.Add(v45, 4*v2+4)) = v67
+		v68 := v2 + v6
+		v2 = v68
+	}
+}
+
+func exp2Portable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := float32(-0x1.2ep+07)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := float32(0x1.02p+07)
+	v19 := float32(0x1.8p+23)
+	v23 := float32(0x1.ffcbfcp-17)
+	v25 := float32(0x1.430912p-13)
+	v28 := float32(0x1.5d87fep-10)
+	v31 := float32(0x1.3b2ab6p-07)
+	v34 := float32(0x1.c6b08ep-05)
+	v37 := float32(0x1.ebfbep-03)
+	v40 := float32(0x1.62e43p-01)
+	v43 := float32(0x1p+00)
+	v46 := int32(1262485504)
+	v49 := int32(127)
+	v59 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := v15
+		if v8 > v15 {
+			v16 = v8
+		}
+		v18 := v16
+		if v17 < v16 {
+			v18 = v17
+		}
+		v20 := v18 + v19
+		v21 := v20 - v19
+		v22 := v18 - v21
+		v24 := float32(v23 * v22)
+		v26 := v24 + v25
+		v27 := float32(v26 * v22)
+		v29 := v27 + v28
+		v30 := float32(v29 * v22)
+		v32 := v30 + v31
+		v33 := float32(v32 * v22)
+		v35 := v33 + v34
+		v36 := float32(v35 * v22)
+		v38 := v36 + v37
+		v39 := float32(v38 * v22)
+		v41 := v39 + v40
+		v42 := float32(v41 * v22)
+		v44 := v42 + v43
+		v45 := int32(math.Float32bits(v20))
+		v47 := v45 - v46
+		v48 := v47 >> 1
+		v50 := v48 + v49
+		v51 := v50 << 23
+		v52 := math.Float32frombits(uint32(v51))
+		v53 := float32(v44 * v52)
+		v54 := v47 - v48
+		v55 := v54 + v49
+		v56 := v55 << 23
+		v57 := math.Float32frombits(uint32(v56))
+		v58 := float32(v53 * v57)
+		*(*float32)(unsafe.Add(v59, 4*v2+0)) = v58
+		v60 := v2 + v6
+		v2 = v60
+	}
+}
+
+func powPortable(z *Float, x *Float, y *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := unsafe.Pointer(x)
+	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
+	v10 := int(255)
+	v11 := v9 & v10
+	v15 := float32(0x1p-126)
+	v17 := float32(0x1p+24)
+	v18 := float32(0x1p+00)
+	v22 := int32(1060439283)
+	v29 := float64(0x1p+00)
+	v34 := float64(0x1.0c9a84994022dp-02)
+	v36 := float64(0x1.484b13d7c02a9p-02)
+	v39 := float64(0x1.a61762a7aded9p-02)
+	v42 := float64(0x1.2776c50ef9bfep-01)
+	v45 := float64(0x1.ec709dc3a03fdp-01)
+	v48 := float64(0x1.71547652b82fep+01)
+	v51 := int32(24)
+	v52 := int32(0)
+	v56 := float32(0x0p+00)
+	v58 := math.Float32frombits(0x7fc00000)
+	v60 := math.Float32frombits(0x7f800000)
+	v64 := -v60
+	v68 := unsafe.Pointer(y)
+	v69 := int(*(*uint32)(unsafe.Add(v68, 1028)))
+	v70 := v69 & v10
+	v75 := float64(-0x1.2ep+07)
+	v77 := float64(0x1.02p+07)
+	v79 := float64(0x1.8p+52)
+	v84 := float32(0x1.ffcbfcp-17)
+	v86 := float32(0x1.430912p-13)
+	v89 := float32(0x1.5d87fep-10)
+	v92 := float32(0x1.3b2ab6p-07)
+	v95 := float32(0x1.c6b08ep-05)
+	v98 := float32(0x1.ebfbep-03)
+	v101 := float32(0x1.62e43p-01)
+	v108 := int32(127)
+	v122 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v12 := v2 & v10
+		v13 := v12 & v11
+		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
+		v16 := v14 < v15
+		v19 := v18
+		if v16 {
+			v19 = v17
+		}
+		v20 := float32(v14 * v19)
+		v21 := int32(math.Float32bits(v20))
+		v23 := v21 - v22
+		v24 := v23 >> 23
+		v25 := v24 << 23
+		v26 := v21 - v25
+		v27 := math.Float32frombits(uint32(v26))
+		v28 := float64(v27)
+		v30 := v28 - v29
+		v31 := v28 + v29
+		v32 := float64(v30 / v31)
+		v33 := float64(v32 * v32)
+		v35 := float64(v34 * v33)
+		v37 := v35 + v36
+		v38 := float64(v37 * v33)
+		v40 := v38 + v39
+		v41 := float64(v40 * v33)
+		v43 := v41 + v42
+		v44 := float64(v43 * v33)
+		v46 := v44 + v45
+		v47 := float64(v46 * v33)
+		v49 := v47 + v48
+		v50 := float64(v49 * v32)
+		v53 := v52
+		if v16 {
+			v53 = v51
+		}
+		v54 := v24 - v53
+		v55 := float32(v54)
+		v57 := v56 < v14
+		v59 := v58
+		if v57 {
+			v59 = v55
+		}
+		v61 := v14 == v60
+		v62 := v59
+		if v61 {
+			v62 = v60
+		}
+		v63 := v14 == v56
+		v65 := v62
+		if v63 {
+			v65 = v64
+		}
+		v66 := float64(v65)
+		v67 := v50 + v66
+		v71 := v12 & v70
+		v72 := float32(*(*float32)(unsafe.Add(v68, 4*v71+0)))
+		v73 := float64(v72)
+		v74 := float64(v73 * v67)
+		v76 := v74
+		if v75 > v74 {
+			v76 = v75
+		}
+		v78 := v76
+		if v77 < v76 {
+			v78 = v77
+		}
+		v80 := v78 + v79
+		v81 := v80 - v79
+		v82 := v78 - v81
+		v83 := float32(v82)
+		v85 := float32(v84 * v83)
+		v87 := v85 + v86
+		v88 := float32(v87 * v83)
+		v90 := v88 + v89
+		v91 := float32(v90 * v83)
+		v93 := v91 + v92
+		v94 := float32(v93 * v83)
+		v96 := v94 + v95
+		v97 := float32(v96 * v83)
+		v99 := v97 + v98
+		v100 := float32(v99 * v83)
+		v102 := v100 + v101
+		v103 := float32(v102 * v83)
+		v104 := v103 + v18
+		v105 := int64(math.Float64bits(v80))
+		v106 := int32(v105)
+		v107 := v106 >> 1
+		v109 := v107 + v108
+		v110 := v109 << 23
+		v111 := math.Float32frombits(uint32(v110))
+		v112 := float32(v104 * v111)
+		v113 := v106 - v107
+		v114 := v113 + v108
+		v115 := v114 << 23
+		v116 := math.Float32frombits(uint32(v115))
+		v117 := float32(v112 * v116)
+		v118 := v72 == v56
+		v119 := v14 == v18
+		v120 := v118 || v119
+		v121 := v117
+		if v120 {
+			v121 = v18
+		}
+		*(*float32)(unsafe.Add(v122, 4*v2+0)) = v121
+		v123 := v2 + v6
+		v2 = v123
+	}
+}
+
+func sinPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := unsafe.Pointer(x)
+	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
+	v10 := int(255)
+	v11 := v9 & v10
+	v16 := float32(0x1p+19)
+	v22 := float64(0x1.45f306p-01)
+	v24 := float64(0x1p-02)
+	v27 := float64(0x1p+02)
+	v30 := float64(0x0p+00)
+	v34 := float64(0x1.b9391p-26)
+	v43 := float64(0x1.529fcp-52)
+	v52 := float64(0x1.3abe88p-75)
+	v61 := float64(0x1.ea69bap-97)
+	v70 := float64(0x1.81b6c4p-121)
+	v79 := float64(0x1.2b3278p-145)
+	v88 := float64(0x1.0e4104p-170)
+	v104 := float64(0x1.8p+52)
+	v108 := float64(0x1.45f306dc9c883p-01)
+	v115 := float64(0x1.921fb54442d18p+00)
+	v119 := float64(0x1.921fb544p+00)
+	v122 := float64(0x1.0b4611a626331p-34)
+	v128 := float32(-0x1.27e4fcp-22)
+	v130 := float32(0x1.a01a02p-16)
+	v133 := float32(-0x1.6c16c2p-10)
+	v136 := float32(0x1.555556p-05)
+	v139 := float32(-0x1p-01)
+	v142 := float32(0x1p+00)
+	v144 := float32(0x1.71de3ap-19)
+	v146 := float32(-0x1.a01a02p-13)
+	v149 := float32(0x1.111112p-07)
+	v152 := float32(-0x1.555556p-03)
+	v157 := int32(1)
+	v159 := int32(0)
+	v166 := int32(-2147483648)
+	v170 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v12 := v2 & v10
+		v13 := v12 & v11
+		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
+		v15 := math.Float32frombits(math.Float32bits(v14) &^ (1 << 31))
+		v17 := v16 < v15
+		v18 := v17
+		v21 := float64(v15)
+		v109 := float64(v21 * v108)
+		v110 := v109 + v104
+		v111 := int64(math.Float64bits(v110))
+		v112 := int32(v111)
+		v118 := v110 - v104
+		v120 := float64(v118 * v119)
+		v121 := v21 - v120
+		v123 := float64(v118 * v122)
+		v124 := v121 - v123
+		v125 := float32(v124)
+		var v19 int32
+		_ = v19
+		var v20 float32
+		_ = v20
+		if v18 {
+			v23 := float64(v21 * v22)
+			v25 := float64(v23 * v24)
+			v26 := float64(math.RoundToEven(float64(v25)))
+			v28 := float64(v27 * v26)
+			v29 := v23 - v28
+			v31 := v30 + v29
+			v32 := float64(math.RoundToEven(float64(v31)))
+			v33 := v31 - v32
+			v35 := float64(v21 * v34)
+			v36 := float64(v35 * v24)
+			v37 := float64(math.RoundToEven(float64(v36)))
+			v38 := float64(v27 * v37)
+			v39 := v35 - v38
+			v40 := v33 + v39
+			v41 := float64(math.RoundToEven(float64(v40)))
+			v42 := v40 - v41
+			v44 := float64(v21 * v43)
+			v45 := float64(v44 * v24)
+			v46 := float64(math.RoundToEven(float64(v45)))
+			v47 := float64(v27 * v46)
+			v48 := v44 - v47
+			v49 := v42 + v48
+			v50 := float64(math.RoundToEven(float64(v49)))
+			v51 := v49 - v50
+			v53 := float64(v21 * v52)
+			v54 := float64(v53 * v24)
+			v55 := float64(math.RoundToEven(float64(v54)))
+			v56 := float64(v27 * v55)
+			v57 := v53 - v56
+			v58 := v51 + v57
+			v59 := float64(math.RoundToEven(float64(v58)))
+			v60 := v58 - v59
+			v62 := float64(v21 * v61)
+			v63 := float64(v62 * v24)
+			v64 := float64(math.RoundToEven(float64(v63)))
+			v65 := float64(v27 * v64)
+			v66 := v62 - v65
+			v67 := v60 + v66
+			v68 := float64(math.RoundToEven(float64(v67)))
+			v69 := v67 - v68
+			v71 := float64(v21 * v70)
+			v72 := float64(v71 * v24)
+			v73 := float64(math.RoundToEven(float64(v72)))
+			v74 := float64(v27 * v73)
+			v75 := v71 - v74
+			v76 := v69 + v75
+			v77 := float64(math.RoundToEven(float64(v76)))
+			v78 := v76 - v77
+			v80 := float64(v21 * v79)
+			v81 := float64(v80 * v24)
+			v82 := float64(math.RoundToEven(float64(v81)))
+			v83 := float64(v27 * v82)
+			v84 := v80 - v83
+			v85 := v78 + v84
+			v86 := float64(math.RoundToEven(float64(v85)))
+			v87 := v85 - v86
+			v89 := float64(v21 * v88)
+			v90 := float64(v89 * v24)
+			v91 := float64(math.RoundToEven(float64(v90)))
+			v92 := float64(v27 * v91)
+			v93 := v89 - v92
+			v94 := v87 + v93
+			v95 := float64(math.RoundToEven(float64(v94)))
+			v96 := v30 + v32
+			v97 := v96 + v41
+			v98 := v97 + v50
+			v99 := v98 + v59
+			v100 := v99 + v68
+			v101 := v100 + v77
+			v102 := v101 + v86
+			v103 := v102 + v95
+			v105 := v103 + v104
+			v106 := int64(math.Float64bits(v105))
+			v107 := int32(v106)
+			v113 := v112
+			if v17 {
+				v113 = v107
+			}
+			v114 := v94 - v95
+			v116 := float64(v114 * v115)
+			v117 := float32(v116)
+			v126 := v125
+			if v17 {
+				v126 = v117
+			}
+			v19, v20 = v113, v126
+		} else {
+			v19, v20 = v112, v125
+		}
+		v127 := float32(v20 * v20)
+		v129 := float32(v128 * v127)
+		v131 := v129 + v130
+		v132 := float32(v131 * v127)
+		v134 := v132 + v133
+		v135 := float32(v134 * v127)
+		v137 := v135 + v136
+		v138 := float32(v137 * v127)
+		v140 := v138 + v139
+		v141 := float32(v140 * v127)
+		v143 := v141 + v142
+		v145 := float32(v144 * v127)
+		v147 := v145 + v146
+		v148 := float32(v147 * v127)
+		v150 := v148 + v149
+		v151 := float32(v150 * v127)
+		v153 := v151 + v152
+		v154 := float32(v20 * v127)
+		v155 := float32(v154 * v153)
+		v156 := v20 + v155
+		v158 := v19 & v157
+		v160 := v158 == v159
+		v161 := v143
+		if v160 {
+			v161 = v156
+		}
+		v162 := int32(math.Float32bits(v161))
+		v163 := v19 << 30
+		v164 := int32(math.Float32bits(v14))
+		v165 := v163 ^ v164
+		v167 := v165 & v166
+		v168 := v162 ^ v167
+		v169 := math.Float32frombits(uint32(v168))
+		*(*float32)(unsafe.Add(v170, 4*v2+0)) = v169
+		v171 := v2 + v6
+		v2 = v171
+	}
+}
+
+func cosPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := unsafe.Pointer(x)
+	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
+	v10 := int(255)
+	v11 := v9 & v10
+	v16 := float32(0x1p+19)
+	v22 := float64(0x1.45f306p-01)
+	v24 := float64(0x1p-02)
+	v27 := float64(0x1p+02)
+	v30 := float64(0x0p+00)
+	v34 := float64(0x1.b9391p-26)
+	v43 := float64(0x1.529fcp-52)
+	v52 := float64(0x1.3abe88p-75)
+	v61 := float64(0x1.ea69bap-97)
+	v70 := float64(0x1.81b6c4p-121)
+	v79 := float64(0x1.2b3278p-145)
+	v88 := float64(0x1.0e4104p-170)
+	v104 := float64(0x1.8p+52)
+	v108 := float64(0x1.45f306dc9c883p-01)
+	v115 := float64(0x1.921fb54442d18p+00)
+	v119 := float64(0x1.921fb544p+00)
+	v122 := float64(0x1.0b4611a626331p-34)
+	v128 := float32(-0x1.27e4fcp-22)
+	v130 := float32(0x1.a01a02p-16)
+	v133 := float32(-0x1.6c16c2p-10)
+	v136 := float32(0x1.555556p-05)
+	v139 := float32(-0x1p-01)
+	v142 := float32(0x1p+00)
+	v144 := float32(0x1.71de3ap-19)
+	v146 := float32(-0x1.a01a02p-13)
+	v149 := float32(0x1.111112p-07)
+	v152 := float32(-0x1.555556p-03)
+	v157 := int32(1)
+	v159 := int32(0)
+	v165 := int32(-2147483648)
+	v169 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v12 := v2 & v10
+		v13 := v12 & v11
+		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
+		v15 := math.Float32frombits(math.Float32bits(v14) &^ (1 << 31))
+		v17 := v16 < v15
+		v18 := v17
+		v21 := float64(v15)
+		v109 := float64(v21 * v108)
+		v110 := v109 + v104
+		v111 := int64(math.Float64bits(v110))
+		v112 := int32(v111)
+		v118 := v110 - v104
+		v120 := float64(v118 * v119)
+		v121 := v21 - v120
+		v123 := float64(v118 * v122)
+		v124 := v121 - v123
+		v125 := float32(v124)
+		var v19 int32
+		_ = v19
+		var v20 float32
+		_ = v20
+		if v18 {
+			v23 := float64(v21 * v22)
+			v25 := float64(v23 * v24)
+			v26 := float64(math.RoundToEven(float64(v25)))
+			v28 := float64(v27 * v26)
+			v29 := v23 - v28
+			v31 := v30 + v29
+			v32 := float64(math.RoundToEven(float64(v31)))
+			v33 := v31 - v32
+			v35 := float64(v21 * v34)
+			v36 := float64(v35 * v24)
+			v37 := float64(math.RoundToEven(float64(v36)))
+			v38 := float64(v27 * v37)
+			v39 := v35 - v38
+			v40 := v33 + v39
+			v41 := float64(math.RoundToEven(float64(v40)))
+			v42 := v40 - v41
+			v44 := float64(v21 * v43)
+			v45 := float64(v44 * v24)
+			v46 := float64(math.RoundToEven(float64(v45)))
+			v47 := float64(v27 * v46)
+			v48 := v44 - v47
+			v49 := v42 + v48
+			v50 := float64(math.RoundToEven(float64(v49)))
+			v51 := v49 - v50
+			v53 := float64(v21 * v52)
+			v54 := float64(v53 * v24)
+			v55 := float64(math.RoundToEven(float64(v54)))
+			v56 := float64(v27 * v55)
+			v57 := v53 - v56
+			v58 := v51 + v57
+			v59 := float64(math.RoundToEven(float64(v58)))
+			v60 := v58 - v59
+			v62 := float64(v21 * v61)
+			v63 := float64(v62 * v24)
+			v64 := float64(math.RoundToEven(float64(v63)))
+			v65 := float64(v27 * v64)
+			v66 := v62 - v65
+			v67 := v60 + v66
+			v68 := float64(math.RoundToEven(float64(v67)))
+			v69 := v67 - v68
+			v71 := float64(v21 * v70)
+			v72 := float64(v71 * v24)
+			v73 := float64(math.RoundToEven(float64(v72)))
+			v74 := float64(v27 * v73)
+			v75 := v71 - v74
+			v76 := v69 + v75
+			v77 := float64(math.RoundToEven(float64(v76)))
+			v78 := v76 - v77
+			v80 := float64(v21 * v79)
+			v81 := float64(v80 * v24)
+			v82 := float64(math.RoundToEven(float64(v81)))
+			v83 := float64(v27 * v82)
+			v84 := v80 - v83
+			v85 := v78 + v84
+			v86 := float64(math.RoundToEven(float64(v85)))
+			v87 := v85 - v86
+			v89 := float64(v21 * v88)
+			v90 := float64(v89 * v24)
+			v91 := float64(math.RoundToEven(float64(v90)))
+			v92 := float64(v27 * v91)
+			v93 := v89 - v92
+			v94 := v87 + v93
+			v95 := float64(math.RoundToEven(float64(v94)))
+			v96 := v30 + v32
+			v97 := v96 + v41
+			v98 := v97 + v50
+			v99 := v98 + v59
+			v100 := v99 + v68
+			v101 := v100 + v77
+			v102 := v101 + v86
+			v103 := v102 + v95
+			v105 := v103 + v104
+			v106 := int64(math.Float64bits(v105))
+			v107 := int32(v106)
+			v113 := v112
+			if v17 {
+				v113 = v107
+			}
+			v114 := v94 - v95
+			v116 := float64(v114 * v115)
+			v117 := float32(v116)
+			v126 := v125
+			if v17 {
+				v126 = v117
+			}
+			v19, v20 = v113, v126
+		} else {
+			v19, v20 = v112, v125
+		}
+		v127 := float32(v20 * v20)
+		v129 := float32(v128 * v127)
+		v131 := v129 + v130
+		v132 := float32(v131 * v127)
+		v134 := v132 + v133
+		v135 := float32(v134 * v127)
+		v137 := v135 + v136
+		v138 := float32(v137 * v127)
+		v140 := v138 + v139
+		v141 := float32(v140 * v127)
+		v143 := v141 + v142
+		v145 := float32(v144 * v127)
+		v147 := v145 + v146
+		v148 := float32(v147 * v127)
+		v150 := v148 + v149
+		v151 := float32(v150 * v127)
+		v153 := v151 + v152
+		v154 := float32(v20 * v127)
+		v155 := float32(v154 * v153)
+		v156 := v20 + v155
+		v158 := v19 & v157
+		v160 := v158 == v159
+		v161 := v156
+		if v160 {
+			v161 = v143
+		}
+		v162 := int32(math.Float32bits(v161))
+		v163 := v19 + v157
+		v164 := v163 << 30
+		v166 := v164 & v165
+		v167 := v162 ^ v166
+		v168 := math.Float32frombits(uint32(v167))
+		*(*float32)(unsafe.Add(v169, 4*v2+0)) = v168
+		v170 := v2 + v6
+		v2 = v170
+	}
+}
+
+func tanPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := unsafe.Pointer(x)
+	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
+	v10 := int(255)
+	v11 := v9 & v10
+	v16 := float32(0x1p+19)
+	v22 := float64(0x1.45f306p-01)
+	v24 := float64(0x1p-02)
+	v27 := float64(0x1p+02)
+	v30 := float64(0x0p+00)
+	v34 := float64(0x1.b9391p-26)
+	v43 := float64(0x1.529fcp-52)
+	v52 := float64(0x1.3abe88p-75)
+	v61 := float64(0x1.ea69bap-97)
+	v70 := float64(0x1.81b6c4p-121)
+	v79 := float64(0x1.2b3278p-145)
+	v88 := float64(0x1.0e4104p-170)
+	v104 := float64(0x1.8p+52)
+	v108 := float64(0x1.45f306dc9c883p-01)
+	v115 := float64(0x1.921fb54442d18p+00)
+	v119 := float64(0x1.921fb544p+00)
+	v122 := float64(0x1.0b4611a626331p-34)
+	v128 := float32(-0x1.27e4fcp-22)
+	v130 := float32(0x1.a01a02p-16)
+	v133 := float32(-0x1.6c16c2p-10)
+	v136 := float32(0x1.555556p-05)
+	v139 := float32(-0x1p-01)
+	v142 := float32(0x1p+00)
+	v144 := float32(0x1.71de3ap-19)
+	v146 := float32(-0x1.a01a02p-13)
+	v149 := float32(0x1.111112p-07)
+	v152 := float32(-0x1.555556p-03)
+	v157 := int32(1)
+	v159 := int32(0)
+	v168 := int32(-2147483648)
+	v172 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v12 := v2 & v10
+		v13 := v12 & v11
+		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
+		v15 := math.Float32frombits(math.Float32bits(v14) &^ (1 << 31))
+		v17 := v16 < v15
+		v18 := v17
+		v21 := float64(v15)
+		v109 := float64(v21 * v108)
+		v110 := v109 + v104
+		v111 := int64(math.Float64bits(v110))
+		v112 := int32(v111)
+		v118 := v110 - v104
+		v120 := float64(v118 * v119)
+		v121 := v21 - v120
+		v123 := float64(v118 * v122)
+		v124 := v121 - v123
+		v125 := float32(v124)
+		var v19 int32
+		_ = v19
+		var v20 float32
+		_ = v20
+		if v18 {
+			v23 := float64(v21 * v22)
+			v25 := float64(v23 * v24)
+			v26 := float64(math.RoundToEven(float64(v25)))
+			v28 := float64(v27 * v26)
+			v29 := v23 - v28
+			v31 := v30 + v29
+			v32 := float64(math.RoundToEven(float64(v31)))
+			v33 := v31 - v32
+			v35 := float64(v21 * v34)
+			v36 := float64(v35 * v24)
+			v37 := float64(math.RoundToEven(float64(v36)))
+			v38 := float64(v27 * v37)
+			v39 := v35 - v38
+			v40 := v33 + v39
+			v41 := float64(math.RoundToEven(float64(v40)))
+			v42 := v40 - v41
+			v44 := float64(v21 * v43)
+			v45 := float64(v44 * v24)
+			v46 := float64(math.RoundToEven(float64(v45)))
+			v47 := float64(v27 * v46)
+			v48 := v44 - v47
+			v49 := v42 + v48
+			v50 := float64(math.RoundToEven(float64(v49)))
+			v51 := v49 - v50
+			v53 := float64(v21 * v52)
+			v54 := float64(v53 * v24)
+			v55 := float64(math.RoundToEven(float64(v54)))
+			v56 := float64(v27 * v55)
+			v57 := v53 - v56
+			v58 := v51 + v57
+			v59 := float64(math.RoundToEven(float64(v58)))
+			v60 := v58 - v59
+			v62 := float64(v21 * v61)
+			v63 := float64(v62 * v24)
+			v64 := float64(math.RoundToEven(float64(v63)))
+			v65 := float64(v27 * v64)
+			v66 := v62 - v65
+			v67 := v60 + v66
+			v68 := float64(math.RoundToEven(float64(v67)))
+			v69 := v67 - v68
+			v71 := float64(v21 * v70)
+			v72 := float64(v71 * v24)
+			v73 := float64(math.RoundToEven(float64(v72)))
+			v74 := float64(v27 * v73)
+			v75 := v71 - v74
+			v76 := v69 + v75
+			v77 := float64(math.RoundToEven(float64(v76)))
+			v78 := v76 - v77
+			v80 := float64(v21 * v79)
+			v81 := float64(v80 * v24)
+			v82 := float64(math.RoundToEven(float64(v81)))
+			v83 := float64(v27 * v82)
+			v84 := v80 - v83
+			v85 := v78 + v84
+			v86 := float64(math.RoundToEven(float64(v85)))
+			v87 := v85 - v86
+			v89 := float64(v21 * v88)
+			v90 := float64(v89 * v24)
+			v91 := float64(math.RoundToEven(float64(v90)))
+			v92 := float64(v27 * v91)
+			v93 := v89 - v92
+			v94 := v87 + v93
+			v95 := float64(math.RoundToEven(float64(v94)))
+			v96 := v30 + v32
+			v97 := v96 + v41
+			v98 := v97 + v50
+			v99 := v98 + v59
+			v100 := v99 + v68
+			v101 := v100 + v77
+			v102 := v101 + v86
+			v103 := v102 + v95
+			v105 := v103 + v104
+			v106 := int64(math.Float64bits(v105))
+			v107 := int32(v106)
+			v113 := v112
+			if v17 {
+				v113 = v107
+			}
+			v114 := v94 - v95
+			v116 := float64(v114 * v115)
+			v117 := float32(v116)
+			v126 := v125
+			if v17 {
+				v126 = v117
+			}
+			v19, v20 = v113, v126
+		} else {
+			v19, v20 = v112, v125
+		}
+		v127 := float32(v20 * v20)
+		v129 := float32(v128 * v127)
+		v131 := v129 + v130
+		v132 := float32(v131 * v127)
+		v134 := v132 + v133
+		v135 := float32(v134 * v127)
+		v137 := v135 + v136
+		v138 := float32(v137 * v127)
+		v140 := v138 + v139
+		v141 := float32(v140 * v127)
+		v143 := v141 + v142
+		v145 := float32(v144 * v127)
+		v147 := v145 + v146
+		v148 := float32(v147 * v127)
+		v150 := v148 + v149
+		v151 := float32(v150 * v127)
+		v153 := v151 + v152
+		v154 := float32(v20 * v127)
+		v155 := float32(v154 * v153)
+		v156 := v20 + v155
+		v158 := v19 & v157
+		v160 := v158 == v159
+		v161 := v143
+		if v160 {
+			v161 = v156
+		}
+		v162 := v156
+		if v160 {
+			v162 = v143
+		}
+		v163 := float32(v161 / v162)
+		v164 := int32(math.Float32bits(v163))
+		v165 := v19 << 31
+		v166 := int32(math.Float32bits(v14))
+		v167 := v165 ^ v166
+		v169 := v167 & v168
+		v170 := v164 ^ v169
+		v171 := math.Float32frombits(uint32(v170))
+		*(*float32)(unsafe.Add(v172, 4*v2+0)) = v171
+		v173 := v2 + v6
+		v2 = v173
+	}
+}
+
+func asinPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := unsafe.Pointer(x)
+	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
+	v10 := int(255)
+	v11 := v9 & v10
+	v16 := float32(0x1p+00)
+	v18 := float32(0x1p-01)
+	v23 := float32(0x1.3fde5p-07)
+	v25 := float32(0x1.7a8788p-07)
+	v28 := float32(0x1.c9999ap-07)
+	v31 := float32(0x1.1c4ec4p-06)
+	v34 := float32(0x1.6e8ba2p-06)
+	v37 := float32(0x1.f1c71cp-06)
+	v40 := float32(0x1.6db6dcp-05)
+	v43 := float32(0x1.333334p-04)
+	v46 := float32(0x1.555556p-03)
+	v54 := float32(0x1.921fb6p+00)
+	v59 := int32(-2147483648)
+	v63 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v12 := v2 & v10
+		v13 := v12 & v11
+		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
+		v15 := math.Float32frombits(math.Float32bits(v14) &^ (1 << 31))
+		v17 := v16 - v15
+		v19 := float32(v17 * v18)
+		v20 := v18 < v15
+		v21 := float32(v15 * v15)
+		v22 := v21
+		if v20 {
+			v22 = v19
+		}
+		v24 := float32(v23 * v22)
+		v26 := v24 + v25
+		v27 := float32(v26 * v22)
+		v29 := v27 + v28
+		v30 := float32(v29 * v22)
+		v32 := v30 + v31
+		v33 := float32(v32 * v22)
+		v35 := v33 + v34
+		v36 := float32(v35 * v22)
+		v38 := v36 + v37
+		v39 := float32(v38 * v22)
+		v41 := v39 + v40
+		v42 := float32(v41 * v22)
+		v44 := v42 + v43
+		v45 := float32(v44 * v22)
+		v47 := v45 + v46
+		v48 := float32(math.Sqrt(float64(v22)))
+		v49 := v15
+		if v20 {
+			v49 = v48
+		}
+		v50 := float32(v49 * v22)
+		v51 := float32(v50 * v47)
+		v52 := v49 + v51
+		v53 := v52 + v52
+		v55 := v54 - v53
+		v56 := v52
+		if v20 {
+			v56 = v55
+		}
+		v57 := int32(math.Float32bits(v56))
+		v58 := int32(math.Float32bits(v14))
+		v60 := v58 & v59
+		v61 := v57 ^ v60
+		v62 := math.Float32frombits(uint32(v61))
+		*(*float32)(unsafe.Add(v63, 4*v2+0)) = v62
+		v64 := v2 + v6
+		v2 = v64
+	}
+}
+
+func acosPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := unsafe.Pointer(x)
+	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
+	v10 := int(255)
+	v11 := v9 & v10
+	v16 := float32(0x1p+00)
+	v18 := float32(0x1p-01)
+	v23 := float32(0x1.3fde5p-07)
+	v25 := float32(0x1.7a8788p-07)
+	v28 := float32(0x1.c9999ap-07)
+	v31 := float32(0x1.1c4ec4p-06)
+	v34 := float32(0x1.6e8ba2p-06)
+	v37 := float32(0x1.f1c71cp-06)
+	v40 := float32(0x1.6db6dcp-05)
+	v43 := float32(0x1.333334p-04)
+	v46 := float32(0x1.555556p-03)
+	v55 := int32(-2147483648)
+	v59 := float32(0x1.921fb6p+00)
+	v62 := float32(0x1.921fb6p+01)
+	v64 := float32(0x0p+00)
+	v68 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v12 := v2 & v10
+		v13 := v12 & v11
+		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
+		v15 := math.Float32frombits(math.Float32bits(v14) &^ (1 << 31))
+		v17 := v16 - v15
+		v19 := float32(v17 * v18)
+		v20 := v18 < v15
+		v21 := float32(v15 * v15)
+		v22 := v21
+		if v20 {
+			v22 = v19
+		}
+		v24 := float32(v23 * v22)
+		v26 := v24 + v25
+		v27 := float32(v26 * v22)
+		v29 := v27 + v28
+		v30 := float32(v29 * v22)
+		v32 := v30 + v31
+		v33 := float32(v32 * v22)
+		v35 := v33 + v34
+		v36 := float32(v35 * v22)
+		v38 := v36 + v37
+		v39 := float32(v38 * v22)
+		v41 := v39 + v40
+		v42 := float32(v41 * v22)
+		v44 := v42 + v43
+		v45 := float32(v44 * v22)
+		v47 := v45 + v46
+		v48 := float32(math.Sqrt(float64(v22)))
+		v49 := v15
+		if v20 {
+			v49 = v48
+		}
+		v50 := float32(v49 * v22)
+		v51 := float32(v50 * v47)
+		v52 := v49 + v51
+		v53 := int32(math.Float32bits(v52))
+		v54 := int32(math.Float32bits(v14))
+		v56 := v54 & v55
+		v57 := v53 ^ v56
+		v58 := math.Float32frombits(uint32(v57))
+		v60 := v59 - v58
+		v61 := v52 + v52
+		v63 := v62 - v61
+		v65 := v14 < v64
+		v66 := v61
+		if v65 {
+			v66 = v63
+		}
+		v67 := v60
+		if v20 {
+			v67 = v66
+		}
+		*(*float32)(unsafe.Add(v68, 4*v2+0)) = v67
+		v69 := v2 + v6
+		v2 = v69
+	}
+}
+
+func atan2Portable(z *Float, y *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := unsafe.Pointer(y)
+	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
+	v10 := int(255)
+	v11 := v9 & v10
+	v16 := unsafe.Pointer(x)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v10
+	v23 := math.Float32frombits(0x7f800000)
+	v28 := float32(0x1p-126)
+	v31 := float32(0x1p+00)
+	v39 := float32(-0x1.111112p-03)
+	v41 := float32(0x1.3b13b2p-03)
+	v44 := float32(-0x1.745d18p-03)
+	v47 := float32(0x1.c71c72p-03)
+	v50 := float32(-0x1.24924ap-02)
+	v53 := float32(0x1.99999ap-02)
+	v56 := float32(-0x1.555556p-01)
+	v59 := float32(0x1p+01)
+	v62 := float32(0x1.921fb6p+00)
+	v66 := float32(0x1.921fb6p+01)
+	v68 := float32(0x0p+00)
+	v74 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v12 := v2 & v10
+		v13 := v12 & v11
+		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
+		v15 := math.Float32frombits(math.Float32bits(v14) &^ (1 << 31))
+		v19 := v12 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := math.Float32frombits(math.Float32bits(v20) &^ (1 << 31))
+		v22 := v21
+		if v15 < v21 {
+			v22 = v15
+		}
+		v24 := v22 == v23
+		v25 := v15
+		if v21 > v15 {
+			v25 = v21
+		}
+		v26 := v25 == v23
+		v27 := v24 && v26
+		v29 := v25
+		if v28 > v25 {
+			v29 = v28
+		}
+		v30 := float32(v22 / v29)
+		v32 := v30
+		if v27 {
+			v32 = v31
+		}
+		v33 := float32(v32 * v32)
+		v34 := v33 + v31
+		v35 := float32(math.Sqrt(float64(v34)))
+		v36 := v35 + v31
+		v37 := float32(v32 / v36)
+		v38 := float32(v37 * v37)
+		v40 := float32(v39 * v38)
+		v42 := v40 + v41
+		v43 := float32(v42 * v38)
+		v45 := v43 + v44
+		v46 := float32(v45 * v38)
+		v48 := v46 + v47
+		v49 := float32(v48 * v38)
+		v51 := v49 + v50
+		v52 := float32(v51 * v38)
+		v54 := v52 + v53
+		v55 := float32(v54 * v38)
+		v57 := v55 + v56
+		v58 := float32(v57 * v38)
+		v60 := v58 + v59
+		v61 := float32(v37 * v60)
+		v63 := v62 - v61
+		v64 := v21 < v15
+		v65 := v61
+		if v64 {
+			v65 = v63
+		}
+		v67 := v66 - v65
+		v69 := v20 < v68
+		v70 := v65
+		if v69 {
+			v70 = v67
+		}
+		v71 := v68 - v70
+		v72 := v14 < v68
+		v73 := v70
+		if v72 {
+			v73 = v71
+		}
+		*(*float32)(unsafe.Add(v74, 4*v2+0)) = v73
+		v75 := v2 + v6
+		v2 = v75
+	}
+}
+
 func addPortable(z *Float, x *Float, y *Float, n int) {
 	v1 := int(0)
 	_ = v1
@@ -588,6 +1769,41 @@ func ifLessPortable(z *Float, x *Float, y *Float, yes *Float, no *Float, n int) 
 	}
 }
 
+func negPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := -v15
+		*(*float32)(unsafe.Add(v17, 4*v2+0)) = v16
+		v18 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v19 := -v18
+		*(*float32)(unsafe.Add(v17, 4*v2+4)) = v19
+		v20 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v21 := -v20
+		*(*float32)(unsafe.Add(v17, 4*v2+8)) = v21
+		v22 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v23 := -v22
+		*(*float32)(unsafe.Add(v17, 4*v2+12)) = v23
+		v24 := v2 + v6
+		v2 = v24
+	}
+}
+
 func absPortable(z *Float, x *Float, n int) {
 	v1 := int(0)
 	_ = v1
@@ -658,6 +1874,111 @@ func floorPortable(z *Float, x *Float, n int) {
 	}
 }
 
+func ceilPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := float32(math.Ceil(float64(v15)))
+		*(*float32)(unsafe.Add(v17, 4*v2+0)) = v16
+		v18 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v19 := float32(math.Ceil(float64(v18)))
+		*(*float32)(unsafe.Add(v17, 4*v2+4)) = v19
+		v20 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v21 := float32(math.Ceil(float64(v20)))
+		*(*float32)(unsafe.Add(v17, 4*v2+8)) = v21
+		v22 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v23 := float32(math.Ceil(float64(v22)))
+		*(*float32)(unsafe.Add(v17, 4*v2+12)) = v23
+		v24 := v2 + v6
+		v2 = v24
+	}
+}
+
+func truncPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := float32(math.Trunc(float64(v15)))
+		*(*float32)(unsafe.Add(v17, 4*v2+0)) = v16
+		v18 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v19 := float32(math.Trunc(float64(v18)))
+		*(*float32)(unsafe.Add(v17, 4*v2+4)) = v19
+		v20 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v21 := float32(math.Trunc(float64(v20)))
+		*(*float32)(unsafe.Add(v17, 4*v2+8)) = v21
+		v22 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v23 := float32(math.Trunc(float64(v22)))
+		*(*float32)(unsafe.Add(v17, 4*v2+12)) = v23
+		v24 := v2 + v6
+		v2 = v24
+	}
+}
+
+func roundToEvenPortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := float32(math.RoundToEven(float64(v15)))
+		*(*float32)(unsafe.Add(v17, 4*v2+0)) = v16
+		v18 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v19 := float32(math.RoundToEven(float64(v18)))
+		*(*float32)(unsafe.Add(v17, 4*v2+4)) = v19
+		v20 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v21 := float32(math.RoundToEven(float64(v20)))
+		*(*float32)(unsafe.Add(v17, 4*v2+8)) = v21
+		v22 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v23 := float32(math.RoundToEven(float64(v22)))
+		*(*float32)(unsafe.Add(v17, 4*v2+12)) = v23
+		v24 := v2 + v6
+		v2 = v24
+	}
+}
+
 func sqrtPortable(z *Float, x *Float, n int) {
 	v1 := int(0)
 	_ = v1
@@ -690,95 +2011,6 @@ func sqrtPortable(z *Float, x *Float, n int) {
 		*(*float32)(unsafe.Add(v17, 4*v2+12)) = v23
 		v24 := v2 + v6
 		v2 = v24
-	}
-}
-
-func log2Portable(z *Float, x *Float, n int) {
-	v1 := int(0)
-	_ = v1
-	v3 := int(n)
-	v4 := int(1)
-	v5 := v3 - v4
-	v6 := int(-2)
-	v7 := v5 & v6
-	v8 := int(-1)
-	v9 := unsafe.Pointer(x)
-	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
-	v11 := int(255)
-	v12 := v10 & v11
-	v16 := float32(0x1p-126)
-	v18 := float32(0x1.fffffep+127)
-	v21 := int32(1060439283)
-	v27 := float32(0x1p+00)
-	v32 := float32(0x1.a61762p-02)
-	v34 := float32(0x1.2776c6p-01)
-	v37 := float32(0x1.ec709ep-01)
-	v40 := float32(0x1.715476p+01)
-	v45 := unsafe.Pointer(z)
-	v2 := v7
-	for v8 < v2 {
-		v13 := v2 & v11
-		v14 := v13 & v12
-		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
-		v17 := v16
-		if v15 > v16 {
-			v17 = v15
-		}
-		v19 := v18
-		if v17 < v18 {
-			v19 = v17
-		}
-		v20 := int32(math.Float32bits(v19))
-		v22 := v20 - v21
-		v23 := v22 >> 23
-		v24 := v23 << 23
-		v25 := v20 - v24
-		v26 := math.Float32frombits(uint32(v25))
-		v28 := v26 - v27
-		v29 := v26 + v27
-		v30 := float32(v28 / v29)
-		v31 := float32(v30 * v30)
-		v33 := float32(v32 * v31)
-		v35 := v33 + v34
-		v36 := float32(v35 * v31)
-		v38 := v36 + v37
-		v39 := float32(v38 * v31)
-		v41 := v39 + v40
-		v42 := float32(v41 * v30)
-		v43 := float32(v23)
-		v44 := v42 + v43
-		*(*float32)(unsafe.Add(v45, 4*v2+0)) = v44
-		v46 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
-		v47 := v16
-		if v46 > v16 {
-			v47 = v46
-		}
-		v48 := v18
-		if v47 < v18 {
-			v48 = v47
-		}
-		v49 := int32(math.Float32bits(v48))
-		v50 := v49 - v21
-		v51 := v50 >> 23
-		v52 := v51 << 23
-		v53 := v49 - v52
-		v54 := math.Float32frombits(uint32(v53))
-		v55 := v54 - v27
-		v56 := v54 + v27
-		v57 := float32(v55 / v56)
-		v58 := float32(v57 * v57)
-		v59 := float32(v32 * v58)
-		v60 := v59 + v34
-		v61 := float32(v60 * v58)
-		v62 := v61 + v37
-		v63 := float32(v62 * v58)
-		v64 := v63 + v40
-		v65 := float32(v64 * v57)
-		v66 := float32(v51)
-		v67 := v65 + v66
-		*(*float32)(unsafe.Add(v45, 4*v2+4)) = v67
-		v68 := v2 + v6
-		v2 = v68
 	}
 }
 
@@ -863,6 +2095,1881 @@ func ddyPortable(z *Float, x *Float, n int) {
 		*(*float32)(unsafe.Add(v19, 4*v2+12)) = v17
 		v25 := v2 + v6
 		v2 = v25
+	}
+}
+
+func ddxFinePortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v19 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v16 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 - v16
+		v18 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		_ = v18
+		*(*float32)(unsafe.Add(v19, 4*v2+0)) = v17
+		v20 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		_ = v20
+		*(*float32)(unsafe.Add(v19, 4*v2+4)) = v17
+		v21 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v22 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v23 := v21 - v22
+		v24 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		_ = v24
+		*(*float32)(unsafe.Add(v19, 4*v2+8)) = v23
+		v25 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		_ = v25
+		*(*float32)(unsafe.Add(v19, 4*v2+12)) = v23
+		v26 := v2 + v6
+		v2 = v26
+	}
+}
+
+func ddyFinePortable(z *Float, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v19 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v16 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 - v16
+		v18 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		_ = v18
+		*(*float32)(unsafe.Add(v19, 4*v2+0)) = v17
+		v20 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v21 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v22 := v20 - v21
+		v23 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		_ = v23
+		*(*float32)(unsafe.Add(v19, 4*v2+4)) = v22
+		v24 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		_ = v24
+		*(*float32)(unsafe.Add(v19, 4*v2+8)) = v17
+		v25 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		_ = v25
+		*(*float32)(unsafe.Add(v19, 4*v2+12)) = v22
+		v26 := v2 + v6
+		v2 = v26
+	}
+}
+
+func addIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 + v20
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := v23 + v24
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := v26 + v27
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := v29 + v30
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func subIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 - v20
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := v23 - v24
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := v26 - v27
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := v29 - v30
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func mulIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := int32(v15 * v20)
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := int32(v23 * v24)
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := int32(v26 * v27)
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := int32(v29 * v30)
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func divIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := unsafe.Pointer(y)
+	v18 := int(*(*uint32)(unsafe.Add(v17, 1028)))
+	v19 := v18 & v11
+	v25 := float64(0x1.8p+52)
+	v29 := float64(0x0p+00)
+	v31 := int32(-1)
+	v33 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := float64(v15)
+		v20 := v13 & v19
+		v21 := int32(*(*int32)(unsafe.Add(v17, 4*v20+0)))
+		v22 := float64(v21)
+		v23 := float64(v16 / v22)
+		v24 := float64(math.Trunc(float64(v23)))
+		v26 := v24 + v25
+		v27 := int64(math.Float64bits(v26))
+		v28 := int32(v27)
+		v30 := v22 == v29
+		v32 := v28
+		if v30 {
+			v32 = v31
+		}
+		*(*int32)(unsafe.Add(v33, 4*v2+0)) = v32
+		v34 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v35 := float64(v34)
+		v36 := int32(*(*int32)(unsafe.Add(v17, 4*v20+4)))
+		v37 := float64(v36)
+		v38 := float64(v35 / v37)
+		v39 := float64(math.Trunc(float64(v38)))
+		v40 := v39 + v25
+		v41 := int64(math.Float64bits(v40))
+		v42 := int32(v41)
+		v43 := v37 == v29
+		v44 := v42
+		if v43 {
+			v44 = v31
+		}
+		*(*int32)(unsafe.Add(v33, 4*v2+4)) = v44
+		v45 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v46 := float64(v45)
+		v47 := int32(*(*int32)(unsafe.Add(v17, 4*v20+8)))
+		v48 := float64(v47)
+		v49 := float64(v46 / v48)
+		v50 := float64(math.Trunc(float64(v49)))
+		v51 := v50 + v25
+		v52 := int64(math.Float64bits(v51))
+		v53 := int32(v52)
+		v54 := v48 == v29
+		v55 := v53
+		if v54 {
+			v55 = v31
+		}
+		*(*int32)(unsafe.Add(v33, 4*v2+8)) = v55
+		v56 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v57 := float64(v56)
+		v58 := int32(*(*int32)(unsafe.Add(v17, 4*v20+12)))
+		v59 := float64(v58)
+		v60 := float64(v57 / v59)
+		v61 := float64(math.Trunc(float64(v60)))
+		v62 := v61 + v25
+		v63 := int64(math.Float64bits(v62))
+		v64 := int32(v63)
+		v65 := v59 == v29
+		v66 := v64
+		if v65 {
+			v66 = v31
+		}
+		*(*int32)(unsafe.Add(v33, 4*v2+12)) = v66
+		v67 := v2 + v6
+		v2 = v67
+	}
+}
+
+func divUnsignedPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-2)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := int32(-2147483648)
+	v19 := float64(0x1p+31)
+	v21 := unsafe.Pointer(y)
+	v22 := int(*(*uint32)(unsafe.Add(v21, 1028)))
+	v23 := v22 & v11
+	v31 := float64(0x1.8p+52)
+	v35 := float64(0x0p+00)
+	v37 := int32(-1)
+	v39 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 ^ v16
+		v18 := float64(v17)
+		v20 := v18 + v19
+		v24 := v13 & v23
+		v25 := int32(*(*int32)(unsafe.Add(v21, 4*v24+0)))
+		v26 := v25 ^ v16
+		v27 := float64(v26)
+		v28 := v27 + v19
+		v29 := float64(v20 / v28)
+		v30 := float64(math.Trunc(float64(v29)))
+		v32 := v30 + v31
+		v33 := int64(math.Float64bits(v32))
+		v34 := int32(v33)
+		v36 := v28 == v35
+		v38 := v34
+		if v36 {
+			v38 = v37
+		}
+		*(*int32)(unsafe.Add(v39, 4*v2+0)) = v38
+		v40 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v41 := v40 ^ v16
+		v42 := float64(v41)
+		v43 := v42 + v19
+		v44 := int32(*(*int32)(unsafe.Add(v21, 4*v24+4)))
+		v45 := v44 ^ v16
+		v46 := float64(v45)
+		v47 := v46 + v19
+		v48 := float64(v43 / v47)
+		v49 := float64(math.Trunc(float64(v48)))
+		v50 := v49 + v31
+		v51 := int64(math.Float64bits(v50))
+		v52 := int32(v51)
+		v53 := v47 == v35
+		v54 := v52
+		if v53 {
+			v54 = v37
+		}
+		*(*int32)(unsafe.Add(v39, 4*v2+4)) = v54
+		v55 := v2 + v6
+		v2 = v55
+	}
+}
+
+func remIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-2)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := unsafe.Pointer(y)
+	v18 := int(*(*uint32)(unsafe.Add(v17, 1028)))
+	v19 := v18 & v11
+	v25 := float64(0x1.8p+52)
+	v29 := float64(0x0p+00)
+	v31 := int32(-1)
+	v35 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := float64(v15)
+		v20 := v13 & v19
+		v21 := int32(*(*int32)(unsafe.Add(v17, 4*v20+0)))
+		v22 := float64(v21)
+		v23 := float64(v16 / v22)
+		v24 := float64(math.Trunc(float64(v23)))
+		v26 := v24 + v25
+		v27 := int64(math.Float64bits(v26))
+		v28 := int32(v27)
+		v30 := v22 == v29
+		v32 := v28
+		if v30 {
+			v32 = v31
+		}
+		v33 := int32(v21 * v32)
+		v34 := v15 - v33
+		*(*int32)(unsafe.Add(v35, 4*v2+0)) = v34
+		v36 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v37 := float64(v36)
+		v38 := int32(*(*int32)(unsafe.Add(v17, 4*v20+4)))
+		v39 := float64(v38)
+		v40 := float64(v37 / v39)
+		v41 := float64(math.Trunc(float64(v40)))
+		v42 := v41 + v25
+		v43 := int64(math.Float64bits(v42))
+		v44 := int32(v43)
+		v45 := v39 == v29
+		v46 := v44
+		if v45 {
+			v46 = v31
+		}
+		v47 := int32(v38 * v46)
+		v48 := v36 - v47
+		*(*int32)(unsafe.Add(v35, 4*v2+4)) = v48
+		v49 := v2 + v6
+		v2 = v49
+	}
+}
+
+func remUnsignedPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-2)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := int32(-2147483648)
+	v19 := float64(0x1p+31)
+	v21 := unsafe.Pointer(y)
+	v22 := int(*(*uint32)(unsafe.Add(v21, 1028)))
+	v23 := v22 & v11
+	v31 := float64(0x1.8p+52)
+	v35 := float64(0x0p+00)
+	v37 := int32(-1)
+	v41 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 ^ v16
+		v18 := float64(v17)
+		v20 := v18 + v19
+		v24 := v13 & v23
+		v25 := int32(*(*int32)(unsafe.Add(v21, 4*v24+0)))
+		v26 := v25 ^ v16
+		v27 := float64(v26)
+		v28 := v27 + v19
+		v29 := float64(v20 / v28)
+		v30 := float64(math.Trunc(float64(v29)))
+		v32 := v30 + v31
+		v33 := int64(math.Float64bits(v32))
+		v34 := int32(v33)
+		v36 := v28 == v35
+		v38 := v34
+		if v36 {
+			v38 = v37
+		}
+		v39 := int32(v25 * v38)
+		v40 := v15 - v39
+		*(*int32)(unsafe.Add(v41, 4*v2+0)) = v40
+		v42 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v43 := v42 ^ v16
+		v44 := float64(v43)
+		v45 := v44 + v19
+		v46 := int32(*(*int32)(unsafe.Add(v21, 4*v24+4)))
+		v47 := v46 ^ v16
+		v48 := float64(v47)
+		v49 := v48 + v19
+		v50 := float64(v45 / v49)
+		v51 := float64(math.Trunc(float64(v50)))
+		v52 := v51 + v31
+		v53 := int64(math.Float64bits(v52))
+		v54 := int32(v53)
+		v55 := v49 == v35
+		v56 := v54
+		if v55 {
+			v56 = v37
+		}
+		v57 := int32(v46 * v56)
+		v58 := v42 - v57
+		*(*int32)(unsafe.Add(v41, 4*v2+4)) = v58
+		v59 := v2 + v6
+		v2 = v59
+	}
+}
+
+func negIntPortable(z *Int, x *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := int32(0)
+	v10 := unsafe.Pointer(x)
+	v11 := int(*(*uint32)(unsafe.Add(v10, 1028)))
+	v12 := int(255)
+	v13 := v11 & v12
+	v18 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v14 := v2 & v12
+		v15 := v14 & v13
+		v16 := int32(*(*int32)(unsafe.Add(v10, 4*v15+0)))
+		v17 := v9 - v16
+		*(*int32)(unsafe.Add(v18, 4*v2+0)) = v17
+		v19 := int32(*(*int32)(unsafe.Add(v10, 4*v15+4)))
+		v20 := v9 - v19
+		*(*int32)(unsafe.Add(v18, 4*v2+4)) = v20
+		v21 := int32(*(*int32)(unsafe.Add(v10, 4*v15+8)))
+		v22 := v9 - v21
+		*(*int32)(unsafe.Add(v18, 4*v2+8)) = v22
+		v23 := int32(*(*int32)(unsafe.Add(v10, 4*v15+12)))
+		v24 := v9 - v23
+		*(*int32)(unsafe.Add(v18, 4*v2+12)) = v24
+		v25 := v2 + v6
+		v2 = v25
+	}
+}
+
+func absIntPortable(z *Int, x *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := int32(0)
+	v10 := unsafe.Pointer(x)
+	v11 := int(*(*uint32)(unsafe.Add(v10, 1028)))
+	v12 := int(255)
+	v13 := v11 & v12
+	v19 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v14 := v2 & v12
+		v15 := v14 & v13
+		v16 := int32(*(*int32)(unsafe.Add(v10, 4*v15+0)))
+		v17 := v9 - v16
+		v18 := v17
+		if v16 > v17 {
+			v18 = v16
+		}
+		*(*int32)(unsafe.Add(v19, 4*v2+0)) = v18
+		v20 := int32(*(*int32)(unsafe.Add(v10, 4*v15+4)))
+		v21 := v9 - v20
+		v22 := v21
+		if v20 > v21 {
+			v22 = v20
+		}
+		*(*int32)(unsafe.Add(v19, 4*v2+4)) = v22
+		v23 := int32(*(*int32)(unsafe.Add(v10, 4*v15+8)))
+		v24 := v9 - v23
+		v25 := v24
+		if v23 > v24 {
+			v25 = v23
+		}
+		*(*int32)(unsafe.Add(v19, 4*v2+8)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v10, 4*v15+12)))
+		v27 := v9 - v26
+		v28 := v27
+		if v26 > v27 {
+			v28 = v26
+		}
+		*(*int32)(unsafe.Add(v19, 4*v2+12)) = v28
+		v29 := v2 + v6
+		v2 = v29
+	}
+}
+
+func minIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v20
+		if v15 < v20 {
+			v21 = v15
+		}
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := v24
+		if v23 < v24 {
+			v25 = v23
+		}
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := v27
+		if v26 < v27 {
+			v28 = v26
+		}
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := v30
+		if v29 < v30 {
+			v31 = v29
+		}
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func minUnsignedPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := int32(min(uint32(v15), uint32(v20)))
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := int32(min(uint32(v23), uint32(v24)))
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := int32(min(uint32(v26), uint32(v27)))
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := int32(min(uint32(v29), uint32(v30)))
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func maxIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v20
+		if v15 > v20 {
+			v21 = v15
+		}
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := v24
+		if v23 > v24 {
+			v25 = v23
+		}
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := v27
+		if v26 > v27 {
+			v28 = v26
+		}
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := v30
+		if v29 > v30 {
+			v31 = v29
+		}
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func maxUnsignedPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := int32(max(uint32(v15), uint32(v20)))
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := int32(max(uint32(v23), uint32(v24)))
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := int32(max(uint32(v26), uint32(v27)))
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := int32(max(uint32(v29), uint32(v30)))
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func andPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 & v20
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := v23 & v24
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := v26 & v27
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := v29 & v30
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func andNotPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 &^ v20
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := v23 &^ v24
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := v26 &^ v27
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := v29 &^ v30
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func orPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 | v20
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := v23 | v24
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := v26 | v27
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := v29 | v30
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func xorPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 ^ v20
+		*(*int32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v25 := v23 ^ v24
+		*(*int32)(unsafe.Add(v22, 4*v2+4)) = v25
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v28 := v26 ^ v27
+		*(*int32)(unsafe.Add(v22, 4*v2+8)) = v28
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v30 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v31 := v29 ^ v30
+		*(*int32)(unsafe.Add(v22, 4*v2+12)) = v31
+		v32 := v2 + v6
+		v2 = v32
+	}
+}
+
+func notPortable(z *Int, x *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := int32(-1)
+	v18 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 ^ v16
+		*(*int32)(unsafe.Add(v18, 4*v2+0)) = v17
+		v19 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v20 := v19 ^ v16
+		*(*int32)(unsafe.Add(v18, 4*v2+4)) = v20
+		v21 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v22 := v21 ^ v16
+		*(*int32)(unsafe.Add(v18, 4*v2+8)) = v22
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v24 := v23 ^ v16
+		*(*int32)(unsafe.Add(v18, 4*v2+12)) = v24
+		v25 := v2 + v6
+		v2 = v25
+	}
+}
+
+func shiftLeftPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(y)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := int32(31)
+	v18 := int32(32)
+	v20 := unsafe.Pointer(x)
+	v21 := int(*(*uint32)(unsafe.Add(v20, 1028)))
+	v22 := v21 & v11
+	v26 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 & v16
+		v19 := int32(min(uint32(v17), uint32(v18)))
+		v23 := v13 & v22
+		v24 := int32(*(*int32)(unsafe.Add(v20, 4*v23+0)))
+		v25 := v24 << uint32(v19)
+		*(*int32)(unsafe.Add(v26, 4*v2+0)) = v25
+		v27 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v28 := v27 & v16
+		v29 := int32(min(uint32(v28), uint32(v18)))
+		v30 := int32(*(*int32)(unsafe.Add(v20, 4*v23+4)))
+		v31 := v30 << uint32(v29)
+		*(*int32)(unsafe.Add(v26, 4*v2+4)) = v31
+		v32 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v33 := v32 & v16
+		v34 := int32(min(uint32(v33), uint32(v18)))
+		v35 := int32(*(*int32)(unsafe.Add(v20, 4*v23+8)))
+		v36 := v35 << uint32(v34)
+		*(*int32)(unsafe.Add(v26, 4*v2+8)) = v36
+		v37 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v38 := v37 & v16
+		v39 := int32(min(uint32(v38), uint32(v18)))
+		v40 := int32(*(*int32)(unsafe.Add(v20, 4*v23+12)))
+		v41 := v40 << uint32(v39)
+		*(*int32)(unsafe.Add(v26, 4*v2+12)) = v41
+		v42 := v2 + v6
+		v2 = v42
+	}
+}
+
+func shiftRightPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(y)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := int32(31)
+	v18 := int32(32)
+	v20 := unsafe.Pointer(x)
+	v21 := int(*(*uint32)(unsafe.Add(v20, 1028)))
+	v22 := v21 & v11
+	v26 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 & v16
+		v19 := int32(min(uint32(v17), uint32(v18)))
+		v23 := v13 & v22
+		v24 := int32(*(*int32)(unsafe.Add(v20, 4*v23+0)))
+		v25 := v24 >> uint32(v19)
+		*(*int32)(unsafe.Add(v26, 4*v2+0)) = v25
+		v27 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v28 := v27 & v16
+		v29 := int32(min(uint32(v28), uint32(v18)))
+		v30 := int32(*(*int32)(unsafe.Add(v20, 4*v23+4)))
+		v31 := v30 >> uint32(v29)
+		*(*int32)(unsafe.Add(v26, 4*v2+4)) = v31
+		v32 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v33 := v32 & v16
+		v34 := int32(min(uint32(v33), uint32(v18)))
+		v35 := int32(*(*int32)(unsafe.Add(v20, 4*v23+8)))
+		v36 := v35 >> uint32(v34)
+		*(*int32)(unsafe.Add(v26, 4*v2+8)) = v36
+		v37 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v38 := v37 & v16
+		v39 := int32(min(uint32(v38), uint32(v18)))
+		v40 := int32(*(*int32)(unsafe.Add(v20, 4*v23+12)))
+		v41 := v40 >> uint32(v39)
+		*(*int32)(unsafe.Add(v26, 4*v2+12)) = v41
+		v42 := v2 + v6
+		v2 = v42
+	}
+}
+
+func shiftRightUnsignedPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(y)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := int32(31)
+	v18 := int32(32)
+	v20 := unsafe.Pointer(x)
+	v21 := int(*(*uint32)(unsafe.Add(v20, 1028)))
+	v22 := v21 & v11
+	v26 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 & v16
+		v19 := int32(min(uint32(v17), uint32(v18)))
+		v23 := v13 & v22
+		v24 := int32(*(*int32)(unsafe.Add(v20, 4*v23+0)))
+		v25 := int32(uint32(v24) >> uint32(v19))
+		*(*int32)(unsafe.Add(v26, 4*v2+0)) = v25
+		v27 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v28 := v27 & v16
+		v29 := int32(min(uint32(v28), uint32(v18)))
+		v30 := int32(*(*int32)(unsafe.Add(v20, 4*v23+4)))
+		v31 := int32(uint32(v30) >> uint32(v29))
+		*(*int32)(unsafe.Add(v26, 4*v2+4)) = v31
+		v32 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v33 := v32 & v16
+		v34 := int32(min(uint32(v33), uint32(v18)))
+		v35 := int32(*(*int32)(unsafe.Add(v20, 4*v23+8)))
+		v36 := int32(uint32(v35) >> uint32(v34))
+		*(*int32)(unsafe.Add(v26, 4*v2+8)) = v36
+		v37 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v38 := v37 & v16
+		v39 := int32(min(uint32(v38), uint32(v18)))
+		v40 := int32(*(*int32)(unsafe.Add(v20, 4*v23+12)))
+		v41 := int32(uint32(v40) >> uint32(v39))
+		*(*int32)(unsafe.Add(v26, 4*v2+12)) = v41
+		v42 := v2 + v6
+		v2 = v42
+	}
+}
+
+func floatToIntPortable(z *Int, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := float32(0x0p+00)
+	v19 := float32(-0x1p+31)
+	v21 := float32(0x1.fffffep+30)
+	v25 := int32(2147483647)
+	v27 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := v15 == v15
+		v18 := v17
+		if v16 {
+			v18 = v15
+		}
+		v20 := v19
+		if v18 > v19 {
+			v20 = v18
+		}
+		v22 := v21
+		if v20 < v21 {
+			v22 = v20
+		}
+		v23 := int32(v22)
+		v24 := v21 < v15
+		v26 := v23
+		if v24 {
+			v26 = v25
+		}
+		*(*int32)(unsafe.Add(v27, 4*v2+0)) = v26
+		v28 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v29 := v28 == v28
+		v30 := v17
+		if v29 {
+			v30 = v28
+		}
+		v31 := v19
+		if v30 > v19 {
+			v31 = v30
+		}
+		v32 := v21
+		if v31 < v21 {
+			v32 = v31
+		}
+		v33 := int32(v32)
+		v34 := v21 < v28
+		v35 := v33
+		if v34 {
+			v35 = v25
+		}
+		*(*int32)(unsafe.Add(v27, 4*v2+4)) = v35
+		v36 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v37 := v36 == v36
+		v38 := v17
+		if v37 {
+			v38 = v36
+		}
+		v39 := v19
+		if v38 > v19 {
+			v39 = v38
+		}
+		v40 := v21
+		if v39 < v21 {
+			v40 = v39
+		}
+		v41 := int32(v40)
+		v42 := v21 < v36
+		v43 := v41
+		if v42 {
+			v43 = v25
+		}
+		*(*int32)(unsafe.Add(v27, 4*v2+8)) = v43
+		v44 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v45 := v44 == v44
+		v46 := v17
+		if v45 {
+			v46 = v44
+		}
+		v47 := v19
+		if v46 > v19 {
+			v47 = v46
+		}
+		v48 := v21
+		if v47 < v21 {
+			v48 = v47
+		}
+		v49 := int32(v48)
+		v50 := v21 < v44
+		v51 := v49
+		if v50 {
+			v51 = v25
+		}
+		*(*int32)(unsafe.Add(v27, 4*v2+12)) = v51
+		v52 := v2 + v6
+		v2 = v52
+	}
+}
+
+func floatToUnsignedPortable(z *Int, x *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := float64(0x0p+00)
+	v19 := float64(0x1.fffffffep+31)
+	v22 := float64(0x1.8p+52)
+	v26 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := float64(v15)
+		v18 := v17
+		if v16 > v17 {
+			v18 = v16
+		}
+		v20 := v19
+		if v18 < v19 {
+			v20 = v18
+		}
+		v21 := float64(math.Trunc(float64(v20)))
+		v23 := v21 + v22
+		v24 := int64(math.Float64bits(v23))
+		v25 := int32(v24)
+		*(*int32)(unsafe.Add(v26, 4*v2+0)) = v25
+		v27 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v28 := float64(v27)
+		v29 := v17
+		if v28 > v17 {
+			v29 = v28
+		}
+		v30 := v19
+		if v29 < v19 {
+			v30 = v29
+		}
+		v31 := float64(math.Trunc(float64(v30)))
+		v32 := v31 + v22
+		v33 := int64(math.Float64bits(v32))
+		v34 := int32(v33)
+		*(*int32)(unsafe.Add(v26, 4*v2+4)) = v34
+		v35 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v36 := float64(v35)
+		v37 := v17
+		if v36 > v17 {
+			v37 = v36
+		}
+		v38 := v19
+		if v37 < v19 {
+			v38 = v37
+		}
+		v39 := float64(math.Trunc(float64(v38)))
+		v40 := v39 + v22
+		v41 := int64(math.Float64bits(v40))
+		v42 := int32(v41)
+		*(*int32)(unsafe.Add(v26, 4*v2+8)) = v42
+		v43 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v44 := float64(v43)
+		v45 := v17
+		if v44 > v17 {
+			v45 = v44
+		}
+		v46 := v19
+		if v45 < v19 {
+			v46 = v45
+		}
+		v47 := float64(math.Trunc(float64(v46)))
+		v48 := v47 + v22
+		v49 := int64(math.Float64bits(v48))
+		v50 := int32(v49)
+		*(*int32)(unsafe.Add(v26, 4*v2+12)) = v50
+		v51 := v2 + v6
+		v2 = v51
+	}
+}
+
+func intToFloatPortable(z *Float, x *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v17 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v16 := float32(v15)
+		*(*float32)(unsafe.Add(v17, 4*v2+0)) = v16
+		v18 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v19 := float32(v18)
+		*(*float32)(unsafe.Add(v17, 4*v2+4)) = v19
+		v20 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v21 := float32(v20)
+		*(*float32)(unsafe.Add(v17, 4*v2+8)) = v21
+		v22 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v23 := float32(v22)
+		*(*float32)(unsafe.Add(v17, 4*v2+12)) = v23
+		v24 := v2 + v6
+		v2 = v24
+	}
+}
+
+func unsignedToFloatPortable(z *Float, x *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := int32(-2147483648)
+	v19 := float64(0x1p+31)
+	v22 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 ^ v16
+		v18 := float64(v17)
+		v20 := v18 + v19
+		v21 := float32(v20)
+		*(*float32)(unsafe.Add(v22, 4*v2+0)) = v21
+		v23 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v24 := v23 ^ v16
+		v25 := float64(v24)
+		v26 := v25 + v19
+		v27 := float32(v26)
+		*(*float32)(unsafe.Add(v22, 4*v2+4)) = v27
+		v28 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v29 := v28 ^ v16
+		v30 := float64(v29)
+		v31 := v30 + v19
+		v32 := float32(v31)
+		*(*float32)(unsafe.Add(v22, 4*v2+8)) = v32
+		v33 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v34 := v33 ^ v16
+		v35 := float64(v34)
+		v36 := v35 + v19
+		v37 := float32(v36)
+		*(*float32)(unsafe.Add(v22, 4*v2+12)) = v37
+		v38 := v2 + v6
+		v2 = v38
+	}
+}
+
+func lessPortable(z *Int, x *Float, y *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := int32(-1)
+	v23 := int32(0)
+	v25 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 < v20
+		v24 := v23
+		if v21 {
+			v24 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+0)) = v24
+		v26 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v27 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v28 := v26 < v27
+		v29 := v23
+		if v28 {
+			v29 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+4)) = v29
+		v30 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v31 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v32 := v30 < v31
+		v33 := v23
+		if v32 {
+			v33 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+8)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v36 := v34 < v35
+		v37 := v23
+		if v36 {
+			v37 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+12)) = v37
+		v38 := v2 + v6
+		v2 = v38
+	}
+}
+
+func lessEqualPortable(z *Int, x *Float, y *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := int32(-1)
+	v23 := int32(0)
+	v25 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 <= v20
+		v24 := v23
+		if v21 {
+			v24 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+0)) = v24
+		v26 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v27 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v28 := v26 <= v27
+		v29 := v23
+		if v28 {
+			v29 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+4)) = v29
+		v30 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v31 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v32 := v30 <= v31
+		v33 := v23
+		if v32 {
+			v33 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+8)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v36 := v34 <= v35
+		v37 := v23
+		if v36 {
+			v37 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+12)) = v37
+		v38 := v2 + v6
+		v2 = v38
+	}
+}
+
+func equalPortable(z *Int, x *Float, y *Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := int32(-1)
+	v23 := int32(0)
+	v25 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 == v20
+		v24 := v23
+		if v21 {
+			v24 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+0)) = v24
+		v26 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v27 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v28 := v26 == v27
+		v29 := v23
+		if v28 {
+			v29 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+4)) = v29
+		v30 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v31 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v32 := v30 == v31
+		v33 := v23
+		if v32 {
+			v33 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+8)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v36 := v34 == v35
+		v37 := v23
+		if v36 {
+			v37 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+12)) = v37
+		v38 := v2 + v6
+		v2 = v38
+	}
+}
+
+func lessIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := int32(-1)
+	v23 := int32(0)
+	v25 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 < v20
+		v24 := v23
+		if v21 {
+			v24 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+0)) = v24
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v28 := v26 < v27
+		v29 := v23
+		if v28 {
+			v29 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+4)) = v29
+		v30 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v31 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v32 := v30 < v31
+		v33 := v23
+		if v32 {
+			v33 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+8)) = v33
+		v34 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v35 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v36 := v34 < v35
+		v37 := v23
+		if v36 {
+			v37 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+12)) = v37
+		v38 := v2 + v6
+		v2 = v38
+	}
+}
+
+func lessUnsignedPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := int32(-2147483648)
+	v18 := unsafe.Pointer(y)
+	v19 := int(*(*uint32)(unsafe.Add(v18, 1028)))
+	v20 := v19 & v11
+	v25 := int32(-1)
+	v26 := int32(0)
+	v28 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v17 := v15 ^ v16
+		v21 := v13 & v20
+		v22 := int32(*(*int32)(unsafe.Add(v18, 4*v21+0)))
+		v23 := v22 ^ v16
+		v24 := v17 < v23
+		v27 := v26
+		if v24 {
+			v27 = v25
+		}
+		*(*int32)(unsafe.Add(v28, 4*v2+0)) = v27
+		v29 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v30 := v29 ^ v16
+		v31 := int32(*(*int32)(unsafe.Add(v18, 4*v21+4)))
+		v32 := v31 ^ v16
+		v33 := v30 < v32
+		v34 := v26
+		if v33 {
+			v34 = v25
+		}
+		*(*int32)(unsafe.Add(v28, 4*v2+4)) = v34
+		v35 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v36 := v35 ^ v16
+		v37 := int32(*(*int32)(unsafe.Add(v18, 4*v21+8)))
+		v38 := v37 ^ v16
+		v39 := v36 < v38
+		v40 := v26
+		if v39 {
+			v40 = v25
+		}
+		*(*int32)(unsafe.Add(v28, 4*v2+8)) = v40
+		v41 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v42 := v41 ^ v16
+		v43 := int32(*(*int32)(unsafe.Add(v18, 4*v21+12)))
+		v44 := v43 ^ v16
+		v45 := v42 < v44
+		v46 := v26
+		if v45 {
+			v46 = v25
+		}
+		*(*int32)(unsafe.Add(v28, 4*v2+12)) = v46
+		v47 := v2 + v6
+		v2 = v47
+	}
+}
+
+func equalIntPortable(z *Int, x *Int, y *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(x)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(y)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := int32(-1)
+	v23 := int32(0)
+	v25 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 == v20
+		v24 := v23
+		if v21 {
+			v24 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+0)) = v24
+		v26 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v27 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v28 := v26 == v27
+		v29 := v23
+		if v28 {
+			v29 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+4)) = v29
+		v30 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v31 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v32 := v30 == v31
+		v33 := v23
+		if v32 {
+			v33 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+8)) = v33
+		v34 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v35 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v36 := v34 == v35
+		v37 := v23
+		if v36 {
+			v37 = v22
+		}
+		*(*int32)(unsafe.Add(v25, 4*v2+12)) = v37
+		v38 := v2 + v6
+		v2 = v38
+	}
+}
+
+func blendPortable(z *Int, mask *Int, yes *Int, no *Int, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(yes)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(mask)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(no)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v29 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := int32(*(*int32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := int32(*(*int32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 & v20
+		v25 := v13 & v24
+		v26 := int32(*(*int32)(unsafe.Add(v22, 4*v25+0)))
+		v27 := v26 &^ v20
+		v28 := v21 | v27
+		*(*int32)(unsafe.Add(v29, 4*v2+0)) = v28
+		v30 := int32(*(*int32)(unsafe.Add(v9, 4*v14+4)))
+		v31 := int32(*(*int32)(unsafe.Add(v16, 4*v19+4)))
+		v32 := v30 & v31
+		v33 := int32(*(*int32)(unsafe.Add(v22, 4*v25+4)))
+		v34 := v33 &^ v31
+		v35 := v32 | v34
+		*(*int32)(unsafe.Add(v29, 4*v2+4)) = v35
+		v36 := int32(*(*int32)(unsafe.Add(v9, 4*v14+8)))
+		v37 := int32(*(*int32)(unsafe.Add(v16, 4*v19+8)))
+		v38 := v36 & v37
+		v39 := int32(*(*int32)(unsafe.Add(v22, 4*v25+8)))
+		v40 := v39 &^ v37
+		v41 := v38 | v40
+		*(*int32)(unsafe.Add(v29, 4*v2+8)) = v41
+		v42 := int32(*(*int32)(unsafe.Add(v9, 4*v14+12)))
+		v43 := int32(*(*int32)(unsafe.Add(v16, 4*v19+12)))
+		v44 := v42 & v43
+		v45 := int32(*(*int32)(unsafe.Add(v22, 4*v25+12)))
+		v46 := v45 &^ v43
+		v47 := v44 | v46
+		*(*int32)(unsafe.Add(v29, 4*v2+12)) = v47
+		v48 := v2 + v6
+		v2 = v48
 	}
 }
 

@@ -75,6 +75,12 @@ func (z *Float) IfLess(x, y, yes, no *Float) *Float {
 	return z.setLen(n)
 }
 
+// Neg sets z to -x.
+func (z *Float) Neg(x *Float) *Float {
+	neg(z, x, filled(x.n))
+	return z.setLen(x.n)
+}
+
 // Abs sets z to the magnitude of x.
 func (z *Float) Abs(x *Float) *Float {
 	abs(z, x, filled(x.n))
@@ -87,16 +93,27 @@ func (z *Float) Floor(x *Float) *Float {
 	return z.setLen(x.n)
 }
 
-// Sqrt sets z to the square root of x.
-func (z *Float) Sqrt(x *Float) *Float {
-	sqrt(z, x, filled(x.n))
+// Ceil sets z to the least whole number that is not below x.
+func (z *Float) Ceil(x *Float) *Float {
+	ceil(z, x, filled(x.n))
 	return z.setLen(x.n)
 }
 
-// Log2 sets z to the binary logarithm of x limited to the positive normal numbers
-// (NaN counts as 0). The error is under 2e-7 plus half an ulp.
-func (z *Float) Log2(x *Float) *Float {
-	log2(z, x, filled(x.n))
+// Trunc sets z to x without its fraction.
+func (z *Float) Trunc(x *Float) *Float {
+	trunc(z, x, filled(x.n))
+	return z.setLen(x.n)
+}
+
+// RoundToEven sets z to the whole number nearest to x, or to the even one of two.
+func (z *Float) RoundToEven(x *Float) *Float {
+	roundToEven(z, x, filled(x.n))
+	return z.setLen(x.n)
+}
+
+// Sqrt sets z to the square root of x.
+func (z *Float) Sqrt(x *Float) *Float {
+	sqrt(z, x, filled(x.n))
 	return z.setLen(x.n)
 }
 
@@ -110,5 +127,17 @@ func (z *Float) DDX(x *Float) *Float {
 // DDY sets z to the change of x down the left column of each quad.
 func (z *Float) DDY(x *Float) *Float {
 	ddy(z, x, filled(x.n))
+	return z.setLen(x.n)
+}
+
+// DDXFine sets z to the change of x across each lane's own row of its quad.
+func (z *Float) DDXFine(x *Float) *Float {
+	ddxFine(z, x, filled(x.n))
+	return z.setLen(x.n)
+}
+
+// DDYFine sets z to the change of x down each lane's own column of its quad.
+func (z *Float) DDYFine(x *Float) *Float {
+	ddyFine(z, x, filled(x.n))
 	return z.setLen(x.n)
 }

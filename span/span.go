@@ -1,12 +1,21 @@
-// Package span does arithmetic on runs of float32: one value for each of up to
-// Width fragments or vertices. Shaders are written in its operations.
+// Package span does arithmetic on runs of values: one for each of up to Width
+// fragments or vertices. Shaders are written in its operations. A Float holds
+// numbers, an Int holds integers, and a Mask holds the results of comparisons.
 //
 // As in math/big, z.Add(x, y) stores its result in z and returns z, and z may
 // be one of the operands. Each operation rounds alike in every instruction
 // set, step for step, with no fused multiply-add. Only the sign and payload of
-// a NaN may differ between machines.
+// a NaN may differ between machines. Errors are stated for every float32, and
+// special values give what package math gives, unless a method says otherwise.
 //
-// There is no branching or masking of lanes: compute both sides and use IfLess.
+// All lanes run together. To branch, compare into a Mask, work out both arms
+// and Select between them. Mask.Any and Mask.All tell when an arm can be
+// skipped, and when a loop is over:
+//
+//	dark := stack.Mask().Less(x, limit)
+//	if dark.Any(n) {
+//		x.Select(dark, stack.Float().Mul(x, gain), x)
+//	}
 package span
 
 import (

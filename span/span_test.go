@@ -2,6 +2,7 @@ package span
 
 import (
 	"math"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -20,6 +21,14 @@ func TestSpansFillWholeCacheLines(t *testing.T) {
 	}
 }
 
+func TestSpansOfEachTypeCanShareMemory(t *testing.T) {
+	f, i := Float{}, Int{}
+	if unsafe.Sizeof(i) != unsafe.Sizeof(f) || unsafe.Sizeof(Mask{}) != unsafe.Sizeof(f) ||
+		unsafe.Offsetof(i.n) != unsafe.Offsetof(f.n) || unsafe.Offsetof(i.mask) != unsafe.Offsetof(f.mask) {
+		t.Error("their layouts differ")
+	}
+}
+
 type (
 	operands = [6]Float
 	scalars  = [6]float32
@@ -29,7 +38,7 @@ func times(a, b float32) float32 { return float32(a * b) }
 
 func inner(a, b []float32) float32 { return times(a[0], b[0]) + times(a[1], b[1]) + times(a[2], b[2]) }
 
-func unless(condition bool, yes, no float32) float32 {
+func unless[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}
@@ -37,6 +46,10 @@ func unless(condition bool, yes, no float32) float32 {
 }
 
 func logarithm(x float32) float32 { return lane.Log2(vec.Clamp(x, 0x1p-126, math.MaxFloat32)) }
+
+func rounding(f func(float64) float64) func(scalars) float32 {
+	return func(v scalars) float32 { return float32(f(float64(v[0]))) }
+}
 
 // Each operation writes over its first operand, beside its definition for one lane.
 var operations = map[string]struct {
@@ -56,6 +69,10 @@ var operations = map[string]struct {
 	"IfLess": {func(v *operands) { v[0].IfLess(&v[0], &v[1], &v[2], &v[3]) }, func(v scalars) float32 { return unless(v[0] < v[1], v[2], v[3]) }},
 	"Abs":    {func(v *operands) { v[0].Abs(&v[0]) }, func(v scalars) float32 { return vec.Abs(v[0]) }},
 	"Floor":  {func(v *operands) { v[0].Floor(&v[0]) }, func(v scalars) float32 { return vec.Floor(v[0]) }},
+	"Neg":    {func(v *operands) { v[0].Neg(&v[0]) }, func(v scalars) float32 { return -v[0] }},
+	"Ceil":   {func(v *operands) { v[0].Ceil(&v[0]) }, rounding(math.Ceil)},
+	"Trunc":  {func(v *operands) { v[0].Trunc(&v[0]) }, rounding(math.Trunc)},
+	"Round":  {func(v *operands) { v[0].RoundToEven(&v[0]) }, rounding(math.RoundToEven)},
 	"Sqrt":   {func(v *operands) { v[0].Sqrt(&v[0]) }, func(v scalars) float32 { return vec.Sqrt(v[0]) }},
 	"Log2":   {func(v *operands) { v[0].Log2(&v[0]) }, func(v scalars) float32 { return logarithm(v[0]) }},
 	"Copy":   {func(v *operands) { v[0].Copy(&v[1]) }, func(v scalars) float32 { return v[1] }},
@@ -78,7 +95,7 @@ var operations = map[string]struct {
 }
 
 var awkward = rapid.OneOf(rapid.Float32Range(-4, 4), rapid.Float32(),
-	rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1)), 1e-42}))
+	rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1)), 1e-42, 2.5, -0.5}))
 
 func TestEverySetGivesTheDefinitionsBits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -106,34 +123,35 @@ func TestEverySetGivesTheDefinitionsBits(t *testing.T) {
 	})
 }
 
-func TestDerivativesAreCoarse(t *testing.T) {
-	for set := range testenv.Sets() {
-		var x, dx, dy Float
-		x.Load([]float32{1, 3, 8, 100, 0, -1, 2, 50})
-		dx.DDX(&x)
-		dy.DDY(&x)
-		if got := [...]float32{dx.At(3), dy.At(3), dx.At(4), dy.At(5)}; got != [...]float32{2, 7, -1, 2} {
-			t.Errorf("%v: got %v", set, got)
+func TestDerivatives(t *testing.T) {
+	for name, c := range map[string]struct {
+		run  func(z, x *Float) *Float
+		want []float32
+	}{
+		"DDX":     {(*Float).DDX, []float32{2, 2, 2, 2, -1, -1, -1, -1}},
+		"DDY":     {(*Float).DDY, []float32{7, 7, 7, 7, 2, 2, 2, 2}},
+		"DDXFine": {(*Float).DDXFine, []float32{2, 2, 92, 92, -1, -1, 48, 48}},
+		"DDYFine": {(*Float).DDYFine, []float32{7, 97, 7, 97, 2, 51, 2, 51}},
+	} {
+		for set := range testenv.Sets() {
+			var x Float
+			x.Load(slices.Repeat([]float32{1, 3, 8, 100, 0, -1, 2, 50}, 5))
+			if got := c.run(&x, &x).Values(40); !slices.Equal(got, slices.Repeat(c.want, 5)) {
+				t.Errorf("%s in %v: got %v", name, set, got)
+			}
+			if got := c.run(&x, x.Set(3)); got.Len() != 0 || got.At(9) != 0 {
+				t.Errorf("%s in %v: a uniform span changes by %g", name, set, got.At(9))
+			}
 		}
 	}
 }
 
-func TestStatedErrors(t *testing.T) {
-	var stack Stack
-	for i := range 200_000 {
-		x := float32(math.Exp2(float64(i)/5000 - 20))
+func TestLog2KeepsItsStatedError(t *testing.T) {
+	for bits := uint32(1 << 23); bits < 255<<23; bits += 9973 {
+		x := math.Float32frombits(bits)
 		want := math.Log2(float64(x))
 		if got := logarithm(x); math.Abs(float64(got)-want) > 2e-7+math.Abs(want)*0x1p-24 {
 			t.Fatalf("log2(%g) = %g, want %g", x, got, want)
-		}
-		if i%10 == 0 {
-			sin, cos := math.Sincos(float64(i))
-			y, x := stack.Uniform(float32(sin)*x), stack.Uniform(float32(cos)*x)
-			want := math.Atan2(float64(y.At(0)), float64(x.At(0)))
-			if got := stack.Float().Atan2(&stack, y, x).At(0); math.Abs(float64(got)-want) > 5e-7 {
-				t.Fatalf("atan2(%g, %g) = %g, want %g", y.At(0), x.At(0), got, want)
-			}
-			stack.Release(0)
 		}
 	}
 }

@@ -4,7 +4,7 @@ package span
 const stackDepth = 128
 
 // A Stack lends spans for intermediate values without allocating. What it lends
-// holds arbitrary values. Borrowing more than 128 Floats at once panics.
+// holds arbitrary values. Borrowing more than 128 spans at once panics.
 type Stack struct {
 	spans [stackDepth]Float
 	used  int
@@ -22,6 +22,12 @@ func (s *Stack) Float() *Float { return &s.Floats(1)[0] }
 
 // Uniform lends a Float that is set to k.
 func (s *Stack) Uniform(k float32) *Float { return s.Float().Set(k) }
+
+// Int lends an Int.
+func (s *Stack) Int() *Int { return s.Float().AsInt() }
+
+// Mask lends a Mask.
+func (s *Stack) Mask() *Mask { return maskOf(s.Int()) }
 
 // Vec3 lends a Vec3.
 func (s *Stack) Vec3() *Vec3 { return (*Vec3)(s.Floats(3)) }

@@ -125,9 +125,6 @@ func (z *Vec3) DDY(x *Vec3) *Vec3 {
 	return z
 }
 
-// tinySquare keeps Normalize from dividing by zero.
-const tinySquare = 0x1p-126
-
 // Normalize sets z to x scaled to length 1. The zero vector stays zero.
 func (z *Vec3) Normalize(x *Vec3) *Vec3 {
 	n := x.len()

@@ -7,7 +7,10 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-//formula:kernel avx512
+// tinySquare keeps Normalize from dividing by zero.
+const tinySquare = 0x1p-126
+
+//formula:kernel
 func normalize(z, x *Vec3, n int) {
 	for i := range lane.Backward(n) {
 		v := x.At(i)

@@ -1,7 +1,10 @@
 package sampler
 
 import (
+	"slices"
+
 	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
 
@@ -73,6 +76,30 @@ func (s *Sampler) chooseComparison(t *Trace, l Lookup) {
 	if s.profile.Arithmetic == NVIDIA {
 		t.Ref = float32(nvidiaUnorm(float64(t.Ref), s.texture.Format))
 	}
+}
+
+// reduce combines the texels by a minimum or a maximum.
+func (s *Sampler) reduce(t *Trace) vec.Vec4 {
+	if !s.profile.BlendsReductions || s.filtersInBytes(t) || t.Blend == 0 || t.Blend == 1 {
+		return t.Reduction.extreme(t.Texels)
+	}
+	of := func(level int) vec.Vec4 {
+		elsewhere := func(texel Texel) bool { return texel.Level != level }
+		return t.Reduction.extreme(slices.DeleteFunc(slices.Clone(t.Texels), elsewhere))
+	}
+	return weightedSum([]Texel{
+		{Decoded: of(t.Levels[0]), Weight: 1 - t.Blend},
+		{Decoded: of(t.Levels[1]), Weight: t.Blend},
+	})
+}
+
+// filtersInBytes reports whether llvmpipe would take its 8-bit path, which reduces over both levels at once.
+func (s *Sampler) filtersInBytes(t *Trace) bool {
+	format, state := s.texture.Format, &s.state
+	simple := func(a Address) bool { return a == Repeat || a == Clamp }
+	simpleAddresses := simple(state.AddressU) && simple(state.AddressV) && (simple(state.AddressW) || !s.isVolume())
+	return format.Precision() == texture.Unorm8 && !format.SRGB && t.Comparison == NoComparison &&
+		simpleAddresses && state.Min == state.Mag && !(s.seamless() && state.Min == Linear)
 }
 
 // extreme returns the least or the greatest of each channel (ARB_texture_filter_minmax).

@@ -80,7 +80,9 @@ func polynomialSRGB(x float32) float32 {
 func (s *Sampler) borderTexel() Texel {
 	format := s.filtered()
 	colour := format.Limit(s.state.Border)
-	if s.profile.Arithmetic == NVIDIA {
+	if s.profile.Arithmetic == NVIDIA && format.Integer() {
+		colour = nvidiaIntegerBorder(s.state.Border, format)
+	} else if s.profile.Arithmetic == NVIDIA {
 		stored := nvidiaBorder(colour, format)
 		return Texel{Border: true, Stored: stored, Decoded: s.decode(stored)}
 	}

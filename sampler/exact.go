@@ -25,7 +25,7 @@ func (s *Sampler) filterExactly(t *Trace, l Lookup) {
 	if t.Reduction = s.state.Reduction; t.Reduction == Average {
 		t.Result = weightedSum(t.Texels)
 	} else {
-		t.Result = t.Reduction.extreme(t.Texels)
+		t.Result = s.reduce(t)
 	}
 }
 

@@ -42,17 +42,19 @@ func (s *Sampler) gatherOne(t *Trace, first Place, k int) vec.Vec4 {
 		return weightedSum(t.Texels[start:])
 	}
 	q.weights[k] = 256
-	s.addQuad(t, q, 1./256, nvidiaThird)
 	var sum nvidiaSum
-	sum.add(s, t, t.Texels[start:])
+	sum.addQuad(s, t, q, 256)
 	return sum.result(s.summed(t))
 }
 
-// integerSum is one channel of a single texel, or the rounded mean of the three at a cube's corner.
+// integerSum is one channel of a single texel, or the mean of the three at a cube's corner.
 func (s *Sampler) integerSum(t *Trace, texels []Texel, channel int) int64 {
 	sum := 0.0
 	for _, texel := range texels {
 		sum += times(float64(s.integers(t, texel)[channel]), texel.Weight)
+	}
+	if s.profile.Arithmetic == NVIDIA {
+		return int64(math.Floor(sum))
 	}
 	return int64(round(sum))
 }

@@ -40,9 +40,7 @@ func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
 
 	var sum nvidiaSum
 	tap := func(level int, offset triple, share, unit float64) {
-		first := len(t.Texels)
-		s.addFootprintNVIDIA(t, level, at, offset, share, unit)
-		sum.add(s, t, t.Texels[first:])
+		s.addFootprintNVIDIA(t, &sum, level, at, offset, share, unit)
 	}
 	if l.Kind == ByGradients && s.state.MaxAnisotropy > 1 {
 		footprint.spread(t, s.state.BaseLevel, blend, tap)
@@ -53,7 +51,7 @@ func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
 	if t.Reduction = s.state.Reduction; t.Reduction == Average {
 		t.Result = sum.result(s.summed(t))
 	} else {
-		t.Result = t.Reduction.extreme(t.Texels)
+		t.Result = s.reduce(t)
 	}
 }
 
@@ -75,16 +73,17 @@ func nvidiaCoordinates(t *Trace) (at triple) {
 // nvidiaCorner turns a coordinate in texels into one from the first texel's centre, in 256ths.
 func nvidiaCorner(x float64) float64 { return times(round(times(x, 256)), 1./256) - 0.5 }
 
-func nvidiaThird(weight float64) float64 { return round(weight / 3) }
-
-// addFootprintNVIDIA divides a whole number of units, share, among the texels of one tap.
-func (s *Sampler) addFootprintNVIDIA(t *Trace, level int, at, offset triple, share, unit float64) {
+// addFootprintNVIDIA divides a whole number of units, share, among the texels of one tap,
+// and adds them to the sum.
+func (s *Sampler) addFootprintNVIDIA(t *Trace, sum *nvidiaSum, level int, at, offset triple, share, unit float64) {
 	at = s.inTexels(level, at)
 	for k := range at {
 		at[k] += offset[k]
 	}
 	if t.Filter == Nearest {
+		first := len(t.Texels)
 		s.addNearest(t, level, at, share/unit)
+		sum.add(s, t, t.Texels[first:])
 		return
 	}
 	size := s.extent(level)
@@ -105,7 +104,7 @@ func (s *Sampler) addFootprintNVIDIA(t *Trace, level int, at, offset triple, sha
 		left := share - right
 		topLeft, bottomRight := round(times(left, 1-(at[1]-j))), round(times(right, at[1]-j))
 		weights := [4]float64{topLeft, right - bottomRight, left - topLeft, bottomRight}
-		s.addQuad(t, quad{Place{level, t.Face, int(i), int(j), int(k)}, weights}, 1/unit, nvidiaThird)
+		sum.addQuad(s, t, quad{Place{level, t.Face, int(i), int(j), int(k)}, weights}, unit)
 	}
 	if !s.isVolume() {
 		addSlice(0, share)
@@ -118,7 +117,7 @@ func (s *Sampler) addFootprintNVIDIA(t *Trace, level int, at, offset triple, sha
 }
 
 // An nvidiaSum adds up each channel: in whole codes for normalized formats,
-// and for floats after cutting each tap's texels to the step of its largest.
+// and for floats after cutting each quad's texels to the step of its largest.
 type nvidiaSum [4]float64
 
 func isFixed(format texture.Format, channel int) bool {
@@ -138,6 +137,13 @@ func significantBits(format texture.Format) int {
 		return 11
 	}
 	return 24
+}
+
+// addQuad adds a quad whose weights are whole numbers of 1/unit.
+func (sum *nvidiaSum) addQuad(s *Sampler, t *Trace, q quad, unit float64) {
+	first := len(t.Texels)
+	s.addQuad(t, q, 1/unit, func(lost float64) float64 { return round(lost / 3) })
+	sum.add(s, t, t.Texels[first:])
 }
 
 func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
@@ -175,6 +181,10 @@ func (s *Sampler) step(t *Trace, texel *Texel, channel int) float64 {
 
 func (sum *nvidiaSum) result(format texture.Format) vec.Vec4 {
 	for c, total := range sum {
+		if format.Precision() == texture.Unorm24 {
+			sum[c] = chop(total, 24) / greatestCode(format)
+			continue
+		}
 		if isFixed(format, c) {
 			sum[c] = round(total) / greatestCode(format)
 			continue
@@ -220,6 +230,20 @@ func nvidiaBorder(colour vec.Vec4, format texture.Format) vec.Vec4 {
 	return narrow(stored)
 }
 
+// nvidiaIntegerBorder keeps the low bits of a colour that is out of range, where the specification clamps.
+func nvidiaIntegerBorder(colour vec.Vec4, format texture.Format) vec.Vec4 {
+	far := vec.V4(1, 1, 1, 1).Scale(0x1p32)
+	least, greatest := format.Limit(far.Scale(-1)).Array(), format.Limit(far).Array()
+	var stored [4]float64
+	for c, x := range colour.Array() {
+		low := int64(least[c])
+		count := min(int64(greatest[c])-low+1, 1<<32)
+		above := int64(vec.Clamp(x, -0x1p32, 0x1p32)) - low
+		stored[c] = float64(low + (above%count+count)%count)
+	}
+	return format.Limit(narrow(stored))
+}
+
 // nvidiaUnorm converts a number from 0 to 1 to a fixed-point format, from four more bits, halves down.
 func nvidiaUnorm(x float64, format texture.Format) float64 {
 	codes := 0.0
@@ -230,6 +254,9 @@ func nvidiaUnorm(x float64, format texture.Format) float64 {
 		codes = 0x1p16
 	case texture.Unorm24:
 		codes = 0x1p24
+		if x < 1./16 { // the four more bits cannot tell 2^24 from 2^24 - 1 here, and halves go up
+			return round(times(x, codes)) / (codes - 1)
+		}
 	default:
 		return x
 	}

@@ -44,8 +44,7 @@ func (s *Sampler) locateNVIDIA(t *Trace, l Lookup) (f nvidiaFootprint) {
 	}
 	longest := -1.0
 	for _, axis := range [...]triple{dx, dy, diagonal(1), diagonal(-1)} {
-		a, b := math.Abs(axis[0]), math.Abs(axis[1])
-		if length := chop(max(a, b)+times(elevenSixteenths(min(a, b)), 0.5), 10); length > longest {
+		if length := nvidiaLength(axis); length > longest {
 			f.axis, longest = axis, length
 		}
 	}
@@ -53,6 +52,13 @@ func (s *Sampler) locateNVIDIA(t *Trace, l Lookup) (f nvidiaFootprint) {
 	area := math.Abs(add10(scale10(dx[0], dy[1]), -scale10(dx[1], dy[0])))
 	t.Asked = max(min(nvidiaLog2(area)-f.major, f.major), f.major-anisotropyLog2(s.state.MaxAnisotropy)) / 256
 	return f
+}
+
+// nvidiaLength is the greatest component, 11/32 of the middle one and a quarter of the least.
+func nvidiaLength(v triple) float64 {
+	a, b, c := math.Abs(v[0]), math.Abs(v[1]), math.Abs(v[2])
+	middle := max(min(a, b), min(max(a, b), c))
+	return chop(max(a, b, c)+times(elevenSixteenths(middle), 0.5)+times(min(a, b, c), 0.25), 10)
 }
 
 // anisotropyLog2 is, in 256ths, log₂ of the limit that the hardware has for a

@@ -35,6 +35,9 @@ type Profile struct {
 	// MipWeights is the second level's share at evenly spaced fractions from 0 to 1.
 	MipWeights      []float32 `key:"mip_weights" range:"0 1"`
 	MipWeightsPlain bool      `key:"mip_weights_plain"` // they apply only with no explicit LOD and no bias
+	// BlendsReductions takes a minimum or a maximum within each level and blends the two, as llvmpipe does
+	// wherever it filters in floats.
+	BlendsReductions bool `key:"blends_reductions"`
 
 	// Coordinates.
 	HalfCoordinates bool      `key:"half_coordinates"` // they are rounded to float16 on their way in
@@ -134,7 +137,7 @@ var profiles = []Profile{
 		writes: "nvidia"},
 	{Name: "llvmpipe", Summary: "measured: Mesa 22.3's software driver under OpenGL",
 		LinearLog2: true, ClampFaces: true, PolynomialSRGB: true, Mips: texture.BilinearTap, Layers: LayersHalfEven,
-		writes: "llvmpipe"},
+		BlendsReductions: true, writes: "llvmpipe"},
 }
 
 // Profiles returns the built-in profiles. The first is the default.

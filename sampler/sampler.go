@@ -44,6 +44,9 @@ func Bind(t *texture.Texture, state State, profile Profile) (*Sampler, error) {
 	if t.Format.Integer() {
 		s.state = s.state.unblended()
 	}
+	if s.isVolume() && profile.Arithmetic == NVIDIA {
+		s.state.MaxAnisotropy = 0
+	}
 	s.state.BaseLevel = min(s.state.BaseLevel, len(t.Levels)-1)
 	s.top = int(vec.Clamp(s.state.MaxLevel.Value(), float32(s.state.BaseLevel), float32(len(t.Levels)-1)))
 	s.border = s.borderTexel()

@@ -164,8 +164,12 @@ func (s *Sampler) integers(t *Trace, texel Texel) (exact [4]int64) {
 	if !texel.Border {
 		return s.texture.Surface(texel.Level, s.surface(t, texel.Place)).Integers(texel.X, texel.Y)
 	}
+	greatest := int64(math.MaxUint32) // as a float, the greatest of 32 bits is rounded out of range
+	if s.texture.Format.Precision() == texture.Sint {
+		greatest = math.MaxInt32
+	}
 	for c, x := range texel.Stored.Array() {
-		exact[c] = int64(x)
+		exact[c] = min(int64(x), greatest)
 	}
 	return exact
 }

@@ -140,7 +140,7 @@ def shapes(fmt):
 
 
 def volumes():
-    for fmt in COLOURS:
+    for fmt in COLOURS + ("r16",):
         T = noise(fmt, *BOX)
         for s in FILTERS.values() if fmt == "rgba8" else [{}]:
             case("volume", T, at_level(T[1]), **s)
@@ -210,6 +210,9 @@ def depth_lookups():
             case("compare", T, at_level(T[1]), references(T[1]), comparison=comparison, mip="none")
     T = noise("d32f", *EVEN)
     case("compare", T, at_level(T[1]), references(T[1]), comparison="greater_equal", **NEAREST)
+    case("compare", T, at_level(T[1]), references(T[1]), comparison="less", reduction="max")
+    case("compare", T, at_level(T[1]), references(T[1]), comparison="less", address_u="border", border=[1.5, 0, 0, 0])
+    case("depth", T, at_level(T[1]), address_u="border", address_v="border", border=[-0.5, 0, 0, 0])
     case("compare_grad", T, by_gradients(T[1]), references(T[1]), comparison="less")
     case("compare_aniso", T, by_gradients(T[1]), references(T[1]), comparison="less", max_anisotropy=8)
 
@@ -237,6 +240,7 @@ def reductions():
     for T in (*shapes("rgba8"), noise("rgba8", *BOX)):
         case("reduction", T, at_level(T[1]), reduction=next(modes), **addresses(3))
     T = noise("rgba8", *EVEN)
+    case("reduction", T, gathers(T[1]), reduction="min")
     case("reduction_grad", T, by_gradients(T[1]), reduction="max")
     case("reduction_aniso", T, by_gradients(T[1]), reduction="min", max_anisotropy=8)
 
@@ -248,6 +252,7 @@ def unnormalized():
         at = dict(u=at["u"] * T[1].w, v=at["v"] * T[1].h)
         s = dict(addresses(0), address_u=mode, address_v=mode, min=f, mag=f, mip="none", unnormalized=True)
         case("unnormalized", T, at, dict(lod=np.zeros(N)), **s)
+    case("unnormalized", T, at, dict(lod=np.zeros(N)), offsets(T[1]), **{**s, "min": "linear", "mag": "linear"})
     case("unnormalized", T, at, dict(gather=R.integers(0, 4, N)), **s)
 
 

@@ -78,9 +78,17 @@ func (s *Sampler) chooseComparison(t *Trace, l Lookup) {
 	}
 }
 
+// reduction is the state's, except that llvmpipe averages the outcomes of comparisons.
+func (s *Sampler) reduction(t *Trace) Reduction {
+	if s.profile.BlendsReductions && t.Comparison != NoComparison {
+		return Average
+	}
+	return s.state.Reduction
+}
+
 // reduce combines the texels by a minimum or a maximum.
 func (s *Sampler) reduce(t *Trace) vec.Vec4 {
-	if !s.profile.BlendsReductions || s.filtersInBytes(t) || t.Blend == 0 || t.Blend == 1 {
+	if !s.profile.BlendsReductions || s.filtersInBytes() || t.Blend == 0 || t.Blend == 1 {
 		return t.Reduction.extreme(t.Texels)
 	}
 	of := func(level int) vec.Vec4 {
@@ -94,12 +102,12 @@ func (s *Sampler) reduce(t *Trace) vec.Vec4 {
 }
 
 // filtersInBytes reports whether llvmpipe would take its 8-bit path, which reduces over both levels at once.
-func (s *Sampler) filtersInBytes(t *Trace) bool {
+func (s *Sampler) filtersInBytes() bool {
 	format, state := s.texture.Format, &s.state
 	simple := func(a Address) bool { return a == Repeat || a == Clamp }
 	simpleAddresses := simple(state.AddressU) && simple(state.AddressV) && (simple(state.AddressW) || !s.isVolume())
-	return format.Precision() == texture.Unorm8 && !format.SRGB && t.Comparison == NoComparison &&
-		simpleAddresses && state.Min == state.Mag && !(s.seamless() && state.Min == Linear)
+	return format.Precision() == texture.Unorm8 && !format.SRGB && simpleAddresses &&
+		state.Min == state.Mag && !(s.seamless() && state.Min == Linear)
 }
 
 // extreme returns the least or the greatest of each channel (ARB_texture_filter_minmax).

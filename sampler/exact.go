@@ -22,7 +22,7 @@ func (s *Sampler) filterExactly(t *Trace, l Lookup) {
 		s.addFootprint(t, t.Levels[0], at, (1-t.Blend)/float64(t.Probes))
 		s.addFootprint(t, t.Levels[1], at, t.Blend/float64(t.Probes))
 	}
-	if t.Reduction = s.state.Reduction; t.Reduction == Average {
+	if t.Reduction = s.reduction(t); t.Reduction == Average {
 		t.Result = weightedSum(t.Texels)
 	} else {
 		t.Result = s.reduce(t)

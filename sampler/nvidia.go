@@ -48,7 +48,7 @@ func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
 		tap(t.Levels[0], triple{}, 256-blend, 256)
 		tap(t.Levels[1], triple{}, blend, 256)
 	}
-	if t.Reduction = s.state.Reduction; t.Reduction == Average {
+	if t.Reduction = s.reduction(t); t.Reduction == Average {
 		t.Result = sum.result(s.summed(t))
 	} else {
 		t.Result = s.reduce(t)

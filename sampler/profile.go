@@ -36,7 +36,7 @@ type Profile struct {
 	MipWeights      []float32 `key:"mip_weights" range:"0 1"`
 	MipWeightsPlain bool      `key:"mip_weights_plain"` // they apply only with no explicit LOD and no bias
 	// BlendsReductions takes a minimum or a maximum within each level and blends the two, as llvmpipe does
-	// wherever it filters in floats.
+	// wherever it filters in floats. Comparisons are then averaged.
 	BlendsReductions bool `key:"blends_reductions"`
 
 	// Coordinates.

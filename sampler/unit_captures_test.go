@@ -65,7 +65,7 @@ func errorOf(got Trace, answer []string) float64 {
 
 // wantShares checks each group against the least percentage that is named for it, or else 100.
 func wantShares(t *testing.T, groups map[string]tally, least map[string]float64) {
-	const kinds = 24
+	const kinds = 26
 	if len(groups) != kinds {
 		t.Errorf("there are %d groups, not %d", len(groups), kinds)
 	}
@@ -106,7 +106,11 @@ func onDiscontinuity(s *Sampler, l Lookup) bool {
 	if l.Kind == Fetch || l.Kind == QuerySize {
 		return false
 	}
-	result, scale := s.Sample(l), s.scale(0)
+	trace, scale := s.Trace(l), s.scale(0)
+	atReference := func(texel Texel) bool { return vec.Abs(texel.Stored.X-trace.Ref) < 0x1p-22 }
+	if s.texture.Format.Precision() == texture.Unorm24 && slices.ContainsFunc(trace.Texels, atReference) {
+		return true // a float's last place decides
+	}
 	for _, sign := range []float32{-1, 1} {
 		step := func(axis int) float32 {
 			if s.isCube() {
@@ -114,14 +118,13 @@ func onDiscontinuity(s *Sampler, l Lookup) bool {
 			}
 			return sign / 256 / float32(scale[axis])
 		}
-		nudged := [...]Lookup{l, l, l, l, l}
+		nudged := [...]Lookup{l, l, l, l}
 		nudged[0].Coord.X += step(0)
 		nudged[1].Coord.Y += step(1)
 		nudged[2].Coord.Z += step(2)
 		nudged[3].LOD += sign / 256
-		nudged[4].Ref.depth += sign * 0x1p-23
 		for _, other := range nudged {
-			if difference(result, s.Sample(other)) > 0.01 {
+			if difference(trace.Result, s.Sample(other)) > 0.01 {
 				return true
 			}
 		}

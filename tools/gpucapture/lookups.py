@@ -4,6 +4,8 @@ from glctx import DATA, RGBA32UI, data, delete, gl, pixels, shape, state, target
 
 # Each combination of these is drawn apart. GLSL wants constants, and llvmpipe one size query for all pixels.
 CONSTANTS = ("gather", "offset_u", "offset_v", "offset_w", "query_size")
+# Clipping would put an edge through some quads, and llvmpipe's helper pixels cannot read the probes.
+UNCLIPPED = "void main(){gl_Position=vec4(gl_VertexID==1?1:-1,gl_VertexID==2?1:-1,0,1);}"
 
 
 def vector(parts, prefix=""):
@@ -59,9 +61,11 @@ def run(sampler, expression, columns, dtype):
     bits = "floatBitsToUint" if dtype == np.float32 else "uvec4"
     use(
         f"#extension GL_EXT_texture_shadow_lod:enable\n{DATA}uniform {sampler} t;out uvec4 c;void main(){{"
-        f"ivec2 p=ivec2(gl_FragCoord.xy);int row=(p.y/2*256+p.x/2)*{k};{variables}c={bits}({expression});}}"
+        f"ivec2 p=ivec2(gl_FragCoord.xy);int row=(p.y/2*256+p.x/2)*{k};{variables}c={bits}({expression});}}",
+        UNCLIPPED,
     )
     out = target(512, 2 * rows, RGBA32UI)
+    gl.Viewport(0, 0, 4 * 512, 8 * rows)
     gl.DrawArrays(4, 0, 3)
     return pixels(out, 512, 2 * rows, dtype=np.uint32)[::2, ::2].reshape(-1, 4)[:n].view(dtype)
 

@@ -260,12 +260,13 @@ def queries():
     for T in (*shapes("r8"), noise("r8", *ODD_BOX), noise("r8", LINE, layers=LAYERS)):
         last = len(T[1].levels) - 1
         case("query_size", T, dict(query_size=np.arange(last + 1)))
-        case("query_lod", T, by_gradients(T[1]), dict(query_lod=np.ones(N)))
+        case("query_lod_cube" if T[1].faces == 6 else "query_lod", T, by_gradients(T[1]), dict(query_lod=np.ones(N)))
     T = noise("r8", *EVEN)
     case("query_size", T, dict(query_size=np.arange(2)), base_level=1, max_level=2)
     case("query_size", T, dict(query_size=np.arange(1)), mip="none")
-    for s in (clamps(), dict(mip="nearest"), dict(mip="none"), dict(max_anisotropy=8)):
+    for s in (clamps(), dict(mip="nearest"), dict(mip="none")):
         case("query_lod", T, by_gradients(T[1]), dict(query_lod=np.ones(N)), **s)
+    case("query_lod_aniso", T, by_gradients(T[1]), dict(query_lod=np.ones(N)), max_anisotropy=8)
 
 
 for part in volumes, lines_and_arrays, offset_lookups, gather_lookups, depth_lookups, integers, reductions:

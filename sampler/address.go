@@ -16,7 +16,10 @@ func (s *Sampler) address(p Place) (_ Place, border bool) {
 	}
 	x, insideX := s.state.AddressU.wrap(p.X, width)
 	y, insideY := s.state.AddressV.wrap(p.Y, height)
-	z, insideZ := s.state.AddressW.wrap(p.Z, depth)
+	z, insideZ := 0, true
+	if s.isVolume() {
+		z, insideZ = s.state.AddressW.wrap(p.Z, depth)
+	}
 	return Place{p.Level, p.Face, x, y, z}, !insideX || !insideY || !insideZ
 }
 

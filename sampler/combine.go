@@ -112,6 +112,9 @@ func (s *Sampler) filtersInBytes() bool {
 
 // extreme returns the least or the greatest of each channel (ARB_texture_filter_minmax).
 func (r Reduction) extreme(texels []Texel) vec.Vec4 {
+	if len(texels) == 0 {
+		return vec.Vec4{}
+	}
 	found := texels[0].Decoded.Array()
 	for _, texel := range texels[1:] {
 		for c, value := range texel.Decoded.Array() {

@@ -55,6 +55,7 @@ func TestBadDescriptionsAreNamed(t *testing.T) {
 func TestLint(t *testing.T) {
 	one := func(Place) vec.Vec4 { return white }
 	cube, short, lone, odd := indexed(16, 6), painted(float, 16, 16, 1, 3, one), painted(float, 16, 16, 6, 1, one), painted(float, 3, 5, 1, 0, one)
+	depth, ids := shaped(texture.Format{Layout: "d16"}, 2, 2, 1), shaped(texture.Format{Layout: "r8ui"}, 2, 2, 1)
 	const filled = `zeroed = true; Filter = "D3D11_FILTER_MIN_MAG_MIP_LINEAR"; AddressU = 1; AddressV = 1`
 	for _, c := range []struct {
 		text, profile string
@@ -81,6 +82,20 @@ func TestLint(t *testing.T) {
 		{``, "webgl1", odd, []string{"not-power-of-two|CLAMP_TO_EDGE"}},
 		{`lod_bias = 1; address_u = "border"`, "webgl2", nil, []string{"unsupported|bias", "unsupported|border"}},
 		{``, "gl", cube, []string{"cube-seams|TEXTURE_CUBE_MAP_SEAMLESS"}},
+		{`TEXTURE_MIN_FILTER = "LINEAR"; TEXTURE_COMPARE_MODE = 0x884E`, "", depth, nil},
+		{`TEXTURE_MIN_FILTER = "LINEAR"; TEXTURE_COMPARE_MODE = 0x884E`, "", nil, nil},
+		{`comparison = "less"`, "gl", odd, []string{"not-depth|rgba32f"}},
+		{`comparison = "less"`, "d3d11", shaped(texture.Format{Layout: "r32f"}, 2, 2, 1), nil},
+		{`compareFunction = "never"`, "", nil, []string{"mips-unused"}},
+		{`comparison = "less"; reduction = "min"`, "vulkan", nil, []string{"invalid|cannot also"}},
+		{`zeroed = true; Filter = 0x80; AddressU = 1; AddressV = 1; AddressW = 1`, "", depth, []string{"invalid|ComparisonFunc is 0"}},
+		{`reduction = "max"; unnormalized = true`, "webgpu", nil, []string{"unsupported|maximum", "unsupported|unnormalized"}},
+		{`unnormalizedCoordinates = true; addressModeU = 2; addressModeV = 3`, "", depth, nil},
+		{`unnormalizedCoordinates = true; maxLod = 1; minFilter = 1`, "", cube,
+			[]string{"invalid|modes that clamp", "invalid|minLod and maxLod to 0", "invalid|same min and mag", "invalid|no array", "max-lod-low"}},
+		{`mip = "none"`, "gl", ids, []string{"incomplete|integers|NEAREST"}},
+		{``, "d3d11", ids, []string{"invalid|integers"}},
+		{``, "webgpu", ids, nil},
 	} {
 		d := testenv.Must(read(t, c.text, ReadOptions{Profile: c.profile}))
 		got := append(d.Findings, Lint(d.State, d.Profile, c.texture)...)
@@ -120,5 +135,93 @@ func TestProbeFilesAsSpreadsheetsSaveThem(t *testing.T) {
 	} {
 		_, err := ReadProbes(testenv.File(t, "p.csv", text), tex)
 		testenv.WantError(t, err, message)
+	}
+}
+
+func TestEachAPIsWordsForTheRestOfTheUnit(t *testing.T) {
+	shadow, least, greatest := State{Comparison: LessEqual}, State{Reduction: Minimum}, State{Reduction: Maximum}
+	texels, mirrored := State{Unnormalized: true}, State{AddressW: Mirror}
+	for text, want := range map[string]State{
+		`comparison = "less-equal"`: shadow,
+		`Filter = "D3D11_FILTER_COMPARISON_MIN_MAG_MIP_LINEAR"; ComparisonFunc = "D3D11_COMPARISON_LESS_EQUAL"`: shadow,
+		`ComparisonFunc = "D3D12_COMPARISON_FUNC_GREATER"; Filter = 0x95`:                                       {Comparison: Greater},
+		`api = "d3d12"; Filter = 0x95`:                                         shadow,
+		`api = "d3d11"; Filter = 0x95`:                                         {Comparison: Never},
+		`Filter = 0x15; ComparisonFunc = "anything"`:                           {},
+		`compareEnable = "VK_TRUE"; compareOp = "VK_COMPARE_OP_LESS_OR_EQUAL"`: shadow,
+		`compareEnable = false; compareOp = 3`:                                 {},
+		`TEXTURE_COMPARE_MODE = "COMPARE_REF_TO_TEXTURE"`:                      shadow,
+		`TEXTURE_COMPARE_MODE = 0x884E; TEXTURE_COMPARE_FUNC = 0x206`:          {Comparison: GreaterEqual},
+		`TEXTURE_COMPARE_FUNC = "GL_LESS"`:                                     {},
+		`compareFunction = "MTLCompareFunctionLessEqual"`:                      shadow,
+		`compareFunction = 5`:                                                  {Comparison: NotEqual},
+		`compare = "less-equal"`:                                               shadow,
+		`compare = 4`:                                                          shadow,
+		`compare = "undefined"`:                                                {},
+		`Filter = "D3D12_FILTER_MINIMUM_MIN_MAG_MIP_LINEAR"`:                   least,
+		`Filter = 0x1d5`:                                                       greatest,
+		`maxLod = 1; reductionMode = "VK_SAMPLER_REDUCTION_MODE_MIN_EXT"`:      least,
+		`{"maxLod": 1, "pNext": {"sType": 1000130001, "reductionMode": 2}}`:    greatest,
+		`GL_TEXTURE_REDUCTION_MODE_ARB = "GL_MAX"`:                             greatest,
+		`reductionMode = "MTLSamplerReductionModeMinimum"`:                     least,
+		`unnormalizedCoordinates = true`:                                       texels,
+		`normalizedCoordinates = "NO"`:                                         texels,
+		`Flags = "D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR | D3D12_SAMPLER_FLAG_NON_NORMALIZED_COORDINATES"`: texels,
+		`api = "d3d12"; Flags = 2`:           texels,
+		`AddressW = 2`:                       mirrored,
+		`TEXTURE_WRAP_R = "MIRRORED_REPEAT"`: mirrored,
+		`rAddressMode = "mirrorRepeat"`:      mirrored,
+		`addressModeW = "mirror-repeat"`:     mirrored,
+	} {
+		d, err := read(t, text, ReadOptions{})
+		got := State{Comparison: d.State.Comparison, Reduction: d.State.Reduction, Unnormalized: d.State.Unnormalized}
+		if d.State.AddressW == Mirror {
+			got.AddressW = Mirror
+		}
+		if err != nil || got != want {
+			t.Errorf("%s\ngives %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestProbesOfEveryKind(t *testing.T) {
+	flat, cube, row, box := indexed(4, 1), indexed(4, 6), shaped(float, 4, 1, 1), shaped(float, 4, 4, 4)
+	for _, c := range []struct {
+		texture *texture.Texture
+		text    string
+		want    Lookup
+	}{
+		{flat, "u=1, v=2, lod=3, ref=0, Offset_U=-8", Lookup{Coord: vec.V3(1, 2, 0), LOD: 3, Ref: Against(0), Offset: [3]int8{-8}}},
+		{flat, "u=1,v=2,gather=3,offset_v=31", Lookup{Kind: Gather, Coord: vec.V3(1, 2, 0), Channel: 3, Offset: [3]int8{1: 31}}},
+		{cube, "x=1,y=2,z=3,lod=0,gather=0,layer=4", Lookup{Kind: Gather, Coord: vec.V3(1, 2, 3), Layer: 4}},
+		{row, "u=1,lod=2", Lookup{Coord: vec.V3(1, 0.5, 0), LOD: 2}},
+		{row, "u=1,du/dx=2,dudy=0,query_lod=1", Lookup{Kind: QueryLOD, Coord: vec.V3(1, 0.5, 0), DX: vec.Vec3{X: 2}}},
+		{box, "u=1,v=2,w=3,lod=0,offset_w=1", Lookup{Coord: vec.V3(1, 2, 3), Offset: [3]int8{2: 1}}},
+		{box, "i=1,j=2,k=3,lod=0", Lookup{Kind: Fetch, Coord: vec.V3(1, 2, 3)}},
+		{box, "query_size=2", Lookup{Kind: QuerySize, LOD: 2}},
+	} {
+		if got, err := ParseProbe(c.text, c.texture); err != nil || got != c.want {
+			t.Errorf("%s gives %+v, %v", c.text, got, err)
+		}
+	}
+	for _, c := range []struct {
+		texture       *texture.Texture
+		text, message string
+	}{
+		{flat, "u=0,v=0,lod=0,ofset_u=1", `"ofset_u" is not a key`},
+		{flat, "u=0,v=0,w=0,lod=0", `"w" is not a key of a lookup in a 2D texture`},
+		{flat, "u=0,v=0,gather=4", "gather: want a whole number from 0 to 3"},
+		{flat, "u=0,v=0,lod=0,offset_u=0.5", "offset_u: want a whole number"},
+		{flat, "u=0,v=0,lod=0,offset_u=nan", "offset_u: want a whole number"},
+		{flat, "u=0,v=0,lod=0,offset_w=1", "no such offset in a 2D texture"},
+		{cube, "x=1,y=0,z=0,lod=0,offset_u=1", "no such offset in a cube"},
+		{box, "u=0,v=0,lod=0", "u,v,w,lod"},
+		{box, "u=0,v=0,w=0,gather=0", "no API can gather"},
+	} {
+		_, err := ParseProbe(c.text, c.texture)
+		testenv.WantError(t, err, c.message)
+	}
+	if _, err := ReadProbes(testenv.File(t, "p.csv", "u,v,w,k,lod\n0,0,wide,x,0"), flat); err != nil {
+		t.Errorf("a file's other columns must be ignored: %v", err)
 	}
 }

@@ -44,7 +44,8 @@ func (l *linter) checkFormat(s State) {
 		"make all three filters nearest")
 	// Direct3D reads a depth buffer through a view of one red channel.
 	readsRed := (l.api == D3D11 || l.api == D3D12) && format.Channels() == 1 && !format.Integer()
-	l.add(s.Comparison.depends() && !format.HasDepth() && !readsRed, "not-depth",
+	compares := s.Comparison.depends() && l.api != Metal // whose samplers serve plain lookups too
+	l.add(compares && !format.HasDepth() && !readsRed, "not-depth",
 		fmt.Sprintf("the sampler compares, but %v is not a depth format, so %v leaves the result undefined", format, l.api),
 		"use a depth format, such as d32f")
 }

@@ -55,14 +55,6 @@ func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
 	}
 }
 
-// summed is the format whose arithmetic the filter uses.
-func (s *Sampler) summed(t *Trace) texture.Format {
-	if t.Comparison != NoComparison {
-		return texture.Format{Layout: texture.RGBA32F}
-	}
-	return s.filtered()
-}
-
 func nvidiaCoordinates(t *Trace) (at triple) {
 	for k, x := range (triple{t.U, t.V, t.W}) {
 		at[k] = times(math.Floor(x*0x1p21), 0x1p-21)
@@ -120,23 +112,38 @@ func (s *Sampler) addFootprintNVIDIA(t *Trace, sum *nvidiaSum, level int, at, of
 // and for floats after cutting each quad's texels to the step of its largest.
 type nvidiaSum [4]float64
 
-func isFixed(format texture.Format, channel int) bool {
-	return format.Precision().Unorm() && (!format.Encoded() || channel == 3)
+// nvidiaNumbers is how the filter holds a format's channels.
+type nvidiaNumbers struct {
+	format       texture.Format
+	fixed        [4]bool
+	greatestCode float64 // that stands for 1 in a fixed channel
+	bits         int     // that are significant in the others
+	srgb         bool    // the hardware's table decodes it
 }
 
-// greatestCode is what stands for 1 in the sum of a normalized format.
-func greatestCode(format texture.Format) float64 {
-	if format.Precision() == texture.Unorm24 {
-		return 0x1p24 - 1
+func (p *Profile) nvidiaNumbers(format texture.Format) *nvidiaNumbers {
+	precision := format.Precision()
+	n := &nvidiaNumbers{format: format, greatestCode: 0x1p16 - 1, bits: 24, srgb: p.inHardware(format)}
+	for c := range n.fixed {
+		n.fixed[c] = precision.Unorm() && (!format.Encoded() || c == 3)
 	}
-	return 0x1p16 - 1
+	switch precision {
+	case texture.Unorm24:
+		n.greatestCode = 0x1p24 - 1
+	case texture.Half, texture.Unorm8:
+		n.bits = 11
+	}
+	return n
 }
 
-func significantBits(format texture.Format) int {
-	if format.Precision() == texture.Half || format.Precision() == texture.Unorm8 {
-		return 11
+// nvidiaOutcomes is how it holds the zeros and ones of a comparison.
+var nvidiaOutcomes = &nvidiaNumbers{bits: 24}
+
+func (s *Sampler) summed(t *Trace) *nvidiaNumbers {
+	if t.Comparison != NoComparison {
+		return nvidiaOutcomes
 	}
-	return 24
+	return s.numbers
 }
 
 // addQuad adds a quad whose weights are whole numbers of 1/unit.
@@ -147,10 +154,11 @@ func (sum *nvidiaSum) addQuad(s *Sampler, t *Trace, q quad, unit float64) {
 }
 
 func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
+	n := s.summed(t)
 	for c := range sum {
-		if isFixed(s.summed(t), c) {
+		if n.fixed[c] {
 			for _, texel := range tap {
-				sum[c] += times(round(times(float64(texel.Decoded.Array()[c]), greatestCode(s.summed(t)))), texel.Weight)
+				sum[c] += times(round(times(float64(texel.Decoded.Array()[c]), n.greatestCode)), texel.Weight)
 			}
 			continue
 		}
@@ -166,34 +174,33 @@ func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
 
 // step is the precision to which a texel's channel limits its tap.
 func (s *Sampler) step(t *Trace, texel *Texel, channel int) float64 {
-	format, value := s.summed(t), float64(texel.Decoded.Array()[channel])
+	n, value := s.summed(t), float64(texel.Decoded.Array()[channel])
 	switch {
-	case s.profile.inHardware(format):
+	case n.srgb:
 		return nvidiaSRGB()[code(texel.Stored.Array()[channel])].step
-	case format.Layout == texture.RGB9E5 && channel < 3 && !texel.Border:
+	case n.format.Layout == texture.RGB9E5 && channel < 3 && !texel.Border:
 		surface := s.texture.Surface(texel.Level, s.surface(t, texel.Place))
 		return math.Ldexp(1, int(surface.Data[4*(texel.Y*surface.Width+texel.X)+3]>>3)-29)
 	case value == 0:
 		return 0
 	}
-	return quantum(value, significantBits(format)+4)
+	return quantum(value, n.bits+4)
 }
 
-func (sum *nvidiaSum) result(format texture.Format) vec.Vec4 {
+func (sum *nvidiaSum) result(n *nvidiaNumbers) vec.Vec4 {
 	for c, total := range sum {
-		if format.Precision() == texture.Unorm24 {
-			sum[c] = chop(total, 24) / greatestCode(format)
-			continue
+		switch {
+		case n.fixed[c] && n.greatestCode > 0x1p16: // a depth of 24 bits
+			sum[c] = chop(total, 24) / n.greatestCode
+		case n.fixed[c]:
+			sum[c] = round(total) / n.greatestCode
+		default:
+			q := quantum(total, n.bits)
+			if n.bits == 11 {
+				q = max(q, 0x1p-24) // float16's subnormals
+			}
+			sum[c] = math.Copysign(round(math.Abs(total)/q)*q, total)
 		}
-		if isFixed(format, c) {
-			sum[c] = round(total) / greatestCode(format)
-			continue
-		}
-		q := quantum(total, significantBits(format))
-		if significantBits(format) == 11 {
-			q = max(q, 0x1p-24) // float16's subnormals
-		}
-		sum[c] = math.Copysign(round(math.Abs(total)/q)*q, total)
 	}
 	return narrow(*sum)
 }

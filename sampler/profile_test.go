@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -71,9 +72,23 @@ func TestRulesOfProfilesAndQuirks(t *testing.T) {
 func TestArrayLayersAreRoundedAndClamped(t *testing.T) {
 	array := indexed(4, 6)
 	array.Faces, array.Layers = 1, 6
-	for layer, want := range map[float32]float32{-3: 0, 1.49: 1, 1.5: 2, 99: 5} {
-		if got := bind(array, State{}).Sample(Lookup{Layer: layer}).Y; got != want {
-			t.Errorf("layer %g read %g, want %g", layer, got, want)
+	layers := []float32{-3, 0.5, 0.999, 1.49, 1.5, 2.5, 99}
+	for _, c := range []struct {
+		profile Profile
+		want    []float32
+	}{
+		{profile("gl"), []float32{0, 1, 1, 1, 2, 3, 5}},
+		{profile("d3d11"), []float32{0, 0, 1, 1, 2, 2, 5}}, // Direct3D 11.3 §22.4.15
+		{profile("d3d12"), []float32{0, 0, 1, 1, 2, 2, 5}},
+		{profile("gl", "amd-truncated-layer"), []float32{0, 0, 0, 1, 1, 2, 5}},
+	} {
+		s, stack := testenv.Must(Bind(array, State{}, c.profile)), new(span.Stack)
+		onSpans := stack.Vec4()
+		for i, layer := range layers {
+			s.SampleLevel(stack, onSpans, stack.Vec3().Set(vec.Vec3{Z: layer}), stack.Uniform(0))
+			if got := s.Sample(Lookup{Layer: layer}).Y; got != c.want[i] || onSpans.At(0).Y != got {
+				t.Errorf("%s: layer %g read %g, and %g on spans; want %g", c.profile.Name, layer, got, onSpans.At(0).Y, c.want[i])
+			}
 		}
 	}
 }
@@ -118,6 +133,19 @@ func TestBestFitNamesTheQuirk(t *testing.T) {
 	plain, best := testenv.Must(capture.Fit(profile("metal"), 0.01)), testenv.Must(capture.BestFit(profile("metal"), Quirks(), 0.01))
 	if len(plain.Mismatches) != 14 || plain.Max != 0.375 || best.Profile != "metal+intel-mac-mip-dead-zone" || best.Exact != 17 {
 		t.Errorf("plain %+v\nbest %+v", plain, best)
+	}
+}
+
+// Between 0.5 and 1 a half has steps of 1/2048, which is two texels of this strip.
+func TestBestFitFindsHalfCoordinates(t *testing.T) {
+	capture := Capture{
+		Texture: painted(float, 4096, 1, 1, 1, func(p Place) vec.Vec4 { return vec.Vec4{X: float32(p.X % 16)} }),
+		State:   State{Min: Nearest, Mag: Nearest, Mip: MipNone},
+		Lookups: []Lookup{{Coord: vec.V3(3001.5/4096, 0.5, 0)}},
+		Results: []vec.Vec4{{X: 3002 % 16}},
+	}
+	if best := testenv.Must(capture.BestFit(profile("gl"), Quirks(), 0.001)); best.Profile != "gl+half-coordinates" || best.Exact != 1 {
+		t.Errorf("got %+v", best)
 	}
 }
 

@@ -27,6 +27,8 @@ type Sampler struct {
 	top     int      // the last level that can be read
 	black   *Finding // why every lookup is opaque black, if it is
 	border  Texel
+	integer bool // the format is
+	numbers *nvidiaNumbers
 
 	stored   func() [][]*texture.Image // by level and surface, for single lookups
 	atlas    func() *atlas             // for spans; nil if there is no fast path
@@ -41,7 +43,8 @@ func Bind(t *texture.Texture, state State, profile Profile) (*Sampler, error) {
 	}
 	s := &Sampler{texture: t, profile: profile, state: profile.effective(state, t.Faces == texture.CubeFaces)}
 	s.black = incomplete(s.state, &profile, t)
-	if t.Format.Integer() {
+	s.integer, s.numbers = t.Format.Integer(), profile.nvidiaNumbers(s.filtered())
+	if s.integer {
 		s.state = s.state.unblended()
 	}
 	if s.isVolume() && profile.Arithmetic == NVIDIA {
@@ -132,7 +135,7 @@ func (s *Sampler) scale(level int) triple {
 // needsSingleLookups reports whether the binding uses a part of the unit that spans have no fast path for.
 func (s *Sampler) needsSingleLookups() bool {
 	t, p := s.texture, &s.profile
-	oddTexture := t.OneD || s.isVolume() || t.Format.Integer()
+	oddTexture := t.OneD || s.isVolume() || s.integer
 	oddCoordinates := s.state.Unnormalized || p.HalfCoordinates || t.Layers > 1 && p.Layers != LayersHalfUp
 	return oddTexture || oddCoordinates || s.state.Reduction != Average
 }

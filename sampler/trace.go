@@ -70,7 +70,7 @@ func (s *Sampler) trace(t *Trace, l Lookup) {
 	l = s.received(l)
 	*t = Trace{
 		Texels: t.Texels[:0], Kind: l.Kind, Cube: s.isCube(), Volume: s.isVolume(), Layer: s.layer(l.Layer), Offset: l.Offset,
-		Probes: 1, Integer: l.Kind == QuerySize || l.Kind != QueryLOD && s.texture.Format.Integer(),
+		Probes: 1, Integer: l.Kind == QuerySize || l.Kind != QueryLOD && s.integer,
 	}
 	if l.Kind == QuerySize || l.Kind == QueryLOD {
 		s.query(t, l)

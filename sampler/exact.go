@@ -134,6 +134,9 @@ func (s *Sampler) inTexels(level int, at triple) triple {
 
 // addFootprint adds the one, four or eight texels of a level (§8.14.2).
 func (s *Sampler) addFootprint(t *Trace, level int, at triple, share float64) {
+	if share == 0 {
+		return
+	}
 	at = s.inTexels(level, at)
 	if t.Filter == Nearest {
 		s.addNearest(t, level, at, share)

@@ -68,6 +68,9 @@ func nvidiaCorner(x float64) float64 { return times(round(times(x, 256)), 1./256
 // addFootprintNVIDIA divides a whole number of units, share, among the texels of one tap,
 // and adds them to the sum.
 func (s *Sampler) addFootprintNVIDIA(t *Trace, sum *nvidiaSum, level int, at, offset triple, share, unit float64) {
+	if share == 0 {
+		return
+	}
 	at = s.inTexels(level, at)
 	for k := range at {
 		at[k] += offset[k]

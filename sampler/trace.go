@@ -256,10 +256,8 @@ type quad struct {
 	weights [4]float64
 }
 
-func (q quad) place(k int) Place {
-	p := q.first
-	p.X, p.Y = p.X+k%2, p.Y+k/2
-	return p
+func (q *quad) place(k int) Place {
+	return Place{q.first.Level, q.first.Face, q.first.X + k%2, q.first.Y + k/2, q.first.Z}
 }
 
 // addQuad adds a quad with its weights scaled. The texel that is missing at a
@@ -267,7 +265,7 @@ func (q quad) place(k int) Place {
 // the rest to the texel opposite.
 func (s *Sampler) addQuad(t *Trace, q quad, scale float64, third func(float64) float64) {
 	for k, lost := range q.weights {
-		if s.isCorner(q.place(k)) {
+		if s.isCube() && s.isCorner(q.place(k)) {
 			part := third(lost)
 			q.weights[k] = 0
 			q.weights[k^1] += part
@@ -284,16 +282,16 @@ func (s *Sampler) addTexel(t *Trace, p Place, weight float64) {
 	if weight == 0 {
 		return
 	}
-	texel := s.border
-	if p, texel.Border = s.address(p); !texel.Border {
-		texel.Stored = s.stored()[p.Level][s.surface(t, p)].At(p.X, p.Y)
+	t.Texels = append(t.Texels, s.border)
+	texel := &t.Texels[len(t.Texels)-1]
+	texel.Weight = weight
+	if texel.Place, texel.Border = s.address(p); !texel.Border {
+		texel.Stored = s.stored()[texel.Level][s.surface(t, texel.Place)].At(texel.X, texel.Y)
 		texel.Decoded = s.decode(texel.Stored)
 	}
 	if t.Comparison != NoComparison {
 		texel.Decoded = t.Comparison.test(t.Ref, texel.Decoded.X)
 	}
-	texel.Place, texel.Weight = p, weight
-	t.Texels = append(t.Texels, texel)
 }
 
 func (s *Sampler) surface(t *Trace, p Place) int {

@@ -9,7 +9,6 @@ import (
 	"iter"
 )
 
-
 // Magic is how a file starts.
 const Magic = "\x89PNG\r\n\x1a\n"
 

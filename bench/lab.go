@@ -21,6 +21,7 @@ type lab struct {
 	ctx    context.Context
 	dir    string
 	rounds int
+	frames int  // in each round
 	missed bool // some target
 }
 
@@ -57,13 +58,17 @@ func (l *lab) runExpecting(status int, c ...string) usage {
 	return usage{1000 * (state.UserTime() + state.SystemTime()).Seconds(), 1000 * wall.Seconds(), float64(kibibytes) * 1024 / 1e6, output.Bytes()}
 }
 
-// number returns what the pattern's first group finds in a process's output.
-func (l *lab) number(u usage, pattern string) float64 {
+// find returns what the pattern's first group finds in a process's output.
+func (l *lab) find(u usage, pattern string) string {
 	match := regexp.MustCompile(pattern).FindSubmatch(u.output)
 	if match == nil {
 		l.check(fmt.Errorf("%q is not in:\n%s", pattern, u.output))
 	}
-	x, err := strconv.ParseFloat(string(match[1]), 64)
+	return string(match[1])
+}
+
+func (l *lab) number(u usage, pattern string) float64 {
+	x, err := strconv.ParseFloat(l.find(u, pattern), 64)
 	l.check(err)
 	return x
 }
@@ -91,7 +96,8 @@ func (l *lab) whole(status int, c ...string) func() usage {
 // benchmark measures the best iteration of a Go benchmark.
 func (l *lab) benchmark(tests, name string, threads int) func() usage {
 	return func() usage {
-		u := l.run(tests, "-test.run=^$", "-test.bench="+name, "-test.benchtime=20x", fmt.Sprint("-test.cpu=", threads))
+		u := l.run(tests, "-test.run=^$", "-test.bench="+name, fmt.Sprintf("-test.benchtime=%dx", l.frames),
+			fmt.Sprint("-test.cpu=", threads))
 		return usage{cpu: l.number(u, `(\S+) best-cpu-ms`), wall: l.number(u, `(\S+) best-wall-ms`)}
 	}
 }
@@ -104,14 +110,19 @@ func (l *lab) built(name string, build ...string) string {
 	return l.path(name)
 }
 
-func (l *lab) program(dir string) string {
-	return l.built(filepath.Base(dir), "go", "build", "-C", dir)
+// checkout is the tree of today's source.
+const checkout = "."
+
+func (l *lab) program(tree, dir string) string {
+	name := filepath.Base(dir) + filepath.Base(tree) + "program"
+	return l.built(name, "go", "build", "-C", filepath.Join(tree, dir), "-trimpath")
 }
 
-func (l *lab) regress() string { return l.program("cmd/regress") }
+func (l *lab) regress() string { return l.program(checkout, "cmd/regress") }
 
-func (l *lab) tests(dir, tags string) string {
-	return l.built(dir+tags+".test", "go", "test", "-C", dir, "-c", "-tags="+tags)
+func (l *lab) tests(tree, dir, tags string) string {
+	name := dir + tags + filepath.Base(tree) + "test"
+	return l.built(name, "go", "test", "-C", filepath.Join(tree, dir), "-c", "-trimpath", "-tags="+tags)
 }
 
 func (l *lab) llvmpipe(work string) string {

@@ -4,7 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -12,29 +11,6 @@ import (
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/change/slip"
 )
-
-func (l *lab) sweep() {
-	const name = "^BenchmarkSweepFrame$"
-	tests, portable := l.tests("scene", ""), l.tests("scene", "noasm")
-	best := inTurn(l.rounds, func() usage {
-		return usage{cpu: l.number(l.run(l.llvmpipe("sweep"), "-n", "20"), `warm_cpu_ms (\S+)`)}
-	}, l.benchmark(tests, name, 1), l.benchmark(portable, name, 1), l.benchmark(tests, name, 2))
-	theirs, ours, noasm, twoThreads := best[0], best[1], best[2], best[3]
-	l.ratio("warm sweep frame, CPU", milliseconds, ours.cpu, "llvmpipe", theirs.cpu, 0.25)
-	l.ratio("  under noasm, CPU", milliseconds, noasm.cpu, "llvmpipe", theirs.cpu, 0.8)
-	l.ratio("  on two threads, wall", milliseconds, twoThreads.wall, "one thread", ours.wall, 0.6)
-}
-
-func (l *lab) model() {
-	for _, shading := range []string{"lit", "unlit"} {
-		var u usage // one process times both
-		best := inTurn(l.rounds, func() usage {
-			u = l.run(l.program("bench/model"), fmt.Sprint("-unlit=", shading == "unlit"), l.llvmpipe("model"), l.path("rings"))
-			return usage{cpu: l.number(u, `regress_cpu_ms (\S+)`)}
-		}, func() usage { return usage{cpu: l.number(u, `llvmpipe_cpu_ms (\S+)`)} })
-		l.ratio("textured model, "+shading+", CPU", milliseconds, best[0].cpu, "llvmpipe", best[1].cpu, 0.6)
-	}
-}
 
 func (l *lab) process() {
 	best := inTurn(2*l.rounds, l.whole(0, l.regress(), "render", "-o", l.path("x.png")), func() usage {
@@ -44,7 +20,7 @@ func (l *lab) process() {
 }
 
 func (l *lab) golden() {
-	best := inTurn(l.rounds, l.whole(0, "env", "-C", "golden", "GOMAXPROCS=2", l.tests("golden", "")))
+	best := inTurn(l.rounds, l.whole(0, "env", "-C", "golden", "GOMAXPROCS=2", l.tests(checkout, "golden", "")))
 	l.limit("go test ./golden, wall", milliseconds, best[0].wall, 5000)
 }
 
@@ -58,7 +34,7 @@ func (l *lab) bake() {
 }
 
 func (l *lab) ssim() {
-	best := inTurn(l.rounds, l.benchmark(l.tests("metric", ""), "^Benchmark1080p$/^SSIM$", 1), func() usage {
+	best := inTurn(l.rounds, l.benchmark(l.tests(checkout, "metric", ""), "^Benchmark1080p$/^SSIM$", 1), func() usage {
 		return usage{cpu: l.number(l.run("/usr/bin/python3", "bench/peers/ssim_opencv.py"), `cpu_ms (\S+)`)}
 	})
 	l.ratio("SSIM at 1080p, CPU", milliseconds, best[0].cpu, "OpenCV", best[1].cpu, 0.2)

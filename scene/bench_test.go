@@ -3,6 +3,8 @@
 package scene
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"testing"
 
 	"github.com/regress/regress/internal/stopwatch"
@@ -34,6 +36,10 @@ func BenchmarkSweepFrame(b *testing.B) {
 	best.Report(b)
 	if err != nil {
 		b.Fatal(err)
+	}
+	const released = "5254d67d78d48c5e"
+	if digest := fmt.Sprintf("%.8x", sha256.Sum256(img.Pix)); digest != released {
+		b.Errorf("the picture's digest is %s, but the first release's was %s", digest, released)
 	}
 }
 

@@ -52,8 +52,12 @@ func alignedLocal(size int) memory {
 	return memory{Base: at}
 }
 
-// double broadcasts a float64 parameter.
-func double(name string) vector { return unary(ctx.VBROADCASTSD, ctx.Load(ctx.Param(name), ctx.XMM())) }
+// double broadcasts a float64 parameter straight from memory. Avo would load it with an SSE
+// instruction, and one of those among AVX's costs hundreds of cycles on Intel's processors.
+func double(name string) vector {
+	parameter, _ := ctx.Param(name).Resolve()
+	return unary(ctx.VBROADCASTSD, parameter.Addr)
+}
 
 func broadcast(from value) vector {
 	v := ctx.YMM()

@@ -96,6 +96,9 @@ func write(path string) error {
 	if upper := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`).Find(assembly); upper != nil {
 		return fmt.Errorf("out of registers: %s needs AVX-512", upper)
 	}
+	if sse := regexp.MustCompile(`\t[^V\s]\w+ .*\bX\d`).Find(assembly); sse != nil {
+		return fmt.Errorf("%s is SSE, which is slow beside AVX", sse)
+	}
 	return os.WriteFile(path, assembly, 0o666)
 }
 

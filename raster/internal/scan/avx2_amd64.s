@@ -5,19 +5,16 @@
 #include "textflag.h"
 
 // func coverAVX2(dst *byte, outline *byte, y float64, lead float64, width float64, rows int)
-// Requires: AVX, AVX2, SSE2
+// Requires: AVX, AVX2
 TEXT ·coverAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	VMOVUPS      allffffffff<>+0(SB), Y0
 	MOVQ         outline+8(FP), CX
 	MOVQ         rows+40(FP), DX
-	MOVSD        y+16(FP), X1
-	VBROADCASTSD X1, Y1
+	VBROADCASTSD y+16(FP), Y1
 	VADDPD       rowHeights<>+0(SB), Y1, Y1
-	MOVSD        lead+24(FP), X2
-	VBROADCASTSD X2, Y2
-	MOVSD        width+32(FP), X3
-	VBROADCASTSD X3, Y3
+	VBROADCASTSD lead+24(FP), Y2
+	VBROADCASTSD width+32(FP), Y3
 	VBROADCASTSS 76(CX), X4
 	VCVTDQ2PD    X4, Y4
 
@@ -94,7 +91,7 @@ DATA all00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 
 // func listAVX2(batch *byte, outline *byte, y float64, lead float64, width float64, rows int, start uint32, fitted *byte)
-// Requires: AVX, AVX2, SSE2
+// Requires: AVX, AVX2
 TEXT ·listAVX2(SB), NOSPLIT, $64-64
 	MOVQ         batch+0(FP), AX
 	MOVQ         fitted+56(FP), DX
@@ -108,13 +105,10 @@ TEXT ·listAVX2(SB), NOSPLIT, $64-64
 	VMOVUPS      counting<>+0(SB), Y1
 	MOVQ         outline+8(FP), SI
 	MOVQ         rows+40(FP), DI
-	MOVSD        y+16(FP), X2
-	VBROADCASTSD X2, Y2
+	VBROADCASTSD y+16(FP), Y2
 	VADDPD       rowHeights<>+0(SB), Y2, Y2
-	MOVSD        lead+24(FP), X3
-	VBROADCASTSD X3, Y3
-	MOVSD        width+32(FP), X4
-	VBROADCASTSD X4, Y4
+	VBROADCASTSD lead+24(FP), Y3
+	VBROADCASTSD width+32(FP), Y4
 	VBROADCASTSS 76(SI), X5
 	VCVTDQ2PD    X5, Y5
 

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/atlas"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/span"
@@ -54,7 +54,7 @@ func project(ctx context.Context, panorama *texture.Texture, size int) (faces, e
 	// A cube texel spans at most 2/size radians.
 	pixel := min(2*math.Pi/float32(source.Width), math.Pi/float32(source.Height))
 	taps := int(vec.Clamp(vec.Floor(2/float32(size)/pixel*2)+1, 1, 8))
-	atlas := wrap(source, 2/float32(size*taps))
+	wrapped := wrap(source, 2/float32(size*taps))
 
 	cube, task := newFaces(size), progress.Begin(ctx, "projecting the panorama", size)
 	// The four sides differ by quarter turns, and the top and bottom by a
@@ -70,7 +70,7 @@ func project(ctx context.Context, panorama *texture.Texture, size int) (faces, e
 			}
 			for tap := range taps * taps {
 				offset := func(i int) float32 { return (float32(i) + 0.5) / float32(taps) }
-				addTaps(stack, atlas, &sums, float32(x)+offset(tap%taps), float32(y)+offset(tap/taps), n, size)
+				addTaps(stack, wrapped, &sums, float32(x)+offset(tap%taps), float32(y)+offset(tap/taps), n, size)
 			}
 			for face, sum := range sums {
 				for i, row := 0, cube[face].Row(y)[x:]; i < n; i++ {
@@ -83,7 +83,7 @@ func project(ctx context.Context, panorama *texture.Texture, size int) (faces, e
 }
 
 // addTaps adds to each face's sums the panorama at n texels from (x, y) rightwards.
-func addTaps(stack *span.Stack, atlas *kernel.Atlas, sums *[texture.CubeFaces]*span.Vec3, x, y float32, n, size int) {
+func addTaps(stack *span.Stack, panorama *atlas.Atlas, sums *[texture.CubeFaces]*span.Vec3, x, y float32, n, size int) {
 	defer stack.Release(stack.Mark())
 	s, t := stack.Float(), stack.Uniform(float32(2*y/float32(size))-1)
 	for i, lanes := 0, s.Resize(n); i < n; i++ {
@@ -92,7 +92,7 @@ func addTaps(stack *span.Stack, atlas *kernel.Atlas, sums *[texture.CubeFaces]*s
 	u, v, turned, flat, texel := stack.Float(), stack.Float(), stack.Float(), stack.Float(), stack.Vec4()
 	zero, one := stack.Uniform(0), stack.Uniform(1)
 	add := func(face int, u *span.Float) {
-		atlas.Bilinear(texel, u, v, zero, zero)
+		panorama.Bilinear(stack, texel, u, v, zero, zero)
 		sums[face].Add(sums[face], texel.XYZ())
 	}
 
@@ -164,16 +164,16 @@ func overlaps(pixels, bins int) []overlap {
 // wrap borders a panorama for bilinear taps that are spacing radians apart.
 // Towards the poles its pixels grow so thin that taps would miss some, so rows
 // there are blurred to that spacing.
-func wrap(m *texture.Image, spacing float32) *kernel.Atlas {
-	atlas := kernel.NewAtlas(m.Width, m.Height, 1, 1, 3)
+func wrap(m *texture.Image, spacing float32) *atlas.Atlas {
+	wrapped := atlas.New(m.Width, m.Height, []int{1}, 3)
 	parallel.For(m.Height+2, func(i int) {
 		y := min(max(i-1, 0), m.Height-1)
 		sin, _ := vec.SinCos(math.Pi * (float32(y) + 0.5) / float32(m.Height))
-		row := atlas.Row(0, 0, i-1)
+		row := wrapped.Row(0, 0, i-1)
 		blurRing(row[1:m.Width+1], m.Row(y), spacing/(2*math.Pi*sin)*float32(m.Width))
 		row[0], row[m.Width+1] = row[m.Width], row[1]
 	})
-	return atlas
+	return wrapped
 }
 
 // blurRing filters a closed ring of pixels with a tent of that radius, in pixels.

@@ -2,9 +2,9 @@ package sampler
 
 import (
 	"math"
-	"slices"
 	"sync"
 
+	"github.com/regress/regress/sampler/internal/unit"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -167,7 +167,7 @@ func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
 		}
 		step := 0x1p-200
 		for i := range tap {
-			step = max(step, s.step(t, &tap[i], c))
+			step = max(step, n.step(&tap[i], s.sharedExponents(t, &tap[i]), c))
 		}
 		for _, texel := range tap {
 			sum[c] += times(cut(float64(texel.Decoded.Array()[c]), step), texel.Weight)
@@ -175,19 +175,34 @@ func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
 	}
 }
 
+// sharedExponents returns the surface that an RGB9E5 texel is in, and otherwise nil.
+func (s *Sampler) sharedExponents(t *Trace, texel *Texel) *texture.Surface {
+	if s.texture.Format.Layout != texture.RGB9E5 || texel.Border {
+		return nil
+	}
+	return new(s.texture.Surface(texel.Level, s.surface(t, texel.Place)))
+}
+
 // step is the precision to which a texel's channel limits its tap.
-func (s *Sampler) step(t *Trace, texel *Texel, channel int) float64 {
-	n, value := s.summed(t), float64(texel.Decoded.Array()[channel])
+func (n *nvidiaNumbers) step(texel *Texel, surface *texture.Surface, channel int) float64 {
+	value := float64(texel.Decoded.Array()[channel])
 	switch {
 	case n.srgb:
 		return nvidiaSRGB()[code(texel.Stored.Array()[channel])].step
 	case n.format.Layout == texture.RGB9E5 && channel < 3 && !texel.Border:
-		surface := s.texture.Surface(texel.Level, s.surface(t, texel.Place))
 		return math.Ldexp(1, int(surface.Data[4*(texel.Y*surface.Width+texel.X)+3]>>3)-29)
 	case value == 0:
 		return 0
 	}
 	return quantum(value, n.bits+4)
+}
+
+// finest is the least last place that a result can have.
+func (n *nvidiaNumbers) finest() float64 {
+	if n.bits == 11 {
+		return 0x1p-24 // float16's subnormals
+	}
+	return 0
 }
 
 func (sum *nvidiaSum) result(n *nvidiaNumbers) vec.Vec4 {
@@ -198,10 +213,7 @@ func (sum *nvidiaSum) result(n *nvidiaNumbers) vec.Vec4 {
 		case n.fixed[c]:
 			sum[c] = round(total) / n.greatestCode
 		default:
-			q := quantum(total, n.bits)
-			if n.bits == 11 {
-				q = max(q, 0x1p-24) // float16's subnormals
-			}
+			q := max(quantum(total, n.bits), n.finest())
 			sum[c] = math.Copysign(round(math.Abs(total)/q)*q, total)
 		}
 	}
@@ -218,7 +230,7 @@ var nvidiaSRGB = sync.OnceValue(func() *[256]srgbEntry {
 	var table [256]srgbEntry
 	exact := func(code int) float64 { return float64(texture.SRGB.Decode(float32(code) / 255)) }
 	for code := range table {
-		step := max(quantum(exact(code|7), 8), 0x1p-14)
+		step := max(quantum(exact(code|7), 8), unit.FinestSRGBStep)
 		table[code] = srgbEntry{float32(math.RoundToEven(exact(code)/step) * step), step}
 	}
 	return &table
@@ -254,21 +266,27 @@ func nvidiaIntegerBorder(colour vec.Vec4, format texture.Format) vec.Vec4 {
 	return format.Limit(narrow(stored))
 }
 
-// nvidiaUnorm converts a number from 0 to 1 to a fixed-point format, from four more bits, halves down.
-func nvidiaUnorm(x float64, format texture.Format) float64 {
-	codes := 0.0
+// nvidiaCodes is how many values a fixed-point format has. It is 0 for any other.
+func nvidiaCodes(format texture.Format) float64 {
 	switch format.Precision() {
 	case texture.Unorm8:
-		codes = 0x1p8
+		return 0x1p8
 	case texture.Unorm16:
-		codes = 0x1p16
+		return 0x1p16
 	case texture.Unorm24:
-		codes = 0x1p24
-		if x < 1./16 { // the four more bits cannot tell 2^24 from 2^24 - 1 here, and halves go up
-			return round(times(x, codes)) / (codes - 1)
-		}
-	default:
+		return 0x1p24
+	}
+	return 0
+}
+
+// nvidiaUnorm converts a number from 0 to 1 to a fixed-point format, from four more bits, halves down.
+func nvidiaUnorm(x float64, format texture.Format) float64 {
+	codes := nvidiaCodes(format)
+	switch {
+	case codes == 0:
 		return x
+	case codes == 0x1p24 && x < 1./16: // the four more bits cannot tell 2^24 from 2^24 - 1 here, and halves go up
+		return round(times(x, codes)) / (codes - 1)
 	}
 	return math.Ceil(times(cut(x, 1/(16*codes)), codes-1)-0.5) / (codes - 1)
 }
@@ -276,16 +294,5 @@ func nvidiaUnorm(x float64, format texture.Format) float64 {
 // nvidiaLog2 returns log₂x in 256ths, from a table on the top 8 fraction bits.
 func nvidiaLog2(x float64) float64 {
 	m, exponent := math.Frexp(max(x, 1e-30))
-	return float64((exponent-1)*256) + nvidiaLogTable()[int(m*512)-256]
+	return float64((exponent-1)*256) + float64(unit.Tables().Log2[int(m*512)-256])
 }
-
-var nvidiaLogTable = sync.OnceValue(func() *[256]float64 {
-	var table [256]float64
-	for i := range table {
-		table[i] = round(times(256, vec.Log2(float64(2*i+513)/512)))
-		if slices.Contains([]int{0, 61, 86, 108, 109, 110, 111, 115, 116, 117, 141, 162, 170, 255}, i) {
-			table[i]--
-		}
-	}
-	return &table
-})

@@ -2,7 +2,7 @@
 //
 // A [State] says what a program asked for, a [Profile] how an API or a device
 // behaves, and [Bind] joins both to a texture. Single lookups go step by step
-// and can be traced; spans of lookups take a fast path where there is one.
+// and can be traced; [Sampler.Do] answers spans of them, under every state.
 //
 // No input panics. A coordinate that is NaN, or that comes out NaN from a zero
 // or NaN direction, is 0; an infinite one is ±2^24. A NaN gradient is 0, and a
@@ -15,6 +15,7 @@ import (
 	"cmp"
 	"sync"
 
+	"github.com/regress/regress/sampler/internal/unit"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -31,7 +32,7 @@ type Sampler struct {
 	numbers *nvidiaNumbers
 
 	stored   func() [][]*texture.Image // by level and surface, for single lookups
-	atlas    func() *atlas             // for spans; nil if there is no fast path
+	unit     func() *unit.Unit         // for spans
 	observer Observer
 }
 
@@ -53,7 +54,8 @@ func Bind(t *texture.Texture, state State, profile Profile) (*Sampler, error) {
 	s.state.BaseLevel = min(s.state.BaseLevel, len(t.Levels)-1)
 	s.top = int(vec.Clamp(s.state.MaxLevel.Value(), float32(s.state.BaseLevel), float32(len(t.Levels)-1)))
 	s.border = s.borderTexel()
-	s.stored, s.atlas = sync.OnceValue(s.decodeStored), sync.OnceValue(s.newAtlas)
+	s.stored = sync.OnceValue(s.decodeStored)
+	s.unit = sync.OnceValue(func() *unit.Unit { return s.newUnit(s.newStore()) })
 	return s, nil
 }
 
@@ -130,12 +132,4 @@ func (s *Sampler) scale(level int) triple {
 		return triple{1, 1, 1}
 	}
 	return s.extent(level)
-}
-
-// needsSingleLookups reports whether the binding uses a part of the unit that spans have no fast path for.
-func (s *Sampler) needsSingleLookups() bool {
-	t, p := s.texture, &s.profile
-	oddTexture := t.OneD || s.isVolume() || s.integer
-	oddCoordinates := s.state.Unnormalized || p.HalfCoordinates || t.Layers > 1 && p.Layers != LayersHalfUp
-	return oddTexture || oddCoordinates || s.state.Reduction != Average
 }

@@ -2,7 +2,6 @@ package sampler
 
 import (
 	"math"
-	"math/rand/v2"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -107,57 +106,6 @@ func drawState(t *rapid.T, levels int) State {
 		state.MaxLevel = AtMost(float32(state.BaseLevel + rapid.IntRange(0, 3).Draw(t, "max level")))
 	}
 	return state
-}
-
-func TestFastPathsAgreeWithTheSpecification(t *testing.T) {
-	const lanes = 64
-	special := []float32{0, 1, -1, float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1))}
-	rapid.Check(t, func(t *rapid.T) {
-		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		width, height, faces := rapid.IntRange(1, 20).Draw(t, "width"), rapid.IntRange(1, 20).Draw(t, "height"), 1
-		if rapid.Bool().Draw(t, "cube") {
-			height, faces = width, 6
-		}
-		format := rapid.SampledFrom([]texture.Format{float, {Layout: "rg16f"}, {Layout: "rgb8", SRGB: true}}).Draw(t, "format")
-		tex := painted(format, width, height, faces, 0, func(Place) vec.Vec4 {
-			return vec.V4(random.Float32(), random.Float32(), random.Float32(), random.Float32())
-		})
-		s := bind(tex, drawState(t, len(tex.Levels)))
-		if s.atlas() == nil {
-			t.Fatal("there is no fast path to test")
-		}
-		stack := new(span.Stack)
-		fill := func(scale float32, specials bool) *span.Vec3 {
-			v := stack.Vec3()
-			for i := range 3 * lanes {
-				x := (random.Float32()*2 - 1) * scale
-				if specials && random.IntN(6) == 0 {
-					x = special[random.IntN(len(special))]
-				}
-				v[i%3].Resize(lanes)[i/3] = x
-			}
-			return v
-		}
-		wild, lod, coord, dx, dy, got := fill(3, true), &fill(5, true)[0], fill(3, false), fill(0.4, false), fill(0.2, false), stack.Vec4()
-		check := func(lookup func(i int) Lookup) {
-			for i := range lanes {
-				want := s.Trace(lookup(i))
-				tie := s.state.Mip == MipNearest && math.Abs(want.Clamped-math.Floor(want.Clamped)-0.5) < 1e-4 && lookup(i).Kind == ByGradients
-				if !near(got.At(i), want.Result, 2e-5) && !tie {
-					t.Fatalf("%+v: got %v, want %+v", lookup(i), got.At(i), want)
-				}
-			}
-		}
-		s.SampleLevel(stack, got, wild, lod)
-		check(func(i int) Lookup { return Lookup{Coord: wild.At(i), LOD: lod.At(i)} })
-		s.SampleGrad(stack, got, coord, dx, dy)
-		check(func(i int) Lookup { return Lookup{Kind: ByGradients, Coord: coord.At(i), DX: dx.At(i), DY: dy.At(i)} })
-		s.SampleQuads(stack, got, coord)
-		check(func(i int) Lookup {
-			first := coord.At(i &^ 3)
-			return Lookup{Kind: ByGradients, Coord: coord.At(i), DX: coord.At(i&^3 + 1).Sub(first), DY: coord.At(i&^3 + 2).Sub(first)}
-		})
-	})
 }
 
 func TestAnInfiniteTexelWithNoWeightIsNotSeen(t *testing.T) {

@@ -1,158 +1,191 @@
 package sampler
 
 import (
+	"cmp"
 	"math"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/atlas"
+	"github.com/regress/regress/sampler/internal/unit"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
 
-// In the methods below, coord is a direction for a cube, and otherwise u, v
-// and the layer. dst must not overlap the other spans.
+// A Request is a span of lookups: a [Lookup] with a value in each lane. A span that is nil stands for 0.
+type Request struct {
+	Kind             Kind
+	Coord            *span.Vec3
+	Layer, LOD, Bias *span.Float
+	// If either gradient is nil, both are the differences of Coord across each quad of lanes.
+	// The draw must then ask for derivatives.
+	DX, DY  *span.Vec3
+	Ref     *span.Float // nil if nothing is compared
+	Offset  [3]int8
+	Channel int
+}
+
+// Do answers a request. dst must not overlap its spans.
+//
+// Each lane gets the bits that [Sampler.Sample] gives, except that plain linear filters under the
+// specification's rules work in float32, as GPUs do, and may differ in their last places.
+func (s *Sampler) Do(stack *span.Stack, dst *span.Vec4, r Request) {
+	s.do(stack, unit.Result{Floats: dst}, &r)
+}
+
+// DoIntegers is Do for an integer format or QuerySize, whose answers it gives exactly. Unsigned ones keep their
+// bits. Any other answer is cut towards zero.
+func (s *Sampler) DoIntegers(stack *span.Stack, dst *[4]span.Int, r Request) {
+	defer stack.Release(stack.Mark())
+	floats := stack.Vec4()
+	if s.integer && s.black == nil && r.Kind != QuerySize && r.Kind != QueryLOD {
+		s.do(stack, unit.Result{Floats: floats, Integers: dst}, &r)
+		return
+	}
+	s.Do(stack, floats, r)
+	for c := range dst {
+		dst[c].FromFloat(&floats[c])
+	}
+}
+
+// In the three methods below, coord is a direction for a cube, and otherwise u, v and the layer or w.
 
 // SampleLevel does lookups at an explicit level of detail.
 func (s *Sampler) SampleLevel(stack *span.Stack, dst *span.Vec4, coord *span.Vec3, lod *span.Float) {
-	lookups := Lookups{s, AtLevel, coord, lod, nil, nil}
-	if a := s.begin(lookups); a != nil {
-		s.filter(stack, a, dst, coord, lod)
-	} else {
-		s.laneByLane(dst, max(coord.Len(), lod.Len()), lookups)
-	}
+	s.Do(stack, dst, Request{Kind: AtLevel, Coord: coord, Layer: s.layerIn(coord), LOD: lod})
 }
 
 // SampleQuads does lookups whose gradients are the differences across each
 // quad of lanes, as a shader's plain texture() does. The draw must ask for derivatives.
 func (s *Sampler) SampleQuads(stack *span.Stack, dst *span.Vec4, coord *span.Vec3) {
-	defer stack.Release(stack.Mark())
-	s.SampleGrad(stack, dst, coord, stack.Vec3().DDX(coord), stack.Vec3().DDY(coord))
+	s.SampleGrad(stack, dst, coord, nil, nil)
 }
 
 // SampleGrad does lookups with explicit gradients.
 func (s *Sampler) SampleGrad(stack *span.Stack, dst *span.Vec4, coord, dx, dy *span.Vec3) {
-	lookups := Lookups{s, ByGradients, coord, nil, dx, dy}
-	a := s.begin(lookups)
-	if a == nil || s.state.MaxAnisotropy > 1 || s.profile.LinearLog2 {
-		s.laneByLane(dst, max(coord.Len(), dx.Len(), dy.Len()), lookups)
+	s.Do(stack, dst, Request{Kind: ByGradients, Coord: coord, Layer: s.layerIn(coord), DX: dx, DY: dy})
+}
+
+func (s *Sampler) layerIn(coord *span.Vec3) *span.Float {
+	if s.isCube() {
+		return nil
+	}
+	return &coord[2]
+}
+
+// zeros is never written.
+var zeros span.Vec3
+
+func (r *Request) fillIn() {
+	r.Coord = cmp.Or(r.Coord, &zeros)
+	r.Layer, r.LOD, r.Bias = cmp.Or(r.Layer, &zeros[0]), cmp.Or(r.LOD, &zeros[0]), cmp.Or(r.Bias, &zeros[0])
+	if r.DX == nil || r.DY == nil {
+		r.DX, r.DY = nil, nil
+	}
+}
+
+func (s *Sampler) do(stack *span.Stack, dst unit.Result, r *Request) {
+	r.fillIn()
+	if s.observer != nil {
+		s.observer(Lookups{s, *r})
+	}
+	switch {
+	case s.black != nil:
+		dst.Floats.Set(s.Sample(Lookup{Kind: r.Kind}))
+		return
+	case r.Kind == QuerySize:
+		s.querySizes(dst.Floats, r.LOD)
 		return
 	}
 	defer stack.Release(stack.Mark())
-	lod, other := stack.Float(), stack.Float()
-	s.lengthsSquared(stack, lod, coord, dx)
-	s.lengthsSquared(stack, other, coord, dy)
-	s.filter(stack, a, dst, coord, lod.Affine(lod.Log2(lod.Max(lod, other)), 0.5, 0))
-}
-
-// Lookups is a span of lookups, as an Observer sees it.
-type Lookups struct {
-	sampler *Sampler
-	kind    Kind
-	coord   *span.Vec3
-	lod     *span.Float
-	dx, dy  *span.Vec3
-}
-
-func (ls Lookups) at(lane int) Lookup {
-	l := Lookup{Kind: ls.kind, Coord: ls.coord.At(lane)}
-	if !ls.sampler.isCube() {
-		l.Layer = l.Coord.Z
-	}
-	if ls.kind == ByGradients {
-		l.DX, l.DY = ls.dx.At(lane), ls.dy.At(lane)
-	} else {
-		l.LOD = ls.lod.At(lane)
-	}
-	return l
-}
-
-// Trace returns how one lane's lookup goes.
-func (ls Lookups) Trace(lane int) Trace { return ls.sampler.Trace(ls.at(lane)) }
-
-// An Observer is shown each span of lookups before it is done, and must not keep it.
-type Observer func(Lookups)
-
-// Observed returns a sampler that gives the same results, and tells an observer.
-func (s *Sampler) Observed(observer Observer) *Sampler {
-	observed := *s
-	observed.observer = observer
-	return &observed
-}
-
-func (s *Sampler) begin(lookups Lookups) *atlas {
-	if s.observer != nil {
-		s.observer(lookups)
-	}
-	return s.atlas()
-}
-
-func (s *Sampler) laneByLane(dst *span.Vec4, n int, lookups Lookups) {
-	r, g, b, a := dst[0].Resize(n), dst[1].Resize(n), dst[2].Resize(n), dst[3].Resize(n)
-	var t Trace
-	for i := range r {
-		s.trace(&t, lookups.at(i))
-		r[i], g[i], b[i], a[i] = t.Result.X, t.Result.Y, t.Result.Z, t.Result.W
-	}
-}
-
-// lengthsSquared is lengthSquared for a span.
-func (s *Sampler) lengthsSquared(stack *span.Stack, dst *span.Float, coord, gradient *span.Vec3) {
-	defer stack.Release(stack.Mark())
-	width, height := s.size(s.state.BaseLevel)
-	step := stack.Vec3()
-	if s.isCube() {
-		// By the quotient rule, (gradient - coord dm/m)/m is the step on the
-		// face in two components, and 0 in the major one.
-		m, dm, size, other := stack.Float().Copy(&coord[2]), stack.Float().Copy(&gradient[2]), stack.Float(), stack.Float()
-		for c := 1; c >= 0; c-- {
-			dm.IfLess(size.Abs(m), other.Abs(&coord[c]), &gradient[c], dm)
-			m.IfLess(size, other, &coord[c], m)
-		}
-		step.ScaleAdd(coord, dm.Affine(dm.Div(dm, m), -1, 0), gradient)
-		step.Scale(step, m.Div(other.Set(float32(width)/2), m))
-	} else {
-		step[0].Affine(&gradient[0], float32(width), 0)
-		step[1].Affine(&gradient[1], float32(height), 0)
-		step[2].Set(0)
-	}
-	dst.Clamp(dst.Dot(step, step), 0, math.MaxFloat32)
-}
-
-// filter is the fast path from an unbiased level of detail on.
-func (s *Sampler) filter(stack *span.Stack, a *atlas, dst *span.Vec4, coord *span.Vec3, lod *span.Float) {
-	defer stack.Release(stack.Mark())
-	at := stack.Vec3()
-	u, v, layer := &at[0], &at[1], &at[2]
-	if s.isCube() {
-		kernel.CubeAddress(at, coord)
-	} else {
-		u, v = s.state.AddressU.fold(u, &coord[0]), s.state.AddressV.fold(v, &coord[1])
-		layer.Affine(&coord[2], 1, 0.5)
-	}
-
-	level, last := stack.Float(), float32(s.top-s.state.BaseLevel)
-	level.Clamp(level.Affine(lod, 1, s.bias(Lookup{})), vec.Clamp(s.state.MinLOD, 0, last), vec.Clamp(s.maxLOD(), 0, last))
+	u, asked := s.unit(), s.translate(stack, r)
+	finishes := s.profile.DecodeLast && s.texture.Format.Encoded() && asked.Ref == nil
 	switch {
-	case s.state.Mip == MipNone:
-		level.Set(0)
-	case s.state.Mip == MipNearest && s.profile.MipTiesUp:
-		level.Floor(level.Affine(level, 1, 0.5))
-	case s.state.Mip == MipNearest: // ceil(level - 1/2)
-		level.Affine(level.Floor(level.Affine(level, -1, 0.5)), -1, 0)
+	case r.Kind == QueryLOD:
+		u.QueryLOD(stack, dst, &asked)
+		return
+	case r.Kind == Gather && finishes:
+		s.gatherAndFinish(stack, dst.Floats, asked)
+		return
+	case r.Kind == Gather:
+		u.Gather(dst, &asked)
+	case r.Kind == Fetch:
+		u.Fetch(dst, &asked)
+	default:
+		u.Filter(stack, dst, &asked)
 	}
-	a.Trilinear(stack, dst, u, v, layer, level)
+	if finishes {
+		s.finishEach(dst.Floats)
+	}
 }
 
-// fold brings coordinates to where clamping them to [0, 1] finishes the address
-// mode. It returns x itself, or scratch.
-func (a Address) fold(scratch, x *span.Float) *span.Float {
-	switch a {
-	case Repeat:
-		return scratch.Sub(x, scratch.Floor(x))
-	case Mirror: // the distance to the nearest even number
-		scratch.Affine(scratch.Floor(scratch.Affine(x, 0.5, 0.5)), 2, 0)
-		return scratch.Abs(scratch.Sub(x, scratch))
-	case MirrorOnce:
-		return scratch.Abs(x)
+// translate leaves in a request only what its kind and this binding make use of.
+func (s *Sampler) translate(stack *span.Stack, r *Request) unit.Request {
+	asked := unit.Request{
+		Coord: r.Coord, Layer: r.Layer, LOD: r.LOD, Bias: s.biases(stack, r), Lowest: s.state.MinLOD, Highest: s.maxLOD(),
 	}
-	return x
+	if r.Offset != [3]int8{} {
+		asked.Offset = s.received(Lookup{Offset: r.Offset}).Offset
+	}
+	if s.state.Comparison != NoComparison && !s.integer && r.Kind != Fetch {
+		asked.Ref = r.Ref
+	}
+	switch {
+	case r.Kind == ByGradients || r.Kind == QueryLOD:
+		asked.ByGradients, asked.DX, asked.DY = true, r.DX, r.DY
+	case r.Kind == Gather && asked.Ref == nil:
+		asked.Channel = min(max(r.Channel, 0), 3)
+	case r.Kind == AtLevel && s.profile.RawExplicit:
+		asked.Bias, asked.Lowest, asked.Highest = &zeros[0], -math.MaxFloat32, math.MaxFloat32
+	}
+	return asked
+}
+
+// biases is bias for a span.
+func (s *Sampler) biases(stack *span.Stack, r *Request) *span.Float {
+	if r.Kind != ByGradients || r.Bias.Len() == 0 {
+		return stack.Uniform(s.bias(Lookup{Kind: r.Kind, Bias: r.Bias.At(0)}))
+	}
+	sum, limit := stack.Float(), s.profile.biasLimit()
+	if s.profile.LimitEachBias {
+		return sum.Affine(sum.Clamp(r.Bias, -limit, limit), 1, s.bias(Lookup{}))
+	}
+	return sum.Clamp(sum.Affine(r.Bias, 1, s.state.Bias), -limit, limit)
+}
+
+func (s *Sampler) querySizes(dst *span.Vec4, lod *span.Float) {
+	for i := range atlas.Resize(dst, lod.Len()) {
+		var t Trace
+		s.querySize(&t, whole(lod.At(i)))
+		dst.Put(i, t.Result)
+	}
+}
+
+// finishEach is finish for a span.
+func (s *Sampler) finishEach(texels *span.Vec4) {
+	n := max(texels.XYZ().Len(), texels[3].Len())
+	if n == 0 {
+		texels.Set(s.finish(texels.At(0)))
+		return
+	}
+	r, g, b, a := texels[0].Values(n), texels[1].Values(n), texels[2].Values(n), texels[3].Values(n)
+	for i := range n {
+		light := s.finish(vec.V4(r[i], g[i], b[i], a[i]))
+		r[i], g[i], b[i], a[i] = light.X, light.Y, light.Z, light.W
+	}
+}
+
+// gatherAndFinish gathers every channel, since packed light needs all four to decode one.
+func (s *Sampler) gatherAndFinish(stack *span.Stack, dst *span.Vec4, r unit.Request) {
+	wanted, texel := r.Channel, stack.Vec4()
+	var channels [4]*span.Vec4
+	for r.Channel = range channels {
+		channels[r.Channel] = stack.Vec4()
+		s.unit().Gather(unit.Result{Floats: channels[r.Channel]}, &r)
+	}
+	for place := range dst {
+		for c, gathered := range channels {
+			texel[c].Copy(&gathered[place])
+		}
+		s.finishEach(texel)
+		dst[place].Copy(&texel[wanted])
+	}
 }

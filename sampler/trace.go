@@ -65,11 +65,10 @@ func (s *Sampler) Trace(l Lookup) Trace {
 	return t
 }
 
-// trace reuses t's slice.
 func (s *Sampler) trace(t *Trace, l Lookup) {
 	l = s.received(l)
 	*t = Trace{
-		Texels: t.Texels[:0], Kind: l.Kind, Cube: s.isCube(), Volume: s.isVolume(), Layer: s.layer(l.Layer), Offset: l.Offset,
+		Kind: l.Kind, Cube: s.isCube(), Volume: s.isVolume(), Layer: s.layer(l.Layer), Offset: l.Offset,
 		Probes: 1, Integer: l.Kind == QuerySize || l.Kind != QueryLOD && s.integer,
 	}
 	if l.Kind == QuerySize || l.Kind == QueryLOD {
@@ -196,7 +195,8 @@ func (s *Sampler) chooseLevels(t *Trace, l Lookup) {
 	}
 	t.Biased = t.Asked + float64(bias)
 	t.Clamped = vec.Clamp(t.Biased, float64(lowest), float64(highest))
-	if t.Minified, t.Filter = s.minifies(t.Clamped), state.Mag; t.Minified {
+	t.Minified, t.Filter = t.Clamped > s.magnifiesUpTo(), state.Mag
+	if t.Minified {
 		t.Filter = state.Min
 	}
 	level := vec.Clamp(t.Clamped, 0, float64(s.top-state.BaseLevel))
@@ -218,7 +218,7 @@ func (s *Sampler) chooseLevels(t *Trace, l Lookup) {
 }
 
 func (s *Sampler) bias(l Lookup) float32 {
-	limit := cmp.Or(s.profile.BiasLimit, 16)
+	limit := s.profile.biasLimit()
 	within := func(bias float32) float32 { return vec.Clamp(bias, -limit, limit) }
 	if l.Kind != ByGradients {
 		l.Bias = 0
@@ -229,17 +229,20 @@ func (s *Sampler) bias(l Lookup) float32 {
 	return within(s.state.Bias + l.Bias)
 }
 
+func (p *Profile) biasLimit() float32 { return cmp.Or(p.BiasLimit, 16) }
+
 // maxLOD gives way to a greater MinLOD, as it does in hardware.
 func (s *Sampler) maxLOD() float32 { return max(s.state.MaxLOD.Value(), s.state.MinLOD) }
 
-func (s *Sampler) minifies(lod float64) bool {
+// magnifiesUpTo returns the greatest level of detail that takes the mag filter.
+func (s *Sampler) magnifiesUpTo() float64 {
 	switch state := &s.state; {
 	case s.profile.OneLevelMags && (state.Mip == MipNone || s.top == state.BaseLevel):
-		return false
+		return math.Inf(1)
 	case s.profile.HalfSwitch && state.Mag == Linear && state.Min == Nearest && state.Mip != MipNone:
-		return lod > 0.5 // OpenGL ES 2.0 §3.7.8
+		return 0.5 // OpenGL ES 2.0 §3.7.8
 	}
-	return lod > 0
+	return 0
 }
 
 func (s *Sampler) addNearest(t *Trace, level int, at triple, weight float64) {

@@ -123,7 +123,6 @@ func bindAsPicture(plan sampler.Plan) (*sampler.Sampler, error) {
 		return nil, fmt.Errorf("%v holds integers, which cannot be drawn; regress sample reads them", t.Format)
 	}
 	t.OneD = false
-	plan.Profile.Layers = sampler.LayersHalfUp // every rule gives layer 0, and this one has a fast path
 	return sampler.Bind(&t, plan.State, plan.Profile)
 }
 

@@ -48,6 +48,10 @@ func If[T any](condition bool, yes, no T) T {
 	return no
 }
 
+// Pick is If for a condition that is the same in all lanes, between numbers that are cheap to work out.
+// It selects, where If would branch.
+func Pick[T any](condition bool, yes, no T) T { return If(condition, yes, no) }
+
 // Min returns y if either is NaN.
 func Min[F vec.Float](x, y F) F { return If(x < y, x, y) }
 

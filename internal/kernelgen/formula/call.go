@@ -163,6 +163,8 @@ func (in *interpreter) intrinsic(name string, args []value) (result value, ok bo
 		return number{in.Float(graph.F64, math.Inf(fixed(arg(0))))}, true
 	case "lane.Any":
 		return number{in.Apply(graph.Any, graph.Flag, 0, in.Convert(arg(0), graph.Mask32))}, true
+	case "lane.Pick":
+		return number{in.Select(arg(0), arg(1), arg(2))}, true
 	case "lane.LoadCodes":
 		p := args[0].(pointer).to
 		return number{in.loadNumber(p, graph.I32, codes(p))}, true

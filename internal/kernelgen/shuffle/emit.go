@@ -12,8 +12,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The layout of span.Float.
-var floatSize, maskField int
+// floatSize is that of a span.Float.
+var floatSize int
 
 const vectorLen = 32 // bytes in a register
 
@@ -108,30 +108,15 @@ func apply(op func(...value), x, y value) vector {
 	return v
 }
 
-func add(x, y value) vector     { return apply(ctx.VADDPS, x, y) }
-func sub(x, y value) vector     { return apply(ctx.VSUBPS, x, y) }
-func mul(x, y value) vector     { return apply(ctx.VMULPS, x, y) }
-func div(x, y value) vector     { return apply(ctx.VDIVPS, x, y) }
-func lesser(x, y value) vector  { return apply(ctx.VMINPS, x, y) }
-func greater(x, y value) vector { return apply(ctx.VMAXPS, x, y) }
-func and(x, y value) vector     { return apply(ctx.VANDPS, x, y) }
-func or(x, y value) vector      { return apply(ctx.VORPS, x, y) }
-func xor(x, y value) vector     { return apply(ctx.VXORPS, x, y) }
-func addInt(x, y value) vector  { return apply(ctx.VPADDD, x, y) }
-func mulInt(x, y value) vector  { return apply(ctx.VPMULLD, x, y) }
+func and(x, y value) vector    { return apply(ctx.VANDPS, x, y) }
+func or(x, y value) vector     { return apply(ctx.VORPS, x, y) }
+func xor(x, y value) vector    { return apply(ctx.VXORPS, x, y) }
+func addInt(x, y value) vector { return apply(ctx.VPADDD, x, y) }
 
 func shiftLeft(x value, n uint8) vector  { return apply(ctx.VPSLLD, x, operand.U8(n)) }
 func shiftRight(x value, n uint8) vector { return apply(ctx.VPSRAD, x, operand.U8(n)) }
 func permute(x value, order uint8) vector {
 	return apply(ctx.VPERMILPS, x, operand.U8(order))
-}
-
-func abs(x value) vector           { return and(x, bits(0x7fffffff)) }
-func clamp(x, lo, hi value) vector { return lesser(greater(x, lo), hi) }
-
-func lerp(x, y, t value) vector {
-	from := load(x)
-	return add(mul(sub(y, from), t), from)
 }
 
 func unary(op func(...value), x value) vector {
@@ -140,53 +125,11 @@ func unary(op func(...value), x value) vector {
 	return v
 }
 
-func toInt(x value) vector   { return unary(ctx.VCVTTPS2DQ, x) }
-func toFloat(x value) vector { return unary(ctx.VCVTDQ2PS, x) }
-
-// less is all ones where x < y.
-func less(x, y value) vector {
-	v := ctx.YMM()
-	ctx.VCMPPS(operand.U8(0x11), y, load(x), v) // LT_OQ
-	return v
-}
-
 // choose goes by the sign bit of condition.
 func choose(condition vector, yes, no value) vector {
 	v := ctx.YMM()
 	ctx.VBLENDVPS(condition, yes, load(no), v)
 	return v
-}
-
-// A cursor reads a span.Float, which may be uniform, inside eachVector.
-type cursor struct {
-	span memory
-	mask reg.GPVirtual
-}
-
-func newCursor(span memory) cursor {
-	mask := ctx.GP64()
-	ctx.MOVL(span.Offset(maskField), mask.As32())
-	return cursor{span, mask}
-}
-
-// cursors reads each component of a span.Vec3.
-func cursors(name string) (c [3]cursor) {
-	base := pointer(name)
-	for i := range c {
-		c[i] = newCursor(base.Offset(i * floatSize))
-	}
-	return c
-}
-
-func (c cursor) at(lane reg.GPVirtual) vector {
-	index := ctx.GP64()
-	ctx.MOVQ(lane, index)
-	ctx.ANDQ(c.mask, index)
-	return load(c.span.Idx(index, 4))
-}
-
-func at(c [3]cursor, lane reg.GPVirtual) (x, y, z vector) {
-	return c[0].at(lane), c[1].at(lane), c[2].at(lane)
 }
 
 // store writes the components of a result.

@@ -29,7 +29,6 @@ type kernel struct {
 
 // owners has the kernels of each folder.
 var owners = map[string][]kernel{
-	"internal/kernel":       kernels,
 	"metric/internal/strip": stripKernels,
 	"raster/internal/scan":  tileKernels,
 	"texture/internal/png":  pngKernels,
@@ -67,7 +66,7 @@ func Declare(root, module, header string) error {
 // Write generates the assembly.
 func Write(root string, loaded []*packages.Package) error {
 	loadedPackages = loaded
-	floatSize, maskField = sizeOf("span.Float"), offsetOf("span.Float", "mask")
+	floatSize = sizeOf("span.Float")
 	for dir, kernels := range owners {
 		ctx, tables = build.NewContext(), map[string]memory{}
 		ctx.ConstraintExpr("!noasm")

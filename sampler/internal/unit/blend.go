@@ -1,0 +1,73 @@
+package unit
+
+import (
+	"github.com/regress/regress/internal/atlas"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/vec"
+)
+
+func (u *Unit) canBlend(r *Request) bool {
+	oddGradients := r.ByGradients && (u.Anisotropic || u.LinearLog2)
+	return u.InFloat32 && !u.Infinite && !oddGradients && r.Ref == nil && r.Offset == [3]int8{}
+}
+
+// blend is Filter in float32.
+func (u *Unit) blend(stack *span.Stack, dst *span.Vec4, r *Request) {
+	defer stack.Release(stack.Mark())
+	at := stack.Vec3()
+	lanes := 0
+	for c := range at {
+		lanes = len(at[c].Resize(max(r.Coord.Len(), r.Layer.Len())))
+	}
+	if u.Cube {
+		placeOnCube(at, &u.Rules, r.Coord, r.Layer, lanes)
+	} else {
+		placeFlat(at, &u.Rules, r.Coord, r.Layer, lanes)
+	}
+	level, between := u.levelInFloat32(stack, r)
+	switch {
+	case u.codes != nil:
+		u.blendCodes(dst, r, at, level, between)
+	case between:
+		u.floats.Trilinear(stack, dst, &at[0], &at[1], &at[2], level)
+	default:
+		u.floats.Bilinear(stack, dst, &at[0], &at[1], &at[2], level)
+	}
+}
+
+// levelInFloat32 also reports whether any lane lies between two levels.
+func (u *Unit) levelInFloat32(stack *span.Stack, r *Request) (level *span.Float, between bool) {
+	lod := r.LOD
+	switch {
+	case r.ByGradients && r.DX == nil:
+		lod = stack.Float()
+		measureQuads(lod, &u.Rules, r.Coord, len(lod.Resize(r.Coord.Len())))
+	case r.ByGradients:
+		lod = stack.Float()
+		measureGradients(lod, &u.Rules, r.Coord, r.DX, r.DY, len(lod.Resize(max(r.Coord.Len(), r.DX.Len(), r.DY.Len()))))
+	}
+	var fractions summary
+	last := float32(u.LastLevel)
+	level = stack.Float()
+	lanes := len(level.Resize(max(lod.Len(), r.Bias.Len())))
+	clampLevels(level, &fractions, lod, r.Bias, vec.Clamp(r.Lowest, 0, last), vec.Clamp(r.Highest, 0, last), u.Mip, lanes)
+	if u.Mip == ToZero {
+		level.Set(0)
+	}
+	return level, fractions != summary{}
+}
+
+// blendCodes gives the bits that an atlas would.
+func (u *Unit) blendCodes(dst *span.Vec4, r *Request, at *span.Vec3, level *span.Float, between bool) {
+	for j := range u.jobs(Result{Floats: dst}, r) {
+		for which := 0; which == 0 || which == 1 && between; which++ {
+			straddle(j.batch, &u.Rules, at, level, which, j.first, j.n)
+			findTexels(j.batch, &u.layout, &u.Rules, which, false, j.n)
+			j.read(which, u.Channels)
+			for c := range u.Channels {
+				blendTexels(&dst[c], j.batch, level, which, c, j.first, j.n)
+			}
+		}
+	}
+	atlas.FillMissing(dst, u.Channels)
+}

@@ -26,14 +26,17 @@ func (s *Sampler) inFloat32() bool {
 
 func (s *Sampler) bordered() bool {
 	state := &s.state
-	return !s.seamless() && (state.AddressU == Border || state.AddressV == Border || state.AddressW == Border && s.isVolume())
+	alongW := state.AddressW == Border && s.isVolume()
+	return !s.seamless() && (state.AddressU == Border || state.AddressV == Border || alongW)
 }
 
 var (
 	unitModes = [...]unit.Mode{
 		Repeat: unit.Repeat, Mirror: unit.Mirror, Clamp: unit.Clamp, Border: unit.Border, MirrorOnce: unit.MirrorOnce,
 	}
-	unitLayers = [...]unit.Rounding{LayersHalfUp: unit.HalfUp, LayersHalfEven: unit.HalfEven, LayersTruncated: unit.Down}
+	unitLayers = [...]unit.Rounding{
+		LayersHalfUp: unit.HalfUp, LayersHalfEven: unit.HalfEven, LayersTruncated: unit.Down,
+	}
 	unitScheme = [...]unit.Scheme{SchemeGL: unit.WholeRatio, SchemeVulkan: unit.LengthRatio, SchemeD3D: unit.AreaRatio}
 )
 

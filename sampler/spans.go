@@ -120,7 +120,8 @@ func (s *Sampler) do(stack *span.Stack, dst unit.Result, r *Request) {
 // translate leaves in a request only what its kind and this binding make use of.
 func (s *Sampler) translate(stack *span.Stack, r *Request) unit.Request {
 	asked := unit.Request{
-		Coord: r.Coord, Layer: r.Layer, LOD: r.LOD, Bias: s.biases(stack, r), Lowest: s.state.MinLOD, Highest: s.maxLOD(),
+		Coord: r.Coord, Layer: r.Layer, LOD: r.LOD, Bias: s.biases(stack, r),
+		Lowest: s.state.MinLOD, Highest: s.maxLOD(),
 	}
 	if r.Offset != [3]int8{} {
 		asked.Offset = s.received(Lookup{Offset: r.Offset}).Offset

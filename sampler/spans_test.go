@@ -36,7 +36,8 @@ func (d dealer) format() texture.Format {
 // texture has random bytes, unless it holds floats, of which only a few may be infinite.
 func (d dealer) texture() *texture.Texture {
 	side := func() int { return pick(d, 1+d.IntN(20), 1<<d.IntN(5)) }
-	t := &texture.Texture{Format: d.format(), Width: side(), Height: side(), Depth: 1, Faces: 1, Layers: pick(d, 1, 1, 3)}
+	t := &texture.Texture{Format: d.format(), Width: side(), Height: side(), Depth: 1, Faces: 1}
+	t.Layers = pick(d, 1, 1, 3)
 	switch d.IntN(7) {
 	case 0:
 		t.Height, t.OneD = 1, true
@@ -73,7 +74,8 @@ func (d dealer) state() State {
 		AddressU: address(), AddressV: address(), AddressW: address(),
 		Border:        vec.V4(d.Float32(), d.within(3), 300*d.Float32(), pick(d, 1, d.Float32())),
 		MaxAnisotropy: pick[float32](d, 0, 0, 1, 2, 5.5, 16), Unnormalized: d.oneIn(12),
-		Comparison: Comparison(d.IntN(int(Always) + 1)), Reduction: pick(d, Average, Average, Average, Minimum, Maximum),
+		Comparison: Comparison(d.IntN(int(Always) + 1)),
+		Reduction:  pick(d, Average, Average, Average, Minimum, Maximum),
 	}
 	if d.oneIn(2) {
 		state.Min, state.Mag = pick(d, Linear, Nearest, Nearest), pick(d, Linear, Nearest)
@@ -120,11 +122,20 @@ func (d dealer) request(stack *span.Stack, lanes int, wild bool) Request {
 		d.fill(spans, lanes, reach, wild)
 		return spans
 	}
-	r := Request{Kind: pick(d, AtLevel, AtLevel, ByGradients, ByGradients, ByGradients, Fetch, Gather, QuerySize, QueryLOD)}
+	r := Request{Kind: pick(d, AtLevel, ByGradients, ByGradients)}
+	if d.oneIn(2) {
+		r.Kind = pick(d, Fetch, Gather, Gather, QuerySize, QueryLOD)
+	}
 	r.Coord = (*span.Vec3)(draw(3, pick[float32](d, 1, 2, 9)))
+	if d.oneIn(2) { // near each other, as a shader's are
+		for k := range r.Coord {
+			r.Coord[k].Affine(&r.Coord[k], 0.05, d.within(1))
+		}
+	}
 	r.Layer, r.LOD, r.Channel = &draw(1, 4)[0], &draw(1, 5)[0], d.IntN(4)
-	if !d.oneIn(4) {
-		r.DX, r.DY = (*span.Vec3)(draw(3, pick[float32](d, 0.02, 0.3, 2))), (*span.Vec3)(draw(3, pick[float32](d, 0.02, 0.3)))
+	if !d.oneIn(3) {
+		r.DX = (*span.Vec3)(draw(3, pick[float32](d, 0.02, 0.3, 2)))
+		r.DY = (*span.Vec3)(draw(3, pick[float32](d, 0.02, 0.3)))
 	}
 	if d.oneIn(4) {
 		r.Bias = &draw(1, pick[float32](d, 2, 30))[0]
@@ -171,8 +182,9 @@ func TestSpansGiveTheBitsOfSingleLookups(t *testing.T) {
 		for range 3 {
 			stack.Release(0)
 			lanes := pick(d, 4, 20, 20, 76)
-			if difference := disagreement(s.with(u), stack, d.request(stack, lanes, d.oneIn(4)), lanes); difference != "" {
-				t.Fatalf("seed %d, %v under %s with %+v:\n%s", seed, s.texture.Format, s.profile.Name, s.state, difference)
+			r := d.request(stack, lanes, d.oneIn(4))
+			if found := disagreement(s.with(u), stack, r, lanes); found != "" {
+				t.Fatalf("seed %d, %v under %s with %+v:\n%s", seed, s.texture.Format, s.profile.Name, s.state, found)
 			}
 		}
 	}
@@ -241,7 +253,8 @@ func TestPlainFiltersAreNearTheSpecification(t *testing.T) {
 			betweenLevels := s.state.Mip == MipNearest && math.Abs(want.Clamped-math.Floor(want.Clamped)-0.5) < 1e-4
 			betweenFaces := s.isCube() && (x == y || y == z || z == x)
 			overflows := max(x, y, z) >= 7e4 || !(max(x, y, z) > 1e-30)
-			if !near(got.At(i), want.Result, 2e-4) && !(r.Kind == ByGradients && (betweenLevels || betweenFaces)) && !overflows {
+			tie := r.Kind == ByGradients && (betweenLevels || betweenFaces)
+			if !near(got.At(i), want.Result, 2e-4) && !tie && !overflows {
 				t.Fatalf("seed %d, %+v: got %v, want %+v", seed, l, got.At(i), want)
 			}
 		}
@@ -266,7 +279,7 @@ func TestPlainFiltersGiveTheSameBitsFromEitherStoreInEverySet(t *testing.T) {
 				s.with(s.newUnit(store)).Do(stack, got, r)
 				for i := range lanes {
 					if !sameBits(got.At(i), want.At(i)) {
-						t.Fatalf("seed %d, store %d in %v, %+v: got %v, want %v", seed, k, set, r.at(i), got.At(i), want.At(i))
+						t.Fatalf("seed %d, store %d in %v, lane %d: got %v, want %v", seed, k, set, i, got.At(i), want.At(i))
 					}
 				}
 			}
@@ -276,8 +289,8 @@ func TestPlainFiltersGiveTheSameBitsFromEitherStoreInEverySet(t *testing.T) {
 
 func TestEightBitTexturesAreNotCopiedPastTheBudget(t *testing.T) {
 	const side = 2048
-	tex := &texture.Texture{Format: texture.Format{Layout: texture.RGBA8}, Width: side, Height: side, Depth: 1, Faces: 1, Layers: 1}
-	tex.Levels = [][]byte{make([]byte, 4*side*side)}
+	tex := &texture.Texture{Width: side, Height: side, Depth: 1, Faces: 1, Layers: 1}
+	tex.Format.Layout, tex.Levels = texture.RGBA8, [][]byte{make([]byte, 4*side*side)}
 	var bindings []*Sampler
 	copies := 0
 	for range 3 {

@@ -30,7 +30,12 @@ func wrap(dst *[2]ints, first *doubles, level *ints, base int32, mode Mode, n in
 	again := func(x, period int32) int32 { return lane.If(x == period, 0, x) }
 	switch mode {
 	case Repeat:
-		each(again, modulo)
+		if base&(base-1) != 0 {
+			each(again, modulo)
+		} else { // every level's size divides 2^16, so there is no need to divide
+			low := func(x float64, _ int32) int32 { return int32(x - math.Floor(x*0x1p-16)*0x1p16) }
+			each(func(x, size int32) int32 { return x & (size - 1) }, low)
+		}
 	case Mirror:
 		each(func(x, size int32) int32 { return min(again(x, 2*size), 2*size-1-again(x, 2*size)) },
 			func(x float64, size int32) int32 { return modulo(x, 2*size) })

@@ -45,7 +45,7 @@ type batch struct {
 	words   [4][lanes]uint32 // of codes
 	texels  [4][4]floats     // by place in the quad, and channel
 	steps   [4]floats        // to which NVIDIA's unit cuts each channel, where texels carry their own
-	across  [2]floats        // Blend's shares of the right and the lower texels
+	across  [2]floats        // in float32, the shares of the right and the lower texels
 
 	call
 }
@@ -56,6 +56,11 @@ type call struct {
 	lowest, highest     float64
 	byGradients, single bool // single: no lane reads more than one texel
 	_                   [22]byte
+}
+
+func (r *Request) call() call {
+	offset := [3]float64{float64(r.Offset[0]), float64(r.Offset[1]), float64(r.Offset[2])}
+	return call{offset: offset, lowest: float64(r.Lowest), highest: float64(r.Highest), byGradients: r.ByGradients}
 }
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
@@ -72,10 +77,7 @@ func (u *Unit) jobs(dst Result, r *Request) iter.Seq[job] {
 	return func(yield func(job) bool) {
 		b := batches.Get().(*batch)
 		defer batches.Put(b)
-		b.call = call{lowest: float64(r.Lowest), highest: float64(r.Highest), byGradients: r.ByGradients}
-		for k, texels := range r.Offset {
-			b.offset[k] = float64(texels)
-		}
+		b.call = r.call()
 		n := r.lanes()
 		total := atlas.Resize(dst.Floats, n)
 		if dst.Integers != nil {

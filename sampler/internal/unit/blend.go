@@ -11,8 +11,8 @@ func (u *Unit) canBlend(r *Request) bool {
 	return u.InFloat32 && !u.Infinite && !oddGradients && r.Ref == nil && r.Offset == [3]int8{}
 }
 
-// blend is Filter in float32.
-func (u *Unit) blend(stack *span.Stack, dst *span.Vec4, r *Request) {
+// filterInFloat32 is Filter in float32.
+func (u *Unit) filterInFloat32(stack *span.Stack, dst *span.Vec4, r *Request) {
 	defer stack.Release(stack.Mark())
 	at := stack.Vec3()
 	lanes := 0
@@ -37,22 +37,26 @@ func (u *Unit) blend(stack *span.Stack, dst *span.Vec4, r *Request) {
 
 // levelInFloat32 also reports whether any lane lies between two levels.
 func (u *Unit) levelInFloat32(stack *span.Stack, r *Request) (level *span.Float, between bool) {
-	lod := r.LOD
-	switch {
-	case r.ByGradients && r.DX == nil:
+	if u.Mip == ToZero {
+		return stack.Uniform(0), false
+	}
+	lod, perQuad := r.LOD, u.takeQuadDifferences(stack, r)
+	if r.ByGradients {
+		lanes := max(r.DX.Len(), r.DY.Len())
+		if u.Cube {
+			lanes = max(lanes, r.Coord.Len())
+		}
 		lod = stack.Float()
-		measureQuads(lod, &u.Rules, r.Coord, len(lod.Resize(r.Coord.Len())))
-	case r.ByGradients:
-		lod = stack.Float()
-		measureGradients(lod, &u.Rules, r.Coord, r.DX, r.DY, len(lod.Resize(max(r.Coord.Len(), r.DX.Len(), r.DY.Len()))))
+		measureGradients(lod, &u.Rules, r.Coord, r.DX, r.DY, len(lod.Resize(lanes)))
 	}
 	var fractions summary
 	last := float32(u.LastLevel)
+	lowest, highest := vec.Clamp(r.Lowest, 0, last), vec.Clamp(r.Highest, 0, last)
 	level = stack.Float()
 	lanes := len(level.Resize(max(lod.Len(), r.Bias.Len())))
-	clampLevels(level, &fractions, lod, r.Bias, vec.Clamp(r.Lowest, 0, last), vec.Clamp(r.Highest, 0, last), u.Mip, lanes)
-	if u.Mip == ToZero {
-		level.Set(0)
+	clampLevels(level, &fractions, lod, r.Bias, lowest, highest, u.Mip, lanes)
+	if perQuad {
+		level = spreadSpan(stack, level, r.Coord.Len())
 	}
 	return level, fractions != summary{}
 }

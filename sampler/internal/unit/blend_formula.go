@@ -63,13 +63,14 @@ func stepOnCube(coord, gradient vec.Vec3, size float32) vec.Vec3 {
 	return coord.Scale(-(dm / m)).Add(gradient).Scale(size * 0.5 / m)
 }
 
-// measureEach sets the level of detail from the longer gradient (§8.14.1).
-func measureEach(dst *span.Float, r *Rules, coord *span.Vec3, n int, gradients func(i int) (dx, dy vec.Vec3)) {
+// measureGradients sets the level of detail from the longer gradient (§8.14.1).
+//
+//formula:kernel
+func measureGradients(dst *span.Float, r *Rules, coord, dx, dy *span.Vec3, n int) {
 	each := func(squared func(i int, gradient vec.Vec3) float32) {
 		for i := range lane.Each(n) {
-			dx, dy := gradients(i)
 			// A length that is NaN counts as none.
-			longer := lane.Max(squared(i, dx), lane.Max(squared(i, dy), 0x1p-126))
+			longer := lane.Max(squared(i, dx.At(i)), lane.Max(squared(i, dy.At(i)), 0x1p-126))
 			dst.Put(i, lane.Log2(lane.Min(longer, math.MaxFloat32))*0.5)
 		}
 	}
@@ -87,25 +88,12 @@ func measureEach(dst *span.Float, r *Rules, coord *span.Vec3, n int, gradients f
 	})
 }
 
-//formula:kernel
-func measureGradients(dst *span.Float, r *Rules, coord, dx, dy *span.Vec3, n int) {
-	measureEach(dst, r, coord, n, func(i int) (vec.Vec3, vec.Vec3) { return dx.At(i), dy.At(i) })
-}
-
-//formula:kernel
-func measureQuads(dst *span.Float, r *Rules, coord *span.Vec3, n int) {
-	measureEach(dst, r, coord, n, func(i int) (dx, dy vec.Vec3) {
-		first := coord.At(i &^ 3)
-		return coord.At(i&^3 | 1).Sub(first), coord.At(i&^3 | 2).Sub(first)
-	})
-}
-
 // clampLevels also notes the lanes whose level is not whole.
 //
 //formula:kernel
-func clampLevels(dst *span.Float, fractions *summary, lod, bias *span.Float, lowest, highest float32, mip Rounding, n int) {
+func clampLevels(dst *span.Float, fractions *summary, lod, bias *span.Float, low, high float32, mip Rounding, n int) {
 	for i := range lane.Each(n) {
-		level := round(lane.Clamp(lod.At(i)+bias.At(i), lowest, highest), mip)
+		level := round(lane.Clamp(lod.At(i)+bias.At(i), low, high), mip)
 		dst.Put(i, level)
 		fractions[i%16] |= lane.If[int32](i < n && level != vec.Floor(level), 1, 0)
 	}

@@ -94,6 +94,27 @@ func addWeighted(b *batch, c, n int) {
 	})
 }
 
+// addFloats is fetchFloats and then addWeighted for each channel, without going through memory.
+//
+//formula:kernel
+func addFloats(b *batch, texels []vec.Vec4, count, channels, n int) {
+	each := func(channels int) {
+		for k := range count {
+			for i := range lane.Each(n) {
+				texel, weight := lane.Channels(lane.Fetch(texels, b.index[k][i])), b.weights[k][i]
+				for c := range channels {
+					b.sum[0][c][i] += float64(texel[c]) * weight
+				}
+			}
+		}
+	}
+	if channels < 4 {
+		each(3)
+	} else {
+		each(4)
+	}
+}
+
 //formula:kernel
 func fillSums(b *batch, value float64, n int) {
 	for i := range lane.Each(n) {
@@ -120,7 +141,8 @@ func addExtreme(b *batch, r *Rules, greatest bool, which, c, count, n int) {
 	for k := range count {
 		for i := range lane.Each(n) {
 			found := b.sum[which][c][i]
-			b.sum[which][c][i] = lane.If(b.weights[k][i] != 0, sign*least(sign*found, sign*float64(b.texels[k][c][i])), found)
+			extreme := sign * least(sign*found, sign*float64(b.texels[k][c][i]))
+			b.sum[which][c][i] = lane.If(b.weights[k][i] != 0, extreme, found)
 		}
 	}
 }
@@ -168,6 +190,17 @@ func putIntegers(dst *span.Int, sum *doubles, first, n int) {
 func putSums(dst *span.Float, sum *doubles, first, n int) {
 	for i := range lane.Each(n) {
 		dst.Put(first+i, float32(sum[i]))
+	}
+}
+
+// putAsSums adds each texel to 0, as a filter would, which takes the sign from a zero.
+//
+//formula:kernel
+func putAsSums(dst *span.Vec4, b *batch, channels, first, n int) {
+	for c := range channels {
+		for i := range lane.Each(n) {
+			dst[c].Put(first+i, b.texels[0][c][i]+0)
+		}
 	}
 }
 

@@ -70,18 +70,6 @@ func measureGradients(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3
 //go:noescape
 func measureGradientsAVX2(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, n int)
 
-func measureQuads(dst *span.Float, r *Rules, coord *span.Vec3, n int) {
-	switch {
-	case simd.Level >= simd.AVX2:
-		measureQuadsAVX2(dst, r, coord, n)
-	default:
-		measureQuadsPortable(dst, r, coord, n)
-	}
-}
-
-//go:noescape
-func measureQuadsAVX2(dst *span.Float, r *Rules, coord *span.Vec3, n int)
-
 func clampLevels(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, lowest float32, highest float32, mip Rounding, n int) {
 	switch {
 	case simd.Level >= simd.AVX2:
@@ -179,6 +167,19 @@ func addWeighted(b *batch, c int, n int) {
 //go:noescape
 func addWeightedAVX2(b *batch, c int, n int)
 
+func addFloats(b *batch, texels []vec.Vec4, count int, channels int, n int) {
+	_ = texels[0]
+	switch {
+	case simd.Level >= simd.AVX2:
+		addFloatsAVX2(b, texels, count, channels, n)
+	default:
+		addFloatsPortable(b, texels, count, channels, n)
+	}
+}
+
+//go:noescape
+func addFloatsAVX2(b *batch, texels []vec.Vec4, count int, channels int, n int)
+
 func fillSums(b *batch, value float64, n int) {
 	switch {
 	case simd.Level >= simd.AVX2:
@@ -262,6 +263,18 @@ func putSums(dst *span.Float, sum *doubles, first int, n int) {
 
 //go:noescape
 func putSumsAVX2(dst *span.Float, sum *doubles, first int, n int)
+
+func putAsSums(dst *span.Vec4, b *batch, channels int, first int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		putAsSumsAVX2(dst, b, channels, first, n)
+	default:
+		putAsSumsPortable(dst, b, channels, first, n)
+	}
+}
+
+//go:noescape
+func putAsSumsAVX2(dst *span.Vec4, b *batch, channels int, first int, n int)
 
 func putTexels(dst *span.Float, texels *floats, r *Rules, first int, n int) {
 	switch {
@@ -360,17 +373,29 @@ func putLOD(dst *span.Vec4, b *batch, bias *span.Float, first int, n int) {
 //go:noescape
 func putLODAVX2(dst *span.Vec4, b *batch, bias *span.Float, first int, n int)
 
-func locateFlat(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int) {
+func locateFlat(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int) {
 	switch {
 	case simd.Level >= simd.AVX2:
-		locateFlatAVX2(b, r, coord, dx, dy, layer, first, n)
+		locateFlatAVX2(b, r, coord, layer, first, n)
 	default:
-		locateFlatPortable(b, r, coord, dx, dy, layer, first, n)
+		locateFlatPortable(b, r, coord, layer, first, n)
 	}
 }
 
 //go:noescape
-func locateFlatAVX2(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int)
+func locateFlatAVX2(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int)
+
+func takeFlatGradients(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		takeFlatGradientsAVX2(b, r, dx, dy, first, n)
+	default:
+		takeFlatGradientsPortable(b, r, dx, dy, first, n)
+	}
+}
+
+//go:noescape
+func takeFlatGradientsAVX2(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int)
 
 func locateOnCube(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int) {
 	switch {
@@ -384,17 +409,17 @@ func locateOnCube(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.
 //go:noescape
 func locateOnCubeAVX2(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int)
 
-func shareNVIDIA(b *batch, n int) {
+func shareNVIDIA(b *batch, r *Rules, n int) {
 	switch {
 	case simd.Level >= simd.AVX2:
-		shareNVIDIAAVX2(b, n)
+		shareNVIDIAAVX2(b, r, n)
 	default:
-		shareNVIDIAPortable(b, n)
+		shareNVIDIAPortable(b, r, n)
 	}
 }
 
 //go:noescape
-func shareNVIDIAAVX2(b *batch, n int)
+func shareNVIDIAAVX2(b *batch, r *Rules, n int)
 
 func weighNVIDIA(b *batch, r *Rules, which int, pair int, side int, slice int, n int) {
 	switch {
@@ -491,6 +516,18 @@ func weigh(b *batch, r *Rules, which int, probe int, slice int, n int) {
 
 //go:noescape
 func weighAVX2(b *batch, r *Rules, which int, probe int, slice int, n int)
+
+func findNearest(b *batch, r *Rules, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		findNearestAVX2(b, r, n)
+	default:
+		findNearestPortable(b, r, n)
+	}
+}
+
+//go:noescape
+func findNearestAVX2(b *batch, r *Rules, n int)
 
 func weighGathered(b *batch, r *Rules, place int, n int) {
 	switch {

@@ -70,18 +70,6 @@ func measureGradients(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3
 //go:noescape
 func measureGradientsNEON(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, n int)
 
-func measureQuads(dst *span.Float, r *Rules, coord *span.Vec3, n int) {
-	switch {
-	case simd.Level >= simd.NEON:
-		measureQuadsNEON(dst, r, coord, n)
-	default:
-		measureQuadsPortable(dst, r, coord, n)
-	}
-}
-
-//go:noescape
-func measureQuadsNEON(dst *span.Float, r *Rules, coord *span.Vec3, n int)
-
 func clampLevels(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, lowest float32, highest float32, mip Rounding, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -179,6 +167,19 @@ func addWeighted(b *batch, c int, n int) {
 //go:noescape
 func addWeightedNEON(b *batch, c int, n int)
 
+func addFloats(b *batch, texels []vec.Vec4, count int, channels int, n int) {
+	_ = texels[0]
+	switch {
+	case simd.Level >= simd.NEON:
+		addFloatsNEON(b, texels, count, channels, n)
+	default:
+		addFloatsPortable(b, texels, count, channels, n)
+	}
+}
+
+//go:noescape
+func addFloatsNEON(b *batch, texels []vec.Vec4, count int, channels int, n int)
+
 func fillSums(b *batch, value float64, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -262,6 +263,18 @@ func putSums(dst *span.Float, sum *doubles, first int, n int) {
 
 //go:noescape
 func putSumsNEON(dst *span.Float, sum *doubles, first int, n int)
+
+func putAsSums(dst *span.Vec4, b *batch, channels int, first int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		putAsSumsNEON(dst, b, channels, first, n)
+	default:
+		putAsSumsPortable(dst, b, channels, first, n)
+	}
+}
+
+//go:noescape
+func putAsSumsNEON(dst *span.Vec4, b *batch, channels int, first int, n int)
 
 func putTexels(dst *span.Float, texels *floats, r *Rules, first int, n int) {
 	switch {
@@ -360,17 +373,29 @@ func putLOD(dst *span.Vec4, b *batch, bias *span.Float, first int, n int) {
 //go:noescape
 func putLODNEON(dst *span.Vec4, b *batch, bias *span.Float, first int, n int)
 
-func locateFlat(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int) {
+func locateFlat(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
-		locateFlatNEON(b, r, coord, dx, dy, layer, first, n)
+		locateFlatNEON(b, r, coord, layer, first, n)
 	default:
-		locateFlatPortable(b, r, coord, dx, dy, layer, first, n)
+		locateFlatPortable(b, r, coord, layer, first, n)
 	}
 }
 
 //go:noescape
-func locateFlatNEON(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int)
+func locateFlatNEON(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int)
+
+func takeFlatGradients(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		takeFlatGradientsNEON(b, r, dx, dy, first, n)
+	default:
+		takeFlatGradientsPortable(b, r, dx, dy, first, n)
+	}
+}
+
+//go:noescape
+func takeFlatGradientsNEON(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int)
 
 func locateOnCube(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int) {
 	switch {
@@ -384,17 +409,17 @@ func locateOnCube(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.
 //go:noescape
 func locateOnCubeNEON(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int)
 
-func shareNVIDIA(b *batch, n int) {
+func shareNVIDIA(b *batch, r *Rules, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
-		shareNVIDIANEON(b, n)
+		shareNVIDIANEON(b, r, n)
 	default:
-		shareNVIDIAPortable(b, n)
+		shareNVIDIAPortable(b, r, n)
 	}
 }
 
 //go:noescape
-func shareNVIDIANEON(b *batch, n int)
+func shareNVIDIANEON(b *batch, r *Rules, n int)
 
 func weighNVIDIA(b *batch, r *Rules, which int, pair int, side int, slice int, n int) {
 	switch {
@@ -491,6 +516,18 @@ func weigh(b *batch, r *Rules, which int, probe int, slice int, n int) {
 
 //go:noescape
 func weighNEON(b *batch, r *Rules, which int, probe int, slice int, n int)
+
+func findNearest(b *batch, r *Rules, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		findNearestNEON(b, r, n)
+	default:
+		findNearestPortable(b, r, n)
+	}
+}
+
+//go:noescape
+func findNearestNEON(b *batch, r *Rules, n int)
 
 func weighGathered(b *batch, r *Rules, place int, n int) {
 	switch {

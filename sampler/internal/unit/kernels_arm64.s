@@ -1594,261 +1594,6 @@ done149:
 end31:
 	RET
 
-TEXT ·measureQuadsNEON(SB), 0, $0-32
-	MOVD r+8(FP), R0
-	MOVBU 337(R0), R1
-	MOVD n+24(FP), R2
-	MOVD coord+16(FP), R3
-	MOVWU 3204(R3), R4
-	AND $255, R4, R4
-	MOVWU 2116(R3), R5
-	AND $255, R5, R5
-	MOVWU 1028(R3), R6
-	AND $255, R6, R6
-	FMOVS 304(R0), F0
-	VDUP V0.S[0], V0.S4
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	MOVD dst+0(FP), R7
-	FMOVS 308(R0), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	CBZ R1, else17
-	MOVD $0, R0
-	MOVD $all7fffffff7fffffff<>+0(SB), R19
-	FMOVQ (R19), F4
-	MOVD $all8000000080000000<>+0(SB), R19
-	FMOVQ (R19), F5
-	MOVD $all0080000000800000<>+0(SB), R19
-	FMOVQ (R19), F6
-	MOVD $all7f7fffff7f7fffff<>+0(SB), R19
-	FMOVQ (R19), F7
-	MOVD $all3f8000003f800000<>+0(SB), R19
-	FMOVQ (R19), F8
-	MOVD $all3f3504f33f3504f3<>+0(SB), R19
-	FMOVQ (R19), F9
-	MOVD $all3ed30bb13ed30bb1<>+0(SB), R19
-	FMOVQ (R19), F10
-	MOVD $all3f13bb633f13bb63<>+0(SB), R19
-	FMOVQ (R19), F11
-	MOVD $all3f76384f3f76384f<>+0(SB), R19
-	FMOVQ (R19), F12
-	MOVD $all4038aa3b4038aa3b<>+0(SB), R19
-	FMOVQ (R19), F13
-loop19:
-	CMP R2, R0
-	BGE done19
-	AND $255, R0, R1
-	AND R4, R1, R8
-	ADD R8<<2, R3, R8
-	FMOVQ 2176(R8), F14
-	WORD $0x4e241dcf // and v15.16b, v14.16b, v4.16b
-	AND R5, R1, R9
-	ADD R9<<2, R3, R9
-	FMOVQ 1088(R9), F16
-	WORD $0x4e241e11 // and v17.16b, v16.16b, v4.16b
-	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
-	VMOV V15.B16, V17.B16
-	WORD $0x6e6e1e11 // bsl v17.16b, v16.16b, v14.16b
-	WORD $0x4e241e32 // and v18.16b, v17.16b, v4.16b
-	AND R6, R1, R1
-	ADD R1<<2, R3, R1
-	FMOVQ 0(R1), F19
-	WORD $0x4e241e74 // and v20.16b, v19.16b, v4.16b
-	WORD $0x6eb2e692 // fcmgt v18.4s, v20.4s, v18.4s
-	FMOVQ 1088(R9), F20
-	VDUP V20.S[2], V20.S4
-	FMOVQ 1088(R9), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	FMOVQ 2176(R8), F22
-	VDUP V22.S[2], V22.S4
-	FMOVQ 2176(R8), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
-	FMOVQ 0(R1), F24
-	VDUP V24.S[2], V24.S4
-	FMOVQ 0(R1), F25
-	VDUP V25.S[0], V25.S4
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	VMOV V18.B16, V26.B16
-	WORD $0x6e6f1f1a // bsl v26.16b, v24.16b, v15.16b
-	WORD $0x6e711e72 // bsl v18.16b, v19.16b, v17.16b
-	WORD $0x6e32ff5a // fdiv v26.4s, v26.4s, v18.4s
-	WORD $0x6e251f5a // eor v26.16b, v26.16b, v5.16b
-	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e32fc52 // fdiv v18.4s, v2.4s, v18.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x6ea6e66e // fcmgt v14.4s, v19.4s, v6.4s
-	WORD $0x6e661e6e // bsl v14.16b, v19.16b, v6.16b
-	FMOVQ 2176(R8), F15
-	WORD $0x4e241df0 // and v16.16b, v15.16b, v4.16b
-	FMOVQ 1088(R9), F17
-	WORD $0x4e241e32 // and v18.16b, v17.16b, v4.16b
-	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
-	VMOV V16.B16, V18.B16
-	WORD $0x6e6f1e32 // bsl v18.16b, v17.16b, v15.16b
-	WORD $0x4e241e53 // and v19.16b, v18.16b, v4.16b
-	FMOVQ 0(R1), F20
-	WORD $0x4e241e96 // and v22.16b, v20.16b, v4.16b
-	WORD $0x6eb3e6d3 // fcmgt v19.4s, v22.4s, v19.4s
-	FMOVQ 1088(R9), F22
-	VDUP V22.S[1], V22.S4
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	FMOVQ 2176(R8), F21
-	VDUP V21.S[1], V21.S4
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e751ed0 // bsl v16.16b, v22.16b, v21.16b
-	FMOVQ 0(R1), F23
-	VDUP V23.S[1], V23.S4
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	VMOV V19.B16, V24.B16
-	WORD $0x6e701ef8 // bsl v24.16b, v23.16b, v16.16b
-	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
-	WORD $0x6e33ff18 // fdiv v24.4s, v24.4s, v19.4s
-	WORD $0x6e251f18 // eor v24.16b, v24.16b, v5.16b
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x6eaee68f // fcmgt v15.4s, v20.4s, v14.4s
-	WORD $0x6e6e1e8f // bsl v15.16b, v20.16b, v14.16b
-	WORD $0x6eafe4ee // fcmgt v14.4s, v7.4s, v15.4s
-	WORD $0x6e671dee // bsl v14.16b, v15.16b, v7.16b
-	WORD $0x6ea985cf // sub v15.4s, v14.4s, v9.4s
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, #23
-	WORD $0x4f3755f0 // shl v16.4s, v15.4s, #23
-	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
-	WORD $0x4ea8d5d0 // fsub v16.4s, v14.4s, v8.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x6e2efe10 // fdiv v16.4s, v16.4s, v14.4s
-	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
-	WORD $0x6e2edd51 // fmul v17.4s, v10.4s, v14.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	ADD R0<<2, R7, R1
-	FMOVQ F17, 0(R1)
-	ADD $4, R0, R0
-	JMP loop19
-done19:
-	JMP end17
-else17:
-	MOVD $0, R0
-	MOVD $all0080000000800000<>+0(SB), R19
-	FMOVQ (R19), F2
-	MOVD $all7f7fffff7f7fffff<>+0(SB), R19
-	FMOVQ (R19), F4
-	MOVD $all3f8000003f800000<>+0(SB), R19
-	FMOVQ (R19), F5
-	MOVD $all3f3504f33f3504f3<>+0(SB), R19
-	FMOVQ (R19), F6
-	MOVD $all3ed30bb13ed30bb1<>+0(SB), R19
-	FMOVQ (R19), F7
-	MOVD $all3f13bb633f13bb63<>+0(SB), R19
-	FMOVQ (R19), F8
-	MOVD $all3f76384f3f76384f<>+0(SB), R19
-	FMOVQ (R19), F9
-	MOVD $all4038aa3b4038aa3b<>+0(SB), R19
-	FMOVQ (R19), F10
-loop141:
-	CMP R2, R0
-	BGE done141
-	AND $255, R0, R1
-	AND R6, R1, R4
-	ADD R4<<2, R3, R4
-	FMOVQ 0(R4), F11
-	VDUP V11.S[2], V11.S4
-	FMOVQ 0(R4), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	AND R5, R1, R1
-	ADD R1<<2, R3, R1
-	FMOVQ 1088(R1), F13
-	VDUP V13.S[2], V13.S4
-	FMOVQ 1088(R1), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea2e56d // fcmgt v13.4s, v11.4s, v2.4s
-	WORD $0x6e621d6d // bsl v13.16b, v11.16b, v2.16b
-	FMOVQ 0(R4), F11
-	VDUP V11.S[1], V11.S4
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	FMOVQ 1088(R1), F12
-	VDUP V12.S[1], V12.S4
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6eade56c // fcmgt v12.4s, v11.4s, v13.4s
-	WORD $0x6e6d1d6c // bsl v12.16b, v11.16b, v13.16b
-	WORD $0x6eace48b // fcmgt v11.4s, v4.4s, v12.4s
-	WORD $0x6e641d8b // bsl v11.16b, v12.16b, v4.16b
-	WORD $0x6ea6856c // sub v12.4s, v11.4s, v6.4s
-	WORD $0x4f29058c // sshr v12.4s, v12.4s, #23
-	WORD $0x4f37558d // shl v13.4s, v12.4s, #23
-	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	WORD $0x4ea5d56d // fsub v13.4s, v11.4s, v5.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x6e2bfdad // fdiv v13.4s, v13.4s, v11.4s
-	WORD $0x6e2dddab // fmul v11.4s, v13.4s, v13.4s
-	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	ADD R0<<2, R7, R1
-	FMOVQ F14, 0(R1)
-	ADD $4, R0, R0
-	JMP loop141
-done141:
-end17:
-	RET
-
 TEXT ·clampLevelsNEON(SB), 0, $176-56
 	MOVD n+48(FP), R0
 	MOVBU mip+40(FP), R1
@@ -2975,6 +2720,299 @@ done69:
 end7:
 	RET
 
+TEXT ·addFloatsNEON(SB), 0, $0-56
+	MOVD channels+40(FP), R0
+	CMP $4, R0
+	CSET LT, R0
+	MOVD count+32(FP), R1
+	MOVD n+48(FP), R2
+	MOVD texels_base+8(FP), R3
+	MOVD texels_len+16(FP), R4
+	SUB $1, R4, R4
+	VDUP R4, V0.S4
+	MOVD b+0(FP), R4
+	CBZ R0, else10
+	MOVD $0, R0
+loop12:
+	CMP R1, R0
+	BGE done12
+	ADD R0<<8, R4, R5
+	ADD R0<<9, R4, R6
+	MOVD $0, R7
+loop16:
+	CMP R2, R7
+	BGE done16
+	ADD R7<<2, R5, R8
+	FMOVQ 22144(R8), F1
+	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	VMOV V1.S[0], R9
+	ADD R9<<3, R3, R9
+	FMOVQ 0(R9), F2
+	VMOV V1.S[1], R9
+	ADD R9<<3, R3, R9
+	FMOVQ 0(R9), F3
+	VZIP1 V3.S4, V2.S4, V4.S4
+	VMOV V1.S[2], R9
+	ADD R9<<3, R3, R9
+	FMOVQ 0(R9), F5
+	VMOV V1.S[3], R9
+	ADD R9<<3, R3, R9
+	FMOVQ 0(R9), F1
+	VZIP1 V1.S4, V5.S4, V6.S4
+	VZIP1 V6.D2, V4.D2, V7.D2
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	ADD R7<<3, R6, R9
+	FMOVQ 18560(R9), F9
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	ADD R7<<3, R4, R10
+	FMOVQ 8704(R10), F10
+	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	FMOVQ F10, 8704(R10)
+	VZIP2 V6.D2, V4.D2, V4.D2
+	WORD $0x0e617886 // fcvtl v6.2d, v4.2s
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FMOVQ 9216(R10), F8
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	FMOVQ F8, 9216(R10)
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V1.S4, V5.S4, V5.S4
+	VZIP1 V5.D2, V2.D2, V2.D2
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	FMOVQ 9728(R10), F3
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	FMOVQ F3, 9728(R10)
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 18576(R9), F1
+	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
+	FMOVQ 8720(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 8720(R10)
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	FMOVQ 9232(R10), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 9232(R10)
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	FMOVQ 9744(R10), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 9744(R10)
+	FMOVQ 22160(R8), F1
+	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	VMOV V1.S[0], R8
+	ADD R8<<3, R3, R8
+	FMOVQ 0(R8), F2
+	VMOV V1.S[1], R8
+	ADD R8<<3, R3, R8
+	FMOVQ 0(R8), F3
+	VZIP1 V3.S4, V2.S4, V4.S4
+	VMOV V1.S[2], R8
+	ADD R8<<3, R3, R8
+	FMOVQ 0(R8), F5
+	VMOV V1.S[3], R8
+	ADD R8<<3, R3, R8
+	FMOVQ 0(R8), F1
+	VZIP1 V1.S4, V5.S4, V6.S4
+	VZIP1 V6.D2, V4.D2, V7.D2
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	FMOVQ 18592(R9), F9
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	FMOVQ 8736(R10), F10
+	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	FMOVQ F10, 8736(R10)
+	VZIP2 V6.D2, V4.D2, V4.D2
+	WORD $0x0e617886 // fcvtl v6.2d, v4.2s
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FMOVQ 9248(R10), F8
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	FMOVQ F8, 9248(R10)
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V1.S4, V5.S4, V5.S4
+	VZIP1 V5.D2, V2.D2, V2.D2
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	FMOVQ 9760(R10), F3
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	FMOVQ F3, 9760(R10)
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 18608(R9), F1
+	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
+	FMOVQ 8752(R10), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 8752(R10)
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	FMOVQ 9264(R10), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 9264(R10)
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	FMOVQ 9776(R10), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 9776(R10)
+	ADD $8, R7, R7
+	JMP loop16
+done16:
+	ADD $1, R0, R0
+	JMP loop12
+done12:
+	JMP end10
+else10:
+	MOVD $0, R0
+loop134:
+	CMP R1, R0
+	BGE done134
+	ADD R0<<8, R4, R5
+	ADD R0<<9, R4, R6
+	MOVD $0, R7
+loop138:
+	CMP R2, R7
+	BGE done138
+	ADD R7<<2, R5, R8
+	FMOVQ 22144(R8), F1
+	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	VMOV V1.S[0], R9
+	ADD R9<<3, R3, R9
+	FMOVQ 0(R9), F2
+	VMOV V1.S[1], R9
+	ADD R9<<3, R3, R9
+	FMOVQ 0(R9), F3
+	VZIP1 V3.S4, V2.S4, V4.S4
+	VMOV V1.S[2], R9
+	ADD R9<<3, R3, R9
+	FMOVQ 0(R9), F5
+	VMOV V1.S[3], R9
+	ADD R9<<3, R3, R9
+	FMOVQ 0(R9), F1
+	VZIP1 V1.S4, V5.S4, V6.S4
+	VZIP1 V6.D2, V4.D2, V7.D2
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	ADD R7<<3, R6, R9
+	FMOVQ 18560(R9), F9
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	ADD R7<<3, R4, R10
+	FMOVQ 8704(R10), F10
+	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	FMOVQ F10, 8704(R10)
+	VZIP2 V6.D2, V4.D2, V4.D2
+	WORD $0x0e617886 // fcvtl v6.2d, v4.2s
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FMOVQ 9216(R10), F8
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	FMOVQ F8, 9216(R10)
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V1.S4, V5.S4, V5.S4
+	VZIP1 V5.D2, V2.D2, V1.D2
+	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	FMOVQ 9728(R10), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 9728(R10)
+	VZIP2 V5.D2, V2.D2, V2.D2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	FMOVQ 10240(R10), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 10240(R10)
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 18576(R9), F3
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	FMOVQ 8720(R10), F5
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FMOVQ F5, 8720(R10)
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
+	FMOVQ 9232(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 9232(R10)
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 9744(R10), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 9744(R10)
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 10256(R10), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 10256(R10)
+	FMOVQ 22160(R8), F1
+	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	VMOV V1.S[0], R8
+	ADD R8<<3, R3, R8
+	FMOVQ 0(R8), F2
+	VMOV V1.S[1], R8
+	ADD R8<<3, R3, R8
+	FMOVQ 0(R8), F3
+	VZIP1 V3.S4, V2.S4, V4.S4
+	VMOV V1.S[2], R8
+	ADD R8<<3, R3, R8
+	FMOVQ 0(R8), F5
+	VMOV V1.S[3], R8
+	ADD R8<<3, R3, R8
+	FMOVQ 0(R8), F1
+	VZIP1 V1.S4, V5.S4, V6.S4
+	VZIP1 V6.D2, V4.D2, V7.D2
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	FMOVQ 18592(R9), F9
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	FMOVQ 8736(R10), F10
+	WORD $0x4e68d54a // fadd v10.2d, v10.2d, v8.2d
+	FMOVQ F10, 8736(R10)
+	VZIP2 V6.D2, V4.D2, V4.D2
+	WORD $0x0e617886 // fcvtl v6.2d, v4.2s
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	FMOVQ 9248(R10), F8
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	FMOVQ F8, 9248(R10)
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V1.S4, V5.S4, V5.S4
+	VZIP1 V5.D2, V2.D2, V1.D2
+	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	FMOVQ 9760(R10), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 9760(R10)
+	VZIP2 V5.D2, V2.D2, V2.D2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
+	FMOVQ 10272(R10), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 10272(R10)
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 18608(R9), F3
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	FMOVQ 8752(R10), F5
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FMOVQ F5, 8752(R10)
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
+	FMOVQ 9264(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 9264(R10)
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	FMOVQ 9776(R10), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 9776(R10)
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 10288(R10), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 10288(R10)
+	ADD $8, R7, R7
+	JMP loop138
+done138:
+	ADD $1, R0, R0
+	JMP loop134
+done134:
+end10:
+	RET
+
 TEXT ·fillSumsNEON(SB), 0, $0-24
 	MOVD n+16(FP), R0
 	FMOVD value+8(FP), F0
@@ -3599,6 +3637,49 @@ loop6:
 	ADD $16, R4, R4
 	JMP loop6
 done6:
+	RET
+
+TEXT ·putAsSumsNEON(SB), 0, $0-40
+	MOVD channels+16(FP), R0
+	MOVD n+32(FP), R1
+	MOVD b+8(FP), R2
+	MOVD dst+0(FP), R3
+	MOVD first+24(FP), R4
+	MOVD $0, R5
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+loop7:
+	CMP R0, R5
+	BGE done7
+	ADD R5<<8, R2, R6
+	MOVD $1088, R7
+	MUL R7, R5, R8
+	ADD R8<<0, R3, R8
+	MOVD $0, R9
+loop12:
+	CMP R1, R9
+	BGE done12
+	ADD R9<<2, R6, R10
+	FMOVQ 24192(R10), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	ADD R4, R9, R11
+	ADD R11<<2, R8, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 24208(R10), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 16(R11)
+	FMOVQ 24224(R10), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 32(R11)
+	FMOVQ 24240(R10), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 48(R11)
+	ADD $16, R9, R9
+	JMP loop12
+done12:
+	ADD $1, R5, R5
+	JMP loop7
+done7:
 	RET
 
 TEXT ·putTexelsNEON(SB), 0, $80-40
@@ -4492,10 +4573,10 @@ TEXT ·chooseLevelsNEON(SB), 0, $176-40
 	VDUP V1.D[0], V1.D2
 	FMOVS 316(R1), F2
 	VDUP V2.S[0], V2.S4
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVD 8(R1), F4
-	VDUP V4.D[0], V4.D2
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	FMOVD 8(R1), F3
+	VDUP V3.D[0], V3.D2
 	CMP $0, R2
 	CSET EQ, R8
 	CMP $3, R2
@@ -4507,18 +4588,18 @@ TEXT ·chooseLevelsNEON(SB), 0, $176-40
 	MOVBU 335(R1), R11
 	MOVD $0, R12
 	SUB R11, R12, R11
-	VDUP R11, V5.S4
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	VDUP R11, V4.S4
+	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
 	MOVBU 336(R1), R1
 	SUB R1, R12, R1
-	VDUP R1, V6.S4
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	VDUP R1, V5.S4
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
 	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F7
+	FMOVQ (R19), F6
 	MOVD $all3fe0000000000000<>+0(SB), R19
-	FMOVQ (R19), F8
+	FMOVQ (R19), F7
 	MOVD $all0000000100000001<>+0(SB), R19
-	FMOVQ (R19), F9
+	FMOVQ (R19), F8
 loop29:
 	CMP R0, R12
 	BGE done29
@@ -4526,119 +4607,116 @@ loop29:
 	AND $255, R1, R1
 	AND R6, R1, R1
 	ADD R1<<2, R4, R1
-	FMOVQ 0(R1), F10
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	FMOVQ 0(R1), F9
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
 	ADD R12<<3, R7, R1
-	FMOVQ 6144(R1), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD $0x6ee0e58b // fcmgt v11.2d, v12.2d, v0.2d
-	WORD $0x6e601d8b // bsl v11.16b, v12.16b, v0.16b
-	WORD $0x6eebe42c // fcmgt v12.2d, v1.2d, v11.2d
-	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
-	WORD $0x6ee7e58b // fcmgt v11.2d, v12.2d, v7.2d
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eebe46d // fcmgt v13.2d, v3.2d, v11.2d
-	WORD $0x6e631d6d // bsl v13.16b, v11.16b, v3.16b
-	WORD $0x6ee4e58c // fcmgt v12.2d, v12.2d, v4.2d
-	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 6160(R1), F11
+	FMOVQ 6144(R1), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
 	WORD $0x6ee0e56a // fcmgt v10.2d, v11.2d, v0.2d
 	WORD $0x6e601d6a // bsl v10.16b, v11.16b, v0.16b
 	WORD $0x6eeae42b // fcmgt v11.2d, v1.2d, v10.2d
 	WORD $0x6e611d4b // bsl v11.16b, v10.16b, v1.16b
-	WORD $0x6ee7e56a // fcmgt v10.2d, v11.2d, v7.2d
+	WORD $0x6ee6e56a // fcmgt v10.2d, v11.2d, v6.2d
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6eeae46e // fcmgt v14.2d, v3.2d, v10.2d
-	WORD $0x6e631d4e // bsl v14.16b, v10.16b, v3.16b
-	WORD $0x6ee4e56b // fcmgt v11.2d, v11.2d, v4.2d
-	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
+	WORD $0x6eeae44c // fcmgt v12.2d, v2.2d, v10.2d
+	WORD $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD $0x6ee3e56b // fcmgt v11.2d, v11.2d, v3.2d
+	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 6160(R1), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD $0x6ee0e549 // fcmgt v9.2d, v10.2d, v0.2d
+	WORD $0x6e601d49 // bsl v9.16b, v10.16b, v0.16b
+	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
+	WORD $0x6e611d2a // bsl v10.16b, v9.16b, v1.16b
+	WORD $0x6ee6e549 // fcmgt v9.2d, v10.2d, v6.2d
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6ee9e44d // fcmgt v13.2d, v2.2d, v9.2d
+	WORD $0x6e621d2d // bsl v13.16b, v9.16b, v2.16b
+	WORD $0x6ee3e54a // fcmgt v10.2d, v10.2d, v3.2d
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
 	CBZ R3, else62
-	FMOVQ F13, 16(RSP)
-	FMOVQ F14, 32(RSP)
+	FMOVQ F12, 16(RSP)
+	FMOVQ F13, 32(RSP)
 	JMP end62
 else62:
 	CBZ R8, else64
-	WORD $0x4e68d5aa // fadd v10.2d, v13.2d, v8.2d
-	WORD $0x4e61994a // frintm v10.2d, v10.2d
-	WORD $0x4e68d5cf // fadd v15.2d, v14.2d, v8.2d
-	WORD $0x4e6199ef // frintm v15.2d, v15.2d
-	FMOVQ F10, 48(RSP)
-	FMOVQ F15, 64(RSP)
+	WORD $0x4e67d589 // fadd v9.2d, v12.2d, v7.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x4e67d5ae // fadd v14.2d, v13.2d, v7.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	FMOVQ F9, 48(RSP)
+	FMOVQ F14, 64(RSP)
 	JMP end64
 else64:
 	CBZ R9, else70
-	WORD $0x4ee8d5aa // fsub v10.2d, v13.2d, v8.2d
-	WORD $0x4ee1894a // frintp v10.2d, v10.2d
-	WORD $0x4ee8d5cf // fsub v15.2d, v14.2d, v8.2d
-	WORD $0x4ee189ef // frintp v15.2d, v15.2d
-	FMOVQ F10, 80(RSP)
-	FMOVQ F15, 96(RSP)
+	WORD $0x4ee7d589 // fsub v9.2d, v12.2d, v7.2d
+	WORD $0x4ee18929 // frintp v9.2d, v9.2d
+	WORD $0x4ee7d5ae // fsub v14.2d, v13.2d, v7.2d
+	WORD $0x4ee189ce // frintp v14.2d, v14.2d
+	FMOVQ F9, 80(RSP)
+	FMOVQ F14, 96(RSP)
 	JMP end70
 else70:
 	CBZ R10, else76
-	WORD $0x4e6189aa // frintn v10.2d, v13.2d
-	WORD $0x4e6189cf // frintn v15.2d, v14.2d
-	FMOVQ F10, 112(RSP)
-	FMOVQ F15, 128(RSP)
+	WORD $0x4e618989 // frintn v9.2d, v12.2d
+	WORD $0x4e6189ae // frintn v14.2d, v13.2d
+	FMOVQ F9, 112(RSP)
+	FMOVQ F14, 128(RSP)
 	JMP end76
 else76:
 	CBZ R2, else80
+	WORD $0x4e61998c // frintm v12.2d, v12.2d
 	WORD $0x4e6199ad // frintm v13.2d, v13.2d
-	WORD $0x4e6199ce // frintm v14.2d, v14.2d
-	FMOVQ F13, 144(RSP)
-	FMOVQ F14, 160(RSP)
+	FMOVQ F12, 144(RSP)
+	FMOVQ F13, 160(RSP)
 	JMP end80
 else80:
-	FMOVQ F7, 144(RSP)
-	FMOVQ F7, 160(RSP)
+	FMOVQ F6, 144(RSP)
+	FMOVQ F6, 160(RSP)
 end80:
-	FMOVQ 144(RSP), F10
-	FMOVQ F10, 112(RSP)
-	FMOVQ 160(RSP), F13
-	FMOVQ F13, 128(RSP)
+	FMOVQ 144(RSP), F9
+	FMOVQ F9, 112(RSP)
+	FMOVQ 160(RSP), F12
+	FMOVQ F12, 128(RSP)
 end76:
-	FMOVQ 112(RSP), F10
-	FMOVQ F10, 80(RSP)
-	FMOVQ 128(RSP), F13
-	FMOVQ F13, 96(RSP)
+	FMOVQ 112(RSP), F9
+	FMOVQ F9, 80(RSP)
+	FMOVQ 128(RSP), F12
+	FMOVQ F12, 96(RSP)
 end70:
-	FMOVQ 80(RSP), F10
-	FMOVQ F10, 48(RSP)
-	FMOVQ 96(RSP), F13
-	FMOVQ F13, 64(RSP)
+	FMOVQ 80(RSP), F9
+	FMOVQ F9, 48(RSP)
+	FMOVQ 96(RSP), F12
+	FMOVQ F12, 64(RSP)
 end64:
-	FMOVQ 48(RSP), F10
-	FMOVQ F10, 16(RSP)
-	FMOVQ 64(RSP), F13
-	FMOVQ F13, 32(RSP)
+	FMOVQ 48(RSP), F9
+	FMOVQ F9, 16(RSP)
+	FMOVQ 64(RSP), F12
+	FMOVQ F12, 32(RSP)
 end62:
-	FMOVQ 16(RSP), F10
-	WORD $0x4e61994d // frintm v13.2d, v10.2d
-	FMOVQ 32(RSP), F14
-	WORD $0x4e6199cf // frintm v15.2d, v14.2d
-	WORD $0x4ee1b9b0 // fcvtzs v16.2d, v13.2d
-	WORD $0x4ee1b9f1 // fcvtzs v17.2d, v15.2d
-	VUZP1 V17.S4, V16.S4, V16.S4
+	FMOVQ 16(RSP), F9
+	WORD $0x4e61992c // frintm v12.2d, v9.2d
+	FMOVQ 32(RSP), F13
+	WORD $0x4e6199ae // frintm v14.2d, v13.2d
+	WORD $0x4ee1b98f // fcvtzs v15.2d, v12.2d
+	WORD $0x4ee1b9d0 // fcvtzs v16.2d, v14.2d
+	VUZP1 V16.S4, V15.S4, V15.S4
 	ADD R12<<2, R7, R11
-	FMOVQ F16, 12800(R11)
-	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	WORD $0x4ea26e10 // smin v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 13056(R11)
-	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
-	FMOVQ F10, 7168(R1)
-	WORD $0x4e251d8a // and v10.16b, v12.16b, v5.16b
-	WORD $0x4e6c1ccc // bic v12.16b, v6.16b, v12.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4e6b1ccb // bic v11.16b, v6.16b, v11.16b
-	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
-	VUZP1 V12.S4, V10.S4, V10.S4
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	FMOVQ F10, 13568(R11)
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 7184(R1)
+	FMOVQ F15, 12800(R11)
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	FMOVQ F9, 7168(R1)
+	WORD $0x4e241d69 // and v9.16b, v11.16b, v4.16b
+	WORD $0x4e6b1cab // bic v11.16b, v5.16b, v11.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
+	WORD $0x4e6a1caa // bic v10.16b, v5.16b, v10.16b
+	WORD $0x4eaa1d6b // orr v11.16b, v11.16b, v10.16b
+	VUZP1 V11.S4, V9.S4, V9.S4
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	FMOVQ F9, 13568(R11)
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	FMOVQ F13, 7184(R1)
 	ADD $4, R12, R12
 	JMP loop29
 done29:
@@ -4817,151 +4895,164 @@ done23:
 TEXT ·shareLevelsNEON(SB), 0, $208-24
 	MOVD n+16(FP), R0
 	MOVD b+0(FP), R1
-	MOVBU 29864(R1), R2
-	MOVD r+8(FP), R3
-	MOVBU 341(R3), R3
-	AND R3, R2, R2
-	VDUP R0, V0.S4
-	MOVD $0, R3
+	MOVD r+8(FP), R2
+	FMOVS 316(R2), F0
+	VDUP V0.S[0], V0.S4
+	MOVBU 29864(R1), R3
+	MOVBU 341(R2), R2
+	AND R2, R3, R3
+	VDUP R0, V1.S4
+	MOVD $0, R2
 	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F1
-	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F2
-	MOVD $from0<>+0(SB), R19
+	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F3
-	MOVD $from4<>+0(SB), R19
+	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F4
-loop9:
-	CMP R0, R3
-	BGE done9
-	ADD R3<<3, R1, R4
-	FMOVQ 7168(R4), F5
-	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
-	FMOVQ 7184(R4), F6
-	WORD $0x4ee6d446 // fsub v6.2d, v2.2d, v6.2d
-	FMOVQ 7200(R4), F7
-	WORD $0x4ee7d447 // fsub v7.2d, v2.2d, v7.2d
-	FMOVQ 7216(R4), F8
-	WORD $0x4ee8d448 // fsub v8.2d, v2.2d, v8.2d
-	FMOVQ 7168(R4), F9
-	FMOVQ 7184(R4), F10
-	FMOVQ 7200(R4), F11
-	FMOVQ 7216(R4), F12
-	CBZ R2, else23
-	ADD R3<<3, R1, R5
-	FMOVQ 6656(R5), F13
-	FMOVQ 6672(R5), F14
-	FMOVQ 6688(R5), F15
-	FMOVQ 6704(R5), F16
-	WORD $0x6e6dfcb1 // fdiv v17.2d, v5.2d, v13.2d
-	WORD $0x6e6efcd2 // fdiv v18.2d, v6.2d, v14.2d
+	MOVD $from0<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $from4<>+0(SB), R19
+	FMOVQ (R19), F6
+loop10:
+	CMP R0, R2
+	BGE done10
+	ADD R2<<2, R1, R4
+	FMOVQ 12800(R4), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4ea06ce7 // smin v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 13056(R4)
+	FMOVQ 12816(R4), F7
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	WORD $0x4ea06ce7 // smin v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 13072(R4)
+	ADD R2<<3, R1, R4
+	FMOVQ 7168(R4), F7
+	WORD $0x4ee7d467 // fsub v7.2d, v3.2d, v7.2d
+	FMOVQ 7184(R4), F8
+	WORD $0x4ee8d468 // fsub v8.2d, v3.2d, v8.2d
+	FMOVQ 7200(R4), F9
+	WORD $0x4ee9d469 // fsub v9.2d, v3.2d, v9.2d
+	FMOVQ 7216(R4), F10
+	WORD $0x4eead46a // fsub v10.2d, v3.2d, v10.2d
+	FMOVQ 7168(R4), F11
+	FMOVQ 7184(R4), F12
+	FMOVQ 7200(R4), F13
+	FMOVQ 7216(R4), F14
+	CBZ R3, else33
+	ADD R2<<3, R1, R5
+	FMOVQ 6656(R5), F15
+	FMOVQ 6672(R5), F16
+	FMOVQ 6688(R5), F17
+	FMOVQ 6704(R5), F18
 	WORD $0x6e6ffcf3 // fdiv v19.2d, v7.2d, v15.2d
 	WORD $0x6e70fd14 // fdiv v20.2d, v8.2d, v16.2d
-	WORD $0x6e6dfd35 // fdiv v21.2d, v9.2d, v13.2d
-	WORD $0x6e6efd56 // fdiv v22.2d, v10.2d, v14.2d
+	WORD $0x6e71fd35 // fdiv v21.2d, v9.2d, v17.2d
+	WORD $0x6e72fd56 // fdiv v22.2d, v10.2d, v18.2d
 	WORD $0x6e6ffd77 // fdiv v23.2d, v11.2d, v15.2d
 	WORD $0x6e70fd98 // fdiv v24.2d, v12.2d, v16.2d
-	FMOVQ F13, 16(RSP)
-	FMOVQ F14, 32(RSP)
-	FMOVQ F15, 48(RSP)
-	FMOVQ F16, 64(RSP)
-	FMOVQ F17, 80(RSP)
-	FMOVQ F18, 96(RSP)
-	FMOVQ F19, 112(RSP)
-	FMOVQ F20, 128(RSP)
-	FMOVQ F21, 144(RSP)
-	FMOVQ F22, 160(RSP)
-	FMOVQ F23, 176(RSP)
-	FMOVQ F24, 192(RSP)
-	JMP end23
-else23:
-	FMOVQ F2, 16(RSP)
-	FMOVQ F2, 32(RSP)
-	FMOVQ F2, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F5, 80(RSP)
-	FMOVQ F6, 96(RSP)
-	FMOVQ F7, 112(RSP)
-	FMOVQ F8, 128(RSP)
-	FMOVQ F9, 144(RSP)
-	FMOVQ F10, 160(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F12, 192(RSP)
-end23:
-	FMOVQ 80(RSP), F5
-	FMOVQ F5, 7680(R4)
-	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
-	FMOVQ 16(RSP), F6
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	FMOVQ 96(RSP), F7
-	WORD $0x4e61e4e8 // fcmeq v8.2d, v7.2d, v1.2d
-	FMOVQ 32(RSP), F9
-	WORD $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	VUZP1 V8.S4, V5.S4, V5.S4
-	VDUP R3, V8.S4
-	WORD $0x4ea3850a // add v10.4s, v8.4s, v3.4s
-	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
-	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
-	AND $15, R3, R5
-	ADD R5<<2, R1, R5
-	FMOVQ 16896(R5), F11
-	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
-	FMOVQ F11, 16896(R5)
-	FMOVQ 144(RSP), F5
-	FMOVQ F5, 8192(R4)
-	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
-	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
-	FMOVQ 160(RSP), F5
-	WORD $0x4e61e4ab // fcmeq v11.2d, v5.2d, v1.2d
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	VUZP1 V9.S4, V6.S4, V6.S4
-	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
-	FMOVQ 16960(R5), F6
-	WORD $0x4eaa64c6 // smax v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 16960(R5)
-	FMOVQ F7, 7696(R4)
-	FMOVQ F5, 8208(R4)
-	FMOVQ 112(RSP), F5
-	FMOVQ F5, 7712(R4)
-	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
-	FMOVQ 48(RSP), F6
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	FMOVQ 128(RSP), F7
-	WORD $0x4e61e4e9 // fcmeq v9.2d, v7.2d, v1.2d
-	FMOVQ 64(RSP), F10
-	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	VUZP1 V9.S4, V5.S4, V5.S4
-	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
-	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
-	FMOVQ 16912(R5), F9
-	WORD $0x4ea56529 // smax v9.4s, v9.4s, v5.4s
-	FMOVQ F9, 16912(R5)
-	FMOVQ 176(RSP), F5
-	FMOVQ F5, 8224(R4)
-	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
-	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
-	FMOVQ 192(RSP), F5
-	WORD $0x4e61e4a9 // fcmeq v9.2d, v5.2d, v1.2d
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x6e71fdb9 // fdiv v25.2d, v13.2d, v17.2d
+	WORD $0x6e72fdda // fdiv v26.2d, v14.2d, v18.2d
+	FMOVQ F15, 16(RSP)
+	FMOVQ F16, 32(RSP)
+	FMOVQ F17, 48(RSP)
+	FMOVQ F18, 64(RSP)
+	FMOVQ F19, 80(RSP)
+	FMOVQ F20, 96(RSP)
+	FMOVQ F21, 112(RSP)
+	FMOVQ F22, 128(RSP)
+	FMOVQ F23, 144(RSP)
+	FMOVQ F24, 160(RSP)
+	FMOVQ F25, 176(RSP)
+	FMOVQ F26, 192(RSP)
+	JMP end33
+else33:
+	FMOVQ F3, 16(RSP)
+	FMOVQ F3, 32(RSP)
+	FMOVQ F3, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F7, 80(RSP)
+	FMOVQ F8, 96(RSP)
+	FMOVQ F9, 112(RSP)
+	FMOVQ F10, 128(RSP)
+	FMOVQ F11, 144(RSP)
+	FMOVQ F12, 160(RSP)
+	FMOVQ F13, 176(RSP)
+	FMOVQ F14, 192(RSP)
+end33:
+	FMOVQ 80(RSP), F7
+	FMOVQ F7, 7680(R4)
+	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
+	FMOVQ 16(RSP), F8
+	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	FMOVQ 96(RSP), F9
+	WORD $0x4e62e52a // fcmeq v10.2d, v9.2d, v2.2d
+	FMOVQ 32(RSP), F11
+	WORD $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
 	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	VUZP1 V10.S4, V6.S4, V6.S4
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	FMOVQ 16976(R5), F6
-	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 16976(R5)
-	FMOVQ F7, 7728(R4)
-	FMOVQ F5, 8240(R4)
-	ADD $8, R3, R3
-	JMP loop9
-done9:
+	VUZP1 V10.S4, V7.S4, V7.S4
+	VDUP R2, V10.S4
+	WORD $0x4ea5854c // add v12.4s, v10.4s, v5.4s
+	WORD $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
+	WORD $0x4e271d87 // and v7.16b, v12.16b, v7.16b
+	AND $15, R2, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 16896(R5), F13
+	WORD $0x4ea765ad // smax v13.4s, v13.4s, v7.4s
+	FMOVQ F13, 16896(R5)
+	FMOVQ 144(RSP), F7
+	FMOVQ F7, 8192(R4)
+	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
+	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
+	FMOVQ 160(RSP), F7
+	WORD $0x4e62e4ed // fcmeq v13.2d, v7.2d, v2.2d
+	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
+	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
+	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
+	VUZP1 V11.S4, V8.S4, V8.S4
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	FMOVQ 16960(R5), F8
+	WORD $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 16960(R5)
+	FMOVQ F9, 7696(R4)
+	FMOVQ F7, 8208(R4)
+	FMOVQ 112(RSP), F7
+	FMOVQ F7, 7712(R4)
+	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
+	FMOVQ 48(RSP), F8
+	WORD $0x4e671d07 // bic v7.16b, v8.16b, v7.16b
+	FMOVQ 128(RSP), F9
+	WORD $0x4e62e52b // fcmeq v11.2d, v9.2d, v2.2d
+	FMOVQ 64(RSP), F12
+	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
+	VUZP1 V11.S4, V7.S4, V7.S4
+	WORD $0x4ea6854a // add v10.4s, v10.4s, v6.4s
+	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
+	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
+	FMOVQ 16912(R5), F11
+	WORD $0x4ea7656b // smax v11.4s, v11.4s, v7.4s
+	FMOVQ F11, 16912(R5)
+	FMOVQ 176(RSP), F7
+	FMOVQ F7, 8224(R4)
+	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
+	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
+	FMOVQ 192(RSP), F7
+	WORD $0x4e62e4eb // fcmeq v11.2d, v7.2d, v2.2d
+	WORD $0x4e6b1d8c // bic v12.16b, v12.16b, v11.16b
+	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
+	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
+	VUZP1 V12.S4, V8.S4, V8.S4
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	FMOVQ 16976(R5), F8
+	WORD $0x4eaa6508 // smax v8.4s, v8.4s, v10.4s
+	FMOVQ F8, 16976(R5)
+	FMOVQ F9, 7728(R4)
+	FMOVQ F7, 8240(R4)
+	ADD $8, R2, R2
+	JMP loop10
+done10:
 	RET
 
 TEXT ·putLODNEON(SB), 0, $0-40
@@ -5094,365 +5185,518 @@ loop9:
 done9:
 	RET
 
-TEXT ·locateFlatNEON(SB), 0, $192-64
-	MOVD n+56(FP), R0
-	MOVD r+8(FP), R1
-	MOVBU 343(R1), R2
-	MOVD coord+16(FP), R3
-	MOVD first+48(FP), R4
-	MOVWU 1028(R3), R5
-	AND $255, R5, R5
+TEXT ·locateFlatNEON(SB), 0, $208-48
+	MOVD r+8(FP), R0
+	MOVBU 338(R0), R1
+	MOVD n+40(FP), R2
+	MOVBU 343(R0), R3
+	MOVD coord+16(FP), R4
+	MOVD first+32(FP), R5
+	MOVWU 1028(R4), R6
+	AND $255, R6, R6
 	MOVD $all7ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F0
 	WORD $0x0e616801 // fcvtn v1.2s, v0.2d
 	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
-	MOVWU 2116(R3), R6
-	AND $255, R6, R6
-	MOVWU 3204(R3), R7
+	MOVWU 2116(R4), R7
 	AND $255, R7, R7
-	MOVD b+0(FP), R8
-	MOVBU 339(R1), R9
-	MOVD $0, R10
-	SUB R9, R10, R9
-	VDUP R9, V0.S4
-	MOVBU 338(R1), R9
-	SUB R9, R10, R9
-	VDUP R9, V2.S4
-	MOVBU 340(R1), R9
-	MOVBU 328(R1), R11
-	CMP $4, R11
-	CSET EQ, R12
-	MOVD layer+40(FP), R13
-	MOVWU 1028(R13), R14
-	AND $255, R14, R14
-	CMP R10, R11
-	CSET EQ, R15
-	MOVD R15, 16(RSP)
-	CMP $3, R11
-	CSET EQ, R15
-	MOVD R15, 32(RSP)
-	CMP $1, R11
-	CSET EQ, R15
-	CMP $2, R11
-	CSET EQ, R11
-	FMOVS 320(R1), F3
-	VDUP V3.S[0], V3.S4
-	MOVD R10, R1
-	MOVD R15, 48(RSP)
-	MOVD R11, 64(RSP)
+	MOVWU 3204(R4), R8
+	AND $255, R8, R8
+	MOVD b+0(FP), R9
+	MOVBU 339(R0), R10
+	MOVD $0, R11
+	SUB R10, R11, R10
+	VDUP R10, V0.S4
+	SUB R1, R11, R10
+	VDUP R10, V2.S4
+	CBZ R1, else21
+	MOVD R11, R1
 	MOVD $all3880000038800000<>+0(SB), R19
-	FMOVQ (R19), F4
+	FMOVQ (R19), F3
 	MOVD $all4780000047800000<>+0(SB), R19
-	FMOVQ (R19), F5
+	FMOVQ (R19), F4
 	MOVD $allcb800000cb800000<>+0(SB), R19
-	FMOVQ (R19), F6
+	FMOVQ (R19), F5
 	MOVD $all4b8000004b800000<>+0(SB), R19
-	FMOVQ (R19), F7
-	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F8
+	FMOVQ (R19), F6
 	MOVD $all7fffffff7fffffff<>+0(SB), R19
-	FMOVQ (R19), F9
+	FMOVQ (R19), F7
 	MOVD $all7f8000007f800000<>+0(SB), R19
-	FMOVQ (R19), F10
+	FMOVQ (R19), F8
 	MOVD $all4600000046000000<>+0(SB), R19
-	FMOVQ (R19), F11
+	FMOVQ (R19), F9
 	MOVD $all477ff000477ff000<>+0(SB), R19
-	FMOVQ (R19), F12
+	FMOVQ (R19), F10
 	MOVD $all8000000080000000<>+0(SB), R19
-	FMOVQ (R19), F13
+	FMOVQ (R19), F11
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F12
 	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F14
-	MOVD $all0000000100000001<>+0(SB), R19
-	FMOVQ (R19), F15
-loop33:
-	CMP R0, R1
-	BGE done33
-	ADD R4, R1, R10
+	FMOVQ (R19), F13
+loop23:
+	CMP R2, R1
+	BGE done23
+	ADD R5, R1, R10
 	AND $255, R10, R10
-	AND R5, R10, R11
-	ADD R11<<2, R3, R11
-	FMOVQ 0(R11), F16
-	AND R6, R10, R11
-	ADD R11<<2, R3, R11
-	FMOVQ 1088(R11), F17
-	AND R7, R10, R11
-	ADD R11<<2, R3, R11
-	FMOVQ 2176(R11), F18
-	CBZ R2, else45
-	WORD $0x4e291e13 // and v19.16b, v16.16b, v9.16b
-	WORD $0x6ea4e674 // fcmgt v20.4s, v19.4s, v4.4s
+	AND R6, R10, R12
+	ADD R12<<2, R4, R12
+	FMOVQ 0(R12), F14
+	AND R7, R10, R12
+	ADD R12<<2, R4, R12
+	FMOVQ 1088(R12), F15
+	AND R8, R10, R10
+	ADD R10<<2, R4, R10
+	FMOVQ 2176(R10), F16
+	CBZ R3, else35
+	WORD $0x4e271dd1 // and v17.16b, v14.16b, v7.16b
+	WORD $0x6ea3e632 // fcmgt v18.4s, v17.4s, v3.4s
+	WORD $0x6e631e32 // bsl v18.16b, v17.16b, v3.16b
+	WORD $0x6eb2e493 // fcmgt v19.4s, v4.4s, v18.4s
+	WORD $0x6e641e53 // bsl v19.16b, v18.16b, v4.16b
+	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x4e33d632 // fadd v18.4s, v17.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2ae631 // fcmge v17.4s, v17.4s, v10.4s
+	WORD $0x6e721c31 // bsl v17.16b, v1.16b, v18.16b
+	WORD $0x4e2b1dd2 // and v18.16b, v14.16b, v11.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4e271df2 // and v18.16b, v15.16b, v7.16b
+	WORD $0x6ea3e653 // fcmgt v19.4s, v18.4s, v3.4s
+	WORD $0x6e631e53 // bsl v19.16b, v18.16b, v3.16b
+	WORD $0x6eb3e494 // fcmgt v20.4s, v4.4s, v19.4s
 	WORD $0x6e641e74 // bsl v20.16b, v19.16b, v4.16b
-	WORD $0x6eb4e4b5 // fcmgt v21.4s, v5.4s, v20.4s
-	WORD $0x6e651e95 // bsl v21.16b, v20.16b, v5.16b
-	WORD $0x4e2a1eb5 // and v21.16b, v21.16b, v10.16b
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x4e34d653 // fadd v19.4s, v18.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e2ae652 // fcmge v18.4s, v18.4s, v10.4s
+	WORD $0x6e731c32 // bsl v18.16b, v1.16b, v19.16b
+	WORD $0x4e2b1df3 // and v19.16b, v15.16b, v11.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4e271e13 // and v19.16b, v16.16b, v7.16b
+	WORD $0x6ea3e674 // fcmgt v20.4s, v19.4s, v3.4s
+	WORD $0x6e631e74 // bsl v20.16b, v19.16b, v3.16b
+	WORD $0x6eb4e495 // fcmgt v21.4s, v4.4s, v20.4s
+	WORD $0x6e641e95 // bsl v21.16b, v20.16b, v4.16b
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
 	WORD $0x4e35d674 // fadd v20.4s, v19.4s, v21.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e2ce673 // fcmge v19.4s, v19.4s, v12.4s
+	WORD $0x6e2ae673 // fcmge v19.4s, v19.4s, v10.4s
 	WORD $0x6e741c33 // bsl v19.16b, v1.16b, v20.16b
-	WORD $0x4e2d1e14 // and v20.16b, v16.16b, v13.16b
+	WORD $0x4e2b1e14 // and v20.16b, v16.16b, v11.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4e291e34 // and v20.16b, v17.16b, v9.16b
-	WORD $0x6ea4e695 // fcmgt v21.4s, v20.4s, v4.4s
-	WORD $0x6e641e95 // bsl v21.16b, v20.16b, v4.16b
-	WORD $0x6eb5e4b6 // fcmgt v22.4s, v5.4s, v21.4s
-	WORD $0x6e651eb6 // bsl v22.16b, v21.16b, v5.16b
-	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
-	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
-	WORD $0x4e36d695 // fadd v21.4s, v20.4s, v22.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e2ce694 // fcmge v20.4s, v20.4s, v12.4s
-	WORD $0x6e751c34 // bsl v20.16b, v1.16b, v21.16b
-	WORD $0x4e2d1e35 // and v21.16b, v17.16b, v13.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x4e291e55 // and v21.16b, v18.16b, v9.16b
-	WORD $0x6ea4e6b6 // fcmgt v22.4s, v21.4s, v4.4s
-	WORD $0x6e641eb6 // bsl v22.16b, v21.16b, v4.16b
-	WORD $0x6eb6e4b7 // fcmgt v23.4s, v5.4s, v22.4s
-	WORD $0x6e651ed7 // bsl v23.16b, v22.16b, v5.16b
-	WORD $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x4e37d6b6 // fadd v22.4s, v21.4s, v23.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e2ce6b5 // fcmge v21.4s, v21.4s, v12.4s
-	WORD $0x6e761c35 // bsl v21.16b, v1.16b, v22.16b
-	WORD $0x4e2d1e56 // and v22.16b, v18.16b, v13.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	FMOVQ F19, 80(RSP)
-	FMOVQ F20, 96(RSP)
-	FMOVQ F21, 112(RSP)
-	JMP end45
-else45:
-	FMOVQ F16, 80(RSP)
-	FMOVQ F17, 96(RSP)
-	FMOVQ F18, 112(RSP)
-end45:
-	FMOVQ 80(RSP), F16
-	WORD $0x6ea6e611 // fcmgt v17.4s, v16.4s, v6.4s
-	WORD $0x6e661e11 // bsl v17.16b, v16.16b, v6.16b
-	WORD $0x6eb1e4f2 // fcmgt v18.4s, v7.4s, v17.4s
-	WORD $0x6e671e32 // bsl v18.16b, v17.16b, v7.16b
+	FMOVQ F17, 16(RSP)
+	FMOVQ F18, 32(RSP)
+	FMOVQ F19, 48(RSP)
+	JMP end35
+else35:
+	FMOVQ F14, 16(RSP)
+	FMOVQ F15, 32(RSP)
+	FMOVQ F16, 48(RSP)
+end35:
+	FMOVQ 16(RSP), F14
+	WORD $0x6ea5e5cf // fcmgt v15.4s, v14.4s, v5.4s
+	WORD $0x6e651dcf // bsl v15.16b, v14.16b, v5.16b
+	WORD $0x6eafe4d0 // fcmgt v16.4s, v6.4s, v15.4s
+	WORD $0x6e661df0 // bsl v16.16b, v15.16b, v6.16b
+	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	ADD R1<<3, R9, R10
+	FMOVQ F15, 0(R10)
+	FMOVQ 32(RSP), F15
+	VMOV V0.B16, V16.B16
+	WORD $0x6e6f1db0 // bsl v16.16b, v13.16b, v15.16b
+	WORD $0x6ea5e60f // fcmgt v15.4s, v16.4s, v5.4s
+	WORD $0x6e651e0f // bsl v15.16b, v16.16b, v5.16b
+	WORD $0x6eafe4d1 // fcmgt v17.4s, v6.4s, v15.4s
+	WORD $0x6e661df1 // bsl v17.16b, v15.16b, v6.16b
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
-	ADD R1<<3, R8, R11
-	FMOVQ F17, 0(R11)
-	FMOVQ 96(RSP), F17
-	VMOV V0.B16, V18.B16
-	WORD $0x6e711dd2 // bsl v18.16b, v14.16b, v17.16b
-	WORD $0x6ea6e651 // fcmgt v17.4s, v18.4s, v6.4s
-	WORD $0x6e661e51 // bsl v17.16b, v18.16b, v6.16b
-	WORD $0x6eb1e4f3 // fcmgt v19.4s, v7.4s, v17.4s
-	WORD $0x6e671e33 // bsl v19.16b, v17.16b, v7.16b
-	WORD $0x4e32e652 // fcmeq v18.4s, v18.4s, v18.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x0e617a51 // fcvtl v17.2d, v18.2s
-	FMOVQ F17, 512(R11)
-	FMOVQ 112(RSP), F17
-	WORD $0x4e311c51 // and v17.16b, v2.16b, v17.16b
-	WORD $0x6ea6e633 // fcmgt v19.4s, v17.4s, v6.4s
-	WORD $0x6e661e33 // bsl v19.16b, v17.16b, v6.16b
-	WORD $0x6eb3e4f4 // fcmgt v20.4s, v7.4s, v19.4s
-	WORD $0x6e671e74 // bsl v20.16b, v19.16b, v7.16b
-	WORD $0x4e31e631 // fcmeq v17.4s, v17.4s, v17.4s
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	WORD $0x0e617a33 // fcvtl v19.2d, v17.2s
-	FMOVQ F19, 1024(R11)
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
+	FMOVQ F15, 512(R10)
+	FMOVQ 48(RSP), F15
+	WORD $0x4e2f1c4f // and v15.16b, v2.16b, v15.16b
+	WORD $0x6ea5e5f1 // fcmgt v17.4s, v15.4s, v5.4s
+	WORD $0x6e651df1 // bsl v17.16b, v15.16b, v5.16b
+	WORD $0x6eb1e4d2 // fcmgt v18.4s, v6.4s, v17.4s
+	WORD $0x6e661e32 // bsl v18.16b, v17.16b, v6.16b
+	WORD $0x4e2fe5ef // fcmeq v15.4s, v15.4s, v15.4s
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	FMOVQ F17, 1024(R10)
+	ADD R1<<2, R9, R12
+	FMOVQ F12, 13312(R12)
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ F14, 16(R10)
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ F16, 16(R11)
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	FMOVQ F18, 528(R11)
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	FMOVQ F17, 1040(R11)
-	AND R14, R10, R10
-	ADD R10<<2, R13, R10
-	FMOVQ 0(R10), F16
-	CBZ R9, else123
-	CBZ R12, else124
-	FMOVQ F16, 96(RSP)
-	JMP end124
-else124:
-	MOVD 16(RSP), R10
-	CBZ R10, else126
-	WORD $0x4e2ed611 // fadd v17.4s, v16.4s, v14.4s
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-	FMOVQ F17, 112(RSP)
-	JMP end126
-else126:
-	MOVD 32(RSP), R11
-	CBZ R11, else130
-	WORD $0x4eaed611 // fsub v17.4s, v16.4s, v14.4s
-	WORD $0x4ea18a31 // frintp v17.4s, v17.4s
-	FMOVQ F17, 128(RSP)
-	JMP end130
-else130:
-	MOVD 48(RSP), R15
-	CBZ R15, else134
-	WORD $0x4e218a11 // frintn v17.4s, v16.4s
-	FMOVQ F17, 144(RSP)
-	JMP end134
-else134:
-	MOVD R4, 176(RSP)
-	MOVD 64(RSP), R4
-	CBZ R4, else137
-	WORD $0x4e219a10 // frintm v16.4s, v16.4s
-	FMOVQ F16, 160(RSP)
-	JMP end137
-else137:
-	FMOVQ F8, 160(RSP)
-end137:
-	FMOVQ 160(RSP), F16
-	FMOVQ F16, 144(RSP)
-	MOVD 176(RSP), R4
-end134:
-	FMOVQ 144(RSP), F16
-	FMOVQ F16, 128(RSP)
-end130:
-	FMOVQ 128(RSP), F16
-	FMOVQ F16, 112(RSP)
-end126:
-	FMOVQ 112(RSP), F16
-	FMOVQ F16, 96(RSP)
-end124:
-	FMOVQ 96(RSP), F16
-	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x6eb1e470 // fcmgt v16.4s, v3.4s, v17.4s
-	WORD $0x6e631e30 // bsl v16.16b, v17.16b, v3.16b
-	FMOVQ F16, 80(RSP)
-	JMP end123
-else123:
-	FMOVQ F8, 80(RSP)
-end123:
-	FMOVQ 80(RSP), F16
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	ADD R1<<2, R8, R10
-	FMOVQ F16, 13312(R10)
-	FMOVQ F15, 13824(R10)
+	FMOVQ F16, 528(R10)
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ F15, 1040(R10)
 	ADD $4, R1, R1
-	JMP loop33
-done33:
-	MOVBU 29864(R8), R1
-	MOVD dx+24(FP), R2
-	MOVWU 1028(R2), R3
+	JMP loop23
+done23:
+	JMP end21
+else21:
+	MOVD R11, R1
+	MOVD $all3880000038800000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all4780000047800000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $allcb800000cb800000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all4b8000004b800000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all7f8000007f800000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all4600000046000000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all477ff000477ff000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F12
+loop116:
+	CMP R2, R1
+	BGE done116
+	ADD R5, R1, R8
+	AND $255, R8, R8
+	AND R6, R8, R10
+	ADD R10<<2, R4, R10
+	FMOVQ 0(R10), F13
+	AND R7, R8, R8
+	ADD R8<<2, R4, R8
+	FMOVQ 1088(R8), F14
+	CBZ R3, else125
+	WORD $0x4e261daf // and v15.16b, v13.16b, v6.16b
+	WORD $0x6ea2e5f0 // fcmgt v16.4s, v15.4s, v2.4s
+	WORD $0x6e621df0 // bsl v16.16b, v15.16b, v2.16b
+	WORD $0x6eb0e471 // fcmgt v17.4s, v3.4s, v16.4s
+	WORD $0x6e631e11 // bsl v17.16b, v16.16b, v3.16b
+	WORD $0x4e271e31 // and v17.16b, v17.16b, v7.16b
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e29e5ef // fcmge v15.4s, v15.4s, v9.4s
+	WORD $0x6e701c2f // bsl v15.16b, v1.16b, v16.16b
+	WORD $0x4e2a1db0 // and v16.16b, v13.16b, v10.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4e261dd0 // and v16.16b, v14.16b, v6.16b
+	WORD $0x6ea2e611 // fcmgt v17.4s, v16.4s, v2.4s
+	WORD $0x6e621e11 // bsl v17.16b, v16.16b, v2.16b
+	WORD $0x6eb1e472 // fcmgt v18.4s, v3.4s, v17.4s
+	WORD $0x6e631e32 // bsl v18.16b, v17.16b, v3.16b
+	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x4e32d611 // fadd v17.4s, v16.4s, v18.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e29e610 // fcmge v16.4s, v16.4s, v9.4s
+	WORD $0x6e711c30 // bsl v16.16b, v1.16b, v17.16b
+	WORD $0x4e2a1dd1 // and v17.16b, v14.16b, v10.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	FMOVQ F15, 16(RSP)
+	FMOVQ F16, 32(RSP)
+	JMP end125
+else125:
+	FMOVQ F13, 16(RSP)
+	FMOVQ F14, 32(RSP)
+end125:
+	FMOVQ 16(RSP), F13
+	WORD $0x6ea4e5ae // fcmgt v14.4s, v13.4s, v4.4s
+	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
+	WORD $0x6eaee4af // fcmgt v15.4s, v5.4s, v14.4s
+	WORD $0x6e651dcf // bsl v15.16b, v14.16b, v5.16b
+	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	ADD R1<<3, R9, R8
+	FMOVQ F14, 0(R8)
+	FMOVQ 32(RSP), F14
+	VMOV V0.B16, V15.B16
+	WORD $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD $0x6ea4e5ee // fcmgt v14.4s, v15.4s, v4.4s
+	WORD $0x6e641dee // bsl v14.16b, v15.16b, v4.16b
+	WORD $0x6eaee4b0 // fcmgt v16.4s, v5.4s, v14.4s
+	WORD $0x6e651dd0 // bsl v16.16b, v14.16b, v5.16b
+	WORD $0x4e2fe5ef // fcmeq v15.4s, v15.4s, v15.4s
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
+	FMOVQ F14, 512(R8)
+	ADD R1<<2, R9, R10
+	FMOVQ F11, 13312(R10)
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ F13, 16(R8)
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ F15, 528(R8)
+	ADD $4, R1, R1
+	JMP loop116
+done116:
+end21:
+	MOVBU 340(R0), R1
+	MOVBU 328(R0), R3
+	CMP $4, R3
+	CSET EQ, R4
+	MOVD layer+24(FP), R6
+	MOVWU 1028(R6), R7
+	AND $255, R7, R7
+	CMP R11, R3
+	CSET EQ, R8
+	CMP $3, R3
+	CSET EQ, R10
+	CMP $1, R3
+	CSET EQ, R12
+	CMP $2, R3
+	CSET EQ, R3
+	FMOVS 320(R0), F0
+	VDUP V0.S[0], V0.S4
+	CBZ R1, else192
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F2
+loop194:
+	CMP R2, R11
+	BGE done194
+	ADD R5, R11, R0
+	AND $255, R0, R0
+	AND R7, R0, R0
+	ADD R0<<2, R6, R0
+	FMOVQ 0(R0), F3
+	FMOVQ 16(R0), F4
+	CBZ R1, else201
+	CBZ R4, else202
+	FMOVQ F3, 48(RSP)
+	FMOVQ F4, 64(RSP)
+	JMP end202
+else202:
+	CBZ R8, else204
+	WORD $0x4e22d465 // fadd v5.4s, v3.4s, v2.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e22d486 // fadd v6.4s, v4.4s, v2.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	FMOVQ F5, 80(RSP)
+	FMOVQ F6, 96(RSP)
+	JMP end204
+else204:
+	CBZ R10, else210
+	WORD $0x4ea2d465 // fsub v5.4s, v3.4s, v2.4s
+	WORD $0x4ea188a5 // frintp v5.4s, v5.4s
+	WORD $0x4ea2d486 // fsub v6.4s, v4.4s, v2.4s
+	WORD $0x4ea188c6 // frintp v6.4s, v6.4s
+	FMOVQ F5, 112(RSP)
+	FMOVQ F6, 128(RSP)
+	JMP end210
+else210:
+	CBZ R12, else216
+	WORD $0x4e218865 // frintn v5.4s, v3.4s
+	WORD $0x4e218886 // frintn v6.4s, v4.4s
+	FMOVQ F5, 144(RSP)
+	FMOVQ F6, 160(RSP)
+	JMP end216
+else216:
+	CBZ R3, else220
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	FMOVQ F3, 176(RSP)
+	FMOVQ F4, 192(RSP)
+	JMP end220
+else220:
+	FMOVQ F1, 176(RSP)
+	FMOVQ F1, 192(RSP)
+end220:
+	FMOVQ 176(RSP), F3
+	FMOVQ F3, 144(RSP)
+	FMOVQ 192(RSP), F4
+	FMOVQ F4, 160(RSP)
+end216:
+	FMOVQ 144(RSP), F3
+	FMOVQ F3, 112(RSP)
+	FMOVQ 160(RSP), F4
+	FMOVQ F4, 128(RSP)
+end210:
+	FMOVQ 112(RSP), F3
+	FMOVQ F3, 80(RSP)
+	FMOVQ 128(RSP), F4
+	FMOVQ F4, 96(RSP)
+end204:
+	FMOVQ 80(RSP), F3
+	FMOVQ F3, 48(RSP)
+	FMOVQ 96(RSP), F4
+	FMOVQ F4, 64(RSP)
+end202:
+	FMOVQ 48(RSP), F3
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6ea4e403 // fcmgt v3.4s, v0.4s, v4.4s
+	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	FMOVQ 64(RSP), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVQ F3, 16(RSP)
+	FMOVQ F4, 32(RSP)
+	JMP end201
+else201:
+	FMOVQ F1, 16(RSP)
+	FMOVQ F1, 32(RSP)
+end201:
+	FMOVQ 16(RSP), F3
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	ADD R11<<2, R9, R0
+	FMOVQ F3, 13312(R0)
+	FMOVQ 32(RSP), F3
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	FMOVQ F3, 13328(R0)
+	ADD $8, R11, R11
+	JMP loop194
+done194:
+	JMP end192
+else192:
+end192:
+	RET
+
+TEXT ·takeFlatGradientsNEON(SB), 0, $128-48
+	MOVD n+40(FP), R0
+	MOVD dx+16(FP), R1
+	MOVD first+32(FP), R2
+	MOVWU 1028(R1), R3
 	AND $255, R3, R3
-	MOVWU 2116(R2), R5
+	MOVD b+0(FP), R4
+	MOVD r+8(FP), R5
+	MOVBU 339(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	VDUP R6, V0.S4
+	MOVWU 2116(R1), R6
+	AND $255, R6, R6
+	MOVBU 338(R5), R5
+	SUB R5, R7, R5
+	VDUP R5, V1.S4
+	MOVWU 3204(R1), R5
 	AND $255, R5, R5
-	MOVWU 3204(R2), R6
-	AND $255, R6, R6
-	MOVD dy+32(FP), R7
-	MOVWU 1028(R7), R9
+	MOVD dy+24(FP), R8
+	MOVWU 1028(R8), R9
 	AND $255, R9, R9
-	MOVWU 2116(R7), R10
+	MOVWU 2116(R8), R10
 	AND $255, R10, R10
-	MOVWU 3204(R7), R11
+	MOVWU 3204(R8), R11
 	AND $255, R11, R11
-	CBZ R1, else172
-	MOVD $0, R1
 	MOVD R6, 16(RSP)
-	MOVD R9, 32(RSP)
-	MOVD R10, 48(RSP)
-	MOVD R11, 64(RSP)
-loop174:
-	CMP R0, R1
-	BGE done174
-	ADD R4, R1, R6
-	AND $255, R6, R6
-	AND R3, R6, R9
-	ADD R9<<2, R2, R9
-	FMOVQ 0(R9), F1
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	ADD R1<<3, R8, R10
-	FMOVQ F3, 1536(R10)
-	AND R5, R6, R11
-	ADD R11<<2, R2, R11
-	FMOVQ 1088(R11), F3
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	MOVD R5, 32(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R11, 80(RSP)
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F2
+loop26:
+	CMP R0, R7
+	BGE done26
+	ADD R2, R7, R5
+	AND $255, R5, R5
+	AND R3, R5, R6
+	ADD R6<<2, R1, R6
+	FMOVQ 0(R6), F3
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	FMOVQ F4, 2048(R10)
-	MOVD 16(RSP), R12
-	AND R12, R6, R13
-	ADD R13<<2, R2, R13
-	FMOVQ 2176(R13), F4
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	ADD R7<<3, R4, R9
+	FMOVQ F4, 1536(R9)
+	MOVD 16(RSP), R10
+	AND R10, R5, R11
+	ADD R11<<2, R1, R11
+	FMOVQ 1088(R11), F4
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	FMOVQ F5, 2560(R10)
-	MOVD 32(RSP), R14
-	AND R14, R6, R15
-	ADD R15<<2, R7, R15
-	FMOVQ 0(R15), F5
+	FMOVQ F5, 2048(R9)
+	MOVD 32(RSP), R12
+	AND R12, R5, R13
+	ADD R13<<2, R1, R13
+	FMOVQ 2176(R13), F5
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	FMOVQ F6, 3072(R10)
-	MOVD R0, 80(RSP)
-	MOVD 48(RSP), R0
-	MOVD R2, 96(RSP)
-	AND R0, R6, R2
-	ADD R2<<2, R7, R2
-	FMOVQ 1088(R2), F6
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+	FMOVQ F6, 2560(R9)
+	MOVD 48(RSP), R14
+	AND R14, R5, R15
+	ADD R15<<2, R8, R15
+	FMOVQ 0(R15), F6
 	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	FMOVQ F7, 3584(R10)
+	FMOVQ F7, 3072(R9)
+	MOVD R0, 96(RSP)
 	MOVD 64(RSP), R0
-	AND R0, R6, R6
-	ADD R6<<2, R7, R6
-	FMOVQ 2176(R6), F7
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	MOVD R1, 112(RSP)
+	AND R0, R5, R1
+	ADD R1<<2, R8, R1
+	FMOVQ 1088(R1), F7
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	FMOVQ F8, 4096(R10)
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ F1, 1552(R10)
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ F3, 2064(R10)
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ F4, 2576(R10)
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ F5, 3088(R10)
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ F6, 3600(R10)
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ F7, 4112(R10)
-	FMOVQ 16(R9), F1
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	FMOVQ F3, 1568(R10)
-	FMOVQ 1104(R11), F3
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	FMOVQ F4, 2080(R10)
-	FMOVQ 2192(R13), F4
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	FMOVQ F5, 2592(R10)
-	FMOVQ 16(R15), F5
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	FMOVQ F6, 3104(R10)
-	FMOVQ 1104(R2), F6
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	FMOVQ F7, 3616(R10)
-	FMOVQ 2192(R6), F7
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	FMOVQ F8, 4128(R10)
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ F1, 1584(R10)
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ F3, 2096(R10)
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ F4, 2608(R10)
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ F5, 3120(R10)
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ F6, 3632(R10)
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ F7, 4144(R10)
-	ADD $8, R1, R1
+	FMOVQ F8, 3584(R9)
 	MOVD 80(RSP), R0
-	MOVD 96(RSP), R2
-	JMP loop174
-done174:
-	JMP end172
-else172:
-end172:
+	AND R0, R5, R5
+	ADD R5<<2, R8, R5
+	FMOVQ 2176(R5), F8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	FMOVQ F9, 4096(R9)
+	ADD R7<<2, R4, R0
+	FMOVQ F2, 13824(R0)
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ F3, 1552(R9)
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ F4, 2064(R9)
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ F5, 2576(R9)
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ F6, 3088(R9)
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ F7, 3600(R9)
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ F8, 4112(R9)
+	FMOVQ 16(R6), F3
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	FMOVQ F4, 1568(R9)
+	FMOVQ 1104(R11), F4
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	FMOVQ F5, 2080(R9)
+	FMOVQ 2192(R13), F5
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
+	FMOVQ F6, 2592(R9)
+	FMOVQ 16(R15), F6
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	FMOVQ F7, 3104(R9)
+	FMOVQ 1104(R1), F7
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	FMOVQ F8, 3616(R9)
+	FMOVQ 2192(R5), F8
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	FMOVQ F9, 4128(R9)
+	FMOVQ F2, 13840(R0)
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ F3, 1584(R9)
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ F4, 2096(R9)
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ F5, 2608(R9)
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ F6, 3120(R9)
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ F7, 3632(R9)
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ F8, 4144(R9)
+	ADD $8, R7, R7
+	MOVD 96(RSP), R0
+	MOVD 112(RSP), R1
+	JMP loop26
+done26:
 	RET
 
 TEXT ·locateOnCubeNEON(SB), 0, $384-64
@@ -5915,122 +6159,136 @@ end209:
 done45:
 	RET
 
-TEXT ·shareNVIDIANEON(SB), 0, $0-16
-	MOVD n+8(FP), R0
+TEXT ·shareNVIDIANEON(SB), 0, $0-24
+	MOVD n+16(FP), R0
 	MOVD b+0(FP), R1
-	VDUP R0, V0.S4
+	MOVD r+8(FP), R2
+	FMOVS 316(R2), F0
+	VDUP V0.S[0], V0.S4
+	VDUP R0, V1.S4
 	MOVD $0, R2
-	MOVD $all4070000000000000<>+0(SB), R19
-	FMOVQ (R19), F1
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F2
-	MOVD $all3ff0000000000000<>+0(SB), R19
+	MOVD $all4070000000000000<>+0(SB), R19
 	FMOVQ (R19), F3
-	MOVD $all3fe0000000000000<>+0(SB), R19
+	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F4
-	MOVD $all3f70000000000000<>+0(SB), R19
+	MOVD $all3fe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F5
-	MOVD $from0<>+0(SB), R19
+	MOVD $all3f70000000000000<>+0(SB), R19
 	FMOVQ (R19), F6
-	MOVD $from4<>+0(SB), R19
+	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F7
-loop5:
+	MOVD $from0<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $from4<>+0(SB), R19
+	FMOVQ (R19), F9
+loop7:
 	CMP R0, R2
-	BGE done5
-	ADD R2<<3, R1, R3
-	FMOVQ 7168(R3), F8
-	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD $0x4e619908 // frintm v8.2d, v8.2d
-	WORD $0x6e65dd09 // fmul v9.2d, v8.2d, v5.2d
-	FMOVQ F9, 7168(R3)
-	WORD $0x4ee8d429 // fsub v9.2d, v1.2d, v8.2d
-	FMOVQ F9, 7680(R3)
-	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
-	WORD $0x4e691c69 // bic v9.16b, v3.16b, v9.16b
-	FMOVQ 7184(R3), F10
-	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
-	WORD $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	BGE done7
+	ADD R2<<2, R1, R3
+	FMOVQ 12800(R3), F10
+	WORD $0x4ea7854a // add v10.4s, v10.4s, v7.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	FMOVQ F10, 13056(R3)
+	ADD R2<<3, R1, R4
+	FMOVQ 7168(R4), F10
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
 	WORD $0x4e61994a // frintm v10.2d, v10.2d
-	WORD $0x4eead42b // fsub v11.2d, v1.2d, v10.2d
-	WORD $0x4e62e56c // fcmeq v12.2d, v11.2d, v2.2d
-	WORD $0x4e6c1c6c // bic v12.16b, v3.16b, v12.16b
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	VUZP1 V12.S4, V9.S4, V9.S4
-	VDUP R2, V12.S4
-	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
-	WORD $0x4e291da9 // and v9.16b, v13.16b, v9.16b
-	AND $15, R2, R4
-	ADD R4<<2, R1, R4
-	FMOVQ 16896(R4), F14
-	WORD $0x4ea965ce // smax v14.4s, v14.4s, v9.4s
-	FMOVQ F14, 16896(R4)
-	FMOVQ F8, 8192(R3)
-	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
-	WORD $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD $0x4e62e549 // fcmeq v9.2d, v10.2d, v2.2d
-	WORD $0x4e691c69 // bic v9.16b, v3.16b, v9.16b
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	VUZP1 V9.S4, V8.S4, V8.S4
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	FMOVQ 16960(R4), F8
-	WORD $0x4ead6508 // smax v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 16960(R4)
-	WORD $0x6e65dd48 // fmul v8.2d, v10.2d, v5.2d
-	FMOVQ F8, 7184(R3)
-	FMOVQ F11, 7696(R3)
-	FMOVQ F10, 8208(R3)
-	FMOVQ 7200(R3), F8
-	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD $0x4e619908 // frintm v8.2d, v8.2d
-	WORD $0x6e65dd09 // fmul v9.2d, v8.2d, v5.2d
-	FMOVQ F9, 7200(R3)
-	WORD $0x4ee8d429 // fsub v9.2d, v1.2d, v8.2d
-	FMOVQ F9, 7712(R3)
-	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
-	WORD $0x4e691c69 // bic v9.16b, v3.16b, v9.16b
-	FMOVQ 7216(R3), F10
-	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
-	WORD $0x4e64d54a // fadd v10.2d, v10.2d, v4.2d
+	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
+	FMOVQ F11, 7168(R4)
+	WORD $0x4eead46b // fsub v11.2d, v3.2d, v10.2d
+	FMOVQ F11, 7680(R4)
+	WORD $0x4e62e56b // fcmeq v11.2d, v11.2d, v2.2d
+	WORD $0x4e6b1c8b // bic v11.16b, v4.16b, v11.16b
+	FMOVQ 7184(R4), F12
+	WORD $0x6e6cdc6c // fmul v12.2d, v3.2d, v12.2d
+	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
+	WORD $0x4e61998c // frintm v12.2d, v12.2d
+	WORD $0x4eecd46d // fsub v13.2d, v3.2d, v12.2d
+	WORD $0x4e62e5ae // fcmeq v14.2d, v13.2d, v2.2d
+	WORD $0x4e6e1c8e // bic v14.16b, v4.16b, v14.16b
+	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
+	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
+	VUZP1 V14.S4, V11.S4, V11.S4
+	VDUP R2, V14.S4
+	WORD $0x4ea885cf // add v15.4s, v14.4s, v8.4s
+	WORD $0x4eaf342f // cmgt v15.4s, v1.4s, v15.4s
+	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
+	AND $15, R2, R5
+	ADD R5<<2, R1, R5
+	FMOVQ 16896(R5), F16
+	WORD $0x4eab6610 // smax v16.4s, v16.4s, v11.4s
+	FMOVQ F16, 16896(R5)
+	FMOVQ F10, 8192(R4)
+	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
+	WORD $0x4e6a1c8a // bic v10.16b, v4.16b, v10.16b
+	WORD $0x4e62e58b // fcmeq v11.2d, v12.2d, v2.2d
+	WORD $0x4e6b1c8b // bic v11.16b, v4.16b, v11.16b
+	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
+	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
+	VUZP1 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	FMOVQ 16960(R5), F10
+	WORD $0x4eaf654a // smax v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 16960(R5)
+	WORD $0x6e66dd8a // fmul v10.2d, v12.2d, v6.2d
+	FMOVQ F10, 7184(R4)
+	FMOVQ F13, 7696(R4)
+	FMOVQ F12, 8208(R4)
+	FMOVQ 12816(R3), F10
+	WORD $0x4ea7854a // add v10.4s, v10.4s, v7.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	FMOVQ F10, 13072(R3)
+	FMOVQ 7200(R4), F10
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
 	WORD $0x4e61994a // frintm v10.2d, v10.2d
-	WORD $0x4eead42b // fsub v11.2d, v1.2d, v10.2d
-	WORD $0x4e62e56d // fcmeq v13.2d, v11.2d, v2.2d
-	WORD $0x4e6d1c6d // bic v13.16b, v3.16b, v13.16b
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	VUZP1 V13.S4, V9.S4, V9.S4
-	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
-	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
-	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	FMOVQ 16912(R4), F13
-	WORD $0x4ea965ad // smax v13.4s, v13.4s, v9.4s
-	FMOVQ F13, 16912(R4)
-	FMOVQ F8, 8224(R3)
-	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
-	WORD $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD $0x4e62e549 // fcmeq v9.2d, v10.2d, v2.2d
-	WORD $0x4e691c69 // bic v9.16b, v3.16b, v9.16b
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	VUZP1 V9.S4, V8.S4, V8.S4
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	FMOVQ 16976(R4), F8
-	WORD $0x4eac6508 // smax v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 16976(R4)
-	WORD $0x6e65dd48 // fmul v8.2d, v10.2d, v5.2d
-	FMOVQ F8, 7216(R3)
-	FMOVQ F11, 7728(R3)
-	FMOVQ F10, 8240(R3)
+	WORD $0x6e66dd4b // fmul v11.2d, v10.2d, v6.2d
+	FMOVQ F11, 7200(R4)
+	WORD $0x4eead46b // fsub v11.2d, v3.2d, v10.2d
+	FMOVQ F11, 7712(R4)
+	WORD $0x4e62e56b // fcmeq v11.2d, v11.2d, v2.2d
+	WORD $0x4e6b1c8b // bic v11.16b, v4.16b, v11.16b
+	FMOVQ 7216(R4), F12
+	WORD $0x6e6cdc6c // fmul v12.2d, v3.2d, v12.2d
+	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
+	WORD $0x4e61998c // frintm v12.2d, v12.2d
+	WORD $0x4eecd46d // fsub v13.2d, v3.2d, v12.2d
+	WORD $0x4e62e5af // fcmeq v15.2d, v13.2d, v2.2d
+	WORD $0x4e6f1c8f // bic v15.16b, v4.16b, v15.16b
+	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
+	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
+	VUZP1 V15.S4, V11.S4, V11.S4
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	WORD $0x4eae342e // cmgt v14.4s, v1.4s, v14.4s
+	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	FMOVQ 16912(R5), F15
+	WORD $0x4eab65ef // smax v15.4s, v15.4s, v11.4s
+	FMOVQ F15, 16912(R5)
+	FMOVQ F10, 8224(R4)
+	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
+	WORD $0x4e6a1c8a // bic v10.16b, v4.16b, v10.16b
+	WORD $0x4e62e58b // fcmeq v11.2d, v12.2d, v2.2d
+	WORD $0x4e6b1c8b // bic v11.16b, v4.16b, v11.16b
+	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
+	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
+	VUZP1 V11.S4, V10.S4, V10.S4
+	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
+	FMOVQ 16976(R5), F10
+	WORD $0x4eae654a // smax v10.4s, v10.4s, v14.4s
+	FMOVQ F10, 16976(R5)
+	WORD $0x6e66dd8a // fmul v10.2d, v12.2d, v6.2d
+	FMOVQ F10, 7216(R4)
+	FMOVQ F13, 7728(R4)
+	FMOVQ F12, 8240(R4)
 	ADD $8, R2, R2
-	JMP loop5
-done5:
+	JMP loop7
+done7:
 	RET
 
-TEXT ·weighNVIDIANEON(SB), 0, $784-56
+TEXT ·weighNVIDIANEON(SB), 0, $800-56
 	MOVD b+0(FP), R0
 	MOVBU 29865(R0), R1
 	MOVD n+48(FP), R2
@@ -6117,25 +6375,25 @@ TEXT ·weighNVIDIANEON(SB), 0, $784-56
 	VDUP V11.S[0], V11.S4
 	FMOVD 29840(R0), F12
 	VDUP V12.D[0], V12.D2
-	MOVD R14, 64(RSP)
-	MOVD slice+40(FP), R14
-	MOVD R15, 80(RSP)
-	CMP R11, R14
-	CSET EQ, R15
-	SUB R15, R11, R15
-	VDUP R15, V13.S4
+	MOVD R15, 64(RSP)
+	MOVD slice+40(FP), R15
+	MOVD R13, 80(RSP)
+	CMP R11, R15
+	CSET EQ, R13
+	SUB R13, R11, R13
+	VDUP R13, V13.S4
 	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
-	MOVBU 335(R7), R15
-	EOR $1, R15, R15
-	MOVD R13, 96(RSP)
-	MOVBU 336(R7), R13
+	MOVBU 335(R7), R13
 	EOR $1, R13, R13
-	AND R13, R15, R15
+	MOVD R12, 96(RSP)
+	MOVBU 336(R7), R12
+	EOR $1, R12, R12
+	AND R12, R13, R13
 	MOVBU 350(R7), R7
 	SUB R7, R11, R7
 	VDUP R7, V14.S4
 	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
-	VDUP R14, V15.S4
+	VDUP R15, V15.S4
 	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	CBZ R1, else73
@@ -6392,39 +6650,42 @@ end205:
 done75:
 	JMP end73
 else73:
-	CBZ R15, else254
+	CBZ R13, else254
+	CBZ R14, else255
 	MOVD R11, R1
 	MOVD R3, 192(RSP)
+	MOVD R14, 208(RSP)
 	MOVD 96(RSP), R3
-	MOVD 16(RSP), R7
-	MOVD 80(RSP), R11
+	MOVD 80(RSP), R7
+	MOVD 16(RSP), R11
+	MOVD 64(RSP), R12
 	FMOVQ F14, 160(RSP)
-	FMOVQ F0, 208(RSP)
-	FMOVQ F1, 224(RSP)
-	FMOVQ F3, 240(RSP)
-	FMOVQ F5, 256(RSP)
-	FMOVQ F7, 272(RSP)
+	FMOVQ F0, 224(RSP)
+	FMOVQ F1, 240(RSP)
+	FMOVQ F3, 256(RSP)
+	FMOVQ F5, 272(RSP)
+	FMOVQ F7, 288(RSP)
 	FMOVQ F6, 112(RSP)
-	FMOVQ F8, 288(RSP)
-	FMOVQ F10, 304(RSP)
-	FMOVQ F12, 320(RSP)
-	FMOVQ F13, 336(RSP)
+	FMOVQ F8, 304(RSP)
+	FMOVQ F10, 320(RSP)
+	FMOVQ F12, 336(RSP)
+	FMOVQ F13, 352(RSP)
 	FMOVQ F15, 176(RSP)
 	FMOVQ F9, 128(RSP)
 	FMOVQ F11, 144(RSP)
-loop256:
+loop257:
 	CMP R2, R1
-	BGE done256
+	BGE done257
 	ADD R1<<3, R6, R13
 	FMOVQ 7680(R13), F0
 	FMOVQ 7696(R13), F1
-	CBZ R4, else260
+	CBZ R4, else261
 	ADD R1<<2, R5, R13
 	FMOVQ 15104(R13), F2
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	FMOVQ 208(RSP), F4
+	FMOVQ 224(RSP), F4
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	FMOVQ 240(RSP), F5
+	FMOVQ 256(RSP), F5
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
@@ -6438,7 +6699,7 @@ loop256:
 	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
 	FMOVQ 14336(R13), F8
 	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
-	FMOVQ 256(RSP), F10
+	FMOVQ 272(RSP), F10
 	WORD $0x6e69e54b // fcmge v11.2d, v10.2d, v9.2d
 	FMOVQ 14592(R13), F12
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
@@ -6455,7 +6716,7 @@ loop256:
 	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
 	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
 	WORD $0x4e61996b // frintm v11.2d, v11.2d
-	FMOVQ 224(RSP), F20
+	FMOVQ 240(RSP), F20
 	WORD $0x6e69e689 // fcmge v9.2d, v20.2d, v9.2d
 	WORD $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
 	WORD $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
@@ -6485,29 +6746,29 @@ loop256:
 	FMOVQ (R19), F8
 	WORD $0x6ef08510 // sub v16.2d, v8.2d, v16.2d
 	WORD $0x6eef850f // sub v15.2d, v8.2d, v15.2d
-	FMOVQ F3, 352(RSP)
-	FMOVQ F2, 368(RSP)
-	FMOVQ F7, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	FMOVQ F11, 416(RSP)
-	FMOVQ F9, 432(RSP)
-	FMOVQ F16, 448(RSP)
-	FMOVQ F15, 464(RSP)
-	JMP end260
-else260:
+	FMOVQ F3, 368(RSP)
+	FMOVQ F2, 384(RSP)
+	FMOVQ F7, 400(RSP)
+	FMOVQ F6, 416(RSP)
+	FMOVQ F11, 432(RSP)
+	FMOVQ F9, 448(RSP)
+	FMOVQ F16, 464(RSP)
+	FMOVQ F15, 480(RSP)
+	JMP end261
+else261:
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F2
-	FMOVQ F2, 352(RSP)
 	FMOVQ F2, 368(RSP)
 	FMOVQ F2, 384(RSP)
 	FMOVQ F2, 400(RSP)
-	FMOVQ F0, 416(RSP)
-	FMOVQ F1, 432(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F0, 432(RSP)
+	FMOVQ F1, 448(RSP)
 	MOVD $all3f70000000000000<>+0(SB), R19
 	FMOVQ (R19), F3
-	FMOVQ F3, 448(RSP)
 	FMOVQ F3, 464(RSP)
-end260:
+	FMOVQ F3, 480(RSP)
+end261:
 	MOVD 192(RSP), R13
 	ADD R1<<2, R13, R14
 	FMOVQ 12800(R14), F0
@@ -6523,7 +6784,7 @@ end260:
 	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F5
 	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 272(RSP), F6
+	FMOVQ 288(RSP), F6
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
@@ -6537,7 +6798,7 @@ end260:
 	FMOVQ (R19), F10
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
-	FMOVQ 352(RSP), F7
+	FMOVQ 368(RSP), F7
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
 	MOVD $all4070000000000000<>+0(SB), R19
 	FMOVQ (R19), F7
@@ -6550,7 +6811,7 @@ end260:
 	FMOVQ (R19), F12
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
 	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	FMOVQ 288(RSP), F13
+	FMOVQ 304(RSP), F13
 	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
@@ -6559,7 +6820,7 @@ end260:
 	WORD $0x4e6199ce // frintm v14.2d, v14.2d
 	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
-	FMOVQ 368(RSP), F6
+	FMOVQ 384(RSP), F6
 	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
 	WORD $0x6e67ddce // fmul v14.2d, v14.2d, v7.2d
 	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
@@ -6571,12 +6832,12 @@ end260:
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	CBZ R9, else359
-	FMOVQ F8, 352(RSP)
-	FMOVQ F14, 368(RSP)
-	JMP end359
-else359:
-	CBZ R10, else361
+	CBZ R9, else360
+	FMOVQ F8, 368(RSP)
+	FMOVQ F14, 384(RSP)
+	JMP end360
+else360:
+	CBZ R10, else362
 	MOVD $allbfe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F15
 	WORD $0x6eefe510 // fcmgt v16.2d, v8.2d, v15.2d
@@ -6589,11 +6850,11 @@ else359:
 	WORD $0x4eebd491 // fsub v17.2d, v4.2d, v11.2d
 	WORD $0x6ef0e633 // fcmgt v19.2d, v17.2d, v16.2d
 	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	FMOVQ F18, 480(RSP)
-	FMOVQ F19, 496(RSP)
-	JMP end361
-else361:
-	CBZ R8, else373
+	FMOVQ F18, 496(RSP)
+	FMOVQ F19, 512(RSP)
+	JMP end362
+else362:
+	CBZ R8, else374
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F15
 	WORD $0x6eefe510 // fcmgt v16.2d, v8.2d, v15.2d
@@ -6608,10 +6869,10 @@ else361:
 	WORD $0x4ef1d492 // fsub v18.2d, v4.2d, v17.2d
 	WORD $0x6ef0e654 // fcmgt v20.2d, v18.2d, v16.2d
 	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
-	FMOVQ F19, 512(RSP)
-	FMOVQ F20, 528(RSP)
-	JMP end373
-else373:
+	FMOVQ F19, 528(RSP)
+	FMOVQ F20, 544(RSP)
+	JMP end374
+else374:
 	MOVD $all8000000000000000<>+0(SB), R19
 	FMOVQ (R19), F15
 	WORD $0x6e2f1cd0 // eor v16.16b, v6.16b, v15.16b
@@ -6628,24 +6889,24 @@ else373:
 	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
 	WORD $0x6ef1e486 // fcmgt v6.2d, v4.2d, v17.2d
 	WORD $0x6e641e26 // bsl v6.16b, v17.16b, v4.16b
-	FMOVQ F16, 512(RSP)
-	FMOVQ F6, 528(RSP)
-end373:
-	FMOVQ 512(RSP), F4
-	FMOVQ F4, 480(RSP)
-	FMOVQ 528(RSP), F6
-	FMOVQ F6, 496(RSP)
-end361:
-	FMOVQ 480(RSP), F4
-	FMOVQ F4, 352(RSP)
-	FMOVQ 496(RSP), F6
-	FMOVQ F6, 368(RSP)
-end359:
+	FMOVQ F16, 528(RSP)
+	FMOVQ F6, 544(RSP)
+end374:
+	FMOVQ 528(RSP), F4
+	FMOVQ F4, 496(RSP)
+	FMOVQ 544(RSP), F6
+	FMOVQ F6, 512(RSP)
+end362:
+	FMOVQ 496(RSP), F4
+	FMOVQ F4, 368(RSP)
+	FMOVQ 512(RSP), F6
+	FMOVQ F6, 384(RSP)
+end360:
 	FMOVQ 128(RSP), F4
 	WORD $0x6ea0b806 // neg v6.4s, v0.4s
 	WORD $0x4ea64486 // sshl v6.4s, v4.4s, v6.4s
 	WORD $0x4ea564c6 // smax v6.4s, v6.4s, v5.4s
-	FMOVQ 272(RSP), F8
+	FMOVQ 288(RSP), F8
 	WORD $0x6e661ca8 // bsl v8.16b, v5.16b, v6.16b
 	WORD $0x0f20a50e // sxtl v14.2d, v8.2s
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
@@ -6654,14 +6915,14 @@ end359:
 	WORD $0x4e6199ef // frintm v15.2d, v15.2d
 	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
 	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
-	FMOVQ 384(RSP), F14
+	FMOVQ 400(RSP), F14
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
 	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
 	WORD $0x4e6199ef // frintm v15.2d, v15.2d
 	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
 	WORD $0x4eebd5ef // fsub v15.2d, v15.2d, v11.2d
-	FMOVQ 304(RSP), F14
+	FMOVQ 320(RSP), F14
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
@@ -6670,7 +6931,7 @@ end359:
 	WORD $0x4e619a10 // frintm v16.2d, v16.2d
 	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
 	WORD $0x6e68de10 // fmul v16.2d, v16.2d, v8.2d
-	FMOVQ 400(RSP), F8
+	FMOVQ 416(RSP), F8
 	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
 	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
 	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
@@ -6682,12 +6943,12 @@ end359:
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	CBZ R12, else435
-	FMOVQ F15, 384(RSP)
-	FMOVQ F16, 400(RSP)
-	JMP end435
-else435:
-	CBZ R3, else437
+	CBZ R3, else436
+	FMOVQ F15, 400(RSP)
+	FMOVQ F16, 416(RSP)
+	JMP end436
+else436:
+	CBZ R7, else438
 	MOVD $allbfe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F17
 	WORD $0x6ef1e5f2 // fcmgt v18.2d, v15.2d, v17.2d
@@ -6700,11 +6961,11 @@ else435:
 	WORD $0x4eebd4d3 // fsub v19.2d, v6.2d, v11.2d
 	WORD $0x6ef2e675 // fcmgt v21.2d, v19.2d, v18.2d
 	WORD $0x6e731e55 // bsl v21.16b, v18.16b, v19.16b
-	FMOVQ F20, 480(RSP)
-	FMOVQ F21, 496(RSP)
-	JMP end437
-else437:
-	CBZ R7, else449
+	FMOVQ F20, 496(RSP)
+	FMOVQ F21, 512(RSP)
+	JMP end438
+else438:
+	CBZ R11, else450
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F17
 	WORD $0x6ef1e5f2 // fcmgt v18.2d, v15.2d, v17.2d
@@ -6719,10 +6980,10 @@ else437:
 	WORD $0x4ef3d4d4 // fsub v20.2d, v6.2d, v19.2d
 	WORD $0x6ef2e696 // fcmgt v22.2d, v20.2d, v18.2d
 	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
-	FMOVQ F21, 512(RSP)
-	FMOVQ F22, 528(RSP)
-	JMP end449
-else449:
+	FMOVQ F21, 528(RSP)
+	FMOVQ F22, 544(RSP)
+	JMP end450
+else450:
 	MOVD $all8000000000000000<>+0(SB), R19
 	FMOVQ (R19), F17
 	WORD $0x6e311d12 // eor v18.16b, v8.16b, v17.16b
@@ -6739,24 +7000,24 @@ else449:
 	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
 	WORD $0x6ef3e4c8 // fcmgt v8.2d, v6.2d, v19.2d
 	WORD $0x6e661e68 // bsl v8.16b, v19.16b, v6.16b
-	FMOVQ F18, 512(RSP)
-	FMOVQ F8, 528(RSP)
-end449:
-	FMOVQ 512(RSP), F6
-	FMOVQ F6, 480(RSP)
-	FMOVQ 528(RSP), F8
-	FMOVQ F8, 496(RSP)
-end437:
-	FMOVQ 480(RSP), F6
-	FMOVQ F6, 384(RSP)
-	FMOVQ 496(RSP), F8
-	FMOVQ F8, 400(RSP)
-end435:
+	FMOVQ F18, 528(RSP)
+	FMOVQ F8, 544(RSP)
+end450:
+	FMOVQ 528(RSP), F6
+	FMOVQ F6, 496(RSP)
+	FMOVQ 544(RSP), F8
+	FMOVQ F8, 512(RSP)
+end438:
+	FMOVQ 496(RSP), F6
+	FMOVQ F6, 400(RSP)
+	FMOVQ 512(RSP), F8
+	FMOVQ F8, 416(RSP)
+end436:
 	FMOVQ 144(RSP), F6
 	WORD $0x6ea0b808 // neg v8.4s, v0.4s
 	WORD $0x4ea844c8 // sshl v8.4s, v6.4s, v8.4s
 	WORD $0x4ea56508 // smax v8.4s, v8.4s, v5.4s
-	FMOVQ 272(RSP), F0
+	FMOVQ 288(RSP), F0
 	WORD $0x6e681ca0 // bsl v0.16b, v5.16b, v8.16b
 	WORD $0x0f20a40f // sxtl v15.2d, v0.2s
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
@@ -6773,7 +7034,7 @@ end435:
 	WORD $0x4e619a10 // frintm v16.2d, v16.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x4eebd610 // fsub v16.2d, v16.2d, v11.2d
-	FMOVQ 320(RSP), F17
+	FMOVQ 336(RSP), F17
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
@@ -6793,13 +7054,13 @@ end435:
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	CBZ R11, else511
-	FMOVQ F16, 480(RSP)
-	FMOVQ F18, 496(RSP)
-	JMP end511
-else511:
-	MOVD 48(RSP), R11
-	CBZ R11, else513
+	CBZ R12, else512
+	FMOVQ F16, 496(RSP)
+	FMOVQ F18, 512(RSP)
+	JMP end512
+else512:
+	MOVD 48(RSP), R12
+	CBZ R12, else514
 	MOVD $allbfe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F19
 	WORD $0x6ef3e614 // fcmgt v20.2d, v16.2d, v19.2d
@@ -6812,12 +7073,12 @@ else511:
 	WORD $0x4eebd515 // fsub v21.2d, v8.2d, v11.2d
 	WORD $0x6ef4e6b7 // fcmgt v23.2d, v21.2d, v20.2d
 	WORD $0x6e751e97 // bsl v23.16b, v20.16b, v21.16b
-	FMOVQ F22, 512(RSP)
-	FMOVQ F23, 528(RSP)
-	JMP end513
-else513:
-	MOVD 32(RSP), R11
-	CBZ R11, else525
+	FMOVQ F22, 528(RSP)
+	FMOVQ F23, 544(RSP)
+	JMP end514
+else514:
+	MOVD 32(RSP), R12
+	CBZ R12, else526
 	WORD $0x6eefe613 // fcmgt v19.2d, v16.2d, v15.2d
 	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
 	MOVD $all3ff0000000000000<>+0(SB), R19
@@ -6830,10 +7091,10 @@ else513:
 	WORD $0x4ef4d515 // fsub v21.2d, v8.2d, v20.2d
 	WORD $0x6ef3e6b7 // fcmgt v23.2d, v21.2d, v19.2d
 	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
-	FMOVQ F22, 544(RSP)
-	FMOVQ F23, 560(RSP)
-	JMP end525
-else525:
+	FMOVQ F22, 560(RSP)
+	FMOVQ F23, 576(RSP)
+	JMP end526
+else526:
 	MOVD $all8000000000000000<>+0(SB), R19
 	FMOVQ (R19), F19
 	WORD $0x6e331c14 // eor v20.16b, v0.16b, v19.16b
@@ -6850,67 +7111,67 @@ else525:
 	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
 	WORD $0x6ef5e500 // fcmgt v0.2d, v8.2d, v21.2d
 	WORD $0x6e681ea0 // bsl v0.16b, v21.16b, v8.16b
-	FMOVQ F20, 544(RSP)
-	FMOVQ F0, 560(RSP)
-end525:
-	FMOVQ 544(RSP), F0
-	FMOVQ F0, 512(RSP)
-	FMOVQ 560(RSP), F8
-	FMOVQ F8, 528(RSP)
-	MOVD 48(RSP), R11
-end513:
-	FMOVQ 512(RSP), F0
-	FMOVQ F0, 480(RSP)
-	FMOVQ 528(RSP), F8
-	FMOVQ F8, 496(RSP)
-	MOVD 80(RSP), R11
-end511:
-	FMOVQ 480(RSP), F0
+	FMOVQ F20, 560(RSP)
+	FMOVQ F0, 576(RSP)
+end526:
+	FMOVQ 560(RSP), F0
+	FMOVQ F0, 528(RSP)
+	FMOVQ 576(RSP), F8
+	FMOVQ F8, 544(RSP)
+	MOVD 48(RSP), R12
+end514:
+	FMOVQ 528(RSP), F0
+	FMOVQ F0, 496(RSP)
+	FMOVQ 544(RSP), F8
+	FMOVQ F8, 512(RSP)
+	MOVD 64(RSP), R12
+end512:
+	FMOVQ 496(RSP), F0
 	WORD $0x4e619808 // frintm v8.2d, v0.2d
 	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	FMOVQ 496(RSP), F16
+	FMOVQ 512(RSP), F16
 	WORD $0x4e619a12 // frintm v18.2d, v16.2d
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	MOVD 64(RSP), R11
-	CBZ R11, else556
+	MOVD 208(RSP), R12
+	CBZ R12, else557
 	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F19
 	WORD $0x4ee0d660 // fsub v0.2d, v19.2d, v0.2d
-	FMOVQ 416(RSP), F20
+	FMOVQ 432(RSP), F20
 	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
 	WORD $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
 	WORD $0x4ee0d695 // fsub v21.2d, v20.2d, v0.2d
-	FMOVQ 336(RSP), F22
+	FMOVQ 352(RSP), F22
 	WORD $0x6e751c16 // bsl v22.16b, v0.16b, v21.16b
 	WORD $0x4ef0d670 // fsub v16.2d, v19.2d, v16.2d
-	FMOVQ 432(RSP), F0
+	FMOVQ 448(RSP), F0
 	WORD $0x6e60de10 // fmul v16.2d, v16.2d, v0.2d
 	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
 	WORD $0x4e619a10 // frintm v16.2d, v16.2d
 	WORD $0x4ef0d415 // fsub v21.2d, v0.2d, v16.2d
-	FMOVQ 336(RSP), F23
+	FMOVQ 352(RSP), F23
 	WORD $0x6e751e17 // bsl v23.16b, v16.16b, v21.16b
-	FMOVQ F22, 480(RSP)
-	FMOVQ F23, 496(RSP)
-	JMP end556
-else556:
-	FMOVQ 416(RSP), F0
-	FMOVQ F0, 480(RSP)
-	FMOVQ 432(RSP), F16
-	FMOVQ F16, 496(RSP)
-end556:
+	FMOVQ F22, 496(RSP)
+	FMOVQ F23, 512(RSP)
+	JMP end557
+else557:
+	FMOVQ 432(RSP), F0
+	FMOVQ F0, 496(RSP)
+	FMOVQ 448(RSP), F16
+	FMOVQ F16, 512(RSP)
+end557:
 	FMOVQ 12800(R14), F0
-	FMOVQ 352(RSP), F16
+	FMOVQ 368(RSP), F16
 	WORD $0x4e619a13 // frintm v19.2d, v16.2d
-	FMOVQ 384(RSP), F20
+	FMOVQ 400(RSP), F20
 	WORD $0x4e619a95 // frintm v21.2d, v20.2d
-	FMOVQ 368(RSP), F22
+	FMOVQ 384(RSP), F22
 	WORD $0x4e619ad7 // frintm v23.2d, v22.2d
-	FMOVQ 400(RSP), F24
+	FMOVQ 416(RSP), F24
 	WORD $0x4e619b19 // frintm v25.2d, v24.2d
 	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
-	FMOVQ 480(RSP), F26
+	FMOVQ 496(RSP), F26
 	WORD $0x6e7ade10 // fmul v16.2d, v16.2d, v26.2d
 	WORD $0x4e6bd610 // fadd v16.2d, v16.2d, v11.2d
 	WORD $0x4e619a10 // frintm v16.2d, v16.2d
@@ -6928,7 +7189,7 @@ end556:
 	WORD $0x4e619a94 // frintm v20.2d, v20.2d
 	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
 	WORD $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
-	FMOVQ 496(RSP), F29
+	FMOVQ 512(RSP), F29
 	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
 	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
 	WORD $0x4e619ad6 // frintm v22.2d, v22.2d
@@ -6943,7 +7204,7 @@ end556:
 	WORD $0x4e6bd718 // fadd v24.2d, v24.2d, v11.2d
 	WORD $0x4e619b18 // frintm v24.2d, v24.2d
 	WORD $0x4ef8d7bd // fsub v29.2d, v29.2d, v24.2d
-	CBZ R10, else606
+	CBZ R10, else607
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6ea26c00 // umin v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0b816 // neg v22.4s, v0.4s
@@ -6974,7 +7235,7 @@ end556:
 	ORR R19, R14
 	CMP $0, R14
 	CSET NE, R14
-	CBZ R14, else632
+	CBZ R14, else633
 	MOVD $all4008000000000000<>+0(SB), R19
 	FMOVQ (R19), F7
 	WORD $0x6e67ff89 // fdiv v9.2d, v28.2d, v7.2d
@@ -7017,13 +7278,13 @@ end556:
 	WORD $0x4e621f03 // bic v3.16b, v24.16b, v2.16b
 	WORD $0x4e6ed46c // fadd v12.2d, v3.2d, v14.2d
 	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	FMOVQ F18, 640(RSP)
+	FMOVQ F18, 656(RSP)
 	VMOV V10.B16, V18.B16
 	WORD $0x6e631d92 // bsl v18.16b, v12.16b, v3.16b
 	WORD $0x6e67ffa3 // fdiv v3.2d, v29.2d, v7.2d
 	WORD $0x4e6bd46c // fadd v12.2d, v3.2d, v11.2d
 	WORD $0x4e61998c // frintm v12.2d, v12.2d
-	FMOVQ F25, 656(RSP)
+	FMOVQ F25, 672(RSP)
 	FMOVQ 160(RSP), F25
 	WORD $0x6e631d99 // bsl v25.16b, v12.16b, v3.16b
 	WORD $0x4e79d643 // fadd v3.2d, v18.2d, v25.2d
@@ -7033,7 +7294,7 @@ end556:
 	WORD $0x6e67ffc3 // fdiv v3.2d, v30.2d, v7.2d
 	WORD $0x4e6bd472 // fadd v18.2d, v3.2d, v11.2d
 	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	FMOVQ F23, 672(RSP)
+	FMOVQ F23, 688(RSP)
 	FMOVQ 160(RSP), F23
 	WORD $0x6e631e57 // bsl v23.16b, v18.16b, v3.16b
 	WORD $0x4ef7d7c3 // fsub v3.2d, v30.2d, v23.2d
@@ -7054,7 +7315,7 @@ end556:
 	WORD $0x4ee1d743 // fsub v3.2d, v26.2d, v1.2d
 	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
 	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	FMOVQ F8, 688(RSP)
+	FMOVQ F8, 704(RSP)
 	VMOV V6.B16, V8.B16
 	WORD $0x6e6c1c68 // bsl v8.16b, v3.16b, v12.16b
 	WORD $0x4e6fd503 // fadd v3.2d, v8.2d, v15.2d
@@ -7083,7 +7344,7 @@ end556:
 	WORD $0x4ee5d783 // fsub v3.2d, v28.2d, v5.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	FMOVQ F21, 704(RSP)
+	FMOVQ F21, 720(RSP)
 	VMOV V4.B16, V21.B16
 	WORD $0x6e6b1c75 // bsl v21.16b, v3.16b, v11.16b
 	WORD $0x4e661eb5 // bic v21.16b, v21.16b, v6.16b
@@ -7120,14 +7381,14 @@ end556:
 	WORD $0x4e79d559 // fadd v25.2d, v10.2d, v25.2d
 	WORD $0x6e6a1f2d // bsl v13.16b, v25.16b, v10.16b
 	WORD $0x4e701dad // bic v13.16b, v13.16b, v16.16b
-	FMOVQ F0, 512(RSP)
-	FMOVQ F18, 528(RSP)
-	FMOVQ F12, 544(RSP)
-	FMOVQ F8, 560(RSP)
-	FMOVQ F3, 576(RSP)
-	FMOVQ F11, 592(RSP)
-	FMOVQ F6, 608(RSP)
-	FMOVQ F13, 624(RSP)
+	FMOVQ F0, 528(RSP)
+	FMOVQ F18, 544(RSP)
+	FMOVQ F12, 560(RSP)
+	FMOVQ F8, 576(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F11, 608(RSP)
+	FMOVQ F6, 624(RSP)
+	FMOVQ F13, 640(RSP)
 	MOVD $all0000000f0000000f<>+0(SB), R19
 	FMOVQ (R19), F1
 	MOVD $all0000002000000020<>+0(SB), R19
@@ -7135,44 +7396,44 @@ end556:
 	FMOVQ 112(RSP), F3
 	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F5
-	FMOVQ 688(RSP), F8
+	FMOVQ 704(RSP), F8
 	MOVD $all3fe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F11
 	MOVD $all3f70000000000000<>+0(SB), R19
 	FMOVQ (R19), F12
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F15
-	FMOVQ 640(RSP), F18
-	FMOVQ 704(RSP), F21
-	FMOVQ 672(RSP), F23
-	FMOVQ 656(RSP), F25
-	JMP end632
-else632:
-	FMOVQ F20, 512(RSP)
-	FMOVQ F24, 528(RSP)
-	FMOVQ F28, 544(RSP)
-	FMOVQ F31, 560(RSP)
-	FMOVQ F26, 576(RSP)
-	FMOVQ F29, 592(RSP)
-	FMOVQ F27, 608(RSP)
-	FMOVQ F30, 624(RSP)
-end632:
-	FMOVQ 512(RSP), F0
-	FMOVQ F0, 352(RSP)
-	FMOVQ 528(RSP), F4
-	FMOVQ F4, 368(RSP)
-	FMOVQ 544(RSP), F6
-	FMOVQ F6, 384(RSP)
-	FMOVQ 560(RSP), F7
-	FMOVQ F7, 400(RSP)
-	FMOVQ 576(RSP), F9
-	FMOVQ F9, 416(RSP)
-	FMOVQ 592(RSP), F10
-	FMOVQ F10, 432(RSP)
-	FMOVQ 608(RSP), F13
-	FMOVQ F13, 480(RSP)
-	FMOVQ 624(RSP), F14
-	FMOVQ F14, 496(RSP)
+	FMOVQ 656(RSP), F18
+	FMOVQ 720(RSP), F21
+	FMOVQ 688(RSP), F23
+	FMOVQ 672(RSP), F25
+	JMP end633
+else633:
+	FMOVQ F20, 528(RSP)
+	FMOVQ F24, 544(RSP)
+	FMOVQ F28, 560(RSP)
+	FMOVQ F31, 576(RSP)
+	FMOVQ F26, 592(RSP)
+	FMOVQ F29, 608(RSP)
+	FMOVQ F27, 624(RSP)
+	FMOVQ F30, 640(RSP)
+end633:
+	FMOVQ 528(RSP), F0
+	FMOVQ F0, 368(RSP)
+	FMOVQ 544(RSP), F4
+	FMOVQ F4, 384(RSP)
+	FMOVQ 560(RSP), F6
+	FMOVQ F6, 400(RSP)
+	FMOVQ 576(RSP), F7
+	FMOVQ F7, 416(RSP)
+	FMOVQ 592(RSP), F9
+	FMOVQ F9, 432(RSP)
+	FMOVQ 608(RSP), F10
+	FMOVQ F10, 448(RSP)
+	FMOVQ 624(RSP), F13
+	FMOVQ F13, 496(RSP)
+	FMOVQ 640(RSP), F14
+	FMOVQ F14, 512(RSP)
 	FMOVQ 128(RSP), F4
 	FMOVQ 144(RSP), F6
 	MOVD $all4070000000000000<>+0(SB), R19
@@ -7181,94 +7442,116 @@ end632:
 	FMOVQ (R19), F9
 	MOVD $all3ea0000000000000<>+0(SB), R19
 	FMOVQ (R19), F10
-	FMOVQ 288(RSP), F13
-	FMOVQ 304(RSP), F14
+	FMOVQ 304(RSP), F13
+	FMOVQ 320(RSP), F14
 	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F16
-	FMOVQ 320(RSP), F17
-	JMP end606
-else606:
-	FMOVQ F20, 352(RSP)
-	FMOVQ F24, 368(RSP)
-	FMOVQ F28, 384(RSP)
-	FMOVQ F31, 400(RSP)
-	FMOVQ F26, 416(RSP)
-	FMOVQ F29, 432(RSP)
-	FMOVQ F27, 480(RSP)
-	FMOVQ F30, 496(RSP)
-end606:
+	FMOVQ 336(RSP), F17
+	JMP end607
+else607:
+	FMOVQ F20, 368(RSP)
+	FMOVQ F24, 384(RSP)
+	FMOVQ F28, 400(RSP)
+	FMOVQ F31, 416(RSP)
+	FMOVQ F26, 432(RSP)
+	FMOVQ F29, 448(RSP)
+	FMOVQ F27, 496(RSP)
+	FMOVQ F30, 512(RSP)
+end607:
 	FMOVQ F19, 17024(R15)
 	FMOVQ F21, 17536(R15)
 	FMOVQ 176(RSP), F0
 	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
 	FMOVQ F8, 18048(R15)
-	FMOVQ 352(RSP), F8
-	FMOVQ 448(RSP), F19
+	FMOVQ 368(RSP), F8
+	FMOVQ 464(RSP), F19
 	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
 	FMOVQ F8, 18560(R15)
-	FMOVQ 384(RSP), F8
+	FMOVQ 400(RSP), F8
 	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
 	FMOVQ F8, 19072(R15)
-	FMOVQ 416(RSP), F8
+	FMOVQ 432(RSP), F8
 	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
 	FMOVQ F8, 19584(R15)
-	FMOVQ 480(RSP), F8
+	FMOVQ 496(RSP), F8
 	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
 	FMOVQ F8, 20096(R15)
 	FMOVQ F23, 17040(R15)
 	FMOVQ F25, 17552(R15)
 	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
 	FMOVQ F18, 18064(R15)
-	FMOVQ 368(RSP), F8
-	FMOVQ 464(RSP), F18
+	FMOVQ 384(RSP), F8
+	FMOVQ 480(RSP), F18
 	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
 	FMOVQ F8, 18576(R15)
-	FMOVQ 400(RSP), F8
+	FMOVQ 416(RSP), F8
 	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
 	FMOVQ F8, 19088(R15)
-	FMOVQ 432(RSP), F8
+	FMOVQ 448(RSP), F8
 	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
 	FMOVQ F8, 19600(R15)
-	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F8
 	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
 	FMOVQ F8, 20112(R15)
 	ADD $4, R1, R1
+	MOVD 64(RSP), R12
+	JMP loop257
+done257:
+	MOVD 192(RSP), R3
+	MOVD $0, R11
+	MOVD 208(RSP), R14
+	FMOVQ 224(RSP), F0
+	FMOVQ 240(RSP), F1
+	MOVD $all3fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	FMOVQ 256(RSP), F3
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	FMOVQ 272(RSP), F5
+	FMOVQ 112(RSP), F6
+	FMOVQ 288(RSP), F7
+	FMOVQ 304(RSP), F8
+	FMOVQ 128(RSP), F9
+	FMOVQ 320(RSP), F10
+	FMOVQ 144(RSP), F11
+	FMOVQ 336(RSP), F12
+	FMOVQ 352(RSP), F13
+	FMOVQ 160(RSP), F14
+	FMOVQ 176(RSP), F15
+	JMP end255
+else255:
+	MOVD R11, R1
+	MOVD R14, 208(RSP)
+	MOVD 96(RSP), R7
 	MOVD 80(RSP), R11
-	JMP loop256
-done256:
-	JMP end254
-else254:
-	MOVD R3, 192(RSP)
-	MOVD 96(RSP), R1
-	MOVD 16(RSP), R3
-	MOVD 80(RSP), R7
+	MOVD 16(RSP), R12
 	FMOVQ F14, 160(RSP)
-	FMOVQ F0, 208(RSP)
-	FMOVQ F1, 224(RSP)
-	FMOVQ F3, 240(RSP)
-	FMOVQ F5, 256(RSP)
-	FMOVQ F8, 288(RSP)
-	FMOVQ F10, 304(RSP)
-	FMOVQ F12, 320(RSP)
-	FMOVQ F13, 336(RSP)
-	FMOVQ F7, 272(RSP)
+	FMOVQ F0, 224(RSP)
+	FMOVQ F1, 240(RSP)
+	FMOVQ F3, 256(RSP)
+	FMOVQ F5, 272(RSP)
 	FMOVQ F6, 112(RSP)
-	FMOVQ F15, 176(RSP)
+	FMOVQ F7, 288(RSP)
+	FMOVQ F8, 304(RSP)
+	FMOVQ F10, 320(RSP)
 	FMOVQ F9, 128(RSP)
 	FMOVQ F11, 144(RSP)
-loop777:
-	CMP R2, R11
-	BGE done777
-	ADD R11<<3, R6, R13
+	FMOVQ F12, 336(RSP)
+	FMOVQ F13, 352(RSP)
+	FMOVQ F15, 176(RSP)
+loop778:
+	CMP R2, R1
+	BGE done778
+	ADD R1<<3, R6, R13
 	FMOVQ 7680(R13), F0
 	FMOVQ 7696(R13), F1
-	CBZ R4, else781
-	ADD R11<<2, R5, R13
+	CBZ R4, else782
+	ADD R1<<2, R5, R13
 	FMOVQ 15104(R13), F2
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	FMOVQ 208(RSP), F4
+	FMOVQ 224(RSP), F4
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	FMOVQ 240(RSP), F5
+	FMOVQ 256(RSP), F5
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
@@ -7282,7 +7565,7 @@ loop777:
 	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
 	FMOVQ 14336(R13), F8
 	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
-	FMOVQ 256(RSP), F10
+	FMOVQ 272(RSP), F10
 	WORD $0x6e69e54b // fcmge v11.2d, v10.2d, v9.2d
 	FMOVQ 14592(R13), F12
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
@@ -7299,7 +7582,7 @@ loop777:
 	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
 	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
 	WORD $0x4e61996b // frintm v11.2d, v11.2d
-	FMOVQ 224(RSP), F20
+	FMOVQ 240(RSP), F20
 	WORD $0x6e69e689 // fcmge v9.2d, v20.2d, v9.2d
 	WORD $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
 	WORD $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
@@ -7329,29 +7612,737 @@ loop777:
 	FMOVQ (R19), F8
 	WORD $0x6ef08510 // sub v16.2d, v8.2d, v16.2d
 	WORD $0x6eef850f // sub v15.2d, v8.2d, v15.2d
-	FMOVQ F3, 352(RSP)
-	FMOVQ F2, 368(RSP)
-	FMOVQ F7, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	FMOVQ F11, 416(RSP)
-	FMOVQ F9, 432(RSP)
-	FMOVQ F16, 448(RSP)
-	FMOVQ F15, 464(RSP)
-	JMP end781
-else781:
+	FMOVQ F3, 368(RSP)
+	FMOVQ F2, 384(RSP)
+	FMOVQ F7, 400(RSP)
+	FMOVQ F6, 416(RSP)
+	FMOVQ F11, 432(RSP)
+	FMOVQ F9, 448(RSP)
+	FMOVQ F16, 464(RSP)
+	FMOVQ F15, 480(RSP)
+	JMP end782
+else782:
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F2
-	FMOVQ F2, 352(RSP)
 	FMOVQ F2, 368(RSP)
 	FMOVQ F2, 384(RSP)
 	FMOVQ F2, 400(RSP)
-	FMOVQ F0, 416(RSP)
-	FMOVQ F1, 432(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F0, 432(RSP)
+	FMOVQ F1, 448(RSP)
 	MOVD $all3f70000000000000<>+0(SB), R19
 	FMOVQ (R19), F3
-	FMOVQ F3, 448(RSP)
 	FMOVQ F3, 464(RSP)
-end781:
+	FMOVQ F3, 480(RSP)
+end782:
+	ADD R1<<2, R3, R13
+	FMOVQ 12800(R13), F0
+	MOVD $all0000000f0000000f<>+0(SB), R19
+	FMOVQ (R19), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F2
+	WORD $0x6ea26c00 // umin v0.4s, v0.4s, v2.4s
+	FMOVQ 112(RSP), F3
+	WORD $0x6ea0b804 // neg v4.4s, v0.4s
+	WORD $0x4ea44464 // sshl v4.4s, v3.4s, v4.4s
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F5
+	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
+	FMOVQ 288(RSP), F6
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	ADD R1<<3, R0, R14
+	FMOVQ 0(R14), F8
+	MOVD $all4140000000000000<>+0(SB), R19
+	FMOVQ (R19), F9
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e619908 // frintm v8.2d, v8.2d
+	MOVD $all3ea0000000000000<>+0(SB), R19
+	FMOVQ (R19), F10
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	FMOVQ 368(RSP), F7
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	MOVD $all4070000000000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	MOVD $all3fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F11
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x4e619908 // frintm v8.2d, v8.2d
+	MOVD $all3f70000000000000<>+0(SB), R19
+	FMOVQ (R19), F12
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	FMOVQ 304(RSP), F13
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 16(R14), F14
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
+	FMOVQ 384(RSP), F6
+	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	WORD $0x6e67ddce // fmul v14.2d, v14.2d, v7.2d
+	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4eebd5ce // fsub v14.2d, v14.2d, v11.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	CBZ R9, else881
+	FMOVQ F8, 368(RSP)
+	FMOVQ F14, 384(RSP)
+	JMP end881
+else881:
+	CBZ R10, else883
+	MOVD $allbfe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F15
+	WORD $0x6eefe510 // fcmgt v16.2d, v8.2d, v15.2d
+	WORD $0x6e6f1d10 // bsl v16.16b, v8.16b, v15.16b
+	WORD $0x4eebd4d1 // fsub v17.2d, v6.2d, v11.2d
+	WORD $0x6ef0e632 // fcmgt v18.2d, v17.2d, v16.2d
+	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
+	WORD $0x6eefe5d0 // fcmgt v16.2d, v14.2d, v15.2d
+	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
+	WORD $0x4eebd491 // fsub v17.2d, v4.2d, v11.2d
+	WORD $0x6ef0e633 // fcmgt v19.2d, v17.2d, v16.2d
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	FMOVQ F18, 496(RSP)
+	FMOVQ F19, 512(RSP)
+	JMP end883
+else883:
+	CBZ R8, else895
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F15
+	WORD $0x6eefe510 // fcmgt v16.2d, v8.2d, v15.2d
+	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F17
+	WORD $0x4ef1d4d2 // fsub v18.2d, v6.2d, v17.2d
+	WORD $0x6ef0e653 // fcmgt v19.2d, v18.2d, v16.2d
+	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
+	WORD $0x6eefe5d0 // fcmgt v16.2d, v14.2d, v15.2d
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x4ef1d492 // fsub v18.2d, v4.2d, v17.2d
+	WORD $0x6ef0e654 // fcmgt v20.2d, v18.2d, v16.2d
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
+	FMOVQ F19, 528(RSP)
+	FMOVQ F20, 544(RSP)
+	JMP end895
+else895:
+	MOVD $all8000000000000000<>+0(SB), R19
+	FMOVQ (R19), F15
+	WORD $0x6e2f1cd0 // eor v16.16b, v6.16b, v15.16b
+	WORD $0x6ef0e511 // fcmgt v17.2d, v8.2d, v16.2d
+	WORD $0x6e701d11 // bsl v17.16b, v8.16b, v16.16b
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F8
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	WORD $0x6ef1e4d0 // fcmgt v16.2d, v6.2d, v17.2d
+	WORD $0x6e661e30 // bsl v16.16b, v17.16b, v6.16b
+	WORD $0x6e2f1c86 // eor v6.16b, v4.16b, v15.16b
+	WORD $0x6ee6e5d1 // fcmgt v17.2d, v14.2d, v6.2d
+	WORD $0x6e661dd1 // bsl v17.16b, v14.16b, v6.16b
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x6ef1e486 // fcmgt v6.2d, v4.2d, v17.2d
+	WORD $0x6e641e26 // bsl v6.16b, v17.16b, v4.16b
+	FMOVQ F16, 528(RSP)
+	FMOVQ F6, 544(RSP)
+end895:
+	FMOVQ 528(RSP), F4
+	FMOVQ F4, 496(RSP)
+	FMOVQ 544(RSP), F6
+	FMOVQ F6, 512(RSP)
+end883:
+	FMOVQ 496(RSP), F4
+	FMOVQ F4, 368(RSP)
+	FMOVQ 512(RSP), F6
+	FMOVQ F6, 384(RSP)
+end881:
+	FMOVQ 128(RSP), F4
+	WORD $0x6ea0b806 // neg v6.4s, v0.4s
+	WORD $0x4ea64486 // sshl v6.4s, v4.4s, v6.4s
+	WORD $0x4ea564c6 // smax v6.4s, v6.4s, v5.4s
+	FMOVQ 288(RSP), F0
+	WORD $0x6e661ca0 // bsl v0.16b, v5.16b, v6.16b
+	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVQ 512(R14), F14
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	FMOVQ 400(RSP), F8
+	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
+	WORD $0x6e67ddce // fmul v14.2d, v14.2d, v7.2d
+	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x4eebd5ce // fsub v14.2d, v14.2d, v11.2d
+	FMOVQ 320(RSP), F8
+	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	FMOVQ 528(R14), F15
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
+	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	FMOVQ 416(RSP), F0
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
+	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x4eebd5ef // fsub v15.2d, v15.2d, v11.2d
+	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD $0x0f20a4c0 // sxtl v0.2d, v6.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	CBZ R7, else957
+	FMOVQ F14, 400(RSP)
+	FMOVQ F15, 416(RSP)
+	JMP end957
+else957:
+	CBZ R11, else959
+	MOVD $allbfe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F16
+	WORD $0x6ef0e5d1 // fcmgt v17.2d, v14.2d, v16.2d
+	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
+	WORD $0x4eebd412 // fsub v18.2d, v0.2d, v11.2d
+	WORD $0x6ef1e653 // fcmgt v19.2d, v18.2d, v17.2d
+	WORD $0x6e721e33 // bsl v19.16b, v17.16b, v18.16b
+	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD $0x4eebd4d2 // fsub v18.2d, v6.2d, v11.2d
+	WORD $0x6ef1e654 // fcmgt v20.2d, v18.2d, v17.2d
+	WORD $0x6e721e34 // bsl v20.16b, v17.16b, v18.16b
+	FMOVQ F19, 496(RSP)
+	FMOVQ F20, 512(RSP)
+	JMP end959
+else959:
+	CBZ R12, else971
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F16
+	WORD $0x6ef0e5d1 // fcmgt v17.2d, v14.2d, v16.2d
+	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F18
+	WORD $0x4ef2d413 // fsub v19.2d, v0.2d, v18.2d
+	WORD $0x6ef1e674 // fcmgt v20.2d, v19.2d, v17.2d
+	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
+	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x4ef2d4d3 // fsub v19.2d, v6.2d, v18.2d
+	WORD $0x6ef1e675 // fcmgt v21.2d, v19.2d, v17.2d
+	WORD $0x6e731e35 // bsl v21.16b, v17.16b, v19.16b
+	FMOVQ F20, 528(RSP)
+	FMOVQ F21, 544(RSP)
+	JMP end971
+else971:
+	MOVD $all8000000000000000<>+0(SB), R19
+	FMOVQ (R19), F16
+	WORD $0x6e301c11 // eor v17.16b, v0.16b, v16.16b
+	WORD $0x6ef1e5d2 // fcmgt v18.2d, v14.2d, v17.2d
+	WORD $0x6e711dd2 // bsl v18.16b, v14.16b, v17.16b
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F14
+	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
+	WORD $0x6ef2e411 // fcmgt v17.2d, v0.2d, v18.2d
+	WORD $0x6e601e51 // bsl v17.16b, v18.16b, v0.16b
+	WORD $0x6e301cc0 // eor v0.16b, v6.16b, v16.16b
+	WORD $0x6ee0e5f2 // fcmgt v18.2d, v15.2d, v0.2d
+	WORD $0x6e601df2 // bsl v18.16b, v15.16b, v0.16b
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	WORD $0x6ef2e4c0 // fcmgt v0.2d, v6.2d, v18.2d
+	WORD $0x6e661e40 // bsl v0.16b, v18.16b, v6.16b
+	FMOVQ F17, 528(RSP)
+	FMOVQ F0, 544(RSP)
+end971:
+	FMOVQ 528(RSP), F0
+	FMOVQ F0, 496(RSP)
+	FMOVQ 544(RSP), F6
+	FMOVQ F6, 512(RSP)
+end959:
+	FMOVQ 496(RSP), F0
+	FMOVQ F0, 400(RSP)
+	FMOVQ 512(RSP), F6
+	FMOVQ F6, 416(RSP)
+end957:
+	FMOVQ 12800(R13), F0
+	FMOVQ 368(RSP), F6
+	WORD $0x4e6198ce // frintm v14.2d, v6.2d
+	FMOVQ 400(RSP), F15
+	WORD $0x4e6199f0 // frintm v16.2d, v15.2d
+	FMOVQ 384(RSP), F17
+	WORD $0x4e619a32 // frintm v18.2d, v17.2d
+	FMOVQ 416(RSP), F19
+	WORD $0x4e619a74 // frintm v20.2d, v19.2d
+	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
+	FMOVQ 432(RSP), F21
+	WORD $0x6e75dcc6 // fmul v6.2d, v6.2d, v21.2d
+	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
+	WORD $0x4e6198c6 // frintm v6.2d, v6.2d
+	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	WORD $0x6e6fdcd6 // fmul v22.2d, v6.2d, v15.2d
+	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
+	WORD $0x4e619ad6 // frintm v22.2d, v22.2d
+	WORD $0x4ef6d4d7 // fsub v23.2d, v6.2d, v22.2d
+	WORD $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	WORD $0x4eefd4cf // fsub v15.2d, v6.2d, v15.2d
+	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
+	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD $0x4eefd6b5 // fsub v21.2d, v21.2d, v15.2d
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	FMOVQ 448(RSP), F24
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x4e6bd631 // fadd v17.2d, v17.2d, v11.2d
+	WORD $0x4e619a31 // frintm v17.2d, v17.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x6e73de39 // fmul v25.2d, v17.2d, v19.2d
+	WORD $0x4e6bd739 // fadd v25.2d, v25.2d, v11.2d
+	WORD $0x4e619b39 // frintm v25.2d, v25.2d
+	WORD $0x4ef9d63a // fsub v26.2d, v17.2d, v25.2d
+	WORD $0x4ef1d718 // fsub v24.2d, v24.2d, v17.2d
+	WORD $0x4ef3d4d3 // fsub v19.2d, v6.2d, v19.2d
+	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
+	WORD $0x4e6bd673 // fadd v19.2d, v19.2d, v11.2d
+	WORD $0x4e619a73 // frintm v19.2d, v19.2d
+	WORD $0x4ef3d718 // fsub v24.2d, v24.2d, v19.2d
+	CBZ R10, else1033
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6ea26c00 // umin v0.4s, v0.4s, v2.4s
+	WORD $0x6ea0b811 // neg v17.4s, v0.4s
+	WORD $0x4eb14471 // sshl v17.4s, v3.4s, v17.4s
+	WORD $0x4ea56631 // smax v17.4s, v17.4s, v5.4s
+	WORD $0x6ea58631 // sub v17.4s, v17.4s, v5.4s
+	WORD $0x0f20a620 // sxtl v0.2d, v17.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x6e60e5db // fcmge v27.2d, v14.2d, v0.2d
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F28
+	WORD $0x6eeee79d // fcmgt v29.2d, v28.2d, v14.2d
+	WORD $0x4ebb1fbe // orr v30.16b, v29.16b, v27.16b
+	WORD $0x6e60e600 // fcmge v0.2d, v16.2d, v0.2d
+	WORD $0x6ef0e79f // fcmgt v31.2d, v28.2d, v16.2d
+	WORD $0x4ea01fe8 // orr v8.16b, v31.16b, v0.16b
+	WORD $0x4e281fde // and v30.16b, v30.16b, v8.16b
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6e71e648 // fcmge v8.2d, v18.2d, v17.2d
+	WORD $0x6ef2e784 // fcmgt v4.2d, v28.2d, v18.2d
+	WORD $0x4ea81c86 // orr v6.16b, v4.16b, v8.16b
+	WORD $0x6e71e691 // fcmge v17.2d, v20.2d, v17.2d
+	WORD $0x6ef4e78d // fcmgt v13.2d, v28.2d, v20.2d
+	WORD $0x4eb11da7 // orr v7.16b, v13.16b, v17.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	VUZP1 V6.S4, V30.S4, V30.S4
+	VMOV V30.D[0], R13
+	VMOV V30.D[1], R19
+	ORR R19, R13
+	CMP $0, R13
+	CSET NE, R13
+	CBZ R13, else1059
+	MOVD $all4008000000000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	WORD $0x6e66fee7 // fdiv v7.2d, v23.2d, v6.2d
+	WORD $0x4e6bd4fe // fadd v30.2d, v7.2d, v11.2d
+	WORD $0x4e619bde // frintm v30.2d, v30.2d
+	FMOVQ 160(RSP), F10
+	WORD $0x6e671fca // bsl v10.16b, v30.16b, v7.16b
+	WORD $0x4e3f1fa7 // and v7.16b, v29.16b, v31.16b
+	WORD $0x4e671dfe // bic v30.16b, v15.16b, v7.16b
+	WORD $0x4e6ad7c9 // fadd v9.2d, v30.2d, v10.2d
+	WORD $0x4e3f1f7f // and v31.16b, v27.16b, v31.16b
+	VMOV V31.B16, V5.B16
+	WORD $0x6e7e1d25 // bsl v5.16b, v9.16b, v30.16b
+	WORD $0x6e66fea9 // fdiv v9.2d, v21.2d, v6.2d
+	WORD $0x4e6bd53e // fadd v30.2d, v9.2d, v11.2d
+	WORD $0x4e619bde // frintm v30.2d, v30.2d
+	FMOVQ 160(RSP), F3
+	WORD $0x6e691fc3 // bsl v3.16b, v30.16b, v9.16b
+	WORD $0x4e63d4a9 // fadd v9.2d, v5.2d, v3.2d
+	WORD $0x4e201fbd // and v29.16b, v29.16b, v0.16b
+	VMOV V29.B16, V30.B16
+	WORD $0x6e651d3e // bsl v30.16b, v9.16b, v5.16b
+	WORD $0x6e66fec5 // fdiv v5.2d, v22.2d, v6.2d
+	WORD $0x4e6bd4a9 // fadd v9.2d, v5.2d, v11.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	FMOVQ 160(RSP), F2
+	WORD $0x6e651d22 // bsl v2.16b, v9.16b, v5.16b
+	WORD $0x4ee2d6c5 // fsub v5.2d, v22.2d, v2.2d
+	WORD $0x4ee2d4a5 // fsub v5.2d, v5.2d, v2.2d
+	WORD $0x4e65d7c5 // fadd v5.2d, v30.2d, v5.2d
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	VMOV V27.B16, V0.B16
+	WORD $0x6e7e1ca0 // bsl v0.16b, v5.16b, v30.16b
+	WORD $0x6e66ff45 // fdiv v5.2d, v26.2d, v6.2d
+	WORD $0x4e6bd4a9 // fadd v9.2d, v5.2d, v11.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	FMOVQ 160(RSP), F30
+	WORD $0x6e651d3e // bsl v30.16b, v9.16b, v5.16b
+	WORD $0x4e2d1c85 // and v5.16b, v4.16b, v13.16b
+	WORD $0x4e651e69 // bic v9.16b, v19.16b, v5.16b
+	WORD $0x4e7ed521 // fadd v1.2d, v9.2d, v30.2d
+	WORD $0x4e2d1d0d // and v13.16b, v8.16b, v13.16b
+	VMOV V13.B16, V28.B16
+	WORD $0x6e691c3c // bsl v28.16b, v1.16b, v9.16b
+	WORD $0x6e66ff01 // fdiv v1.2d, v24.2d, v6.2d
+	WORD $0x4e6bd429 // fadd v9.2d, v1.2d, v11.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	FMOVQ 160(RSP), F12
+	WORD $0x6e611d2c // bsl v12.16b, v9.16b, v1.16b
+	WORD $0x4e6cd781 // fadd v1.2d, v28.2d, v12.2d
+	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
+	VMOV V4.B16, V9.B16
+	WORD $0x6e7c1c29 // bsl v9.16b, v1.16b, v28.16b
+	WORD $0x6e66ff21 // fdiv v1.2d, v25.2d, v6.2d
+	WORD $0x4e6bd43c // fadd v28.2d, v1.2d, v11.2d
+	WORD $0x4e619b9c // frintm v28.2d, v28.2d
+	FMOVQ F20, 656(RSP)
+	FMOVQ 160(RSP), F20
+	WORD $0x6e611f94 // bsl v20.16b, v28.16b, v1.16b
+	WORD $0x4ef4d721 // fsub v1.2d, v25.2d, v20.2d
+	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	VMOV V8.B16, V17.B16
+	WORD $0x6e691c31 // bsl v17.16b, v1.16b, v9.16b
+	WORD $0x6e66fde1 // fdiv v1.2d, v15.2d, v6.2d
+	WORD $0x4e6bd429 // fadd v9.2d, v1.2d, v11.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	FMOVQ 160(RSP), F28
+	WORD $0x6e611d3c // bsl v28.16b, v9.16b, v1.16b
+	WORD $0x4e7cd6e1 // fadd v1.2d, v23.2d, v28.2d
+	VMOV V7.B16, V9.B16
+	WORD $0x6e771c29 // bsl v9.16b, v1.16b, v23.16b
+	WORD $0x4e7f1d29 // bic v9.16b, v9.16b, v31.16b
+	WORD $0x4ee3d6a1 // fsub v1.2d, v21.2d, v3.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	FMOVQ F18, 672(RSP)
+	VMOV V29.B16, V18.B16
+	WORD $0x6e691c32 // bsl v18.16b, v1.16b, v9.16b
+	WORD $0x4e62d641 // fadd v1.2d, v18.2d, v2.2d
+	VMOV V27.B16, V9.B16
+	WORD $0x6e721c29 // bsl v9.16b, v1.16b, v18.16b
+	WORD $0x6e66fe61 // fdiv v1.2d, v19.2d, v6.2d
+	WORD $0x4e6bd432 // fadd v18.2d, v1.2d, v11.2d
+	WORD $0x4e619a52 // frintm v18.2d, v18.2d
+	FMOVQ 160(RSP), F6
+	WORD $0x6e611e46 // bsl v6.16b, v18.16b, v1.16b
+	WORD $0x4e66d741 // fadd v1.2d, v26.2d, v6.2d
+	VMOV V5.B16, V18.B16
+	WORD $0x6e7a1c32 // bsl v18.16b, v1.16b, v26.16b
+	WORD $0x4e6d1e52 // bic v18.16b, v18.16b, v13.16b
+	WORD $0x4eecd701 // fsub v1.2d, v24.2d, v12.2d
+	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
+	WORD $0x4e61d641 // fadd v1.2d, v18.2d, v1.2d
+	VMOV V4.B16, V11.B16
+	WORD $0x6e721c2b // bsl v11.16b, v1.16b, v18.16b
+	WORD $0x4e74d561 // fadd v1.2d, v11.2d, v20.2d
+	VMOV V8.B16, V18.B16
+	WORD $0x6e6b1c32 // bsl v18.16b, v1.16b, v11.16b
+	WORD $0x4e7cd6a1 // fadd v1.2d, v21.2d, v28.2d
+	VMOV V7.B16, V11.B16
+	WORD $0x6e751c2b // bsl v11.16b, v1.16b, v21.16b
+	WORD $0x4eead6e1 // fsub v1.2d, v23.2d, v10.2d
+	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
+	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
+	FMOVQ F16, 688(RSP)
+	VMOV V31.B16, V16.B16
+	WORD $0x6e6b1c30 // bsl v16.16b, v1.16b, v11.16b
+	WORD $0x4e7d1e10 // bic v16.16b, v16.16b, v29.16b
+	WORD $0x4e62d602 // fadd v2.2d, v16.2d, v2.2d
+	VMOV V27.B16, V1.B16
+	WORD $0x6e701c41 // bsl v1.16b, v2.16b, v16.16b
+	WORD $0x4e66d702 // fadd v2.2d, v24.2d, v6.2d
+	VMOV V5.B16, V11.B16
+	WORD $0x6e781c4b // bsl v11.16b, v2.16b, v24.16b
+	WORD $0x4efed742 // fsub v2.2d, v26.2d, v30.2d
+	WORD $0x4efed442 // fsub v2.2d, v2.2d, v30.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
+	VMOV V13.B16, V16.B16
+	WORD $0x6e6b1c50 // bsl v16.16b, v2.16b, v11.16b
+	WORD $0x4e641e10 // bic v16.16b, v16.16b, v4.16b
+	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
+	VMOV V8.B16, V2.B16
+	WORD $0x6e701e82 // bsl v2.16b, v20.16b, v16.16b
+	WORD $0x4efcd5eb // fsub v11.2d, v15.2d, v28.2d
+	WORD $0x4efcd56b // fsub v11.2d, v11.2d, v28.2d
+	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
+	WORD $0x6e761d67 // bsl v7.16b, v11.16b, v22.16b
+	WORD $0x4e6ad4ea // fadd v10.2d, v7.2d, v10.2d
+	WORD $0x6e671d5f // bsl v31.16b, v10.16b, v7.16b
+	WORD $0x4e63d7e3 // fadd v3.2d, v31.2d, v3.2d
+	WORD $0x6e7f1c7d // bsl v29.16b, v3.16b, v31.16b
+	WORD $0x4e7b1fbd // bic v29.16b, v29.16b, v27.16b
+	WORD $0x4ee6d663 // fsub v3.2d, v19.2d, v6.2d
+	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD $0x4e63d723 // fadd v3.2d, v25.2d, v3.2d
+	WORD $0x6e791c65 // bsl v5.16b, v3.16b, v25.16b
+	WORD $0x4e7ed4be // fadd v30.2d, v5.2d, v30.2d
+	WORD $0x6e651fcd // bsl v13.16b, v30.16b, v5.16b
+	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
+	WORD $0x6e6d1d84 // bsl v4.16b, v12.16b, v13.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	FMOVQ F0, 528(RSP)
+	FMOVQ F17, 544(RSP)
+	FMOVQ F9, 560(RSP)
+	FMOVQ F18, 576(RSP)
+	FMOVQ F1, 592(RSP)
+	FMOVQ F2, 608(RSP)
+	FMOVQ F29, 624(RSP)
+	FMOVQ F4, 640(RSP)
+	MOVD $all0000000f0000000f<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F2
+	FMOVQ 112(RSP), F3
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all4140000000000000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3ea0000000000000<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3f70000000000000<>+0(SB), R19
+	FMOVQ (R19), F12
+	FMOVQ 688(RSP), F16
+	FMOVQ 672(RSP), F18
+	FMOVQ 656(RSP), F20
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F28
+	JMP end1059
+else1059:
+	FMOVQ F15, 528(RSP)
+	FMOVQ F19, 544(RSP)
+	FMOVQ F23, 560(RSP)
+	FMOVQ F26, 576(RSP)
+	FMOVQ F21, 592(RSP)
+	FMOVQ F24, 608(RSP)
+	FMOVQ F22, 624(RSP)
+	FMOVQ F25, 640(RSP)
+end1059:
+	FMOVQ 528(RSP), F0
+	FMOVQ F0, 368(RSP)
+	FMOVQ 544(RSP), F4
+	FMOVQ F4, 384(RSP)
+	FMOVQ 560(RSP), F6
+	FMOVQ F6, 400(RSP)
+	FMOVQ 576(RSP), F7
+	FMOVQ F7, 416(RSP)
+	FMOVQ 592(RSP), F8
+	FMOVQ F8, 432(RSP)
+	FMOVQ 608(RSP), F13
+	FMOVQ F13, 448(RSP)
+	FMOVQ 624(RSP), F17
+	FMOVQ F17, 496(RSP)
+	FMOVQ 640(RSP), F27
+	FMOVQ F27, 512(RSP)
+	FMOVQ 128(RSP), F4
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all4070000000000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	FMOVQ 320(RSP), F8
+	FMOVQ 304(RSP), F13
+	JMP end1033
+else1033:
+	FMOVQ F15, 368(RSP)
+	FMOVQ F19, 384(RSP)
+	FMOVQ F23, 400(RSP)
+	FMOVQ F26, 416(RSP)
+	FMOVQ F21, 432(RSP)
+	FMOVQ F24, 448(RSP)
+	FMOVQ F22, 496(RSP)
+	FMOVQ F25, 512(RSP)
+end1033:
+	FMOVQ F14, 17024(R14)
+	FMOVQ F16, 17536(R14)
+	FMOVQ 368(RSP), F0
+	FMOVQ 464(RSP), F14
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 18560(R14)
+	FMOVQ 400(RSP), F0
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 19072(R14)
+	FMOVQ 432(RSP), F0
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 19584(R14)
+	FMOVQ 496(RSP), F0
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 20096(R14)
+	FMOVQ F18, 17040(R14)
+	FMOVQ F20, 17552(R14)
+	FMOVQ 384(RSP), F0
+	FMOVQ 480(RSP), F14
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 18576(R14)
+	FMOVQ 416(RSP), F0
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 19088(R14)
+	FMOVQ 448(RSP), F0
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 19600(R14)
+	FMOVQ 512(RSP), F0
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 20112(R14)
+	ADD $4, R1, R1
+	JMP loop778
+done778:
+	MOVD $0, R11
+	MOVD 208(RSP), R14
+	FMOVQ 224(RSP), F0
+	FMOVQ 240(RSP), F1
+	MOVD $all3fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	FMOVQ 256(RSP), F3
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	FMOVQ 272(RSP), F5
+	FMOVQ 112(RSP), F6
+	FMOVQ 288(RSP), F7
+	FMOVQ 304(RSP), F8
+	FMOVQ 128(RSP), F9
+	FMOVQ 320(RSP), F10
+	FMOVQ 144(RSP), F11
+	FMOVQ 336(RSP), F12
+	FMOVQ 352(RSP), F13
+	FMOVQ 160(RSP), F14
+	FMOVQ 176(RSP), F15
+end255:
+	JMP end254
+else254:
+	MOVD R3, 192(RSP)
+	MOVD R14, 208(RSP)
+	MOVD 96(RSP), R1
+	MOVD 80(RSP), R3
+	MOVD 16(RSP), R7
+	MOVD 64(RSP), R12
+	FMOVQ F14, 160(RSP)
+	FMOVQ F0, 224(RSP)
+	FMOVQ F1, 240(RSP)
+	FMOVQ F3, 256(RSP)
+	FMOVQ F5, 272(RSP)
+	FMOVQ F8, 304(RSP)
+	FMOVQ F10, 320(RSP)
+	FMOVQ F12, 336(RSP)
+	FMOVQ F13, 352(RSP)
+	FMOVQ F7, 288(RSP)
+	FMOVQ F6, 112(RSP)
+	FMOVQ F15, 176(RSP)
+	FMOVQ F9, 128(RSP)
+	FMOVQ F11, 144(RSP)
+loop1201:
+	CMP R2, R11
+	BGE done1201
+	ADD R11<<3, R6, R13
+	FMOVQ 7680(R13), F0
+	FMOVQ 7696(R13), F1
+	CBZ R4, else1205
+	ADD R11<<2, R5, R13
+	FMOVQ 15104(R13), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	FMOVQ 224(RSP), F4
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	FMOVQ 256(RSP), F5
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	FMOVQ 15360(R13), F6
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	FMOVQ 14336(R13), F8
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	FMOVQ 272(RSP), F10
+	WORD $0x6e69e54b // fcmge v11.2d, v10.2d, v9.2d
+	FMOVQ 14592(R13), F12
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x6e6ddd4e // fmul v14.2d, v10.2d, v13.2d
+	FMOVQ 14848(R13), F15
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	MOVD $all3fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F17
+	WORD $0x6e71de12 // fmul v18.2d, v16.2d, v17.2d
+	WORD $0x6e6e1e4b // bsl v11.16b, v18.16b, v14.16b
+	MOVD $all3f70000000000000<>+0(SB), R19
+	FMOVQ (R19), F14
+	WORD $0x6e6edc13 // fmul v19.2d, v0.2d, v14.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e61996b // frintm v11.2d, v11.2d
+	FMOVQ 240(RSP), F20
+	WORD $0x6e69e689 // fcmge v9.2d, v20.2d, v9.2d
+	WORD $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
+	WORD $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	WORD $0x6e73dd29 // fmul v9.2d, v9.2d, v19.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x4ee9d56b // fsub v11.2d, v11.2d, v9.2d
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x6e68e549 // fcmge v9.2d, v10.2d, v8.2d
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x6e6cdd4d // fmul v13.2d, v10.2d, v12.2d
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	WORD $0x6e71ddf2 // fmul v18.2d, v15.2d, v17.2d
+	WORD $0x6e6d1e49 // bsl v9.16b, v18.16b, v13.16b
+	WORD $0x6e6edc2d // fmul v13.2d, v1.2d, v14.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x6e68e688 // fcmge v8.2d, v20.2d, v8.2d
+	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
+	WORD $0x6e6c1e48 // bsl v8.16b, v18.16b, v12.16b
+	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
+	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
+	WORD $0x4e619908 // frintm v8.2d, v8.2d
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	MOVD $all7fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F8
+	WORD $0x6ef08510 // sub v16.2d, v8.2d, v16.2d
+	WORD $0x6eef850f // sub v15.2d, v8.2d, v15.2d
+	FMOVQ F3, 368(RSP)
+	FMOVQ F2, 384(RSP)
+	FMOVQ F7, 400(RSP)
+	FMOVQ F6, 416(RSP)
+	FMOVQ F11, 432(RSP)
+	FMOVQ F9, 448(RSP)
+	FMOVQ F16, 464(RSP)
+	FMOVQ F15, 480(RSP)
+	JMP end1205
+else1205:
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	FMOVQ F2, 368(RSP)
+	FMOVQ F2, 384(RSP)
+	FMOVQ F2, 400(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F0, 432(RSP)
+	FMOVQ F1, 448(RSP)
+	MOVD $all3f70000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	FMOVQ F3, 464(RSP)
+	FMOVQ F3, 480(RSP)
+end1205:
 	MOVD 192(RSP), R13
 	ADD R11<<2, R13, R14
 	FMOVQ 12800(R14), F0
@@ -7367,7 +8358,7 @@ end781:
 	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F5
 	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 272(RSP), F6
+	FMOVQ 288(RSP), F6
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
@@ -7381,7 +8372,7 @@ end781:
 	FMOVQ (R19), F10
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
 	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
-	FMOVQ 352(RSP), F7
+	FMOVQ 368(RSP), F7
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
 	MOVD $all4070000000000000<>+0(SB), R19
 	FMOVQ (R19), F7
@@ -7394,7 +8385,7 @@ end781:
 	FMOVQ (R19), F13
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	FMOVQ 288(RSP), F14
+	FMOVQ 304(RSP), F14
 	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
@@ -7403,7 +8394,7 @@ end781:
 	WORD $0x4e6199ef // frintm v15.2d, v15.2d
 	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
 	WORD $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
-	FMOVQ 368(RSP), F6
+	FMOVQ 384(RSP), F6
 	WORD $0x4e66d5ef // fadd v15.2d, v15.2d, v6.2d
 	WORD $0x6e67dde6 // fmul v6.2d, v15.2d, v7.2d
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
@@ -7415,12 +8406,12 @@ end781:
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
 	WORD $0x4f20a491 // sxtl2 v17.2d, v4.4s
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	CBZ R9, else880
-	FMOVQ F11, 352(RSP)
-	FMOVQ F6, 368(RSP)
-	JMP end880
-else880:
-	CBZ R10, else882
+	CBZ R9, else1304
+	FMOVQ F11, 368(RSP)
+	FMOVQ F6, 384(RSP)
+	JMP end1304
+else1304:
+	CBZ R10, else1306
 	MOVD $allbfe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F18
 	WORD $0x6ef2e573 // fcmgt v19.2d, v11.2d, v18.2d
@@ -7433,11 +8424,11 @@ else880:
 	WORD $0x4eecd634 // fsub v20.2d, v17.2d, v12.2d
 	WORD $0x6ef3e696 // fcmgt v22.2d, v20.2d, v19.2d
 	WORD $0x6e741e76 // bsl v22.16b, v19.16b, v20.16b
-	FMOVQ F21, 480(RSP)
-	FMOVQ F22, 496(RSP)
-	JMP end882
-else882:
-	CBZ R8, else894
+	FMOVQ F21, 496(RSP)
+	FMOVQ F22, 512(RSP)
+	JMP end1306
+else1306:
+	CBZ R8, else1318
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F18
 	WORD $0x6ef2e573 // fcmgt v19.2d, v11.2d, v18.2d
@@ -7452,10 +8443,10 @@ else882:
 	WORD $0x4ef4d635 // fsub v21.2d, v17.2d, v20.2d
 	WORD $0x6ef3e6b7 // fcmgt v23.2d, v21.2d, v19.2d
 	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
-	FMOVQ F22, 512(RSP)
-	FMOVQ F23, 528(RSP)
-	JMP end894
-else894:
+	FMOVQ F22, 528(RSP)
+	FMOVQ F23, 544(RSP)
+	JMP end1318
+else1318:
 	MOVD $all8000000000000000<>+0(SB), R19
 	FMOVQ (R19), F18
 	WORD $0x6e321e13 // eor v19.16b, v16.16b, v18.16b
@@ -7472,24 +8463,24 @@ else894:
 	WORD $0x4eebd631 // fsub v17.2d, v17.2d, v11.2d
 	WORD $0x6ef4e626 // fcmgt v6.2d, v17.2d, v20.2d
 	WORD $0x6e711e86 // bsl v6.16b, v20.16b, v17.16b
-	FMOVQ F19, 512(RSP)
-	FMOVQ F6, 528(RSP)
-end894:
-	FMOVQ 512(RSP), F6
-	FMOVQ F6, 480(RSP)
-	FMOVQ 528(RSP), F11
-	FMOVQ F11, 496(RSP)
-end882:
-	FMOVQ 480(RSP), F6
-	FMOVQ F6, 352(RSP)
-	FMOVQ 496(RSP), F11
-	FMOVQ F11, 368(RSP)
-end880:
+	FMOVQ F19, 528(RSP)
+	FMOVQ F6, 544(RSP)
+end1318:
+	FMOVQ 528(RSP), F6
+	FMOVQ F6, 496(RSP)
+	FMOVQ 544(RSP), F11
+	FMOVQ F11, 512(RSP)
+end1306:
+	FMOVQ 496(RSP), F6
+	FMOVQ F6, 368(RSP)
+	FMOVQ 512(RSP), F11
+	FMOVQ F11, 384(RSP)
+end1304:
 	FMOVQ 128(RSP), F6
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
 	WORD $0x4eab44cb // sshl v11.4s, v6.4s, v11.4s
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
-	FMOVQ 272(RSP), F16
+	FMOVQ 288(RSP), F16
 	WORD $0x6e6b1cb0 // bsl v16.16b, v5.16b, v11.16b
 	WORD $0x0f20a611 // sxtl v17.2d, v16.2s
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
@@ -7498,14 +8489,14 @@ end880:
 	WORD $0x4e619a52 // frintm v18.2d, v18.2d
 	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
 	WORD $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
-	FMOVQ 384(RSP), F17
+	FMOVQ 400(RSP), F17
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	WORD $0x6e67de51 // fmul v17.2d, v18.2d, v7.2d
 	WORD $0x4e6cd631 // fadd v17.2d, v17.2d, v12.2d
 	WORD $0x4e619a31 // frintm v17.2d, v17.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x4eecd631 // fsub v17.2d, v17.2d, v12.2d
-	FMOVQ 304(RSP), F19
+	FMOVQ 320(RSP), F19
 	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
 	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
@@ -7514,7 +8505,7 @@ end880:
 	WORD $0x4e619a94 // frintm v20.2d, v20.2d
 	WORD $0x6e6ade94 // fmul v20.2d, v20.2d, v10.2d
 	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	FMOVQ 400(RSP), F16
+	FMOVQ 416(RSP), F16
 	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
 	WORD $0x6e67de90 // fmul v16.2d, v20.2d, v7.2d
 	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
@@ -7526,12 +8517,12 @@ end880:
 	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
 	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	CBZ R12, else956
-	FMOVQ F17, 384(RSP)
-	FMOVQ F16, 400(RSP)
-	JMP end956
-else956:
-	CBZ R1, else958
+	CBZ R1, else1380
+	FMOVQ F17, 400(RSP)
+	FMOVQ F16, 416(RSP)
+	JMP end1380
+else1380:
+	CBZ R3, else1382
 	MOVD $allbfe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F22
 	WORD $0x6ef6e637 // fcmgt v23.2d, v17.2d, v22.2d
@@ -7544,11 +8535,11 @@ else956:
 	WORD $0x4eecd578 // fsub v24.2d, v11.2d, v12.2d
 	WORD $0x6ef7e71a // fcmgt v26.2d, v24.2d, v23.2d
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
-	FMOVQ F25, 480(RSP)
-	FMOVQ F26, 496(RSP)
-	JMP end958
-else958:
-	CBZ R3, else970
+	FMOVQ F25, 496(RSP)
+	FMOVQ F26, 512(RSP)
+	JMP end1382
+else1382:
+	CBZ R7, else1394
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F22
 	WORD $0x6ef6e637 // fcmgt v23.2d, v17.2d, v22.2d
@@ -7563,10 +8554,10 @@ else958:
 	WORD $0x4ef8d579 // fsub v25.2d, v11.2d, v24.2d
 	WORD $0x6ef7e73b // fcmgt v27.2d, v25.2d, v23.2d
 	WORD $0x6e791efb // bsl v27.16b, v23.16b, v25.16b
-	FMOVQ F26, 512(RSP)
-	FMOVQ F27, 528(RSP)
-	JMP end970
-else970:
+	FMOVQ F26, 528(RSP)
+	FMOVQ F27, 544(RSP)
+	JMP end1394
+else1394:
 	MOVD $all8000000000000000<>+0(SB), R19
 	FMOVQ (R19), F22
 	WORD $0x6e361eb7 // eor v23.16b, v21.16b, v22.16b
@@ -7583,24 +8574,24 @@ else970:
 	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
 	WORD $0x6ef8e570 // fcmgt v16.2d, v11.2d, v24.2d
 	WORD $0x6e6b1f10 // bsl v16.16b, v24.16b, v11.16b
-	FMOVQ F23, 512(RSP)
-	FMOVQ F16, 528(RSP)
-end970:
-	FMOVQ 512(RSP), F11
-	FMOVQ F11, 480(RSP)
-	FMOVQ 528(RSP), F16
-	FMOVQ F16, 496(RSP)
-end958:
-	FMOVQ 480(RSP), F11
-	FMOVQ F11, 384(RSP)
-	FMOVQ 496(RSP), F16
-	FMOVQ F16, 400(RSP)
-end956:
+	FMOVQ F23, 528(RSP)
+	FMOVQ F16, 544(RSP)
+end1394:
+	FMOVQ 528(RSP), F11
+	FMOVQ F11, 496(RSP)
+	FMOVQ 544(RSP), F16
+	FMOVQ F16, 512(RSP)
+end1382:
+	FMOVQ 496(RSP), F11
+	FMOVQ F11, 400(RSP)
+	FMOVQ 512(RSP), F16
+	FMOVQ F16, 416(RSP)
+end1380:
 	FMOVQ 144(RSP), F11
 	WORD $0x6ea0b810 // neg v16.4s, v0.4s
 	WORD $0x4eb04570 // sshl v16.4s, v11.4s, v16.4s
 	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
-	FMOVQ 272(RSP), F0
+	FMOVQ 288(RSP), F0
 	WORD $0x6e701ca0 // bsl v0.16b, v5.16b, v16.16b
 	WORD $0x0f20a411 // sxtl v17.2d, v0.2s
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
@@ -7617,7 +8608,7 @@ end956:
 	WORD $0x4e619ad6 // frintm v22.2d, v22.2d
 	WORD $0x6e6dded6 // fmul v22.2d, v22.2d, v13.2d
 	WORD $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
-	FMOVQ 320(RSP), F23
+	FMOVQ 336(RSP), F23
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
@@ -7637,13 +8628,13 @@ end956:
 	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
 	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	CBZ R7, else1032
-	FMOVQ F22, 480(RSP)
-	FMOVQ F0, 496(RSP)
-	JMP end1032
-else1032:
+	CBZ R12, else1456
+	FMOVQ F22, 496(RSP)
+	FMOVQ F0, 512(RSP)
+	JMP end1456
+else1456:
 	MOVD 48(RSP), R1
-	CBZ R1, else1034
+	CBZ R1, else1458
 	MOVD $allbfe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F26
 	WORD $0x6efae6db // fcmgt v27.2d, v22.2d, v26.2d
@@ -7656,12 +8647,12 @@ else1032:
 	WORD $0x4eecd61c // fsub v28.2d, v16.2d, v12.2d
 	WORD $0x6efbe79e // fcmgt v30.2d, v28.2d, v27.2d
 	WORD $0x6e7c1f7e // bsl v30.16b, v27.16b, v28.16b
-	FMOVQ F29, 512(RSP)
-	FMOVQ F30, 528(RSP)
-	JMP end1034
-else1034:
+	FMOVQ F29, 528(RSP)
+	FMOVQ F30, 544(RSP)
+	JMP end1458
+else1458:
 	MOVD 32(RSP), R1
-	CBZ R1, else1046
+	CBZ R1, else1470
 	WORD $0x6ef1e6da // fcmgt v26.2d, v22.2d, v17.2d
 	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
 	MOVD $all3ff0000000000000<>+0(SB), R19
@@ -7674,10 +8665,10 @@ else1034:
 	WORD $0x4efbd61c // fsub v28.2d, v16.2d, v27.2d
 	WORD $0x6efae79e // fcmgt v30.2d, v28.2d, v26.2d
 	WORD $0x6e7c1f5e // bsl v30.16b, v26.16b, v28.16b
-	FMOVQ F29, 544(RSP)
-	FMOVQ F30, 560(RSP)
-	JMP end1046
-else1046:
+	FMOVQ F29, 560(RSP)
+	FMOVQ F30, 576(RSP)
+	JMP end1470
+else1470:
 	MOVD $all8000000000000000<>+0(SB), R19
 	FMOVQ (R19), F26
 	WORD $0x6e3a1f3b // eor v27.16b, v25.16b, v26.16b
@@ -7694,21 +8685,21 @@ else1046:
 	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
 	WORD $0x6efce600 // fcmgt v0.2d, v16.2d, v28.2d
 	WORD $0x6e701f80 // bsl v0.16b, v28.16b, v16.16b
-	FMOVQ F27, 544(RSP)
-	FMOVQ F0, 560(RSP)
-end1046:
-	FMOVQ 544(RSP), F0
-	FMOVQ F0, 512(RSP)
-	FMOVQ 560(RSP), F16
-	FMOVQ F16, 528(RSP)
+	FMOVQ F27, 560(RSP)
+	FMOVQ F0, 576(RSP)
+end1470:
+	FMOVQ 560(RSP), F0
+	FMOVQ F0, 528(RSP)
+	FMOVQ 576(RSP), F16
+	FMOVQ F16, 544(RSP)
 	MOVD 48(RSP), R1
-end1034:
-	FMOVQ 512(RSP), F0
-	FMOVQ F0, 480(RSP)
-	FMOVQ 528(RSP), F16
-	FMOVQ F16, 496(RSP)
+end1458:
+	FMOVQ 528(RSP), F0
+	FMOVQ F0, 496(RSP)
+	FMOVQ 544(RSP), F16
+	FMOVQ F16, 512(RSP)
 	MOVD 96(RSP), R1
-end1032:
+end1456:
 	WORD $0x4e619908 // frintm v8.2d, v8.2d
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
@@ -7718,7 +8709,7 @@ end1032:
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	CBZ R10, else1082
+	CBZ R10, else1506
 	WORD $0x6ef1e510 // fcmgt v16.2d, v8.2d, v17.2d
 	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
 	WORD $0x6ef0e416 // fcmgt v22.2d, v0.2d, v16.2d
@@ -7727,18 +8718,18 @@ end1032:
 	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
 	WORD $0x6ef0e499 // fcmgt v25.2d, v4.2d, v16.2d
 	WORD $0x6e641e19 // bsl v25.16b, v16.16b, v4.16b
-	FMOVQ F22, 512(RSP)
-	FMOVQ F25, 528(RSP)
-	JMP end1082
-else1082:
-	FMOVQ F8, 512(RSP)
-	FMOVQ F15, 528(RSP)
-end1082:
+	FMOVQ F22, 528(RSP)
+	FMOVQ F25, 544(RSP)
+	JMP end1506
+else1506:
+	FMOVQ F8, 528(RSP)
+	FMOVQ F15, 544(RSP)
+end1506:
 	WORD $0x4e619a52 // frintm v18.2d, v18.2d
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
 	WORD $0x4e619a94 // frintm v20.2d, v20.2d
 	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	CBZ R10, else1097
+	CBZ R10, else1521
 	WORD $0x6ef1e648 // fcmgt v8.2d, v18.2d, v17.2d
 	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
 	WORD $0x6ee8e40f // fcmgt v15.2d, v0.2d, v8.2d
@@ -7747,76 +8738,76 @@ end1082:
 	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
 	WORD $0x6ee0e488 // fcmgt v8.2d, v4.2d, v0.2d
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	FMOVQ F15, 544(RSP)
-	FMOVQ F8, 560(RSP)
-	JMP end1097
-else1097:
-	FMOVQ F18, 544(RSP)
-	FMOVQ F20, 560(RSP)
-end1097:
-	FMOVQ 480(RSP), F0
+	FMOVQ F15, 560(RSP)
+	FMOVQ F8, 576(RSP)
+	JMP end1521
+else1521:
+	FMOVQ F18, 560(RSP)
+	FMOVQ F20, 576(RSP)
+end1521:
+	FMOVQ 496(RSP), F0
 	WORD $0x4e619804 // frintm v4.2d, v0.2d
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F8
 	WORD $0x4e61990f // frintm v15.2d, v8.2d
 	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
-	MOVD 64(RSP), R1
-	CBZ R1, else1112
+	MOVD 208(RSP), R1
+	CBZ R1, else1536
 	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F16
 	WORD $0x4ee0d600 // fsub v0.2d, v16.2d, v0.2d
-	FMOVQ 416(RSP), F18
+	FMOVQ 432(RSP), F18
 	WORD $0x6e72dc00 // fmul v0.2d, v0.2d, v18.2d
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
 	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
-	FMOVQ 336(RSP), F22
+	FMOVQ 352(RSP), F22
 	WORD $0x6e741c16 // bsl v22.16b, v0.16b, v20.16b
 	WORD $0x4ee8d608 // fsub v8.2d, v16.2d, v8.2d
-	FMOVQ 432(RSP), F0
+	FMOVQ 448(RSP), F0
 	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e619908 // frintm v8.2d, v8.2d
 	WORD $0x4ee8d414 // fsub v20.2d, v0.2d, v8.2d
-	FMOVQ 336(RSP), F25
+	FMOVQ 352(RSP), F25
 	WORD $0x6e741d19 // bsl v25.16b, v8.16b, v20.16b
-	FMOVQ F22, 480(RSP)
-	FMOVQ F25, 496(RSP)
-	JMP end1112
-else1112:
-	FMOVQ 416(RSP), F0
-	FMOVQ F0, 480(RSP)
-	FMOVQ 432(RSP), F8
-	FMOVQ F8, 496(RSP)
-end1112:
+	FMOVQ F22, 496(RSP)
+	FMOVQ F25, 512(RSP)
+	JMP end1536
+else1536:
+	FMOVQ 432(RSP), F0
+	FMOVQ F0, 496(RSP)
+	FMOVQ 448(RSP), F8
+	FMOVQ F8, 512(RSP)
+end1536:
 	FMOVQ 12800(R14), F0
 	ADD R11<<2, R0, R14
 	FMOVQ 13568(R14), F8
 	WORD $0x6eb18d08 // cmeq v8.4s, v8.4s, v17.4s
 	WORD $0x0f20a510 // sxtl v16.2d, v8.2s
-	FMOVQ 352(RSP), F18
+	FMOVQ 368(RSP), F18
 	WORD $0x4e619a54 // frintm v20.2d, v18.2d
-	FMOVQ 512(RSP), F22
+	FMOVQ 528(RSP), F22
 	VMOV V16.B16, V25.B16
 	WORD $0x6e761e99 // bsl v25.16b, v20.16b, v22.16b
-	FMOVQ 384(RSP), F22
+	FMOVQ 400(RSP), F22
 	WORD $0x4e619ada // frintm v26.2d, v22.2d
-	FMOVQ 544(RSP), F27
+	FMOVQ 560(RSP), F27
 	VMOV V16.B16, V28.B16
 	WORD $0x6e7b1f5c // bsl v28.16b, v26.16b, v27.16b
 	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	FMOVQ 368(RSP), F27
+	FMOVQ 384(RSP), F27
 	WORD $0x4e619b7d // frintm v29.2d, v27.2d
-	FMOVQ 528(RSP), F30
+	FMOVQ 544(RSP), F30
 	VMOV V8.B16, V31.B16
 	WORD $0x6e7e1fbf // bsl v31.16b, v29.16b, v30.16b
-	FMOVQ 400(RSP), F30
+	FMOVQ 416(RSP), F30
 	WORD $0x4e619bc6 // frintm v6.2d, v30.2d
-	FMOVQ 560(RSP), F7
+	FMOVQ 576(RSP), F7
 	VMOV V8.B16, V9.B16
 	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F7
 	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
 	WORD $0x4e6cd652 // fadd v18.2d, v18.2d, v12.2d
 	WORD $0x4e619a52 // frintm v18.2d, v18.2d
@@ -7833,8 +8824,8 @@ end1112:
 	WORD $0x6e76dcf6 // fmul v22.2d, v7.2d, v22.2d
 	WORD $0x4e6cd6d6 // fadd v22.2d, v22.2d, v12.2d
 	WORD $0x4e619ad6 // frintm v22.2d, v22.2d
-	FMOVQ 336(RSP), F10
-	FMOVQ 416(RSP), F11
+	FMOVQ 352(RSP), F10
+	FMOVQ 432(RSP), F11
 	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
 	VMOV V16.B16, V13.B16
 	WORD $0x6e6b1ecd // bsl v13.16b, v22.16b, v11.16b
@@ -7842,7 +8833,7 @@ end1112:
 	WORD $0x4e271e07 // and v7.16b, v16.16b, v7.16b
 	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
 	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	FMOVQ 496(RSP), F11
+	FMOVQ 512(RSP), F11
 	WORD $0x6e6bdf7b // fmul v27.2d, v27.2d, v11.2d
 	WORD $0x4e6cd77b // fadd v27.2d, v27.2d, v12.2d
 	WORD $0x4e619b7b // frintm v27.2d, v27.2d
@@ -7857,14 +8848,14 @@ end1112:
 	WORD $0x6e7edd7e // fmul v30.2d, v11.2d, v30.2d
 	WORD $0x4e6cd7de // fadd v30.2d, v30.2d, v12.2d
 	WORD $0x4e619bde // frintm v30.2d, v30.2d
-	FMOVQ 432(RSP), F27
+	FMOVQ 448(RSP), F27
 	WORD $0x4e3b1d5b // and v27.16b, v10.16b, v27.16b
 	VMOV V8.B16, V29.B16
 	WORD $0x6e7b1fdd // bsl v29.16b, v30.16b, v27.16b
 	WORD $0x4efed56b // fsub v11.2d, v11.2d, v30.2d
 	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	CBZ R10, else1181
+	CBZ R10, else1605
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6ea26c00 // umin v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0b81b // neg v27.4s, v0.4s
@@ -7895,7 +8886,7 @@ end1112:
 	ORR R19, R14
 	CMP $0, R14
 	CSET NE, R14
-	CBZ R14, else1207
+	CBZ R14, else1631
 	MOVD $all4008000000000000<>+0(SB), R19
 	FMOVQ (R19), F2
 	WORD $0x6e62ff4e // fdiv v14.2d, v26.2d, v2.2d
@@ -7905,16 +8896,16 @@ end1112:
 	WORD $0x6e6e1e33 // bsl v19.16b, v17.16b, v14.16b
 	WORD $0x4e231c2e // and v14.16b, v1.16b, v3.16b
 	WORD $0x4e6e1db1 // bic v17.16b, v13.16b, v14.16b
-	FMOVQ F8, 640(RSP)
+	FMOVQ F8, 656(RSP)
 	WORD $0x4e73d628 // fadd v8.2d, v17.2d, v19.2d
 	WORD $0x4e231fc3 // and v3.16b, v30.16b, v3.16b
-	FMOVQ F15, 656(RSP)
+	FMOVQ F15, 672(RSP)
 	VMOV V3.B16, V15.B16
 	WORD $0x6e711d0f // bsl v15.16b, v8.16b, v17.16b
 	WORD $0x6e62fce8 // fdiv v8.2d, v7.2d, v2.2d
 	WORD $0x4e6cd511 // fadd v17.2d, v8.2d, v12.2d
 	WORD $0x4e619a31 // frintm v17.2d, v17.2d
-	FMOVQ F24, 672(RSP)
+	FMOVQ F24, 688(RSP)
 	FMOVQ 160(RSP), F24
 	WORD $0x6e681e38 // bsl v24.16b, v17.16b, v8.16b
 	WORD $0x4e78d5e8 // fadd v8.2d, v15.2d, v24.2d
@@ -7924,7 +8915,7 @@ end1112:
 	WORD $0x6e62fe88 // fdiv v8.2d, v20.2d, v2.2d
 	WORD $0x4e6cd50f // fadd v15.2d, v8.2d, v12.2d
 	WORD $0x4e6199ef // frintm v15.2d, v15.2d
-	FMOVQ F9, 688(RSP)
+	FMOVQ F9, 704(RSP)
 	FMOVQ 160(RSP), F9
 	WORD $0x6e681de9 // bsl v9.16b, v15.16b, v8.16b
 	WORD $0x4ee9d688 // fsub v8.2d, v20.2d, v9.2d
@@ -7940,16 +8931,16 @@ end1112:
 	WORD $0x6e681df1 // bsl v17.16b, v15.16b, v8.16b
 	WORD $0x4e321d48 // and v8.16b, v10.16b, v18.16b
 	WORD $0x4e681faf // bic v15.16b, v29.16b, v8.16b
-	FMOVQ F31, 704(RSP)
+	FMOVQ F31, 720(RSP)
 	WORD $0x4e71d5ff // fadd v31.2d, v15.2d, v17.2d
 	WORD $0x4e321cb2 // and v18.16b, v5.16b, v18.16b
-	FMOVQ F16, 720(RSP)
+	FMOVQ F16, 736(RSP)
 	VMOV V18.B16, V16.B16
 	WORD $0x6e6f1ff0 // bsl v16.16b, v31.16b, v15.16b
 	WORD $0x6e62fd6f // fdiv v15.2d, v11.2d, v2.2d
 	WORD $0x4e6cd5ff // fadd v31.2d, v15.2d, v12.2d
 	WORD $0x4e619bff // frintm v31.2d, v31.2d
-	FMOVQ F4, 736(RSP)
+	FMOVQ F4, 752(RSP)
 	FMOVQ 160(RSP), F4
 	WORD $0x6e6f1fe4 // bsl v4.16b, v31.16b, v15.16b
 	WORD $0x4e64d60f // fadd v15.2d, v16.2d, v4.2d
@@ -7979,7 +8970,7 @@ end1112:
 	WORD $0x4ef8d4ef // fsub v15.2d, v7.2d, v24.2d
 	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
 	WORD $0x4e6fd76f // fadd v15.2d, v27.2d, v15.2d
-	FMOVQ F21, 752(RSP)
+	FMOVQ F21, 768(RSP)
 	VMOV V1.B16, V21.B16
 	WORD $0x6e7b1df5 // bsl v21.16b, v15.16b, v27.16b
 	WORD $0x4e69d6af // fadd v15.2d, v21.2d, v9.2d
@@ -8008,7 +8999,7 @@ end1112:
 	WORD $0x4ef3d74c // fsub v12.2d, v26.2d, v19.2d
 	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
 	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
-	FMOVQ F28, 768(RSP)
+	FMOVQ F28, 784(RSP)
 	VMOV V3.B16, V28.B16
 	WORD $0x6e6f1d9c // bsl v28.16b, v12.16b, v15.16b
 	WORD $0x4e611f9c // bic v28.16b, v28.16b, v1.16b
@@ -8045,54 +9036,54 @@ end1112:
 	WORD $0x4e64d644 // fadd v4.2d, v18.2d, v4.2d
 	WORD $0x6e721c8a // bsl v10.16b, v4.16b, v18.16b
 	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	FMOVQ F0, 512(RSP)
-	FMOVQ F16, 528(RSP)
-	FMOVQ F27, 544(RSP)
-	FMOVQ F21, 560(RSP)
-	FMOVQ F12, 576(RSP)
-	FMOVQ F9, 592(RSP)
-	FMOVQ F1, 608(RSP)
-	FMOVQ F10, 624(RSP)
-	FMOVQ 736(RSP), F4
-	FMOVQ 640(RSP), F8
-	FMOVQ 688(RSP), F9
+	FMOVQ F0, 528(RSP)
+	FMOVQ F16, 544(RSP)
+	FMOVQ F27, 560(RSP)
+	FMOVQ F21, 576(RSP)
+	FMOVQ F12, 592(RSP)
+	FMOVQ F9, 608(RSP)
+	FMOVQ F1, 624(RSP)
+	FMOVQ F10, 640(RSP)
+	FMOVQ 752(RSP), F4
+	FMOVQ 656(RSP), F8
+	FMOVQ 704(RSP), F9
 	MOVD $all3fe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F12
-	FMOVQ 656(RSP), F15
-	FMOVQ 720(RSP), F16
-	FMOVQ 304(RSP), F19
-	FMOVQ 752(RSP), F21
-	FMOVQ 320(RSP), F23
-	FMOVQ 672(RSP), F24
-	FMOVQ 768(RSP), F28
-	FMOVQ 704(RSP), F31
-	JMP end1207
-else1207:
-	FMOVQ F13, 512(RSP)
-	FMOVQ F29, 528(RSP)
-	FMOVQ F26, 544(RSP)
-	FMOVQ F22, 560(RSP)
-	FMOVQ F7, 576(RSP)
-	FMOVQ F11, 592(RSP)
-	FMOVQ F20, 608(RSP)
-	FMOVQ F6, 624(RSP)
-end1207:
-	FMOVQ 512(RSP), F0
-	FMOVQ F0, 352(RSP)
-	FMOVQ 528(RSP), F1
-	FMOVQ F1, 368(RSP)
-	FMOVQ 544(RSP), F2
-	FMOVQ F2, 384(RSP)
-	FMOVQ 560(RSP), F3
-	FMOVQ F3, 400(RSP)
-	FMOVQ 576(RSP), F5
-	FMOVQ F5, 416(RSP)
-	FMOVQ 592(RSP), F10
-	FMOVQ F10, 432(RSP)
-	FMOVQ 608(RSP), F14
-	FMOVQ F14, 480(RSP)
-	FMOVQ 624(RSP), F17
-	FMOVQ F17, 496(RSP)
+	FMOVQ 672(RSP), F15
+	FMOVQ 736(RSP), F16
+	FMOVQ 320(RSP), F19
+	FMOVQ 768(RSP), F21
+	FMOVQ 336(RSP), F23
+	FMOVQ 688(RSP), F24
+	FMOVQ 784(RSP), F28
+	FMOVQ 720(RSP), F31
+	JMP end1631
+else1631:
+	FMOVQ F13, 528(RSP)
+	FMOVQ F29, 544(RSP)
+	FMOVQ F26, 560(RSP)
+	FMOVQ F22, 576(RSP)
+	FMOVQ F7, 592(RSP)
+	FMOVQ F11, 608(RSP)
+	FMOVQ F20, 624(RSP)
+	FMOVQ F6, 640(RSP)
+end1631:
+	FMOVQ 528(RSP), F0
+	FMOVQ F0, 368(RSP)
+	FMOVQ 544(RSP), F1
+	FMOVQ F1, 384(RSP)
+	FMOVQ 560(RSP), F2
+	FMOVQ F2, 400(RSP)
+	FMOVQ 576(RSP), F3
+	FMOVQ F3, 416(RSP)
+	FMOVQ 592(RSP), F5
+	FMOVQ F5, 432(RSP)
+	FMOVQ 608(RSP), F10
+	FMOVQ F10, 448(RSP)
+	FMOVQ 624(RSP), F14
+	FMOVQ F14, 496(RSP)
+	FMOVQ 640(RSP), F17
+	FMOVQ F17, 512(RSP)
 	MOVD $all0000000f0000000f<>+0(SB), R19
 	FMOVQ (R19), F1
 	MOVD $all0000002000000020<>+0(SB), R19
@@ -8100,23 +9091,23 @@ end1207:
 	FMOVQ 112(RSP), F3
 	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F5
-	FMOVQ 336(RSP), F10
-	FMOVQ 288(RSP), F14
+	FMOVQ 352(RSP), F10
+	FMOVQ 304(RSP), F14
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F17
 	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F18
-	JMP end1181
-else1181:
-	FMOVQ F13, 352(RSP)
-	FMOVQ F29, 368(RSP)
-	FMOVQ F26, 384(RSP)
-	FMOVQ F22, 400(RSP)
-	FMOVQ F7, 416(RSP)
-	FMOVQ F11, 432(RSP)
-	FMOVQ F20, 480(RSP)
-	FMOVQ F6, 496(RSP)
-end1181:
+	JMP end1605
+else1605:
+	FMOVQ F13, 368(RSP)
+	FMOVQ F29, 384(RSP)
+	FMOVQ F26, 400(RSP)
+	FMOVQ F22, 416(RSP)
+	FMOVQ F7, 432(RSP)
+	FMOVQ F11, 448(RSP)
+	FMOVQ F20, 496(RSP)
+	FMOVQ F6, 512(RSP)
+end1605:
 	FMOVQ F25, 17024(R15)
 	FMOVQ F28, 17536(R15)
 	WORD $0x4e619ab5 // frintm v21.2d, v21.2d
@@ -8125,17 +9116,17 @@ end1181:
 	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
 	WORD $0x6e751c90 // bsl v16.16b, v4.16b, v21.16b
 	FMOVQ F16, 18048(R15)
-	FMOVQ 352(RSP), F4
-	FMOVQ 448(RSP), F6
+	FMOVQ 368(RSP), F4
+	FMOVQ 464(RSP), F6
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	FMOVQ F4, 18560(R15)
-	FMOVQ 384(RSP), F4
+	FMOVQ 400(RSP), F4
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	FMOVQ F4, 19072(R15)
-	FMOVQ 416(RSP), F4
+	FMOVQ 432(RSP), F4
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	FMOVQ F4, 19584(R15)
-	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F4
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	FMOVQ F4, 20096(R15)
 	FMOVQ F31, 17040(R15)
@@ -8145,23 +9136,23 @@ end1181:
 	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
 	WORD $0x6e781de8 // bsl v8.16b, v15.16b, v24.16b
 	FMOVQ F8, 18064(R15)
-	FMOVQ 368(RSP), F4
-	FMOVQ 464(RSP), F6
+	FMOVQ 384(RSP), F4
+	FMOVQ 480(RSP), F6
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	FMOVQ F4, 18576(R15)
-	FMOVQ 400(RSP), F4
+	FMOVQ 416(RSP), F4
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	FMOVQ F4, 19088(R15)
-	FMOVQ 432(RSP), F4
+	FMOVQ 448(RSP), F4
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	FMOVQ F4, 19600(R15)
-	FMOVQ 496(RSP), F4
+	FMOVQ 512(RSP), F4
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	FMOVQ F4, 20112(R15)
 	ADD $4, R11, R11
 	MOVD 96(RSP), R1
-	JMP loop777
-done777:
+	JMP loop1201
+done1201:
 end254:
 end73:
 	RET
@@ -12939,6 +13930,7 @@ done53:
 	JMP end51
 else51:
 	CBZ R11, else205
+	CBZ R8, else206
 	MOVD R6, R1
 	FMOVQ F2, 112(RSP)
 	FMOVQ F1, 128(RSP)
@@ -12954,9 +13946,9 @@ else51:
 	FMOVQ F7, 32(RSP)
 	FMOVQ F9, 48(RSP)
 	FMOVQ F12, 224(RSP)
-loop207:
+loop208:
 	CMP R2, R1
-	BGE done207
+	BGE done208
 	ADD R1<<3, R0, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
@@ -12967,7 +13959,7 @@ loop207:
 	ADD R1<<3, R7, R10
 	FMOVQ 7680(R10), F6
 	FMOVQ 7696(R10), F7
-	CBZ R3, else218
+	CBZ R3, else219
 	ADD R1<<3, R0, R10
 	FMOVQ 6656(R10), F8
 	MOVD $all3ff0000000000000<>+0(SB), R19
@@ -13038,8 +14030,8 @@ loop207:
 	FMOVQ F10, 320(RSP)
 	FMOVQ F8, 336(RSP)
 	FMOVQ F15, 352(RSP)
-	JMP end218
-else218:
+	JMP end219
+else219:
 	FMOVQ F0, 240(RSP)
 	FMOVQ F1, 256(RSP)
 	FMOVQ F2, 272(RSP)
@@ -13048,7 +14040,7 @@ else218:
 	FMOVQ F5, 320(RSP)
 	FMOVQ F6, 336(RSP)
 	FMOVQ F7, 352(RSP)
-end218:
+end219:
 	ADD R1<<2, R5, R10
 	FMOVQ 12800(R10), F0
 	MOVD $all0000000f0000000f<>+0(SB), R19
@@ -13081,7 +14073,7 @@ end218:
 	WORD $0x4ee4d529 // fsub v9.2d, v9.2d, v4.2d
 	WORD $0x4e619926 // frintm v6.2d, v9.2d
 	WORD $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	CBZ R8, else295
+	CBZ R8, else296
 	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F10
 	WORD $0x4ee7d54b // fsub v11.2d, v10.2d, v7.2d
@@ -13096,13 +14088,13 @@ end218:
 	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
 	FMOVQ F12, 304(RSP)
 	FMOVQ F13, 320(RSP)
-	JMP end295
-else295:
+	JMP end296
+else296:
 	FMOVQ 336(RSP), F7
 	FMOVQ F7, 304(RSP)
 	FMOVQ 352(RSP), F9
 	FMOVQ F9, 320(RSP)
-end295:
+end296:
 	FMOVQ 16(RSP), F7
 	WORD $0x6ea0b809 // neg v9.4s, v0.4s
 	WORD $0x4ea944e9 // sshl v9.4s, v7.4s, v9.4s
@@ -13164,7 +14156,7 @@ end295:
 	WORD $0x6e60de20 // fmul v0.2d, v17.2d, v0.2d
 	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	CBZ R9, else351
+	CBZ R9, else352
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F22
 	WORD $0x6eede6da // fcmgt v26.2d, v22.2d, v13.2d
@@ -13185,65 +14177,65 @@ end295:
 	WORD $0x6ef5e6df // fcmgt v31.2d, v22.2d, v21.2d
 	WORD $0x4f20a77b // sxtl2 v27.2d, v27.4s
 	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD $0x6e7be6b2 // fcmge v18.2d, v21.2d, v27.2d
-	WORD $0x4eb21fef // orr v15.16b, v31.16b, v18.16b
-	WORD $0x6ef7e6cc // fcmgt v12.2d, v22.2d, v23.2d
+	WORD $0x6e7be6a3 // fcmge v3.2d, v21.2d, v27.2d
+	WORD $0x4ea31ff2 // orr v18.16b, v31.16b, v3.16b
+	WORD $0x6ef7e6cf // fcmgt v15.2d, v22.2d, v23.2d
 	WORD $0x6e7be6fb // fcmge v27.2d, v23.2d, v27.2d
-	WORD $0x4ebb1d96 // orr v22.16b, v12.16b, v27.16b
-	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
-	VUZP1 V15.S4, V29.S4, V29.S4
+	WORD $0x4ebb1df6 // orr v22.16b, v15.16b, v27.16b
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	VUZP1 V18.S4, V29.S4, V29.S4
 	VMOV V29.D[0], R10
 	VMOV V29.D[1], R19
 	ORR R19, R10
 	CMP $0, R10
 	CSET NE, R10
-	CBZ R10, else377
+	CBZ R10, else378
 	MOVD $all4008000000000000<>+0(SB), R19
-	FMOVQ (R19), F15
-	WORD $0x6e6ffd36 // fdiv v22.2d, v9.2d, v15.2d
+	FMOVQ (R19), F18
+	WORD $0x6e72fd36 // fdiv v22.2d, v9.2d, v18.2d
 	WORD $0x4e64d6dd // fadd v29.2d, v22.2d, v4.2d
 	WORD $0x4e619bbd // frintm v29.2d, v29.2d
-	FMOVQ 80(RSP), F7
-	WORD $0x6e761fa7 // bsl v7.16b, v29.16b, v22.16b
+	FMOVQ 80(RSP), F12
+	WORD $0x6e761fac // bsl v12.16b, v29.16b, v22.16b
 	WORD $0x4e3e1f56 // and v22.16b, v26.16b, v30.16b
 	WORD $0x4e761f1d // bic v29.16b, v24.16b, v22.16b
-	WORD $0x4e67d7a5 // fadd v5.2d, v29.2d, v7.2d
+	WORD $0x4e6cd7a5 // fadd v5.2d, v29.2d, v12.2d
 	WORD $0x4e3e1f9e // and v30.16b, v28.16b, v30.16b
-	VMOV V30.B16, V3.B16
-	WORD $0x6e7d1ca3 // bsl v3.16b, v5.16b, v29.16b
-	WORD $0x6e6fff25 // fdiv v5.2d, v25.2d, v15.2d
+	VMOV V30.B16, V7.B16
+	WORD $0x6e7d1ca7 // bsl v7.16b, v5.16b, v29.16b
+	WORD $0x6e72ff25 // fdiv v5.2d, v25.2d, v18.2d
 	WORD $0x4e64d4bd // fadd v29.2d, v5.2d, v4.2d
 	WORD $0x4e619bbd // frintm v29.2d, v29.2d
 	FMOVQ 80(RSP), F2
 	WORD $0x6e651fa2 // bsl v2.16b, v29.16b, v5.16b
-	WORD $0x4e62d465 // fadd v5.2d, v3.2d, v2.2d
+	WORD $0x4e62d4e5 // fadd v5.2d, v7.2d, v2.2d
 	WORD $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
 	VMOV V26.B16, V29.B16
-	WORD $0x6e631cbd // bsl v29.16b, v5.16b, v3.16b
-	WORD $0x6e6ffd63 // fdiv v3.2d, v11.2d, v15.2d
-	WORD $0x4e64d465 // fadd v5.2d, v3.2d, v4.2d
-	WORD $0x4e6198a5 // frintm v5.2d, v5.2d
+	WORD $0x6e671cbd // bsl v29.16b, v5.16b, v7.16b
+	WORD $0x6e72fd65 // fdiv v5.2d, v11.2d, v18.2d
+	WORD $0x4e64d4a7 // fadd v7.2d, v5.2d, v4.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
 	FMOVQ 80(RSP), F1
-	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
-	WORD $0x4ee1d563 // fsub v3.2d, v11.2d, v1.2d
-	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
-	WORD $0x4e63d7a3 // fadd v3.2d, v29.2d, v3.2d
+	WORD $0x6e651ce1 // bsl v1.16b, v7.16b, v5.16b
+	WORD $0x4ee1d565 // fsub v5.2d, v11.2d, v1.2d
+	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
+	WORD $0x4e65d7a5 // fadd v5.2d, v29.2d, v5.2d
 	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
-	VMOV V28.B16, V5.B16
-	WORD $0x6e7d1c65 // bsl v5.16b, v3.16b, v29.16b
-	WORD $0x6e6ffd43 // fdiv v3.2d, v10.2d, v15.2d
-	WORD $0x4e64d46e // fadd v14.2d, v3.2d, v4.2d
+	VMOV V28.B16, V7.B16
+	WORD $0x6e7d1ca7 // bsl v7.16b, v5.16b, v29.16b
+	WORD $0x6e72fd45 // fdiv v5.2d, v10.2d, v18.2d
+	WORD $0x4e64d4ae // fadd v14.2d, v5.2d, v4.2d
 	WORD $0x4e6199ce // frintm v14.2d, v14.2d
 	FMOVQ 80(RSP), F29
-	WORD $0x6e631ddd // bsl v29.16b, v14.16b, v3.16b
-	WORD $0x4e2c1fe3 // and v3.16b, v31.16b, v12.16b
-	WORD $0x4e631c0e // bic v14.16b, v0.16b, v3.16b
+	WORD $0x6e651ddd // bsl v29.16b, v14.16b, v5.16b
+	WORD $0x4e2f1fe5 // and v5.16b, v31.16b, v15.16b
+	WORD $0x4e651c0e // bic v14.16b, v0.16b, v5.16b
 	WORD $0x4e7dd5d0 // fadd v16.2d, v14.2d, v29.2d
-	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
 	FMOVQ F6, 528(RSP)
-	VMOV V12.B16, V6.B16
+	VMOV V15.B16, V6.B16
 	WORD $0x6e6e1e06 // bsl v6.16b, v16.16b, v14.16b
-	WORD $0x6e6ffe2e // fdiv v14.2d, v17.2d, v15.2d
+	WORD $0x6e72fe2e // fdiv v14.2d, v17.2d, v18.2d
 	WORD $0x4e64d5d0 // fadd v16.2d, v14.2d, v4.2d
 	WORD $0x4e619a10 // frintm v16.2d, v16.2d
 	FMOVQ F23, 544(RSP)
@@ -13253,7 +14245,7 @@ end295:
 	WORD $0x4e3b1fff // and v31.16b, v31.16b, v27.16b
 	VMOV V31.B16, V16.B16
 	WORD $0x6e661dd0 // bsl v16.16b, v14.16b, v6.16b
-	WORD $0x6e6ffe86 // fdiv v6.2d, v20.2d, v15.2d
+	WORD $0x6e72fe86 // fdiv v6.2d, v20.2d, v18.2d
 	WORD $0x4e64d4ce // fadd v14.2d, v6.2d, v4.2d
 	WORD $0x4e6199ce // frintm v14.2d, v14.2d
 	FMOVQ F21, 560(RSP)
@@ -13262,10 +14254,10 @@ end295:
 	WORD $0x4ef5d686 // fsub v6.2d, v20.2d, v21.2d
 	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
 	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	WORD $0x4e3b1e52 // and v18.16b, v18.16b, v27.16b
-	VMOV V18.B16, V14.B16
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	VMOV V3.B16, V14.B16
 	WORD $0x6e701cce // bsl v14.16b, v6.16b, v16.16b
-	WORD $0x6e6fff06 // fdiv v6.2d, v24.2d, v15.2d
+	WORD $0x6e72ff06 // fdiv v6.2d, v24.2d, v18.2d
 	WORD $0x4e64d4d0 // fadd v16.2d, v6.2d, v4.2d
 	WORD $0x4e619a10 // frintm v16.2d, v16.2d
 	FMOVQ 80(RSP), F27
@@ -13283,28 +14275,28 @@ end295:
 	WORD $0x4e61d506 // fadd v6.2d, v8.2d, v1.2d
 	VMOV V28.B16, V16.B16
 	WORD $0x6e681cd0 // bsl v16.16b, v6.16b, v8.16b
-	WORD $0x6e6ffc06 // fdiv v6.2d, v0.2d, v15.2d
+	WORD $0x6e72fc06 // fdiv v6.2d, v0.2d, v18.2d
 	WORD $0x4e64d4c8 // fadd v8.2d, v6.2d, v4.2d
 	WORD $0x4e619908 // frintm v8.2d, v8.2d
-	FMOVQ 80(RSP), F15
-	WORD $0x6e661d0f // bsl v15.16b, v8.16b, v6.16b
-	WORD $0x4e6fd546 // fadd v6.2d, v10.2d, v15.2d
-	VMOV V3.B16, V8.B16
+	FMOVQ 80(RSP), F18
+	WORD $0x6e661d12 // bsl v18.16b, v8.16b, v6.16b
+	WORD $0x4e72d546 // fadd v6.2d, v10.2d, v18.2d
+	VMOV V5.B16, V8.B16
 	WORD $0x6e6a1cc8 // bsl v8.16b, v6.16b, v10.16b
-	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
+	WORD $0x4e6f1d08 // bic v8.16b, v8.16b, v15.16b
 	WORD $0x4ef7d626 // fsub v6.2d, v17.2d, v23.2d
 	WORD $0x4ef7d4c6 // fsub v6.2d, v6.2d, v23.2d
 	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
 	VMOV V31.B16, V4.B16
 	WORD $0x6e681cc4 // bsl v4.16b, v6.16b, v8.16b
 	WORD $0x4e75d486 // fadd v6.2d, v4.2d, v21.2d
-	VMOV V18.B16, V8.B16
+	VMOV V3.B16, V8.B16
 	WORD $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
 	WORD $0x4e7bd724 // fadd v4.2d, v25.2d, v27.2d
 	VMOV V22.B16, V6.B16
 	WORD $0x6e791c86 // bsl v6.16b, v4.16b, v25.16b
-	WORD $0x4ee7d524 // fsub v4.2d, v9.2d, v7.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	WORD $0x4eecd524 // fsub v4.2d, v9.2d, v12.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	FMOVQ F19, 592(RSP)
 	VMOV V30.B16, V19.B16
@@ -13313,37 +14305,37 @@ end295:
 	WORD $0x4e61d661 // fadd v1.2d, v19.2d, v1.2d
 	VMOV V28.B16, V4.B16
 	WORD $0x6e731c24 // bsl v4.16b, v1.16b, v19.16b
-	WORD $0x4e6fd621 // fadd v1.2d, v17.2d, v15.2d
-	VMOV V3.B16, V6.B16
+	WORD $0x4e72d621 // fadd v1.2d, v17.2d, v18.2d
+	VMOV V5.B16, V6.B16
 	WORD $0x6e711c26 // bsl v6.16b, v1.16b, v17.16b
 	WORD $0x4efdd541 // fsub v1.2d, v10.2d, v29.2d
 	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
 	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	VMOV V12.B16, V19.B16
+	VMOV V15.B16, V19.B16
 	WORD $0x6e661c33 // bsl v19.16b, v1.16b, v6.16b
 	WORD $0x4e7f1e73 // bic v19.16b, v19.16b, v31.16b
 	WORD $0x4e75d675 // fadd v21.2d, v19.2d, v21.2d
-	VMOV V18.B16, V1.B16
+	VMOV V3.B16, V1.B16
 	WORD $0x6e731ea1 // bsl v1.16b, v21.16b, v19.16b
 	WORD $0x4efbd706 // fsub v6.2d, v24.2d, v27.2d
 	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
 	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
 	WORD $0x6e6b1cd6 // bsl v22.16b, v6.16b, v11.16b
-	WORD $0x4e67d6c7 // fadd v7.2d, v22.2d, v7.2d
-	WORD $0x6e761cfe // bsl v30.16b, v7.16b, v22.16b
+	WORD $0x4e6cd6cc // fadd v12.2d, v22.2d, v12.2d
+	WORD $0x6e761d9e // bsl v30.16b, v12.16b, v22.16b
 	WORD $0x4e62d7c2 // fadd v2.2d, v30.2d, v2.2d
 	WORD $0x6e7e1c5a // bsl v26.16b, v2.16b, v30.16b
 	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-	WORD $0x4eefd402 // fsub v2.2d, v0.2d, v15.2d
-	WORD $0x4eefd442 // fsub v2.2d, v2.2d, v15.2d
+	WORD $0x4ef2d402 // fsub v2.2d, v0.2d, v18.2d
+	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
 	WORD $0x4e62d682 // fadd v2.2d, v20.2d, v2.2d
-	WORD $0x6e741c43 // bsl v3.16b, v2.16b, v20.16b
-	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
-	WORD $0x6e631fac // bsl v12.16b, v29.16b, v3.16b
-	WORD $0x4e77d597 // fadd v23.2d, v12.2d, v23.2d
-	WORD $0x6e6c1eff // bsl v31.16b, v23.16b, v12.16b
-	WORD $0x4e721fff // bic v31.16b, v31.16b, v18.16b
-	FMOVQ F5, 400(RSP)
+	WORD $0x6e741c45 // bsl v5.16b, v2.16b, v20.16b
+	WORD $0x4e7dd4bd // fadd v29.2d, v5.2d, v29.2d
+	WORD $0x6e651faf // bsl v15.16b, v29.16b, v5.16b
+	WORD $0x4e77d5f7 // fadd v23.2d, v15.2d, v23.2d
+	WORD $0x6e6f1eff // bsl v31.16b, v23.16b, v15.16b
+	WORD $0x4e631fff // bic v31.16b, v31.16b, v3.16b
+	FMOVQ F7, 400(RSP)
 	FMOVQ F14, 416(RSP)
 	FMOVQ F16, 432(RSP)
 	FMOVQ F8, 448(RSP)
@@ -13355,7 +14347,6 @@ end295:
 	FMOVQ (R19), F1
 	MOVD $all0000002000000020<>+0(SB), R19
 	FMOVQ (R19), F2
-	FMOVQ 48(RSP), F3
 	MOVD $all3fe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F4
 	MOVD $all0000000100000001<>+0(SB), R19
@@ -13363,13 +14354,14 @@ end295:
 	FMOVQ 528(RSP), F6
 	FMOVQ 16(RSP), F7
 	FMOVQ 576(RSP), F8
+	FMOVQ 176(RSP), F12
 	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F16
 	FMOVQ 592(RSP), F19
 	FMOVQ 560(RSP), F21
 	FMOVQ 544(RSP), F23
-	JMP end377
-else377:
+	JMP end378
+else378:
 	FMOVQ F24, 400(RSP)
 	FMOVQ F0, 416(RSP)
 	FMOVQ F9, 432(RSP)
@@ -13378,9 +14370,9 @@ else377:
 	FMOVQ F17, 480(RSP)
 	FMOVQ F11, 496(RSP)
 	FMOVQ F20, 512(RSP)
-end377:
-	FMOVQ 400(RSP), F12
-	FMOVQ F12, 240(RSP)
+end378:
+	FMOVQ 400(RSP), F3
+	FMOVQ F3, 240(RSP)
 	FMOVQ 416(RSP), F14
 	FMOVQ F14, 256(RSP)
 	FMOVQ 432(RSP), F15
@@ -13395,11 +14387,11 @@ end377:
 	FMOVQ F27, 368(RSP)
 	FMOVQ 512(RSP), F28
 	FMOVQ F28, 384(RSP)
-	FMOVQ 176(RSP), F12
+	FMOVQ 48(RSP), F3
 	FMOVQ 32(RSP), F15
 	FMOVQ 192(RSP), F18
-	JMP end351
-else351:
+	JMP end352
+else352:
 	FMOVQ F24, 240(RSP)
 	FMOVQ F0, 256(RSP)
 	FMOVQ F9, 272(RSP)
@@ -13408,7 +14400,7 @@ else351:
 	FMOVQ F17, 352(RSP)
 	FMOVQ F11, 368(RSP)
 	FMOVQ F20, 384(RSP)
-end351:
+end352:
 	FMOVQ F13, 17024(R4)
 	FMOVQ F19, 17536(R4)
 	FMOVQ 208(RSP), F0
@@ -13448,8 +14440,481 @@ end351:
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	FMOVQ F6, 20112(R4)
 	ADD $4, R1, R1
-	JMP loop207
-done207:
+	JMP loop208
+done208:
+	FMOVQ 144(RSP), F0
+	FMOVQ 128(RSP), F1
+	FMOVQ 112(RSP), F2
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	FMOVQ 16(RSP), F4
+	FMOVQ 160(RSP), F5
+	FMOVQ 176(RSP), F6
+	FMOVQ 32(RSP), F7
+	FMOVQ 192(RSP), F8
+	FMOVQ 48(RSP), F9
+	FMOVQ 208(RSP), F10
+	FMOVQ 64(RSP), F11
+	FMOVQ 224(RSP), F12
+	FMOVQ 80(RSP), F13
+	FMOVQ 96(RSP), F14
+	JMP end206
+else206:
+	MOVD R6, R1
+	FMOVQ F2, 112(RSP)
+	FMOVQ F1, 128(RSP)
+	FMOVQ F13, 80(RSP)
+	FMOVQ F0, 144(RSP)
+	FMOVQ F4, 16(RSP)
+	FMOVQ F5, 160(RSP)
+	FMOVQ F6, 176(RSP)
+	FMOVQ F8, 192(RSP)
+	FMOVQ F7, 32(RSP)
+	FMOVQ F9, 48(RSP)
+	FMOVQ F10, 208(RSP)
+	FMOVQ F11, 64(RSP)
+	FMOVQ F12, 224(RSP)
+	FMOVQ F14, 96(RSP)
+loop525:
+	CMP R2, R1
+	BGE done525
+	ADD R1<<3, R0, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 512(R4), F2
+	FMOVQ 528(R4), F3
+	ADD R1<<3, R7, R10
+	FMOVQ 7680(R10), F4
+	FMOVQ 7696(R10), F5
+	CBZ R3, else534
+	ADD R1<<3, R0, R10
+	FMOVQ 6656(R10), F6
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	WORD $0x4e67d4c8 // fadd v8.2d, v6.2d, v7.2d
+	FMOVQ 144(RSP), F9
+	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	MOVD $all3fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F10
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	FMOVQ 4608(R10), F11
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x4e6bd40b // fadd v11.2d, v0.2d, v11.2d
+	FMOVQ 112(RSP), F12
+	WORD $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
+	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	FMOVQ 128(RSP), F11
+	WORD $0x6eede56e // fcmgt v14.2d, v11.2d, v13.2d
+	WORD $0x6e6b1dae // bsl v14.16b, v13.16b, v11.16b
+	FMOVQ 6672(R10), F13
+	WORD $0x4e67d5af // fadd v15.2d, v13.2d, v7.2d
+	WORD $0x6e6ffd2f // fdiv v15.2d, v9.2d, v15.2d
+	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
+	FMOVQ 4624(R10), F16
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+	WORD $0x4e70d430 // fadd v16.2d, v1.2d, v16.2d
+	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
+	WORD $0x6e6c1e11 // bsl v17.16b, v16.16b, v12.16b
+	WORD $0x6ef1e570 // fcmgt v16.2d, v11.2d, v17.2d
+	WORD $0x6e6b1e30 // bsl v16.16b, v17.16b, v11.16b
+	FMOVQ 5120(R10), F17
+	WORD $0x6e68de31 // fmul v17.2d, v17.2d, v8.2d
+	WORD $0x4e71d451 // fadd v17.2d, v2.2d, v17.2d
+	WORD $0x6eece628 // fcmgt v8.2d, v17.2d, v12.2d
+	WORD $0x6e6c1e28 // bsl v8.16b, v17.16b, v12.16b
+	WORD $0x6ee8e571 // fcmgt v17.2d, v11.2d, v8.2d
+	WORD $0x6e6b1d11 // bsl v17.16b, v8.16b, v11.16b
+	FMOVQ 5136(R10), F8
+	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
+	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
+	WORD $0x6eece50f // fcmgt v15.2d, v8.2d, v12.2d
+	WORD $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD $0x6eefe568 // fcmgt v8.2d, v11.2d, v15.2d
+	WORD $0x6e6b1de8 // bsl v8.16b, v15.16b, v11.16b
+	WORD $0x6e69e4c6 // fcmge v6.2d, v6.2d, v9.2d
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x6e69e5ad // fcmge v13.2d, v13.2d, v9.2d
+	WORD $0x4e251dad // and v13.16b, v13.16b, v5.16b
+	FMOVQ F14, 240(RSP)
+	FMOVQ F16, 256(RSP)
+	FMOVQ F17, 272(RSP)
+	FMOVQ F8, 288(RSP)
+	FMOVQ F6, 304(RSP)
+	FMOVQ F13, 320(RSP)
+	JMP end534
+else534:
+	FMOVQ F0, 240(RSP)
+	FMOVQ F1, 256(RSP)
+	FMOVQ F2, 272(RSP)
+	FMOVQ F3, 288(RSP)
+	FMOVQ F4, 304(RSP)
+	FMOVQ F5, 320(RSP)
+end534:
+	ADD R1<<2, R5, R10
+	FMOVQ 12800(R10), F0
+	MOVD $all0000000f0000000f<>+0(SB), R19
+	FMOVQ (R19), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F2
+	WORD $0x6ea26c00 // umin v0.4s, v0.4s, v2.4s
+	FMOVQ 16(RSP), F3
+	WORD $0x6ea0b804 // neg v4.4s, v0.4s
+	WORD $0x4ea44464 // sshl v4.4s, v3.4s, v4.4s
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F5
+	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
+	FMOVQ 160(RSP), F6
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD $0x0f20a4c4 // sxtl v4.2d, v6.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FMOVQ 240(RSP), F7
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	MOVD $all3fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	WORD $0x4ee4d4e7 // fsub v7.2d, v7.2d, v4.2d
+	WORD $0x4e6198e8 // frintm v8.2d, v7.2d
+	FMOVQ 176(RSP), F9
+	WORD $0x4e69d50a // fadd v10.2d, v8.2d, v9.2d
+	FMOVQ 12800(R10), F11
+	FMOVQ 32(RSP), F12
+	WORD $0x6ea0b80d // neg v13.4s, v0.4s
+	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
+	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
+	FMOVQ 160(RSP), F0
+	WORD $0x6e6d1ca0 // bsl v0.16b, v5.16b, v13.16b
+	WORD $0x0f20a40d // sxtl v13.2d, v0.2s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 272(RSP), F14
+	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
+	WORD $0x4ee4d5ce // fsub v14.2d, v14.2d, v4.2d
+	WORD $0x4e6199cd // frintm v13.2d, v14.2d
+	FMOVQ 192(RSP), F15
+	WORD $0x4e6fd5b0 // fadd v16.2d, v13.2d, v15.2d
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ 256(RSP), F17
+	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
+	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
+	WORD $0x4e619a26 // frintm v6.2d, v17.2d
+	WORD $0x4e69d4d2 // fadd v18.2d, v6.2d, v9.2d
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	FMOVQ 288(RSP), F19
+	WORD $0x6e60de73 // fmul v19.2d, v19.2d, v0.2d
+	WORD $0x4ee4d673 // fsub v19.2d, v19.2d, v4.2d
+	WORD $0x4e619a60 // frintm v0.2d, v19.2d
+	WORD $0x4e6fd414 // fadd v20.2d, v0.2d, v15.2d
+	WORD $0x4eedd5ce // fsub v14.2d, v14.2d, v13.2d
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F13
+	WORD $0x4eeed5b5 // fsub v21.2d, v13.2d, v14.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x6e75dce8 // fmul v8.2d, v7.2d, v21.2d
+	WORD $0x4ee7d5b6 // fsub v22.2d, v13.2d, v7.2d
+	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
+	WORD $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
+	WORD $0x4ef3d5a0 // fsub v0.2d, v13.2d, v19.2d
+	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
+	WORD $0x6e60de26 // fmul v6.2d, v17.2d, v0.2d
+	WORD $0x4ef1d5ae // fsub v14.2d, v13.2d, v17.2d
+	WORD $0x6e60ddc0 // fmul v0.2d, v14.2d, v0.2d
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	CBZ R9, else629
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F19
+	WORD $0x6eeae677 // fcmgt v23.2d, v19.2d, v10.2d
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x6ea26d6b // umin v11.4s, v11.4s, v2.4s
+	WORD $0x6ea0b978 // neg v24.4s, v11.4s
+	WORD $0x4eb84478 // sshl v24.4s, v3.4s, v24.4s
+	WORD $0x4ea56718 // smax v24.4s, v24.4s, v5.4s
+	WORD $0x6ea58718 // sub v24.4s, v24.4s, v5.4s
+	WORD $0x0f20a70b // sxtl v11.2d, v24.2s
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x6e6be559 // fcmge v25.2d, v10.2d, v11.2d
+	WORD $0x4eb91efa // orr v26.16b, v23.16b, v25.16b
+	WORD $0x6ef0e67b // fcmgt v27.2d, v19.2d, v16.2d
+	WORD $0x6e6be60b // fcmge v11.2d, v16.2d, v11.2d
+	WORD $0x4eab1f7c // orr v28.16b, v27.16b, v11.16b
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD $0x6ef2e67c // fcmgt v28.2d, v19.2d, v18.2d
+	WORD $0x4f20a718 // sxtl2 v24.2d, v24.4s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e78e65d // fcmge v29.2d, v18.2d, v24.2d
+	WORD $0x4ebd1f9e // orr v30.16b, v28.16b, v29.16b
+	WORD $0x6ef4e67f // fcmgt v31.2d, v19.2d, v20.2d
+	WORD $0x6e78e698 // fcmge v24.2d, v20.2d, v24.2d
+	WORD $0x4eb81fef // orr v15.16b, v31.16b, v24.16b
+	WORD $0x4e2f1fde // and v30.16b, v30.16b, v15.16b
+	VUZP1 V30.S4, V26.S4, V26.S4
+	VMOV V26.D[0], R10
+	VMOV V26.D[1], R19
+	ORR R19, R10
+	CMP $0, R10
+	CSET NE, R10
+	CBZ R10, else655
+	MOVD $all4008000000000000<>+0(SB), R19
+	FMOVQ (R19), F15
+	WORD $0x6e6ffd1a // fdiv v26.2d, v8.2d, v15.2d
+	WORD $0x4e64d75e // fadd v30.2d, v26.2d, v4.2d
+	WORD $0x4e619bde // frintm v30.2d, v30.2d
+	FMOVQ 80(RSP), F12
+	WORD $0x6e7a1fcc // bsl v12.16b, v30.16b, v26.16b
+	WORD $0x4e3b1efa // and v26.16b, v23.16b, v27.16b
+	WORD $0x4e7a1ebe // bic v30.16b, v21.16b, v26.16b
+	WORD $0x4e6cd7d3 // fadd v19.2d, v30.2d, v12.2d
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	VMOV V27.B16, V9.B16
+	WORD $0x6e7e1e69 // bsl v9.16b, v19.16b, v30.16b
+	WORD $0x6e6ffed3 // fdiv v19.2d, v22.2d, v15.2d
+	WORD $0x4e64d67e // fadd v30.2d, v19.2d, v4.2d
+	WORD $0x4e619bde // frintm v30.2d, v30.2d
+	FMOVQ 80(RSP), F3
+	WORD $0x6e731fc3 // bsl v3.16b, v30.16b, v19.16b
+	WORD $0x4e63d533 // fadd v19.2d, v9.2d, v3.2d
+	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
+	VMOV V23.B16, V30.B16
+	WORD $0x6e691e7e // bsl v30.16b, v19.16b, v9.16b
+	WORD $0x6e6ffce9 // fdiv v9.2d, v7.2d, v15.2d
+	WORD $0x4e64d533 // fadd v19.2d, v9.2d, v4.2d
+	WORD $0x4e619a73 // frintm v19.2d, v19.2d
+	FMOVQ 80(RSP), F5
+	WORD $0x6e691e65 // bsl v5.16b, v19.16b, v9.16b
+	WORD $0x4ee5d4e9 // fsub v9.2d, v7.2d, v5.2d
+	WORD $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
+	WORD $0x4e69d7c9 // fadd v9.2d, v30.2d, v9.2d
+	WORD $0x4e2b1f39 // and v25.16b, v25.16b, v11.16b
+	VMOV V25.B16, V11.B16
+	WORD $0x6e7e1d2b // bsl v11.16b, v9.16b, v30.16b
+	WORD $0x6e6ffcc9 // fdiv v9.2d, v6.2d, v15.2d
+	WORD $0x4e64d533 // fadd v19.2d, v9.2d, v4.2d
+	WORD $0x4e619a73 // frintm v19.2d, v19.2d
+	FMOVQ 80(RSP), F30
+	WORD $0x6e691e7e // bsl v30.16b, v19.16b, v9.16b
+	WORD $0x4e3f1f89 // and v9.16b, v28.16b, v31.16b
+	WORD $0x4e691c13 // bic v19.16b, v0.16b, v9.16b
+	WORD $0x4e7ed662 // fadd v2.2d, v19.2d, v30.2d
+	WORD $0x4e3f1fbf // and v31.16b, v29.16b, v31.16b
+	VMOV V31.B16, V1.B16
+	WORD $0x6e731c41 // bsl v1.16b, v2.16b, v19.16b
+	WORD $0x6e6ffdc2 // fdiv v2.2d, v14.2d, v15.2d
+	WORD $0x4e64d453 // fadd v19.2d, v2.2d, v4.2d
+	WORD $0x4e619a73 // frintm v19.2d, v19.2d
+	FMOVQ 80(RSP), F13
+	WORD $0x6e621e6d // bsl v13.16b, v19.16b, v2.16b
+	WORD $0x4e6dd422 // fadd v2.2d, v1.2d, v13.2d
+	WORD $0x4e381f9c // and v28.16b, v28.16b, v24.16b
+	VMOV V28.B16, V19.B16
+	WORD $0x6e611c53 // bsl v19.16b, v2.16b, v1.16b
+	WORD $0x6e6ffe21 // fdiv v1.2d, v17.2d, v15.2d
+	WORD $0x4e64d422 // fadd v2.2d, v1.2d, v4.2d
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	FMOVQ F20, 528(RSP)
+	FMOVQ 80(RSP), F20
+	WORD $0x6e611c54 // bsl v20.16b, v2.16b, v1.16b
+	WORD $0x4ef4d621 // fsub v1.2d, v17.2d, v20.2d
+	WORD $0x4ef4d421 // fsub v1.2d, v1.2d, v20.2d
+	WORD $0x4e61d661 // fadd v1.2d, v19.2d, v1.2d
+	WORD $0x4e381fbd // and v29.16b, v29.16b, v24.16b
+	VMOV V29.B16, V2.B16
+	WORD $0x6e731c22 // bsl v2.16b, v1.16b, v19.16b
+	WORD $0x6e6ffea1 // fdiv v1.2d, v21.2d, v15.2d
+	WORD $0x4e64d433 // fadd v19.2d, v1.2d, v4.2d
+	WORD $0x4e619a73 // frintm v19.2d, v19.2d
+	FMOVQ 80(RSP), F24
+	WORD $0x6e611e78 // bsl v24.16b, v19.16b, v1.16b
+	WORD $0x4e78d501 // fadd v1.2d, v8.2d, v24.2d
+	VMOV V26.B16, V19.B16
+	WORD $0x6e681c33 // bsl v19.16b, v1.16b, v8.16b
+	WORD $0x4e7b1e73 // bic v19.16b, v19.16b, v27.16b
+	WORD $0x4ee3d6c1 // fsub v1.2d, v22.2d, v3.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d661 // fadd v1.2d, v19.2d, v1.2d
+	FMOVQ F18, 544(RSP)
+	VMOV V23.B16, V18.B16
+	WORD $0x6e731c32 // bsl v18.16b, v1.16b, v19.16b
+	WORD $0x4e65d641 // fadd v1.2d, v18.2d, v5.2d
+	VMOV V25.B16, V19.B16
+	WORD $0x6e721c33 // bsl v19.16b, v1.16b, v18.16b
+	WORD $0x6e6ffc01 // fdiv v1.2d, v0.2d, v15.2d
+	WORD $0x4e64d432 // fadd v18.2d, v1.2d, v4.2d
+	WORD $0x4e619a52 // frintm v18.2d, v18.2d
+	FMOVQ 80(RSP), F15
+	WORD $0x6e611e4f // bsl v15.16b, v18.16b, v1.16b
+	WORD $0x4e6fd4c1 // fadd v1.2d, v6.2d, v15.2d
+	VMOV V9.B16, V18.B16
+	WORD $0x6e661c32 // bsl v18.16b, v1.16b, v6.16b
+	WORD $0x4e7f1e52 // bic v18.16b, v18.16b, v31.16b
+	WORD $0x4eedd5c1 // fsub v1.2d, v14.2d, v13.2d
+	WORD $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD $0x4e61d641 // fadd v1.2d, v18.2d, v1.2d
+	VMOV V28.B16, V4.B16
+	WORD $0x6e721c24 // bsl v4.16b, v1.16b, v18.16b
+	WORD $0x4e74d481 // fadd v1.2d, v4.2d, v20.2d
+	VMOV V29.B16, V18.B16
+	WORD $0x6e641c32 // bsl v18.16b, v1.16b, v4.16b
+	WORD $0x4e78d6c1 // fadd v1.2d, v22.2d, v24.2d
+	VMOV V26.B16, V4.B16
+	WORD $0x6e761c24 // bsl v4.16b, v1.16b, v22.16b
+	WORD $0x4eecd501 // fsub v1.2d, v8.2d, v12.2d
+	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FMOVQ F16, 560(RSP)
+	VMOV V27.B16, V16.B16
+	WORD $0x6e641c30 // bsl v16.16b, v1.16b, v4.16b
+	WORD $0x4e771e10 // bic v16.16b, v16.16b, v23.16b
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	VMOV V25.B16, V1.B16
+	WORD $0x6e701ca1 // bsl v1.16b, v5.16b, v16.16b
+	WORD $0x4e6fd5c4 // fadd v4.2d, v14.2d, v15.2d
+	VMOV V9.B16, V5.B16
+	WORD $0x6e6e1c85 // bsl v5.16b, v4.16b, v14.16b
+	WORD $0x4efed4c4 // fsub v4.2d, v6.2d, v30.2d
+	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	VMOV V31.B16, V16.B16
+	WORD $0x6e651c90 // bsl v16.16b, v4.16b, v5.16b
+	WORD $0x4e7c1e10 // bic v16.16b, v16.16b, v28.16b
+	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
+	VMOV V29.B16, V4.B16
+	WORD $0x6e701e84 // bsl v4.16b, v20.16b, v16.16b
+	WORD $0x4ef8d6a5 // fsub v5.2d, v21.2d, v24.2d
+	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x6e671cba // bsl v26.16b, v5.16b, v7.16b
+	WORD $0x4e6cd74c // fadd v12.2d, v26.2d, v12.2d
+	WORD $0x6e7a1d9b // bsl v27.16b, v12.16b, v26.16b
+	WORD $0x4e63d763 // fadd v3.2d, v27.2d, v3.2d
+	WORD $0x6e7b1c77 // bsl v23.16b, v3.16b, v27.16b
+	WORD $0x4e791ef7 // bic v23.16b, v23.16b, v25.16b
+	WORD $0x4eefd403 // fsub v3.2d, v0.2d, v15.2d
+	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
+	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
+	WORD $0x6e711c69 // bsl v9.16b, v3.16b, v17.16b
+	WORD $0x4e7ed53e // fadd v30.2d, v9.2d, v30.2d
+	WORD $0x6e691fdf // bsl v31.16b, v30.16b, v9.16b
+	WORD $0x4e6dd7ed // fadd v13.2d, v31.2d, v13.2d
+	WORD $0x6e7f1dbc // bsl v28.16b, v13.16b, v31.16b
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	FMOVQ F11, 400(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F19, 432(RSP)
+	FMOVQ F18, 448(RSP)
+	FMOVQ F1, 464(RSP)
+	FMOVQ F4, 480(RSP)
+	FMOVQ F23, 496(RSP)
+	FMOVQ F28, 512(RSP)
+	MOVD $all0000000f0000000f<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F2
+	FMOVQ 16(RSP), F3
+	MOVD $all3fe0000000000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F5
+	FMOVQ 176(RSP), F9
+	FMOVQ 32(RSP), F12
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F13
+	FMOVQ 560(RSP), F16
+	FMOVQ 544(RSP), F18
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F19
+	FMOVQ 528(RSP), F20
+	JMP end655
+else655:
+	FMOVQ F21, 400(RSP)
+	FMOVQ F0, 416(RSP)
+	FMOVQ F8, 432(RSP)
+	FMOVQ F6, 448(RSP)
+	FMOVQ F22, 464(RSP)
+	FMOVQ F14, 480(RSP)
+	FMOVQ F7, 496(RSP)
+	FMOVQ F17, 512(RSP)
+end655:
+	FMOVQ 400(RSP), F11
+	FMOVQ F11, 240(RSP)
+	FMOVQ 416(RSP), F15
+	FMOVQ F15, 256(RSP)
+	FMOVQ 432(RSP), F23
+	FMOVQ F23, 272(RSP)
+	FMOVQ 448(RSP), F24
+	FMOVQ F24, 288(RSP)
+	FMOVQ 464(RSP), F25
+	FMOVQ F25, 336(RSP)
+	FMOVQ 480(RSP), F26
+	FMOVQ F26, 352(RSP)
+	FMOVQ 496(RSP), F27
+	FMOVQ F27, 368(RSP)
+	FMOVQ 512(RSP), F28
+	FMOVQ F28, 384(RSP)
+	FMOVQ 192(RSP), F15
+	JMP end629
+else629:
+	FMOVQ F21, 240(RSP)
+	FMOVQ F0, 256(RSP)
+	FMOVQ F8, 272(RSP)
+	FMOVQ F6, 288(RSP)
+	FMOVQ F22, 336(RSP)
+	FMOVQ F14, 352(RSP)
+	FMOVQ F7, 368(RSP)
+	FMOVQ F17, 384(RSP)
+end629:
+	FMOVQ F10, 17024(R4)
+	FMOVQ F16, 17536(R4)
+	FMOVQ 240(RSP), F0
+	FMOVQ 304(RSP), F6
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 18560(R4)
+	FMOVQ 272(RSP), F0
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 19072(R4)
+	FMOVQ 336(RSP), F0
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 19584(R4)
+	FMOVQ 368(RSP), F0
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 20096(R4)
+	FMOVQ F18, 17040(R4)
+	FMOVQ F20, 17552(R4)
+	FMOVQ 256(RSP), F0
+	FMOVQ 320(RSP), F6
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 18576(R4)
+	FMOVQ 288(RSP), F0
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 19088(R4)
+	FMOVQ 352(RSP), F0
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 19600(R4)
+	FMOVQ 384(RSP), F0
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 20112(R4)
+	ADD $4, R1, R1
+	JMP loop525
+done525:
+	FMOVQ 144(RSP), F0
+	FMOVQ 128(RSP), F1
+	FMOVQ 112(RSP), F2
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	FMOVQ 16(RSP), F4
+	FMOVQ 160(RSP), F5
+	FMOVQ 176(RSP), F6
+	FMOVQ 32(RSP), F7
+	FMOVQ 192(RSP), F8
+	FMOVQ 48(RSP), F9
+	FMOVQ 208(RSP), F10
+	FMOVQ 64(RSP), F11
+	FMOVQ 224(RSP), F12
+	FMOVQ 80(RSP), F13
+	FMOVQ 96(RSP), F14
+end206:
 	JMP end205
 else205:
 	FMOVQ F2, 112(RSP)
@@ -13466,9 +14931,9 @@ else205:
 	FMOVQ F14, 96(RSP)
 	FMOVQ F7, 32(RSP)
 	FMOVQ F9, 48(RSP)
-loop524:
+loop797:
 	CMP R2, R6
-	BGE done524
+	BGE done797
 	ADD R6<<3, R0, R1
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
@@ -13479,7 +14944,7 @@ loop524:
 	ADD R6<<3, R7, R4
 	FMOVQ 7680(R4), F6
 	FMOVQ 7696(R4), F7
-	CBZ R3, else535
+	CBZ R3, else808
 	ADD R6<<3, R0, R4
 	FMOVQ 6656(R4), F8
 	MOVD $all3ff0000000000000<>+0(SB), R19
@@ -13550,8 +15015,8 @@ loop524:
 	FMOVQ F10, 320(RSP)
 	FMOVQ F8, 336(RSP)
 	FMOVQ F15, 352(RSP)
-	JMP end535
-else535:
+	JMP end808
+else808:
 	FMOVQ F0, 240(RSP)
 	FMOVQ F1, 256(RSP)
 	FMOVQ F2, 272(RSP)
@@ -13560,7 +15025,7 @@ else535:
 	FMOVQ F5, 320(RSP)
 	FMOVQ F6, 336(RSP)
 	FMOVQ F7, 352(RSP)
-end535:
+end808:
 	ADD R6<<2, R5, R4
 	FMOVQ 12800(R4), F0
 	MOVD $all0000000f0000000f<>+0(SB), R19
@@ -13593,7 +15058,7 @@ end535:
 	WORD $0x4ee4d546 // fsub v6.2d, v10.2d, v4.2d
 	WORD $0x4e6198cb // frintm v11.2d, v6.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	CBZ R8, else612
+	CBZ R8, else885
 	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F12
 	WORD $0x4ee8d58d // fsub v13.2d, v12.2d, v8.2d
@@ -13608,13 +15073,13 @@ end535:
 	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
 	FMOVQ F14, 304(RSP)
 	FMOVQ F15, 320(RSP)
-	JMP end612
-else612:
+	JMP end885
+else885:
 	FMOVQ 336(RSP), F6
 	FMOVQ F6, 304(RSP)
 	FMOVQ 352(RSP), F8
 	FMOVQ F8, 320(RSP)
-end612:
+end885:
 	FMOVQ 16(RSP), F6
 	WORD $0x6ea0b808 // neg v8.4s, v0.4s
 	WORD $0x4ea844c8 // sshl v8.4s, v6.4s, v8.4s
@@ -13639,7 +15104,7 @@ end612:
 	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
 	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	CBZ R9, else639
+	CBZ R9, else912
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F18
 	WORD $0x6ef2e5b3 // fcmgt v19.2d, v13.2d, v18.2d
@@ -13652,11 +15117,11 @@ end612:
 	WORD $0x6e681e75 // bsl v21.16b, v19.16b, v8.16b
 	FMOVQ F20, 240(RSP)
 	FMOVQ F21, 256(RSP)
-	JMP end639
-else639:
+	JMP end912
+else912:
 	FMOVQ F13, 240(RSP)
 	FMOVQ F12, 256(RSP)
-end639:
+end912:
 	FMOVQ 32(RSP), F12
 	WORD $0x6ea0b80d // neg v13.4s, v0.4s
 	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
@@ -13676,7 +15141,7 @@ end639:
 	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
 	WORD $0x4e619a80 // frintm v0.2d, v20.2d
 	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
-	CBZ R9, else663
+	CBZ R9, else936
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F21
 	WORD $0x6ef5e5b6 // fcmgt v22.2d, v13.2d, v21.2d
@@ -13689,11 +15154,11 @@ end639:
 	WORD $0x6e681e16 // bsl v22.16b, v16.16b, v8.16b
 	FMOVQ F23, 272(RSP)
 	FMOVQ F22, 288(RSP)
-	JMP end663
-else663:
+	JMP end936
+else936:
 	FMOVQ F13, 272(RSP)
 	FMOVQ F0, 288(RSP)
-end663:
+end936:
 	WORD $0x4ee4d5ce // fsub v14.2d, v14.2d, v4.2d
 	WORD $0x4e6199c0 // frintm v0.2d, v14.2d
 	WORD $0x4e6fd408 // fadd v8.2d, v0.2d, v15.2d
@@ -13755,7 +15220,7 @@ end663:
 	WORD $0x4e391db9 // and v25.16b, v13.16b, v25.16b
 	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
 	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	CBZ R9, else720
+	CBZ R9, else993
 	WORD $0x6ef7e612 // fcmgt v18.2d, v16.2d, v23.2d
 	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6ea26d08 // umin v8.4s, v8.4s, v2.4s
@@ -13786,7 +15251,7 @@ end663:
 	ORR R19, R4
 	CMP $0, R4
 	CSET NE, R4
-	CBZ R4, else746
+	CBZ R4, else1019
 	MOVD $all4008000000000000<>+0(SB), R19
 	FMOVQ (R19), F2
 	WORD $0x6e62fc0f // fdiv v15.2d, v0.2d, v2.2d
@@ -13958,8 +15423,8 @@ end663:
 	FMOVQ 624(RSP), F28
 	FMOVQ 608(RSP), F30
 	FMOVQ 224(RSP), F31
-	JMP end746
-else746:
+	JMP end1019
+else1019:
 	FMOVQ F3, 432(RSP)
 	FMOVQ F27, 448(RSP)
 	FMOVQ F0, 464(RSP)
@@ -13968,7 +15433,7 @@ else746:
 	FMOVQ F25, 512(RSP)
 	FMOVQ F14, 528(RSP)
 	FMOVQ F17, 544(RSP)
-end746:
+end1019:
 	FMOVQ 432(RSP), F1
 	FMOVQ F1, 240(RSP)
 	FMOVQ 448(RSP), F2
@@ -13997,8 +15462,8 @@ end746:
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F16
 	FMOVQ 192(RSP), F19
-	JMP end720
-else720:
+	JMP end993
+else993:
 	FMOVQ F3, 240(RSP)
 	FMOVQ F27, 256(RSP)
 	FMOVQ F0, 272(RSP)
@@ -14007,7 +15472,7 @@ else720:
 	FMOVQ F25, 384(RSP)
 	FMOVQ F14, 400(RSP)
 	FMOVQ F17, 416(RSP)
-end720:
+end993:
 	FMOVQ F23, 17024(R1)
 	FMOVQ F26, 17536(R1)
 	FMOVQ 208(RSP), F0
@@ -14059,10 +15524,330 @@ end720:
 	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
 	FMOVQ F7, 20112(R1)
 	ADD $4, R6, R6
-	JMP loop524
-done524:
+	JMP loop797
+done797:
 end205:
 end51:
+	RET
+
+TEXT ·findNearestNEON(SB), 0, $144-24
+	MOVD r+8(FP), R0
+	MOVBU 338(R0), R1
+	MOVD n+16(FP), R2
+	MOVBU 324(R0), R3
+	CMP $5, R3
+	CSET EQ, R3
+	MOVD b+0(FP), R4
+	FMOVS 304(R0), F0
+	VDUP V0.S[0], V0.S4
+	MOVBU 342(R0), R5
+	MOVD $0, R6
+	SUB R5, R6, R5
+	VDUP R5, V1.S4
+	FMOVD 29824(R4), F2
+	VDUP V2.D[0], V2.D2
+	FMOVS 308(R0), F3
+	VDUP V3.S[0], V3.S4
+	FMOVD 29832(R4), F4
+	VDUP V4.D[0], V4.D2
+	FMOVS 312(R0), F5
+	VDUP V5.S[0], V5.S4
+	FMOVD 29840(R4), F6
+	VDUP V6.D[0], V6.D2
+	CBZ R1, else16
+	MOVD R6, R0
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all0000000f0000000f<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F10
+loop18:
+	CMP R2, R0
+	BGE done18
+	ADD R0<<2, R4, R1
+	FMOVQ 12800(R1), F11
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6eaa6d6b // umin v11.4s, v11.4s, v10.4s
+	WORD $0x6ea0b96c // neg v12.4s, v11.4s
+	WORD $0x4eac440c // sshl v12.4s, v0.4s, v12.4s
+	WORD $0x4ea7658c // smax v12.4s, v12.4s, v7.4s
+	VMOV V1.B16, V13.B16
+	WORD $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
+	WORD $0x0f20a5ae // sxtl v14.2d, v13.2s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	ADD R0<<3, R4, R1
+	FMOVQ 0(R1), F15
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD $0x4e62d5ef // fadd v15.2d, v15.2d, v2.2d
+	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
+	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 16(R1), F16
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x4e619a10 // frintm v16.2d, v16.2d
+	WORD $0x4e62d610 // fadd v16.2d, v16.2d, v2.2d
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	CBZ R3, else44
+	WORD $0x6ee8e5ed // fcmgt v13.2d, v15.2d, v8.2d
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eede5d1 // fcmgt v17.2d, v14.2d, v13.2d
+	WORD $0x6e6e1db1 // bsl v17.16b, v13.16b, v14.16b
+	WORD $0x6ee8e60d // fcmgt v13.2d, v16.2d, v8.2d
+	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x6eede592 // fcmgt v18.2d, v12.2d, v13.2d
+	WORD $0x6e6c1db2 // bsl v18.16b, v13.16b, v12.16b
+	FMOVQ F17, 16(RSP)
+	FMOVQ F18, 32(RSP)
+	JMP end44
+else44:
+	FMOVQ F15, 16(RSP)
+	FMOVQ F16, 32(RSP)
+end44:
+	WORD $0x6ea0b96d // neg v13.4s, v11.4s
+	WORD $0x4ead446d // sshl v13.4s, v3.4s, v13.4s
+	WORD $0x4ea765ad // smax v13.4s, v13.4s, v7.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x6e6d1cef // bsl v15.16b, v7.16b, v13.16b
+	WORD $0x0f20a5ed // sxtl v13.2d, v15.2s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 512(R1), F16
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x4e619a10 // frintm v16.2d, v16.2d
+	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	FMOVQ 528(R1), F13
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x4e6199ad // frintm v13.2d, v13.2d
+	WORD $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	CBZ R3, else70
+	WORD $0x6ee8e60f // fcmgt v15.2d, v16.2d, v8.2d
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6eefe5d1 // fcmgt v17.2d, v14.2d, v15.2d
+	WORD $0x6e6e1df1 // bsl v17.16b, v15.16b, v14.16b
+	WORD $0x6ee8e5ae // fcmgt v14.2d, v13.2d, v8.2d
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
+	WORD $0x6e6c1dcf // bsl v15.16b, v14.16b, v12.16b
+	FMOVQ F17, 48(RSP)
+	FMOVQ F15, 64(RSP)
+	JMP end70
+else70:
+	FMOVQ F16, 48(RSP)
+	FMOVQ F13, 64(RSP)
+end70:
+	FMOVQ 16(RSP), F12
+	FMOVQ F12, 17024(R1)
+	FMOVQ 48(RSP), F12
+	FMOVQ F12, 17536(R1)
+	WORD $0x6ea0b96c // neg v12.4s, v11.4s
+	WORD $0x4eac44ac // sshl v12.4s, v5.4s, v12.4s
+	WORD $0x4ea7658c // smax v12.4s, v12.4s, v7.4s
+	VMOV V1.B16, V11.B16
+	WORD $0x6e6c1ceb // bsl v11.16b, v7.16b, v12.16b
+	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	FMOVQ 1024(R1), F13
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x4e6199ad // frintm v13.2d, v13.2d
+	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
+	FMOVQ F13, 18048(R1)
+	FMOVQ 32(RSP), F12
+	FMOVQ F12, 17040(R1)
+	FMOVQ 64(RSP), F12
+	FMOVQ F12, 17552(R1)
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 1040(R1), F12
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x4e61998c // frintm v12.2d, v12.2d
+	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	FMOVQ F12, 18064(R1)
+	ADD $4, R0, R0
+	JMP loop18
+done18:
+	JMP end16
+else16:
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all0000000f0000000f<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F8
+loop106:
+	CMP R2, R6
+	BGE done106
+	ADD R6<<2, R4, R0
+	FMOVQ 12800(R0), F9
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6ea86d29 // umin v9.4s, v9.4s, v8.4s
+	WORD $0x6ea0b92a // neg v10.4s, v9.4s
+	WORD $0x4eaa440a // sshl v10.4s, v0.4s, v10.4s
+	WORD $0x4ea5654a // smax v10.4s, v10.4s, v5.4s
+	VMOV V1.B16, V11.B16
+	WORD $0x6e6a1cab // bsl v11.16b, v5.16b, v10.16b
+	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	ADD R6<<3, R4, R1
+	FMOVQ 0(R1), F13
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x4e6199ad // frintm v13.2d, v13.2d
+	WORD $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x0f20a54c // sxtl v12.2d, v10.2s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 16(R1), F14
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x4e62d5ce // fadd v14.2d, v14.2d, v2.2d
+	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	FMOVQ 12816(R0), F11
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6ea86d6b // umin v11.4s, v11.4s, v8.4s
+	WORD $0x6ea0b96f // neg v15.4s, v11.4s
+	WORD $0x4eaf440f // sshl v15.4s, v0.4s, v15.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	VMOV V1.B16, V16.B16
+	WORD $0x6e6f1cb0 // bsl v16.16b, v5.16b, v15.16b
+	WORD $0x0f20a611 // sxtl v17.2d, v16.2s
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	FMOVQ 32(R1), F18
+	WORD $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
+	WORD $0x4e619a52 // frintm v18.2d, v18.2d
+	WORD $0x4e62d652 // fadd v18.2d, v18.2d, v2.2d
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	FMOVQ 48(R1), F19
+	WORD $0x6e70de73 // fmul v19.2d, v19.2d, v16.2d
+	WORD $0x4e619a73 // frintm v19.2d, v19.2d
+	WORD $0x4e62d673 // fadd v19.2d, v19.2d, v2.2d
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	CBZ R3, else155
+	WORD $0x6ee6e5b0 // fcmgt v16.2d, v13.2d, v6.2d
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
+	WORD $0x6ef0e594 // fcmgt v20.2d, v12.2d, v16.2d
+	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
+	WORD $0x6ee6e5d0 // fcmgt v16.2d, v14.2d, v6.2d
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x6ef0e555 // fcmgt v21.2d, v10.2d, v16.2d
+	WORD $0x6e6a1e15 // bsl v21.16b, v16.16b, v10.16b
+	WORD $0x6ee6e650 // fcmgt v16.2d, v18.2d, v6.2d
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6ef0e636 // fcmgt v22.2d, v17.2d, v16.2d
+	WORD $0x6e711e16 // bsl v22.16b, v16.16b, v17.16b
+	WORD $0x6ee6e670 // fcmgt v16.2d, v19.2d, v6.2d
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x6ef0e5f7 // fcmgt v23.2d, v15.2d, v16.2d
+	WORD $0x6e6f1e17 // bsl v23.16b, v16.16b, v15.16b
+	FMOVQ F20, 16(RSP)
+	FMOVQ F21, 32(RSP)
+	FMOVQ F22, 48(RSP)
+	FMOVQ F23, 64(RSP)
+	JMP end155
+else155:
+	FMOVQ F13, 16(RSP)
+	FMOVQ F14, 32(RSP)
+	FMOVQ F18, 48(RSP)
+	FMOVQ F19, 64(RSP)
+end155:
+	WORD $0x6ea0b92d // neg v13.4s, v9.4s
+	WORD $0x4ead446d // sshl v13.4s, v3.4s, v13.4s
+	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
+	VMOV V1.B16, V9.B16
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x0f20a52d // sxtl v13.2d, v9.2s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ 512(R1), F14
+	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
+	WORD $0x4e6199ce // frintm v14.2d, v14.2d
+	WORD $0x4e64d5ce // fadd v14.2d, v14.2d, v4.2d
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	FMOVQ 528(R1), F13
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6199ad // frintm v13.2d, v13.2d
+	WORD $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD $0x6ea0b969 // neg v9.4s, v11.4s
+	WORD $0x4ea94469 // sshl v9.4s, v3.4s, v9.4s
+	WORD $0x4ea56529 // smax v9.4s, v9.4s, v5.4s
+	VMOV V1.B16, V11.B16
+	WORD $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	WORD $0x0f20a569 // sxtl v9.2d, v11.2s
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	FMOVQ 544(R1), F16
+	WORD $0x6e69de10 // fmul v16.2d, v16.2d, v9.2d
+	WORD $0x4e619a10 // frintm v16.2d, v16.2d
+	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	FMOVQ 560(R1), F9
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e619929 // frintm v9.2d, v9.2d
+	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	CBZ R3, else204
+	WORD $0x6ee6e5cb // fcmgt v11.2d, v14.2d, v6.2d
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6eebe592 // fcmgt v18.2d, v12.2d, v11.2d
+	WORD $0x6e6c1d72 // bsl v18.16b, v11.16b, v12.16b
+	WORD $0x6ee6e5ab // fcmgt v11.2d, v13.2d, v6.2d
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD $0x6e6a1d6c // bsl v12.16b, v11.16b, v10.16b
+	WORD $0x6ee6e60a // fcmgt v10.2d, v16.2d, v6.2d
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x6eeae62b // fcmgt v11.2d, v17.2d, v10.2d
+	WORD $0x6e711d4b // bsl v11.16b, v10.16b, v17.16b
+	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x6eeae5f1 // fcmgt v17.2d, v15.2d, v10.2d
+	WORD $0x6e6f1d51 // bsl v17.16b, v10.16b, v15.16b
+	FMOVQ F18, 80(RSP)
+	FMOVQ F12, 96(RSP)
+	FMOVQ F11, 112(RSP)
+	FMOVQ F17, 128(RSP)
+	JMP end204
+else204:
+	FMOVQ F14, 80(RSP)
+	FMOVQ F13, 96(RSP)
+	FMOVQ F16, 112(RSP)
+	FMOVQ F9, 128(RSP)
+end204:
+	FMOVQ 16(RSP), F9
+	FMOVQ F9, 17024(R1)
+	FMOVQ 80(RSP), F9
+	FMOVQ F9, 17536(R1)
+	FMOVQ 32(RSP), F9
+	FMOVQ F9, 17040(R1)
+	FMOVQ 96(RSP), F9
+	FMOVQ F9, 17552(R1)
+	FMOVQ 48(RSP), F9
+	FMOVQ F9, 17056(R1)
+	FMOVQ 112(RSP), F9
+	FMOVQ F9, 17568(R1)
+	FMOVQ 64(RSP), F9
+	FMOVQ F9, 17072(R1)
+	FMOVQ 128(RSP), F9
+	FMOVQ F9, 17584(R1)
+	ADD $8, R6, R6
+	JMP loop106
+done106:
+end16:
 	RET
 
 TEXT ·weighGatheredNEON(SB), 0, $528-32

@@ -29,10 +29,6 @@ func measureGradients(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3
 	measureGradientsPortable(dst, r, coord, dx, dy, n)
 }
 
-func measureQuads(dst *span.Float, r *Rules, coord *span.Vec3, n int) {
-	measureQuadsPortable(dst, r, coord, n)
-}
-
 func clampLevels(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, lowest float32, highest float32, mip Rounding, n int) {
 	clampLevelsPortable(dst, fractions, lod, bias, lowest, highest, mip, n)
 }
@@ -66,6 +62,11 @@ func addWeighted(b *batch, c int, n int) {
 	addWeightedPortable(b, c, n)
 }
 
+func addFloats(b *batch, texels []vec.Vec4, count int, channels int, n int) {
+	_ = texels[0]
+	addFloatsPortable(b, texels, count, channels, n)
+}
+
 func fillSums(b *batch, value float64, n int) {
 	fillSumsPortable(b, value, n)
 }
@@ -92,6 +93,10 @@ func putIntegers(dst *span.Int, sum *doubles, first int, n int) {
 
 func putSums(dst *span.Float, sum *doubles, first int, n int) {
 	putSumsPortable(dst, sum, first, n)
+}
+
+func putAsSums(dst *span.Vec4, b *batch, channels int, first int, n int) {
+	putAsSumsPortable(dst, b, channels, first, n)
 }
 
 func putTexels(dst *span.Float, texels *floats, r *Rules, first int, n int) {
@@ -127,16 +132,20 @@ func putLOD(dst *span.Vec4, b *batch, bias *span.Float, first int, n int) {
 	putLODPortable(dst, b, bias, first, n)
 }
 
-func locateFlat(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int) {
-	locateFlatPortable(b, r, coord, dx, dy, layer, first, n)
+func locateFlat(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int) {
+	locateFlatPortable(b, r, coord, layer, first, n)
+}
+
+func takeFlatGradients(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int) {
+	takeFlatGradientsPortable(b, r, dx, dy, first, n)
 }
 
 func locateOnCube(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int) {
 	locateOnCubePortable(b, r, coord, dx, dy, layer, first, n)
 }
 
-func shareNVIDIA(b *batch, n int) {
-	shareNVIDIAPortable(b, n)
+func shareNVIDIA(b *batch, r *Rules, n int) {
+	shareNVIDIAPortable(b, r, n)
 }
 
 func weighNVIDIA(b *batch, r *Rules, which int, pair int, side int, slice int, n int) {
@@ -169,6 +178,10 @@ func layRows(b *batch, r *Rules, t *NVIDIATables, n int) {
 
 func weigh(b *batch, r *Rules, which int, probe int, slice int, n int) {
 	weighPortable(b, r, which, probe, slice, n)
+}
+
+func findNearest(b *batch, r *Rules, n int) {
+	findNearestPortable(b, r, n)
 }
 
 func weighGathered(b *batch, r *Rules, place int, n int) {

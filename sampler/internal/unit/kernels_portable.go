@@ -1544,597 +1544,6 @@ func measureGradientsPortable(dst *span.Float, r *Rules, coord *span.Vec3, dx *s
 	}
 }
 
-func measureQuadsPortable(dst *span.Float, r *Rules, coord *span.Vec3, n int) {
-	v1 := unsafe.Pointer(r)
-	v2 := bool(*(*bool)(unsafe.Add(v1, 337)))
-	v3 := int(0)
-	v5 := int(n)
-	v6 := unsafe.Pointer(coord)
-	v7 := int(*(*uint32)(unsafe.Add(v6, 3204)))
-	v8 := int(255)
-	v9 := v7 & v8
-	v14 := int(*(*uint32)(unsafe.Add(v6, 2116)))
-	v15 := v14 & v8
-	v22 := int(*(*uint32)(unsafe.Add(v6, 1028)))
-	v23 := v22 & v8
-	v44 := int32(*(*int32)(unsafe.Add(v1, 304)))
-	v45 := float32(v44)
-	v46 := float32(0x1p-01)
-	v47 := float32(v45 * v46)
-	v61 := float32(0x1p-126)
-	v100 := float32(0x1.fffffep+127)
-	v103 := int32(1060439283)
-	v109 := float32(0x1p+00)
-	v114 := float32(0x1.a61762p-02)
-	v116 := float32(0x1.2776c6p-01)
-	v119 := float32(0x1.ec709ep-01)
-	v122 := float32(0x1.715476p+01)
-	v128 := unsafe.Pointer(dst)
-	v392 := int32(*(*int32)(unsafe.Add(v1, 308)))
-	v393 := float32(v392)
-	if v2 {
-		v4 := v3
-		for v4 < v5 {
-			v10 := v4 & v8
-			v11 := v10 & v9
-			v12 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2176)))
-			v13 := math.Float32frombits(math.Float32bits(v12) &^ (1 << 31))
-			v16 := v10 & v15
-			v17 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1088)))
-			v18 := math.Float32frombits(math.Float32bits(v17) &^ (1 << 31))
-			v19 := v13 < v18
-			v20 := v12
-			if v19 {
-				v20 = v17
-			}
-			v21 := math.Float32frombits(math.Float32bits(v20) &^ (1 << 31))
-			v24 := v10 & v23
-			v25 := float32(*(*float32)(unsafe.Add(v6, 4*v24+0)))
-			v26 := math.Float32frombits(math.Float32bits(v25) &^ (1 << 31))
-			v27 := v21 < v26
-			v28 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1096)))
-			v29 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1088)))
-			v30 := v28 - v29
-			v31 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2184)))
-			v32 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2176)))
-			v33 := v31 - v32
-			v34 := v33
-			if v19 {
-				v34 = v30
-			}
-			v35 := float32(*(*float32)(unsafe.Add(v6, 4*v24+8)))
-			v36 := float32(*(*float32)(unsafe.Add(v6, 4*v24+0)))
-			v37 := v35 - v36
-			v38 := v34
-			if v27 {
-				v38 = v37
-			}
-			v39 := v20
-			if v27 {
-				v39 = v25
-			}
-			v40 := float32(v38 / v39)
-			v41 := -v40
-			v42 := float32(v25 * v41)
-			v43 := v42 + v37
-			v48 := float32(v47 / v39)
-			v49 := float32(v43 * v48)
-			v50 := float32(v49 * v49)
-			v51 := float32(v17 * v41)
-			v52 := v51 + v30
-			v53 := float32(v52 * v48)
-			v54 := float32(v53 * v53)
-			v55 := v50 + v54
-			v56 := float32(v12 * v41)
-			v57 := v56 + v33
-			v58 := float32(v57 * v48)
-			v59 := float32(v58 * v58)
-			v60 := v55 + v59
-			v62 := v61
-			if v60 > v61 {
-				v62 = v60
-			}
-			v63 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2176)))
-			v64 := math.Float32frombits(math.Float32bits(v63) &^ (1 << 31))
-			v65 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1088)))
-			v66 := math.Float32frombits(math.Float32bits(v65) &^ (1 << 31))
-			v67 := v64 < v66
-			v68 := v63
-			if v67 {
-				v68 = v65
-			}
-			v69 := math.Float32frombits(math.Float32bits(v68) &^ (1 << 31))
-			v70 := float32(*(*float32)(unsafe.Add(v6, 4*v24+0)))
-			v71 := math.Float32frombits(math.Float32bits(v70) &^ (1 << 31))
-			v72 := v69 < v71
-			v73 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1092)))
-			v74 := v73 - v29
-			v75 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2180)))
-			v76 := v75 - v32
-			v77 := v76
-			if v67 {
-				v77 = v74
-			}
-			v78 := float32(*(*float32)(unsafe.Add(v6, 4*v24+4)))
-			v79 := v78 - v36
-			v80 := v77
-			if v72 {
-				v80 = v79
-			}
-			v81 := v68
-			if v72 {
-				v81 = v70
-			}
-			v82 := float32(v80 / v81)
-			v83 := -v82
-			v84 := float32(v70 * v83)
-			v85 := v84 + v79
-			v86 := float32(v47 / v81)
-			v87 := float32(v85 * v86)
-			v88 := float32(v87 * v87)
-			v89 := float32(v65 * v83)
-			v90 := v89 + v74
-			v91 := float32(v90 * v86)
-			v92 := float32(v91 * v91)
-			v93 := v88 + v92
-			v94 := float32(v63 * v83)
-			v95 := v94 + v76
-			v96 := float32(v95 * v86)
-			v97 := float32(v96 * v96)
-			v98 := v93 + v97
-			v99 := v62
-			if v98 > v62 {
-				v99 = v98
-			}
-			v101 := v100
-			if v99 < v100 {
-				v101 = v99
-			}
-			v102 := int32(math.Float32bits(v101))
-			v104 := v102 - v103
-			v105 := v104 >> 23
-			v106 := v105 << 23
-			v107 := v102 - v106
-			v108 := math.Float32frombits(uint32(v107))
-			v110 := v108 - v109
-			v111 := v108 + v109
-			v112 := float32(v110 / v111)
-			v113 := float32(v112 * v112)
-			v115 := float32(v114 * v113)
-			v117 := v115 + v116
-			v118 := float32(v117 * v113)
-			v120 := v118 + v119
-			v121 := float32(v120 * v113)
-			v123 := v121 + v122
-			v124 := float32(v123 * v112)
-			v125 := float32(v105)
-			v126 := v124 + v125
-			v127 := float32(v126 * v46)
-			*(*float32)(unsafe.Add(v128, 4*v4+0)) = v127
-			v129 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2180)))
-			v130 := math.Float32frombits(math.Float32bits(v129) &^ (1 << 31))
-			v131 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1092)))
-			v132 := math.Float32frombits(math.Float32bits(v131) &^ (1 << 31))
-			v133 := v130 < v132
-			v134 := v129
-			if v133 {
-				v134 = v131
-			}
-			v135 := math.Float32frombits(math.Float32bits(v134) &^ (1 << 31))
-			v136 := float32(*(*float32)(unsafe.Add(v6, 4*v24+4)))
-			v137 := math.Float32frombits(math.Float32bits(v136) &^ (1 << 31))
-			v138 := v135 < v137
-			v139 := v33
-			if v133 {
-				v139 = v30
-			}
-			v140 := v139
-			if v138 {
-				v140 = v37
-			}
-			v141 := v134
-			if v138 {
-				v141 = v136
-			}
-			v142 := float32(v140 / v141)
-			v143 := -v142
-			v144 := float32(v136 * v143)
-			v145 := v144 + v37
-			v146 := float32(v47 / v141)
-			v147 := float32(v145 * v146)
-			v148 := float32(v147 * v147)
-			v149 := float32(v131 * v143)
-			v150 := v149 + v30
-			v151 := float32(v150 * v146)
-			v152 := float32(v151 * v151)
-			v153 := v148 + v152
-			v154 := float32(v129 * v143)
-			v155 := v154 + v33
-			v156 := float32(v155 * v146)
-			v157 := float32(v156 * v156)
-			v158 := v153 + v157
-			v159 := v61
-			if v158 > v61 {
-				v159 = v158
-			}
-			v160 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2180)))
-			v161 := math.Float32frombits(math.Float32bits(v160) &^ (1 << 31))
-			v162 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1092)))
-			v163 := math.Float32frombits(math.Float32bits(v162) &^ (1 << 31))
-			v164 := v161 < v163
-			v165 := v160
-			if v164 {
-				v165 = v162
-			}
-			v166 := math.Float32frombits(math.Float32bits(v165) &^ (1 << 31))
-			v167 := float32(*(*float32)(unsafe.Add(v6, 4*v24+4)))
-			v168 := math.Float32frombits(math.Float32bits(v167) &^ (1 << 31))
-			v169 := v166 < v168
-			v170 := v76
-			if v164 {
-				v170 = v74
-			}
-			v171 := v170
-			if v169 {
-				v171 = v79
-			}
-			v172 := v165
-			if v169 {
-				v172 = v167
-			}
-			v173 := float32(v171 / v172)
-			v174 := -v173
-			v175 := float32(v167 * v174)
-			v176 := v175 + v79
-			v177 := float32(v47 / v172)
-			v178 := float32(v176 * v177)
-			v179 := float32(v178 * v178)
-			v180 := float32(v162 * v174)
-			v181 := v180 + v74
-			v182 := float32(v181 * v177)
-			v183 := float32(v182 * v182)
-			v184 := v179 + v183
-			v185 := float32(v160 * v174)
-			v186 := v185 + v76
-			v187 := float32(v186 * v177)
-			v188 := float32(v187 * v187)
-			v189 := v184 + v188
-			v190 := v159
-			if v189 > v159 {
-				v190 = v189
-			}
-			v191 := v100
-			if v190 < v100 {
-				v191 = v190
-			}
-			v192 := int32(math.Float32bits(v191))
-			v193 := v192 - v103
-			v194 := v193 >> 23
-			v195 := v194 << 23
-			v196 := v192 - v195
-			v197 := math.Float32frombits(uint32(v196))
-			v198 := v197 - v109
-			v199 := v197 + v109
-			v200 := float32(v198 / v199)
-			v201 := float32(v200 * v200)
-			v202 := float32(v114 * v201)
-			v203 := v202 + v116
-			v204 := float32(v203 * v201)
-			v205 := v204 + v119
-			v206 := float32(v205 * v201)
-			v207 := v206 + v122
-			v208 := float32(v207 * v200)
-			v209 := float32(v194)
-			v210 := v208 + v209
-			v211 := float32(v210 * v46)
-			*(*float32)(unsafe.Add(v128, 4*v4+4)) = v211
-			v212 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2184)))
-			v213 := math.Float32frombits(math.Float32bits(v212) &^ (1 << 31))
-			v214 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1096)))
-			v215 := math.Float32frombits(math.Float32bits(v214) &^ (1 << 31))
-			v216 := v213 < v215
-			v217 := v212
-			if v216 {
-				v217 = v214
-			}
-			v218 := math.Float32frombits(math.Float32bits(v217) &^ (1 << 31))
-			v219 := float32(*(*float32)(unsafe.Add(v6, 4*v24+8)))
-			v220 := math.Float32frombits(math.Float32bits(v219) &^ (1 << 31))
-			v221 := v218 < v220
-			v222 := v33
-			if v216 {
-				v222 = v30
-			}
-			v223 := v222
-			if v221 {
-				v223 = v37
-			}
-			v224 := v217
-			if v221 {
-				v224 = v219
-			}
-			v225 := float32(v223 / v224)
-			v226 := -v225
-			v227 := float32(v219 * v226)
-			v228 := v227 + v37
-			v229 := float32(v47 / v224)
-			v230 := float32(v228 * v229)
-			v231 := float32(v230 * v230)
-			v232 := float32(v214 * v226)
-			v233 := v232 + v30
-			v234 := float32(v233 * v229)
-			v235 := float32(v234 * v234)
-			v236 := v231 + v235
-			v237 := float32(v212 * v226)
-			v238 := v237 + v33
-			v239 := float32(v238 * v229)
-			v240 := float32(v239 * v239)
-			v241 := v236 + v240
-			v242 := v61
-			if v241 > v61 {
-				v242 = v241
-			}
-			v243 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2184)))
-			v244 := math.Float32frombits(math.Float32bits(v243) &^ (1 << 31))
-			v245 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1096)))
-			v246 := math.Float32frombits(math.Float32bits(v245) &^ (1 << 31))
-			v247 := v244 < v246
-			v248 := v243
-			if v247 {
-				v248 = v245
-			}
-			v249 := math.Float32frombits(math.Float32bits(v248) &^ (1 << 31))
-			v250 := float32(*(*float32)(unsafe.Add(v6, 4*v24+8)))
-			v251 := math.Float32frombits(math.Float32bits(v250) &^ (1 << 31))
-			v252 := v249 < v251
-			v253 := v76
-			if v247 {
-				v253 = v74
-			}
-			v254 := v253
-			if v252 {
-				v254 = v79
-			}
-			v255 := v248
-			if v252 {
-				v255 = v250
-			}
-			v256 := float32(v254 / v255)
-			v257 := -v256
-			v258 := float32(v250 * v257)
-			v259 := v258 + v79
-			v260 := float32(v47 / v255)
-			v261 := float32(v259 * v260)
-			v262 := float32(v261 * v261)
-			v263 := float32(v245 * v257)
-			v264 := v263 + v74
-			v265 := float32(v264 * v260)
-			v266 := float32(v265 * v265)
-			v267 := v262 + v266
-			v268 := float32(v243 * v257)
-			v269 := v268 + v76
-			v270 := float32(v269 * v260)
-			v271 := float32(v270 * v270)
-			v272 := v267 + v271
-			v273 := v242
-			if v272 > v242 {
-				v273 = v272
-			}
-			v274 := v100
-			if v273 < v100 {
-				v274 = v273
-			}
-			v275 := int32(math.Float32bits(v274))
-			v276 := v275 - v103
-			v277 := v276 >> 23
-			v278 := v277 << 23
-			v279 := v275 - v278
-			v280 := math.Float32frombits(uint32(v279))
-			v281 := v280 - v109
-			v282 := v280 + v109
-			v283 := float32(v281 / v282)
-			v284 := float32(v283 * v283)
-			v285 := float32(v114 * v284)
-			v286 := v285 + v116
-			v287 := float32(v286 * v284)
-			v288 := v287 + v119
-			v289 := float32(v288 * v284)
-			v290 := v289 + v122
-			v291 := float32(v290 * v283)
-			v292 := float32(v277)
-			v293 := v291 + v292
-			v294 := float32(v293 * v46)
-			*(*float32)(unsafe.Add(v128, 4*v4+8)) = v294
-			v295 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2188)))
-			v296 := math.Float32frombits(math.Float32bits(v295) &^ (1 << 31))
-			v297 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1100)))
-			v298 := math.Float32frombits(math.Float32bits(v297) &^ (1 << 31))
-			v299 := v296 < v298
-			v300 := v295
-			if v299 {
-				v300 = v297
-			}
-			v301 := math.Float32frombits(math.Float32bits(v300) &^ (1 << 31))
-			v302 := float32(*(*float32)(unsafe.Add(v6, 4*v24+12)))
-			v303 := math.Float32frombits(math.Float32bits(v302) &^ (1 << 31))
-			v304 := v301 < v303
-			v305 := v33
-			if v299 {
-				v305 = v30
-			}
-			v306 := v305
-			if v304 {
-				v306 = v37
-			}
-			v307 := v300
-			if v304 {
-				v307 = v302
-			}
-			v308 := float32(v306 / v307)
-			v309 := -v308
-			v310 := float32(v302 * v309)
-			v311 := v310 + v37
-			v312 := float32(v47 / v307)
-			v313 := float32(v311 * v312)
-			v314 := float32(v313 * v313)
-			v315 := float32(v297 * v309)
-			v316 := v315 + v30
-			v317 := float32(v316 * v312)
-			v318 := float32(v317 * v317)
-			v319 := v314 + v318
-			v320 := float32(v295 * v309)
-			v321 := v320 + v33
-			v322 := float32(v321 * v312)
-			v323 := float32(v322 * v322)
-			v324 := v319 + v323
-			v325 := v61
-			if v324 > v61 {
-				v325 = v324
-			}
-			v326 := float32(*(*float32)(unsafe.Add(v6, 4*v11+2188)))
-			v327 := math.Float32frombits(math.Float32bits(v326) &^ (1 << 31))
-			v328 := float32(*(*float32)(unsafe.Add(v6, 4*v16+1100)))
-			v329 := math.Float32frombits(math.Float32bits(v328) &^ (1 << 31))
-			v330 := v327 < v329
-			v331 := v326
-			if v330 {
-				v331 = v328
-			}
-			v332 := math.Float32frombits(math.Float32bits(v331) &^ (1 << 31))
-			v333 := float32(*(*float32)(unsafe.Add(v6, 4*v24+12)))
-			v334 := math.Float32frombits(math.Float32bits(v333) &^ (1 << 31))
-			v335 := v332 < v334
-			v336 := v76
-			if v330 {
-				v336 = v74
-			}
-			v337 := v336
-			if v335 {
-				v337 = v79
-			}
-			v338 := v331
-			if v335 {
-				v338 = v333
-			}
-			v339 := float32(v337 / v338)
-			v340 := -v339
-			v341 := float32(v333 * v340)
-			v342 := v341 + v79
-			v343 := float32(v47 / v338)
-			v344 := float32(v342 * v343)
-			v345 := float32(v344 * v344)
-			v346 := float32(v328 * v340)
-			v347 := v346 + v74
-			v348 := float32(v347 * v343)
-			v349 := float32(v348 * v348)
-			v350 := v345 + v349
-			v351 := float32(v326 * v340)
-			v352 := v351 + v76
-			v353 := float32(v352 * v343)
-			v354 := float32(v353 * v353)
-			v355 := v350 + v354
-			v356 := v325
-			if v355 > v325 {
-				v356 = v355
-			}
-			v357 := v100
-			if v356 < v100 {
-				v357 = v356
-			}
-			v358 := int32(math.Float32bits(v357))
-			v359 := v358 - v103
-			v360 := v359 >> 23
-			v361 := v360 << 23
-			v362 := v358 - v361
-			v363 := math.Float32frombits(uint32(v362))
-			v364 := v363 - v109
-			v365 := v363 + v109
-			v366 := float32(v364 / v365)
-			v367 := float32(v366 * v366)
-			v368 := float32(v114 * v367)
-			v369 := v368 + v116
-			v370 := float32(v369 * v367)
-			v371 := v370 + v119
-			v372 := float32(v371 * v367)
-			v373 := v372 + v122
-			v374 := float32(v373 * v366)
-			v375 := float32(v360)
-			v376 := v374 + v375
-			v377 := float32(v376 * v46)
-			*(*float32)(unsafe.Add(v128, 4*v4+12)) = v377
-			v378 := int(4)
-			v379 := v4 + v378
-			v4 = v379
-		}
-	} else {
-		v380 := v3
-		for v380 < v5 {
-			v381 := v380 & v8
-			v382 := v381 & v23
-			v383 := float32(*(*float32)(unsafe.Add(v6, 4*v382+8)))
-			v384 := float32(*(*float32)(unsafe.Add(v6, 4*v382+0)))
-			v385 := v383 - v384
-			v386 := float32(v385 * v45)
-			v387 := float32(v386 * v386)
-			v388 := v381 & v15
-			v389 := float32(*(*float32)(unsafe.Add(v6, 4*v388+1096)))
-			v390 := float32(*(*float32)(unsafe.Add(v6, 4*v388+1088)))
-			v391 := v389 - v390
-			v394 := float32(v391 * v393)
-			v395 := float32(v394 * v394)
-			v396 := v387 + v395
-			v397 := v61
-			if v396 > v61 {
-				v397 = v396
-			}
-			v398 := float32(*(*float32)(unsafe.Add(v6, 4*v382+4)))
-			v399 := v398 - v384
-			v400 := float32(v399 * v45)
-			v401 := float32(v400 * v400)
-			v402 := float32(*(*float32)(unsafe.Add(v6, 4*v388+1092)))
-			v403 := v402 - v390
-			v404 := float32(v403 * v393)
-			v405 := float32(v404 * v404)
-			v406 := v401 + v405
-			v407 := v397
-			if v406 > v397 {
-				v407 = v406
-			}
-			v408 := v100
-			if v407 < v100 {
-				v408 = v407
-			}
-			v409 := int32(math.Float32bits(v408))
-			v410 := v409 - v103
-			v411 := v410 >> 23
-			v412 := v411 << 23
-			v413 := v409 - v412
-			v414 := math.Float32frombits(uint32(v413))
-			v415 := v414 - v109
-			v416 := v414 + v109
-			v417 := float32(v415 / v416)
-			v418 := float32(v417 * v417)
-			v419 := float32(v114 * v418)
-			v420 := v419 + v116
-			v421 := float32(v420 * v418)
-			v422 := v421 + v119
-			v423 := float32(v422 * v418)
-			v424 := v423 + v122
-			v425 := float32(v424 * v417)
-			v426 := float32(v411)
-			v427 := v425 + v426
-			v428 := float32(v427 * v46)
-			*(*float32)(unsafe.Add(v128, 4*v380+0)) = v428
-			*(*float32)(unsafe.Add(v128, 4*v380+4)) = v428
-			*(*float32)(unsafe.Add(v128, 4*v380+8)) = v428
-			*(*float32)(unsafe.Add(v128, 4*v380+12)) = v428
-			v429 := int(4)
-			v430 := v380 + v429
-			v380 = v430
-		}
-	}
-}
-
 func clampLevelsPortable(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, lowest float32, highest float32, mip Rounding, n int) {
 	v1 := int(0)
 	v3 := int(n)
@@ -3092,6 +2501,158 @@ func addWeightedPortable(b *batch, c int, n int) {
 	}
 }
 
+func addFloatsPortable(b *batch, texels []vec.Vec4, count int, channels int, n int) {
+	v1 := int(channels)
+	v2 := int(4)
+	v3 := v1 < v2
+	v4 := int(0)
+	v6 := int(count)
+	v8 := int(n)
+	v9 := len(texels)
+	v10 := int(1)
+	v11 := v9 - v10
+	v12 := int32(v11)
+	v13 := unsafe.Pointer(b)
+	v19 := unsafe.Pointer(unsafe.SliceData(texels))
+	if v3 {
+		v5 := v4
+		for v5 < v6 {
+			v14 := unsafe.Add(v13, 256*v5)
+			v23 := unsafe.Add(v13, 512*v5)
+			v7 := v4
+			for v7 < v8 {
+				v15 := int32(*(*int32)(unsafe.Add(v14, 4*v7+22144)))
+				v16 := int32(min(uint32(v15), uint32(v12)))
+				v17 := v16 << 1
+				v18 := int(uint32(v17))
+				v20 := unsafe.Add(v19, 8*v18)
+				v21 := float32(*(*float32)(unsafe.Add(v20, 0)))
+				v22 := float64(v21)
+				v24 := float64(*(*float64)(unsafe.Add(v23, 8*v7+18560)))
+				v25 := float64(v22 * v24)
+				v26 := float64(*(*float64)(unsafe.Add(v13, 8*v7+8704)))
+				v27 := v26 + v25
+				*(*float64)(unsafe.Add(v13, 8*v7+8704)) = v27
+				v28 := float32(*(*float32)(unsafe.Add(v20, 4)))
+				v29 := float64(v28)
+				v30 := float64(v29 * v24)
+				v31 := float64(*(*float64)(unsafe.Add(v13, 8*v7+9216)))
+				v32 := v31 + v30
+				*(*float64)(unsafe.Add(v13, 8*v7+9216)) = v32
+				v33 := float32(*(*float32)(unsafe.Add(v20, 8)))
+				v34 := float64(v33)
+				v35 := float64(v34 * v24)
+				v36 := float64(*(*float64)(unsafe.Add(v13, 8*v7+9728)))
+				v37 := v36 + v35
+				*(*float64)(unsafe.Add(v13, 8*v7+9728)) = v37
+				v38 := int32(*(*int32)(unsafe.Add(v14, 4*v7+22148)))
+				v39 := int32(min(uint32(v38), uint32(v12)))
+				v40 := v39 << 1
+				v41 := int(uint32(v40))
+				v42 := unsafe.Add(v19, 8*v41)
+				v43 := float32(*(*float32)(unsafe.Add(v42, 0)))
+				v44 := float64(v43)
+				v45 := float64(*(*float64)(unsafe.Add(v23, 8*v7+18568)))
+				v46 := float64(v44 * v45)
+				v47 := float64(*(*float64)(unsafe.Add(v13, 8*v7+8712)))
+				v48 := v47 + v46
+				*(*float64)(unsafe.Add(v13, 8*v7+8712)) = v48
+				v49 := float32(*(*float32)(unsafe.Add(v42, 4)))
+				v50 := float64(v49)
+				v51 := float64(v50 * v45)
+				v52 := float64(*(*float64)(unsafe.Add(v13, 8*v7+9224)))
+				v53 := v52 + v51
+				*(*float64)(unsafe.Add(v13, 8*v7+9224)) = v53
+				v54 := float32(*(*float32)(unsafe.Add(v42, 8)))
+				v55 := float64(v54)
+				v56 := float64(v55 * v45)
+				v57 := float64(*(*float64)(unsafe.Add(v13, 8*v7+9736)))
+				v58 := v57 + v56
+				*(*float64)(unsafe.Add(v13, 8*v7+9736)) = v58
+				v59 := int(2)
+				v60 := v7 + v59
+				v7 = v60
+			}
+			v61 := v5 + v10
+			v5 = v61
+		}
+	} else {
+		v62 := v4
+		for v62 < v6 {
+			v64 := unsafe.Add(v13, 256*v62)
+			v72 := unsafe.Add(v13, 512*v62)
+			v63 := v4
+			for v63 < v8 {
+				v65 := int32(*(*int32)(unsafe.Add(v64, 4*v63+22144)))
+				v66 := int32(min(uint32(v65), uint32(v12)))
+				v67 := v66 << 1
+				v68 := int(uint32(v67))
+				v69 := unsafe.Add(v19, 8*v68)
+				v70 := float32(*(*float32)(unsafe.Add(v69, 0)))
+				v71 := float64(v70)
+				v73 := float64(*(*float64)(unsafe.Add(v72, 8*v63+18560)))
+				v74 := float64(v71 * v73)
+				v75 := float64(*(*float64)(unsafe.Add(v13, 8*v63+8704)))
+				v76 := v75 + v74
+				*(*float64)(unsafe.Add(v13, 8*v63+8704)) = v76
+				v77 := float32(*(*float32)(unsafe.Add(v69, 4)))
+				v78 := float64(v77)
+				v79 := float64(v78 * v73)
+				v80 := float64(*(*float64)(unsafe.Add(v13, 8*v63+9216)))
+				v81 := v80 + v79
+				*(*float64)(unsafe.Add(v13, 8*v63+9216)) = v81
+				v82 := float32(*(*float32)(unsafe.Add(v69, 8)))
+				v83 := float64(v82)
+				v84 := float64(v83 * v73)
+				v85 := float64(*(*float64)(unsafe.Add(v13, 8*v63+9728)))
+				v86 := v85 + v84
+				*(*float64)(unsafe.Add(v13, 8*v63+9728)) = v86
+				v87 := float32(*(*float32)(unsafe.Add(v69, 12)))
+				v88 := float64(v87)
+				v89 := float64(v88 * v73)
+				v90 := float64(*(*float64)(unsafe.Add(v13, 8*v63+10240)))
+				v91 := v90 + v89
+				*(*float64)(unsafe.Add(v13, 8*v63+10240)) = v91
+				v92 := int32(*(*int32)(unsafe.Add(v64, 4*v63+22148)))
+				v93 := int32(min(uint32(v92), uint32(v12)))
+				v94 := v93 << 1
+				v95 := int(uint32(v94))
+				v96 := unsafe.Add(v19, 8*v95)
+				v97 := float32(*(*float32)(unsafe.Add(v96, 0)))
+				v98 := float64(v97)
+				v99 := float64(*(*float64)(unsafe.Add(v72, 8*v63+18568)))
+				v100 := float64(v98 * v99)
+				v101 := float64(*(*float64)(unsafe.Add(v13, 8*v63+8712)))
+				v102 := v101 + v100
+				*(*float64)(unsafe.Add(v13, 8*v63+8712)) = v102
+				v103 := float32(*(*float32)(unsafe.Add(v96, 4)))
+				v104 := float64(v103)
+				v105 := float64(v104 * v99)
+				v106 := float64(*(*float64)(unsafe.Add(v13, 8*v63+9224)))
+				v107 := v106 + v105
+				*(*float64)(unsafe.Add(v13, 8*v63+9224)) = v107
+				v108 := float32(*(*float32)(unsafe.Add(v96, 8)))
+				v109 := float64(v108)
+				v110 := float64(v109 * v99)
+				v111 := float64(*(*float64)(unsafe.Add(v13, 8*v63+9736)))
+				v112 := v111 + v110
+				*(*float64)(unsafe.Add(v13, 8*v63+9736)) = v112
+				v113 := float32(*(*float32)(unsafe.Add(v96, 12)))
+				v114 := float64(v113)
+				v115 := float64(v114 * v99)
+				v116 := float64(*(*float64)(unsafe.Add(v13, 8*v63+10248)))
+				v117 := v116 + v115
+				*(*float64)(unsafe.Add(v13, 8*v63+10248)) = v117
+				v118 := int(2)
+				v119 := v63 + v118
+				v63 = v119
+			}
+			v120 := v62 + v10
+			v62 = v120
+		}
+	}
+}
+
 func fillSumsPortable(b *batch, value float64, n int) {
 	v1 := int(0)
 	v3 := int(n)
@@ -3545,6 +3106,43 @@ func putSumsPortable(dst *span.Float, sum *doubles, first int, n int) {
 		v16 := int(4)
 		v17 := v2 + v16
 		v2 = v17
+	}
+}
+
+func putAsSumsPortable(dst *span.Vec4, b *batch, channels int, first int, n int) {
+	v1 := int(0)
+	v3 := int(channels)
+	v5 := int(n)
+	v6 := unsafe.Pointer(b)
+	v9 := float32(0x0p+00)
+	v11 := unsafe.Pointer(dst)
+	v13 := int(first)
+	v2 := v1
+	for v2 < v3 {
+		v7 := unsafe.Add(v6, 256*v2)
+		v12 := unsafe.Add(v11, 1088*v2)
+		v4 := v1
+		for v4 < v5 {
+			v8 := float32(*(*float32)(unsafe.Add(v7, 4*v4+24192)))
+			v10 := v8 + v9
+			v14 := v4 + v13
+			*(*float32)(unsafe.Add(v12, 4*v14+0)) = v10
+			v15 := float32(*(*float32)(unsafe.Add(v7, 4*v4+24196)))
+			v16 := v15 + v9
+			*(*float32)(unsafe.Add(v12, 4*v14+4)) = v16
+			v17 := float32(*(*float32)(unsafe.Add(v7, 4*v4+24200)))
+			v18 := v17 + v9
+			*(*float32)(unsafe.Add(v12, 4*v14+8)) = v18
+			v19 := float32(*(*float32)(unsafe.Add(v7, 4*v4+24204)))
+			v20 := v19 + v9
+			*(*float32)(unsafe.Add(v12, 4*v14+12)) = v20
+			v21 := int(4)
+			v22 := v4 + v21
+			v4 = v22
+		}
+		v23 := int(1)
+		v24 := v2 + v23
+		v2 = v24
 	}
 }
 
@@ -4188,10 +3786,10 @@ func chooseLevelsPortable(b *batch, r *Rules, bias *span.Float, first int, n int
 	v45 := v5 == v44
 	v48 := int(2)
 	v49 := v5 == v48
-	v54 := int32(1)
-	v58 := bool(*(*bool)(unsafe.Add(v4, 335)))
-	v60 := bool(*(*bool)(unsafe.Add(v4, 336)))
-	v63 := int32(0)
+	v55 := bool(*(*bool)(unsafe.Add(v4, 335)))
+	v57 := bool(*(*bool)(unsafe.Add(v4, 336)))
+	v60 := int32(1)
+	v61 := int32(0)
 	v2 := v1
 	for v2 < v3 {
 		v11 := v2 + v10
@@ -4266,24 +3864,18 @@ func chooseLevelsPortable(b *batch, r *Rules, bias *span.Float, first int, n int
 		v52 := float64(math.Floor(float64(v8)))
 		v53 := int32(v52)
 		*(*int32)(unsafe.Add(v19, 4*v2+12800)) = v53
-		v55 := v53 + v54
-		v56 := v28
-		if v55 < v28 {
-			v56 = v55
+		v54 := v8 - v52
+		*(*float64)(unsafe.Add(v19, 8*v2+7168)) = v54
+		v56 := v32 && v55
+		v58 := v57 && !v32
+		v59 := v56 || v58
+		v62 := v61
+		if v59 {
+			v62 = v60
 		}
-		*(*int32)(unsafe.Add(v19, 4*v2+13056)) = v56
-		v57 := v8 - v52
-		*(*float64)(unsafe.Add(v19, 8*v2+7168)) = v57
-		v59 := v32 && v58
-		v61 := v60 && !v32
-		v62 := v59 || v61
-		v64 := v63
-		if v62 {
-			v64 = v54
-		}
-		*(*int32)(unsafe.Add(v19, 4*v2+13568)) = v64
-		v65 := v2 + v44
-		v2 = v65
+		*(*int32)(unsafe.Add(v19, 4*v2+13568)) = v62
+		v63 := v2 + v44
+		v2 = v63
 	}
 }
 
@@ -4390,122 +3982,138 @@ func shareLevelsPortable(b *batch, r *Rules, n int) {
 	v1 := int(0)
 	v3 := int(n)
 	v4 := unsafe.Pointer(b)
-	v5 := bool(*(*bool)(unsafe.Add(v4, 29864)))
-	v6 := unsafe.Pointer(r)
-	v7 := bool(*(*bool)(unsafe.Add(v6, 341)))
-	v8 := v5 && v7
-	v17 := float64(0x1p+00)
-	v28 := float64(0x0p+00)
-	v33 := int32(v3)
-	v35 := int32(0)
-	v37 := int(15)
+	v6 := int32(1)
+	v8 := unsafe.Pointer(r)
+	v9 := int32(*(*int32)(unsafe.Add(v8, 316)))
+	v14 := bool(*(*bool)(unsafe.Add(v4, 29864)))
+	v15 := bool(*(*bool)(unsafe.Add(v8, 341)))
+	v16 := v14 && v15
+	v25 := float64(0x1p+00)
+	v36 := float64(0x0p+00)
+	v41 := int32(v3)
+	v43 := int32(0)
+	v45 := int(15)
 	v2 := v1
 	for v2 < v3 {
-		v18 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7168)))
-		v19 := v17 - v18
-		v21 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7176)))
-		v22 := v17 - v21
-		v24 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7168)))
-		v26 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7176)))
-		var v9 float64
-		_ = v9
-		var v10 float64
-		_ = v10
-		var v11 float64
-		_ = v11
-		var v12 float64
-		_ = v12
-		var v13 float64
-		_ = v13
-		var v14 float64
-		_ = v14
-		if v8 {
-			v15 := float64(*(*float64)(unsafe.Add(v4, 8*v2+6656)))
-			v16 := float64(*(*float64)(unsafe.Add(v4, 8*v2+6664)))
-			v20 := float64(v19 / v15)
-			v23 := float64(v22 / v16)
-			v25 := float64(v24 / v15)
-			v27 := float64(v26 / v16)
-			v9, v10, v11, v12, v13, v14 = v15, v16, v20, v23, v25, v27
+		v5 := int32(*(*int32)(unsafe.Add(v4, 4*v2+12800)))
+		v7 := v5 + v6
+		v10 := v9
+		if v7 < v9 {
+			v10 = v7
+		}
+		*(*int32)(unsafe.Add(v4, 4*v2+13056)) = v10
+		v11 := int32(*(*int32)(unsafe.Add(v4, 4*v2+12804)))
+		v12 := v11 + v6
+		v13 := v9
+		if v12 < v9 {
+			v13 = v12
+		}
+		*(*int32)(unsafe.Add(v4, 4*v2+13060)) = v13
+		v26 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7168)))
+		v27 := v25 - v26
+		v29 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7176)))
+		v30 := v25 - v29
+		v32 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7168)))
+		v34 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7176)))
+		var v17 float64
+		_ = v17
+		var v18 float64
+		_ = v18
+		var v19 float64
+		_ = v19
+		var v20 float64
+		_ = v20
+		var v21 float64
+		_ = v21
+		var v22 float64
+		_ = v22
+		if v16 {
+			v23 := float64(*(*float64)(unsafe.Add(v4, 8*v2+6656)))
+			v24 := float64(*(*float64)(unsafe.Add(v4, 8*v2+6664)))
+			v28 := float64(v27 / v23)
+			v31 := float64(v30 / v24)
+			v33 := float64(v32 / v23)
+			v35 := float64(v34 / v24)
+			v17, v18, v19, v20, v21, v22 = v23, v24, v28, v31, v33, v35
 		} else {
-			v9, v10, v11, v12, v13, v14 = v17, v17, v19, v22, v24, v26
+			v17, v18, v19, v20, v21, v22 = v25, v25, v27, v30, v32, v34
 		}
-		*(*float64)(unsafe.Add(v4, 8*v2+7680)) = v11
-		v29 := v11 == v28
-		v30 := v9
-		if v29 {
-			v30 = v28
+		*(*float64)(unsafe.Add(v4, 8*v2+7680)) = v19
+		v37 := v19 == v36
+		v38 := v17
+		if v37 {
+			v38 = v36
 		}
-		v31 := int32(v30)
-		v32 := int32(v2 + 0)
-		v34 := v32 < v33
-		v36 := v35
-		if v34 {
-			v36 = v31
+		v39 := int32(v38)
+		v40 := int32(v2 + 0)
+		v42 := v40 < v41
+		v44 := v43
+		if v42 {
+			v44 = v39
 		}
-		v38 := v2 & v37
-		v39 := int32(*(*int32)(unsafe.Add(v4, 4*v38+16896)))
-		v40 := v36
-		if v39 > v36 {
-			v40 = v39
+		v46 := v2 & v45
+		v47 := int32(*(*int32)(unsafe.Add(v4, 4*v46+16896)))
+		v48 := v44
+		if v47 > v44 {
+			v48 = v47
 		}
-		*(*int32)(unsafe.Add(v4, 4*v38+16896)) = v40
-		*(*float64)(unsafe.Add(v4, 8*v2+8192)) = v13
-		v41 := v13 == v28
-		v42 := v9
-		if v41 {
-			v42 = v28
+		*(*int32)(unsafe.Add(v4, 4*v46+16896)) = v48
+		*(*float64)(unsafe.Add(v4, 8*v2+8192)) = v21
+		v49 := v21 == v36
+		v50 := v17
+		if v49 {
+			v50 = v36
 		}
-		v43 := int32(v42)
-		v44 := v35
-		if v34 {
-			v44 = v43
+		v51 := int32(v50)
+		v52 := v43
+		if v42 {
+			v52 = v51
 		}
-		v45 := int32(*(*int32)(unsafe.Add(v4, 4*v38+16960)))
-		v46 := v44
-		if v45 > v44 {
-			v46 = v45
-		}
-		*(*int32)(unsafe.Add(v4, 4*v38+16960)) = v46
-		*(*float64)(unsafe.Add(v4, 8*v2+7688)) = v12
-		v47 := v12 == v28
-		v48 := v10
-		if v47 {
-			v48 = v28
-		}
-		v49 := int32(v48)
-		v50 := int32(v2 + 1)
-		v51 := v50 < v33
-		v52 := v35
-		if v51 {
-			v52 = v49
-		}
-		v53 := int32(*(*int32)(unsafe.Add(v4, 4*v38+16900)))
+		v53 := int32(*(*int32)(unsafe.Add(v4, 4*v46+16960)))
 		v54 := v52
 		if v53 > v52 {
 			v54 = v53
 		}
-		*(*int32)(unsafe.Add(v4, 4*v38+16900)) = v54
-		*(*float64)(unsafe.Add(v4, 8*v2+8200)) = v14
-		v55 := v14 == v28
-		v56 := v10
+		*(*int32)(unsafe.Add(v4, 4*v46+16960)) = v54
+		*(*float64)(unsafe.Add(v4, 8*v2+7688)) = v20
+		v55 := v20 == v36
+		v56 := v18
 		if v55 {
-			v56 = v28
+			v56 = v36
 		}
 		v57 := int32(v56)
-		v58 := v35
-		if v51 {
-			v58 = v57
+		v58 := int32(v2 + 1)
+		v59 := v58 < v41
+		v60 := v43
+		if v59 {
+			v60 = v57
 		}
-		v59 := int32(*(*int32)(unsafe.Add(v4, 4*v38+16964)))
-		v60 := v58
-		if v59 > v58 {
-			v60 = v59
+		v61 := int32(*(*int32)(unsafe.Add(v4, 4*v46+16900)))
+		v62 := v60
+		if v61 > v60 {
+			v62 = v61
 		}
-		*(*int32)(unsafe.Add(v4, 4*v38+16964)) = v60
-		v61 := int(2)
-		v62 := v2 + v61
-		v2 = v62
+		*(*int32)(unsafe.Add(v4, 4*v46+16900)) = v62
+		*(*float64)(unsafe.Add(v4, 8*v2+8200)) = v22
+		v63 := v22 == v36
+		v64 := v18
+		if v63 {
+			v64 = v36
+		}
+		v65 := int32(v64)
+		v66 := v43
+		if v59 {
+			v66 = v65
+		}
+		v67 := int32(*(*int32)(unsafe.Add(v4, 4*v46+16964)))
+		v68 := v66
+		if v67 > v66 {
+			v68 = v67
+		}
+		*(*int32)(unsafe.Add(v4, 4*v46+16964)) = v68
+		v69 := int(2)
+		v70 := v2 + v69
+		v2 = v70
 	}
 }
 
@@ -4595,362 +4203,523 @@ func putLODPortable(dst *span.Vec4, b *batch, bias *span.Float, first int, n int
 	}
 }
 
-func locateFlatPortable(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, layer *span.Float, first int, n int) {
-	v1 := int(0)
-	v3 := int(n)
-	v4 := unsafe.Pointer(r)
-	v5 := bool(*(*bool)(unsafe.Add(v4, 343)))
-	v9 := unsafe.Pointer(coord)
-	v10 := int(first)
-	v12 := int(255)
-	v14 := int(*(*uint32)(unsafe.Add(v9, 1028)))
-	v15 := v14 & v12
-	v19 := float32(0x1p-14)
-	v21 := float32(0x1p+16)
-	v24 := int32(2139095040)
-	v27 := float32(0x1p+13)
-	v31 := float32(0x1.ffep+15)
-	v33 := math.Float64frombits(0x7ff0000000000000)
-	v34 := float32(v33)
-	v38 := int32(-2147483648)
-	v42 := int(*(*uint32)(unsafe.Add(v9, 2116)))
-	v43 := v42 & v12
-	v62 := int(*(*uint32)(unsafe.Add(v9, 3204)))
-	v63 := v62 & v12
-	v82 := float32(-0x1p+24)
-	v84 := float32(0x1p+24)
-	v87 := float32(0x0p+00)
-	v90 := unsafe.Pointer(b)
-	v91 := bool(*(*bool)(unsafe.Add(v4, 339)))
-	v92 := float32(0x1p-01)
-	v99 := bool(*(*bool)(unsafe.Add(v4, 338)))
-	v106 := bool(*(*bool)(unsafe.Add(v4, 340)))
-	v108 := int(*(*uint8)(unsafe.Add(v4, 328)))
-	v109 := int(4)
-	v110 := v108 == v109
-	v112 := unsafe.Pointer(layer)
-	v113 := int(*(*uint32)(unsafe.Add(v112, 1028)))
-	v114 := v113 & v12
-	v117 := v108 == v1
-	v121 := int(3)
-	v122 := v108 == v121
-	v126 := int(1)
-	v127 := v108 == v126
-	v130 := int(2)
-	v131 := v108 == v130
-	v135 := float32(*(*float32)(unsafe.Add(v4, 320)))
-	v138 := int32(1)
-	v2 := v1
-	for v2 < v3 {
-		v11 := v2 + v10
-		v13 := v11 & v12
-		v16 := v13 & v15
-		v17 := float32(*(*float32)(unsafe.Add(v9, 4*v16+0)))
-		v44 := v13 & v43
-		v45 := float32(*(*float32)(unsafe.Add(v9, 4*v44+1088)))
-		v64 := v13 & v63
-		v65 := float32(*(*float32)(unsafe.Add(v9, 4*v64+2176)))
-		var v6 float32
-		_ = v6
-		var v7 float32
-		_ = v7
-		var v8 float32
-		_ = v8
-		if v5 {
-			v18 := math.Float32frombits(math.Float32bits(v17) &^ (1 << 31))
-			v20 := v19
-			if v18 > v19 {
-				v20 = v18
-			}
-			v22 := v21
-			if v20 < v21 {
-				v22 = v20
-			}
-			v23 := int32(math.Float32bits(v22))
-			v25 := v23 & v24
-			v26 := math.Float32frombits(uint32(v25))
-			v28 := float32(v26 * v27)
-			v29 := v18 + v28
-			v30 := v29 - v28
-			v32 := v31 <= v18
-			v35 := v30
-			if v32 {
-				v35 = v34
-			}
-			v36 := int32(math.Float32bits(v35))
-			v37 := int32(math.Float32bits(v17))
-			v39 := v37 & v38
-			v40 := v36 | v39
-			v41 := math.Float32frombits(uint32(v40))
-			v46 := math.Float32frombits(math.Float32bits(v45) &^ (1 << 31))
-			v47 := v19
-			if v46 > v19 {
-				v47 = v46
-			}
-			v48 := v21
-			if v47 < v21 {
-				v48 = v47
-			}
-			v49 := int32(math.Float32bits(v48))
-			v50 := v49 & v24
-			v51 := math.Float32frombits(uint32(v50))
-			v52 := float32(v51 * v27)
-			v53 := v46 + v52
-			v54 := v53 - v52
-			v55 := v31 <= v46
-			v56 := v54
-			if v55 {
-				v56 = v34
-			}
-			v57 := int32(math.Float32bits(v56))
-			v58 := int32(math.Float32bits(v45))
-			v59 := v58 & v38
-			v60 := v57 | v59
-			v61 := math.Float32frombits(uint32(v60))
-			v66 := math.Float32frombits(math.Float32bits(v65) &^ (1 << 31))
-			v67 := v19
-			if v66 > v19 {
-				v67 = v66
-			}
-			v68 := v21
-			if v67 < v21 {
-				v68 = v67
-			}
-			v69 := int32(math.Float32bits(v68))
-			v70 := v69 & v24
-			v71 := math.Float32frombits(uint32(v70))
-			v72 := float32(v71 * v27)
-			v73 := v66 + v72
-			v74 := v73 - v72
-			v75 := v31 <= v66
-			v76 := v74
-			if v75 {
-				v76 = v34
-			}
-			v77 := int32(math.Float32bits(v76))
-			v78 := int32(math.Float32bits(v65))
-			v79 := v78 & v38
-			v80 := v77 | v79
-			v81 := math.Float32frombits(uint32(v80))
-			v6, v7, v8 = v41, v61, v81
-		} else {
-			v6, v7, v8 = v17, v45, v65
-		}
-		v83 := v82
-		if v6 > v82 {
-			v83 = v6
-		}
-		v85 := v84
-		if v83 < v84 {
-			v85 = v83
-		}
-		v86 := v6 == v6
-		v88 := v87
-		if v86 {
-			v88 = v85
-		}
-		v89 := float64(v88)
-		*(*float64)(unsafe.Add(v90, 8*v2+0)) = v89
-		v93 := v7
-		if v91 {
-			v93 = v92
-		}
-		v94 := v82
-		if v93 > v82 {
-			v94 = v93
-		}
-		v95 := v84
-		if v94 < v84 {
-			v95 = v94
-		}
-		v96 := v93 == v93
-		v97 := v87
-		if v96 {
-			v97 = v95
-		}
-		v98 := float64(v97)
-		*(*float64)(unsafe.Add(v90, 8*v2+512)) = v98
-		v100 := v87
-		if v99 {
-			v100 = v8
-		}
-		v101 := v82
-		if v100 > v82 {
-			v101 = v100
-		}
-		v102 := v84
-		if v101 < v84 {
-			v102 = v101
-		}
-		v103 := v100 == v100
-		v104 := v87
-		if v103 {
-			v104 = v102
-		}
-		v105 := float64(v104)
-		*(*float64)(unsafe.Add(v90, 8*v2+1024)) = v105
-		v115 := v13 & v114
-		v116 := float32(*(*float32)(unsafe.Add(v112, 4*v115+0)))
-		var v107 float32
-		_ = v107
-		if v106 {
-			var v111 float32
-			_ = v111
-			if v110 {
-				v111 = v116
-			} else {
-				var v118 float32
-				_ = v118
-				if v117 {
-					v119 := v116 + v92
-					v120 := float32(math.Floor(float64(v119)))
-					v118 = v120
-				} else {
-					var v123 float32
-					_ = v123
-					if v122 {
-						v124 := v116 - v92
-						v125 := float32(math.Ceil(float64(v124)))
-						v123 = v125
-					} else {
-						var v128 float32
-						_ = v128
-						if v127 {
-							v129 := float32(math.RoundToEven(float64(v116)))
-							v128 = v129
-						} else {
-							var v132 float32
-							_ = v132
-							if v131 {
-								v133 := float32(math.Floor(float64(v116)))
-								v132 = v133
-							} else {
-								v132 = v87
-							}
-							v128 = v132
-						}
-						v123 = v128
-					}
-					v118 = v123
+func locateFlatPortable(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int) {
+	v1 := unsafe.Pointer(r)
+	v2 := bool(*(*bool)(unsafe.Add(v1, 338)))
+	v3 := int(0)
+	v5 := int(n)
+	v6 := bool(*(*bool)(unsafe.Add(v1, 343)))
+	v10 := unsafe.Pointer(coord)
+	v11 := int(first)
+	v13 := int(255)
+	v15 := int(*(*uint32)(unsafe.Add(v10, 1028)))
+	v16 := v15 & v13
+	v20 := float32(0x1p-14)
+	v22 := float32(0x1p+16)
+	v25 := int32(2139095040)
+	v28 := float32(0x1p+13)
+	v32 := float32(0x1.ffep+15)
+	v34 := math.Float64frombits(0x7ff0000000000000)
+	v35 := float32(v34)
+	v39 := int32(-2147483648)
+	v43 := int(*(*uint32)(unsafe.Add(v10, 2116)))
+	v44 := v43 & v13
+	v63 := int(*(*uint32)(unsafe.Add(v10, 3204)))
+	v64 := v63 & v13
+	v83 := float32(-0x1p+24)
+	v85 := float32(0x1p+24)
+	v88 := float32(0x0p+00)
+	v91 := unsafe.Pointer(b)
+	v92 := bool(*(*bool)(unsafe.Add(v1, 339)))
+	v93 := float32(0x1p-01)
+	v106 := int32(0)
+	if v2 {
+		v4 := v3
+		for v4 < v5 {
+			v12 := v4 + v11
+			v14 := v12 & v13
+			v17 := v14 & v16
+			v18 := float32(*(*float32)(unsafe.Add(v10, 4*v17+0)))
+			v45 := v14 & v44
+			v46 := float32(*(*float32)(unsafe.Add(v10, 4*v45+1088)))
+			v65 := v14 & v64
+			v66 := float32(*(*float32)(unsafe.Add(v10, 4*v65+2176)))
+			var v7 float32
+			_ = v7
+			var v8 float32
+			_ = v8
+			var v9 float32
+			_ = v9
+			if v6 {
+				v19 := math.Float32frombits(math.Float32bits(v18) &^ (1 << 31))
+				v21 := v20
+				if v19 > v20 {
+					v21 = v19
 				}
-				v111 = v118
+				v23 := v22
+				if v21 < v22 {
+					v23 = v21
+				}
+				v24 := int32(math.Float32bits(v23))
+				v26 := v24 & v25
+				v27 := math.Float32frombits(uint32(v26))
+				v29 := float32(v27 * v28)
+				v30 := v19 + v29
+				v31 := v30 - v29
+				v33 := v32 <= v19
+				v36 := v31
+				if v33 {
+					v36 = v35
+				}
+				v37 := int32(math.Float32bits(v36))
+				v38 := int32(math.Float32bits(v18))
+				v40 := v38 & v39
+				v41 := v37 | v40
+				v42 := math.Float32frombits(uint32(v41))
+				v47 := math.Float32frombits(math.Float32bits(v46) &^ (1 << 31))
+				v48 := v20
+				if v47 > v20 {
+					v48 = v47
+				}
+				v49 := v22
+				if v48 < v22 {
+					v49 = v48
+				}
+				v50 := int32(math.Float32bits(v49))
+				v51 := v50 & v25
+				v52 := math.Float32frombits(uint32(v51))
+				v53 := float32(v52 * v28)
+				v54 := v47 + v53
+				v55 := v54 - v53
+				v56 := v32 <= v47
+				v57 := v55
+				if v56 {
+					v57 = v35
+				}
+				v58 := int32(math.Float32bits(v57))
+				v59 := int32(math.Float32bits(v46))
+				v60 := v59 & v39
+				v61 := v58 | v60
+				v62 := math.Float32frombits(uint32(v61))
+				v67 := math.Float32frombits(math.Float32bits(v66) &^ (1 << 31))
+				v68 := v20
+				if v67 > v20 {
+					v68 = v67
+				}
+				v69 := v22
+				if v68 < v22 {
+					v69 = v68
+				}
+				v70 := int32(math.Float32bits(v69))
+				v71 := v70 & v25
+				v72 := math.Float32frombits(uint32(v71))
+				v73 := float32(v72 * v28)
+				v74 := v67 + v73
+				v75 := v74 - v73
+				v76 := v32 <= v67
+				v77 := v75
+				if v76 {
+					v77 = v35
+				}
+				v78 := int32(math.Float32bits(v77))
+				v79 := int32(math.Float32bits(v66))
+				v80 := v79 & v39
+				v81 := v78 | v80
+				v82 := math.Float32frombits(uint32(v81))
+				v7, v8, v9 = v42, v62, v82
+			} else {
+				v7, v8, v9 = v18, v46, v66
 			}
-			v134 := v87
-			if v111 > v87 {
-				v134 = v111
+			v84 := v83
+			if v7 > v83 {
+				v84 = v7
 			}
-			v136 := v135
-			if v134 < v135 {
-				v136 = v134
+			v86 := v85
+			if v84 < v85 {
+				v86 = v84
 			}
-			v107 = v136
-		} else {
-			v107 = v87
-		}
-		v137 := int32(v107)
-		*(*int32)(unsafe.Add(v90, 4*v2+13312)) = v137
-		*(*int32)(unsafe.Add(v90, 4*v2+13824)) = v138
-		v139 := v2 + v126
-		v2 = v139
-	}
-	v140 := bool(*(*bool)(unsafe.Add(v90, 29864)))
-	v142 := unsafe.Pointer(dx)
-	v145 := int(*(*uint32)(unsafe.Add(v142, 1028)))
-	v146 := v145 & v12
-	v150 := int(*(*uint32)(unsafe.Add(v142, 2116)))
-	v151 := v150 & v12
-	v156 := int(*(*uint32)(unsafe.Add(v142, 3204)))
-	v157 := v156 & v12
-	v162 := unsafe.Pointer(dy)
-	v163 := int(*(*uint32)(unsafe.Add(v162, 1028)))
-	v164 := v163 & v12
-	v168 := int(*(*uint32)(unsafe.Add(v162, 2116)))
-	v169 := v168 & v12
-	v174 := int(*(*uint32)(unsafe.Add(v162, 3204)))
-	v175 := v174 & v12
-	if v140 {
-		v141 := v1
-		for v141 < v3 {
-			v143 := v141 + v10
-			v144 := v143 & v12
-			v147 := v144 & v146
-			v148 := float32(*(*float32)(unsafe.Add(v142, 4*v147+0)))
-			v149 := float64(v148)
-			*(*float64)(unsafe.Add(v90, 8*v141+1536)) = v149
-			v152 := v144 & v151
-			v153 := float32(*(*float32)(unsafe.Add(v142, 4*v152+1088)))
-			v154 := v153
-			if v91 {
-				v154 = v87
+			v87 := v7 == v7
+			v89 := v88
+			if v87 {
+				v89 = v86
 			}
-			v155 := float64(v154)
-			*(*float64)(unsafe.Add(v90, 8*v141+2048)) = v155
-			v158 := v144 & v157
-			v159 := float32(*(*float32)(unsafe.Add(v142, 4*v158+2176)))
-			v160 := v87
-			if v99 {
-				v160 = v159
+			v90 := float64(v89)
+			*(*float64)(unsafe.Add(v91, 8*v4+0)) = v90
+			v94 := v8
+			if v92 {
+				v94 = v93
 			}
-			v161 := float64(v160)
-			*(*float64)(unsafe.Add(v90, 8*v141+2560)) = v161
-			v165 := v144 & v164
-			v166 := float32(*(*float32)(unsafe.Add(v162, 4*v165+0)))
-			v167 := float64(v166)
-			*(*float64)(unsafe.Add(v90, 8*v141+3072)) = v167
-			v170 := v144 & v169
-			v171 := float32(*(*float32)(unsafe.Add(v162, 4*v170+1088)))
-			v172 := v171
-			if v91 {
-				v172 = v87
+			v95 := v83
+			if v94 > v83 {
+				v95 = v94
 			}
-			v173 := float64(v172)
-			*(*float64)(unsafe.Add(v90, 8*v141+3584)) = v173
-			v176 := v144 & v175
-			v177 := float32(*(*float32)(unsafe.Add(v162, 4*v176+2176)))
-			v178 := v87
-			if v99 {
-				v178 = v177
+			v96 := v85
+			if v95 < v85 {
+				v96 = v95
 			}
-			v179 := float64(v178)
-			*(*float64)(unsafe.Add(v90, 8*v141+4096)) = v179
-			v180 := float32(*(*float32)(unsafe.Add(v142, 4*v147+4)))
-			v181 := float64(v180)
-			*(*float64)(unsafe.Add(v90, 8*v141+1544)) = v181
-			v182 := float32(*(*float32)(unsafe.Add(v142, 4*v152+1092)))
-			v183 := v182
-			if v91 {
-				v183 = v87
+			v97 := v94 == v94
+			v98 := v88
+			if v97 {
+				v98 = v96
 			}
-			v184 := float64(v183)
-			*(*float64)(unsafe.Add(v90, 8*v141+2056)) = v184
-			v185 := float32(*(*float32)(unsafe.Add(v142, 4*v158+2180)))
-			v186 := v87
-			if v99 {
-				v186 = v185
+			v99 := float64(v98)
+			*(*float64)(unsafe.Add(v91, 8*v4+512)) = v99
+			v100 := v88
+			if v2 {
+				v100 = v9
 			}
-			v187 := float64(v186)
-			*(*float64)(unsafe.Add(v90, 8*v141+2568)) = v187
-			v188 := float32(*(*float32)(unsafe.Add(v162, 4*v165+4)))
-			v189 := float64(v188)
-			*(*float64)(unsafe.Add(v90, 8*v141+3080)) = v189
-			v190 := float32(*(*float32)(unsafe.Add(v162, 4*v170+1092)))
-			v191 := v190
-			if v91 {
-				v191 = v87
+			v101 := v83
+			if v100 > v83 {
+				v101 = v100
 			}
-			v192 := float64(v191)
-			*(*float64)(unsafe.Add(v90, 8*v141+3592)) = v192
-			v193 := float32(*(*float32)(unsafe.Add(v162, 4*v176+2180)))
-			v194 := v87
-			if v99 {
-				v194 = v193
+			v102 := v85
+			if v101 < v85 {
+				v102 = v101
 			}
-			v195 := float64(v194)
-			*(*float64)(unsafe.Add(v90, 8*v141+4104)) = v195
-			v196 := v141 + v130
-			v141 = v196
+			v103 := v100 == v100
+			v104 := v88
+			if v103 {
+				v104 = v102
+			}
+			v105 := float64(v104)
+			*(*float64)(unsafe.Add(v91, 8*v4+1024)) = v105
+			*(*int32)(unsafe.Add(v91, 4*v4+13312)) = v106
+			v107 := int(1)
+			v108 := v4 + v107
+			v4 = v108
 		}
 	} else {
+		v109 := v3
+		for v109 < v5 {
+			v112 := v109 + v11
+			v113 := v112 & v13
+			v114 := v113 & v16
+			v115 := float32(*(*float32)(unsafe.Add(v10, 4*v114+0)))
+			v132 := v113 & v44
+			v133 := float32(*(*float32)(unsafe.Add(v10, 4*v132+1088)))
+			var v110 float32
+			_ = v110
+			var v111 float32
+			_ = v111
+			if v6 {
+				v116 := math.Float32frombits(math.Float32bits(v115) &^ (1 << 31))
+				v117 := v20
+				if v116 > v20 {
+					v117 = v116
+				}
+				v118 := v22
+				if v117 < v22 {
+					v118 = v117
+				}
+				v119 := int32(math.Float32bits(v118))
+				v120 := v119 & v25
+				v121 := math.Float32frombits(uint32(v120))
+				v122 := float32(v121 * v28)
+				v123 := v116 + v122
+				v124 := v123 - v122
+				v125 := v32 <= v116
+				v126 := v124
+				if v125 {
+					v126 = v35
+				}
+				v127 := int32(math.Float32bits(v126))
+				v128 := int32(math.Float32bits(v115))
+				v129 := v128 & v39
+				v130 := v127 | v129
+				v131 := math.Float32frombits(uint32(v130))
+				v134 := math.Float32frombits(math.Float32bits(v133) &^ (1 << 31))
+				v135 := v20
+				if v134 > v20 {
+					v135 = v134
+				}
+				v136 := v22
+				if v135 < v22 {
+					v136 = v135
+				}
+				v137 := int32(math.Float32bits(v136))
+				v138 := v137 & v25
+				v139 := math.Float32frombits(uint32(v138))
+				v140 := float32(v139 * v28)
+				v141 := v134 + v140
+				v142 := v141 - v140
+				v143 := v32 <= v134
+				v144 := v142
+				if v143 {
+					v144 = v35
+				}
+				v145 := int32(math.Float32bits(v144))
+				v146 := int32(math.Float32bits(v133))
+				v147 := v146 & v39
+				v148 := v145 | v147
+				v149 := math.Float32frombits(uint32(v148))
+				v110, v111 = v131, v149
+			} else {
+				v110, v111 = v115, v133
+			}
+			v150 := v83
+			if v110 > v83 {
+				v150 = v110
+			}
+			v151 := v85
+			if v150 < v85 {
+				v151 = v150
+			}
+			v152 := v110 == v110
+			v153 := v88
+			if v152 {
+				v153 = v151
+			}
+			v154 := float64(v153)
+			*(*float64)(unsafe.Add(v91, 8*v109+0)) = v154
+			v155 := v111
+			if v92 {
+				v155 = v93
+			}
+			v156 := v83
+			if v155 > v83 {
+				v156 = v155
+			}
+			v157 := v85
+			if v156 < v85 {
+				v157 = v156
+			}
+			v158 := v155 == v155
+			v159 := v88
+			if v158 {
+				v159 = v157
+			}
+			v160 := float64(v159)
+			*(*float64)(unsafe.Add(v91, 8*v109+512)) = v160
+			*(*int32)(unsafe.Add(v91, 4*v109+13312)) = v106
+			v161 := int(1)
+			v162 := v109 + v161
+			v109 = v162
+		}
+	}
+	v163 := bool(*(*bool)(unsafe.Add(v1, 340)))
+	v167 := int(*(*uint8)(unsafe.Add(v1, 328)))
+	v168 := int(4)
+	v169 := v167 == v168
+	v172 := unsafe.Pointer(layer)
+	v175 := int(*(*uint32)(unsafe.Add(v172, 1028)))
+	v176 := v175 & v13
+	v180 := v167 == v3
+	v187 := int(3)
+	v188 := v167 == v187
+	v195 := int(1)
+	v196 := v167 == v195
+	v201 := int(2)
+	v202 := v167 == v201
+	v208 := float32(*(*float32)(unsafe.Add(v1, 320)))
+	if v163 {
+		v164 := v3
+		for v164 < v5 {
+			v173 := v164 + v11
+			v174 := v173 & v13
+			v177 := v174 & v176
+			v178 := float32(*(*float32)(unsafe.Add(v172, 4*v177+0)))
+			v179 := float32(*(*float32)(unsafe.Add(v172, 4*v177+4)))
+			var v165 float32
+			_ = v165
+			var v166 float32
+			_ = v166
+			if v163 {
+				var v170 float32
+				_ = v170
+				var v171 float32
+				_ = v171
+				if v169 {
+					v170, v171 = v178, v179
+				} else {
+					var v181 float32
+					_ = v181
+					var v182 float32
+					_ = v182
+					if v180 {
+						v183 := v178 + v93
+						v184 := float32(math.Floor(float64(v183)))
+						v185 := v179 + v93
+						v186 := float32(math.Floor(float64(v185)))
+						v181, v182 = v184, v186
+					} else {
+						var v189 float32
+						_ = v189
+						var v190 float32
+						_ = v190
+						if v188 {
+							v191 := v178 - v93
+							v192 := float32(math.Ceil(float64(v191)))
+							v193 := v179 - v93
+							v194 := float32(math.Ceil(float64(v193)))
+							v189, v190 = v192, v194
+						} else {
+							var v197 float32
+							_ = v197
+							var v198 float32
+							_ = v198
+							if v196 {
+								v199 := float32(math.RoundToEven(float64(v178)))
+								v200 := float32(math.RoundToEven(float64(v179)))
+								v197, v198 = v199, v200
+							} else {
+								var v203 float32
+								_ = v203
+								var v204 float32
+								_ = v204
+								if v202 {
+									v205 := float32(math.Floor(float64(v178)))
+									v206 := float32(math.Floor(float64(v179)))
+									v203, v204 = v205, v206
+								} else {
+									v203, v204 = v88, v88
+								}
+								v197, v198 = v203, v204
+							}
+							v189, v190 = v197, v198
+						}
+						v181, v182 = v189, v190
+					}
+					v170, v171 = v181, v182
+				}
+				v207 := v88
+				if v170 > v88 {
+					v207 = v170
+				}
+				v209 := v208
+				if v207 < v208 {
+					v209 = v207
+				}
+				v210 := v88
+				if v171 > v88 {
+					v210 = v171
+				}
+				v211 := v208
+				if v210 < v208 {
+					v211 = v210
+				}
+				v165, v166 = v209, v211
+			} else {
+				v165, v166 = v88, v88
+			}
+			v212 := int32(v165)
+			*(*int32)(unsafe.Add(v91, 4*v164+13312)) = v212
+			v213 := int32(v166)
+			*(*int32)(unsafe.Add(v91, 4*v164+13316)) = v213
+			v214 := v164 + v201
+			v164 = v214
+		}
+	} else {
+	}
+}
+
+func takeFlatGradientsPortable(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int) {
+	v1 := int(0)
+	v3 := int(n)
+	v4 := unsafe.Pointer(dx)
+	v5 := int(first)
+	v7 := int(255)
+	v9 := int(*(*uint32)(unsafe.Add(v4, 1028)))
+	v10 := v9 & v7
+	v14 := unsafe.Pointer(b)
+	v15 := unsafe.Pointer(r)
+	v16 := bool(*(*bool)(unsafe.Add(v15, 339)))
+	v17 := float32(0x0p+00)
+	v18 := int(*(*uint32)(unsafe.Add(v4, 2116)))
+	v19 := v18 & v7
+	v24 := bool(*(*bool)(unsafe.Add(v15, 338)))
+	v25 := int(*(*uint32)(unsafe.Add(v4, 3204)))
+	v26 := v25 & v7
+	v31 := unsafe.Pointer(dy)
+	v32 := int(*(*uint32)(unsafe.Add(v31, 1028)))
+	v33 := v32 & v7
+	v37 := int(*(*uint32)(unsafe.Add(v31, 2116)))
+	v38 := v37 & v7
+	v43 := int(*(*uint32)(unsafe.Add(v31, 3204)))
+	v44 := v43 & v7
+	v49 := int32(1)
+	v2 := v1
+	for v2 < v3 {
+		v6 := v2 + v5
+		v8 := v6 & v7
+		v11 := v8 & v10
+		v12 := float32(*(*float32)(unsafe.Add(v4, 4*v11+0)))
+		v13 := float64(v12)
+		*(*float64)(unsafe.Add(v14, 8*v2+1536)) = v13
+		v20 := v8 & v19
+		v21 := float32(*(*float32)(unsafe.Add(v4, 4*v20+1088)))
+		v22 := v21
+		if v16 {
+			v22 = v17
+		}
+		v23 := float64(v22)
+		*(*float64)(unsafe.Add(v14, 8*v2+2048)) = v23
+		v27 := v8 & v26
+		v28 := float32(*(*float32)(unsafe.Add(v4, 4*v27+2176)))
+		v29 := v17
+		if v24 {
+			v29 = v28
+		}
+		v30 := float64(v29)
+		*(*float64)(unsafe.Add(v14, 8*v2+2560)) = v30
+		v34 := v8 & v33
+		v35 := float32(*(*float32)(unsafe.Add(v31, 4*v34+0)))
+		v36 := float64(v35)
+		*(*float64)(unsafe.Add(v14, 8*v2+3072)) = v36
+		v39 := v8 & v38
+		v40 := float32(*(*float32)(unsafe.Add(v31, 4*v39+1088)))
+		v41 := v40
+		if v16 {
+			v41 = v17
+		}
+		v42 := float64(v41)
+		*(*float64)(unsafe.Add(v14, 8*v2+3584)) = v42
+		v45 := v8 & v44
+		v46 := float32(*(*float32)(unsafe.Add(v31, 4*v45+2176)))
+		v47 := v17
+		if v24 {
+			v47 = v46
+		}
+		v48 := float64(v47)
+		*(*float64)(unsafe.Add(v14, 8*v2+4096)) = v48
+		*(*int32)(unsafe.Add(v14, 4*v2+13824)) = v49
+		v50 := float32(*(*float32)(unsafe.Add(v4, 4*v11+4)))
+		v51 := float64(v50)
+		*(*float64)(unsafe.Add(v14, 8*v2+1544)) = v51
+		v52 := float32(*(*float32)(unsafe.Add(v4, 4*v20+1092)))
+		v53 := v52
+		if v16 {
+			v53 = v17
+		}
+		v54 := float64(v53)
+		*(*float64)(unsafe.Add(v14, 8*v2+2056)) = v54
+		v55 := float32(*(*float32)(unsafe.Add(v4, 4*v27+2180)))
+		v56 := v17
+		if v24 {
+			v56 = v55
+		}
+		v57 := float64(v56)
+		*(*float64)(unsafe.Add(v14, 8*v2+2568)) = v57
+		v58 := float32(*(*float32)(unsafe.Add(v31, 4*v34+4)))
+		v59 := float64(v58)
+		*(*float64)(unsafe.Add(v14, 8*v2+3080)) = v59
+		v60 := float32(*(*float32)(unsafe.Add(v31, 4*v39+1092)))
+		v61 := v60
+		if v16 {
+			v61 = v17
+		}
+		v62 := float64(v61)
+		*(*float64)(unsafe.Add(v14, 8*v2+3592)) = v62
+		v63 := float32(*(*float32)(unsafe.Add(v31, 4*v45+2180)))
+		v64 := v17
+		if v24 {
+			v64 = v63
+		}
+		v65 := float64(v64)
+		*(*float64)(unsafe.Add(v14, 8*v2+4104)) = v65
+		*(*int32)(unsafe.Add(v14, 4*v2+13828)) = v49
+		v66 := int(2)
+		v67 := v2 + v66
+		v2 = v67
 	}
 }
 
@@ -5391,110 +5160,127 @@ func locateOnCubePortable(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, d
 	}
 }
 
-func shareNVIDIAPortable(b *batch, n int) {
+func shareNVIDIAPortable(b *batch, r *Rules, n int) {
 	v1 := int(0)
 	v3 := int(n)
-	v4 := float64(0x1p+08)
-	v5 := unsafe.Pointer(b)
-	v8 := float64(0x1p-01)
-	v11 := float64(0x1p-08)
-	v14 := float64(0x0p+00)
-	v16 := float64(0x1p+00)
-	v20 := int32(v3)
-	v22 := int32(0)
-	v24 := int(15)
+	v4 := unsafe.Pointer(b)
+	v6 := int32(1)
+	v8 := unsafe.Pointer(r)
+	v9 := int32(*(*int32)(unsafe.Add(v8, 316)))
+	v11 := float64(0x1p+08)
+	v14 := float64(0x1p-01)
+	v17 := float64(0x1p-08)
+	v20 := float64(0x0p+00)
+	v22 := float64(0x1p+00)
+	v26 := int32(v3)
+	v28 := int32(0)
+	v30 := int(15)
 	v2 := v1
 	for v2 < v3 {
-		v6 := float64(*(*float64)(unsafe.Add(v5, 8*v2+7168)))
-		v7 := float64(v4 * v6)
-		v9 := v7 + v8
-		v10 := float64(math.Floor(float64(v9)))
-		v12 := float64(v10 * v11)
-		*(*float64)(unsafe.Add(v5, 8*v2+7168)) = v12
-		v13 := v4 - v10
-		*(*float64)(unsafe.Add(v5, 8*v2+7680)) = v13
-		v15 := v13 == v14
-		v17 := v16
-		if v15 {
-			v17 = v14
+		v5 := int32(*(*int32)(unsafe.Add(v4, 4*v2+12800)))
+		v7 := v5 + v6
+		v10 := v9
+		if v7 < v9 {
+			v10 = v7
 		}
-		v18 := int32(v17)
-		v19 := int32(v2 + 0)
-		v21 := v19 < v20
+		*(*int32)(unsafe.Add(v4, 4*v2+13056)) = v10
+		v12 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7168)))
+		v13 := float64(v11 * v12)
+		v15 := v13 + v14
+		v16 := float64(math.Floor(float64(v15)))
+		v18 := float64(v16 * v17)
+		*(*float64)(unsafe.Add(v4, 8*v2+7168)) = v18
+		v19 := v11 - v16
+		*(*float64)(unsafe.Add(v4, 8*v2+7680)) = v19
+		v21 := v19 == v20
 		v23 := v22
 		if v21 {
-			v23 = v18
+			v23 = v20
 		}
-		v25 := v2 & v24
-		v26 := int32(*(*int32)(unsafe.Add(v5, 4*v25+16896)))
-		v27 := v23
-		if v26 > v23 {
-			v27 = v26
+		v24 := int32(v23)
+		v25 := int32(v2 + 0)
+		v27 := v25 < v26
+		v29 := v28
+		if v27 {
+			v29 = v24
 		}
-		*(*int32)(unsafe.Add(v5, 4*v25+16896)) = v27
-		*(*float64)(unsafe.Add(v5, 8*v2+8192)) = v10
-		v28 := v10 == v14
-		v29 := v16
-		if v28 {
-			v29 = v14
-		}
-		v30 := int32(v29)
-		v31 := v22
-		if v21 {
-			v31 = v30
-		}
-		v32 := int32(*(*int32)(unsafe.Add(v5, 4*v25+16960)))
-		v33 := v31
-		if v32 > v31 {
+		v31 := v2 & v30
+		v32 := int32(*(*int32)(unsafe.Add(v4, 4*v31+16896)))
+		v33 := v29
+		if v32 > v29 {
 			v33 = v32
 		}
-		*(*int32)(unsafe.Add(v5, 4*v25+16960)) = v33
-		v34 := float64(*(*float64)(unsafe.Add(v5, 8*v2+7176)))
-		v35 := float64(v4 * v34)
-		v36 := v35 + v8
-		v37 := float64(math.Floor(float64(v36)))
-		v38 := float64(v37 * v11)
-		*(*float64)(unsafe.Add(v5, 8*v2+7176)) = v38
-		v39 := v4 - v37
-		*(*float64)(unsafe.Add(v5, 8*v2+7688)) = v39
-		v40 := v39 == v14
-		v41 := v16
-		if v40 {
-			v41 = v14
+		*(*int32)(unsafe.Add(v4, 4*v31+16896)) = v33
+		*(*float64)(unsafe.Add(v4, 8*v2+8192)) = v16
+		v34 := v16 == v20
+		v35 := v22
+		if v34 {
+			v35 = v20
 		}
-		v42 := int32(v41)
-		v43 := int32(v2 + 1)
-		v44 := v43 < v20
-		v45 := v22
-		if v44 {
-			v45 = v42
+		v36 := int32(v35)
+		v37 := v28
+		if v27 {
+			v37 = v36
 		}
-		v46 := int32(*(*int32)(unsafe.Add(v5, 4*v25+16900)))
-		v47 := v45
-		if v46 > v45 {
-			v47 = v46
+		v38 := int32(*(*int32)(unsafe.Add(v4, 4*v31+16960)))
+		v39 := v37
+		if v38 > v37 {
+			v39 = v38
 		}
-		*(*int32)(unsafe.Add(v5, 4*v25+16900)) = v47
-		*(*float64)(unsafe.Add(v5, 8*v2+8200)) = v37
-		v48 := v37 == v14
-		v49 := v16
-		if v48 {
-			v49 = v14
+		*(*int32)(unsafe.Add(v4, 4*v31+16960)) = v39
+		v40 := int32(*(*int32)(unsafe.Add(v4, 4*v2+12804)))
+		v41 := v40 + v6
+		v42 := v9
+		if v41 < v9 {
+			v42 = v41
 		}
-		v50 := int32(v49)
-		v51 := v22
-		if v44 {
-			v51 = v50
+		*(*int32)(unsafe.Add(v4, 4*v2+13060)) = v42
+		v43 := float64(*(*float64)(unsafe.Add(v4, 8*v2+7176)))
+		v44 := float64(v11 * v43)
+		v45 := v44 + v14
+		v46 := float64(math.Floor(float64(v45)))
+		v47 := float64(v46 * v17)
+		*(*float64)(unsafe.Add(v4, 8*v2+7176)) = v47
+		v48 := v11 - v46
+		*(*float64)(unsafe.Add(v4, 8*v2+7688)) = v48
+		v49 := v48 == v20
+		v50 := v22
+		if v49 {
+			v50 = v20
 		}
-		v52 := int32(*(*int32)(unsafe.Add(v5, 4*v25+16964)))
-		v53 := v51
-		if v52 > v51 {
-			v53 = v52
+		v51 := int32(v50)
+		v52 := int32(v2 + 1)
+		v53 := v52 < v26
+		v54 := v28
+		if v53 {
+			v54 = v51
 		}
-		*(*int32)(unsafe.Add(v5, 4*v25+16964)) = v53
-		v54 := int(2)
-		v55 := v2 + v54
-		v2 = v55
+		v55 := int32(*(*int32)(unsafe.Add(v4, 4*v31+16900)))
+		v56 := v54
+		if v55 > v54 {
+			v56 = v55
+		}
+		*(*int32)(unsafe.Add(v4, 4*v31+16900)) = v56
+		*(*float64)(unsafe.Add(v4, 8*v2+8200)) = v46
+		v57 := v46 == v20
+		v58 := v22
+		if v57 {
+			v58 = v20
+		}
+		v59 := int32(v58)
+		v60 := v28
+		if v53 {
+			v60 = v59
+		}
+		v61 := int32(*(*int32)(unsafe.Add(v4, 4*v31+16964)))
+		v62 := v60
+		if v61 > v60 {
+			v62 = v61
+		}
+		*(*int32)(unsafe.Add(v4, 4*v31+16964)) = v62
+		v63 := int(2)
+		v64 := v2 + v63
+		v2 = v64
 	}
 }
 
@@ -5578,7 +5364,7 @@ func weighNVIDIAPortable(b *batch, r *Rules, which int, pair int, side int, slic
 	v342 := bool(*(*bool)(unsafe.Add(v62, 350)))
 	v402 := int32(v152)
 	v403 := float64(v402)
-	v574 := int32(0)
+	v776 := int32(0)
 	if v2 {
 		v4 := v3
 		for v4 < v5 {
@@ -5737,1044 +5523,1438 @@ func weighNVIDIAPortable(b *batch, r *Rules, which int, pair int, side int, slic
 		}
 	} else {
 		if v161 {
-			v162 := v3
-			for v162 < v5 {
-				v185 := float64(*(*float64)(unsafe.Add(v43, 8*v162+7680)))
-				var v163 float64
-				_ = v163
-				var v164 float64
-				_ = v164
-				var v165 float64
-				_ = v165
-				var v166 float64
-				_ = v166
-				if v9 {
-					v167 := float32(*(*float32)(unsafe.Add(v17, 4*v162+15104)))
-					v168 := float64(v167)
-					v169 := float64(v15 * v168)
-					v170 := float64(v169 * v25)
-					v171 := float32(*(*float32)(unsafe.Add(v17, 4*v162+15360)))
-					v172 := float64(v171)
-					v173 := float64(v15 * v172)
-					v174 := float64(v173 * v25)
-					v175 := float32(*(*float32)(unsafe.Add(v17, 4*v162+14336)))
-					v176 := float64(v175)
-					v177 := v176 <= v32
-					v178 := float32(*(*float32)(unsafe.Add(v17, 4*v162+14592)))
-					v179 := float64(v178)
-					v180 := float64(v32 * v179)
-					v181 := float32(*(*float32)(unsafe.Add(v17, 4*v162+14848)))
-					v182 := float64(v181)
-					v183 := float64(v182 * v24)
-					v184 := v180
-					if v177 {
-						v184 = v183
+			if v137 {
+				v162 := v3
+				for v162 < v5 {
+					v185 := float64(*(*float64)(unsafe.Add(v43, 8*v162+7680)))
+					var v163 float64
+					_ = v163
+					var v164 float64
+					_ = v164
+					var v165 float64
+					_ = v165
+					var v166 float64
+					_ = v166
+					if v9 {
+						v167 := float32(*(*float32)(unsafe.Add(v17, 4*v162+15104)))
+						v168 := float64(v167)
+						v169 := float64(v15 * v168)
+						v170 := float64(v169 * v25)
+						v171 := float32(*(*float32)(unsafe.Add(v17, 4*v162+15360)))
+						v172 := float64(v171)
+						v173 := float64(v15 * v172)
+						v174 := float64(v173 * v25)
+						v175 := float32(*(*float32)(unsafe.Add(v17, 4*v162+14336)))
+						v176 := float64(v175)
+						v177 := v176 <= v32
+						v178 := float32(*(*float32)(unsafe.Add(v17, 4*v162+14592)))
+						v179 := float64(v178)
+						v180 := float64(v32 * v179)
+						v181 := float32(*(*float32)(unsafe.Add(v17, 4*v162+14848)))
+						v182 := float64(v181)
+						v183 := float64(v182 * v24)
+						v184 := v180
+						if v177 {
+							v184 = v183
+						}
+						v186 := float64(v185 * v45)
+						v187 := float64(v184 * v186)
+						v188 := v187 + v24
+						v189 := float64(math.Floor(float64(v188)))
+						v190 := v176 <= v23
+						v191 := float64(v23 * v179)
+						v192 := v191
+						if v190 {
+							v192 = v183
+						}
+						v193 := float64(v192 * v186)
+						v194 := v193 + v24
+						v195 := float64(math.Floor(float64(v194)))
+						v196 := v189 - v195
+						v197 := int64(math.Float64bits(v182))
+						v198 := v58 - v197
+						v199 := math.Float64frombits(uint64(v198))
+						v163, v164, v165, v166 = v170, v174, v196, v199
+					} else {
+						v163, v164, v165, v166 = v61, v61, v185, v45
 					}
-					v186 := float64(v185 * v45)
-					v187 := float64(v184 * v186)
-					v188 := v187 + v24
-					v189 := float64(math.Floor(float64(v188)))
-					v190 := v176 <= v23
-					v191 := float64(v23 * v179)
-					v192 := v191
-					if v190 {
-						v192 = v183
+					v201 := int32(*(*int32)(unsafe.Add(v92, 4*v162+12800)))
+					v202 := v201 & v94
+					v203 := int32(min(uint32(v202), uint32(v96)))
+					v204 := v98 >> uint32(v203)
+					v205 := v100
+					if v204 > v100 {
+						v205 = v204
 					}
-					v193 := float64(v192 * v186)
-					v194 := v193 + v24
-					v195 := float64(math.Floor(float64(v194)))
-					v196 := v189 - v195
-					v197 := int64(math.Float64bits(v182))
-					v198 := v58 - v197
-					v199 := math.Float64frombits(uint64(v198))
-					v163, v164, v165, v166 = v170, v174, v196, v199
-				} else {
-					v163, v164, v165, v166 = v61, v61, v185, v45
-				}
-				v201 := int32(*(*int32)(unsafe.Add(v92, 4*v162+12800)))
-				v202 := v201 & v94
-				v203 := int32(min(uint32(v202), uint32(v96)))
-				v204 := v98 >> uint32(v203)
-				v205 := v100
-				if v204 > v100 {
-					v205 = v204
-				}
-				v206 := v205
-				if v102 {
-					v206 = v100
-				}
-				v207 := float64(v206)
-				v208 := float64(*(*float64)(unsafe.Add(v1, 8*v162+0)))
-				v209 := float64(v208 * v106)
-				v210 := float64(math.Floor(float64(v209)))
-				v211 := float64(v210 * v109)
-				v212 := float64(v211 * v207)
-				v213 := v212 + v163
-				v215 := float64(v213 * v214)
-				v216 := v215 + v24
-				v217 := float64(math.Floor(float64(v216)))
-				v218 := float64(v217 * v45)
-				v219 := v218 - v24
-				v220 := v219 + v114
-				v224 := float64(v205)
-				var v200 float64
-				_ = v200
-				if v70 {
-					v200 = v220
-				} else {
-					var v221 float64
-					_ = v221
+					v206 := v205
+					if v102 {
+						v206 = v100
+					}
+					v207 := float64(v206)
+					v208 := float64(*(*float64)(unsafe.Add(v1, 8*v162+0)))
+					v209 := float64(v208 * v106)
+					v210 := float64(math.Floor(float64(v209)))
+					v211 := float64(v210 * v109)
+					v212 := float64(v211 * v207)
+					v213 := v212 + v163
+					v215 := float64(v213 * v214)
+					v216 := v215 + v24
+					v217 := float64(math.Floor(float64(v216)))
+					v218 := float64(v217 * v45)
+					v219 := v218 - v24
+					v220 := v219 + v114
+					v224 := float64(v205)
+					var v200 float64
+					_ = v200
+					if v70 {
+						v200 = v220
+					} else {
+						var v221 float64
+						_ = v221
+						if v72 {
+							v223 := v222
+							if v220 > v222 {
+								v223 = v220
+							}
+							v225 := v224 - v24
+							v226 := v225
+							if v223 < v225 {
+								v226 = v223
+							}
+							v221 = v226
+						} else {
+							var v227 float64
+							_ = v227
+							if v74 {
+								v228 := v61
+								if v220 > v61 {
+									v228 = v220
+								}
+								v229 := v224 - v31
+								v230 := v229
+								if v228 < v229 {
+									v230 = v228
+								}
+								v227 = v230
+							} else {
+								v231 := -v224
+								v232 := v231
+								if v220 > v231 {
+									v232 = v220
+								}
+								v233 := v224 - v31
+								v234 := v233
+								if v232 < v233 {
+									v234 = v232
+								}
+								v227 = v234
+							}
+							v221 = v227
+						}
+						v200 = v221
+					}
+					v236 := v121 >> uint32(v203)
+					v237 := v100
+					if v236 > v100 {
+						v237 = v236
+					}
+					v238 := v237
+					if v102 {
+						v238 = v100
+					}
+					v239 := float64(v238)
+					v240 := float64(*(*float64)(unsafe.Add(v1, 8*v162+512)))
+					v241 := float64(v240 * v106)
+					v242 := float64(math.Floor(float64(v241)))
+					v243 := float64(v242 * v109)
+					v244 := float64(v243 * v239)
+					v245 := v244 + v164
+					v246 := float64(v245 * v214)
+					v247 := v246 + v24
+					v248 := float64(math.Floor(float64(v247)))
+					v249 := float64(v248 * v45)
+					v250 := v249 - v24
+					v251 := v250 + v133
+					v254 := float64(v237)
+					var v235 float64
+					_ = v235
+					if v80 {
+						v235 = v251
+					} else {
+						var v252 float64
+						_ = v252
+						if v81 {
+							v253 := v222
+							if v251 > v222 {
+								v253 = v251
+							}
+							v255 := v254 - v24
+							v256 := v255
+							if v253 < v255 {
+								v256 = v253
+							}
+							v252 = v256
+						} else {
+							var v257 float64
+							_ = v257
+							if v82 {
+								v258 := v61
+								if v251 > v61 {
+									v258 = v251
+								}
+								v259 := v254 - v31
+								v260 := v259
+								if v258 < v259 {
+									v260 = v258
+								}
+								v257 = v260
+							} else {
+								v261 := -v254
+								v262 := v261
+								if v251 > v261 {
+									v262 = v251
+								}
+								v263 := v254 - v31
+								v264 := v263
+								if v262 < v263 {
+									v264 = v262
+								}
+								v257 = v264
+							}
+							v252 = v257
+						}
+						v235 = v252
+					}
+					v266 := v138 >> uint32(v203)
+					v267 := v100
+					if v266 > v100 {
+						v267 = v266
+					}
+					v268 := v267
+					if v102 {
+						v268 = v100
+					}
+					v269 := float64(v268)
+					v270 := float64(*(*float64)(unsafe.Add(v1, 8*v162+1024)))
+					v271 := float64(v270 * v106)
+					v272 := float64(math.Floor(float64(v271)))
+					v273 := float64(v272 * v109)
+					v274 := float64(v273 * v269)
+					v275 := v274 + v61
+					v276 := float64(v275 * v214)
+					v277 := v276 + v24
+					v278 := float64(math.Floor(float64(v277)))
+					v279 := float64(v278 * v45)
+					v280 := v279 - v24
+					v281 := v280 + v150
+					v284 := float64(v267)
+					var v265 float64
+					_ = v265
+					if v88 {
+						v265 = v281
+					} else {
+						var v282 float64
+						_ = v282
+						if v89 {
+							v283 := v222
+							if v281 > v222 {
+								v283 = v281
+							}
+							v285 := v284 - v24
+							v286 := v285
+							if v283 < v285 {
+								v286 = v283
+							}
+							v282 = v286
+						} else {
+							var v287 float64
+							_ = v287
+							if v90 {
+								v288 := v61
+								if v281 > v61 {
+									v288 = v281
+								}
+								v289 := v284 - v31
+								v290 := v289
+								if v288 < v289 {
+									v290 = v288
+								}
+								v287 = v290
+							} else {
+								v291 := -v284
+								v292 := v291
+								if v281 > v291 {
+									v292 = v281
+								}
+								v293 := v284 - v31
+								v294 := v293
+								if v292 < v293 {
+									v294 = v292
+								}
+								v287 = v294
+							}
+							v282 = v287
+						}
+						v265 = v282
+					}
+					v296 := float64(math.Floor(float64(v265)))
+					v297 := v265 - v296
+					var v295 float64
+					_ = v295
+					if v137 {
+						v298 := v31 - v297
+						v299 := float64(v298 * v165)
+						v300 := v299 + v24
+						v301 := float64(math.Floor(float64(v300)))
+						v302 := v165 - v301
+						v303 := v302
+						if v153 {
+							v303 = v301
+						}
+						v295 = v303
+					} else {
+						v295 = v165
+					}
+					v308 := int32(*(*int32)(unsafe.Add(v92, 4*v162+12800)))
+					v315 := float64(math.Floor(float64(v200)))
+					v319 := float64(math.Floor(float64(v235)))
+					v329 := v200 - v315
+					v330 := float64(v329 * v295)
+					v331 := v330 + v24
+					v332 := float64(math.Floor(float64(v331)))
+					v333 := v235 - v319
+					v334 := float64(v332 * v333)
+					v335 := v334 + v24
+					v336 := float64(math.Floor(float64(v335)))
+					v337 := v332 - v336
+					v344 := v295 - v332
+					v345 := v31 - v333
+					v346 := float64(v344 * v345)
+					v347 := v346 + v24
+					v348 := float64(math.Floor(float64(v347)))
+					v354 := v344 - v348
+					var v304 float64
+					_ = v304
+					var v305 float64
+					_ = v305
+					var v306 float64
+					_ = v306
+					var v307 float64
+					_ = v307
 					if v72 {
-						v223 := v222
-						if v220 > v222 {
-							v223 = v220
+						v309 := v308 & v94
+						v310 := int32(min(uint32(v309), uint32(v96)))
+						v311 := v98 >> uint32(v310)
+						v312 := v100
+						if v311 > v100 {
+							v312 = v311
 						}
-						v225 := v224 - v24
-						v226 := v225
-						if v223 < v225 {
-							v226 = v223
-						}
-						v221 = v226
-					} else {
-						var v227 float64
-						_ = v227
-						if v74 {
-							v228 := v61
-							if v220 > v61 {
-								v228 = v220
+						v313 := v312 - v100
+						v314 := float64(v313)
+						v316 := v314 <= v315
+						v317 := v315 < v61
+						v318 := v317 || v316
+						v320 := v314 <= v319
+						v321 := v319 < v61
+						v322 := v321 || v320
+						v323 := v318 && v322
+						v324 := v323
+						var v325 float64
+						_ = v325
+						var v326 float64
+						_ = v326
+						var v327 float64
+						_ = v327
+						var v328 float64
+						_ = v328
+						if v324 {
+							v339 := float64(v337 / v338)
+							v340 := v339 + v24
+							v341 := float64(math.Floor(float64(v340)))
+							v343 := v339
+							if v342 {
+								v343 = v341
 							}
-							v229 := v224 - v31
-							v230 := v229
-							if v228 < v229 {
-								v230 = v228
+							v349 := v317 && v321
+							v350 := v348
+							if v349 {
+								v350 = v61
 							}
-							v227 = v230
+							v351 := v350 + v343
+							v352 := v316 && v321
+							v353 := v350
+							if v352 {
+								v353 = v351
+							}
+							v355 := float64(v354 / v338)
+							v356 := v355 + v24
+							v357 := float64(math.Floor(float64(v356)))
+							v358 := v355
+							if v342 {
+								v358 = v357
+							}
+							v359 := v353 + v358
+							v360 := v317 && v320
+							v361 := v353
+							if v360 {
+								v361 = v359
+							}
+							v362 := float64(v336 / v338)
+							v363 := v362 + v24
+							v364 := float64(math.Floor(float64(v363)))
+							v365 := v362
+							if v342 {
+								v365 = v364
+							}
+							v366 := v336 - v365
+							v367 := v366 - v365
+							v368 := v361 + v367
+							v369 := v316 && v320
+							v370 := v361
+							if v369 {
+								v370 = v368
+							}
+							v371 := float64(v348 / v338)
+							v372 := v371 + v24
+							v373 := float64(math.Floor(float64(v372)))
+							v374 := v371
+							if v342 {
+								v374 = v373
+							}
+							v375 := v337 + v374
+							v376 := v337
+							if v349 {
+								v376 = v375
+							}
+							v377 := v376
+							if v352 {
+								v377 = v61
+							}
+							v378 := v354 - v358
+							v379 := v378 - v358
+							v380 := v377 + v379
+							v381 := v377
+							if v360 {
+								v381 = v380
+							}
+							v382 := v381 + v365
+							v383 := v381
+							if v369 {
+								v383 = v382
+							}
+							v384 := v354 + v374
+							v385 := v354
+							if v349 {
+								v385 = v384
+							}
+							v386 := v337 - v343
+							v387 := v386 - v343
+							v388 := v385 + v387
+							v389 := v385
+							if v352 {
+								v389 = v388
+							}
+							v390 := v389
+							if v360 {
+								v390 = v61
+							}
+							v391 := v390 + v365
+							v392 := v390
+							if v369 {
+								v392 = v391
+							}
+							v393 := v348 - v374
+							v394 := v393 - v374
+							v395 := v336 + v394
+							v396 := v336
+							if v349 {
+								v396 = v395
+							}
+							v397 := v396 + v343
+							v398 := v396
+							if v352 {
+								v398 = v397
+							}
+							v399 := v398 + v358
+							v400 := v398
+							if v360 {
+								v400 = v399
+							}
+							v401 := v400
+							if v369 {
+								v401 = v61
+							}
+							v325, v326, v327, v328 = v370, v383, v392, v401
 						} else {
-							v231 := -v224
-							v232 := v231
-							if v220 > v231 {
-								v232 = v220
-							}
-							v233 := v224 - v31
-							v234 := v233
-							if v232 < v233 {
-								v234 = v232
-							}
-							v227 = v234
+							v325, v326, v327, v328 = v348, v337, v354, v336
 						}
-						v221 = v227
-					}
-					v200 = v221
-				}
-				v236 := v121 >> uint32(v203)
-				v237 := v100
-				if v236 > v100 {
-					v237 = v236
-				}
-				v238 := v237
-				if v102 {
-					v238 = v100
-				}
-				v239 := float64(v238)
-				v240 := float64(*(*float64)(unsafe.Add(v1, 8*v162+512)))
-				v241 := float64(v240 * v106)
-				v242 := float64(math.Floor(float64(v241)))
-				v243 := float64(v242 * v109)
-				v244 := float64(v243 * v239)
-				v245 := v244 + v164
-				v246 := float64(v245 * v214)
-				v247 := v246 + v24
-				v248 := float64(math.Floor(float64(v247)))
-				v249 := float64(v248 * v45)
-				v250 := v249 - v24
-				v251 := v250 + v133
-				v254 := float64(v237)
-				var v235 float64
-				_ = v235
-				if v80 {
-					v235 = v251
-				} else {
-					var v252 float64
-					_ = v252
-					if v81 {
-						v253 := v222
-						if v251 > v222 {
-							v253 = v251
-						}
-						v255 := v254 - v24
-						v256 := v255
-						if v253 < v255 {
-							v256 = v253
-						}
-						v252 = v256
+						v304, v305, v306, v307 = v325, v326, v327, v328
 					} else {
-						var v257 float64
-						_ = v257
-						if v82 {
-							v258 := v61
-							if v251 > v61 {
-								v258 = v251
+						v304, v305, v306, v307 = v348, v337, v354, v336
+					}
+					*(*float64)(unsafe.Add(v1, 8*v162+17024)) = v315
+					*(*float64)(unsafe.Add(v1, 8*v162+17536)) = v319
+					v404 := v296 + v403
+					*(*float64)(unsafe.Add(v1, 8*v162+18048)) = v404
+					v405 := float64(v304 * v166)
+					*(*float64)(unsafe.Add(v1, 8*v162+18560)) = v405
+					v406 := float64(v305 * v166)
+					*(*float64)(unsafe.Add(v1, 8*v162+19072)) = v406
+					v407 := float64(v306 * v166)
+					*(*float64)(unsafe.Add(v1, 8*v162+19584)) = v407
+					v408 := float64(v307 * v166)
+					*(*float64)(unsafe.Add(v1, 8*v162+20096)) = v408
+					v409 := v162 + v65
+					v162 = v409
+				}
+			} else {
+				v410 := v3
+				for v410 < v5 {
+					v433 := float64(*(*float64)(unsafe.Add(v43, 8*v410+7680)))
+					var v411 float64
+					_ = v411
+					var v412 float64
+					_ = v412
+					var v413 float64
+					_ = v413
+					var v414 float64
+					_ = v414
+					if v9 {
+						v415 := float32(*(*float32)(unsafe.Add(v17, 4*v410+15104)))
+						v416 := float64(v415)
+						v417 := float64(v15 * v416)
+						v418 := float64(v417 * v25)
+						v419 := float32(*(*float32)(unsafe.Add(v17, 4*v410+15360)))
+						v420 := float64(v419)
+						v421 := float64(v15 * v420)
+						v422 := float64(v421 * v25)
+						v423 := float32(*(*float32)(unsafe.Add(v17, 4*v410+14336)))
+						v424 := float64(v423)
+						v425 := v424 <= v32
+						v426 := float32(*(*float32)(unsafe.Add(v17, 4*v410+14592)))
+						v427 := float64(v426)
+						v428 := float64(v32 * v427)
+						v429 := float32(*(*float32)(unsafe.Add(v17, 4*v410+14848)))
+						v430 := float64(v429)
+						v431 := float64(v430 * v24)
+						v432 := v428
+						if v425 {
+							v432 = v431
+						}
+						v434 := float64(v433 * v45)
+						v435 := float64(v432 * v434)
+						v436 := v435 + v24
+						v437 := float64(math.Floor(float64(v436)))
+						v438 := v424 <= v23
+						v439 := float64(v23 * v427)
+						v440 := v439
+						if v438 {
+							v440 = v431
+						}
+						v441 := float64(v440 * v434)
+						v442 := v441 + v24
+						v443 := float64(math.Floor(float64(v442)))
+						v444 := v437 - v443
+						v445 := int64(math.Float64bits(v430))
+						v446 := v58 - v445
+						v447 := math.Float64frombits(uint64(v446))
+						v411, v412, v413, v414 = v418, v422, v444, v447
+					} else {
+						v411, v412, v413, v414 = v61, v61, v433, v45
+					}
+					v449 := int32(*(*int32)(unsafe.Add(v92, 4*v410+12800)))
+					v450 := v449 & v94
+					v451 := int32(min(uint32(v450), uint32(v96)))
+					v452 := v98 >> uint32(v451)
+					v453 := v100
+					if v452 > v100 {
+						v453 = v452
+					}
+					v454 := v453
+					if v102 {
+						v454 = v100
+					}
+					v455 := float64(v454)
+					v456 := float64(*(*float64)(unsafe.Add(v1, 8*v410+0)))
+					v457 := float64(v456 * v106)
+					v458 := float64(math.Floor(float64(v457)))
+					v459 := float64(v458 * v109)
+					v460 := float64(v459 * v455)
+					v461 := v460 + v411
+					v462 := float64(v461 * v214)
+					v463 := v462 + v24
+					v464 := float64(math.Floor(float64(v463)))
+					v465 := float64(v464 * v45)
+					v466 := v465 - v24
+					v467 := v466 + v114
+					v470 := float64(v453)
+					var v448 float64
+					_ = v448
+					if v70 {
+						v448 = v467
+					} else {
+						var v468 float64
+						_ = v468
+						if v72 {
+							v469 := v222
+							if v467 > v222 {
+								v469 = v467
 							}
-							v259 := v254 - v31
-							v260 := v259
-							if v258 < v259 {
-								v260 = v258
+							v471 := v470 - v24
+							v472 := v471
+							if v469 < v471 {
+								v472 = v469
 							}
-							v257 = v260
+							v468 = v472
 						} else {
-							v261 := -v254
-							v262 := v261
-							if v251 > v261 {
-								v262 = v251
+							var v473 float64
+							_ = v473
+							if v74 {
+								v474 := v61
+								if v467 > v61 {
+									v474 = v467
+								}
+								v475 := v470 - v31
+								v476 := v475
+								if v474 < v475 {
+									v476 = v474
+								}
+								v473 = v476
+							} else {
+								v477 := -v470
+								v478 := v477
+								if v467 > v477 {
+									v478 = v467
+								}
+								v479 := v470 - v31
+								v480 := v479
+								if v478 < v479 {
+									v480 = v478
+								}
+								v473 = v480
 							}
-							v263 := v254 - v31
-							v264 := v263
-							if v262 < v263 {
-								v264 = v262
-							}
-							v257 = v264
+							v468 = v473
 						}
-						v252 = v257
+						v448 = v468
 					}
-					v235 = v252
-				}
-				v266 := v138 >> uint32(v203)
-				v267 := v100
-				if v266 > v100 {
-					v267 = v266
-				}
-				v268 := v267
-				if v102 {
-					v268 = v100
-				}
-				v269 := float64(v268)
-				v270 := float64(*(*float64)(unsafe.Add(v1, 8*v162+1024)))
-				v271 := float64(v270 * v106)
-				v272 := float64(math.Floor(float64(v271)))
-				v273 := float64(v272 * v109)
-				v274 := float64(v273 * v269)
-				v275 := v274 + v61
-				v276 := float64(v275 * v214)
-				v277 := v276 + v24
-				v278 := float64(math.Floor(float64(v277)))
-				v279 := float64(v278 * v45)
-				v280 := v279 - v24
-				v281 := v280 + v150
-				v284 := float64(v267)
-				var v265 float64
-				_ = v265
-				if v88 {
-					v265 = v281
-				} else {
-					var v282 float64
-					_ = v282
-					if v89 {
-						v283 := v222
-						if v281 > v222 {
-							v283 = v281
-						}
-						v285 := v284 - v24
-						v286 := v285
-						if v283 < v285 {
-							v286 = v283
-						}
-						v282 = v286
+					v482 := v121 >> uint32(v451)
+					v483 := v100
+					if v482 > v100 {
+						v483 = v482
+					}
+					v484 := v483
+					if v102 {
+						v484 = v100
+					}
+					v485 := float64(v484)
+					v486 := float64(*(*float64)(unsafe.Add(v1, 8*v410+512)))
+					v487 := float64(v486 * v106)
+					v488 := float64(math.Floor(float64(v487)))
+					v489 := float64(v488 * v109)
+					v490 := float64(v489 * v485)
+					v491 := v490 + v412
+					v492 := float64(v491 * v214)
+					v493 := v492 + v24
+					v494 := float64(math.Floor(float64(v493)))
+					v495 := float64(v494 * v45)
+					v496 := v495 - v24
+					v497 := v496 + v133
+					v500 := float64(v483)
+					var v481 float64
+					_ = v481
+					if v80 {
+						v481 = v497
 					} else {
-						var v287 float64
-						_ = v287
-						if v90 {
-							v288 := v61
-							if v281 > v61 {
-								v288 = v281
+						var v498 float64
+						_ = v498
+						if v81 {
+							v499 := v222
+							if v497 > v222 {
+								v499 = v497
 							}
-							v289 := v284 - v31
-							v290 := v289
-							if v288 < v289 {
-								v290 = v288
+							v501 := v500 - v24
+							v502 := v501
+							if v499 < v501 {
+								v502 = v499
 							}
-							v287 = v290
+							v498 = v502
 						} else {
-							v291 := -v284
-							v292 := v291
-							if v281 > v291 {
-								v292 = v281
+							var v503 float64
+							_ = v503
+							if v82 {
+								v504 := v61
+								if v497 > v61 {
+									v504 = v497
+								}
+								v505 := v500 - v31
+								v506 := v505
+								if v504 < v505 {
+									v506 = v504
+								}
+								v503 = v506
+							} else {
+								v507 := -v500
+								v508 := v507
+								if v497 > v507 {
+									v508 = v497
+								}
+								v509 := v500 - v31
+								v510 := v509
+								if v508 < v509 {
+									v510 = v508
+								}
+								v503 = v510
 							}
-							v293 := v284 - v31
-							v294 := v293
-							if v292 < v293 {
-								v294 = v292
-							}
-							v287 = v294
+							v498 = v503
 						}
-						v282 = v287
+						v481 = v498
 					}
-					v265 = v282
-				}
-				v296 := float64(math.Floor(float64(v265)))
-				v297 := v265 - v296
-				var v295 float64
-				_ = v295
-				if v137 {
-					v298 := v31 - v297
-					v299 := float64(v298 * v165)
-					v300 := v299 + v24
-					v301 := float64(math.Floor(float64(v300)))
-					v302 := v165 - v301
-					v303 := v302
-					if v153 {
-						v303 = v301
-					}
-					v295 = v303
-				} else {
-					v295 = v165
-				}
-				v308 := int32(*(*int32)(unsafe.Add(v92, 4*v162+12800)))
-				v315 := float64(math.Floor(float64(v200)))
-				v319 := float64(math.Floor(float64(v235)))
-				v329 := v200 - v315
-				v330 := float64(v329 * v295)
-				v331 := v330 + v24
-				v332 := float64(math.Floor(float64(v331)))
-				v333 := v235 - v319
-				v334 := float64(v332 * v333)
-				v335 := v334 + v24
-				v336 := float64(math.Floor(float64(v335)))
-				v337 := v332 - v336
-				v344 := v295 - v332
-				v345 := v31 - v333
-				v346 := float64(v344 * v345)
-				v347 := v346 + v24
-				v348 := float64(math.Floor(float64(v347)))
-				v354 := v344 - v348
-				var v304 float64
-				_ = v304
-				var v305 float64
-				_ = v305
-				var v306 float64
-				_ = v306
-				var v307 float64
-				_ = v307
-				if v72 {
-					v309 := v308 & v94
-					v310 := int32(min(uint32(v309), uint32(v96)))
-					v311 := v98 >> uint32(v310)
-					v312 := v100
-					if v311 > v100 {
-						v312 = v311
-					}
-					v313 := v312 - v100
-					v314 := float64(v313)
-					v316 := v314 <= v315
-					v317 := v315 < v61
-					v318 := v317 || v316
-					v320 := v314 <= v319
-					v321 := v319 < v61
-					v322 := v321 || v320
-					v323 := v318 && v322
-					v324 := v323
-					var v325 float64
-					_ = v325
-					var v326 float64
-					_ = v326
-					var v327 float64
-					_ = v327
-					var v328 float64
-					_ = v328
-					if v324 {
-						v339 := float64(v337 / v338)
-						v340 := v339 + v24
-						v341 := float64(math.Floor(float64(v340)))
-						v343 := v339
-						if v342 {
-							v343 = v341
-						}
-						v349 := v317 && v321
-						v350 := v348
-						if v349 {
-							v350 = v61
-						}
-						v351 := v350 + v343
-						v352 := v316 && v321
-						v353 := v350
-						if v352 {
-							v353 = v351
-						}
-						v355 := float64(v354 / v338)
-						v356 := v355 + v24
-						v357 := float64(math.Floor(float64(v356)))
-						v358 := v355
-						if v342 {
-							v358 = v357
-						}
-						v359 := v353 + v358
-						v360 := v317 && v320
-						v361 := v353
-						if v360 {
-							v361 = v359
-						}
-						v362 := float64(v336 / v338)
-						v363 := v362 + v24
-						v364 := float64(math.Floor(float64(v363)))
-						v365 := v362
-						if v342 {
-							v365 = v364
-						}
-						v366 := v336 - v365
-						v367 := v366 - v365
-						v368 := v361 + v367
-						v369 := v316 && v320
-						v370 := v361
-						if v369 {
-							v370 = v368
-						}
-						v371 := float64(v348 / v338)
-						v372 := v371 + v24
-						v373 := float64(math.Floor(float64(v372)))
-						v374 := v371
-						if v342 {
-							v374 = v373
-						}
-						v375 := v337 + v374
-						v376 := v337
-						if v349 {
-							v376 = v375
-						}
-						v377 := v376
-						if v352 {
-							v377 = v61
-						}
-						v378 := v354 - v358
-						v379 := v378 - v358
-						v380 := v377 + v379
-						v381 := v377
-						if v360 {
-							v381 = v380
-						}
-						v382 := v381 + v365
-						v383 := v381
-						if v369 {
-							v383 = v382
-						}
-						v384 := v354 + v374
-						v385 := v354
-						if v349 {
-							v385 = v384
-						}
-						v386 := v337 - v343
-						v387 := v386 - v343
-						v388 := v385 + v387
-						v389 := v385
-						if v352 {
-							v389 = v388
-						}
-						v390 := v389
-						if v360 {
-							v390 = v61
-						}
-						v391 := v390 + v365
-						v392 := v390
-						if v369 {
-							v392 = v391
-						}
-						v393 := v348 - v374
-						v394 := v393 - v374
-						v395 := v336 + v394
-						v396 := v336
-						if v349 {
-							v396 = v395
-						}
-						v397 := v396 + v343
-						v398 := v396
-						if v352 {
-							v398 = v397
-						}
-						v399 := v398 + v358
-						v400 := v398
-						if v360 {
-							v400 = v399
-						}
-						v401 := v400
-						if v369 {
-							v401 = v61
-						}
-						v325, v326, v327, v328 = v370, v383, v392, v401
-					} else {
-						v325, v326, v327, v328 = v348, v337, v354, v336
-					}
-					v304, v305, v306, v307 = v325, v326, v327, v328
-				} else {
-					v304, v305, v306, v307 = v348, v337, v354, v336
-				}
-				*(*float64)(unsafe.Add(v1, 8*v162+17024)) = v315
-				*(*float64)(unsafe.Add(v1, 8*v162+17536)) = v319
-				v404 := v296 + v403
-				*(*float64)(unsafe.Add(v1, 8*v162+18048)) = v404
-				v405 := float64(v304 * v166)
-				*(*float64)(unsafe.Add(v1, 8*v162+18560)) = v405
-				v406 := float64(v305 * v166)
-				*(*float64)(unsafe.Add(v1, 8*v162+19072)) = v406
-				v407 := float64(v306 * v166)
-				*(*float64)(unsafe.Add(v1, 8*v162+19584)) = v407
-				v408 := float64(v307 * v166)
-				*(*float64)(unsafe.Add(v1, 8*v162+20096)) = v408
-				v409 := v162 + v65
-				v162 = v409
-			}
-		} else {
-			v410 := v3
-			for v410 < v5 {
-				v433 := float64(*(*float64)(unsafe.Add(v43, 8*v410+7680)))
-				var v411 float64
-				_ = v411
-				var v412 float64
-				_ = v412
-				var v413 float64
-				_ = v413
-				var v414 float64
-				_ = v414
-				if v9 {
-					v415 := float32(*(*float32)(unsafe.Add(v17, 4*v410+15104)))
-					v416 := float64(v415)
-					v417 := float64(v15 * v416)
-					v418 := float64(v417 * v25)
-					v419 := float32(*(*float32)(unsafe.Add(v17, 4*v410+15360)))
-					v420 := float64(v419)
-					v421 := float64(v15 * v420)
-					v422 := float64(v421 * v25)
-					v423 := float32(*(*float32)(unsafe.Add(v17, 4*v410+14336)))
-					v424 := float64(v423)
-					v425 := v424 <= v32
-					v426 := float32(*(*float32)(unsafe.Add(v17, 4*v410+14592)))
-					v427 := float64(v426)
-					v428 := float64(v32 * v427)
-					v429 := float32(*(*float32)(unsafe.Add(v17, 4*v410+14848)))
-					v430 := float64(v429)
-					v431 := float64(v430 * v24)
-					v432 := v428
-					if v425 {
-						v432 = v431
-					}
-					v434 := float64(v433 * v45)
-					v435 := float64(v432 * v434)
-					v436 := v435 + v24
-					v437 := float64(math.Floor(float64(v436)))
-					v438 := v424 <= v23
-					v439 := float64(v23 * v427)
-					v440 := v439
-					if v438 {
-						v440 = v431
-					}
-					v441 := float64(v440 * v434)
-					v442 := v441 + v24
-					v443 := float64(math.Floor(float64(v442)))
-					v444 := v437 - v443
-					v445 := int64(math.Float64bits(v430))
-					v446 := v58 - v445
-					v447 := math.Float64frombits(uint64(v446))
-					v411, v412, v413, v414 = v418, v422, v444, v447
-				} else {
-					v411, v412, v413, v414 = v61, v61, v433, v45
-				}
-				v449 := int32(*(*int32)(unsafe.Add(v92, 4*v410+12800)))
-				v450 := v449 & v94
-				v451 := int32(min(uint32(v450), uint32(v96)))
-				v452 := v98 >> uint32(v451)
-				v453 := v100
-				if v452 > v100 {
-					v453 = v452
-				}
-				v454 := v453
-				if v102 {
-					v454 = v100
-				}
-				v455 := float64(v454)
-				v456 := float64(*(*float64)(unsafe.Add(v1, 8*v410+0)))
-				v457 := float64(v456 * v106)
-				v458 := float64(math.Floor(float64(v457)))
-				v459 := float64(v458 * v109)
-				v460 := float64(v459 * v455)
-				v461 := v460 + v411
-				v462 := float64(v461 * v214)
-				v463 := v462 + v24
-				v464 := float64(math.Floor(float64(v463)))
-				v465 := float64(v464 * v45)
-				v466 := v465 - v24
-				v467 := v466 + v114
-				v470 := float64(v453)
-				var v448 float64
-				_ = v448
-				if v70 {
-					v448 = v467
-				} else {
-					var v468 float64
-					_ = v468
+					v515 := int32(*(*int32)(unsafe.Add(v92, 4*v410+12800)))
+					v522 := float64(math.Floor(float64(v448)))
+					v526 := float64(math.Floor(float64(v481)))
+					v536 := v448 - v522
+					v537 := float64(v536 * v413)
+					v538 := v537 + v24
+					v539 := float64(math.Floor(float64(v538)))
+					v540 := v481 - v526
+					v541 := float64(v539 * v540)
+					v542 := v541 + v24
+					v543 := float64(math.Floor(float64(v542)))
+					v544 := v539 - v543
+					v549 := v413 - v539
+					v550 := v31 - v540
+					v551 := float64(v549 * v550)
+					v552 := v551 + v24
+					v553 := float64(math.Floor(float64(v552)))
+					v559 := v549 - v553
+					var v511 float64
+					_ = v511
+					var v512 float64
+					_ = v512
+					var v513 float64
+					_ = v513
+					var v514 float64
+					_ = v514
 					if v72 {
-						v469 := v222
-						if v467 > v222 {
-							v469 = v467
+						v516 := v515 & v94
+						v517 := int32(min(uint32(v516), uint32(v96)))
+						v518 := v98 >> uint32(v517)
+						v519 := v100
+						if v518 > v100 {
+							v519 = v518
 						}
-						v471 := v470 - v24
-						v472 := v471
-						if v469 < v471 {
-							v472 = v469
-						}
-						v468 = v472
-					} else {
-						var v473 float64
-						_ = v473
-						if v74 {
-							v474 := v61
-							if v467 > v61 {
-								v474 = v467
-							}
-							v475 := v470 - v31
-							v476 := v475
-							if v474 < v475 {
-								v476 = v474
-							}
-							v473 = v476
-						} else {
-							v477 := -v470
-							v478 := v477
-							if v467 > v477 {
-								v478 = v467
-							}
-							v479 := v470 - v31
-							v480 := v479
-							if v478 < v479 {
-								v480 = v478
-							}
-							v473 = v480
-						}
-						v468 = v473
-					}
-					v448 = v468
-				}
-				v482 := v121 >> uint32(v451)
-				v483 := v100
-				if v482 > v100 {
-					v483 = v482
-				}
-				v484 := v483
-				if v102 {
-					v484 = v100
-				}
-				v485 := float64(v484)
-				v486 := float64(*(*float64)(unsafe.Add(v1, 8*v410+512)))
-				v487 := float64(v486 * v106)
-				v488 := float64(math.Floor(float64(v487)))
-				v489 := float64(v488 * v109)
-				v490 := float64(v489 * v485)
-				v491 := v490 + v412
-				v492 := float64(v491 * v214)
-				v493 := v492 + v24
-				v494 := float64(math.Floor(float64(v493)))
-				v495 := float64(v494 * v45)
-				v496 := v495 - v24
-				v497 := v496 + v133
-				v500 := float64(v483)
-				var v481 float64
-				_ = v481
-				if v80 {
-					v481 = v497
-				} else {
-					var v498 float64
-					_ = v498
-					if v81 {
-						v499 := v222
-						if v497 > v222 {
-							v499 = v497
-						}
-						v501 := v500 - v24
-						v502 := v501
-						if v499 < v501 {
-							v502 = v499
-						}
-						v498 = v502
-					} else {
-						var v503 float64
-						_ = v503
-						if v82 {
-							v504 := v61
-							if v497 > v61 {
-								v504 = v497
-							}
-							v505 := v500 - v31
-							v506 := v505
-							if v504 < v505 {
-								v506 = v504
-							}
-							v503 = v506
-						} else {
-							v507 := -v500
-							v508 := v507
-							if v497 > v507 {
-								v508 = v497
-							}
-							v509 := v500 - v31
-							v510 := v509
-							if v508 < v509 {
-								v510 = v508
-							}
-							v503 = v510
-						}
-						v498 = v503
-					}
-					v481 = v498
-				}
-				v512 := v138 >> uint32(v451)
-				v513 := v100
-				if v512 > v100 {
-					v513 = v512
-				}
-				v514 := v513
-				if v102 {
-					v514 = v100
-				}
-				v515 := float64(v514)
-				v516 := float64(*(*float64)(unsafe.Add(v1, 8*v410+1024)))
-				v517 := float64(v516 * v106)
-				v518 := float64(math.Floor(float64(v517)))
-				v519 := float64(v518 * v109)
-				v520 := float64(v519 * v515)
-				v521 := v520 + v61
-				v522 := float64(v521 * v214)
-				v523 := v522 + v24
-				v524 := float64(math.Floor(float64(v523)))
-				v525 := float64(v524 * v45)
-				v526 := v525 - v24
-				v527 := v526 + v150
-				v530 := float64(v513)
-				var v511 float64
-				_ = v511
-				if v88 {
-					v511 = v527
-				} else {
-					var v528 float64
-					_ = v528
-					if v89 {
-						v529 := v222
-						if v527 > v222 {
-							v529 = v527
-						}
-						v531 := v530 - v24
-						v532 := v531
-						if v529 < v531 {
-							v532 = v529
-						}
-						v528 = v532
-					} else {
+						v520 := v519 - v100
+						v521 := float64(v520)
+						v523 := v521 <= v522
+						v524 := v522 < v61
+						v525 := v524 || v523
+						v527 := v521 <= v526
+						v528 := v526 < v61
+						v529 := v528 || v527
+						v530 := v525 && v529
+						v531 := v530
+						var v532 float64
+						_ = v532
 						var v533 float64
 						_ = v533
-						if v90 {
-							v534 := v61
-							if v527 > v61 {
-								v534 = v527
+						var v534 float64
+						_ = v534
+						var v535 float64
+						_ = v535
+						if v531 {
+							v545 := float64(v544 / v338)
+							v546 := v545 + v24
+							v547 := float64(math.Floor(float64(v546)))
+							v548 := v545
+							if v342 {
+								v548 = v547
 							}
-							v535 := v530 - v31
-							v536 := v535
-							if v534 < v535 {
-								v536 = v534
+							v554 := v524 && v528
+							v555 := v553
+							if v554 {
+								v555 = v61
 							}
-							v533 = v536
+							v556 := v555 + v548
+							v557 := v523 && v528
+							v558 := v555
+							if v557 {
+								v558 = v556
+							}
+							v560 := float64(v559 / v338)
+							v561 := v560 + v24
+							v562 := float64(math.Floor(float64(v561)))
+							v563 := v560
+							if v342 {
+								v563 = v562
+							}
+							v564 := v558 + v563
+							v565 := v524 && v527
+							v566 := v558
+							if v565 {
+								v566 = v564
+							}
+							v567 := float64(v543 / v338)
+							v568 := v567 + v24
+							v569 := float64(math.Floor(float64(v568)))
+							v570 := v567
+							if v342 {
+								v570 = v569
+							}
+							v571 := v543 - v570
+							v572 := v571 - v570
+							v573 := v566 + v572
+							v574 := v523 && v527
+							v575 := v566
+							if v574 {
+								v575 = v573
+							}
+							v576 := float64(v553 / v338)
+							v577 := v576 + v24
+							v578 := float64(math.Floor(float64(v577)))
+							v579 := v576
+							if v342 {
+								v579 = v578
+							}
+							v580 := v544 + v579
+							v581 := v544
+							if v554 {
+								v581 = v580
+							}
+							v582 := v581
+							if v557 {
+								v582 = v61
+							}
+							v583 := v559 - v563
+							v584 := v583 - v563
+							v585 := v582 + v584
+							v586 := v582
+							if v565 {
+								v586 = v585
+							}
+							v587 := v586 + v570
+							v588 := v586
+							if v574 {
+								v588 = v587
+							}
+							v589 := v559 + v579
+							v590 := v559
+							if v554 {
+								v590 = v589
+							}
+							v591 := v544 - v548
+							v592 := v591 - v548
+							v593 := v590 + v592
+							v594 := v590
+							if v557 {
+								v594 = v593
+							}
+							v595 := v594
+							if v565 {
+								v595 = v61
+							}
+							v596 := v595 + v570
+							v597 := v595
+							if v574 {
+								v597 = v596
+							}
+							v598 := v553 - v579
+							v599 := v598 - v579
+							v600 := v543 + v599
+							v601 := v543
+							if v554 {
+								v601 = v600
+							}
+							v602 := v601 + v548
+							v603 := v601
+							if v557 {
+								v603 = v602
+							}
+							v604 := v603 + v563
+							v605 := v603
+							if v565 {
+								v605 = v604
+							}
+							v606 := v605
+							if v574 {
+								v606 = v61
+							}
+							v532, v533, v534, v535 = v575, v588, v597, v606
 						} else {
-							v537 := -v530
-							v538 := v537
-							if v527 > v537 {
-								v538 = v527
-							}
-							v539 := v530 - v31
-							v540 := v539
-							if v538 < v539 {
-								v540 = v538
-							}
-							v533 = v540
+							v532, v533, v534, v535 = v553, v544, v559, v543
 						}
-						v528 = v533
-					}
-					v511 = v528
-				}
-				v542 := float64(math.Floor(float64(v461)))
-				v543 := v542 + v114
-				v545 := v453 - v100
-				v546 := float64(v545)
-				var v541 float64
-				_ = v541
-				if v72 {
-					v544 := v61
-					if v543 > v61 {
-						v544 = v543
-					}
-					v547 := v546
-					if v544 < v546 {
-						v547 = v544
-					}
-					v541 = v547
-				} else {
-					v541 = v543
-				}
-				v549 := float64(math.Floor(float64(v491)))
-				v550 := v549 + v133
-				var v548 float64
-				_ = v548
-				if v72 {
-					v551 := v61
-					if v550 > v61 {
-						v551 = v550
-					}
-					v552 := v546
-					if v551 < v546 {
-						v552 = v551
-					}
-					v548 = v552
-				} else {
-					v548 = v550
-				}
-				v554 := float64(math.Floor(float64(v511)))
-				v555 := v511 - v554
-				var v553 float64
-				_ = v553
-				if v137 {
-					v556 := v31 - v555
-					v557 := float64(v556 * v413)
-					v558 := v557 + v24
-					v559 := float64(math.Floor(float64(v558)))
-					v560 := v413 - v559
-					v561 := v560
-					if v153 {
-						v561 = v559
-					}
-					v553 = v561
-				} else {
-					v553 = v413
-				}
-				v566 := int32(*(*int32)(unsafe.Add(v92, 4*v410+12800)))
-				v573 := int32(*(*int32)(unsafe.Add(v1, 4*v410+13568)))
-				v575 := v573 == v574
-				v576 := float64(math.Floor(float64(v448)))
-				v577 := v541
-				if v575 {
-					v577 = v576
-				}
-				v581 := float64(math.Floor(float64(v481)))
-				v582 := v548
-				if v575 {
-					v582 = v581
-				}
-				v592 := v448 - v576
-				v593 := float64(v592 * v553)
-				v594 := v593 + v24
-				v595 := float64(math.Floor(float64(v594)))
-				v596 := v481 - v581
-				v597 := float64(v595 * v596)
-				v598 := v597 + v24
-				v599 := float64(math.Floor(float64(v598)))
-				v600 := v595 - v599
-				v601 := v61
-				if v575 {
-					v601 = v600
-				}
-				v606 := v553 - v595
-				v607 := v31 - v596
-				v608 := float64(v606 * v607)
-				v609 := v608 + v24
-				v610 := float64(math.Floor(float64(v609)))
-				v611 := v61
-				if v153 {
-					v611 = v413
-				}
-				v612 := v611
-				if v575 {
-					v612 = v610
-				}
-				v618 := v606 - v610
-				v619 := v61
-				if v575 {
-					v619 = v618
-				}
-				v627 := v61
-				if v575 {
-					v627 = v599
-				}
-				var v562 float64
-				_ = v562
-				var v563 float64
-				_ = v563
-				var v564 float64
-				_ = v564
-				var v565 float64
-				_ = v565
-				if v72 {
-					v567 := v566 & v94
-					v568 := int32(min(uint32(v567), uint32(v96)))
-					v569 := v98 >> uint32(v568)
-					v570 := v100
-					if v569 > v100 {
-						v570 = v569
-					}
-					v571 := v570 - v100
-					v572 := float64(v571)
-					v578 := v572 <= v577
-					v579 := v577 < v61
-					v580 := v579 || v578
-					v583 := v572 <= v582
-					v584 := v582 < v61
-					v585 := v584 || v583
-					v586 := v580 && v585
-					v587 := v586
-					var v588 float64
-					_ = v588
-					var v589 float64
-					_ = v589
-					var v590 float64
-					_ = v590
-					var v591 float64
-					_ = v591
-					if v587 {
-						v602 := float64(v601 / v338)
-						v603 := v602 + v24
-						v604 := float64(math.Floor(float64(v603)))
-						v605 := v602
-						if v342 {
-							v605 = v604
-						}
-						v613 := v579 && v584
-						v614 := v612
-						if v613 {
-							v614 = v61
-						}
-						v615 := v614 + v605
-						v616 := v578 && v584
-						v617 := v614
-						if v616 {
-							v617 = v615
-						}
-						v620 := float64(v619 / v338)
-						v621 := v620 + v24
-						v622 := float64(math.Floor(float64(v621)))
-						v623 := v620
-						if v342 {
-							v623 = v622
-						}
-						v624 := v617 + v623
-						v625 := v579 && v583
-						v626 := v617
-						if v625 {
-							v626 = v624
-						}
-						v628 := float64(v627 / v338)
-						v629 := v628 + v24
-						v630 := float64(math.Floor(float64(v629)))
-						v631 := v628
-						if v342 {
-							v631 = v630
-						}
-						v632 := v627 - v631
-						v633 := v632 - v631
-						v634 := v626 + v633
-						v635 := v578 && v583
-						v636 := v626
-						if v635 {
-							v636 = v634
-						}
-						v637 := float64(v612 / v338)
-						v638 := v637 + v24
-						v639 := float64(math.Floor(float64(v638)))
-						v640 := v637
-						if v342 {
-							v640 = v639
-						}
-						v641 := v601 + v640
-						v642 := v601
-						if v613 {
-							v642 = v641
-						}
-						v643 := v642
-						if v616 {
-							v643 = v61
-						}
-						v644 := v619 - v623
-						v645 := v644 - v623
-						v646 := v643 + v645
-						v647 := v643
-						if v625 {
-							v647 = v646
-						}
-						v648 := v647 + v631
-						v649 := v647
-						if v635 {
-							v649 = v648
-						}
-						v650 := v619 + v640
-						v651 := v619
-						if v613 {
-							v651 = v650
-						}
-						v652 := v601 - v605
-						v653 := v652 - v605
-						v654 := v651 + v653
-						v655 := v651
-						if v616 {
-							v655 = v654
-						}
-						v656 := v655
-						if v625 {
-							v656 = v61
-						}
-						v657 := v656 + v631
-						v658 := v656
-						if v635 {
-							v658 = v657
-						}
-						v659 := v612 - v640
-						v660 := v659 - v640
-						v661 := v627 + v660
-						v662 := v627
-						if v613 {
-							v662 = v661
-						}
-						v663 := v662 + v605
-						v664 := v662
-						if v616 {
-							v664 = v663
-						}
-						v665 := v664 + v623
-						v666 := v664
-						if v625 {
-							v666 = v665
-						}
-						v667 := v666
-						if v635 {
-							v667 = v61
-						}
-						v588, v589, v590, v591 = v636, v649, v658, v667
+						v511, v512, v513, v514 = v532, v533, v534, v535
 					} else {
-						v588, v589, v590, v591 = v612, v601, v619, v627
+						v511, v512, v513, v514 = v553, v544, v559, v543
 					}
-					v562, v563, v564, v565 = v588, v589, v590, v591
+					*(*float64)(unsafe.Add(v1, 8*v410+17024)) = v522
+					*(*float64)(unsafe.Add(v1, 8*v410+17536)) = v526
+					v607 := float64(v511 * v414)
+					*(*float64)(unsafe.Add(v1, 8*v410+18560)) = v607
+					v608 := float64(v512 * v414)
+					*(*float64)(unsafe.Add(v1, 8*v410+19072)) = v608
+					v609 := float64(v513 * v414)
+					*(*float64)(unsafe.Add(v1, 8*v410+19584)) = v609
+					v610 := float64(v514 * v414)
+					*(*float64)(unsafe.Add(v1, 8*v410+20096)) = v610
+					v611 := v410 + v65
+					v410 = v611
+				}
+			}
+		} else {
+			v612 := v3
+			for v612 < v5 {
+				v635 := float64(*(*float64)(unsafe.Add(v43, 8*v612+7680)))
+				var v613 float64
+				_ = v613
+				var v614 float64
+				_ = v614
+				var v615 float64
+				_ = v615
+				var v616 float64
+				_ = v616
+				if v9 {
+					v617 := float32(*(*float32)(unsafe.Add(v17, 4*v612+15104)))
+					v618 := float64(v617)
+					v619 := float64(v15 * v618)
+					v620 := float64(v619 * v25)
+					v621 := float32(*(*float32)(unsafe.Add(v17, 4*v612+15360)))
+					v622 := float64(v621)
+					v623 := float64(v15 * v622)
+					v624 := float64(v623 * v25)
+					v625 := float32(*(*float32)(unsafe.Add(v17, 4*v612+14336)))
+					v626 := float64(v625)
+					v627 := v626 <= v32
+					v628 := float32(*(*float32)(unsafe.Add(v17, 4*v612+14592)))
+					v629 := float64(v628)
+					v630 := float64(v32 * v629)
+					v631 := float32(*(*float32)(unsafe.Add(v17, 4*v612+14848)))
+					v632 := float64(v631)
+					v633 := float64(v632 * v24)
+					v634 := v630
+					if v627 {
+						v634 = v633
+					}
+					v636 := float64(v635 * v45)
+					v637 := float64(v634 * v636)
+					v638 := v637 + v24
+					v639 := float64(math.Floor(float64(v638)))
+					v640 := v626 <= v23
+					v641 := float64(v23 * v629)
+					v642 := v641
+					if v640 {
+						v642 = v633
+					}
+					v643 := float64(v642 * v636)
+					v644 := v643 + v24
+					v645 := float64(math.Floor(float64(v644)))
+					v646 := v639 - v645
+					v647 := int64(math.Float64bits(v632))
+					v648 := v58 - v647
+					v649 := math.Float64frombits(uint64(v648))
+					v613, v614, v615, v616 = v620, v624, v646, v649
 				} else {
-					v562, v563, v564, v565 = v612, v601, v619, v627
+					v613, v614, v615, v616 = v61, v61, v635, v45
 				}
-				*(*float64)(unsafe.Add(v1, 8*v410+17024)) = v577
-				*(*float64)(unsafe.Add(v1, 8*v410+17536)) = v582
-				v668 := float64(math.Floor(float64(v521)))
-				v669 := v668 + v150
-				v670 := v554 + v403
-				v671 := v669
-				if v575 {
-					v671 = v670
+				v651 := int32(*(*int32)(unsafe.Add(v92, 4*v612+12800)))
+				v652 := v651 & v94
+				v653 := int32(min(uint32(v652), uint32(v96)))
+				v654 := v98 >> uint32(v653)
+				v655 := v100
+				if v654 > v100 {
+					v655 = v654
 				}
-				*(*float64)(unsafe.Add(v1, 8*v410+18048)) = v671
-				v672 := float64(v562 * v414)
-				*(*float64)(unsafe.Add(v1, 8*v410+18560)) = v672
-				v673 := float64(v563 * v414)
-				*(*float64)(unsafe.Add(v1, 8*v410+19072)) = v673
-				v674 := float64(v564 * v414)
-				*(*float64)(unsafe.Add(v1, 8*v410+19584)) = v674
-				v675 := float64(v565 * v414)
-				*(*float64)(unsafe.Add(v1, 8*v410+20096)) = v675
-				v676 := v410 + v65
-				v410 = v676
+				v656 := v655
+				if v102 {
+					v656 = v100
+				}
+				v657 := float64(v656)
+				v658 := float64(*(*float64)(unsafe.Add(v1, 8*v612+0)))
+				v659 := float64(v658 * v106)
+				v660 := float64(math.Floor(float64(v659)))
+				v661 := float64(v660 * v109)
+				v662 := float64(v661 * v657)
+				v663 := v662 + v613
+				v664 := float64(v663 * v214)
+				v665 := v664 + v24
+				v666 := float64(math.Floor(float64(v665)))
+				v667 := float64(v666 * v45)
+				v668 := v667 - v24
+				v669 := v668 + v114
+				v672 := float64(v655)
+				var v650 float64
+				_ = v650
+				if v70 {
+					v650 = v669
+				} else {
+					var v670 float64
+					_ = v670
+					if v72 {
+						v671 := v222
+						if v669 > v222 {
+							v671 = v669
+						}
+						v673 := v672 - v24
+						v674 := v673
+						if v671 < v673 {
+							v674 = v671
+						}
+						v670 = v674
+					} else {
+						var v675 float64
+						_ = v675
+						if v74 {
+							v676 := v61
+							if v669 > v61 {
+								v676 = v669
+							}
+							v677 := v672 - v31
+							v678 := v677
+							if v676 < v677 {
+								v678 = v676
+							}
+							v675 = v678
+						} else {
+							v679 := -v672
+							v680 := v679
+							if v669 > v679 {
+								v680 = v669
+							}
+							v681 := v672 - v31
+							v682 := v681
+							if v680 < v681 {
+								v682 = v680
+							}
+							v675 = v682
+						}
+						v670 = v675
+					}
+					v650 = v670
+				}
+				v684 := v121 >> uint32(v653)
+				v685 := v100
+				if v684 > v100 {
+					v685 = v684
+				}
+				v686 := v685
+				if v102 {
+					v686 = v100
+				}
+				v687 := float64(v686)
+				v688 := float64(*(*float64)(unsafe.Add(v1, 8*v612+512)))
+				v689 := float64(v688 * v106)
+				v690 := float64(math.Floor(float64(v689)))
+				v691 := float64(v690 * v109)
+				v692 := float64(v691 * v687)
+				v693 := v692 + v614
+				v694 := float64(v693 * v214)
+				v695 := v694 + v24
+				v696 := float64(math.Floor(float64(v695)))
+				v697 := float64(v696 * v45)
+				v698 := v697 - v24
+				v699 := v698 + v133
+				v702 := float64(v685)
+				var v683 float64
+				_ = v683
+				if v80 {
+					v683 = v699
+				} else {
+					var v700 float64
+					_ = v700
+					if v81 {
+						v701 := v222
+						if v699 > v222 {
+							v701 = v699
+						}
+						v703 := v702 - v24
+						v704 := v703
+						if v701 < v703 {
+							v704 = v701
+						}
+						v700 = v704
+					} else {
+						var v705 float64
+						_ = v705
+						if v82 {
+							v706 := v61
+							if v699 > v61 {
+								v706 = v699
+							}
+							v707 := v702 - v31
+							v708 := v707
+							if v706 < v707 {
+								v708 = v706
+							}
+							v705 = v708
+						} else {
+							v709 := -v702
+							v710 := v709
+							if v699 > v709 {
+								v710 = v699
+							}
+							v711 := v702 - v31
+							v712 := v711
+							if v710 < v711 {
+								v712 = v710
+							}
+							v705 = v712
+						}
+						v700 = v705
+					}
+					v683 = v700
+				}
+				v714 := v138 >> uint32(v653)
+				v715 := v100
+				if v714 > v100 {
+					v715 = v714
+				}
+				v716 := v715
+				if v102 {
+					v716 = v100
+				}
+				v717 := float64(v716)
+				v718 := float64(*(*float64)(unsafe.Add(v1, 8*v612+1024)))
+				v719 := float64(v718 * v106)
+				v720 := float64(math.Floor(float64(v719)))
+				v721 := float64(v720 * v109)
+				v722 := float64(v721 * v717)
+				v723 := v722 + v61
+				v724 := float64(v723 * v214)
+				v725 := v724 + v24
+				v726 := float64(math.Floor(float64(v725)))
+				v727 := float64(v726 * v45)
+				v728 := v727 - v24
+				v729 := v728 + v150
+				v732 := float64(v715)
+				var v713 float64
+				_ = v713
+				if v88 {
+					v713 = v729
+				} else {
+					var v730 float64
+					_ = v730
+					if v89 {
+						v731 := v222
+						if v729 > v222 {
+							v731 = v729
+						}
+						v733 := v732 - v24
+						v734 := v733
+						if v731 < v733 {
+							v734 = v731
+						}
+						v730 = v734
+					} else {
+						var v735 float64
+						_ = v735
+						if v90 {
+							v736 := v61
+							if v729 > v61 {
+								v736 = v729
+							}
+							v737 := v732 - v31
+							v738 := v737
+							if v736 < v737 {
+								v738 = v736
+							}
+							v735 = v738
+						} else {
+							v739 := -v732
+							v740 := v739
+							if v729 > v739 {
+								v740 = v729
+							}
+							v741 := v732 - v31
+							v742 := v741
+							if v740 < v741 {
+								v742 = v740
+							}
+							v735 = v742
+						}
+						v730 = v735
+					}
+					v713 = v730
+				}
+				v744 := float64(math.Floor(float64(v663)))
+				v745 := v744 + v114
+				v747 := v655 - v100
+				v748 := float64(v747)
+				var v743 float64
+				_ = v743
+				if v72 {
+					v746 := v61
+					if v745 > v61 {
+						v746 = v745
+					}
+					v749 := v748
+					if v746 < v748 {
+						v749 = v746
+					}
+					v743 = v749
+				} else {
+					v743 = v745
+				}
+				v751 := float64(math.Floor(float64(v693)))
+				v752 := v751 + v133
+				var v750 float64
+				_ = v750
+				if v72 {
+					v753 := v61
+					if v752 > v61 {
+						v753 = v752
+					}
+					v754 := v748
+					if v753 < v748 {
+						v754 = v753
+					}
+					v750 = v754
+				} else {
+					v750 = v752
+				}
+				v756 := float64(math.Floor(float64(v713)))
+				v757 := v713 - v756
+				var v755 float64
+				_ = v755
+				if v137 {
+					v758 := v31 - v757
+					v759 := float64(v758 * v615)
+					v760 := v759 + v24
+					v761 := float64(math.Floor(float64(v760)))
+					v762 := v615 - v761
+					v763 := v762
+					if v153 {
+						v763 = v761
+					}
+					v755 = v763
+				} else {
+					v755 = v615
+				}
+				v768 := int32(*(*int32)(unsafe.Add(v92, 4*v612+12800)))
+				v775 := int32(*(*int32)(unsafe.Add(v1, 4*v612+13568)))
+				v777 := v775 == v776
+				v778 := float64(math.Floor(float64(v650)))
+				v779 := v743
+				if v777 {
+					v779 = v778
+				}
+				v783 := float64(math.Floor(float64(v683)))
+				v784 := v750
+				if v777 {
+					v784 = v783
+				}
+				v794 := v650 - v778
+				v795 := float64(v794 * v755)
+				v796 := v795 + v24
+				v797 := float64(math.Floor(float64(v796)))
+				v798 := v683 - v783
+				v799 := float64(v797 * v798)
+				v800 := v799 + v24
+				v801 := float64(math.Floor(float64(v800)))
+				v802 := v797 - v801
+				v803 := v61
+				if v777 {
+					v803 = v802
+				}
+				v808 := v755 - v797
+				v809 := v31 - v798
+				v810 := float64(v808 * v809)
+				v811 := v810 + v24
+				v812 := float64(math.Floor(float64(v811)))
+				v813 := v61
+				if v153 {
+					v813 = v615
+				}
+				v814 := v813
+				if v777 {
+					v814 = v812
+				}
+				v820 := v808 - v812
+				v821 := v61
+				if v777 {
+					v821 = v820
+				}
+				v829 := v61
+				if v777 {
+					v829 = v801
+				}
+				var v764 float64
+				_ = v764
+				var v765 float64
+				_ = v765
+				var v766 float64
+				_ = v766
+				var v767 float64
+				_ = v767
+				if v72 {
+					v769 := v768 & v94
+					v770 := int32(min(uint32(v769), uint32(v96)))
+					v771 := v98 >> uint32(v770)
+					v772 := v100
+					if v771 > v100 {
+						v772 = v771
+					}
+					v773 := v772 - v100
+					v774 := float64(v773)
+					v780 := v774 <= v779
+					v781 := v779 < v61
+					v782 := v781 || v780
+					v785 := v774 <= v784
+					v786 := v784 < v61
+					v787 := v786 || v785
+					v788 := v782 && v787
+					v789 := v788
+					var v790 float64
+					_ = v790
+					var v791 float64
+					_ = v791
+					var v792 float64
+					_ = v792
+					var v793 float64
+					_ = v793
+					if v789 {
+						v804 := float64(v803 / v338)
+						v805 := v804 + v24
+						v806 := float64(math.Floor(float64(v805)))
+						v807 := v804
+						if v342 {
+							v807 = v806
+						}
+						v815 := v781 && v786
+						v816 := v814
+						if v815 {
+							v816 = v61
+						}
+						v817 := v816 + v807
+						v818 := v780 && v786
+						v819 := v816
+						if v818 {
+							v819 = v817
+						}
+						v822 := float64(v821 / v338)
+						v823 := v822 + v24
+						v824 := float64(math.Floor(float64(v823)))
+						v825 := v822
+						if v342 {
+							v825 = v824
+						}
+						v826 := v819 + v825
+						v827 := v781 && v785
+						v828 := v819
+						if v827 {
+							v828 = v826
+						}
+						v830 := float64(v829 / v338)
+						v831 := v830 + v24
+						v832 := float64(math.Floor(float64(v831)))
+						v833 := v830
+						if v342 {
+							v833 = v832
+						}
+						v834 := v829 - v833
+						v835 := v834 - v833
+						v836 := v828 + v835
+						v837 := v780 && v785
+						v838 := v828
+						if v837 {
+							v838 = v836
+						}
+						v839 := float64(v814 / v338)
+						v840 := v839 + v24
+						v841 := float64(math.Floor(float64(v840)))
+						v842 := v839
+						if v342 {
+							v842 = v841
+						}
+						v843 := v803 + v842
+						v844 := v803
+						if v815 {
+							v844 = v843
+						}
+						v845 := v844
+						if v818 {
+							v845 = v61
+						}
+						v846 := v821 - v825
+						v847 := v846 - v825
+						v848 := v845 + v847
+						v849 := v845
+						if v827 {
+							v849 = v848
+						}
+						v850 := v849 + v833
+						v851 := v849
+						if v837 {
+							v851 = v850
+						}
+						v852 := v821 + v842
+						v853 := v821
+						if v815 {
+							v853 = v852
+						}
+						v854 := v803 - v807
+						v855 := v854 - v807
+						v856 := v853 + v855
+						v857 := v853
+						if v818 {
+							v857 = v856
+						}
+						v858 := v857
+						if v827 {
+							v858 = v61
+						}
+						v859 := v858 + v833
+						v860 := v858
+						if v837 {
+							v860 = v859
+						}
+						v861 := v814 - v842
+						v862 := v861 - v842
+						v863 := v829 + v862
+						v864 := v829
+						if v815 {
+							v864 = v863
+						}
+						v865 := v864 + v807
+						v866 := v864
+						if v818 {
+							v866 = v865
+						}
+						v867 := v866 + v825
+						v868 := v866
+						if v827 {
+							v868 = v867
+						}
+						v869 := v868
+						if v837 {
+							v869 = v61
+						}
+						v790, v791, v792, v793 = v838, v851, v860, v869
+					} else {
+						v790, v791, v792, v793 = v814, v803, v821, v829
+					}
+					v764, v765, v766, v767 = v790, v791, v792, v793
+				} else {
+					v764, v765, v766, v767 = v814, v803, v821, v829
+				}
+				*(*float64)(unsafe.Add(v1, 8*v612+17024)) = v779
+				*(*float64)(unsafe.Add(v1, 8*v612+17536)) = v784
+				v870 := float64(math.Floor(float64(v723)))
+				v871 := v870 + v150
+				v872 := v756 + v403
+				v873 := v871
+				if v777 {
+					v873 = v872
+				}
+				*(*float64)(unsafe.Add(v1, 8*v612+18048)) = v873
+				v874 := float64(v764 * v616)
+				*(*float64)(unsafe.Add(v1, 8*v612+18560)) = v874
+				v875 := float64(v765 * v616)
+				*(*float64)(unsafe.Add(v1, 8*v612+19072)) = v875
+				v876 := float64(v766 * v616)
+				*(*float64)(unsafe.Add(v1, 8*v612+19584)) = v876
+				v877 := float64(v767 * v616)
+				*(*float64)(unsafe.Add(v1, 8*v612+20096)) = v877
+				v878 := v612 + v65
+				v612 = v878
 			}
 		}
 	}
@@ -10458,7 +10638,7 @@ func weighPortable(b *batch, r *Rules, which int, probe int, slice int, n int) {
 	v203 := bool(*(*bool)(unsafe.Add(v7, 350)))
 	v262 := int32(v99)
 	v263 := float64(v262)
-	v346 := int32(0)
+	v481 := int32(0)
 	if v2 {
 		v4 := v3
 		for v4 < v5 {
@@ -10606,687 +10786,1187 @@ func weighPortable(b *batch, r *Rules, which int, probe int, slice int, n int) {
 		}
 	} else {
 		if v110 {
-			v111 := v3
-			for v111 < v5 {
-				v122 := float64(*(*float64)(unsafe.Add(v1, 8*v111+0)))
-				v128 := float64(*(*float64)(unsafe.Add(v1, 8*v111+512)))
-				v134 := float64(*(*float64)(unsafe.Add(v1, 8*v111+1024)))
-				v139 := float64(*(*float64)(unsafe.Add(v49, 8*v111+7680)))
-				var v112 float64
-				_ = v112
-				var v113 float64
-				_ = v113
-				var v114 float64
-				_ = v114
-				var v115 float64
-				_ = v115
-				if v9 {
-					v116 := float64(*(*float64)(unsafe.Add(v1, 8*v111+6656)))
-					v117 := v116 + v18
-					v118 := float64(v16 / v117)
-					v119 := v118 - v21
-					v120 := float64(*(*float64)(unsafe.Add(v1, 8*v111+4608)))
-					v121 := float64(v120 * v119)
-					v123 := v122 + v121
-					v124 := v30
-					if v123 > v30 {
-						v124 = v123
-					}
-					v125 := v33
-					if v124 < v33 {
-						v125 = v124
-					}
-					v126 := float64(*(*float64)(unsafe.Add(v1, 8*v111+5120)))
-					v127 := float64(v126 * v119)
-					v129 := v128 + v127
-					v130 := v30
-					if v129 > v30 {
-						v130 = v129
-					}
-					v131 := v33
-					if v130 < v33 {
-						v131 = v130
-					}
-					v132 := float64(*(*float64)(unsafe.Add(v1, 8*v111+5632)))
-					v133 := float64(v132 * v119)
-					v135 := v134 + v133
-					v136 := v30
-					if v135 > v30 {
-						v136 = v135
-					}
-					v137 := v33
-					if v136 < v33 {
-						v137 = v136
-					}
-					v138 := v16 <= v116
-					v140 := v28
-					if v138 {
-						v140 = v139
-					}
-					v112, v113, v114, v115 = v125, v131, v137, v140
-				} else {
-					v112, v113, v114, v115 = v122, v128, v134, v139
-				}
-				v142 := int32(*(*int32)(unsafe.Add(v57, 4*v111+12800)))
-				v143 := v142 & v59
-				v144 := int32(min(uint32(v143), uint32(v61)))
-				v145 := v90 >> uint32(v144)
-				v146 := v65
-				if v145 > v65 {
-					v146 = v145
-				}
-				v147 := v146
-				if v67 {
-					v147 = v65
-				}
-				v148 := float64(v147)
-				v149 := float64(v114 * v148)
-				v150 := v149 - v21
-				v151 := float64(math.Floor(float64(v150)))
-				v152 := v150 - v151
-				var v141 float64
-				_ = v141
-				if v52 {
-					v153 := v18 - v152
-					v154 := v152
-					if v100 {
-						v154 = v153
-					}
-					v155 := float64(v115 * v154)
-					v141 = v155
-				} else {
-					v141 = v115
-				}
-				v160 := v63 >> uint32(v144)
-				v161 := v65
-				if v160 > v65 {
-					v161 = v160
-				}
-				v162 := v161
-				if v67 {
-					v162 = v65
-				}
-				v163 := float64(v162)
-				v164 := float64(v112 * v163)
-				v165 := v164 - v21
-				v166 := float64(math.Floor(float64(v165)))
-				v167 := v166 + v72
-				v169 := int32(*(*int32)(unsafe.Add(v57, 4*v111+12800)))
-				v178 := v79 >> uint32(v144)
-				v179 := v65
-				if v178 > v65 {
-					v179 = v178
-				}
-				v180 := v179
-				if v67 {
-					v180 = v65
-				}
-				v181 := float64(v180)
-				v182 := float64(v113 * v181)
-				v183 := v182 - v21
-				v184 := float64(math.Floor(float64(v183)))
-				v185 := v184 + v86
-				v195 := v183 - v184
-				v196 := v18 - v195
-				v197 := v165 - v166
-				v198 := float64(v197 * v196)
-				v206 := v18 - v197
-				v207 := float64(v206 * v196)
-				v212 := float64(v206 * v195)
-				v220 := float64(v197 * v195)
-				var v156 float64
-				_ = v156
-				var v157 float64
-				_ = v157
-				var v158 float64
-				_ = v158
-				var v159 float64
-				_ = v159
-				if v55 {
-					v168 := v167 < v28
-					v170 := v169 & v59
-					v171 := int32(min(uint32(v170), uint32(v61)))
-					v172 := v63 >> uint32(v171)
-					v173 := v65
-					if v172 > v65 {
-						v173 = v172
-					}
-					v174 := v173 - v65
-					v175 := float64(v174)
-					v176 := v175 <= v167
-					v177 := v168 || v176
-					v186 := v185 < v28
-					v187 := v175 <= v185
-					v188 := v186 || v187
-					v189 := v177 && v188
-					v190 := v189
-					var v191 float64
-					_ = v191
-					var v192 float64
-					_ = v192
-					var v193 float64
-					_ = v193
-					var v194 float64
-					_ = v194
-					if v190 {
-						v200 := float64(v198 / v199)
-						v201 := v200 + v21
-						v202 := float64(math.Floor(float64(v201)))
-						v204 := v200
-						if v203 {
-							v204 = v202
+			if v52 {
+				v111 := v3
+				for v111 < v5 {
+					v122 := float64(*(*float64)(unsafe.Add(v1, 8*v111+0)))
+					v128 := float64(*(*float64)(unsafe.Add(v1, 8*v111+512)))
+					v134 := float64(*(*float64)(unsafe.Add(v1, 8*v111+1024)))
+					v139 := float64(*(*float64)(unsafe.Add(v49, 8*v111+7680)))
+					var v112 float64
+					_ = v112
+					var v113 float64
+					_ = v113
+					var v114 float64
+					_ = v114
+					var v115 float64
+					_ = v115
+					if v9 {
+						v116 := float64(*(*float64)(unsafe.Add(v1, 8*v111+6656)))
+						v117 := v116 + v18
+						v118 := float64(v16 / v117)
+						v119 := v118 - v21
+						v120 := float64(*(*float64)(unsafe.Add(v1, 8*v111+4608)))
+						v121 := float64(v120 * v119)
+						v123 := v122 + v121
+						v124 := v30
+						if v123 > v30 {
+							v124 = v123
 						}
-						v205 := v168 && v186
-						v208 := v207
-						if v205 {
-							v208 = v28
+						v125 := v33
+						if v124 < v33 {
+							v125 = v124
 						}
-						v209 := v208 + v204
-						v210 := v176 && v186
-						v211 := v208
-						if v210 {
-							v211 = v209
+						v126 := float64(*(*float64)(unsafe.Add(v1, 8*v111+5120)))
+						v127 := float64(v126 * v119)
+						v129 := v128 + v127
+						v130 := v30
+						if v129 > v30 {
+							v130 = v129
 						}
-						v213 := float64(v212 / v199)
-						v214 := v213 + v21
-						v215 := float64(math.Floor(float64(v214)))
-						v216 := v213
-						if v203 {
-							v216 = v215
+						v131 := v33
+						if v130 < v33 {
+							v131 = v130
 						}
-						v217 := v211 + v216
-						v218 := v168 && v187
-						v219 := v211
-						if v218 {
-							v219 = v217
+						v132 := float64(*(*float64)(unsafe.Add(v1, 8*v111+5632)))
+						v133 := float64(v132 * v119)
+						v135 := v134 + v133
+						v136 := v30
+						if v135 > v30 {
+							v136 = v135
 						}
-						v221 := float64(v220 / v199)
-						v222 := v221 + v21
-						v223 := float64(math.Floor(float64(v222)))
-						v224 := v221
-						if v203 {
-							v224 = v223
+						v137 := v33
+						if v136 < v33 {
+							v137 = v136
 						}
-						v225 := v220 - v224
-						v226 := v225 - v224
-						v227 := v219 + v226
-						v228 := v176 && v187
-						v229 := v219
-						if v228 {
-							v229 = v227
+						v138 := v16 <= v116
+						v140 := v28
+						if v138 {
+							v140 = v139
 						}
-						v230 := float64(v207 / v199)
-						v231 := v230 + v21
-						v232 := float64(math.Floor(float64(v231)))
-						v233 := v230
-						if v203 {
-							v233 = v232
-						}
-						v234 := v198 + v233
-						v235 := v198
-						if v205 {
-							v235 = v234
-						}
-						v236 := v235
-						if v210 {
-							v236 = v28
-						}
-						v237 := v212 - v216
-						v238 := v237 - v216
-						v239 := v236 + v238
-						v240 := v236
-						if v218 {
-							v240 = v239
-						}
-						v241 := v240 + v224
-						v242 := v240
-						if v228 {
-							v242 = v241
-						}
-						v243 := v212 + v233
-						v244 := v212
-						if v205 {
-							v244 = v243
-						}
-						v245 := v198 - v204
-						v246 := v245 - v204
-						v247 := v244 + v246
-						v248 := v244
-						if v210 {
-							v248 = v247
-						}
-						v249 := v248
-						if v218 {
-							v249 = v28
-						}
-						v250 := v249 + v224
-						v251 := v249
-						if v228 {
-							v251 = v250
-						}
-						v252 := v207 - v233
-						v253 := v252 - v233
-						v254 := v220 + v253
-						v255 := v220
-						if v205 {
-							v255 = v254
-						}
-						v256 := v255 + v204
-						v257 := v255
-						if v210 {
-							v257 = v256
-						}
-						v258 := v257 + v216
-						v259 := v257
-						if v218 {
-							v259 = v258
-						}
-						v260 := v259
-						if v228 {
-							v260 = v28
-						}
-						v191, v192, v193, v194 = v229, v242, v251, v260
+						v112, v113, v114, v115 = v125, v131, v137, v140
 					} else {
-						v191, v192, v193, v194 = v207, v198, v212, v220
+						v112, v113, v114, v115 = v122, v128, v134, v139
 					}
-					v156, v157, v158, v159 = v191, v192, v193, v194
-				} else {
-					v156, v157, v158, v159 = v207, v198, v212, v220
+					v142 := int32(*(*int32)(unsafe.Add(v57, 4*v111+12800)))
+					v143 := v142 & v59
+					v144 := int32(min(uint32(v143), uint32(v61)))
+					v145 := v90 >> uint32(v144)
+					v146 := v65
+					if v145 > v65 {
+						v146 = v145
+					}
+					v147 := v146
+					if v67 {
+						v147 = v65
+					}
+					v148 := float64(v147)
+					v149 := float64(v114 * v148)
+					v150 := v149 - v21
+					v151 := float64(math.Floor(float64(v150)))
+					v152 := v150 - v151
+					var v141 float64
+					_ = v141
+					if v52 {
+						v153 := v18 - v152
+						v154 := v152
+						if v100 {
+							v154 = v153
+						}
+						v155 := float64(v115 * v154)
+						v141 = v155
+					} else {
+						v141 = v115
+					}
+					v160 := v63 >> uint32(v144)
+					v161 := v65
+					if v160 > v65 {
+						v161 = v160
+					}
+					v162 := v161
+					if v67 {
+						v162 = v65
+					}
+					v163 := float64(v162)
+					v164 := float64(v112 * v163)
+					v165 := v164 - v21
+					v166 := float64(math.Floor(float64(v165)))
+					v167 := v166 + v72
+					v169 := int32(*(*int32)(unsafe.Add(v57, 4*v111+12800)))
+					v178 := v79 >> uint32(v144)
+					v179 := v65
+					if v178 > v65 {
+						v179 = v178
+					}
+					v180 := v179
+					if v67 {
+						v180 = v65
+					}
+					v181 := float64(v180)
+					v182 := float64(v113 * v181)
+					v183 := v182 - v21
+					v184 := float64(math.Floor(float64(v183)))
+					v185 := v184 + v86
+					v195 := v183 - v184
+					v196 := v18 - v195
+					v197 := v165 - v166
+					v198 := float64(v197 * v196)
+					v206 := v18 - v197
+					v207 := float64(v206 * v196)
+					v212 := float64(v206 * v195)
+					v220 := float64(v197 * v195)
+					var v156 float64
+					_ = v156
+					var v157 float64
+					_ = v157
+					var v158 float64
+					_ = v158
+					var v159 float64
+					_ = v159
+					if v55 {
+						v168 := v167 < v28
+						v170 := v169 & v59
+						v171 := int32(min(uint32(v170), uint32(v61)))
+						v172 := v63 >> uint32(v171)
+						v173 := v65
+						if v172 > v65 {
+							v173 = v172
+						}
+						v174 := v173 - v65
+						v175 := float64(v174)
+						v176 := v175 <= v167
+						v177 := v168 || v176
+						v186 := v185 < v28
+						v187 := v175 <= v185
+						v188 := v186 || v187
+						v189 := v177 && v188
+						v190 := v189
+						var v191 float64
+						_ = v191
+						var v192 float64
+						_ = v192
+						var v193 float64
+						_ = v193
+						var v194 float64
+						_ = v194
+						if v190 {
+							v200 := float64(v198 / v199)
+							v201 := v200 + v21
+							v202 := float64(math.Floor(float64(v201)))
+							v204 := v200
+							if v203 {
+								v204 = v202
+							}
+							v205 := v168 && v186
+							v208 := v207
+							if v205 {
+								v208 = v28
+							}
+							v209 := v208 + v204
+							v210 := v176 && v186
+							v211 := v208
+							if v210 {
+								v211 = v209
+							}
+							v213 := float64(v212 / v199)
+							v214 := v213 + v21
+							v215 := float64(math.Floor(float64(v214)))
+							v216 := v213
+							if v203 {
+								v216 = v215
+							}
+							v217 := v211 + v216
+							v218 := v168 && v187
+							v219 := v211
+							if v218 {
+								v219 = v217
+							}
+							v221 := float64(v220 / v199)
+							v222 := v221 + v21
+							v223 := float64(math.Floor(float64(v222)))
+							v224 := v221
+							if v203 {
+								v224 = v223
+							}
+							v225 := v220 - v224
+							v226 := v225 - v224
+							v227 := v219 + v226
+							v228 := v176 && v187
+							v229 := v219
+							if v228 {
+								v229 = v227
+							}
+							v230 := float64(v207 / v199)
+							v231 := v230 + v21
+							v232 := float64(math.Floor(float64(v231)))
+							v233 := v230
+							if v203 {
+								v233 = v232
+							}
+							v234 := v198 + v233
+							v235 := v198
+							if v205 {
+								v235 = v234
+							}
+							v236 := v235
+							if v210 {
+								v236 = v28
+							}
+							v237 := v212 - v216
+							v238 := v237 - v216
+							v239 := v236 + v238
+							v240 := v236
+							if v218 {
+								v240 = v239
+							}
+							v241 := v240 + v224
+							v242 := v240
+							if v228 {
+								v242 = v241
+							}
+							v243 := v212 + v233
+							v244 := v212
+							if v205 {
+								v244 = v243
+							}
+							v245 := v198 - v204
+							v246 := v245 - v204
+							v247 := v244 + v246
+							v248 := v244
+							if v210 {
+								v248 = v247
+							}
+							v249 := v248
+							if v218 {
+								v249 = v28
+							}
+							v250 := v249 + v224
+							v251 := v249
+							if v228 {
+								v251 = v250
+							}
+							v252 := v207 - v233
+							v253 := v252 - v233
+							v254 := v220 + v253
+							v255 := v220
+							if v205 {
+								v255 = v254
+							}
+							v256 := v255 + v204
+							v257 := v255
+							if v210 {
+								v257 = v256
+							}
+							v258 := v257 + v216
+							v259 := v257
+							if v218 {
+								v259 = v258
+							}
+							v260 := v259
+							if v228 {
+								v260 = v28
+							}
+							v191, v192, v193, v194 = v229, v242, v251, v260
+						} else {
+							v191, v192, v193, v194 = v207, v198, v212, v220
+						}
+						v156, v157, v158, v159 = v191, v192, v193, v194
+					} else {
+						v156, v157, v158, v159 = v207, v198, v212, v220
+					}
+					*(*float64)(unsafe.Add(v1, 8*v111+17024)) = v167
+					*(*float64)(unsafe.Add(v1, 8*v111+17536)) = v185
+					v261 := v151 + v97
+					v264 := v261 + v263
+					*(*float64)(unsafe.Add(v1, 8*v111+18048)) = v264
+					v265 := float64(v156 * v141)
+					*(*float64)(unsafe.Add(v1, 8*v111+18560)) = v265
+					v266 := float64(v157 * v141)
+					*(*float64)(unsafe.Add(v1, 8*v111+19072)) = v266
+					v267 := float64(v158 * v141)
+					*(*float64)(unsafe.Add(v1, 8*v111+19584)) = v267
+					v268 := float64(v159 * v141)
+					*(*float64)(unsafe.Add(v1, 8*v111+20096)) = v268
+					v269 := int(1)
+					v270 := v111 + v269
+					v111 = v270
 				}
-				*(*float64)(unsafe.Add(v1, 8*v111+17024)) = v167
-				*(*float64)(unsafe.Add(v1, 8*v111+17536)) = v185
-				v261 := v151 + v97
-				v264 := v261 + v263
-				*(*float64)(unsafe.Add(v1, 8*v111+18048)) = v264
-				v265 := float64(v156 * v141)
-				*(*float64)(unsafe.Add(v1, 8*v111+18560)) = v265
-				v266 := float64(v157 * v141)
-				*(*float64)(unsafe.Add(v1, 8*v111+19072)) = v266
-				v267 := float64(v158 * v141)
-				*(*float64)(unsafe.Add(v1, 8*v111+19584)) = v267
-				v268 := float64(v159 * v141)
-				*(*float64)(unsafe.Add(v1, 8*v111+20096)) = v268
-				v269 := int(1)
-				v270 := v111 + v269
-				v111 = v270
+			} else {
+				v271 := v3
+				for v271 < v5 {
+					v281 := float64(*(*float64)(unsafe.Add(v1, 8*v271+0)))
+					v287 := float64(*(*float64)(unsafe.Add(v1, 8*v271+512)))
+					v292 := float64(*(*float64)(unsafe.Add(v49, 8*v271+7680)))
+					var v272 float64
+					_ = v272
+					var v273 float64
+					_ = v273
+					var v274 float64
+					_ = v274
+					if v9 {
+						v275 := float64(*(*float64)(unsafe.Add(v1, 8*v271+6656)))
+						v276 := v275 + v18
+						v277 := float64(v16 / v276)
+						v278 := v277 - v21
+						v279 := float64(*(*float64)(unsafe.Add(v1, 8*v271+4608)))
+						v280 := float64(v279 * v278)
+						v282 := v281 + v280
+						v283 := v30
+						if v282 > v30 {
+							v283 = v282
+						}
+						v284 := v33
+						if v283 < v33 {
+							v284 = v283
+						}
+						v285 := float64(*(*float64)(unsafe.Add(v1, 8*v271+5120)))
+						v286 := float64(v285 * v278)
+						v288 := v287 + v286
+						v289 := v30
+						if v288 > v30 {
+							v289 = v288
+						}
+						v290 := v33
+						if v289 < v33 {
+							v290 = v289
+						}
+						v291 := v16 <= v275
+						v293 := v28
+						if v291 {
+							v293 = v292
+						}
+						v272, v273, v274 = v284, v290, v293
+					} else {
+						v272, v273, v274 = v281, v287, v292
+					}
+					v298 := int32(*(*int32)(unsafe.Add(v57, 4*v271+12800)))
+					v299 := v298 & v59
+					v300 := int32(min(uint32(v299), uint32(v61)))
+					v301 := v63 >> uint32(v300)
+					v302 := v65
+					if v301 > v65 {
+						v302 = v301
+					}
+					v303 := v302
+					if v67 {
+						v303 = v65
+					}
+					v304 := float64(v303)
+					v305 := float64(v272 * v304)
+					v306 := v305 - v21
+					v307 := float64(math.Floor(float64(v306)))
+					v308 := v307 + v72
+					v310 := int32(*(*int32)(unsafe.Add(v57, 4*v271+12800)))
+					v319 := v79 >> uint32(v300)
+					v320 := v65
+					if v319 > v65 {
+						v320 = v319
+					}
+					v321 := v320
+					if v67 {
+						v321 = v65
+					}
+					v322 := float64(v321)
+					v323 := float64(v273 * v322)
+					v324 := v323 - v21
+					v325 := float64(math.Floor(float64(v324)))
+					v326 := v325 + v86
+					v336 := v324 - v325
+					v337 := v18 - v336
+					v338 := v306 - v307
+					v339 := float64(v338 * v337)
+					v345 := v18 - v338
+					v346 := float64(v345 * v337)
+					v351 := float64(v345 * v336)
+					v359 := float64(v338 * v336)
+					var v294 float64
+					_ = v294
+					var v295 float64
+					_ = v295
+					var v296 float64
+					_ = v296
+					var v297 float64
+					_ = v297
+					if v55 {
+						v309 := v308 < v28
+						v311 := v310 & v59
+						v312 := int32(min(uint32(v311), uint32(v61)))
+						v313 := v63 >> uint32(v312)
+						v314 := v65
+						if v313 > v65 {
+							v314 = v313
+						}
+						v315 := v314 - v65
+						v316 := float64(v315)
+						v317 := v316 <= v308
+						v318 := v309 || v317
+						v327 := v326 < v28
+						v328 := v316 <= v326
+						v329 := v327 || v328
+						v330 := v318 && v329
+						v331 := v330
+						var v332 float64
+						_ = v332
+						var v333 float64
+						_ = v333
+						var v334 float64
+						_ = v334
+						var v335 float64
+						_ = v335
+						if v331 {
+							v340 := float64(v339 / v199)
+							v341 := v340 + v21
+							v342 := float64(math.Floor(float64(v341)))
+							v343 := v340
+							if v203 {
+								v343 = v342
+							}
+							v344 := v309 && v327
+							v347 := v346
+							if v344 {
+								v347 = v28
+							}
+							v348 := v347 + v343
+							v349 := v317 && v327
+							v350 := v347
+							if v349 {
+								v350 = v348
+							}
+							v352 := float64(v351 / v199)
+							v353 := v352 + v21
+							v354 := float64(math.Floor(float64(v353)))
+							v355 := v352
+							if v203 {
+								v355 = v354
+							}
+							v356 := v350 + v355
+							v357 := v309 && v328
+							v358 := v350
+							if v357 {
+								v358 = v356
+							}
+							v360 := float64(v359 / v199)
+							v361 := v360 + v21
+							v362 := float64(math.Floor(float64(v361)))
+							v363 := v360
+							if v203 {
+								v363 = v362
+							}
+							v364 := v359 - v363
+							v365 := v364 - v363
+							v366 := v358 + v365
+							v367 := v317 && v328
+							v368 := v358
+							if v367 {
+								v368 = v366
+							}
+							v369 := float64(v346 / v199)
+							v370 := v369 + v21
+							v371 := float64(math.Floor(float64(v370)))
+							v372 := v369
+							if v203 {
+								v372 = v371
+							}
+							v373 := v339 + v372
+							v374 := v339
+							if v344 {
+								v374 = v373
+							}
+							v375 := v374
+							if v349 {
+								v375 = v28
+							}
+							v376 := v351 - v355
+							v377 := v376 - v355
+							v378 := v375 + v377
+							v379 := v375
+							if v357 {
+								v379 = v378
+							}
+							v380 := v379 + v363
+							v381 := v379
+							if v367 {
+								v381 = v380
+							}
+							v382 := v351 + v372
+							v383 := v351
+							if v344 {
+								v383 = v382
+							}
+							v384 := v339 - v343
+							v385 := v384 - v343
+							v386 := v383 + v385
+							v387 := v383
+							if v349 {
+								v387 = v386
+							}
+							v388 := v387
+							if v357 {
+								v388 = v28
+							}
+							v389 := v388 + v363
+							v390 := v388
+							if v367 {
+								v390 = v389
+							}
+							v391 := v346 - v372
+							v392 := v391 - v372
+							v393 := v359 + v392
+							v394 := v359
+							if v344 {
+								v394 = v393
+							}
+							v395 := v394 + v343
+							v396 := v394
+							if v349 {
+								v396 = v395
+							}
+							v397 := v396 + v355
+							v398 := v396
+							if v357 {
+								v398 = v397
+							}
+							v399 := v398
+							if v367 {
+								v399 = v28
+							}
+							v332, v333, v334, v335 = v368, v381, v390, v399
+						} else {
+							v332, v333, v334, v335 = v346, v339, v351, v359
+						}
+						v294, v295, v296, v297 = v332, v333, v334, v335
+					} else {
+						v294, v295, v296, v297 = v346, v339, v351, v359
+					}
+					*(*float64)(unsafe.Add(v1, 8*v271+17024)) = v308
+					*(*float64)(unsafe.Add(v1, 8*v271+17536)) = v326
+					v400 := float64(v294 * v274)
+					*(*float64)(unsafe.Add(v1, 8*v271+18560)) = v400
+					v401 := float64(v295 * v274)
+					*(*float64)(unsafe.Add(v1, 8*v271+19072)) = v401
+					v402 := float64(v296 * v274)
+					*(*float64)(unsafe.Add(v1, 8*v271+19584)) = v402
+					v403 := float64(v297 * v274)
+					*(*float64)(unsafe.Add(v1, 8*v271+20096)) = v403
+					v404 := int(1)
+					v405 := v271 + v404
+					v271 = v405
+				}
 			}
 		} else {
-			v271 := v3
-			for v271 < v5 {
-				v282 := float64(*(*float64)(unsafe.Add(v1, 8*v271+0)))
-				v288 := float64(*(*float64)(unsafe.Add(v1, 8*v271+512)))
-				v294 := float64(*(*float64)(unsafe.Add(v1, 8*v271+1024)))
-				v299 := float64(*(*float64)(unsafe.Add(v49, 8*v271+7680)))
-				var v272 float64
-				_ = v272
-				var v273 float64
-				_ = v273
-				var v274 float64
-				_ = v274
-				var v275 float64
-				_ = v275
+			v406 := v3
+			for v406 < v5 {
+				v417 := float64(*(*float64)(unsafe.Add(v1, 8*v406+0)))
+				v423 := float64(*(*float64)(unsafe.Add(v1, 8*v406+512)))
+				v429 := float64(*(*float64)(unsafe.Add(v1, 8*v406+1024)))
+				v434 := float64(*(*float64)(unsafe.Add(v49, 8*v406+7680)))
+				var v407 float64
+				_ = v407
+				var v408 float64
+				_ = v408
+				var v409 float64
+				_ = v409
+				var v410 float64
+				_ = v410
 				if v9 {
-					v276 := float64(*(*float64)(unsafe.Add(v1, 8*v271+6656)))
-					v277 := v276 + v18
-					v278 := float64(v16 / v277)
-					v279 := v278 - v21
-					v280 := float64(*(*float64)(unsafe.Add(v1, 8*v271+4608)))
-					v281 := float64(v280 * v279)
-					v283 := v282 + v281
-					v284 := v30
-					if v283 > v30 {
-						v284 = v283
+					v411 := float64(*(*float64)(unsafe.Add(v1, 8*v406+6656)))
+					v412 := v411 + v18
+					v413 := float64(v16 / v412)
+					v414 := v413 - v21
+					v415 := float64(*(*float64)(unsafe.Add(v1, 8*v406+4608)))
+					v416 := float64(v415 * v414)
+					v418 := v417 + v416
+					v419 := v30
+					if v418 > v30 {
+						v419 = v418
 					}
-					v285 := v33
-					if v284 < v33 {
-						v285 = v284
+					v420 := v33
+					if v419 < v33 {
+						v420 = v419
 					}
-					v286 := float64(*(*float64)(unsafe.Add(v1, 8*v271+5120)))
-					v287 := float64(v286 * v279)
-					v289 := v288 + v287
-					v290 := v30
-					if v289 > v30 {
-						v290 = v289
+					v421 := float64(*(*float64)(unsafe.Add(v1, 8*v406+5120)))
+					v422 := float64(v421 * v414)
+					v424 := v423 + v422
+					v425 := v30
+					if v424 > v30 {
+						v425 = v424
 					}
-					v291 := v33
-					if v290 < v33 {
-						v291 = v290
+					v426 := v33
+					if v425 < v33 {
+						v426 = v425
 					}
-					v292 := float64(*(*float64)(unsafe.Add(v1, 8*v271+5632)))
-					v293 := float64(v292 * v279)
-					v295 := v294 + v293
-					v296 := v30
-					if v295 > v30 {
-						v296 = v295
+					v427 := float64(*(*float64)(unsafe.Add(v1, 8*v406+5632)))
+					v428 := float64(v427 * v414)
+					v430 := v429 + v428
+					v431 := v30
+					if v430 > v30 {
+						v431 = v430
 					}
-					v297 := v33
-					if v296 < v33 {
-						v297 = v296
+					v432 := v33
+					if v431 < v33 {
+						v432 = v431
 					}
-					v298 := v16 <= v276
-					v300 := v28
-					if v298 {
-						v300 = v299
+					v433 := v16 <= v411
+					v435 := v28
+					if v433 {
+						v435 = v434
 					}
-					v272, v273, v274, v275 = v285, v291, v297, v300
+					v407, v408, v409, v410 = v420, v426, v432, v435
 				} else {
-					v272, v273, v274, v275 = v282, v288, v294, v299
+					v407, v408, v409, v410 = v417, v423, v429, v434
 				}
-				v302 := int32(*(*int32)(unsafe.Add(v57, 4*v271+12800)))
-				v303 := v302 & v59
-				v304 := int32(min(uint32(v303), uint32(v61)))
-				v305 := v90 >> uint32(v304)
-				v306 := v65
-				if v305 > v65 {
-					v306 = v305
+				v437 := int32(*(*int32)(unsafe.Add(v57, 4*v406+12800)))
+				v438 := v437 & v59
+				v439 := int32(min(uint32(v438), uint32(v61)))
+				v440 := v90 >> uint32(v439)
+				v441 := v65
+				if v440 > v65 {
+					v441 = v440
 				}
-				v307 := v306
+				v442 := v441
 				if v67 {
-					v307 = v65
+					v442 = v65
 				}
-				v308 := float64(v307)
-				v309 := float64(v274 * v308)
-				v310 := v309 - v21
-				v311 := float64(math.Floor(float64(v310)))
-				v312 := v310 - v311
-				var v301 float64
-				_ = v301
+				v443 := float64(v442)
+				v444 := float64(v409 * v443)
+				v445 := v444 - v21
+				v446 := float64(math.Floor(float64(v445)))
+				v447 := v445 - v446
+				var v436 float64
+				_ = v436
 				if v52 {
-					v313 := v18 - v312
-					v314 := v312
+					v448 := v18 - v447
+					v449 := v447
 					if v100 {
-						v314 = v313
+						v449 = v448
 					}
-					v315 := float64(v275 * v314)
-					v301 = v315
+					v450 := float64(v410 * v449)
+					v436 = v450
 				} else {
-					v301 = v275
+					v436 = v410
 				}
-				v317 := v63 >> uint32(v304)
-				v318 := v65
-				if v317 > v65 {
-					v318 = v317
+				v452 := v63 >> uint32(v439)
+				v453 := v65
+				if v452 > v65 {
+					v453 = v452
 				}
-				v319 := v318
+				v454 := v453
 				if v67 {
-					v319 = v65
+					v454 = v65
 				}
-				v320 := float64(v319)
-				v321 := float64(v272 * v320)
-				v322 := float64(math.Floor(float64(v321)))
-				v323 := v322 + v72
-				v325 := v318 - v65
-				v326 := float64(v325)
-				var v316 float64
-				_ = v316
+				v455 := float64(v454)
+				v456 := float64(v407 * v455)
+				v457 := float64(math.Floor(float64(v456)))
+				v458 := v457 + v72
+				v460 := v453 - v65
+				v461 := float64(v460)
+				var v451 float64
+				_ = v451
 				if v55 {
-					v324 := v28
-					if v323 > v28 {
-						v324 = v323
+					v459 := v28
+					if v458 > v28 {
+						v459 = v458
 					}
-					v327 := v326
-					if v324 < v326 {
-						v327 = v324
+					v462 := v461
+					if v459 < v461 {
+						v462 = v459
 					}
-					v316 = v327
+					v451 = v462
 				} else {
-					v316 = v323
+					v451 = v458
 				}
-				v329 := v79 >> uint32(v304)
-				v330 := v65
-				if v329 > v65 {
-					v330 = v329
+				v464 := v79 >> uint32(v439)
+				v465 := v65
+				if v464 > v65 {
+					v465 = v464
 				}
-				v331 := v330
+				v466 := v465
 				if v67 {
-					v331 = v65
+					v466 = v65
 				}
-				v332 := float64(v331)
-				v333 := float64(v273 * v332)
-				v334 := float64(math.Floor(float64(v333)))
-				v335 := v334 + v86
-				var v328 float64
-				_ = v328
+				v467 := float64(v466)
+				v468 := float64(v408 * v467)
+				v469 := float64(math.Floor(float64(v468)))
+				v470 := v469 + v86
+				var v463 float64
+				_ = v463
 				if v55 {
-					v336 := v28
-					if v335 > v28 {
-						v336 = v335
+					v471 := v28
+					if v470 > v28 {
+						v471 = v470
 					}
-					v337 := v326
-					if v336 < v326 {
-						v337 = v336
+					v472 := v461
+					if v471 < v461 {
+						v472 = v471
 					}
-					v328 = v337
+					v463 = v472
 				} else {
-					v328 = v335
+					v463 = v470
 				}
-				v342 := v321 - v21
-				v343 := float64(math.Floor(float64(v342)))
-				v344 := v343 + v72
-				v345 := int32(*(*int32)(unsafe.Add(v1, 4*v271+13568)))
-				v347 := v345 == v346
-				v348 := v316
-				if v347 {
-					v348 = v344
+				v477 := v456 - v21
+				v478 := float64(math.Floor(float64(v477)))
+				v479 := v478 + v72
+				v480 := int32(*(*int32)(unsafe.Add(v1, 4*v406+13568)))
+				v482 := v480 == v481
+				v483 := v451
+				if v482 {
+					v483 = v479
 				}
-				v350 := int32(*(*int32)(unsafe.Add(v57, 4*v271+12800)))
-				v359 := v333 - v21
-				v360 := float64(math.Floor(float64(v359)))
-				v361 := v360 + v86
-				v362 := v328
-				if v347 {
-					v362 = v361
+				v485 := int32(*(*int32)(unsafe.Add(v57, 4*v406+12800)))
+				v494 := v468 - v21
+				v495 := float64(math.Floor(float64(v494)))
+				v496 := v495 + v86
+				v497 := v463
+				if v482 {
+					v497 = v496
 				}
-				v372 := v359 - v360
-				v373 := v18 - v372
-				v374 := v342 - v343
-				v375 := float64(v374 * v373)
-				v376 := v28
-				if v347 {
-					v376 = v375
+				v507 := v494 - v495
+				v508 := v18 - v507
+				v509 := v477 - v478
+				v510 := float64(v509 * v508)
+				v511 := v28
+				if v482 {
+					v511 = v510
 				}
-				v382 := v18 - v374
-				v383 := float64(v382 * v373)
-				v384 := v101
-				if v347 {
-					v384 = v383
+				v517 := v18 - v509
+				v518 := float64(v517 * v508)
+				v519 := v101
+				if v482 {
+					v519 = v518
 				}
-				v389 := float64(v382 * v372)
-				v390 := v28
-				if v347 {
-					v390 = v389
+				v524 := float64(v517 * v507)
+				v525 := v28
+				if v482 {
+					v525 = v524
 				}
-				v398 := float64(v374 * v372)
-				v399 := v28
-				if v347 {
-					v399 = v398
+				v533 := float64(v509 * v507)
+				v534 := v28
+				if v482 {
+					v534 = v533
 				}
-				var v338 float64
-				_ = v338
-				var v339 float64
-				_ = v339
-				var v340 float64
-				_ = v340
-				var v341 float64
-				_ = v341
+				var v473 float64
+				_ = v473
+				var v474 float64
+				_ = v474
+				var v475 float64
+				_ = v475
+				var v476 float64
+				_ = v476
 				if v55 {
-					v349 := v348 < v28
-					v351 := v350 & v59
-					v352 := int32(min(uint32(v351), uint32(v61)))
-					v353 := v63 >> uint32(v352)
-					v354 := v65
-					if v353 > v65 {
-						v354 = v353
+					v484 := v483 < v28
+					v486 := v485 & v59
+					v487 := int32(min(uint32(v486), uint32(v61)))
+					v488 := v63 >> uint32(v487)
+					v489 := v65
+					if v488 > v65 {
+						v489 = v488
 					}
-					v355 := v354 - v65
-					v356 := float64(v355)
-					v357 := v356 <= v348
-					v358 := v349 || v357
-					v363 := v362 < v28
-					v364 := v356 <= v362
-					v365 := v363 || v364
-					v366 := v358 && v365
-					v367 := v366
-					var v368 float64
-					_ = v368
-					var v369 float64
-					_ = v369
-					var v370 float64
-					_ = v370
-					var v371 float64
-					_ = v371
-					if v367 {
-						v377 := float64(v376 / v199)
-						v378 := v377 + v21
-						v379 := float64(math.Floor(float64(v378)))
-						v380 := v377
+					v490 := v489 - v65
+					v491 := float64(v490)
+					v492 := v491 <= v483
+					v493 := v484 || v492
+					v498 := v497 < v28
+					v499 := v491 <= v497
+					v500 := v498 || v499
+					v501 := v493 && v500
+					v502 := v501
+					var v503 float64
+					_ = v503
+					var v504 float64
+					_ = v504
+					var v505 float64
+					_ = v505
+					var v506 float64
+					_ = v506
+					if v502 {
+						v512 := float64(v511 / v199)
+						v513 := v512 + v21
+						v514 := float64(math.Floor(float64(v513)))
+						v515 := v512
 						if v203 {
-							v380 = v379
+							v515 = v514
 						}
-						v381 := v349 && v363
-						v385 := v384
-						if v381 {
-							v385 = v28
+						v516 := v484 && v498
+						v520 := v519
+						if v516 {
+							v520 = v28
 						}
-						v386 := v385 + v380
-						v387 := v357 && v363
-						v388 := v385
-						if v387 {
-							v388 = v386
+						v521 := v520 + v515
+						v522 := v492 && v498
+						v523 := v520
+						if v522 {
+							v523 = v521
 						}
-						v391 := float64(v390 / v199)
-						v392 := v391 + v21
-						v393 := float64(math.Floor(float64(v392)))
-						v394 := v391
+						v526 := float64(v525 / v199)
+						v527 := v526 + v21
+						v528 := float64(math.Floor(float64(v527)))
+						v529 := v526
 						if v203 {
-							v394 = v393
+							v529 = v528
 						}
-						v395 := v388 + v394
-						v396 := v349 && v364
-						v397 := v388
-						if v396 {
-							v397 = v395
+						v530 := v523 + v529
+						v531 := v484 && v499
+						v532 := v523
+						if v531 {
+							v532 = v530
 						}
-						v400 := float64(v399 / v199)
-						v401 := v400 + v21
-						v402 := float64(math.Floor(float64(v401)))
-						v403 := v400
+						v535 := float64(v534 / v199)
+						v536 := v535 + v21
+						v537 := float64(math.Floor(float64(v536)))
+						v538 := v535
 						if v203 {
-							v403 = v402
+							v538 = v537
 						}
-						v404 := v399 - v403
-						v405 := v404 - v403
-						v406 := v397 + v405
-						v407 := v357 && v364
-						v408 := v397
-						if v407 {
-							v408 = v406
+						v539 := v534 - v538
+						v540 := v539 - v538
+						v541 := v532 + v540
+						v542 := v492 && v499
+						v543 := v532
+						if v542 {
+							v543 = v541
 						}
-						v409 := float64(v384 / v199)
-						v410 := v409 + v21
-						v411 := float64(math.Floor(float64(v410)))
-						v412 := v409
+						v544 := float64(v519 / v199)
+						v545 := v544 + v21
+						v546 := float64(math.Floor(float64(v545)))
+						v547 := v544
 						if v203 {
-							v412 = v411
+							v547 = v546
 						}
-						v413 := v376 + v412
-						v414 := v376
-						if v381 {
-							v414 = v413
+						v548 := v511 + v547
+						v549 := v511
+						if v516 {
+							v549 = v548
 						}
-						v415 := v414
-						if v387 {
-							v415 = v28
+						v550 := v549
+						if v522 {
+							v550 = v28
 						}
-						v416 := v390 - v394
-						v417 := v416 - v394
-						v418 := v415 + v417
-						v419 := v415
-						if v396 {
-							v419 = v418
+						v551 := v525 - v529
+						v552 := v551 - v529
+						v553 := v550 + v552
+						v554 := v550
+						if v531 {
+							v554 = v553
 						}
-						v420 := v419 + v403
-						v421 := v419
-						if v407 {
-							v421 = v420
+						v555 := v554 + v538
+						v556 := v554
+						if v542 {
+							v556 = v555
 						}
-						v422 := v390 + v412
-						v423 := v390
-						if v381 {
-							v423 = v422
+						v557 := v525 + v547
+						v558 := v525
+						if v516 {
+							v558 = v557
 						}
-						v424 := v376 - v380
-						v425 := v424 - v380
-						v426 := v423 + v425
-						v427 := v423
-						if v387 {
-							v427 = v426
+						v559 := v511 - v515
+						v560 := v559 - v515
+						v561 := v558 + v560
+						v562 := v558
+						if v522 {
+							v562 = v561
 						}
-						v428 := v427
-						if v396 {
-							v428 = v28
+						v563 := v562
+						if v531 {
+							v563 = v28
 						}
-						v429 := v428 + v403
-						v430 := v428
-						if v407 {
-							v430 = v429
+						v564 := v563 + v538
+						v565 := v563
+						if v542 {
+							v565 = v564
 						}
-						v431 := v384 - v412
-						v432 := v431 - v412
-						v433 := v399 + v432
-						v434 := v399
-						if v381 {
-							v434 = v433
+						v566 := v519 - v547
+						v567 := v566 - v547
+						v568 := v534 + v567
+						v569 := v534
+						if v516 {
+							v569 = v568
 						}
-						v435 := v434 + v380
-						v436 := v434
-						if v387 {
-							v436 = v435
+						v570 := v569 + v515
+						v571 := v569
+						if v522 {
+							v571 = v570
 						}
-						v437 := v436 + v394
-						v438 := v436
-						if v396 {
-							v438 = v437
+						v572 := v571 + v529
+						v573 := v571
+						if v531 {
+							v573 = v572
 						}
-						v439 := v438
-						if v407 {
-							v439 = v28
+						v574 := v573
+						if v542 {
+							v574 = v28
 						}
-						v368, v369, v370, v371 = v408, v421, v430, v439
+						v503, v504, v505, v506 = v543, v556, v565, v574
 					} else {
-						v368, v369, v370, v371 = v384, v376, v390, v399
+						v503, v504, v505, v506 = v519, v511, v525, v534
 					}
-					v338, v339, v340, v341 = v368, v369, v370, v371
+					v473, v474, v475, v476 = v503, v504, v505, v506
 				} else {
-					v338, v339, v340, v341 = v384, v376, v390, v399
+					v473, v474, v475, v476 = v519, v511, v525, v534
 				}
-				*(*float64)(unsafe.Add(v1, 8*v271+17024)) = v348
-				*(*float64)(unsafe.Add(v1, 8*v271+17536)) = v362
-				v440 := v311 + v97
-				v441 := v440 + v263
-				v442 := float64(math.Floor(float64(v309)))
-				v443 := v442 + v97
-				v444 := v443
-				if v347 {
-					v444 = v441
+				*(*float64)(unsafe.Add(v1, 8*v406+17024)) = v483
+				*(*float64)(unsafe.Add(v1, 8*v406+17536)) = v497
+				v575 := v446 + v97
+				v576 := v575 + v263
+				v577 := float64(math.Floor(float64(v444)))
+				v578 := v577 + v97
+				v579 := v578
+				if v482 {
+					v579 = v576
 				}
-				*(*float64)(unsafe.Add(v1, 8*v271+18048)) = v444
-				v445 := v275
-				if v347 {
-					v445 = v301
+				*(*float64)(unsafe.Add(v1, 8*v406+18048)) = v579
+				v580 := v410
+				if v482 {
+					v580 = v436
 				}
-				v446 := float64(v338 * v445)
-				*(*float64)(unsafe.Add(v1, 8*v271+18560)) = v446
-				v447 := float64(v339 * v445)
-				*(*float64)(unsafe.Add(v1, 8*v271+19072)) = v447
-				v448 := float64(v340 * v445)
-				*(*float64)(unsafe.Add(v1, 8*v271+19584)) = v448
-				v449 := float64(v341 * v445)
-				*(*float64)(unsafe.Add(v1, 8*v271+20096)) = v449
-				v450 := int(1)
-				v451 := v271 + v450
-				v271 = v451
+				v581 := float64(v473 * v580)
+				*(*float64)(unsafe.Add(v1, 8*v406+18560)) = v581
+				v582 := float64(v474 * v580)
+				*(*float64)(unsafe.Add(v1, 8*v406+19072)) = v582
+				v583 := float64(v475 * v580)
+				*(*float64)(unsafe.Add(v1, 8*v406+19584)) = v583
+				v584 := float64(v476 * v580)
+				*(*float64)(unsafe.Add(v1, 8*v406+20096)) = v584
+				v585 := int(1)
+				v586 := v406 + v585
+				v406 = v586
 			}
+		}
+	}
+}
+
+func findNearestPortable(b *batch, r *Rules, n int) {
+	v1 := unsafe.Pointer(r)
+	v2 := bool(*(*bool)(unsafe.Add(v1, 338)))
+	v3 := int(0)
+	v5 := int(n)
+	v6 := int(*(*uint8)(unsafe.Add(v1, 324)))
+	v7 := int(5)
+	v8 := v6 == v7
+	v10 := unsafe.Pointer(b)
+	v12 := int32(15)
+	v14 := int32(32)
+	v16 := int32(*(*int32)(unsafe.Add(v1, 304)))
+	v18 := int32(1)
+	v20 := bool(*(*bool)(unsafe.Add(v1, 342)))
+	v26 := float64(*(*float64)(unsafe.Add(v10, 29824)))
+	v28 := float64(0x0p+00)
+	v34 := int32(*(*int32)(unsafe.Add(v1, 308)))
+	v42 := float64(*(*float64)(unsafe.Add(v10, 29832)))
+	v46 := int32(*(*int32)(unsafe.Add(v1, 312)))
+	v54 := float64(*(*float64)(unsafe.Add(v10, 29840)))
+	if v2 {
+		v4 := v3
+		for v4 < v5 {
+			v11 := int32(*(*int32)(unsafe.Add(v10, 4*v4+12800)))
+			v13 := v11 & v12
+			v15 := int32(min(uint32(v13), uint32(v14)))
+			v17 := v16 >> uint32(v15)
+			v19 := v18
+			if v17 > v18 {
+				v19 = v17
+			}
+			v21 := v19
+			if v20 {
+				v21 = v18
+			}
+			v22 := float64(v21)
+			v23 := float64(*(*float64)(unsafe.Add(v10, 8*v4+0)))
+			v24 := float64(v23 * v22)
+			v25 := float64(math.Floor(float64(v24)))
+			v27 := v25 + v26
+			v30 := v19 - v18
+			v31 := float64(v30)
+			var v9 float64
+			_ = v9
+			if v8 {
+				v29 := v28
+				if v27 > v28 {
+					v29 = v27
+				}
+				v32 := v31
+				if v29 < v31 {
+					v32 = v29
+				}
+				v9 = v32
+			} else {
+				v9 = v27
+			}
+			v35 := v34 >> uint32(v15)
+			v36 := v18
+			if v35 > v18 {
+				v36 = v35
+			}
+			v37 := v36
+			if v20 {
+				v37 = v18
+			}
+			v38 := float64(v37)
+			v39 := float64(*(*float64)(unsafe.Add(v10, 8*v4+512)))
+			v40 := float64(v39 * v38)
+			v41 := float64(math.Floor(float64(v40)))
+			v43 := v41 + v42
+			var v33 float64
+			_ = v33
+			if v8 {
+				v44 := v28
+				if v43 > v28 {
+					v44 = v43
+				}
+				v45 := v31
+				if v44 < v31 {
+					v45 = v44
+				}
+				v33 = v45
+			} else {
+				v33 = v43
+			}
+			*(*float64)(unsafe.Add(v10, 8*v4+17024)) = v9
+			*(*float64)(unsafe.Add(v10, 8*v4+17536)) = v33
+			v47 := v46 >> uint32(v15)
+			v48 := v18
+			if v47 > v18 {
+				v48 = v47
+			}
+			v49 := v48
+			if v20 {
+				v49 = v18
+			}
+			v50 := float64(v49)
+			v51 := float64(*(*float64)(unsafe.Add(v10, 8*v4+1024)))
+			v52 := float64(v51 * v50)
+			v53 := float64(math.Floor(float64(v52)))
+			v55 := v53 + v54
+			*(*float64)(unsafe.Add(v10, 8*v4+18048)) = v55
+			v56 := int(1)
+			v57 := v4 + v56
+			v4 = v57
+		}
+	} else {
+		v58 := v3
+		for v58 < v5 {
+			v61 := int32(*(*int32)(unsafe.Add(v10, 4*v58+12800)))
+			v62 := v61 & v12
+			v63 := int32(min(uint32(v62), uint32(v14)))
+			v64 := v16 >> uint32(v63)
+			v65 := v18
+			if v64 > v18 {
+				v65 = v64
+			}
+			v66 := v65
+			if v20 {
+				v66 = v18
+			}
+			v67 := float64(v66)
+			v68 := float64(*(*float64)(unsafe.Add(v10, 8*v58+0)))
+			v69 := float64(v68 * v67)
+			v70 := float64(math.Floor(float64(v69)))
+			v71 := v70 + v26
+			v73 := v65 - v18
+			v74 := float64(v73)
+			v76 := int32(*(*int32)(unsafe.Add(v10, 4*v58+12804)))
+			v77 := v76 & v12
+			v78 := int32(min(uint32(v77), uint32(v14)))
+			v79 := v16 >> uint32(v78)
+			v80 := v18
+			if v79 > v18 {
+				v80 = v79
+			}
+			v81 := v80
+			if v20 {
+				v81 = v18
+			}
+			v82 := float64(v81)
+			v83 := float64(*(*float64)(unsafe.Add(v10, 8*v58+8)))
+			v84 := float64(v83 * v82)
+			v85 := float64(math.Floor(float64(v84)))
+			v86 := v85 + v26
+			v88 := v80 - v18
+			v89 := float64(v88)
+			var v59 float64
+			_ = v59
+			var v60 float64
+			_ = v60
+			if v8 {
+				v72 := v28
+				if v71 > v28 {
+					v72 = v71
+				}
+				v75 := v74
+				if v72 < v74 {
+					v75 = v72
+				}
+				v87 := v28
+				if v86 > v28 {
+					v87 = v86
+				}
+				v90 := v89
+				if v87 < v89 {
+					v90 = v87
+				}
+				v59, v60 = v75, v90
+			} else {
+				v59, v60 = v71, v86
+			}
+			v93 := v34 >> uint32(v63)
+			v94 := v18
+			if v93 > v18 {
+				v94 = v93
+			}
+			v95 := v94
+			if v20 {
+				v95 = v18
+			}
+			v96 := float64(v95)
+			v97 := float64(*(*float64)(unsafe.Add(v10, 8*v58+512)))
+			v98 := float64(v97 * v96)
+			v99 := float64(math.Floor(float64(v98)))
+			v100 := v99 + v42
+			v103 := v34 >> uint32(v78)
+			v104 := v18
+			if v103 > v18 {
+				v104 = v103
+			}
+			v105 := v104
+			if v20 {
+				v105 = v18
+			}
+			v106 := float64(v105)
+			v107 := float64(*(*float64)(unsafe.Add(v10, 8*v58+520)))
+			v108 := float64(v107 * v106)
+			v109 := float64(math.Floor(float64(v108)))
+			v110 := v109 + v42
+			var v91 float64
+			_ = v91
+			var v92 float64
+			_ = v92
+			if v8 {
+				v101 := v28
+				if v100 > v28 {
+					v101 = v100
+				}
+				v102 := v74
+				if v101 < v74 {
+					v102 = v101
+				}
+				v111 := v28
+				if v110 > v28 {
+					v111 = v110
+				}
+				v112 := v89
+				if v111 < v89 {
+					v112 = v111
+				}
+				v91, v92 = v102, v112
+			} else {
+				v91, v92 = v100, v110
+			}
+			*(*float64)(unsafe.Add(v10, 8*v58+17024)) = v59
+			*(*float64)(unsafe.Add(v10, 8*v58+17536)) = v91
+			*(*float64)(unsafe.Add(v10, 8*v58+17032)) = v60
+			*(*float64)(unsafe.Add(v10, 8*v58+17544)) = v92
+			v113 := int(2)
+			v114 := v58 + v113
+			v58 = v114
 		}
 	}
 }

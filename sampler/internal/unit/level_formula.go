@@ -117,7 +117,7 @@ func chooseLevels(b *batch, r *Rules, bias *span.Float, first, n int) {
 		minified := clamped > r.Magnifies
 		level := round(lane.If(minified, lane.Clamp(clamped, 0, float64(r.LastLevel)), 0), r.Mip)
 		whole := math.Floor(level)
-		b.level[0][i], b.level[1][i], b.blend[i] = int32(whole), min(int32(whole)+1, r.LastLevel), level-whole
+		b.level[0][i], b.blend[i] = int32(whole), level-whole
 		b.nearest[i] = lane.If[int32](lane.If(minified, r.MinNearest, r.MagNearest), 1, 0)
 	}
 }
@@ -142,11 +142,12 @@ func noteTaps(b *batch, which, i, n int, share, taps float64) {
 	b.taps[which][i%16] = max(b.taps[which][i%16], lane.If(i < n, int32(lane.If(share != 0, taps, 0)), 0))
 }
 
-// shareLevels sets the weight of each tap on each level.
+// shareLevels sets the second level, and the weight of each tap on each.
 //
 //formula:kernel
 func shareLevels(b *batch, r *Rules, n int) {
 	for i := range lane.Each(n) {
+		b.level[1][i] = min(b.level[0][i]+1, r.LastLevel)
 		shares, probes := [2]float64{1 - b.blend[i], b.blend[i]}, 1.0
 		if anisotropic(b, r) {
 			probes = b.probes[i]

@@ -23,6 +23,25 @@ func store(planes *[3]doubles, i int, v triple) {
 	}
 }
 
+// byAxes has one loop for volumes, and one that does no work along w.
+func byAxes(r *Rules, n int, body func(i, axes int)) {
+	if r.Volume {
+		for i := range lane.Each(n) {
+			body(i, 3)
+		}
+		return
+	}
+	for i := range lane.Each(n) {
+		body(i, 2)
+	}
+}
+
+func storeAxes(planes *[3]doubles, axes, i int, v triple) {
+	for k := range axes {
+		planes[k][i] = v[k]
+	}
+}
+
 // tame makes a coordinate safe to turn into an index.
 func tame[F vec.Float](x F) F { return lane.If(x == x, lane.Clamp(x, -0x1p24, 0x1p24), 0) }
 
@@ -65,23 +84,31 @@ func layerOf(r *Rules, layer float32) float32 {
 	return 0
 }
 
-// locateFlat leaves nothing along the axes that the texture lacks, but for the centre of a 1D texture's row.
-//
+// onAxes leaves nothing along the axes that the texture lacks, but for a row of a 1D texture.
+func onAxes(r *Rules, v vec.Vec3, row float32) vec.Vec3 {
+	return vec.V3(v.X, lane.Pick(r.OneD, row, v.Y), lane.Pick(r.Volume, v.Z, 0))
+}
+
 //formula:kernel
-func locateFlat(b *batch, r *Rules, coord, dx, dy *span.Vec3, layer *span.Float, first, n int) {
-	onAxes := func(v vec.Vec3, row float32) vec.Vec3 {
-		return vec.V3(v.X, lane.Pick(r.OneD, row, v.Y), lane.Pick(r.Volume, v.Z, 0))
-	}
-	for i := range lane.Each(n) {
-		at := onAxes(received(r, coord.At(first+i)), 0.5)
-		store(&b.at, i, widen(vec.V3(tame(at.X), tame(at.Y), tame(at.Z))))
-		b.surface[i], b.diagonals[i] = int32(layerOf(r, layer.At(first+i))), 1
-	}
-	if b.byGradients {
+func locateFlat(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first, n int) {
+	byAxes(r, n, func(i, axes int) {
+		at := onAxes(r, received(r, coord.At(first+i)), 0.5)
+		storeAxes(&b.at, axes, i, widen(vec.V3(tame(at.X), tame(at.Y), tame(at.Z))))
+		b.surface[i] = 0
+	})
+	if r.Arrayed {
 		for i := range lane.Each(n) {
-			store(&b.dx, i, widen(onAxes(dx.At(first+i), 0)))
-			store(&b.dy, i, widen(onAxes(dy.At(first+i), 0)))
+			b.surface[i] = int32(layerOf(r, layer.At(first+i)))
 		}
+	}
+}
+
+//formula:kernel
+func takeFlatGradients(b *batch, r *Rules, dx, dy *span.Vec3, first, n int) {
+	for i := range lane.Each(n) {
+		store(&b.dx, i, widen(onAxes(r, dx.At(first+i), 0)))
+		store(&b.dy, i, widen(onAxes(r, dy.At(first+i), 0)))
+		b.diagonals[i] = 1
 	}
 }
 

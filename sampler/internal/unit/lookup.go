@@ -10,14 +10,28 @@ import (
 // Filter does lookups at a level of detail, or by gradients.
 func (u *Unit) Filter(stack *span.Stack, dst Result, r *Request) {
 	if u.canBlend(r) {
-		u.blend(stack, dst.Floats, r)
+		u.filterInFloat32(stack, dst.Floats, r)
 		return
 	}
-	r.takeDifferences(stack)
+	var quads *batch
+	if u.takeQuadDifferences(stack, r) {
+		quads = batches.Get().(*batch)
+		defer batches.Put(quads)
+		quads.call = r.call()
+		job{u, quads, 0, quadsIn(r.Coord.Len())}.chooseLevels(r)
+	}
 	for j := range u.jobs(dst, r) {
 		j.single = u.MinNearest && u.MagNearest
 		j.locate(r)
-		j.chooseLevels(r)
+		if quads != nil {
+			j.takeLevels(quads, r)
+		} else {
+			j.chooseLevels(r)
+		}
+		if j.readsOneTexel(r) {
+			j.copyTexels(dst)
+			continue
+		}
 		j.begin(r)
 		switch {
 		case !u.IsNVIDIA:
@@ -87,7 +101,7 @@ func (j job) locate(r *Request) {
 	}
 	switch {
 	case !j.Cube:
-		locateFlat(j.batch, &j.Rules, r.Coord, dx, dy, r.Layer, j.first, j.n)
+		locateFlat(j.batch, &j.Rules, r.Coord, r.Layer, j.first, j.n)
 	case j.IsNVIDIA:
 		locateNVIDIA(j.batch, &j.Rules, r.Coord, dx, dy, r.Layer, j.first, j.n)
 	default:
@@ -95,14 +109,23 @@ func (j job) locate(r *Request) {
 	}
 }
 
-func (j job) chooseLevels(r *Request) {
-	switch {
-	case !j.byGradients:
-		takeLOD(j.batch, &j.Rules, r.LOD, j.first, j.n)
-	case j.IsNVIDIA:
+func (j job) measure(r *Request) {
+	if !j.Cube {
+		takeFlatGradients(j.batch, &j.Rules, r.DX, r.DY, j.first, j.n)
+	}
+	if j.IsNVIDIA {
 		measureNVIDIA(j.batch, &j.Rules, Tables(), j.n)
-	default:
+	} else {
 		measure(j.batch, &j.Rules, j.n)
+	}
+}
+
+// chooseLevels needs a cube's lanes to have been located.
+func (j job) chooseLevels(r *Request) {
+	if r.ByGradients {
+		j.measure(r)
+	} else {
+		takeLOD(j.batch, &j.Rules, r.LOD, j.first, j.n)
 	}
 	chooseLevels(j.batch, &j.Rules, r.Bias, j.first, j.n)
 	if len(j.MipWeights) > 1 {
@@ -139,7 +162,7 @@ func (j job) begin(r *Request) {
 	case Greatest:
 		fillSums(j.batch, math.Inf(-1), j.n)
 	default:
-		clear(j.sum[0][:])
+		clear(j.sum[0][:max(j.channels(r), r.Channel+1)])
 	}
 }
 
@@ -149,6 +172,20 @@ func (j job) slices() int {
 		return 2
 	}
 	return 1
+}
+
+// readsOneTexel reports whether a lookup's result is a texel as it stands.
+func (j job) readsOneTexel(r *Request) bool {
+	oneTap := j.single && j.Mip != Unrounded && !(r.ByGradients && j.Anisotropic)
+	return oneTap && j.Combiner == Average && !j.IsNVIDIA && r.Ref == nil
+}
+
+func (j job) copyTexels(dst Result) {
+	findNearest(j.batch, &j.Rules, j.n)
+	j.wrap(0)
+	findTexels(j.batch, &j.layout, &j.Rules, 0, false, j.n)
+	j.read(0, j.Channels)
+	putAsSums(dst.Floats, j.batch, j.Channels, j.first, j.n)
 }
 
 func (j job) filterExactly(r *Request) {
@@ -167,13 +204,18 @@ func (j job) filterExactly(r *Request) {
 
 // tap adds the quad that has just been weighed, on the first or the second level.
 func (j job) tap(r *Request, which int) {
-	j.address(which)
+	j.wrap(which)
+	// A texel with no weight is left out where it may be infinite, or change the precision of the others.
+	findTexels(j.batch, &j.layout, &j.Rules, which, j.Infinite || j.IsNVIDIA, j.n)
+	if j.floats != nil && j.Combiner == Average && !j.IsNVIDIA && r.Ref == nil {
+		addFloats(j.batch, j.floats.Texels, j.count(), max(j.Channels, r.Channel+1), j.n)
+		return
+	}
 	j.fetch(r, which)
 	j.add(r, which)
 }
 
-// address leaves out a texel that has no weight where it may be infinite, or change the precision of the others.
-func (j job) address(which int) {
+func (j job) wrap(which int) {
 	axes := 2
 	if j.Volume {
 		axes = 3
@@ -181,7 +223,6 @@ func (j job) address(which int) {
 	for k := range axes {
 		wrap(&j.pairs[k], &j.corner[k], &j.level[which], j.Size[k], j.Modes[k], j.n)
 	}
-	findTexels(j.batch, &j.layout, &j.Rules, which, j.Infinite || j.IsNVIDIA, j.n)
 }
 
 func (j job) fetch(r *Request, which int) {

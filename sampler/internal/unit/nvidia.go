@@ -108,7 +108,7 @@ type nvidiaRow struct {
 
 func (j job) filterNVIDIA(r *Request) {
 	j.taps = [2]summary{}
-	shareNVIDIA(j.batch, j.n)
+	shareNVIDIA(j.batch, &j.Rules, j.n)
 	for which := range j.taps {
 		for slice := 0; greatest(&j.taps[which]) > 0 && slice < j.slices(); slice++ {
 			weighNVIDIA(j.batch, &j.Rules, which, 0, 0, slice, j.n)
@@ -119,7 +119,7 @@ func (j job) filterNVIDIA(r *Request) {
 
 // spreadNVIDIA lays pairs of taps along the axis, on both levels.
 func (j job) spreadNVIDIA(r *Request) {
-	shareNVIDIA(j.batch, j.n)
+	shareNVIDIA(j.batch, &j.Rules, j.n)
 	j.taps = [2]summary{}
 	layRows(j.batch, &j.Rules, Tables(), j.n)
 	for which := range j.taps {

@@ -12,8 +12,9 @@ import (
 // shareNVIDIA divides 256 units between the levels.
 //
 //formula:kernel
-func shareNVIDIA(b *batch, n int) {
+func shareNVIDIA(b *batch, r *Rules, n int) {
 	for i := range lane.Each(n) {
+		b.level[1][i] = min(b.level[0][i]+1, r.LastLevel)
 		blend := roundUp(256 * b.blend[i])
 		b.blend[i] = blend * (1. / 256)
 		for which, share := range [2]float64{256 - blend, blend} {
@@ -45,7 +46,7 @@ func tapOfRow(row *nvidiaRow, i, pair, side int, levelShare float64) (offset tri
 //
 //formula:kernel
 func weighNVIDIA(b *batch, r *Rules, which, pair, side, slice, n int) {
-	weighEach(b, r, which, n, func(i int) (nearest, linear quad, scales [2]float64) {
+	weighEach(b, r, which, n, func(i, axes int) (nearest, linear quad, scales [2]float64) {
 		level, offset, share, unit := b.level[which][i], triple{}, b.share[which][i], 1./256
 		if side != 0 {
 			offset, share, unit = tapOfRow(&b.rows[which], i, pair, side, share)
@@ -59,7 +60,7 @@ func weighNVIDIA(b *batch, r *Rules, which, pair, side, slice, n int) {
 		}
 		nearest = nearestQuad(b, r, at, level, slice, share)
 		linear.corner[2] += float64(slice)
-		if r.Volume {
+		if axes == 3 && r.Volume {
 			near := roundUp((1 - fraction[2]) * share)
 			share = lane.Pick(slice == 0, near, share-near)
 		}

@@ -119,13 +119,6 @@ func (r *Request) lanes() int {
 	return n
 }
 
-// takeDifferences gives a request by gradients its gradients.
-func (r *Request) takeDifferences(stack *span.Stack) {
-	if r.ByGradients && r.DX == nil {
-		r.DX, r.DY = stack.Vec3().DDX(r.Coord), stack.Vec3().DDY(r.Coord)
-	}
-}
-
 // A Result is where answers go. Integers is nil unless they are wanted exactly.
 type Result struct {
 	Floats   *span.Vec4

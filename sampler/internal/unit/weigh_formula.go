@@ -18,7 +18,7 @@ type quad struct {
 
 // put stores a quad with its weights scaled. The texel that is missing at a corner of a seamless cube gives
 // a third of its weight to each neighbour, and the rest to the texel opposite.
-func (q quad) put(b *batch, r *Rules, i int, level int32, scale float64) {
+func (q quad) put(b *batch, r *Rules, i, axes int, level int32, scale float64) {
 	if r.Modes[0] == Seamless {
 		last := float64(sizeAt(r.Size[0], level) - 1)
 		var outside [2][2]bool
@@ -29,7 +29,7 @@ func (q quad) put(b *batch, r *Rules, i int, level int32, scale float64) {
 			q.weights = shareOut(r, q.weights, outside)
 		}
 	}
-	store(&b.corner, i, q.corner)
+	storeAxes(&b.corner, axes, i, q.corner)
 	for k, weight := range q.weights {
 		b.weights[k][i] = weight * scale
 	}
@@ -62,24 +62,25 @@ func nearestQuad(b *batch, r *Rules, at triple, level int32, slice int, weight f
 }
 
 // weighEach has a loop for the nearest filter, one for the linear, and one for lanes that may take either.
-func weighEach(b *batch, r *Rules, which, n int, both func(i int) (nearest, linear quad, scales [2]float64)) {
+func weighEach(b *batch, r *Rules, which, n int, both func(i, axes int) (nearest, linear quad, scales [2]float64)) {
 	switch {
 	case b.single:
 		for i := range lane.Each(n) {
-			q, _, scales := both(i)
+			q, _, scales := both(i, 3)
 			store(&b.corner, i, q.corner)
 			b.weights[0][i] = q.weights[0] * scales[0]
 		}
 	case !r.MinNearest && !r.MagNearest:
-		for i := range lane.Each(n) {
-			_, q, scales := both(i)
-			q.put(b, r, i, b.level[which][i], scales[1])
-		}
+		byAxes(r, n, func(i, axes int) {
+			_, q, scales := both(i, axes)
+			q.put(b, r, i, axes, b.level[which][i], scales[1])
+		})
 	default:
 		for i := range lane.Each(n) {
-			nearest, linear, scales := both(i)
+			nearest, linear, scales := both(i, 3)
 			isNearest := b.nearest[i] != 0
-			lane.If(isNearest, nearest, linear).put(b, r, i, b.level[which][i], lane.If(isNearest, scales[0], scales[1]))
+			scale := lane.If(isNearest, scales[0], scales[1])
+			lane.If(isNearest, nearest, linear).put(b, r, i, 3, b.level[which][i], scale)
 		}
 	}
 }
@@ -88,7 +89,7 @@ func weighEach(b *batch, r *Rules, which, n int, both func(i int) (nearest, line
 //
 //formula:kernel
 func weigh(b *batch, r *Rules, which, probe, slice, n int) {
-	weighEach(b, r, which, n, func(i int) (nearest, linear quad, scales [2]float64) {
+	weighEach(b, r, which, n, func(i, axes int) (nearest, linear quad, scales [2]float64) {
 		at, share, level := load(&b.at, i), b.share[which][i], b.level[which][i]
 		if anisotropic(b, r) {
 			probes := b.probes[i]
@@ -109,10 +110,23 @@ func weigh(b *batch, r *Rules, which, probe, slice, n int) {
 		linear.corner[2] += float64(slice)
 		linear.weights = [4]float64{(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y}
 		scales = [2]float64{share, share}
-		if r.Volume {
+		if axes == 3 && r.Volume {
 			scales[1] *= lane.Pick(slice == 0, 1-z, z)
 		}
 		return nearestQuad(b, r, at, level, slice, 1), linear, scales
+	})
+}
+
+// findNearest is weigh for lookups that read one texel, and so need no weights.
+//
+//formula:kernel
+func findNearest(b *batch, r *Rules, n int) {
+	byAxes(r, n, func(i, axes int) {
+		at, level := load(&b.at, i), b.level[0][i]
+		for k, texels := range scale(r, level) {
+			at[k] *= texels
+		}
+		storeAxes(&b.corner, axes, i, nearestQuad(b, r, at, level, 0, 1).corner)
 	})
 }
 
@@ -135,7 +149,7 @@ func weighGathered(b *batch, r *Rules, place, n int) {
 			q.weights[k] = lane.Pick(k == place, whole, 0)
 		}
 		b.level[0][i] = 0
-		q.put(b, r, i, 0, 1/whole)
+		q.put(b, r, i, 3, 0, 1/whole)
 	}
 }
 

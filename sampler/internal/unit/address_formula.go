@@ -14,7 +14,7 @@ const outside = -2
 // wrap applies an address mode to a texel and the next along one axis (OpenGL 4.6 table 8.20).
 //
 //formula:kernel
-func wrap(dst *[2]ints, first *doubles, level *ints, base int32, mode Mode, n int) {
+func wrap(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int) {
 	each := func(index func(x, size int32) int32, reduce func(x float64, size int32) int32) {
 		for i := range lane.Each(n) {
 			size := sizeAt(base, level[i])
@@ -30,7 +30,7 @@ func wrap(dst *[2]ints, first *doubles, level *ints, base int32, mode Mode, n in
 	again := func(x, period int32) int32 { return lane.If(x == period, 0, x) }
 	switch mode {
 	case Repeat:
-		if base&(base-1) != 0 {
+		if !powerOfTwo {
 			each(again, modulo)
 		} else { // every level's size divides 2^16, so there is no need to divide
 			low := func(x float64, _ int32) int32 { return int32(x - math.Floor(x*0x1p-16)*0x1p16) }

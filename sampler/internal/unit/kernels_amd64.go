@@ -10,17 +10,17 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func wrap(dst *[2]ints, first *doubles, level *ints, base int32, mode Mode, n int) {
+func wrap(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int) {
 	switch {
 	case simd.Level >= simd.AVX2:
-		wrapAVX2(dst, first, level, base, mode, n)
+		wrapAVX2(dst, first, level, base, powerOfTwo, mode, n)
 	default:
-		wrapPortable(dst, first, level, base, mode, n)
+		wrapPortable(dst, first, level, base, powerOfTwo, mode, n)
 	}
 }
 
 //go:noescape
-func wrapAVX2(dst *[2]ints, first *doubles, level *ints, base int32, mode Mode, n int)
+func wrapAVX2(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int)
 
 func findTexels(b *batch, l *layout, r *Rules, which int, skipping bool, n int) {
 	switch {
@@ -70,17 +70,17 @@ func measureGradients(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3
 //go:noescape
 func measureGradientsAVX2(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, n int)
 
-func clampLevels(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, lowest float32, highest float32, mip Rounding, n int) {
+func clampLevels(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, low float32, high float32, mip Rounding, n int) {
 	switch {
 	case simd.Level >= simd.AVX2:
-		clampLevelsAVX2(dst, fractions, lod, bias, lowest, highest, mip, n)
+		clampLevelsAVX2(dst, fractions, lod, bias, low, high, mip, n)
 	default:
-		clampLevelsPortable(dst, fractions, lod, bias, lowest, highest, mip, n)
+		clampLevelsPortable(dst, fractions, lod, bias, low, high, mip, n)
 	}
 }
 
 //go:noescape
-func clampLevelsAVX2(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, lowest float32, highest float32, mip Rounding, n int)
+func clampLevelsAVX2(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, low float32, high float32, mip Rounding, n int)
 
 func straddle(b *batch, r *Rules, at *span.Vec3, levels *span.Float, which int, first int, n int) {
 	switch {

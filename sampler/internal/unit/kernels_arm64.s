@@ -5,26 +5,29 @@
 #include "textflag.h"
 
 TEXT ·wrapNEON(SB), 0, $0-40
-	MOVBU mode+28(FP), R0
+	MOVBU mode+29(FP), R0
 	CMP $0, R0
 	CSET EQ, R1
-	MOVD n+32(FP), R2
-	MOVD level+16(FP), R3
+	MOVBU powerOfTwo+28(FP), R2
+	EOR $1, R2, R2
+	MOVD n+32(FP), R3
+	MOVD level+16(FP), R4
 	FMOVS base+24(FP), F0
 	VDUP V0.S[0], V0.S4
-	MOVD first+8(FP), R4
-	MOVD dst+0(FP), R5
+	MOVD first+8(FP), R5
+	MOVD dst+0(FP), R6
 	CMP $1, R0
-	CSET EQ, R6
-	CMP $2, R0
 	CSET EQ, R7
-	CMP $3, R0
+	CMP $2, R0
 	CSET EQ, R8
-	CMP $4, R0
+	CMP $3, R0
 	CSET EQ, R9
+	CMP $4, R0
+	CSET EQ, R10
 	CMP $5, R0
 	CSET EQ, R0
-	CBZ R1, else13
+	CBZ R1, else15
+	CBZ R2, else16
 	MOVD $0, R1
 	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F1
@@ -32,11 +35,11 @@ TEXT ·wrapNEON(SB), 0, $0-40
 	FMOVQ (R19), F2
 	MOVD $all0000002000000020<>+0(SB), R19
 	FMOVQ (R19), F3
-loop15:
-	CMP R2, R1
-	BGE done15
-	ADD R1<<2, R3, R10
-	FMOVQ 0(R10), F4
+loop18:
+	CMP R3, R1
+	BGE done18
+	ADD R1<<2, R4, R2
+	FMOVQ 0(R2), F4
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x6ea36c84 // umin v4.4s, v4.4s, v3.4s
 	WORD $0x6ea0b885 // neg v5.4s, v4.4s
@@ -44,7 +47,7 @@ loop15:
 	WORD $0x4ea164a5 // smax v5.4s, v5.4s, v1.4s
 	WORD $0x0f20a4a4 // sxtl v4.2d, v5.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	ADD R1<<3, R4, R11
+	ADD R1<<3, R5, R11
 	FMOVQ 0(R11), F6
 	WORD $0x6e64fcc7 // fdiv v7.2d, v6.2d, v4.2d
 	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
@@ -62,13 +65,13 @@ loop15:
 	VUZP1 V7.S4, V6.S4, V6.S4
 	WORD $0x6ea58cc4 // cmeq v4.4s, v6.4s, v5.4s
 	WORD $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
-	ADD R1<<2, R5, R12
+	ADD R1<<2, R6, R12
 	FMOVQ F4, 0(R12)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x6ea58cc5 // cmeq v5.4s, v6.4s, v5.4s
 	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
 	FMOVQ F6, 256(R12)
-	FMOVQ 16(R10), F4
+	FMOVQ 16(R2), F4
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x6ea36c84 // umin v4.4s, v4.4s, v3.4s
 	WORD $0x6ea0b885 // neg v5.4s, v4.4s
@@ -99,11 +102,134 @@ loop15:
 	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
 	FMOVQ F6, 272(R12)
 	ADD $8, R1, R1
-	JMP loop15
-done15:
-	JMP end13
-else13:
-	CBZ R6, else80
+	JMP loop18
+done18:
+	JMP end16
+else16:
+	MOVD $0, R1
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all3ef0000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all40f0000000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all0000000f0000000f<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all0000002000000020<>+0(SB), R19
+	FMOVQ (R19), F5
+loop84:
+	CMP R3, R1
+	BGE done84
+	ADD R1<<3, R5, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 16(R2), F7
+	WORD $0x6e62dce8 // fmul v8.2d, v7.2d, v2.2d
+	WORD $0x4e619908 // frintm v8.2d, v8.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	VUZP1 V7.S4, V6.S4, V6.S4
+	ADD R1<<2, R4, R11
+	FMOVQ 0(R11), F7
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x6ea56ce7 // umin v7.4s, v7.4s, v5.4s
+	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
+	WORD $0x4ea84408 // sshl v8.4s, v0.4s, v8.4s
+	WORD $0x4ea16508 // smax v8.4s, v8.4s, v1.4s
+	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4e281cc7 // and v7.16b, v6.16b, v8.16b
+	ADD R1<<2, R6, R12
+	FMOVQ F7, 0(R12)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	FMOVQ F6, 256(R12)
+	FMOVQ 32(R2), F6
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R2), F7
+	WORD $0x6e62dce8 // fmul v8.2d, v7.2d, v2.2d
+	WORD $0x4e619908 // frintm v8.2d, v8.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	VUZP1 V7.S4, V6.S4, V6.S4
+	FMOVQ 16(R11), F7
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x6ea56ce7 // umin v7.4s, v7.4s, v5.4s
+	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
+	WORD $0x4ea84408 // sshl v8.4s, v0.4s, v8.4s
+	WORD $0x4ea16508 // smax v8.4s, v8.4s, v1.4s
+	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4e281cc7 // and v7.16b, v6.16b, v8.16b
+	FMOVQ F7, 16(R12)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	FMOVQ F6, 272(R12)
+	FMOVQ 64(R2), F6
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 80(R2), F7
+	WORD $0x6e62dce8 // fmul v8.2d, v7.2d, v2.2d
+	WORD $0x4e619908 // frintm v8.2d, v8.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	VUZP1 V7.S4, V6.S4, V6.S4
+	FMOVQ 32(R11), F7
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x6ea56ce7 // umin v7.4s, v7.4s, v5.4s
+	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
+	WORD $0x4ea84408 // sshl v8.4s, v0.4s, v8.4s
+	WORD $0x4ea16508 // smax v8.4s, v8.4s, v1.4s
+	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4e281cc7 // and v7.16b, v6.16b, v8.16b
+	FMOVQ F7, 32(R12)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	FMOVQ F6, 288(R12)
+	FMOVQ 96(R2), F6
+	WORD $0x6e62dcc7 // fmul v7.2d, v6.2d, v2.2d
+	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 112(R2), F7
+	WORD $0x6e62dce8 // fmul v8.2d, v7.2d, v2.2d
+	WORD $0x4e619908 // frintm v8.2d, v8.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	VUZP1 V7.S4, V6.S4, V6.S4
+	FMOVQ 48(R11), F7
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x6ea56ce7 // umin v7.4s, v7.4s, v5.4s
+	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
+	WORD $0x4ea84408 // sshl v8.4s, v0.4s, v8.4s
+	WORD $0x4ea16508 // smax v8.4s, v8.4s, v1.4s
+	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4e281cc7 // and v7.16b, v6.16b, v8.16b
+	FMOVQ F7, 48(R12)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	FMOVQ F6, 304(R12)
+	ADD $16, R1, R1
+	JMP loop84
+done84:
+end16:
+	JMP end15
+else15:
+	CBZ R7, else188
 	MOVD $0, R1
 	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F1
@@ -113,11 +239,11 @@ else13:
 	FMOVQ (R19), F3
 	MOVD $all0000000200000002<>+0(SB), R19
 	FMOVQ (R19), F4
-loop82:
-	CMP R2, R1
-	BGE done82
-	ADD R1<<2, R3, R6
-	FMOVQ 0(R6), F5
+loop190:
+	CMP R3, R1
+	BGE done190
+	ADD R1<<2, R4, R2
+	FMOVQ 0(R2), F5
 	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	WORD $0x6ea36ca5 // umin v5.4s, v5.4s, v3.4s
 	WORD $0x6ea0b8a6 // neg v6.4s, v5.4s
@@ -126,15 +252,15 @@ loop82:
 	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
 	WORD $0x0f20a4c5 // sxtl v5.2d, v6.2s
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	ADD R1<<3, R4, R10
-	FMOVQ 0(R10), F7
+	ADD R1<<3, R5, R7
+	FMOVQ 0(R7), F7
 	WORD $0x6e65fce8 // fdiv v8.2d, v7.2d, v5.2d
 	WORD $0x4e619908 // frintm v8.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD $0x4f20a4c5 // sxtl2 v5.2d, v6.4s
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 16(R10), F8
+	FMOVQ 16(R7), F8
 	WORD $0x6e65fd09 // fdiv v9.2d, v8.2d, v5.2d
 	WORD $0x4e619929 // frintm v9.2d, v9.2d
 	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
@@ -147,7 +273,7 @@ loop82:
 	WORD $0x6ea184c8 // sub v8.4s, v6.4s, v1.4s
 	WORD $0x6ea58509 // sub v9.4s, v8.4s, v5.4s
 	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
-	ADD R1<<2, R5, R11
+	ADD R1<<2, R6, R11
 	FMOVQ F5, 0(R11)
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x6ea68ce6 // cmeq v6.4s, v7.4s, v6.4s
@@ -155,7 +281,7 @@ loop82:
 	WORD $0x6ea78508 // sub v8.4s, v8.4s, v7.4s
 	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 256(R11)
-	FMOVQ 16(R6), F5
+	FMOVQ 16(R2), F5
 	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	WORD $0x6ea36ca5 // umin v5.4s, v5.4s, v3.4s
 	WORD $0x6ea0b8a6 // neg v6.4s, v5.4s
@@ -164,14 +290,14 @@ loop82:
 	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
 	WORD $0x0f20a4c5 // sxtl v5.2d, v6.2s
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 32(R10), F7
+	FMOVQ 32(R7), F7
 	WORD $0x6e65fce8 // fdiv v8.2d, v7.2d, v5.2d
 	WORD $0x4e619908 // frintm v8.2d, v8.2d
 	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
 	WORD $0x4f20a4c5 // sxtl2 v5.2d, v6.4s
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 48(R10), F8
+	FMOVQ 48(R7), F8
 	WORD $0x6e65fd09 // fdiv v9.2d, v8.2d, v5.2d
 	WORD $0x4e619929 // frintm v9.2d, v9.2d
 	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
@@ -192,11 +318,11 @@ loop82:
 	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 272(R11)
 	ADD $8, R1, R1
-	JMP loop82
-done82:
-	JMP end80
-else80:
-	CBZ R7, else159
+	JMP loop190
+done190:
+	JMP end188
+else188:
+	CBZ R8, else267
 	MOVD $0, R1
 	MOVD $allc1d0000000000000<>+0(SB), R19
 	FMOVQ (R19), F1
@@ -210,18 +336,18 @@ else80:
 	FMOVQ (R19), F5
 	MOVD $all0000002000000020<>+0(SB), R19
 	FMOVQ (R19), F6
-loop161:
-	CMP R2, R1
-	BGE done161
-	ADD R1<<2, R3, R6
-	FMOVQ 0(R6), F7
+loop269:
+	CMP R3, R1
+	BGE done269
+	ADD R1<<2, R4, R2
+	FMOVQ 0(R2), F7
 	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x6ea66ce7 // umin v7.4s, v7.4s, v6.4s
 	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
 	WORD $0x4ea84408 // sshl v8.4s, v0.4s, v8.4s
 	WORD $0x4ea36508 // smax v8.4s, v8.4s, v3.4s
 	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	ADD R1<<3, R4, R7
+	ADD R1<<3, R5, R7
 	FMOVQ 0(R7), F7
 	WORD $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
 	WORD $0x6e611ce9 // bsl v9.16b, v7.16b, v1.16b
@@ -237,13 +363,13 @@ loop161:
 	VUZP1 V9.S4, V7.S4, V7.S4
 	WORD $0x4ea464e9 // smax v9.4s, v7.4s, v4.4s
 	WORD $0x4ea86d29 // smin v9.4s, v9.4s, v8.4s
-	ADD R1<<2, R5, R10
-	FMOVQ F9, 0(R10)
+	ADD R1<<2, R6, R8
+	FMOVQ F9, 0(R8)
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea464e7 // smax v7.4s, v7.4s, v4.4s
 	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 256(R10)
-	FMOVQ 16(R6), F7
+	FMOVQ F7, 256(R8)
+	FMOVQ 16(R2), F7
 	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x6ea66ce7 // umin v7.4s, v7.4s, v6.4s
 	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
@@ -265,12 +391,12 @@ loop161:
 	VUZP1 V9.S4, V7.S4, V7.S4
 	WORD $0x4ea464e9 // smax v9.4s, v7.4s, v4.4s
 	WORD $0x4ea86d29 // smin v9.4s, v9.4s, v8.4s
-	FMOVQ F9, 16(R10)
+	FMOVQ F9, 16(R8)
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea464e7 // smax v7.4s, v7.4s, v4.4s
 	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 272(R10)
-	FMOVQ 32(R6), F7
+	FMOVQ F7, 272(R8)
+	FMOVQ 32(R2), F7
 	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x6ea66ce7 // umin v7.4s, v7.4s, v6.4s
 	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
@@ -292,12 +418,12 @@ loop161:
 	VUZP1 V9.S4, V7.S4, V7.S4
 	WORD $0x4ea464e9 // smax v9.4s, v7.4s, v4.4s
 	WORD $0x4ea86d29 // smin v9.4s, v9.4s, v8.4s
-	FMOVQ F9, 32(R10)
+	FMOVQ F9, 32(R8)
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea464e7 // smax v7.4s, v7.4s, v4.4s
 	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 288(R10)
-	FMOVQ 48(R6), F7
+	FMOVQ F7, 288(R8)
+	FMOVQ 48(R2), F7
 	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x6ea66ce7 // umin v7.4s, v7.4s, v6.4s
 	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
@@ -319,17 +445,17 @@ loop161:
 	VUZP1 V9.S4, V7.S4, V7.S4
 	WORD $0x4ea464e9 // smax v9.4s, v7.4s, v4.4s
 	WORD $0x4ea86d29 // smin v9.4s, v9.4s, v8.4s
-	FMOVQ F9, 48(R10)
+	FMOVQ F9, 48(R8)
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea464e7 // smax v7.4s, v7.4s, v4.4s
 	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 304(R10)
+	FMOVQ F7, 304(R8)
 	ADD $16, R1, R1
-	JMP loop161
-done161:
-	JMP end159
-else159:
-	CBZ R8, else272
+	JMP loop269
+done269:
+	JMP end267
+else267:
+	CBZ R9, else380
 	MOVD $0, R1
 	MOVD $allc1d0000000000000<>+0(SB), R19
 	FMOVQ (R19), F1
@@ -345,18 +471,18 @@ else159:
 	FMOVQ (R19), F6
 	MOVD $all0000002000000020<>+0(SB), R19
 	FMOVQ (R19), F7
-loop274:
-	CMP R2, R1
-	BGE done274
-	ADD R1<<2, R3, R6
-	FMOVQ 0(R6), F8
+loop382:
+	CMP R3, R1
+	BGE done382
+	ADD R1<<2, R4, R2
+	FMOVQ 0(R2), F8
 	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	WORD $0x6ea76d08 // umin v8.4s, v8.4s, v7.4s
 	WORD $0x6ea0b909 // neg v9.4s, v8.4s
 	WORD $0x4ea94409 // sshl v9.4s, v0.4s, v9.4s
 	WORD $0x4ea46529 // smax v9.4s, v9.4s, v4.4s
 	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	ADD R1<<3, R4, R7
+	ADD R1<<3, R5, R7
 	FMOVQ 0(R7), F8
 	WORD $0x6ee1e50a // fcmgt v10.2d, v8.2d, v1.2d
 	WORD $0x6e611d0a // bsl v10.16b, v8.16b, v1.16b
@@ -373,14 +499,14 @@ loop274:
 	WORD $0x6e231d0a // eor v10.16b, v8.16b, v3.16b
 	WORD $0x4eaa352a // cmgt v10.4s, v9.4s, v10.4s
 	WORD $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
-	ADD R1<<2, R5, R8
+	ADD R1<<2, R6, R8
 	FMOVQ F10, 0(R8)
 	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
 	WORD $0x6e231d0a // eor v10.16b, v8.16b, v3.16b
 	WORD $0x4eaa352a // cmgt v10.4s, v9.4s, v10.4s
 	WORD $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
 	FMOVQ F10, 256(R8)
-	FMOVQ 16(R6), F8
+	FMOVQ 16(R2), F8
 	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	WORD $0x6ea76d08 // umin v8.4s, v8.4s, v7.4s
 	WORD $0x6ea0b909 // neg v9.4s, v8.4s
@@ -410,11 +536,11 @@ loop274:
 	WORD $0x6e651d0a // bsl v10.16b, v8.16b, v5.16b
 	FMOVQ F10, 272(R8)
 	ADD $8, R1, R1
-	JMP loop274
-done274:
-	JMP end272
-else272:
-	CBZ R9, else337
+	JMP loop382
+done382:
+	JMP end380
+else380:
+	CBZ R10, else445
 	MOVD $0, R1
 	MOVD $allc1d0000000000000<>+0(SB), R19
 	FMOVQ (R19), F1
@@ -428,16 +554,16 @@ else272:
 	FMOVQ (R19), F5
 	MOVD $all0000002000000020<>+0(SB), R19
 	FMOVQ (R19), F6
-loop339:
-	CMP R2, R1
-	BGE done339
-	ADD R1<<3, R4, R6
-	FMOVQ 0(R6), F7
+loop447:
+	CMP R3, R1
+	BGE done447
+	ADD R1<<3, R5, R2
+	FMOVQ 0(R2), F7
 	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
 	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
 	WORD $0x6ee8e447 // fcmgt v7.2d, v2.2d, v8.2d
 	WORD $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
-	FMOVQ 16(R6), F8
+	FMOVQ 16(R2), F8
 	WORD $0x6ee1e509 // fcmgt v9.2d, v8.2d, v1.2d
 	WORD $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
 	WORD $0x6ee9e448 // fcmgt v8.2d, v2.2d, v9.2d
@@ -447,7 +573,7 @@ loop339:
 	VUZP1 V8.S4, V7.S4, V7.S4
 	WORD $0x6ea78488 // sub v8.4s, v4.4s, v7.4s
 	WORD $0x4ea864e8 // smax v8.4s, v7.4s, v8.4s
-	ADD R1<<2, R3, R7
+	ADD R1<<2, R4, R7
 	FMOVQ 0(R7), F9
 	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
 	WORD $0x6ea66d29 // umin v9.4s, v9.4s, v6.4s
@@ -456,19 +582,19 @@ loop339:
 	WORD $0x4ea3654a // smax v10.4s, v10.4s, v3.4s
 	WORD $0x6ea3854a // sub v10.4s, v10.4s, v3.4s
 	WORD $0x4eaa6d08 // smin v8.4s, v8.4s, v10.4s
-	ADD R1<<2, R5, R8
+	ADD R1<<2, R6, R8
 	FMOVQ F8, 0(R8)
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x6ea78488 // sub v8.4s, v4.4s, v7.4s
 	WORD $0x4ea864e7 // smax v7.4s, v7.4s, v8.4s
 	WORD $0x4eaa6ce7 // smin v7.4s, v7.4s, v10.4s
 	FMOVQ F7, 256(R8)
-	FMOVQ 32(R6), F7
+	FMOVQ 32(R2), F7
 	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
 	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
 	WORD $0x6ee8e447 // fcmgt v7.2d, v2.2d, v8.2d
 	WORD $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
-	FMOVQ 48(R6), F8
+	FMOVQ 48(R2), F8
 	WORD $0x6ee1e509 // fcmgt v9.2d, v8.2d, v1.2d
 	WORD $0x6e611d09 // bsl v9.16b, v8.16b, v1.16b
 	WORD $0x6ee9e448 // fcmgt v8.2d, v2.2d, v9.2d
@@ -493,11 +619,11 @@ loop339:
 	WORD $0x4eaa6ce7 // smin v7.4s, v7.4s, v10.4s
 	FMOVQ F7, 272(R8)
 	ADD $8, R1, R1
-	JMP loop339
-done339:
-	JMP end337
-else337:
-	CBZ R0, else402
+	JMP loop447
+done447:
+	JMP end445
+else445:
+	CBZ R0, else510
 	MOVD $0, R0
 	MOVD $allc1d0000000000000<>+0(SB), R19
 	FMOVQ (R19), F0
@@ -505,10 +631,10 @@ else337:
 	FMOVQ (R19), F1
 	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F2
-loop404:
-	CMP R2, R0
-	BGE done404
-	ADD R0<<3, R4, R1
+loop512:
+	CMP R3, R0
+	BGE done512
+	ADD R0<<3, R5, R1
 	FMOVQ 0(R1), F3
 	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
 	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
@@ -522,10 +648,10 @@ loop404:
 	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	VUZP1 V4.S4, V3.S4, V3.S4
-	ADD R0<<2, R5, R3
-	FMOVQ F3, 0(R3)
+	ADD R0<<2, R6, R2
+	FMOVQ F3, 0(R2)
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 256(R3)
+	FMOVQ F3, 256(R2)
 	FMOVQ 32(R1), F3
 	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
 	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
@@ -539,9 +665,9 @@ loop404:
 	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	VUZP1 V4.S4, V3.S4, V3.S4
-	FMOVQ F3, 16(R3)
+	FMOVQ F3, 16(R2)
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 272(R3)
+	FMOVQ F3, 272(R2)
 	FMOVQ 64(R1), F3
 	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
 	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
@@ -555,9 +681,9 @@ loop404:
 	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	VUZP1 V4.S4, V3.S4, V3.S4
-	FMOVQ F3, 32(R3)
+	FMOVQ F3, 32(R2)
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 288(R3)
+	FMOVQ F3, 288(R2)
 	FMOVQ 96(R1), F3
 	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
 	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
@@ -571,20 +697,20 @@ loop404:
 	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	VUZP1 V4.S4, V3.S4, V3.S4
-	FMOVQ F3, 48(R3)
+	FMOVQ F3, 48(R2)
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 304(R3)
+	FMOVQ F3, 304(R2)
 	ADD $16, R0, R0
-	JMP loop404
-done404:
-	JMP end402
-else402:
-end402:
-end337:
-end272:
-end159:
-end80:
-end13:
+	JMP loop512
+done512:
+	JMP end510
+else510:
+end510:
+end445:
+end380:
+end267:
+end188:
+end15:
 	RET
 
 TEXT ·findTexelsNEON(SB), 0, $48-48
@@ -1605,9 +1731,9 @@ TEXT ·clampLevelsNEON(SB), 0, $176-56
 	MOVD bias+24(FP), R5
 	MOVWU 1028(R5), R6
 	AND $255, R6, R6
-	FMOVS lowest+32(FP), F0
+	FMOVS low+32(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS highest+36(FP), F1
+	FMOVS high+36(FP), F1
 	VDUP V1.S[0], V1.S4
 	CMP $0, R1
 	CSET EQ, R7
@@ -16645,6 +16771,10 @@ DATA all3ed30bb13ed30bb1<>+0(SB)/8, $0x3ed30bb13ed30bb1
 DATA all3ed30bb13ed30bb1<>+8(SB)/8, $0x3ed30bb13ed30bb1
 GLOBL all3ed30bb13ed30bb1<>(SB), RODATA|NOPTR, $16
 
+DATA all3ef0000000000000<>+0(SB)/8, $0x3ef0000000000000
+DATA all3ef0000000000000<>+8(SB)/8, $0x3ef0000000000000
+GLOBL all3ef0000000000000<>(SB), RODATA|NOPTR, $16
+
 DATA all3f0000003f000000<>+0(SB)/8, $0x3f0000003f000000
 DATA all3f0000003f000000<>+8(SB)/8, $0x3f0000003f000000
 GLOBL all3f0000003f000000<>(SB), RODATA|NOPTR, $16
@@ -16804,6 +16934,10 @@ GLOBL all4090000000000000<>(SB), RODATA|NOPTR, $16
 DATA all40c0000040c00000<>+0(SB)/8, $0x40c0000040c00000
 DATA all40c0000040c00000<>+8(SB)/8, $0x40c0000040c00000
 GLOBL all40c0000040c00000<>(SB), RODATA|NOPTR, $16
+
+DATA all40f0000000000000<>+0(SB)/8, $0x40f0000000000000
+DATA all40f0000000000000<>+8(SB)/8, $0x40f0000000000000
+GLOBL all40f0000000000000<>(SB), RODATA|NOPTR, $16
 
 DATA all4140000000000000<>+0(SB)/8, $0x4140000000000000
 DATA all4140000000000000<>+8(SB)/8, $0x4140000000000000

@@ -9,8 +9,8 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func wrap(dst *[2]ints, first *doubles, level *ints, base int32, mode Mode, n int) {
-	wrapPortable(dst, first, level, base, mode, n)
+func wrap(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int) {
+	wrapPortable(dst, first, level, base, powerOfTwo, mode, n)
 }
 
 func findTexels(b *batch, l *layout, r *Rules, which int, skipping bool, n int) {
@@ -29,8 +29,8 @@ func measureGradients(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3
 	measureGradientsPortable(dst, r, coord, dx, dy, n)
 }
 
-func clampLevels(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, lowest float32, highest float32, mip Rounding, n int) {
-	clampLevelsPortable(dst, fractions, lod, bias, lowest, highest, mip, n)
+func clampLevels(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, low float32, high float32, mip Rounding, n int) {
+	clampLevelsPortable(dst, fractions, lod, bias, low, high, mip, n)
 }
 
 func straddle(b *batch, r *Rules, at *span.Vec3, levels *span.Float, which int, first int, n int) {

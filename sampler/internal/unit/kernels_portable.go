@@ -12,566 +12,660 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func wrapPortable(dst *[2]ints, first *doubles, level *ints, base int32, mode Mode, n int) {
+func wrapPortable(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int) {
 	v1 := int(mode)
 	v2 := int(0)
 	v3 := v1 == v2
-	v5 := int(n)
-	v6 := unsafe.Pointer(level)
-	v8 := int32(15)
-	v10 := int32(32)
-	v12 := int32(base)
-	v14 := int32(1)
-	v17 := unsafe.Pointer(first)
-	v25 := int32(0)
-	v27 := unsafe.Pointer(dst)
-	v50 := int(1)
-	v51 := v1 == v50
-	v58 := int32(2)
-	v102 := int(2)
-	v103 := v1 == v102
-	v112 := float64(-0x1p+30)
-	v114 := float64(0x1p+30)
-	v169 := int(3)
-	v170 := v1 == v169
-	v177 := int32(-2147483648)
-	v185 := int32(-2)
-	v209 := int(4)
-	v210 := v1 == v209
-	v216 := int32(-1)
-	v248 := int(5)
-	v249 := v1 == v248
+	v4 := bool(powerOfTwo)
+	v5 := true
+	v6 := v4 != v5
+	v8 := int(n)
+	v9 := unsafe.Pointer(level)
+	v11 := int32(15)
+	v13 := int32(32)
+	v15 := int32(base)
+	v17 := int32(1)
+	v20 := unsafe.Pointer(first)
+	v28 := int32(0)
+	v30 := unsafe.Pointer(dst)
+	v55 := float64(0x1p-16)
+	v58 := float64(0x1p+16)
+	v118 := int(1)
+	v119 := v1 == v118
+	v126 := int32(2)
+	v170 := int(2)
+	v171 := v1 == v170
+	v180 := float64(-0x1p+30)
+	v182 := float64(0x1p+30)
+	v237 := int(3)
+	v238 := v1 == v237
+	v245 := int32(-2147483648)
+	v253 := int32(-2)
+	v277 := int(4)
+	v278 := v1 == v277
+	v284 := int32(-1)
+	v316 := int(5)
+	v317 := v1 == v316
 	if v3 {
-		v4 := v2
-		for v4 < v5 {
-			v7 := int32(*(*int32)(unsafe.Add(v6, 4*v4+0)))
-			v9 := v7 & v8
-			v11 := int32(min(uint32(v9), uint32(v10)))
-			v13 := v12 >> uint32(v11)
-			v15 := v14
-			if v13 > v14 {
-				v15 = v13
-			}
-			v16 := float64(v15)
-			v18 := float64(*(*float64)(unsafe.Add(v17, 8*v4+0)))
-			v19 := float64(v18 / v16)
-			v20 := float64(math.Floor(float64(v19)))
-			v21 := float64(v20 * v16)
-			v22 := v18 - v21
-			v23 := int32(v22)
-			v24 := v23 == v15
-			v26 := v23
-			if v24 {
-				v26 = v25
-			}
-			*(*int32)(unsafe.Add(v27, 4*v4+0)) = v26
-			v28 := v23 + v14
-			v29 := v28 == v15
-			v30 := v28
-			if v29 {
-				v30 = v25
-			}
-			*(*int32)(unsafe.Add(v27, 4*v4+256)) = v30
-			v31 := int32(*(*int32)(unsafe.Add(v6, 4*v4+4)))
-			v32 := v31 & v8
-			v33 := int32(min(uint32(v32), uint32(v10)))
-			v34 := v12 >> uint32(v33)
-			v35 := v14
-			if v34 > v14 {
-				v35 = v34
-			}
-			v36 := float64(v35)
-			v37 := float64(*(*float64)(unsafe.Add(v17, 8*v4+8)))
-			v38 := float64(v37 / v36)
-			v39 := float64(math.Floor(float64(v38)))
-			v40 := float64(v39 * v36)
-			v41 := v37 - v40
-			v42 := int32(v41)
-			v43 := v42 == v35
-			v44 := v42
-			if v43 {
-				v44 = v25
-			}
-			*(*int32)(unsafe.Add(v27, 4*v4+4)) = v44
-			v45 := v42 + v14
-			v46 := v45 == v35
-			v47 := v45
-			if v46 {
-				v47 = v25
-			}
-			*(*int32)(unsafe.Add(v27, 4*v4+260)) = v47
-			v48 := int(2)
-			v49 := v4 + v48
-			v4 = v49
-		}
-	} else {
-		if v51 {
-			v52 := v2
-			for v52 < v5 {
-				v53 := int32(*(*int32)(unsafe.Add(v6, 4*v52+0)))
-				v54 := v53 & v8
-				v55 := int32(min(uint32(v54), uint32(v10)))
-				v56 := v12 >> uint32(v55)
-				v57 := v14
-				if v56 > v14 {
-					v57 = v56
+		if v6 {
+			v7 := v2
+			for v7 < v8 {
+				v10 := int32(*(*int32)(unsafe.Add(v9, 4*v7+0)))
+				v12 := v10 & v11
+				v14 := int32(min(uint32(v12), uint32(v13)))
+				v16 := v15 >> uint32(v14)
+				v18 := v17
+				if v16 > v17 {
+					v18 = v16
 				}
-				v59 := int32(v57 * v58)
-				v60 := float64(v59)
-				v61 := float64(*(*float64)(unsafe.Add(v17, 8*v52+0)))
-				v62 := float64(v61 / v60)
-				v63 := float64(math.Floor(float64(v62)))
-				v64 := float64(v63 * v60)
-				v65 := v61 - v64
-				v66 := int32(v65)
-				v67 := v66 == v59
-				v68 := v66
-				if v67 {
-					v68 = v25
+				v19 := float64(v18)
+				v21 := float64(*(*float64)(unsafe.Add(v20, 8*v7+0)))
+				v22 := float64(v21 / v19)
+				v23 := float64(math.Floor(float64(v22)))
+				v24 := float64(v23 * v19)
+				v25 := v21 - v24
+				v26 := int32(v25)
+				v27 := v26 == v18
+				v29 := v26
+				if v27 {
+					v29 = v28
 				}
-				v69 := v59 - v14
-				v70 := v69 - v68
-				v71 := v70
-				if v68 < v70 {
-					v71 = v68
+				*(*int32)(unsafe.Add(v30, 4*v7+0)) = v29
+				v31 := v26 + v17
+				v32 := v31 == v18
+				v33 := v31
+				if v32 {
+					v33 = v28
 				}
-				*(*int32)(unsafe.Add(v27, 4*v52+0)) = v71
-				v72 := v66 + v14
-				v73 := v72 == v59
-				v74 := v72
-				if v73 {
-					v74 = v25
+				*(*int32)(unsafe.Add(v30, 4*v7+256)) = v33
+				v34 := int32(*(*int32)(unsafe.Add(v9, 4*v7+4)))
+				v35 := v34 & v11
+				v36 := int32(min(uint32(v35), uint32(v13)))
+				v37 := v15 >> uint32(v36)
+				v38 := v17
+				if v37 > v17 {
+					v38 = v37
 				}
-				v75 := v69 - v74
-				v76 := v75
-				if v74 < v75 {
-					v76 = v74
+				v39 := float64(v38)
+				v40 := float64(*(*float64)(unsafe.Add(v20, 8*v7+8)))
+				v41 := float64(v40 / v39)
+				v42 := float64(math.Floor(float64(v41)))
+				v43 := float64(v42 * v39)
+				v44 := v40 - v43
+				v45 := int32(v44)
+				v46 := v45 == v38
+				v47 := v45
+				if v46 {
+					v47 = v28
 				}
-				*(*int32)(unsafe.Add(v27, 4*v52+256)) = v76
-				v77 := int32(*(*int32)(unsafe.Add(v6, 4*v52+4)))
-				v78 := v77 & v8
-				v79 := int32(min(uint32(v78), uint32(v10)))
-				v80 := v12 >> uint32(v79)
-				v81 := v14
-				if v80 > v14 {
-					v81 = v80
+				*(*int32)(unsafe.Add(v30, 4*v7+4)) = v47
+				v48 := v45 + v17
+				v49 := v48 == v38
+				v50 := v48
+				if v49 {
+					v50 = v28
 				}
-				v82 := int32(v81 * v58)
-				v83 := float64(v82)
-				v84 := float64(*(*float64)(unsafe.Add(v17, 8*v52+8)))
-				v85 := float64(v84 / v83)
-				v86 := float64(math.Floor(float64(v85)))
-				v87 := float64(v86 * v83)
-				v88 := v84 - v87
-				v89 := int32(v88)
-				v90 := v89 == v82
-				v91 := v89
-				if v90 {
-					v91 = v25
-				}
-				v92 := v82 - v14
-				v93 := v92 - v91
-				v94 := v93
-				if v91 < v93 {
-					v94 = v91
-				}
-				*(*int32)(unsafe.Add(v27, 4*v52+4)) = v94
-				v95 := v89 + v14
-				v96 := v95 == v82
-				v97 := v95
-				if v96 {
-					v97 = v25
-				}
-				v98 := v92 - v97
-				v99 := v98
-				if v97 < v98 {
-					v99 = v97
-				}
-				*(*int32)(unsafe.Add(v27, 4*v52+260)) = v99
-				v100 := int(2)
-				v101 := v52 + v100
-				v52 = v101
+				*(*int32)(unsafe.Add(v30, 4*v7+260)) = v50
+				v51 := int(2)
+				v52 := v7 + v51
+				v7 = v52
 			}
 		} else {
-			if v103 {
-				v104 := v2
-				for v104 < v5 {
-					v105 := int32(*(*int32)(unsafe.Add(v6, 4*v104+0)))
-					v106 := v105 & v8
-					v107 := int32(min(uint32(v106), uint32(v10)))
-					v108 := v12 >> uint32(v107)
-					v109 := v14
-					if v108 > v14 {
-						v109 = v108
+			v53 := v2
+			for v53 < v8 {
+				v54 := float64(*(*float64)(unsafe.Add(v20, 8*v53+0)))
+				v56 := float64(v54 * v55)
+				v57 := float64(math.Floor(float64(v56)))
+				v59 := float64(v57 * v58)
+				v60 := v54 - v59
+				v61 := int32(v60)
+				v62 := int32(*(*int32)(unsafe.Add(v9, 4*v53+0)))
+				v63 := v62 & v11
+				v64 := int32(min(uint32(v63), uint32(v13)))
+				v65 := v15 >> uint32(v64)
+				v66 := v17
+				if v65 > v17 {
+					v66 = v65
+				}
+				v67 := v66 - v17
+				v68 := v61 & v67
+				*(*int32)(unsafe.Add(v30, 4*v53+0)) = v68
+				v69 := v61 + v17
+				v70 := v69 & v67
+				*(*int32)(unsafe.Add(v30, 4*v53+256)) = v70
+				v71 := float64(*(*float64)(unsafe.Add(v20, 8*v53+8)))
+				v72 := float64(v71 * v55)
+				v73 := float64(math.Floor(float64(v72)))
+				v74 := float64(v73 * v58)
+				v75 := v71 - v74
+				v76 := int32(v75)
+				v77 := int32(*(*int32)(unsafe.Add(v9, 4*v53+4)))
+				v78 := v77 & v11
+				v79 := int32(min(uint32(v78), uint32(v13)))
+				v80 := v15 >> uint32(v79)
+				v81 := v17
+				if v80 > v17 {
+					v81 = v80
+				}
+				v82 := v81 - v17
+				v83 := v76 & v82
+				*(*int32)(unsafe.Add(v30, 4*v53+4)) = v83
+				v84 := v76 + v17
+				v85 := v84 & v82
+				*(*int32)(unsafe.Add(v30, 4*v53+260)) = v85
+				v86 := float64(*(*float64)(unsafe.Add(v20, 8*v53+16)))
+				v87 := float64(v86 * v55)
+				v88 := float64(math.Floor(float64(v87)))
+				v89 := float64(v88 * v58)
+				v90 := v86 - v89
+				v91 := int32(v90)
+				v92 := int32(*(*int32)(unsafe.Add(v9, 4*v53+8)))
+				v93 := v92 & v11
+				v94 := int32(min(uint32(v93), uint32(v13)))
+				v95 := v15 >> uint32(v94)
+				v96 := v17
+				if v95 > v17 {
+					v96 = v95
+				}
+				v97 := v96 - v17
+				v98 := v91 & v97
+				*(*int32)(unsafe.Add(v30, 4*v53+8)) = v98
+				v99 := v91 + v17
+				v100 := v99 & v97
+				*(*int32)(unsafe.Add(v30, 4*v53+264)) = v100
+				v101 := float64(*(*float64)(unsafe.Add(v20, 8*v53+24)))
+				v102 := float64(v101 * v55)
+				v103 := float64(math.Floor(float64(v102)))
+				v104 := float64(v103 * v58)
+				v105 := v101 - v104
+				v106 := int32(v105)
+				v107 := int32(*(*int32)(unsafe.Add(v9, 4*v53+12)))
+				v108 := v107 & v11
+				v109 := int32(min(uint32(v108), uint32(v13)))
+				v110 := v15 >> uint32(v109)
+				v111 := v17
+				if v110 > v17 {
+					v111 = v110
+				}
+				v112 := v111 - v17
+				v113 := v106 & v112
+				*(*int32)(unsafe.Add(v30, 4*v53+12)) = v113
+				v114 := v106 + v17
+				v115 := v114 & v112
+				*(*int32)(unsafe.Add(v30, 4*v53+268)) = v115
+				v116 := int(4)
+				v117 := v53 + v116
+				v53 = v117
+			}
+		}
+	} else {
+		if v119 {
+			v120 := v2
+			for v120 < v8 {
+				v121 := int32(*(*int32)(unsafe.Add(v9, 4*v120+0)))
+				v122 := v121 & v11
+				v123 := int32(min(uint32(v122), uint32(v13)))
+				v124 := v15 >> uint32(v123)
+				v125 := v17
+				if v124 > v17 {
+					v125 = v124
+				}
+				v127 := int32(v125 * v126)
+				v128 := float64(v127)
+				v129 := float64(*(*float64)(unsafe.Add(v20, 8*v120+0)))
+				v130 := float64(v129 / v128)
+				v131 := float64(math.Floor(float64(v130)))
+				v132 := float64(v131 * v128)
+				v133 := v129 - v132
+				v134 := int32(v133)
+				v135 := v134 == v127
+				v136 := v134
+				if v135 {
+					v136 = v28
+				}
+				v137 := v127 - v17
+				v138 := v137 - v136
+				v139 := v138
+				if v136 < v138 {
+					v139 = v136
+				}
+				*(*int32)(unsafe.Add(v30, 4*v120+0)) = v139
+				v140 := v134 + v17
+				v141 := v140 == v127
+				v142 := v140
+				if v141 {
+					v142 = v28
+				}
+				v143 := v137 - v142
+				v144 := v143
+				if v142 < v143 {
+					v144 = v142
+				}
+				*(*int32)(unsafe.Add(v30, 4*v120+256)) = v144
+				v145 := int32(*(*int32)(unsafe.Add(v9, 4*v120+4)))
+				v146 := v145 & v11
+				v147 := int32(min(uint32(v146), uint32(v13)))
+				v148 := v15 >> uint32(v147)
+				v149 := v17
+				if v148 > v17 {
+					v149 = v148
+				}
+				v150 := int32(v149 * v126)
+				v151 := float64(v150)
+				v152 := float64(*(*float64)(unsafe.Add(v20, 8*v120+8)))
+				v153 := float64(v152 / v151)
+				v154 := float64(math.Floor(float64(v153)))
+				v155 := float64(v154 * v151)
+				v156 := v152 - v155
+				v157 := int32(v156)
+				v158 := v157 == v150
+				v159 := v157
+				if v158 {
+					v159 = v28
+				}
+				v160 := v150 - v17
+				v161 := v160 - v159
+				v162 := v161
+				if v159 < v161 {
+					v162 = v159
+				}
+				*(*int32)(unsafe.Add(v30, 4*v120+4)) = v162
+				v163 := v157 + v17
+				v164 := v163 == v150
+				v165 := v163
+				if v164 {
+					v165 = v28
+				}
+				v166 := v160 - v165
+				v167 := v166
+				if v165 < v166 {
+					v167 = v165
+				}
+				*(*int32)(unsafe.Add(v30, 4*v120+260)) = v167
+				v168 := int(2)
+				v169 := v120 + v168
+				v120 = v169
+			}
+		} else {
+			if v171 {
+				v172 := v2
+				for v172 < v8 {
+					v173 := int32(*(*int32)(unsafe.Add(v9, 4*v172+0)))
+					v174 := v173 & v11
+					v175 := int32(min(uint32(v174), uint32(v13)))
+					v176 := v15 >> uint32(v175)
+					v177 := v17
+					if v176 > v17 {
+						v177 = v176
 					}
-					v110 := v109 - v14
-					v111 := float64(*(*float64)(unsafe.Add(v17, 8*v104+0)))
-					v113 := v112
-					if v111 > v112 {
-						v113 = v111
+					v178 := v177 - v17
+					v179 := float64(*(*float64)(unsafe.Add(v20, 8*v172+0)))
+					v181 := v180
+					if v179 > v180 {
+						v181 = v179
 					}
-					v115 := v114
-					if v113 < v114 {
-						v115 = v113
+					v183 := v182
+					if v181 < v182 {
+						v183 = v181
 					}
-					v116 := int32(v115)
-					v117 := v25
-					if v116 > v25 {
-						v117 = v116
+					v184 := int32(v183)
+					v185 := v28
+					if v184 > v28 {
+						v185 = v184
 					}
-					v118 := v110
-					if v117 < v110 {
-						v118 = v117
+					v186 := v178
+					if v185 < v178 {
+						v186 = v185
 					}
-					*(*int32)(unsafe.Add(v27, 4*v104+0)) = v118
-					v119 := v116 + v14
-					v120 := v25
-					if v119 > v25 {
-						v120 = v119
+					*(*int32)(unsafe.Add(v30, 4*v172+0)) = v186
+					v187 := v184 + v17
+					v188 := v28
+					if v187 > v28 {
+						v188 = v187
 					}
-					v121 := v110
-					if v120 < v110 {
-						v121 = v120
+					v189 := v178
+					if v188 < v178 {
+						v189 = v188
 					}
-					*(*int32)(unsafe.Add(v27, 4*v104+256)) = v121
-					v122 := int32(*(*int32)(unsafe.Add(v6, 4*v104+4)))
-					v123 := v122 & v8
-					v124 := int32(min(uint32(v123), uint32(v10)))
-					v125 := v12 >> uint32(v124)
-					v126 := v14
-					if v125 > v14 {
-						v126 = v125
+					*(*int32)(unsafe.Add(v30, 4*v172+256)) = v189
+					v190 := int32(*(*int32)(unsafe.Add(v9, 4*v172+4)))
+					v191 := v190 & v11
+					v192 := int32(min(uint32(v191), uint32(v13)))
+					v193 := v15 >> uint32(v192)
+					v194 := v17
+					if v193 > v17 {
+						v194 = v193
 					}
-					v127 := v126 - v14
-					v128 := float64(*(*float64)(unsafe.Add(v17, 8*v104+8)))
-					v129 := v112
-					if v128 > v112 {
-						v129 = v128
+					v195 := v194 - v17
+					v196 := float64(*(*float64)(unsafe.Add(v20, 8*v172+8)))
+					v197 := v180
+					if v196 > v180 {
+						v197 = v196
 					}
-					v130 := v114
-					if v129 < v114 {
-						v130 = v129
+					v198 := v182
+					if v197 < v182 {
+						v198 = v197
 					}
-					v131 := int32(v130)
-					v132 := v25
-					if v131 > v25 {
-						v132 = v131
+					v199 := int32(v198)
+					v200 := v28
+					if v199 > v28 {
+						v200 = v199
 					}
-					v133 := v127
-					if v132 < v127 {
-						v133 = v132
+					v201 := v195
+					if v200 < v195 {
+						v201 = v200
 					}
-					*(*int32)(unsafe.Add(v27, 4*v104+4)) = v133
-					v134 := v131 + v14
-					v135 := v25
-					if v134 > v25 {
-						v135 = v134
+					*(*int32)(unsafe.Add(v30, 4*v172+4)) = v201
+					v202 := v199 + v17
+					v203 := v28
+					if v202 > v28 {
+						v203 = v202
 					}
-					v136 := v127
-					if v135 < v127 {
-						v136 = v135
+					v204 := v195
+					if v203 < v195 {
+						v204 = v203
 					}
-					*(*int32)(unsafe.Add(v27, 4*v104+260)) = v136
-					v137 := int32(*(*int32)(unsafe.Add(v6, 4*v104+8)))
-					v138 := v137 & v8
-					v139 := int32(min(uint32(v138), uint32(v10)))
-					v140 := v12 >> uint32(v139)
-					v141 := v14
-					if v140 > v14 {
-						v141 = v140
+					*(*int32)(unsafe.Add(v30, 4*v172+260)) = v204
+					v205 := int32(*(*int32)(unsafe.Add(v9, 4*v172+8)))
+					v206 := v205 & v11
+					v207 := int32(min(uint32(v206), uint32(v13)))
+					v208 := v15 >> uint32(v207)
+					v209 := v17
+					if v208 > v17 {
+						v209 = v208
 					}
-					v142 := v141 - v14
-					v143 := float64(*(*float64)(unsafe.Add(v17, 8*v104+16)))
-					v144 := v112
-					if v143 > v112 {
-						v144 = v143
+					v210 := v209 - v17
+					v211 := float64(*(*float64)(unsafe.Add(v20, 8*v172+16)))
+					v212 := v180
+					if v211 > v180 {
+						v212 = v211
 					}
-					v145 := v114
-					if v144 < v114 {
-						v145 = v144
+					v213 := v182
+					if v212 < v182 {
+						v213 = v212
 					}
-					v146 := int32(v145)
-					v147 := v25
-					if v146 > v25 {
-						v147 = v146
+					v214 := int32(v213)
+					v215 := v28
+					if v214 > v28 {
+						v215 = v214
 					}
-					v148 := v142
-					if v147 < v142 {
-						v148 = v147
+					v216 := v210
+					if v215 < v210 {
+						v216 = v215
 					}
-					*(*int32)(unsafe.Add(v27, 4*v104+8)) = v148
-					v149 := v146 + v14
-					v150 := v25
-					if v149 > v25 {
-						v150 = v149
+					*(*int32)(unsafe.Add(v30, 4*v172+8)) = v216
+					v217 := v214 + v17
+					v218 := v28
+					if v217 > v28 {
+						v218 = v217
 					}
-					v151 := v142
-					if v150 < v142 {
-						v151 = v150
+					v219 := v210
+					if v218 < v210 {
+						v219 = v218
 					}
-					*(*int32)(unsafe.Add(v27, 4*v104+264)) = v151
-					v152 := int32(*(*int32)(unsafe.Add(v6, 4*v104+12)))
-					v153 := v152 & v8
-					v154 := int32(min(uint32(v153), uint32(v10)))
-					v155 := v12 >> uint32(v154)
-					v156 := v14
-					if v155 > v14 {
-						v156 = v155
+					*(*int32)(unsafe.Add(v30, 4*v172+264)) = v219
+					v220 := int32(*(*int32)(unsafe.Add(v9, 4*v172+12)))
+					v221 := v220 & v11
+					v222 := int32(min(uint32(v221), uint32(v13)))
+					v223 := v15 >> uint32(v222)
+					v224 := v17
+					if v223 > v17 {
+						v224 = v223
 					}
-					v157 := v156 - v14
-					v158 := float64(*(*float64)(unsafe.Add(v17, 8*v104+24)))
-					v159 := v112
-					if v158 > v112 {
-						v159 = v158
+					v225 := v224 - v17
+					v226 := float64(*(*float64)(unsafe.Add(v20, 8*v172+24)))
+					v227 := v180
+					if v226 > v180 {
+						v227 = v226
 					}
-					v160 := v114
-					if v159 < v114 {
-						v160 = v159
+					v228 := v182
+					if v227 < v182 {
+						v228 = v227
 					}
-					v161 := int32(v160)
-					v162 := v25
-					if v161 > v25 {
-						v162 = v161
+					v229 := int32(v228)
+					v230 := v28
+					if v229 > v28 {
+						v230 = v229
 					}
-					v163 := v157
-					if v162 < v157 {
-						v163 = v162
+					v231 := v225
+					if v230 < v225 {
+						v231 = v230
 					}
-					*(*int32)(unsafe.Add(v27, 4*v104+12)) = v163
-					v164 := v161 + v14
-					v165 := v25
-					if v164 > v25 {
-						v165 = v164
+					*(*int32)(unsafe.Add(v30, 4*v172+12)) = v231
+					v232 := v229 + v17
+					v233 := v28
+					if v232 > v28 {
+						v233 = v232
 					}
-					v166 := v157
-					if v165 < v157 {
-						v166 = v165
+					v234 := v225
+					if v233 < v225 {
+						v234 = v233
 					}
-					*(*int32)(unsafe.Add(v27, 4*v104+268)) = v166
-					v167 := int(4)
-					v168 := v104 + v167
-					v104 = v168
+					*(*int32)(unsafe.Add(v30, 4*v172+268)) = v234
+					v235 := int(4)
+					v236 := v172 + v235
+					v172 = v236
 				}
 			} else {
-				if v170 {
-					v171 := v2
-					for v171 < v5 {
-						v172 := int32(*(*int32)(unsafe.Add(v6, 4*v171+0)))
-						v173 := v172 & v8
-						v174 := int32(min(uint32(v173), uint32(v10)))
-						v175 := v12 >> uint32(v174)
-						v176 := v14
-						if v175 > v14 {
-							v176 = v175
+				if v238 {
+					v239 := v2
+					for v239 < v8 {
+						v240 := int32(*(*int32)(unsafe.Add(v9, 4*v239+0)))
+						v241 := v240 & v11
+						v242 := int32(min(uint32(v241), uint32(v13)))
+						v243 := v15 >> uint32(v242)
+						v244 := v17
+						if v243 > v17 {
+							v244 = v243
 						}
-						v178 := v176 ^ v177
-						v179 := float64(*(*float64)(unsafe.Add(v17, 8*v171+0)))
-						v180 := v112
-						if v179 > v112 {
-							v180 = v179
+						v246 := v244 ^ v245
+						v247 := float64(*(*float64)(unsafe.Add(v20, 8*v239+0)))
+						v248 := v180
+						if v247 > v180 {
+							v248 = v247
 						}
-						v181 := v114
-						if v180 < v114 {
-							v181 = v180
+						v249 := v182
+						if v248 < v182 {
+							v249 = v248
 						}
-						v182 := int32(v181)
-						v183 := v182 ^ v177
-						v184 := v183 < v178
-						v186 := v185
-						if v184 {
-							v186 = v182
+						v250 := int32(v249)
+						v251 := v250 ^ v245
+						v252 := v251 < v246
+						v254 := v253
+						if v252 {
+							v254 = v250
 						}
-						*(*int32)(unsafe.Add(v27, 4*v171+0)) = v186
-						v187 := v182 + v14
-						v188 := v187 ^ v177
-						v189 := v188 < v178
-						v190 := v185
-						if v189 {
-							v190 = v187
+						*(*int32)(unsafe.Add(v30, 4*v239+0)) = v254
+						v255 := v250 + v17
+						v256 := v255 ^ v245
+						v257 := v256 < v246
+						v258 := v253
+						if v257 {
+							v258 = v255
 						}
-						*(*int32)(unsafe.Add(v27, 4*v171+256)) = v190
-						v191 := int32(*(*int32)(unsafe.Add(v6, 4*v171+4)))
-						v192 := v191 & v8
-						v193 := int32(min(uint32(v192), uint32(v10)))
-						v194 := v12 >> uint32(v193)
-						v195 := v14
-						if v194 > v14 {
-							v195 = v194
+						*(*int32)(unsafe.Add(v30, 4*v239+256)) = v258
+						v259 := int32(*(*int32)(unsafe.Add(v9, 4*v239+4)))
+						v260 := v259 & v11
+						v261 := int32(min(uint32(v260), uint32(v13)))
+						v262 := v15 >> uint32(v261)
+						v263 := v17
+						if v262 > v17 {
+							v263 = v262
 						}
-						v196 := v195 ^ v177
-						v197 := float64(*(*float64)(unsafe.Add(v17, 8*v171+8)))
-						v198 := v112
-						if v197 > v112 {
-							v198 = v197
+						v264 := v263 ^ v245
+						v265 := float64(*(*float64)(unsafe.Add(v20, 8*v239+8)))
+						v266 := v180
+						if v265 > v180 {
+							v266 = v265
 						}
-						v199 := v114
-						if v198 < v114 {
-							v199 = v198
+						v267 := v182
+						if v266 < v182 {
+							v267 = v266
 						}
-						v200 := int32(v199)
-						v201 := v200 ^ v177
-						v202 := v201 < v196
-						v203 := v185
-						if v202 {
-							v203 = v200
+						v268 := int32(v267)
+						v269 := v268 ^ v245
+						v270 := v269 < v264
+						v271 := v253
+						if v270 {
+							v271 = v268
 						}
-						*(*int32)(unsafe.Add(v27, 4*v171+4)) = v203
-						v204 := v200 + v14
-						v205 := v204 ^ v177
-						v206 := v205 < v196
-						v207 := v185
-						if v206 {
-							v207 = v204
+						*(*int32)(unsafe.Add(v30, 4*v239+4)) = v271
+						v272 := v268 + v17
+						v273 := v272 ^ v245
+						v274 := v273 < v264
+						v275 := v253
+						if v274 {
+							v275 = v272
 						}
-						*(*int32)(unsafe.Add(v27, 4*v171+260)) = v207
-						v208 := v171 + v102
-						v171 = v208
+						*(*int32)(unsafe.Add(v30, 4*v239+260)) = v275
+						v276 := v239 + v170
+						v239 = v276
 					}
 				} else {
-					if v210 {
-						v211 := v2
-						for v211 < v5 {
-							v212 := float64(*(*float64)(unsafe.Add(v17, 8*v211+0)))
-							v213 := v112
-							if v212 > v112 {
-								v213 = v212
+					if v278 {
+						v279 := v2
+						for v279 < v8 {
+							v280 := float64(*(*float64)(unsafe.Add(v20, 8*v279+0)))
+							v281 := v180
+							if v280 > v180 {
+								v281 = v280
 							}
-							v214 := v114
-							if v213 < v114 {
-								v214 = v213
+							v282 := v182
+							if v281 < v182 {
+								v282 = v281
 							}
-							v215 := int32(v214)
-							v217 := v216 - v215
-							v218 := v217
-							if v215 > v217 {
-								v218 = v215
+							v283 := int32(v282)
+							v285 := v284 - v283
+							v286 := v285
+							if v283 > v285 {
+								v286 = v283
 							}
-							v219 := int32(*(*int32)(unsafe.Add(v6, 4*v211+0)))
-							v220 := v219 & v8
-							v221 := int32(min(uint32(v220), uint32(v10)))
-							v222 := v12 >> uint32(v221)
-							v223 := v14
-							if v222 > v14 {
-								v223 = v222
+							v287 := int32(*(*int32)(unsafe.Add(v9, 4*v279+0)))
+							v288 := v287 & v11
+							v289 := int32(min(uint32(v288), uint32(v13)))
+							v290 := v15 >> uint32(v289)
+							v291 := v17
+							if v290 > v17 {
+								v291 = v290
 							}
-							v224 := v223 - v14
-							v225 := v224
-							if v218 < v224 {
-								v225 = v218
+							v292 := v291 - v17
+							v293 := v292
+							if v286 < v292 {
+								v293 = v286
 							}
-							*(*int32)(unsafe.Add(v27, 4*v211+0)) = v225
-							v226 := v215 + v14
-							v227 := v216 - v226
-							v228 := v227
-							if v226 > v227 {
-								v228 = v226
+							*(*int32)(unsafe.Add(v30, 4*v279+0)) = v293
+							v294 := v283 + v17
+							v295 := v284 - v294
+							v296 := v295
+							if v294 > v295 {
+								v296 = v294
 							}
-							v229 := v224
-							if v228 < v224 {
-								v229 = v228
+							v297 := v292
+							if v296 < v292 {
+								v297 = v296
 							}
-							*(*int32)(unsafe.Add(v27, 4*v211+256)) = v229
-							v230 := float64(*(*float64)(unsafe.Add(v17, 8*v211+8)))
-							v231 := v112
-							if v230 > v112 {
-								v231 = v230
+							*(*int32)(unsafe.Add(v30, 4*v279+256)) = v297
+							v298 := float64(*(*float64)(unsafe.Add(v20, 8*v279+8)))
+							v299 := v180
+							if v298 > v180 {
+								v299 = v298
 							}
-							v232 := v114
-							if v231 < v114 {
-								v232 = v231
+							v300 := v182
+							if v299 < v182 {
+								v300 = v299
 							}
-							v233 := int32(v232)
-							v234 := v216 - v233
-							v235 := v234
-							if v233 > v234 {
-								v235 = v233
+							v301 := int32(v300)
+							v302 := v284 - v301
+							v303 := v302
+							if v301 > v302 {
+								v303 = v301
 							}
-							v236 := int32(*(*int32)(unsafe.Add(v6, 4*v211+4)))
-							v237 := v236 & v8
-							v238 := int32(min(uint32(v237), uint32(v10)))
-							v239 := v12 >> uint32(v238)
-							v240 := v14
-							if v239 > v14 {
-								v240 = v239
+							v304 := int32(*(*int32)(unsafe.Add(v9, 4*v279+4)))
+							v305 := v304 & v11
+							v306 := int32(min(uint32(v305), uint32(v13)))
+							v307 := v15 >> uint32(v306)
+							v308 := v17
+							if v307 > v17 {
+								v308 = v307
 							}
-							v241 := v240 - v14
-							v242 := v241
-							if v235 < v241 {
-								v242 = v235
+							v309 := v308 - v17
+							v310 := v309
+							if v303 < v309 {
+								v310 = v303
 							}
-							*(*int32)(unsafe.Add(v27, 4*v211+4)) = v242
-							v243 := v233 + v14
-							v244 := v216 - v243
-							v245 := v244
-							if v243 > v244 {
-								v245 = v243
+							*(*int32)(unsafe.Add(v30, 4*v279+4)) = v310
+							v311 := v301 + v17
+							v312 := v284 - v311
+							v313 := v312
+							if v311 > v312 {
+								v313 = v311
 							}
-							v246 := v241
-							if v245 < v241 {
-								v246 = v245
+							v314 := v309
+							if v313 < v309 {
+								v314 = v313
 							}
-							*(*int32)(unsafe.Add(v27, 4*v211+260)) = v246
-							v247 := v211 + v102
-							v211 = v247
+							*(*int32)(unsafe.Add(v30, 4*v279+260)) = v314
+							v315 := v279 + v170
+							v279 = v315
 						}
 					} else {
-						if v249 {
-							v250 := v2
-							for v250 < v5 {
-								v251 := float64(*(*float64)(unsafe.Add(v17, 8*v250+0)))
-								v252 := v112
-								if v251 > v112 {
-									v252 = v251
+						if v317 {
+							v318 := v2
+							for v318 < v8 {
+								v319 := float64(*(*float64)(unsafe.Add(v20, 8*v318+0)))
+								v320 := v180
+								if v319 > v180 {
+									v320 = v319
 								}
-								v253 := v114
-								if v252 < v114 {
-									v253 = v252
+								v321 := v182
+								if v320 < v182 {
+									v321 = v320
 								}
-								v254 := int32(v253)
-								*(*int32)(unsafe.Add(v27, 4*v250+0)) = v254
-								v255 := v254 + v14
-								*(*int32)(unsafe.Add(v27, 4*v250+256)) = v255
-								v256 := float64(*(*float64)(unsafe.Add(v17, 8*v250+8)))
-								v257 := v112
-								if v256 > v112 {
-									v257 = v256
+								v322 := int32(v321)
+								*(*int32)(unsafe.Add(v30, 4*v318+0)) = v322
+								v323 := v322 + v17
+								*(*int32)(unsafe.Add(v30, 4*v318+256)) = v323
+								v324 := float64(*(*float64)(unsafe.Add(v20, 8*v318+8)))
+								v325 := v180
+								if v324 > v180 {
+									v325 = v324
 								}
-								v258 := v114
-								if v257 < v114 {
-									v258 = v257
+								v326 := v182
+								if v325 < v182 {
+									v326 = v325
 								}
-								v259 := int32(v258)
-								*(*int32)(unsafe.Add(v27, 4*v250+4)) = v259
-								v260 := v259 + v14
-								*(*int32)(unsafe.Add(v27, 4*v250+260)) = v260
-								v261 := float64(*(*float64)(unsafe.Add(v17, 8*v250+16)))
-								v262 := v112
-								if v261 > v112 {
-									v262 = v261
+								v327 := int32(v326)
+								*(*int32)(unsafe.Add(v30, 4*v318+4)) = v327
+								v328 := v327 + v17
+								*(*int32)(unsafe.Add(v30, 4*v318+260)) = v328
+								v329 := float64(*(*float64)(unsafe.Add(v20, 8*v318+16)))
+								v330 := v180
+								if v329 > v180 {
+									v330 = v329
 								}
-								v263 := v114
-								if v262 < v114 {
-									v263 = v262
+								v331 := v182
+								if v330 < v182 {
+									v331 = v330
 								}
-								v264 := int32(v263)
-								*(*int32)(unsafe.Add(v27, 4*v250+8)) = v264
-								v265 := v264 + v14
-								*(*int32)(unsafe.Add(v27, 4*v250+264)) = v265
-								v266 := float64(*(*float64)(unsafe.Add(v17, 8*v250+24)))
-								v267 := v112
-								if v266 > v112 {
-									v267 = v266
+								v332 := int32(v331)
+								*(*int32)(unsafe.Add(v30, 4*v318+8)) = v332
+								v333 := v332 + v17
+								*(*int32)(unsafe.Add(v30, 4*v318+264)) = v333
+								v334 := float64(*(*float64)(unsafe.Add(v20, 8*v318+24)))
+								v335 := v180
+								if v334 > v180 {
+									v335 = v334
 								}
-								v268 := v114
-								if v267 < v114 {
-									v268 = v267
+								v336 := v182
+								if v335 < v182 {
+									v336 = v335
 								}
-								v269 := int32(v268)
-								*(*int32)(unsafe.Add(v27, 4*v250+12)) = v269
-								v270 := v269 + v14
-								*(*int32)(unsafe.Add(v27, 4*v250+268)) = v270
-								v271 := v250 + v209
-								v250 = v271
+								v337 := int32(v336)
+								*(*int32)(unsafe.Add(v30, 4*v318+12)) = v337
+								v338 := v337 + v17
+								*(*int32)(unsafe.Add(v30, 4*v318+268)) = v338
+								v339 := v318 + v277
+								v318 = v339
 							}
 						} else {
 						}
@@ -1544,7 +1638,7 @@ func measureGradientsPortable(dst *span.Float, r *Rules, coord *span.Vec3, dx *s
 	}
 }
 
-func clampLevelsPortable(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, lowest float32, highest float32, mip Rounding, n int) {
+func clampLevelsPortable(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, low float32, high float32, mip Rounding, n int) {
 	v1 := int(0)
 	v3 := int(n)
 	v4 := int(mip)
@@ -1557,8 +1651,8 @@ func clampLevelsPortable(dst *span.Float, fractions *summary, lod *span.Float, b
 	v16 := unsafe.Pointer(bias)
 	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
 	v18 := v17 & v11
-	v22 := float32(lowest)
-	v24 := float32(highest)
+	v22 := float32(low)
+	v24 := float32(high)
 	v31 := v4 == v1
 	v34 := float32(0x1p-01)
 	v39 := int(3)

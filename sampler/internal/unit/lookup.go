@@ -221,7 +221,8 @@ func (j job) wrap(which int) {
 		axes = 3
 	}
 	for k := range axes {
-		wrap(&j.pairs[k], &j.corner[k], &j.level[which], j.Size[k], j.Modes[k], j.n)
+		size := j.Size[k]
+		wrap(&j.pairs[k], &j.corner[k], &j.level[which], size, size&(size-1) == 0, j.Modes[k], j.n)
 	}
 }
 

@@ -40,12 +40,12 @@ func (v *viewport) planesOutside(p vec.Vec4) planeSet {
 // clipAndBin cuts a triangle by each plane in turn (Sutherland and Hodgman
 // 1974), and bins what is left as a fan. A vertex that is not finite drops it.
 func (b *binner) clipAndBin(t triangle, cull Cull, g *geometry) {
-	p, q, r := b.outside[t.a], b.outside[t.b], b.outside[t.c]
+	p, q, r := b.outside[t.A], b.outside[t.B], b.outside[t.C]
 	if p&q&r != 0 || (p|q|r)&notFinite != 0 {
 		return
 	}
 	var buffers [2][3 + planeCount]uint32
-	polygon, kept := append(buffers[0][:0], t.a, t.b, t.c), buffers[1][:0]
+	polygon, kept := append(buffers[0][:0], t.A, t.B, t.C), buffers[1][:0]
 	for plane := range planeCount {
 		for i, from := range polygon {
 			to := polygon[(i+1)%len(polygon)]
@@ -64,8 +64,8 @@ func (b *binner) clipAndBin(t triangle, cull Cull, g *geometry) {
 	}
 	b.project(g)
 	for i := 2; i < len(polygon); i++ {
-		t.a, t.b, t.c = polygon[0], polygon[i-1], polygon[i]
-		if p, q, r := g.Point(t.a), g.Point(t.b), g.Point(t.c); cull.keeps(area(p, q, r)) {
+		t.A, t.B, t.C = polygon[0], polygon[i-1], polygon[i]
+		if p, q, r := g.Point(t.A), g.Point(t.B), g.Point(t.C); cull.keeps(area(p, q, r)) {
 			b.bin(t, p, q, r)
 		}
 	}

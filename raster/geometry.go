@@ -13,8 +13,10 @@ const (
 	subpixelBits = scan.SubpixelBits
 	subpixels    = 1 << subpixelBits
 	tileSize     = 1 << scan.TileShift
+	// subpixelsToTile is the shift from a coordinate to its tile's.
+	subpixelsToTile = subpixelBits + scan.TileShift
 	// guardBand is how far from the picture's centre, in pixels, a vertex may
-	// lie unclipped. It keeps coordinates within the range in which a scan.Outline is exact.
+	// lie unclipped. It keeps coordinates within the range in which a scan.Setup is exact.
 	guardBand = 16384
 )
 
@@ -46,10 +48,7 @@ type geometry struct {
 }
 
 // A triangle is an entry in a tile's bin.
-type triangle struct {
-	draw    uint32
-	a, b, c uint32 // not an array, which Go would keep out of registers
-}
+type triangle = scan.Triangle
 
 // A binner runs the geometry stage, and lists the triangles that touch each tile.
 type binner struct {
@@ -75,23 +74,32 @@ func resized[T any](s []T, n int) []T { return slices.Grow(s, max(0, n-len(s)))[
 
 func (b *binner) add(index int, d *Draw, g *geometry) error {
 	b.shade(d, g)
-	b.project(g)
+	whole := b.project(g)
 	xs, ys, outside := g.X, g.Y[:len(g.X)], b.outside[:len(g.X)] // clipping only appends to these
+	width, height := uint32(b.view.width*subpixels), uint32(b.view.height*subpixels)
 	for indices := d.Mesh.Indices; len(indices) >= 3; indices = indices[3:] {
-		t, count := triangle{uint32(index), indices[0], indices[1], indices[2]}, uint(len(xs))
-		if uint(t.a) >= count || uint(t.b) >= count || uint(t.c) >= count {
-			return fmt.Errorf("draw %d: index %d is past the mesh's %d vertices", index, max(t.a, t.b, t.c), count)
+		t, count := triangle{Draw: uint32(index), A: indices[0], B: indices[1], C: indices[2]}, uint(len(xs))
+		if uint(t.A) >= count || uint(t.B) >= count || uint(t.C) >= count {
+			return fmt.Errorf("draw %d: index %d is past the mesh's %d vertices", index, max(t.A, t.B, t.C), count)
 		}
-		if outside[t.a]|outside[t.b]|outside[t.c] != 0 {
+		if !whole && outside[t.A]|outside[t.B]|outside[t.C] != 0 {
 			b.clipAndBin(t, d.Cull, g)
 			continue
 		}
-		p, q, r := point{X: xs[t.a], Y: ys[t.a]}, point{X: xs[t.b], Y: ys[t.b]}, point{X: xs[t.c], Y: ys[t.c]}
-		if d.Cull.keeps(area(p, q, r)) {
+		p, q, r := point{X: xs[t.A], Y: ys[t.A]}, point{X: xs[t.B], Y: ys[t.B]}, point{X: xs[t.C], Y: ys[t.C]}
+		switch {
+		case !d.Cull.keeps(area(p, q, r)):
+		case inOneTile(p, q, r) && uint32(p.X) < width && uint32(p.Y) < height: // as most are
+			b.addTo(p.X>>subpixelsToTile, p.Y>>subpixelsToTile, t)
+		default:
 			b.bin(t, p, q, r)
 		}
 	}
 	return nil
+}
+
+func inOneTile(p, q, r point) bool {
+	return ((p.X^q.X)|(p.X^r.X)|(p.Y^q.Y)|(p.Y^r.Y))>>subpixelsToTile == 0
 }
 
 func (c Cull) keeps(area int64) bool { return area < 0 && c != CullFront || area > 0 && c != CullBack }
@@ -130,27 +138,32 @@ func (b *binner) position(i int) vec.Vec4 {
 }
 
 // project divides the new vertices by w, and finds the clip planes that they are outside.
-func (b *binner) project(g *geometry) {
+// It reports whether they are all in the picture.
+func (b *binner) project(g *geometry) bool {
 	first, count := len(g.X), len(b.clip[0])
 	b.outside = resized(b.outside, count)
 	if g.Project(&b.clip, b.view.width, b.view.height) {
 		clear(b.outside[first:])
-		return
+		return true
 	}
 	for i := first; i < count; i++ {
 		b.outside[i] = b.view.planesOutside(b.position(i))
 	}
+	return false
 }
 
 // bin adds a triangle to each tile that its bounding box touches.
 func (b *binner) bin(t triangle, p, q, r point) {
-	const shift = subpixelBits + scan.TileShift
-	left, right := max(min(p.X, q.X, r.X), 0)>>shift, min(max(p.X, q.X, r.X), int32(b.view.width*subpixels-1))>>shift
-	top, bottom := max(min(p.Y, q.Y, r.Y), 0)>>shift, min(max(p.Y, q.Y, r.Y), int32(b.view.height*subpixels-1))>>shift
-	for y := top; y <= bottom; y++ {
-		for x := left; x <= right; x++ {
-			bin := &b.bins[int(y)*b.view.across+int(x)]
-			*bin = append(*bin, t)
+	left, right := max(min(p.X, q.X, r.X), 0), min(max(p.X, q.X, r.X), int32(b.view.width*subpixels-1))
+	top, bottom := max(min(p.Y, q.Y, r.Y), 0), min(max(p.Y, q.Y, r.Y), int32(b.view.height*subpixels-1))
+	for y := top >> subpixelsToTile; y <= bottom>>subpixelsToTile; y++ {
+		for x := left >> subpixelsToTile; x <= right>>subpixelsToTile; x++ {
+			b.addTo(x, y, t)
 		}
 	}
+}
+
+func (b *binner) addTo(column, row int32, t triangle) {
+	bin := &b.bins[int(row)*b.view.across+int(column)]
+	*bin = append(*bin, t)
 }

@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"runtime"
 
 	"github.com/regress/regress/internal/parallel"
@@ -77,6 +78,12 @@ type Target struct {
 	// Output receives every pixel once, the mean of its samples. It is called
 	// from several goroutines at once, and must not keep the row.
 	Output func(Row)
+
+	// Picture, if it is set, receives the pixels in place of Output, and sooner. It must be of the target's size.
+	Picture *image.NRGBA
+	// Encode turns each colour into four bytes for Picture, by nothing but that colour. It is called
+	// from several goroutines at once, and also on colours that are never shown.
+	Encode func(dst []byte, r, g, b, a []float32)
 }
 
 // A Row is finished pixels, from (X, Y) to the right.
@@ -129,19 +136,20 @@ func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) erro
 		}
 	}
 
+	frame := newFrame(target, view, draws, r.geometry)
 	task := progress.Begin(ctx, "drawing", view.tiles())
 	parallel.Runs(len(workers), view.tiles(), func(w, index int) {
 		if ctx.Err() != nil {
 			return
 		}
 		t := &workers[w].tile
-		t.begin(&target, view, index)
-		for _, samples := range target.passes() {
+		t.begin(frame, index)
+		for _, pass := range frame.passes() {
 			for _, source := range workers {
-				t.draw(source.binner.bins[index], draws, r.geometry, samples)
+				t.draw(source.binner.bins[index], pass)
 			}
 		}
-		t.resolve(target.Output)
+		t.finish()
 		task.Advance(1)
 	})
 	return ctx.Err()
@@ -167,8 +175,13 @@ func (t *Target) check() error {
 		return fmt.Errorf("a picture of %d x %d is outside the limits of 1 to %d a side", t.Width, t.Height, MaxSize)
 	case t.Samples != 0 && t.Samples != 1 && t.Samples != 4:
 		return fmt.Errorf("%d samples a pixel: only 1 and 4 are supported", t.Samples)
-	case t.Output == nil:
+	case t.Picture == nil && t.Output == nil:
 		return errors.New("the target has no Output")
+	case t.Picture != nil && t.Encode == nil:
+		return errors.New("the target has a Picture but no Encode")
+	case t.Picture != nil && t.Picture.Rect.Size() != image.Pt(t.Width, t.Height):
+		size := t.Picture.Rect.Size()
+		return fmt.Errorf("the target is %d x %d, but its Picture is %d x %d", t.Width, t.Height, size.X, size.Y)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package raster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -257,11 +258,48 @@ func TestThreadsQuadsAndAssemblyChangeNothing(t *testing.T) {
 		}
 		reused := &Renderer{Threads: 5}
 		check("five threads", reused)
-		testenv.Portable(func() { check("the portable path", reused) })
-		for i := range draws {
-			draws[i].Derivatives = true
+		for set := range testenv.Sets() {
+			for _, quads := range []bool{false, true} {
+				for i := range draws {
+					draws[i].Derivatives = quads
+				}
+				check(fmt.Sprintf("%v, with quads %v,", set, quads), reused)
+			}
 		}
-		check("quads", reused)
+	}
+}
+
+func encodeLinearly(dst []byte, r, g, b, a []float32) {
+	for i := range r {
+		for c, value := range [...]float32{r[i], g[i], b[i], a[i]} {
+			dst[4*i+c] = byte(255 * vec.Clamp(value, 0, 1))
+		}
+	}
+}
+
+func TestPictureIsTheEncodedOutput(t *testing.T) {
+	for variant := range 16 {
+		target := Target{Width: 201, Height: 133, Samples: 1 + 3*(variant&1), Clear: vec.V4(0.1, 0.2, 0.3, 0.4)}
+		draws := soup(2)
+		for i := range draws {
+			draws[i].Blend = draws[i].Blend && variant&2 != 0
+			draws[i].Derivatives, draws[i].Discards = variant&4 != 0, variant&8 != 0
+			for k := range draws[i].Mesh.Attributes[0] { // into the left half, so that some tiles stay clear
+				draws[i].Mesh.Attributes[0][k] = (draws[i].Mesh.Attributes[0][k] - draws[i].Mesh.Attributes[3][k]) / 2
+			}
+		}
+		// The picture is part of a larger one, whose margin must stay as it is.
+		whole, part := image.Rect(0, 0, 210, 140), image.Rect(3, 2, 204, 135)
+		want, got := image.NewNRGBA(whole), image.NewNRGBA(whole)
+		target.Output = func(row Row) {
+			encodeLinearly(want.Pix[want.PixOffset(3+row.X, 2+row.Y):], row.R, row.G, row.B, row.A)
+		}
+		testenv.Must(0, new(Renderer).Render(t.Context(), target, draws))
+		target.Output, target.Picture, target.Encode = nil, got.SubImage(part).(*image.NRGBA), encodeLinearly
+		testenv.Must(0, new(Renderer).Render(t.Context(), target, draws))
+		if !slices.Equal(got.Pix, want.Pix) {
+			t.Errorf("variant %04b: the pictures differ", variant)
+		}
 	}
 }
 
@@ -286,6 +324,8 @@ func TestBadInputIsAnError(t *testing.T) {
 		"needs a mesh":      func(_ *Target, d *Draw) { d.Fragment = nil },
 		"only 1 and 4":      func(t *Target, _ *Draw) { t.Samples = 2 },
 		"0 x 8":             func(t *Target, _ *Draw) { t.Width = 0 },
+		"no Encode":         func(t *Target, _ *Draw) { t.Picture = image.NewNRGBA(image.Rect(0, 0, 8, 8)) },
+		"Picture is 0 x 0":  func(t *Target, _ *Draw) { t.Picture, t.Encode = new(image.NRGBA), encodeLinearly },
 	} {
 		target, d := target, sheet(0, vec.Vec4{})
 		spoil(&target, &d)

@@ -2,84 +2,128 @@ package raster
 
 import (
 	"image"
+	"slices"
 
+	"github.com/regress/regress/internal/lane"
 	"github.com/regress/regress/raster/internal/scan"
 	"github.com/regress/regress/span"
 )
 
 const tilePixels = tileSize * tileSize
 
+// A frame is what its tiles share.
+type frame struct {
+	Target
+	view   viewport
+	draws  []Draw
+	shaded []geometry // for each draw
+
+	// encodesEarly has tiles hold codes and not light, which takes a quarter of the stores and of the cache.
+	// That is the same as encoding last, so long as no colours are mixed.
+	encodesEarly bool
+	clearCodes   [tileSize][4]byte // a row of Clear, for a Picture
+}
+
+func newFrame(target Target, view viewport, draws []Draw, shaded []geometry) *frame {
+	f := &frame{Target: target, view: view, draws: draws, shaded: shaded}
+	f.Samples = max(f.Samples, 1)
+	if f.Picture == nil {
+		return f
+	}
+	f.encodesEarly = f.Samples == 1 && !slices.ContainsFunc(draws, func(d Draw) bool { return d.Blend })
+	clear := f.Clear.Array()
+	f.Encode(f.clearCodes[0][:], clear[0:1], clear[1:2], clear[2:3], clear[3:4])
+	for i := range f.clearCodes {
+		f.clearCodes[i] = f.clearCodes[0]
+	}
+	return f
+}
+
 // A tile is a square of the picture, drawn from start to finish by one thread
 // while it is in that core's cache.
 type tile struct {
 	stack              span.Stack
+	depths             span.Float // of the batch
 	weights, corrected scan.Weights
+	encoded            [4 * span.Width]byte // the batch's colours
+	codes              scan.Codes
 	planes             [4]struct {
-		colour [4]scan.Plane
 		depth  scan.Plane
+		colour [4]scan.Plane
 	}
+	setup      scan.Setup
+	scan.Batch // fragments of the present draw that await shading
+	fragments  Fragments
 
-	// The batch: fragments of the present draw that await shading.
-	scan.Batch
-	runs      [scan.MaxRunEnd + 1]scan.Run
-	runCount  int
-	fragments Fragments
-
-	outline  scan.Outline     // of the present triangle
-	coverage [4]scan.Coverage // for each of samples
-
+	frame         *frame
 	corner        image.Point
-	origin        point // the corner in subpixels
 	width, height int
-	sampleCount   int
+	cleared       bool // which waits for the first triangle
 
-	current   *Draw
-	geometry  *geometry
-	samples   []sample
-	blockSide int  // 2 for quads, else 1
-	masked    bool // whether a lane may miss a sample
+	pass
+	current  *Draw
+	geometry *geometry
 }
 
-func (t *tile) begin(target *Target, view viewport, index int) {
-	t.corner = image.Pt(index%view.across, index/view.across).Mul(tileSize)
-	t.origin = point{X: int32(t.corner.X * subpixels), Y: int32(t.corner.Y * subpixels)}
-	t.width, t.height = min(tileSize, view.width-t.corner.X), min(tileSize, view.height-t.corner.Y)
-	t.sampleCount = max(target.Samples, 1)
-	for s := range t.sampleCount {
-		for c, value := range target.Clear.Array() {
+func (t *tile) begin(f *frame, index int) {
+	t.frame, t.cleared = f, false
+	t.corner = image.Pt(index%f.view.across, index/f.view.across).Mul(tileSize)
+	t.width, t.height = min(tileSize, f.Width-t.corner.X), min(tileSize, f.Height-t.corner.Y)
+}
+
+func (t *tile) clear() {
+	t.cleared = true
+	for s := range t.frame.Samples {
+		t.planes[s].depth.Fill(1)
+		if t.frame.encodesEarly {
+			t.codes.Fill(t.frame.clearCodes[0])
+			continue
+		}
+		for c, value := range t.frame.Clear.Array() {
 			t.planes[s].colour[c].Fill(value)
 		}
-		t.planes[s].depth.Fill(1)
 	}
 }
 
-// draw rasterizes and shades a bin at the given samples.
-func (t *tile) draw(bin []triangle, draws []Draw, shaded []geometry, samples []sample) {
-	t.samples, t.current = samples, nil
-	for i := range bin {
-		if d := &draws[bin[i].draw]; d != t.current {
-			t.flush()
-			t.current, t.geometry, t.blockSide = d, &shaded[bin[i].draw], 1
-			if d.Derivatives {
-				t.blockSide = 2
-			}
-			t.Quads, t.masked = d.Derivatives, d.Derivatives || len(samples) > 1
+// finish hands the tile over.
+func (t *tile) finish() {
+	switch f := t.frame; {
+	case f.Picture != nil && !t.cleared:
+		for y := range t.height {
+			copy(lane.Pixels(t.pictureRow(y)), f.clearCodes[:])
 		}
-		t.scan(bin[i])
+	case f.encodesEarly:
+		for y := range t.height {
+			copy(lane.Pixels(t.pictureRow(y)), t.codes[y*tileSize:])
+		}
+	default:
+		t.resolve()
 	}
-	t.flush()
 }
 
-// resolve averages each pixel's samples and hands the tile over.
-func (t *tile) resolve(output func(Row)) {
+func (t *tile) pictureRow(y int) []byte {
+	picture := t.frame.Picture
+	return picture.Pix[(t.corner.Y+y)*picture.Stride+4*t.corner.X:][:4*t.width]
+}
+
+// resolve hands over the mean of each pixel's samples.
+func (t *tile) resolve() {
+	if !t.cleared {
+		t.clear()
+	}
 	colour := &t.planes[0].colour
-	if t.sampleCount == 4 {
+	if t.frame.Samples == 4 {
 		for c := range colour {
 			colour[c].Average(&t.planes[1].colour[c], &t.planes[2].colour[c], &t.planes[3].colour[c])
 		}
 	}
 	for y := range t.height {
 		from, to := y*tileSize, y*tileSize+t.width
-		output(Row{t.corner.X, t.corner.Y + y, colour[0][from:to], colour[1][from:to], colour[2][from:to], colour[3][from:to]})
+		r, g, b, a := colour[0][from:to], colour[1][from:to], colour[2][from:to], colour[3][from:to]
+		if t.frame.Picture != nil {
+			t.frame.Encode(t.pictureRow(y), r, g, b, a)
+		} else {
+			t.frame.Output(Row{t.corner.X, t.corner.Y + y, r, g, b, a})
+		}
 	}
 }

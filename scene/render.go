@@ -148,6 +148,11 @@ func (f *Frame) Picture(ctx context.Context) (*image.NRGBA, error) {
 }
 
 func (f *Frame) drawInto(ctx context.Context, img *image.NRGBA) error {
+	if f.target.Width == f.size.Width && !f.bottomUp && !f.mayOverflow && f.readback == (Readback{}) {
+		target := f.target
+		target.Picture, target.Encode = img, f.quantizer.Pack
+		return f.rasterize(ctx, target)
+	}
 	return f.draw(ctx, func(row raster.Row) {
 		f.quantizer.Pack(img.Pix[img.PixOffset(row.X, row.Y):], row.R, row.G, row.B, row.A)
 	})

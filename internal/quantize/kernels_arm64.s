@@ -4,140 +4,160 @@
 
 #include "textflag.h"
 
-TEXT ·packNEON(SB), 0, $32-136
+TEXT ·packNEON(SB), 0, $0-136
 	MOVD n+128(FP), R0
 	MOVD r_base+32(FP), R1
-	MOVD g_base+56(FP), R2
-	MOVD b_base+80(FP), R3
-	MOVD q+24(FP), R4
+	MOVD q+24(FP), R2
+	MOVD g_base+56(FP), R3
+	MOVD b_base+80(FP), R4
 	MOVD a_base+104(FP), R5
 	MOVD pixels_base+0(FP), R6
 	MOVD $0, R7
-	MOVD $all3380000033800000<>+0(SB), R19
+	MOVD $all00ff000000ff0000<>+0(SB), R19
 	FMOVQ (R19), F0
 	MOVD $all3f8000003f800000<>+0(SB), R19
 	FMOVQ (R19), F1
-	MOVD $all00000c0000000c00<>+0(SB), R19
-	FMOVQ (R19), F2
-	MOVD $all0000ffff0000ffff<>+0(SB), R19
-	FMOVQ (R19), F3
 	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F4
-	MOVD $allffffffffffffffff<>+0(SB), R19
-	FMOVQ (R19), F5
+	FMOVQ (R19), F2
 	MOVD $all437f0000437f0000<>+0(SB), R19
-	FMOVQ (R19), F6
+	FMOVQ (R19), F3
 	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F7
+	FMOVQ (R19), F4
 loop9:
 	CMP R0, R7
 	BGE done9
 	ADD R7<<2, R1, R8
-	FMOVQ 0(R8), F8
-	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
-	WORD $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
-	WORD $0x6ea9e428 // fcmgt v8.4s, v1.4s, v9.4s
-	WORD $0x6e611d28 // bsl v8.16b, v9.16b, v1.16b
-	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	ADD R7<<2, R2, R8
-	FMOVQ 0(R8), F9
-	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
-	WORD $0x6e601d2a // bsl v10.16b, v9.16b, v0.16b
-	WORD $0x6eaae429 // fcmgt v9.4s, v1.4s, v10.4s
-	WORD $0x6e611d49 // bsl v9.16b, v10.16b, v1.16b
-	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
-	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
-	ADD R7<<2, R3, R8
-	FMOVQ 0(R8), F11
-	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
-	WORD $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
-	WORD $0x6eace42b // fcmgt v11.4s, v1.4s, v12.4s
-	WORD $0x6e611d8b // bsl v11.16b, v12.16b, v1.16b
-	WORD $0x6ea0856b // sub v11.4s, v11.4s, v0.4s
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6ea48d4a // cmeq v10.4s, v10.4s, v4.4s
-	WORD $0x6e251d4a // eor v10.16b, v10.16b, v5.16b
-	VMOV V10.D[0], R8
-	VMOV V10.D[1], R19
-	ORR R19, R8
-	CMP $0, R8
-	CSET NE, R8
-	ADD R7<<2, R5, R9
-	FMOVQ 0(R9), F10
-	WORD $0x6ea4e54c // fcmgt v12.4s, v10.4s, v4.4s
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	WORD $0x6eace42a // fcmgt v10.4s, v1.4s, v12.4s
-	WORD $0x6e611d8a // bsl v10.16b, v12.16b, v1.16b
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4f38554a // shl v10.4s, v10.4s, #24
-	CBZ R8, else46
-	WORD $0x6f30052c // ushr v12.4s, v9.4s, #16
-	WORD $0x6ea26d8c // umin v12.4s, v12.4s, v2.4s
-	VMOV V12.S[0], R8
-	ADD R8<<2, R4, R8
-	FMOVS (R8), F13
-	VMOV V12.S[1], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V13.S[1]
-	VMOV V12.S[2], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V13.S[2]
-	VMOV V12.S[3], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V13.S[3]
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
-	WORD $0x4f2855ad // shl v13.4s, v13.4s, #8
-	WORD $0x6f300509 // ushr v9.4s, v8.4s, #16
-	WORD $0x6ea26d29 // umin v9.4s, v9.4s, v2.4s
-	VMOV V9.S[0], R8
-	ADD R8<<2, R4, R8
-	FMOVS (R8), F12
-	VMOV V9.S[1], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V12.S[1]
-	VMOV V9.S[2], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V12.S[2]
-	VMOV V9.S[3], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V12.S[3]
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x4ea8858c // add v12.4s, v12.4s, v8.4s
-	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6f300568 // ushr v8.4s, v11.4s, #16
-	WORD $0x6ea26d08 // umin v8.4s, v8.4s, v2.4s
-	VMOV V8.S[0], R8
-	ADD R8<<2, R4, R8
-	FMOVS (R8), F9
-	VMOV V8.S[1], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V9.S[1]
-	VMOV V8.S[2], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V9.S[2]
-	VMOV V8.S[3], R8
-	ADD R8<<2, R4, R8
-	VLD1 (R8), V9.S[3]
-	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4ea91d8c // orr v12.16b, v12.16b, v9.16b
-	WORD $0x4eac1d4c // orr v12.16b, v10.16b, v12.16b
-	FMOVQ F12, 16(RSP)
-	JMP end46
-else46:
-	FMOVQ F10, 16(RSP)
-end46:
-	ADD R7<<2, R6, R8
-	FMOVQ 16(RSP), F8
-	FMOVQ F8, 0(R8)
-	ADD $4, R7, R7
+	FMOVQ 0(R8), F5
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	VMOV V6.S[0], R9
+	ADD R9<<2, R2, R9
+	FMOVS (R9), F7
+	VMOV V6.S[1], R9
+	ADD R9<<2, R2, R9
+	VLD1 (R9), V7.S[1]
+	VMOV V6.S[2], R9
+	ADD R9<<2, R2, R9
+	VLD1 (R9), V7.S[2]
+	VMOV V6.S[3], R9
+	ADD R9<<2, R2, R9
+	VLD1 (R9), V7.S[3]
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	ADD R7<<2, R3, R9
+	FMOVQ 0(R9), F5
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	VMOV V6.S[0], R10
+	ADD R10<<2, R2, R10
+	FMOVS (R10), F8
+	VMOV V6.S[1], R10
+	ADD R10<<2, R2, R10
+	VLD1 (R10), V8.S[1]
+	VMOV V6.S[2], R10
+	ADD R10<<2, R2, R10
+	VLD1 (R10), V8.S[2]
+	VMOV V6.S[3], R10
+	ADD R10<<2, R2, R10
+	VLD1 (R10), V8.S[3]
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6f380508 // ushr v8.4s, v8.4s, #8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	ADD R7<<2, R4, R10
+	FMOVQ 0(R10), F5
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	VMOV V6.S[0], R11
+	ADD R11<<2, R2, R11
+	FMOVS (R11), F8
+	VMOV V6.S[1], R11
+	ADD R11<<2, R2, R11
+	VLD1 (R11), V8.S[1]
+	VMOV V6.S[2], R11
+	ADD R11<<2, R2, R11
+	VLD1 (R11), V8.S[2]
+	VMOV V6.S[3], R11
+	ADD R11<<2, R2, R11
+	VLD1 (R11), V8.S[3]
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	ADD R7<<2, R5, R11
+	FMOVQ 0(R11), F5
+	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x6ea6e425 // fcmgt v5.4s, v1.4s, v6.4s
+	WORD $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4f3854a5 // shl v5.4s, v5.4s, #24
+	WORD $0x4ea51ce7 // orr v7.16b, v7.16b, v5.16b
+	ADD R7<<2, R6, R12
+	FMOVQ F7, 0(R12)
+	FMOVQ 16(R8), F5
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	VMOV V6.S[0], R8
+	ADD R8<<2, R2, R8
+	FMOVS (R8), F7
+	VMOV V6.S[1], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V7.S[1]
+	VMOV V6.S[2], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V7.S[2]
+	VMOV V6.S[3], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V7.S[3]
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	FMOVQ 16(R9), F5
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	VMOV V6.S[0], R8
+	ADD R8<<2, R2, R8
+	FMOVS (R8), F8
+	VMOV V6.S[1], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V8.S[1]
+	VMOV V6.S[2], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V8.S[2]
+	VMOV V6.S[3], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V8.S[3]
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6f380508 // ushr v8.4s, v8.4s, #8
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 16(R10), F5
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	VMOV V6.S[0], R8
+	ADD R8<<2, R2, R8
+	FMOVS (R8), F8
+	VMOV V6.S[1], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V8.S[1]
+	VMOV V6.S[2], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V8.S[2]
+	VMOV V6.S[3], R8
+	ADD R8<<2, R2, R8
+	VLD1 (R8), V8.S[3]
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 16(R11), F5
+	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x6ea6e425 // fcmgt v5.4s, v1.4s, v6.4s
+	WORD $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4f3854a5 // shl v5.4s, v5.4s, #24
+	WORD $0x4ea51ce7 // orr v7.16b, v7.16b, v5.16b
+	FMOVQ F7, 16(R12)
+	ADD $8, R7, R7
 	JMP loop9
 done9:
 	RET
@@ -146,17 +166,9 @@ DATA all0000000000000000<>+0(SB)/8, $0x0000000000000000
 DATA all0000000000000000<>+8(SB)/8, $0x0000000000000000
 GLOBL all0000000000000000<>(SB), RODATA|NOPTR, $16
 
-DATA all00000c0000000c00<>+0(SB)/8, $0x00000c0000000c00
-DATA all00000c0000000c00<>+8(SB)/8, $0x00000c0000000c00
-GLOBL all00000c0000000c00<>(SB), RODATA|NOPTR, $16
-
-DATA all0000ffff0000ffff<>+0(SB)/8, $0x0000ffff0000ffff
-DATA all0000ffff0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
-GLOBL all0000ffff0000ffff<>(SB), RODATA|NOPTR, $16
-
-DATA all3380000033800000<>+0(SB)/8, $0x3380000033800000
-DATA all3380000033800000<>+8(SB)/8, $0x3380000033800000
-GLOBL all3380000033800000<>(SB), RODATA|NOPTR, $16
+DATA all00ff000000ff0000<>+0(SB)/8, $0x00ff000000ff0000
+DATA all00ff000000ff0000<>+8(SB)/8, $0x00ff000000ff0000
+GLOBL all00ff000000ff0000<>(SB), RODATA|NOPTR, $16
 
 DATA all3f0000003f000000<>+0(SB)/8, $0x3f0000003f000000
 DATA all3f0000003f000000<>+8(SB)/8, $0x3f0000003f000000
@@ -169,7 +181,3 @@ GLOBL all3f8000003f800000<>(SB), RODATA|NOPTR, $16
 DATA all437f0000437f0000<>+0(SB)/8, $0x437f0000437f0000
 DATA all437f0000437f0000<>+8(SB)/8, $0x437f0000437f0000
 GLOBL all437f0000437f0000<>(SB), RODATA|NOPTR, $16
-
-DATA allffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
-DATA allffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
-GLOBL allffffffffffffffff<>(SB), RODATA|NOPTR, $16

@@ -14,109 +14,100 @@ func packPortable(pixels [][4]byte, q *Table, r []float32, g []float32, b []floa
 	v1 := int(0)
 	v3 := int(n)
 	v4 := unsafe.Pointer(unsafe.SliceData(r))
-	v6 := float32(0x1p-24)
-	v8 := float32(0x1p+00)
-	v11 := int32(864026624)
-	v13 := unsafe.Pointer(unsafe.SliceData(g))
-	v20 := unsafe.Pointer(unsafe.SliceData(b))
-	v27 := int32(0)
-	v33 := int32(3072)
-	v35 := unsafe.Pointer(q)
-	v38 := int32(65535)
-	v60 := unsafe.Pointer(unsafe.SliceData(a))
-	v62 := float32(0x0p+00)
-	v65 := float32(0x1.fep+07)
-	v67 := float32(0x1p-01)
-	v72 := unsafe.Pointer(unsafe.SliceData(pixels))
+	v8 := unsafe.Pointer(q)
+	v12 := int32(16711680)
+	v15 := unsafe.Pointer(unsafe.SliceData(g))
+	v25 := unsafe.Pointer(unsafe.SliceData(b))
+	v34 := unsafe.Pointer(unsafe.SliceData(a))
+	v36 := float32(0x0p+00)
+	v38 := float32(0x1p+00)
+	v40 := float32(0x1.fep+07)
+	v42 := float32(0x1p-01)
+	v47 := unsafe.Pointer(unsafe.SliceData(pixels))
 	v2 := v1
 	for v2 < v3 {
 		v5 := float32(*(*float32)(unsafe.Add(v4, 4*v2+0)))
-		v7 := v6
-		if v5 > v6 {
-			v7 = v5
-		}
-		v9 := v8
-		if v7 < v8 {
-			v9 = v7
-		}
-		v10 := int32(math.Float32bits(v9))
-		v12 := v10 - v11
-		v14 := float32(*(*float32)(unsafe.Add(v13, 4*v2+0)))
-		v15 := v6
-		if v14 > v6 {
-			v15 = v14
-		}
-		v16 := v8
-		if v15 < v8 {
-			v16 = v15
-		}
+		v6 := int32(math.Float32bits(v5))
+		v7 := int32(uint32(v6) >> 16)
+		v9 := int(uint32(v7))
+		v10 := int32(*(*uint32)(unsafe.Add(v8, 4*v9+0)))
+		v11 := v10 + v6
+		v13 := v11 & v12
+		v14 := int32(uint32(v13) >> 16)
+		v16 := float32(*(*float32)(unsafe.Add(v15, 4*v2+0)))
 		v17 := int32(math.Float32bits(v16))
-		v18 := v17 - v11
-		v19 := v12 | v18
-		v21 := float32(*(*float32)(unsafe.Add(v20, 4*v2+0)))
-		v22 := v6
-		if v21 > v6 {
-			v22 = v21
+		v18 := int32(uint32(v17) >> 16)
+		v19 := int(uint32(v18))
+		v20 := int32(*(*uint32)(unsafe.Add(v8, 4*v19+0)))
+		v21 := v20 + v17
+		v22 := v21 & v12
+		v23 := int32(uint32(v22) >> 8)
+		v24 := v14 | v23
+		v26 := float32(*(*float32)(unsafe.Add(v25, 4*v2+0)))
+		v27 := int32(math.Float32bits(v26))
+		v28 := int32(uint32(v27) >> 16)
+		v29 := int(uint32(v28))
+		v30 := int32(*(*uint32)(unsafe.Add(v8, 4*v29+0)))
+		v31 := v30 + v27
+		v32 := v31 & v12
+		v33 := v24 | v32
+		v35 := float32(*(*float32)(unsafe.Add(v34, 4*v2+0)))
+		v37 := v36
+		if v35 > v36 {
+			v37 = v35
 		}
-		v23 := v8
-		if v22 < v8 {
-			v23 = v22
+		v39 := v38
+		if v37 < v38 {
+			v39 = v37
 		}
-		v24 := int32(math.Float32bits(v23))
-		v25 := v24 - v11
-		v26 := v19 | v25
-		v28 := v26 == v27
-		v29 := !v28
-		v30 := v29
-		v61 := float32(*(*float32)(unsafe.Add(v60, 4*v2+0)))
-		v63 := v62
-		if v61 > v62 {
-			v63 = v61
+		v41 := float32(v39 * v40)
+		v43 := v41 + v42
+		v44 := int32(v43)
+		v45 := v44 << 24
+		v46 := v33 | v45
+		binary.LittleEndian.PutUint32((*[4]byte)(unsafe.Add(v47, 4*v2+0))[:], uint32(v46))
+		v48 := float32(*(*float32)(unsafe.Add(v4, 4*v2+4)))
+		v49 := int32(math.Float32bits(v48))
+		v50 := int32(uint32(v49) >> 16)
+		v51 := int(uint32(v50))
+		v52 := int32(*(*uint32)(unsafe.Add(v8, 4*v51+0)))
+		v53 := v52 + v49
+		v54 := v53 & v12
+		v55 := int32(uint32(v54) >> 16)
+		v56 := float32(*(*float32)(unsafe.Add(v15, 4*v2+4)))
+		v57 := int32(math.Float32bits(v56))
+		v58 := int32(uint32(v57) >> 16)
+		v59 := int(uint32(v58))
+		v60 := int32(*(*uint32)(unsafe.Add(v8, 4*v59+0)))
+		v61 := v60 + v57
+		v62 := v61 & v12
+		v63 := int32(uint32(v62) >> 8)
+		v64 := v55 | v63
+		v65 := float32(*(*float32)(unsafe.Add(v25, 4*v2+4)))
+		v66 := int32(math.Float32bits(v65))
+		v67 := int32(uint32(v66) >> 16)
+		v68 := int(uint32(v67))
+		v69 := int32(*(*uint32)(unsafe.Add(v8, 4*v68+0)))
+		v70 := v69 + v66
+		v71 := v70 & v12
+		v72 := v64 | v71
+		v73 := float32(*(*float32)(unsafe.Add(v34, 4*v2+4)))
+		v74 := v36
+		if v73 > v36 {
+			v74 = v73
 		}
-		v64 := v8
-		if v63 < v8 {
-			v64 = v63
+		v75 := v38
+		if v74 < v38 {
+			v75 = v74
 		}
-		v66 := float32(v64 * v65)
-		v68 := v66 + v67
-		v69 := int32(v68)
-		v70 := v69 << 24
-		var v31 int32
-		_ = v31
-		if v30 {
-			v32 := int32(uint32(v18) >> 16)
-			v34 := int32(min(uint32(v32), uint32(v33)))
-			v36 := int(uint32(v34))
-			v37 := int32(*(*uint32)(unsafe.Add(v35, 4*v36+0)))
-			v39 := v18 & v38
-			v40 := v37 + v39
-			v41 := int32(uint32(v40) >> 16)
-			v42 := v41 << 8
-			v43 := int32(uint32(v12) >> 16)
-			v44 := int32(min(uint32(v43), uint32(v33)))
-			v45 := int(uint32(v44))
-			v46 := int32(*(*uint32)(unsafe.Add(v35, 4*v45+0)))
-			v47 := v12 & v38
-			v48 := v46 + v47
-			v49 := int32(uint32(v48) >> 16)
-			v50 := v49 | v42
-			v51 := int32(uint32(v25) >> 16)
-			v52 := int32(min(uint32(v51), uint32(v33)))
-			v53 := int(uint32(v52))
-			v54 := int32(*(*uint32)(unsafe.Add(v35, 4*v53+0)))
-			v55 := v25 & v38
-			v56 := v54 + v55
-			v57 := int32(uint32(v56) >> 16)
-			v58 := v57 << 16
-			v59 := v50 | v58
-			v71 := v70 | v59
-			v31 = v71
-		} else {
-			v31 = v70
-		}
-		binary.LittleEndian.PutUint32((*[4]byte)(unsafe.Add(v72, 4*v2+0))[:], uint32(v31))
-		v73 := int(1)
-		v74 := v2 + v73
-		v2 = v74
+		v76 := float32(v75 * v40)
+		v77 := v76 + v42
+		v78 := int32(v77)
+		v79 := v78 << 24
+		v80 := v72 | v79
+		binary.LittleEndian.PutUint32((*[4]byte)(unsafe.Add(v47, 4*v2+4))[:], uint32(v80))
+		v81 := int(2)
+		v82 := v2 + v81
+		v2 = v82
 	}
 }

@@ -9,52 +9,52 @@ import (
 )
 
 const (
-	darkest     = 0x1p-24 // below the first step of any curve
-	darkestBits = (127 - 24) << 23
-	buckets     = 24<<7 + 1
+	// Buckets are numbered by a float's upper 16 bits: its sign, its exponent and seven more.
+	darkest  = (127 - 24) << 7 // below the first step of any curve
+	infinite = 255 << 7
 )
 
-// A Table turns linear values into 8-bit codes with one look-up. It is
-// indexed by a float's exponent and top seven mantissa bits. An entry holds a
-// code in its upper half, and in its lower half what the float's other 16 bits
-// must make up to carry into the next code.
-type Table [buckets]uint32
+// A Table turns linear values into 8-bit codes with one look-up, and no clamp. A float's bits
+// plus its bucket's entry have the code in their third byte, which the float's lower 16 bits carry
+// into where they reach the next code. Only the few buckets that light falls in take up the cache.
+type Table [1 << 16]uint32
 
 // New takes the least value that gives each code from 1 to 255.
 // Consecutive ones must not share a bucket, which holds for any common curve.
 func New(threshold func(code int) float32) *Table {
-	var q Table
-	code, next := 0, math.Float32bits(threshold(1))
+	q := new(Table)
 	for i := range q {
-		first := uint32(darkestBits + i<<16)
+		q[i] = -uint32(i << 16) // code 0
+	}
+	code, next := 0, math.Float32bits(threshold(1))
+	for i := darkest; i <= infinite; i++ {
+		first := uint32(i << 16)
 		for code < 255 && next <= first {
 			code++
 			next = math.Float32bits(threshold(min(code+1, 255)))
 		}
-		q[i] = uint32(code) << 16
+		q[i] += uint32(code) << 16
 		if code < 255 && next < first+1<<16 {
 			q[i] += first + 1<<16 - next
 		}
 	}
-	return &q
+	q[infinite] += 1<<16 - 1 // all that follow infinity are NaN, and carry out of the byte
+	return q
 }
 
 // Code returns the code of x. NaN gives 0.
-func (q *Table) Code(x float32) uint8 { return uint8(q.code(aboveDarkest(x))) }
+func (q *Table) Code(x float32) uint8 { return uint8(q.third(x) >> 16) }
 
-// aboveDarkest counts the floats from the darkest up to x.
-func aboveDarkest(x float32) uint32 { return math.Float32bits(lane.Clamp(x, darkest, 1)) - darkestBits }
-
-func (q *Table) code(above uint32) uint32 { return (q[above>>16] + above&0xffff) >> 16 }
+// third returns a code in the third byte, and 0 in the others.
+func (q *Table) third(x float32) uint32 {
+	bits := math.Float32bits(x)
+	return (q[bits>>16] + bits) & 0xff0000
+}
 
 // pixel returns four codes, with red's in the lowest bits.
 func (q *Table) pixel(red, green, blue, alpha float32) uint32 {
-	r, g, b := aboveDarkest(red), aboveDarkest(green), aboveDarkest(blue)
-	codes := uint32(int32(float32(lane.Clamp(alpha, 0, 1)*255)+0.5)) << 24
-	if lane.Any(r|g|b != 0) { // most backgrounds are black
-		codes |= q.code(r) | q.code(g)<<8 | q.code(b)<<16
-	}
-	return codes
+	opacity := uint32(int32(float32(lane.Clamp(alpha, 0, 1)*255) + 0.5))
+	return q.third(red)>>16 | q.third(green)>>8 | q.third(blue) | opacity<<24
 }
 
 // Pack writes four bytes for each pixel: the codes of its colour, and its alpha

@@ -21,7 +21,11 @@ func TestPackRoundsAsTheCurveDoes(t *testing.T) {
 		},
 	} {
 		values := []float32{float32(math.NaN()), -1, 0, 1, 2, float32(math.Inf(1))}
-		values = append(values, make([]float32, 32)...) // a whole vector of black
+		for bucket := uint32(0); bucket < 1<<16; bucket += 1 << 6 { // of every sign and exponent, and NaNs
+			for _, bits := range []uint32{bucket << 16, bucket<<16 + 1, bucket<<16 - 1} {
+				values = append(values, math.Float32frombits(bits))
+			}
+		}
 		for code := 1; code < 256; code++ {
 			values = append(values, curve.Threshold(code), math.Nextafter32(curve.Threshold(code), 0), float32(code)/255)
 		}

@@ -12,11 +12,12 @@ var Available = available()
 
 func available() []Set {
 	x := &cpu.X86
+	avx2 := x.HasAVX2 && x.HasBMI1 && x.HasBMI2 // which came together
 	switch {
 	// VBMI is not used. It tells Ice Lake and Zen 4 from earlier processors, which slow their clocks for AVX-512.
-	case x.HasAVX2 && x.HasAVX512DQ && x.HasAVX512VL && x.HasAVX512VBMI:
+	case avx2 && x.HasAVX512DQ && x.HasAVX512VL && x.HasAVX512VBMI:
 		return []Set{Portable, AVX2, AVX512}
-	case x.HasAVX2:
+	case avx2:
 		return []Set{Portable, AVX2}
 	}
 	return []Set{Portable}

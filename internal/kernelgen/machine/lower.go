@@ -21,6 +21,8 @@ type lowering struct {
 	blocks map[*graph.Block]*block
 	done   map[piece]*value
 	turn   int // lanes in each turn of the present loop
+
+	overwritten map[*graph.Node]bool // loads that a store may follow
 }
 
 // A piece is the part of a node that one register holds.
@@ -30,7 +32,15 @@ type piece struct {
 }
 
 func lower(kernel *graph.Kernel, p *program, t target) *block {
-	l := &lowering{p, t, graph.Live(kernel.Body), map[*graph.Block]*block{}, map[piece]*value{}, 0}
+	l := &lowering{p, t, graph.Live(kernel.Body), map[*graph.Block]*block{}, map[piece]*value{}, 0, nil}
+	l.overwritten = map[*graph.Node]bool{}
+	kernel.Body.Walk(func(step graph.Step) {
+		if store, ok := step.(*graph.Store); ok {
+			for _, load := range store.After {
+				l.overwritten[load] = true
+			}
+		}
+	})
 	return l.inside(kernel.Body, func() {})
 }
 
@@ -132,6 +142,7 @@ func (l *lowering) compute(n *graph.Node, part int) *value {
 		return l.target.load(n.Kind, l.address(n.Access, n.Args[0], n.Args[1], part*l.lanesOf(n.Kind)))
 	case graph.Gather:
 		index := l.value(n.Args[1], part)
+		index.halves = l.upperHalves(n.Args[1], part)
 		return l.target.gather(n, l.value(n.Args[0], 0), index)
 	case graph.Advance:
 		return l.target.advance(l.value(n.Args[0], 0), l.value(n.Args[1], 0), n.Bits)
@@ -153,6 +164,24 @@ func (l *lowering) compute(n *graph.Node, part int) *value {
 		return l.target.shift(opcode{n.Op, n.Kind}, args[0], n.Bits)
 	}
 	return l.target.operate(opcode{n.Op, operands[len(operands)-1].Kind}, n.Kind, args...)
+}
+
+// upperHalves returns where a node's first lane lies, if it is the upper 16 bits of words in
+// memory that the kernel leaves alone.
+func (l *lowering) upperHalves(n *graph.Node, part int) *address {
+	if n.Op != graph.ShiftRightUnsigned || n.Bits != 16 {
+		return nil
+	}
+	words := n.Args[0]
+	if words.Op == graph.Bitcast {
+		words = words.Args[0]
+	}
+	if words.Op != graph.Load || !words.Varying || words.Access.Size != 4 || l.overwritten[words] {
+		return nil
+	}
+	at := l.address(words.Access, words.Args[0], words.Args[1], part*l.lanesOf(words.Kind))
+	at.Offset += 2
+	return &at
 }
 
 func deeperFirst(a, b *graph.Node) int { return b.Depth - a.Depth }

@@ -16,7 +16,8 @@ import (
 type value struct {
 	id       int
 	kind     graph.Kind
-	constant string // if it is one: where it lies, or how it is written
+	constant string   // if it is one: where it lies, or how it is written
+	halves   *address // if its lanes can be read as 16 bits from every fourth byte: where
 }
 
 // An instruction is a line or two of output. In its text, {d} is the result and {0} the first argument.

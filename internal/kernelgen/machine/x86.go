@@ -228,6 +228,10 @@ func (x x86) interleave(a, b *value, size, half int) *value {
 
 // laneOf goes through memory, which has more ports than the shuffles do.
 func (x x86) laneOf(v *value, lane int) *value {
+	if at := v.halves; at != nil { // which spares a store, and the wait for it
+		text := fmt.Sprintf("MOVWLZX %d({0})({1}*4), {d}", at.Offset+int64(4*lane))
+		return x.emitAnew(graph.Int, text, at.base, at.lane)
+	}
 	return x.emit(graph.Int, fmt.Sprintf("MOVL {0@%d}, {d}", 4*lane), v)
 }
 

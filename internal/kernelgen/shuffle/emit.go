@@ -24,7 +24,7 @@ type (
 )
 
 var (
-	pointerType = regexp.MustCompile(`\*[\w.\[\]]+`)
+	pointerType = regexp.MustCompile(`\*[\w.*\[\]]+`)
 	sliceType   = regexp.MustCompile(`\[\][\w.]+`)
 )
 
@@ -68,7 +68,7 @@ func broadcast(from value) vector {
 var tables = map[string]memory{}
 
 // table returns numbers in read-only memory. One name must always have the same ones.
-func table[T uint16 | uint32 | float64](name string, values ...T) memory {
+func table[T uint8 | uint16 | uint32 | float64](name string, values ...T) memory {
 	if _, ok := tables[name]; !ok {
 		tables[name] = ctx.StaticGlobal(name)
 		ctx.DataAttributes(attr.RODATA | attr.NOPTR)
@@ -78,6 +78,14 @@ func table[T uint16 | uint32 | float64](name string, values ...T) memory {
 		}
 	}
 	return tables[name]
+}
+
+func tableOf[T uint8 | uint16](name string, length int, entry func(i int) T) memory {
+	values := make([]T, length)
+	for i := range values {
+		values[i] = entry(i)
+	}
+	return table(name, values...)
 }
 
 // bits returns a vector in memory with that pattern in each lane.

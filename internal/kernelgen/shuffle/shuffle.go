@@ -30,7 +30,7 @@ type kernel struct {
 // owners has the kernels of each folder.
 var owners = map[string][]kernel{
 	"metric/internal/strip": stripKernels,
-	"raster/internal/scan":  tileKernels,
+	"raster/internal/scan":  slices.Concat(coverKernels, tileKernels),
 	"texture/internal/png":  pngKernels,
 }
 

@@ -24,6 +24,7 @@ type Inputs struct {
 	Eight   [8]float32
 	Sixteen [16]int32
 	Table   [100]vec.Vec2
+	Large   [1 << 16]int32
 	Scale   float64
 	Count   int32
 	Mode    uint8
@@ -112,6 +113,7 @@ func Lookups(in *Inputs, texels []vec.Vec4, i int) (r Results) {
 	r.Floats[0], r.Floats[1], r.Floats[2] = entry.X, entry.Y, in.Eight[a&7]
 	r.Floats[3], r.Floats[4], r.Floats[5] = in.X[i^1], in.X[i&^3|2], in.Y[i%16+3]
 	r.Ints[0], r.Ints[1] = in.Sixteen[a&15], in.Sixteen[int(in.Count)]
+	r.Ints[2], r.Ints[3] = in.Large[math.Float32bits(x)>>16], in.Large[uint32(in.J[i])>>16]
 
 	first, second := lane.FetchPair(texels, a)
 	other := lane.Fetch(texels, in.J[i])

@@ -4,64 +4,61 @@
 
 #include "textflag.h"
 
-// func coverAVX2(dst *byte, outline *byte, y float64, lead float64, width float64, rows int)
+// func coverAVX2(dst *byte, setup *byte, k int, rows int, y float64, lead float64, width float64)
 // Requires: AVX, AVX2
-TEXT ·coverAVX2(SB), NOSPLIT, $0-48
+TEXT ·coverAVX2(SB), NOSPLIT, $0-56
 	MOVQ         dst+0(FP), AX
 	VMOVUPS      allffffffff<>+0(SB), Y0
-	MOVQ         outline+8(FP), CX
-	MOVQ         rows+40(FP), DX
-	VBROADCASTSD y+16(FP), Y1
-	VADDPD       rowHeights<>+0(SB), Y1, Y1
-	VBROADCASTSD lead+24(FP), Y2
-	VBROADCASTSD width+32(FP), Y3
-	VBROADCASTSS 76(CX), X4
-	VCVTDQ2PD    X4, Y4
+	MOVQ         setup+8(FP), CX
+	MOVQ         k+16(FP), DX
+	VBROADCASTSD lead+40(FP), Y1
+	VBROADCASTSD width+48(FP), Y2
+	VBROADCASTSD y+32(FP), Y3
+	MOVQ         rows+24(FP), BX
+	VADDPD       rowHeights<>+0(SB), Y3, Y3
 
 rows:
-	VBROADCASTSD 16(CX), Y5
-	VSUBPD       Y5, Y1, Y6
-	VBROADCASTSD 8(CX), Y7
-	VMULPD       Y7, Y6, Y6
-	VBROADCASTSD (CX), Y7
-	VADDPD       Y7, Y6, Y6
-	VBROADCASTSD 40(CX), Y7
-	VSUBPD       Y7, Y1, Y7
-	VBROADCASTSD 32(CX), Y8
-	VMULPD       Y8, Y7, Y7
-	VBROADCASTSD 24(CX), Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 64(CX), Y8
-	VSUBPD       Y8, Y1, Y9
-	VBROADCASTSD 56(CX), Y10
+	VBROADCASTSD (CX)(DX*8), Y4
+	VBROADCASTSD 2176(CX)(DX*8), Y5
+	VBROADCASTSD 6528(CX)(DX*8), Y6
+	VCMPPD       $0x11, Y5, Y3, Y7
+	VBROADCASTSD 8704(CX)(DX*8), Y8
+	VCMPPD       $0x11, Y8, Y3, Y8
+	VANDNPS      Y8, Y7, Y7
+	VANDPS       Y2, Y7, Y7
+	VSUBPD       Y5, Y3, Y5
+	VBROADCASTSD 10880(CX)(DX*8), Y8
+	VMULPD       Y8, Y5, Y8
+	VADDPD       Y4, Y8, Y8
+	VBROADCASTSD 13056(CX)(DX*8), Y9
+	VMULPD       Y9, Y5, Y5
+	VADDPD       Y4, Y5, Y4
+	VBROADCASTSD 4352(CX)(DX*8), Y5
+	VSUBPD       Y6, Y3, Y9
+	VBROADCASTSD 15232(CX)(DX*8), Y10
 	VMULPD       Y10, Y9, Y9
-	VBROADCASTSD 48(CX), Y10
-	VADDPD       Y10, Y9, Y9
-	VCMPPD       $0x11, Y5, Y1, Y5
-	VCMPPD       $0x11, Y4, Y1, Y10
-	VANDNPS      Y10, Y5, Y5
-	VANDPS       Y3, Y5, Y5
-	VSUBPD       Y2, Y6, Y6
-	VMINPD       Y5, Y6, Y6
-	VMAXPD       all00000000<>+0(SB), Y6, Y6
-	VROUNDPD     $0x0a, Y6, Y6
-	VCVTTPD2DQY  Y6, X6
-	VCMPPD       $0x11, Y8, Y1, Y8
-	VBLENDVPS    Y8, Y7, Y9, Y7
-	VSUBPD       Y2, Y7, Y7
-	VMINPD       Y5, Y7, Y5
-	VMAXPD       all00000000<>+0(SB), Y5, Y5
-	VROUNDPD     $0x0a, Y5, Y5
-	VCVTTPD2DQY  Y5, X5
-	VPMOVZXDQ    X6, Y6
-	VPSLLVQ      Y6, Y0, Y6
-	VPMOVZXDQ    X5, Y5
+	VADDPD       Y5, Y9, Y5
+	VSUBPD       Y1, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VMAXPD       all00000000<>+0(SB), Y8, Y8
+	VROUNDPD     $0x0a, Y8, Y8
+	VCVTTPD2DQY  Y8, X8
+	VCMPPD       $0x11, Y6, Y3, Y6
+	VBLENDVPS    Y6, Y4, Y5, Y4
+	VSUBPD       Y1, Y4, Y4
+	VMINPD       Y7, Y4, Y4
+	VMAXPD       all00000000<>+0(SB), Y4, Y4
+	VROUNDPD     $0x0a, Y4, Y4
+	VCVTTPD2DQY  Y4, X4
+	VPMOVZXDQ    X8, Y5
 	VPSLLVQ      Y5, Y0, Y5
-	VXORPS       Y5, Y6, Y5
-	VMOVUPS      Y5, (AX)
+	VPMOVZXDQ    X4, Y4
+	VPSLLVQ      Y4, Y0, Y4
+	VXORPS       Y4, Y5, Y4
+	VMOVUPS      Y4, (AX)
 	ADDQ         $0x20, AX
-	VADDPD       all4090000000000000<>+0(SB), Y1, Y1
-	SUBQ         $0x04, DX
+	VADDPD       all4090000000000000<>+0(SB), Y3, Y3
+	SUBQ         $0x04, BX
 	JG           rows
 	VZEROUPPER
 	RET
@@ -78,112 +75,186 @@ DATA rowHeights<>+16(SB)/8, $0x4080000000000000
 DATA rowHeights<>+24(SB)/8, $0x4088000000000000
 GLOBL rowHeights<>(SB), RODATA|NOPTR, $32
 
-DATA all4090000000000000<>+0(SB)/8, $0x4090000000000000
-DATA all4090000000000000<>+8(SB)/8, $0x4090000000000000
-DATA all4090000000000000<>+16(SB)/8, $0x4090000000000000
-DATA all4090000000000000<>+24(SB)/8, $0x4090000000000000
-GLOBL all4090000000000000<>(SB), RODATA|NOPTR, $32
-
 DATA all00000000<>+0(SB)/8, $0x0000000000000000
 DATA all00000000<>+8(SB)/8, $0x0000000000000000
 DATA all00000000<>+16(SB)/8, $0x0000000000000000
 DATA all00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 
-// func listAVX2(batch *byte, outline *byte, y float64, lead float64, width float64, rows int, start uint32, fitted *byte)
-// Requires: AVX, AVX2
-TEXT ·listAVX2(SB), NOSPLIT, $64-64
+DATA all4090000000000000<>+0(SB)/8, $0x4090000000000000
+DATA all4090000000000000<>+8(SB)/8, $0x4090000000000000
+DATA all4090000000000000<>+16(SB)/8, $0x4090000000000000
+DATA all4090000000000000<>+24(SB)/8, $0x4090000000000000
+GLOBL all4090000000000000<>(SB), RODATA|NOPTR, $32
+
+// func listPixelsAVX2(batch *byte, setup *byte, next *byte, sampleY int, lead float64, width float64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·listPixelsAVX2(SB), NOSPLIT, $64-48
 	MOVQ         batch+0(FP), AX
-	MOVQ         fitted+56(FP), DX
-	LEAQ         31(SP), BX
-	ANDQ         $-32, BX
-	MOVQ         896(AX), CX
-	MOVL         start+48(FP), SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, X0
-	VPADDD       rowStarts<>+0(SB), X0, X0
-	VMOVUPS      counting<>+0(SB), Y1
-	MOVQ         outline+8(FP), SI
-	MOVQ         rows+40(FP), DI
-	VBROADCASTSD y+16(FP), Y2
-	VADDPD       rowHeights<>+0(SB), Y2, Y2
-	VBROADCASTSD lead+24(FP), Y3
-	VBROADCASTSD width+32(FP), Y4
-	VBROADCASTSS 76(SI), X5
-	VCVTDQ2PD    X5, Y5
+	MOVQ         next+16(FP), CX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	MOVQ         setup+8(FP), BX
+	MOVQ         (CX), SI
+	VBROADCASTSD lead+32(FP), Y0
+	VBROADCASTSD width+40(FP), Y1
+	MOVQ         13440(AX), DI
+	MOVQ         13448(AX), R8
+	MOVQ         sampleY+24(FP), R9
+	JMP          test
+
+triangle:
+	MOVLQSX      17408(BX)(SI*4), R10
+	SUBQ         R9, R10
+	ADDQ         $0x000000ff, R10
+	SARQ         $0x08, R10
+	MOVLQSX      18496(BX)(SI*4), R11
+	SUBQ         R9, R11
+	ADDQ         $0x000000ff, R11
+	SARQ         $0x08, R11
+	XORQ         R12, R12
+	TESTQ        R10, R10
+	CMOVQLT      R12, R10
+	SUBQ         R10, R11
+	VMOVD        R10, X2
+	VPBROADCASTD X2, X2
+	VPSLLD       $0x06, X2, X2
+	VPADDD       rowStarts<>+0(SB), X2, X2
+	SHLQ         $0x08, R10
+	ADDQ         R9, R10
+	MOVQ         DI, R12
+	VMOVD        R10, X3
+	VPBROADCASTD X3, X3
+	VCVTDQ2PD    X3, Y3
+	VADDPD       rowHeights<>+0(SB), Y3, Y3
 
 rows:
-	VBROADCASTSD 16(SI), Y6
-	VSUBPD       Y6, Y2, Y7
-	VBROADCASTSD 8(SI), Y8
-	VMULPD       Y8, Y7, Y7
-	VBROADCASTSD (SI), Y8
-	VADDPD       Y8, Y7, Y7
-	VBROADCASTSD 40(SI), Y8
-	VSUBPD       Y8, Y2, Y8
-	VBROADCASTSD 32(SI), Y9
-	VMULPD       Y9, Y8, Y8
-	VBROADCASTSD 24(SI), Y9
-	VADDPD       Y9, Y8, Y8
-	VBROADCASTSD 64(SI), Y9
-	VSUBPD       Y9, Y2, Y10
-	VBROADCASTSD 56(SI), Y11
-	VMULPD       Y11, Y10, Y10
-	VBROADCASTSD 48(SI), Y11
-	VADDPD       Y11, Y10, Y10
-	VCMPPD       $0x11, Y6, Y2, Y6
-	VCMPPD       $0x11, Y5, Y2, Y11
-	VANDNPS      Y11, Y6, Y6
-	VANDPS       Y4, Y6, Y6
-	VSUBPD       Y3, Y7, Y7
-	VMINPD       Y6, Y7, Y7
-	VMAXPD       all00000000<>+0(SB), Y7, Y7
-	VROUNDPD     $0x0a, Y7, Y7
-	VCVTTPD2DQY  Y7, X7
-	VCMPPD       $0x11, Y9, Y2, Y9
-	VBLENDVPS    Y9, Y8, Y10, Y8
-	VSUBPD       Y3, Y8, Y8
-	VMINPD       Y6, Y8, Y6
-	VMAXPD       all00000000<>+0(SB), Y6, Y6
-	VROUNDPD     $0x0a, Y6, Y6
-	VCVTTPD2DQY  Y6, X6
-	VPMINSD      X6, X7, X8
-	VPMAXSD      X6, X7, X6
-	VPSUBD       X8, X6, X6
-	VPCMPGTD     all00000010<>+0(SB), X6, X7
-	VTESTPS      X7, X7
-	JNZ          done
-	VPADDD       X0, X8, X7
-	VPSLLD       $0x10, X7, X8
-	VORPS        X8, X7, X7
-	VMOVUPS      X7, (BX)
-	VMOVUPS      X6, 16(BX)
-	VBROADCASTSS (BX), Y6
-	VPADDW       Y1, Y6, Y6
-	VMOVUPS      Y6, (AX)(CX*2)
-	ADDL         16(BX), CX
-	VBROADCASTSS 4(BX), Y6
-	VPADDW       Y1, Y6, Y6
-	VMOVUPS      Y6, (AX)(CX*2)
-	ADDL         20(BX), CX
-	VBROADCASTSS 8(BX), Y6
-	VPADDW       Y1, Y6, Y6
-	VMOVUPS      Y6, (AX)(CX*2)
-	ADDL         24(BX), CX
-	VBROADCASTSS 12(BX), Y6
-	VPADDW       Y1, Y6, Y6
-	VMOVUPS      Y6, (AX)(CX*2)
-	ADDL         28(BX), CX
-	CMPQ         CX, $0x000000f0
-	JG           done
-	VPADDD       all00000100<>+0(SB), X0, X0
-	VADDPD       all4090000000000000<>+0(SB), Y2, Y2
-	SUBQ         $0x04, DI
-	JG           rows
-	MOVQ         CX, 896(AX)
-	MOVB         $0x01, (DX)
+	VBROADCASTSD (BX)(SI*8), Y4
+	VBROADCASTSD 2176(BX)(SI*8), Y5
+	VBROADCASTSD 6528(BX)(SI*8), Y6
+	VCMPPD       $0x11, Y5, Y3, Y7
+	VBROADCASTSD 8704(BX)(SI*8), Y8
+	VCMPPD       $0x11, Y8, Y3, Y8
+	VANDNPS      Y8, Y7, Y7
+	VANDPS       Y1, Y7, Y7
+	VSUBPD       Y5, Y3, Y5
+	VBROADCASTSD 10880(BX)(SI*8), Y8
+	VMULPD       Y8, Y5, Y8
+	VADDPD       Y4, Y8, Y8
+	VBROADCASTSD 13056(BX)(SI*8), Y9
+	VMULPD       Y9, Y5, Y5
+	VADDPD       Y4, Y5, Y4
+	VBROADCASTSD 4352(BX)(SI*8), Y5
+	VSUBPD       Y6, Y3, Y9
+	VBROADCASTSD 15232(BX)(SI*8), Y10
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y5, Y9, Y5
+	VSUBPD       Y0, Y8, Y8
+	VMINPD       Y7, Y8, Y8
+	VMAXPD       all00000000<>+0(SB), Y8, Y8
+	VROUNDPD     $0x0a, Y8, Y8
+	VCVTTPD2DQY  Y8, X8
+	VCMPPD       $0x11, Y6, Y3, Y6
+	VBLENDVPS    Y6, Y4, Y5, Y4
+	VSUBPD       Y0, Y4, Y4
+	VMINPD       Y7, Y4, Y4
+	VMAXPD       all00000000<>+0(SB), Y4, Y4
+	VROUNDPD     $0x0a, Y4, Y4
+	VCVTTPD2DQY  Y4, X4
+	VPMINSD      X4, X8, X5
+	VPMAXSD      X4, X8, X4
+	VPSUBD       X5, X4, X4
+	VPADDD       X2, X5, X5
+	VPSLLD       $0x10, X5, X6
+	VORPS        X6, X5, X5
+	VMOVUPS      X5, (DX)
+	VMOVUPS      X4, 16(DX)
+	VPCMPGTD     all00000010<>+0(SB), X4, X4
+	VTESTPS      X4, X4
+	JZ           short
+	VBROADCASTSS (DX), Y4
+	VPADDW       counting<>+0(SB), Y4, Y5
+	VMOVUPS      Y5, (AX)(DI*2)
+	VPADDW       counting<>+32(SB), Y4, Y5
+	VMOVUPS      Y5, 32(AX)(DI*2)
+	VPADDW       counting<>+64(SB), Y4, Y5
+	VMOVUPS      Y5, 64(AX)(DI*2)
+	VPADDW       counting<>+96(SB), Y4, Y4
+	VMOVUPS      Y4, 96(AX)(DI*2)
+	ADDL         16(DX), DI
+	VBROADCASTSS 4(DX), Y4
+	VPADDW       counting<>+0(SB), Y4, Y5
+	VMOVUPS      Y5, (AX)(DI*2)
+	VPADDW       counting<>+32(SB), Y4, Y5
+	VMOVUPS      Y5, 32(AX)(DI*2)
+	VPADDW       counting<>+64(SB), Y4, Y5
+	VMOVUPS      Y5, 64(AX)(DI*2)
+	VPADDW       counting<>+96(SB), Y4, Y4
+	VMOVUPS      Y4, 96(AX)(DI*2)
+	ADDL         20(DX), DI
+	VBROADCASTSS 8(DX), Y4
+	VPADDW       counting<>+0(SB), Y4, Y5
+	VMOVUPS      Y5, (AX)(DI*2)
+	VPADDW       counting<>+32(SB), Y4, Y5
+	VMOVUPS      Y5, 32(AX)(DI*2)
+	VPADDW       counting<>+64(SB), Y4, Y5
+	VMOVUPS      Y5, 64(AX)(DI*2)
+	VPADDW       counting<>+96(SB), Y4, Y4
+	VMOVUPS      Y4, 96(AX)(DI*2)
+	ADDL         24(DX), DI
+	VBROADCASTSS 12(DX), Y4
+	VPADDW       counting<>+0(SB), Y4, Y5
+	VMOVUPS      Y5, (AX)(DI*2)
+	VPADDW       counting<>+32(SB), Y4, Y5
+	VMOVUPS      Y5, 32(AX)(DI*2)
+	VPADDW       counting<>+64(SB), Y4, Y5
+	VMOVUPS      Y5, 64(AX)(DI*2)
+	VPADDW       counting<>+96(SB), Y4, Y4
+	VMOVUPS      Y4, 96(AX)(DI*2)
+	ADDL         28(DX), DI
+	JMP          written
+
+short:
+	VBROADCASTSS (DX), Y4
+	VPADDW       counting<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (AX)(DI*2)
+	ADDL         16(DX), DI
+	VBROADCASTSS 4(DX), Y4
+	VPADDW       counting<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (AX)(DI*2)
+	ADDL         20(DX), DI
+	VBROADCASTSS 8(DX), Y4
+	VPADDW       counting<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (AX)(DI*2)
+	ADDL         24(DX), DI
+	VBROADCASTSS 12(DX), Y4
+	VPADDW       counting<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (AX)(DI*2)
+	ADDL         28(DX), DI
+
+written:
+	VPADDD all00000100<>+0(SB), X2, X2
+	VADDPD all4090000000000000<>+0(SB), Y3, Y3
+	SUBQ   $0x04, R11
+	JG     rows
+	IMUL3Q $0x0c, R8, R10
+	MOVL   R12, 13456(AX)(R10*1)
+	MOVL   DI, 13460(AX)(R10*1)
+	MOVL   SI, 13464(AX)(R10*1)
+	CMPQ   R12, DI
+	ADCQ   $0x00, R8
+	INCQ   SI
+
+test:
+	CMPL SI, 29376(BX)
+	JGE  done
+	CMPQ DI, $0x000000f0
+	JLT  triangle
 
 done:
+	MOVQ DI, 13440(AX)
+	MOVQ R8, 13448(AX)
+	MOVQ SI, (CX)
 	VZEROUPPER
 	RET
 
@@ -195,7 +266,19 @@ DATA counting<>+0(SB)/8, $0x0003000200010000
 DATA counting<>+8(SB)/8, $0x0007000600050004
 DATA counting<>+16(SB)/8, $0x000b000a00090008
 DATA counting<>+24(SB)/8, $0x000f000e000d000c
-GLOBL counting<>(SB), RODATA|NOPTR, $32
+DATA counting<>+32(SB)/8, $0x0013001200110010
+DATA counting<>+40(SB)/8, $0x0017001600150014
+DATA counting<>+48(SB)/8, $0x001b001a00190018
+DATA counting<>+56(SB)/8, $0x001f001e001d001c
+DATA counting<>+64(SB)/8, $0x0023002200210020
+DATA counting<>+72(SB)/8, $0x0027002600250024
+DATA counting<>+80(SB)/8, $0x002b002a00290028
+DATA counting<>+88(SB)/8, $0x002f002e002d002c
+DATA counting<>+96(SB)/8, $0x0033003200310030
+DATA counting<>+104(SB)/8, $0x0037003600350034
+DATA counting<>+112(SB)/8, $0x003b003a00390038
+DATA counting<>+120(SB)/8, $0x003f003e003d003c
+GLOBL counting<>(SB), RODATA|NOPTR, $128
 
 DATA all00000010<>+0(SB)/8, $0x0000001000000010
 DATA all00000010<>+8(SB)/8, $0x0000001000000010
@@ -208,6 +291,316 @@ DATA all00000100<>+8(SB)/8, $0x0000010000000100
 DATA all00000100<>+16(SB)/8, $0x0000010000000100
 DATA all00000100<>+24(SB)/8, $0x0000010000000100
 GLOBL all00000100<>(SB), RODATA|NOPTR, $32
+
+// func appendQuadsAVX2(batch *byte, rows int, pixel uint32, bit uint32)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·appendQuadsAVX2(SB), NOSPLIT, $0-24
+	MOVQ         batch+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVL         pixel+16(FP), DX
+	MOVQ         13440(AX), BX
+	LEAQ         16352(AX), SI
+	MOVL         bit+20(FP), DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         $0x00000010, DI
+	VMOVUPS      byteOf2<>+0(SB), Y1
+	VMOVUPS      bitOf2<>+0(SB), Y2
+
+row:
+	MOVQ (SI), R8
+	ORQ  8(SI), R8
+	MOVQ R8, R9
+	SHRQ $0x01, R9
+	ORQ  R9, R8
+	ANDQ all55555555<>+0(SB), R8
+	LEAQ (R8)(R8*2), R8
+
+stretch:
+	TZCNTQ       R8, R9
+	SHRXQ        R9, R8, R10
+	NOTQ         R10
+	TZCNTQ       R10, R10
+	CMPQ         R10, DI
+	CMOVQGT      DI, R10
+	SHRXQ        R9, (SI), R11
+	SHRXQ        R9, 8(SI), R12
+	SHLL         $0x10, R12
+	MOVWLZX      R11, R11
+	ORL          R12, R11
+	VMOVD        R11, X3
+	VPBROADCASTD X3, Y3
+	VPSHUFB      Y1, Y3, Y3
+	VANDPS       Y2, Y3, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VANDPS       Y0, Y3, Y3
+	VMOVUPS      Y3, 8960(AX)(BX*1)
+	MOVQ         DX, R11
+	ADDQ         R9, R11
+	VMOVD        R11, X3
+	VPBROADCASTW X3, Y3
+	VPADDW       pixelOf2<>+0(SB), Y3, Y4
+	VMOVUPS      Y4, (AX)(BX*2)
+	VPADDW       pixelOf2<>+32(SB), Y3, Y3
+	VMOVUPS      Y3, 32(AX)(BX*2)
+	LEAQ         (BX)(R10*2), BX
+	ADDQ         R10, R9
+	BZHIQ        R9, R8, R9
+	XORQ         R9, R8
+	JNZ          stretch
+	ADDQ         $0x10, SI
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x02, CX
+	JG           row
+	MOVQ         BX, 13440(AX)
+	VZEROUPPER
+	RET
+
+DATA byteOf2<>+0(SB)/8, $0x0202000002020000
+DATA byteOf2<>+8(SB)/8, $0x0202000002020000
+DATA byteOf2<>+16(SB)/8, $0x0303010103030101
+DATA byteOf2<>+24(SB)/8, $0x0303010103030101
+GLOBL byteOf2<>(SB), RODATA|NOPTR, $32
+
+DATA bitOf2<>+0(SB)/8, $0x0804080402010201
+DATA bitOf2<>+8(SB)/8, $0x8040804020102010
+DATA bitOf2<>+16(SB)/8, $0x0804080402010201
+DATA bitOf2<>+24(SB)/8, $0x8040804020102010
+GLOBL bitOf2<>(SB), RODATA|NOPTR, $32
+
+DATA pixelOf2<>+0(SB)/8, $0x0041004000010000
+DATA pixelOf2<>+8(SB)/8, $0x0043004200030002
+DATA pixelOf2<>+16(SB)/8, $0x0045004400050004
+DATA pixelOf2<>+24(SB)/8, $0x0047004600070006
+DATA pixelOf2<>+32(SB)/8, $0x0049004800090008
+DATA pixelOf2<>+40(SB)/8, $0x004b004a000b000a
+DATA pixelOf2<>+48(SB)/8, $0x004d004c000d000c
+DATA pixelOf2<>+56(SB)/8, $0x004f004e000f000e
+GLOBL pixelOf2<>(SB), RODATA|NOPTR, $64
+
+DATA all55555555<>+0(SB)/8, $0x5555555555555555
+DATA all55555555<>+8(SB)/8, $0x5555555555555555
+DATA all55555555<>+16(SB)/8, $0x5555555555555555
+DATA all55555555<>+24(SB)/8, $0x5555555555555555
+GLOBL all55555555<>(SB), RODATA|NOPTR, $32
+
+// func appendSampledQuadsAVX2(batch *byte, rows int, pixel uint32, bit uint32)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·appendSampledQuadsAVX2(SB), NOSPLIT, $0-24
+	MOVQ         batch+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVL         pixel+16(FP), DX
+	MOVQ         13440(AX), BX
+	LEAQ         16352(AX), SI
+	MOVL         bit+20(FP), DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         $0x00000010, DI
+	VMOVUPS      byteOf2<>+0(SB), Y1
+	VMOVUPS      bitOf2<>+0(SB), Y2
+
+row:
+	MOVQ (SI), R8
+	ORQ  8(SI), R8
+	ORQ  536(SI), R8
+	ORQ  544(SI), R8
+	ORQ  1072(SI), R8
+	ORQ  1080(SI), R8
+	ORQ  1608(SI), R8
+	ORQ  1616(SI), R8
+	MOVQ R8, R9
+	SHRQ $0x01, R9
+	ORQ  R9, R8
+	ANDQ all55555555<>+0(SB), R8
+	LEAQ (R8)(R8*2), R8
+
+stretch:
+	TZCNTQ       R8, R9
+	SHRXQ        R9, R8, R10
+	NOTQ         R10
+	TZCNTQ       R10, R10
+	CMPQ         R10, DI
+	CMOVQGT      DI, R10
+	SHRXQ        R9, (SI), R11
+	SHRXQ        R9, 8(SI), R12
+	SHLL         $0x10, R12
+	MOVWLZX      R11, R11
+	ORL          R12, R11
+	VMOVD        R11, X3
+	VPBROADCASTD X3, Y3
+	VPSHUFB      Y1, Y3, Y3
+	VANDPS       Y2, Y3, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VANDPS       Y0, Y3, Y3
+	SHRXQ        R9, 536(SI), R11
+	SHRXQ        R9, 544(SI), R12
+	SHLL         $0x10, R12
+	MOVWLZX      R11, R11
+	ORL          R12, R11
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPSHUFB      Y1, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VPCMPEQB     Y2, Y4, Y4
+	VANDPS       Y0, Y4, Y4
+	VPSLLD       $0x01, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	SHRXQ        R9, 1072(SI), R11
+	SHRXQ        R9, 1080(SI), R12
+	SHLL         $0x10, R12
+	MOVWLZX      R11, R11
+	ORL          R12, R11
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPSHUFB      Y1, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VPCMPEQB     Y2, Y4, Y4
+	VANDPS       Y0, Y4, Y4
+	VPSLLD       $0x02, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	SHRXQ        R9, 1608(SI), R11
+	SHRXQ        R9, 1616(SI), R12
+	SHLL         $0x10, R12
+	MOVWLZX      R11, R11
+	ORL          R12, R11
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPSHUFB      Y1, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VPCMPEQB     Y2, Y4, Y4
+	VANDPS       Y0, Y4, Y4
+	VPSLLD       $0x03, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      Y3, 8960(AX)(BX*1)
+	MOVQ         DX, R11
+	ADDQ         R9, R11
+	VMOVD        R11, X3
+	VPBROADCASTW X3, Y3
+	VPADDW       pixelOf2<>+0(SB), Y3, Y4
+	VMOVUPS      Y4, (AX)(BX*2)
+	VPADDW       pixelOf2<>+32(SB), Y3, Y3
+	VMOVUPS      Y3, 32(AX)(BX*2)
+	LEAQ         (BX)(R10*2), BX
+	ADDQ         R10, R9
+	BZHIQ        R9, R8, R9
+	XORQ         R9, R8
+	JNZ          stretch
+	ADDQ         $0x10, SI
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x02, CX
+	JG           row
+	MOVQ         BX, 13440(AX)
+	VZEROUPPER
+	RET
+
+// func appendSampledPixelsAVX2(batch *byte, rows int, pixel uint32, bit uint32)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·appendSampledPixelsAVX2(SB), NOSPLIT, $0-24
+	MOVQ         batch+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVL         pixel+16(FP), DX
+	MOVQ         13440(AX), BX
+	LEAQ         16352(AX), SI
+	MOVL         bit+20(FP), DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         $0x00000020, DI
+	VMOVUPS      byteOf1<>+0(SB), Y1
+	VMOVUPS      bitOf1<>+0(SB), Y2
+
+row:
+	MOVQ (SI), R8
+	ORQ  536(SI), R8
+	ORQ  1072(SI), R8
+	ORQ  1608(SI), R8
+
+stretch:
+	TZCNTQ       R8, R9
+	SHRXQ        R9, R8, R10
+	NOTQ         R10
+	TZCNTQ       R10, R10
+	CMPQ         R10, DI
+	CMOVQGT      DI, R10
+	SHRXQ        R9, (SI), R11
+	VMOVD        R11, X3
+	VPBROADCASTD X3, Y3
+	VPSHUFB      Y1, Y3, Y3
+	VANDPS       Y2, Y3, Y3
+	VPCMPEQB     Y2, Y3, Y3
+	VANDPS       Y0, Y3, Y3
+	SHRXQ        R9, 536(SI), R11
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPSHUFB      Y1, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VPCMPEQB     Y2, Y4, Y4
+	VANDPS       Y0, Y4, Y4
+	VPSLLD       $0x01, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	SHRXQ        R9, 1072(SI), R11
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPSHUFB      Y1, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VPCMPEQB     Y2, Y4, Y4
+	VANDPS       Y0, Y4, Y4
+	VPSLLD       $0x02, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	SHRXQ        R9, 1608(SI), R11
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPSHUFB      Y1, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VPCMPEQB     Y2, Y4, Y4
+	VANDPS       Y0, Y4, Y4
+	VPSLLD       $0x03, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	VMOVUPS      Y3, 8960(AX)(BX*1)
+	MOVQ         DX, R11
+	ADDQ         R9, R11
+	VMOVD        R11, X3
+	VPBROADCASTW X3, Y3
+	VPADDW       pixelOf1<>+0(SB), Y3, Y4
+	VMOVUPS      Y4, (AX)(BX*2)
+	VPADDW       pixelOf1<>+32(SB), Y3, Y3
+	VMOVUPS      Y3, 32(AX)(BX*2)
+	LEAQ         (BX)(R10*1), BX
+	ADDQ         R10, R9
+	BZHIQ        R9, R8, R9
+	XORQ         R9, R8
+	JNZ          stretch
+	ADDQ         $0x08, SI
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x01, CX
+	JG           row
+	MOVQ         BX, 13440(AX)
+	VZEROUPPER
+	RET
+
+DATA byteOf1<>+0(SB)/8, $0x0000000000000000
+DATA byteOf1<>+8(SB)/8, $0x0101010101010101
+DATA byteOf1<>+16(SB)/8, $0x0202020202020202
+DATA byteOf1<>+24(SB)/8, $0x0303030303030303
+GLOBL byteOf1<>(SB), RODATA|NOPTR, $32
+
+DATA bitOf1<>+0(SB)/8, $0x8040201008040201
+DATA bitOf1<>+8(SB)/8, $0x8040201008040201
+DATA bitOf1<>+16(SB)/8, $0x8040201008040201
+DATA bitOf1<>+24(SB)/8, $0x8040201008040201
+GLOBL bitOf1<>(SB), RODATA|NOPTR, $32
+
+DATA pixelOf1<>+0(SB)/8, $0x0003000200010000
+DATA pixelOf1<>+8(SB)/8, $0x0007000600050004
+DATA pixelOf1<>+16(SB)/8, $0x000b000a00090008
+DATA pixelOf1<>+24(SB)/8, $0x000f000e000d000c
+DATA pixelOf1<>+32(SB)/8, $0x0013001200110010
+DATA pixelOf1<>+40(SB)/8, $0x0017001600150014
+DATA pixelOf1<>+48(SB)/8, $0x001b001a00190018
+DATA pixelOf1<>+56(SB)/8, $0x001f001e001d001c
+GLOBL pixelOf1<>(SB), RODATA|NOPTR, $64
 
 // func testQuadsAVX2(batch *byte, stored *byte, depth *byte, bit uint32, written uint32, failed *byte)
 // Requires: AVX, AVX2
@@ -222,14 +615,14 @@ TEXT ·testQuadsAVX2(SB), NOSPLIT, $0-40
 	VMOVD        BX, X1
 	VPBROADCASTD X1, X1
 	VXORPS       X0, X0, X2
-	MOVQ         896(AX), DI
+	MOVQ         13440(AX), DI
 	XORQ         BX, BX
 	JMP          test
 
 lane:
 	MOVWQZX   (AX)(BX*2), SI
 	ANDQ      $0x00000fbe, SI
-	VPMOVZXBD 640(AX)(BX*1), X3
+	VPMOVZXBD 8960(AX)(BX*1), X3
 	VANDPS    X0, X3, X4
 	VPCMPEQD  X0, X4, X4
 	VMOVQ     (CX)(SI*4), X5
@@ -245,7 +638,7 @@ lane:
 	VANDPS    X0, X7, X4
 	VXORPS    X4, X3, X3
 	VPSHUFB   all0c080400<>+0(SB), X3, X3
-	VMOVD     X3, 640(AX)(BX*1)
+	VMOVD     X3, 8960(AX)(BX*1)
 	ADDQ      $0x04, BX
 
 test:
@@ -271,14 +664,14 @@ TEXT ·testLanesAVX2(SB), NOSPLIT, $0-40
 	MOVQ depth+16(FP), DX
 	MOVQ hidden+32(FP), BX
 	MOVL bit+24(FP), SI
-	MOVQ 896(AX), R9
+	MOVQ 13440(AX), R9
 	XORQ DI, DI
 	JMP  test
 
 lane:
 	MOVWQZX  (AX)(DI*2), R8
 	ANDQ     $0x00000fff, R8
-	TESTB    SI, 640(AX)(DI*1)
+	TESTB    SI, 8960(AX)(DI*1)
 	JZ       next
 	VMOVSS   (DX)(DI*4), X0
 	VMOVSS   (CX)(R8*4), X1
@@ -295,7 +688,7 @@ test:
 	JMP  done
 
 fails:
-	XORB SI, 640(AX)(DI*1)
+	XORB SI, 8960(AX)(DI*1)
 	MOVB $0x01, (BX)
 	JMP  next
 
@@ -312,14 +705,14 @@ TEXT ·storeQuadsAVX2(SB), NOSPLIT, $0-28
 	MOVL         bit+24(FP), BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, X0
-	MOVQ         896(AX), DI
+	MOVQ         13440(AX), DI
 	XORQ         BX, BX
 	JMP          test
 
 lane:
 	MOVWQZX   (AX)(BX*2), SI
 	ANDQ      $0x00000fbe, SI
-	VPMOVZXBD 640(AX)(BX*1), X1
+	VPMOVZXBD 8960(AX)(BX*1), X1
 	VANDPS    X0, X1, X1
 	VPCMPEQD  X0, X1, X1
 	VMOVQ     (CX)(SI*4), X2
@@ -350,6 +743,38 @@ test:
 	VZEROUPPER
 	RET
 
+// func storeQuadCodesAVX2(batch *byte, dst *byte, colour *byte, bit uint32)
+// Requires: AVX, AVX2
+TEXT ·storeQuadCodesAVX2(SB), NOSPLIT, $0-28
+	MOVQ         batch+0(FP), AX
+	MOVQ         dst+8(FP), CX
+	MOVQ         colour+16(FP), DX
+	MOVL         bit+24(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, X0
+	MOVQ         13440(AX), DI
+	XORQ         BX, BX
+	JMP          test
+
+lane:
+	MOVWQZX   (AX)(BX*2), SI
+	ANDQ      $0x00000fbe, SI
+	VPMOVZXBD 8960(AX)(BX*1), X1
+	VANDPS    X0, X1, X1
+	VPCMPEQD  X0, X1, X1
+	VMOVQ     (CX)(SI*4), X2
+	VMOVHPS   256(CX)(SI*4), X2, X2
+	VBLENDVPS X1, (DX)(BX*4), X2, X2
+	VMOVLPS   X2, (CX)(SI*4)
+	VMOVHPS   X2, 256(CX)(SI*4)
+	ADDQ      $0x04, BX
+
+test:
+	CMPQ BX, DI
+	JLT  lane
+	VZEROUPPER
+	RET
+
 // func storeLanesAVX2(batch *byte, dst *byte, colour *byte, bit uint32)
 // Requires: AVX, CMOV
 TEXT ·storeLanesAVX2(SB), NOSPLIT, $0-28
@@ -358,14 +783,14 @@ TEXT ·storeLanesAVX2(SB), NOSPLIT, $0-28
 	MOVQ colour+16(FP), DX
 	MOVL bit+24(FP), BX
 	MOVQ $0x00001000, SI
-	MOVQ 896(AX), R9
+	MOVQ 13440(AX), R9
 	XORQ DI, DI
 	JMP  test
 
 lane:
 	MOVWQZX (AX)(DI*2), R8
 	ANDQ    $0x00000fff, R8
-	TESTB   BL, 640(AX)(DI*1)
+	TESTB   BL, 8960(AX)(DI*1)
 	CMOVQEQ SI, R8
 	MOVL    (DX)(DI*4), R10
 	MOVL    R10, (CX)(R8*4)

@@ -6,13 +6,19 @@ package scan
 
 import "github.com/regress/regress/span"
 
-func coverAVX2(dst *Coverage, outline *Outline, y, lead, width float64, rows int) {
+func coverAVX2(dst *coverage, setup *Setup, k, rows int, y, lead, width float64) {
 	panic("no assembly")
 }
 
-func listAVX2(batch *Batch, outline *Outline, y, lead, width float64, rows int, start uint32, fitted *bool) {
+func listPixelsAVX2(batch *Batch, setup *Setup, next *int, sampleY int, lead, width float64) {
 	panic("no assembly")
 }
+
+func appendQuadsAVX2(batch *Batch, rows int, pixel, bit uint32) { panic("no assembly") }
+
+func appendSampledQuadsAVX2(batch *Batch, rows int, pixel, bit uint32) { panic("no assembly") }
+
+func appendSampledPixelsAVX2(batch *Batch, rows int, pixel, bit uint32) { panic("no assembly") }
 
 func testQuadsAVX2(batch *Batch, stored *Plane, depth *span.Float, bit, written uint32, failed *uint32) {
 	panic("no assembly")
@@ -23,5 +29,9 @@ func testLanesAVX2(batch *Batch, stored *Plane, depth *span.Float, bit uint32, h
 }
 
 func storeQuadsAVX2(batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32) { panic("no assembly") }
+
+func storeQuadCodesAVX2(batch *Batch, dst *Codes, colour *[4 * span.Width]byte, bit uint32) {
+	panic("no assembly")
+}
 
 func storeLanesAVX2(batch *Batch, dst *[4]Plane, colour *span.Vec4, bit uint32) { panic("no assembly") }

@@ -3,6 +3,7 @@ package scan
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/regress/regress/internal/testenv"
@@ -56,31 +57,49 @@ func TestProjectFollowsItsDefinition(t *testing.T) {
 
 func TestWeightsFollowTheirDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	attribute, f := []float32{1, 2.5, 3, 0.7, 9}, random.Float32
-	for range 50 {
-		var pixels [span.Width]uint16
-		for i := range pixels {
-			pixels[i] = uint16(random.IntN(tilePixels))
+	for trial := range 50 {
+		triangles, v := randomTriangles(random, 40, 1<<12, 1)
+		attributes := make([][]float32, 1+trial%5)
+		for k := range attributes {
+			for range v.X {
+				attributes[k] = append(attributes[k], 1+random.Float32())
+			}
 		}
-		var runs []Run
-		for start, n := int32(0), 1+random.Int32N(MaxRunEnd); start < n; start = runs[len(runs)-1].End {
-			end := min(start+1+random.Int32N(40), n)
-			runs = append(runs, Run{start, end, [3]uint32{random.Uint32N(5), 1, 4}, f(), f(), f(), f(), f(), f()})
+		var b Batch
+		for i := range span.Width {
+			b.Pixels[i] = uint16(random.IntN(tilePixels))
+		}
+		for n := 1 + random.IntN(maxRunEnd); b.Lanes < n; {
+			b.addRun(b.Lanes, min(b.Lanes+1+random.IntN(40), n), random.IntN(len(triangles)))
 		}
 		for set := range testenv.Sets() {
+			var s Setup
 			var screen, corrected Weights
-			var sums span.Float
-			screen.Locate(runs, &pixels, 0.375, 0.125)
-			corrected.Correct(runs, &screen, attribute)
-			screen.Interpolate(&sums, runs, attribute)
-			for _, r := range runs {
-				a, b, c := attribute[r.Vertex[0]], attribute[r.Vertex[1]], attribute[r.Vertex[2]]
-				for i := r.Start; i < r.End; i++ {
-					x, y := float32(pixels[i]%tileSize)-(r.X-0.375), float32(pixels[i]/tileSize)-(r.Y-0.125)
-					u, v := float32(x*r.UX)+float32(y*r.UY), float32(x*r.VX)+float32(y*r.VY)
-					sum := a + float32(u*(b-a)) + float32(v*(c-a))
-					got := [...]float32{screen[0][i], screen[1][i], sums.At(int(i)), corrected[0][i], corrected[1][i]}
-					if want := [...]float32{u, v, sum, u * b * (1 / sum), v * c * (1 / sum)}; got != want {
+			var z span.Float
+			sums := make([]span.Float, len(attributes))
+			s.Set(triangles, v, Point{}, tileSize, tileSize)
+			b.Locate(&screen, &z, &s, Point{96, 32}, attributes[0])
+			b.Correct(&corrected, &screen, &s, attributes[0])
+			b.Interpolate(sums, &screen, &s, attributes)
+			for _, r := range b.runs[:b.runCount] {
+				of := triangles[r.triangle]
+				p0, p1, p2 := v.Point(of.A), v.Point(of.B), v.Point(of.C)
+				scale := subpixels / float32(side(p0, p1, p2))
+				for i := int(r.start); i < int(r.end); i++ {
+					x := float32(b.Pixels[i]%tileSize) - (float32(float32(p0.X)/subpixels) - 0.375)
+					y := float32(b.Pixels[i]/tileSize) - (float32(float32(p0.Y)/subpixels) - 0.125)
+					w1 := float32(x*(float32(p2.Y-p0.Y)*scale)) + float32(y*(float32(p0.X-p2.X)*scale))
+					w2 := float32(x*(float32(p0.Y-p1.Y)*scale)) + float32(y*(float32(p1.X-p0.X)*scale))
+					sum := func(a []float32) float32 {
+						return a[of.A] + float32(w1*(a[of.B]-a[of.A])) + float32(w2*(a[of.C]-a[of.A]))
+					}
+					q := attributes[0]
+					got := []float32{screen[0][i], screen[1][i], z.At(i), corrected[0][i], corrected[1][i]}
+					want := []float32{w1, w2, sum(q), w1 * q[of.B] * (1 / sum(q)), w2 * q[of.C] * (1 / sum(q))}
+					for k, attribute := range attributes {
+						got, want = append(got, sums[k].At(i)), append(want, sum(attribute))
+					}
+					if !slices.Equal(got, want) {
 						t.Fatalf("%v: lane %d has %v, want %v", set, i, got, want)
 					}
 				}
@@ -94,6 +113,11 @@ func TestFillAndAverage(t *testing.T) {
 		var planes [4]Plane
 		for k := range planes {
 			planes[k].Fill(float32(int(1) << k))
+		}
+		var codes Codes
+		codes.Fill([4]byte{1, 2, 3, 4})
+		if i := slices.IndexFunc(codes[:tilePixels], func(c [4]byte) bool { return c != [4]byte{1, 2, 3, 4} }); i >= 0 {
+			t.Fatalf("%v: pixel %d has the codes %v", set, i, codes[i])
 		}
 		planes[2][77] = 5
 		planes[0].Average(&planes[1], &planes[2], &planes[3])

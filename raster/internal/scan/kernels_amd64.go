@@ -9,73 +9,109 @@ import (
 	"github.com/regress/regress/span"
 )
 
-func locate(w *Weights, runs []Run, pixels *[256]uint16, dx float32, dy float32) {
+func locate(w *Weights, z *span.Float, s *Setup, runs []run, pixels []uint16, depths []float32, dx float32, dy float32) {
 	switch {
 	case simd.Level >= simd.AVX512:
-		locateAVX512(w, runs, pixels, dx, dy)
+		locateAVX512(w, z, s, runs, pixels, depths, dx, dy)
 	case simd.Level >= simd.AVX2:
-		locateAVX2(w, runs, pixels, dx, dy)
+		locateAVX2(w, z, s, runs, pixels, depths, dx, dy)
 	default:
-		locatePortable(w, runs, pixels, dx, dy)
+		locatePortable(w, z, s, runs, pixels, depths, dx, dy)
 	}
 }
 
 //go:noescape
-func locateAVX512(w *Weights, runs []Run, pixels *[256]uint16, dx float32, dy float32)
+func locateAVX512(w *Weights, z *span.Float, s *Setup, runs []run, pixels []uint16, depths []float32, dx float32, dy float32)
 
 //go:noescape
-func locateAVX2(w *Weights, runs []Run, pixels *[256]uint16, dx float32, dy float32)
+func locateAVX2(w *Weights, z *span.Float, s *Setup, runs []run, pixels []uint16, depths []float32, dx float32, dy float32)
 
-func correct(w *Weights, runs []Run, screen *Weights, inverseW []float32) {
+func correct(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32) {
 	switch {
 	case simd.Level >= simd.AVX512:
-		correctAVX512(w, runs, screen, inverseW)
+		correctAVX512(w, screen, s, runs, inverseW)
 	case simd.Level >= simd.AVX2:
-		correctAVX2(w, runs, screen, inverseW)
+		correctAVX2(w, screen, s, runs, inverseW)
 	default:
-		correctPortable(w, runs, screen, inverseW)
+		correctPortable(w, screen, s, runs, inverseW)
 	}
 }
 
 //go:noescape
-func correctAVX512(w *Weights, runs []Run, screen *Weights, inverseW []float32)
+func correctAVX512(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32)
 
 //go:noescape
-func correctAVX2(w *Weights, runs []Run, screen *Weights, inverseW []float32)
+func correctAVX2(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32)
 
-func interpolate(dst *span.Float, runs []Run, w *Weights, attribute []float32) {
+func interpolateOne(dst *span.Float, w *Weights, s *Setup, runs []run, first []float32) {
 	switch {
 	case simd.Level >= simd.AVX512:
-		interpolateAVX512(dst, runs, w, attribute)
+		interpolateOneAVX512(dst, w, s, runs, first)
 	case simd.Level >= simd.AVX2:
-		interpolateAVX2(dst, runs, w, attribute)
+		interpolateOneAVX2(dst, w, s, runs, first)
 	default:
-		interpolatePortable(dst, runs, w, attribute)
+		interpolateOnePortable(dst, w, s, runs, first)
 	}
 }
 
 //go:noescape
-func interpolateAVX512(dst *span.Float, runs []Run, w *Weights, attribute []float32)
+func interpolateOneAVX512(dst *span.Float, w *Weights, s *Setup, runs []run, first []float32)
 
 //go:noescape
-func interpolateAVX2(dst *span.Float, runs []Run, w *Weights, attribute []float32)
+func interpolateOneAVX2(dst *span.Float, w *Weights, s *Setup, runs []run, first []float32)
 
-func fill(p *Plane, value float32) {
+func interpolateTwo(dst *[2]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		fillAVX512(p, value)
 	case simd.Level >= simd.AVX2:
-		fillAVX2(p, value)
+		interpolateTwoAVX2(dst, w, s, runs, first, second)
 	default:
-		fillPortable(p, value)
+		interpolateTwoPortable(dst, w, s, runs, first, second)
 	}
 }
 
 //go:noescape
-func fillAVX512(p *Plane, value float32)
+func interpolateTwoAVX2(dst *[2]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32)
+
+func interpolateThree(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		interpolateThreeAVX2(dst, w, s, runs, first, second, third)
+	default:
+		interpolateThreePortable(dst, w, s, runs, first, second, third)
+	}
+}
 
 //go:noescape
-func fillAVX2(p *Plane, value float32)
+func interpolateThreeAVX2(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32)
+
+func fill(values []float32, value float32) {
+	switch {
+	case simd.Level >= simd.AVX512:
+		fillAVX512(values, value)
+	case simd.Level >= simd.AVX2:
+		fillAVX2(values, value)
+	default:
+		fillPortable(values, value)
+	}
+}
+
+//go:noescape
+func fillAVX512(values []float32, value float32)
+
+//go:noescape
+func fillAVX2(values []float32, value float32)
+
+func fillCodes(c *Codes, pixel uint32) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		fillCodesAVX2(c, pixel)
+	default:
+		fillCodesPortable(c, pixel)
+	}
+}
+
+//go:noescape
+func fillCodesAVX2(c *Codes, pixel uint32)
 
 func average(p *Plane, q *Plane, r *Plane, s *Plane) {
 	switch {
@@ -110,3 +146,18 @@ func projectAVX512(xs []int32, ys []int32, depths []float32, inverseWs []float32
 
 //go:noescape
 func projectAVX2(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64)
+
+func setUp(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32) {
+	_ = triangles[0]
+	_ = xs[0]
+	_ = ys[0]
+	switch {
+	case simd.Level >= simd.AVX2:
+		setUpAVX2(s, triangles, xs, ys, cornerX, cornerY, floor)
+	default:
+		setUpPortable(s, triangles, xs, ys, cornerX, cornerY, floor)
+	}
+}
+
+//go:noescape
+func setUpAVX2(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32)

@@ -9,53 +9,89 @@ import (
 	"github.com/regress/regress/span"
 )
 
-func locate(w *Weights, runs []Run, pixels *[256]uint16, dx float32, dy float32) {
+func locate(w *Weights, z *span.Float, s *Setup, runs []run, pixels []uint16, depths []float32, dx float32, dy float32) {
 	switch {
 	case simd.Level >= simd.NEON:
-		locateNEON(w, runs, pixels, dx, dy)
+		locateNEON(w, z, s, runs, pixels, depths, dx, dy)
 	default:
-		locatePortable(w, runs, pixels, dx, dy)
+		locatePortable(w, z, s, runs, pixels, depths, dx, dy)
 	}
 }
 
 //go:noescape
-func locateNEON(w *Weights, runs []Run, pixels *[256]uint16, dx float32, dy float32)
+func locateNEON(w *Weights, z *span.Float, s *Setup, runs []run, pixels []uint16, depths []float32, dx float32, dy float32)
 
-func correct(w *Weights, runs []Run, screen *Weights, inverseW []float32) {
+func correct(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32) {
 	switch {
 	case simd.Level >= simd.NEON:
-		correctNEON(w, runs, screen, inverseW)
+		correctNEON(w, screen, s, runs, inverseW)
 	default:
-		correctPortable(w, runs, screen, inverseW)
+		correctPortable(w, screen, s, runs, inverseW)
 	}
 }
 
 //go:noescape
-func correctNEON(w *Weights, runs []Run, screen *Weights, inverseW []float32)
+func correctNEON(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32)
 
-func interpolate(dst *span.Float, runs []Run, w *Weights, attribute []float32) {
+func interpolateOne(dst *span.Float, w *Weights, s *Setup, runs []run, first []float32) {
 	switch {
 	case simd.Level >= simd.NEON:
-		interpolateNEON(dst, runs, w, attribute)
+		interpolateOneNEON(dst, w, s, runs, first)
 	default:
-		interpolatePortable(dst, runs, w, attribute)
+		interpolateOnePortable(dst, w, s, runs, first)
 	}
 }
 
 //go:noescape
-func interpolateNEON(dst *span.Float, runs []Run, w *Weights, attribute []float32)
+func interpolateOneNEON(dst *span.Float, w *Weights, s *Setup, runs []run, first []float32)
 
-func fill(p *Plane, value float32) {
+func interpolateTwo(dst *[2]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32) {
 	switch {
 	case simd.Level >= simd.NEON:
-		fillNEON(p, value)
+		interpolateTwoNEON(dst, w, s, runs, first, second)
 	default:
-		fillPortable(p, value)
+		interpolateTwoPortable(dst, w, s, runs, first, second)
 	}
 }
 
 //go:noescape
-func fillNEON(p *Plane, value float32)
+func interpolateTwoNEON(dst *[2]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32)
+
+func interpolateThree(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32) {
+	switch {
+	case simd.Level >= simd.NEON:
+		interpolateThreeNEON(dst, w, s, runs, first, second, third)
+	default:
+		interpolateThreePortable(dst, w, s, runs, first, second, third)
+	}
+}
+
+//go:noescape
+func interpolateThreeNEON(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32)
+
+func fill(values []float32, value float32) {
+	switch {
+	case simd.Level >= simd.NEON:
+		fillNEON(values, value)
+	default:
+		fillPortable(values, value)
+	}
+}
+
+//go:noescape
+func fillNEON(values []float32, value float32)
+
+func fillCodes(c *Codes, pixel uint32) {
+	switch {
+	case simd.Level >= simd.NEON:
+		fillCodesNEON(c, pixel)
+	default:
+		fillCodesPortable(c, pixel)
+	}
+}
+
+//go:noescape
+func fillCodesNEON(c *Codes, pixel uint32)
 
 func average(p *Plane, q *Plane, r *Plane, s *Plane) {
 	switch {
@@ -80,3 +116,18 @@ func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen
 
 //go:noescape
 func projectNEON(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64)
+
+func setUp(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32) {
+	_ = triangles[0]
+	_ = xs[0]
+	_ = ys[0]
+	switch {
+	case simd.Level >= simd.NEON:
+		setUpNEON(s, triangles, xs, ys, cornerX, cornerY, floor)
+	default:
+		setUpPortable(s, triangles, xs, ys, cornerX, cornerY, floor)
+	}
+}
+
+//go:noescape
+func setUpNEON(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32)

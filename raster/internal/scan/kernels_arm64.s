@@ -4,287 +4,552 @@
 
 #include "textflag.h"
 
-TEXT ·locateNEON(SB), 0, $0-48
-	MOVD runs_len+16(FP), R0
-	MOVD runs_base+8(FP), R1
-	FMOVS dx+40(FP), F0
+TEXT ·locateNEON(SB), 0, $0-104
+	MOVD runs_len+32(FP), R0
+	MOVD runs_base+24(FP), R1
+	MOVD s+16(FP), R2
+	FMOVS dx+96(FP), F0
 	VDUP V0.S[0], V0.S4
-	MOVD pixels+32(FP), R2
-	FMOVS dy+44(FP), F1
+	MOVD pixels_base+48(FP), R3
+	FMOVS dy+100(FP), F1
 	VDUP V1.S[0], V1.S4
-	MOVD w+0(FP), R3
-	MOVD $0, R4
+	MOVD w+0(FP), R4
+	MOVD depths_base+72(FP), R5
+	MOVD z+8(FP), R6
+	MOVD $0, R7
 	MOVD $all0000003f0000003f<>+0(SB), R19
 	FMOVQ (R19), F2
-loop8:
-	CMP R0, R4
-	BGE done8
-	MOVD $44, R5
-	MUL R5, R4, R6
-	ADD R6<<0, R1, R6
-	MOVW 0(R6), R7
-	MOVW 4(R6), R8
-	FMOVS 20(R6), F3
+loop11:
+	CMP R0, R7
+	BGE done11
+	MOVD $12, R8
+	MUL R8, R7, R9
+	ADD R9<<0, R1, R9
+	MOVW 0(R9), R10
+	MOVW 4(R9), R11
+	MOVW 8(R9), R9
+	ADD R9<<2, R2, R9
+	FMOVS 22848(R9), F3
 	VDUP V3.S[0], V3.S4
 	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	FMOVS 28(R6), F4
+	FMOVS 25024(R9), F4
 	VDUP V4.S[0], V4.S4
-	FMOVS 24(R6), F5
+	FMOVS 23936(R9), F5
 	VDUP V5.S[0], V5.S4
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	FMOVS 32(R6), F6
+	FMOVS 26112(R9), F6
 	VDUP V6.S[0], V6.S4
-	FMOVS 36(R6), F7
+	FMOVS 27200(R9), F7
 	VDUP V7.S[0], V7.S4
-	FMOVS 40(R6), F8
+	FMOVS 28288(R9), F8
 	VDUP V8.S[0], V8.S4
-loop22:
-	CMP R8, R7
-	BGE done22
-	ADD R7<<1, R2, R6
-	FMOVD 0(R6), F9
-	VUXTL V9.H4, V9.S4
-	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x6e24dd4b // fmul v11.4s, v10.4s, v4.4s
-	WORD $0x4f3a0529 // sshr v9.4s, v9.4s, #6
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x6e26dd2c // fmul v12.4s, v9.4s, v6.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R7<<2, R3, R9
-	FMOVQ F11, 0(R9)
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 1024(R9)
-	FMOVD 8(R6), F9
-	VUXTL V9.H4, V9.S4
-	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x6e24dd4b // fmul v11.4s, v10.4s, v4.4s
-	WORD $0x4f3a0529 // sshr v9.4s, v9.4s, #6
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x6e26dd2c // fmul v12.4s, v9.4s, v6.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 16(R9)
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 1040(R9)
-	FMOVD 16(R6), F9
-	VUXTL V9.H4, V9.S4
-	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x6e24dd4b // fmul v11.4s, v10.4s, v4.4s
-	WORD $0x4f3a0529 // sshr v9.4s, v9.4s, #6
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x6e26dd2c // fmul v12.4s, v9.4s, v6.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 32(R9)
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 1056(R9)
-	FMOVD 24(R6), F9
-	VUXTL V9.H4, V9.S4
-	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x6e24dd4b // fmul v11.4s, v10.4s, v4.4s
-	WORD $0x4f3a0529 // sshr v9.4s, v9.4s, #6
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x6e26dd2c // fmul v12.4s, v9.4s, v6.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 48(R9)
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 1072(R9)
-	ADD $16, R7, R7
-	JMP loop22
-done22:
-	ADD $1, R4, R4
+	MOVWU 20672(R9), R12
+	ADD R12<<2, R5, R12
+	FMOVS 0(R12), F9
+	VDUP V9.S[0], V9.S4
+	MOVWU 19584(R9), R12
+	ADD R12<<2, R5, R12
+	FMOVS 0(R12), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	MOVWU 21760(R9), R9
+	ADD R9<<2, R5, R9
+	FMOVS 0(R9), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+loop38:
+	CMP R11, R10
+	BGE done38
+	ADD R10<<1, R3, R9
+	FMOVD 0(R9), F12
+	VUXTL V12.H4, V12.S4
+	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
+	WORD $0x4f3a058c // sshr v12.4s, v12.4s, #6
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	ADD R10<<2, R4, R12
+	FMOVQ F14, 0(R12)
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 1024(R12)
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	ADD R10<<2, R6, R13
+	FMOVQ F14, 0(R13)
+	FMOVD 8(R9), F12
+	VUXTL V12.H4, V12.S4
+	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
+	WORD $0x4f3a058c // sshr v12.4s, v12.4s, #6
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 16(R12)
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 1040(R12)
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ F14, 16(R13)
+	ADD $8, R10, R10
+	JMP loop38
+done38:
+	ADD $1, R7, R7
+	JMP loop11
+done11:
+	RET
+
+TEXT ·correctNEON(SB), 0, $0-72
+	MOVD runs_len+32(FP), R0
+	MOVD runs_base+24(FP), R1
+	MOVD inverseW_base+48(FP), R2
+	MOVD s+16(FP), R3
+	MOVD screen+8(FP), R4
+	MOVD w+0(FP), R5
+	MOVD $0, R6
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F0
+loop8:
+	CMP R0, R6
+	BGE done8
+	MOVD $12, R7
+	MUL R7, R6, R8
+	ADD R8<<0, R1, R8
+	MOVW 0(R8), R9
+	MOVW 4(R8), R10
+	MOVW 8(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 20672(R8), R11
+	ADD R11<<2, R2, R11
+	FMOVS 0(R11), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 19584(R8), R11
+	ADD R11<<2, R2, R11
+	FMOVS 0(R11), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4ea2d423 // fsub v3.4s, v1.4s, v2.4s
+	MOVWU 21760(R8), R8
+	ADD R8<<2, R2, R8
+	FMOVS 0(R8), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea2d485 // fsub v5.4s, v4.4s, v2.4s
+loop27:
+	CMP R10, R9
+	BGE done27
+	ADD R9<<2, R4, R8
+	FMOVQ 0(R8), F6
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	FMOVQ 1024(R8), F8
+	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	ADD R9<<2, R5, R11
+	FMOVQ F6, 0(R11)
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 1024(R11)
+	FMOVQ 16(R8), F6
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	FMOVQ 1040(R8), F8
+	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 16(R11)
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 1040(R11)
+	FMOVQ 32(R8), F6
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	FMOVQ 1056(R8), F8
+	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 32(R11)
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 1056(R11)
+	FMOVQ 48(R8), F6
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	FMOVQ 1072(R8), F8
+	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 48(R11)
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 1072(R11)
+	ADD $16, R9, R9
+	JMP loop27
+done27:
+	ADD $1, R6, R6
 	JMP loop8
 done8:
 	RET
 
-TEXT ·correctNEON(SB), 0, $0-64
-	MOVD runs_len+16(FP), R0
-	MOVD runs_base+8(FP), R1
-	MOVD inverseW_base+40(FP), R2
-	MOVD screen+32(FP), R3
-	MOVD w+0(FP), R4
-	MOVD $0, R5
-	MOVD $all3f8000003f800000<>+0(SB), R19
-	FMOVQ (R19), F0
-loop7:
-	CMP R0, R5
-	BGE done7
-	MOVD $44, R6
-	MUL R6, R5, R7
-	ADD R7<<0, R1, R7
-	MOVW 0(R7), R8
-	MOVW 4(R7), R9
-	MOVWU 12(R7), R10
-	ADD R10<<2, R2, R10
-	FMOVS 0(R10), F1
-	VDUP V1.S[0], V1.S4
-	MOVWU 8(R7), R10
-	ADD R10<<2, R2, R10
-	FMOVS 0(R10), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4ea2d423 // fsub v3.4s, v1.4s, v2.4s
-	MOVWU 16(R7), R7
-	ADD R7<<2, R2, R7
-	FMOVS 0(R7), F4
-	VDUP V4.S[0], V4.S4
-	WORD $0x4ea2d485 // fsub v5.4s, v4.4s, v2.4s
-loop24:
-	CMP R9, R8
-	BGE done24
-	ADD R8<<2, R3, R7
-	FMOVQ 0(R7), F6
-	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	FMOVQ 1024(R7), F8
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	ADD R8<<2, R4, R10
-	FMOVQ F6, 0(R10)
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 1024(R10)
-	FMOVQ 16(R7), F6
-	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	FMOVQ 1040(R7), F8
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R10)
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 1040(R10)
-	FMOVQ 32(R7), F6
-	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	FMOVQ 1056(R7), F8
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 32(R10)
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 1056(R10)
-	FMOVQ 48(R7), F6
-	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	FMOVQ 1072(R7), F8
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 48(R10)
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 1072(R10)
-	ADD $16, R8, R8
-	JMP loop24
-done24:
-	ADD $1, R5, R5
-	JMP loop7
-done7:
-	RET
-
-TEXT ·interpolateNEON(SB), 0, $0-64
-	MOVD runs_len+16(FP), R0
-	MOVD runs_base+8(FP), R1
-	MOVD attribute_base+40(FP), R2
-	MOVD w+32(FP), R3
-	MOVD dst+0(FP), R4
-	MOVD $0, R5
-loop7:
-	CMP R0, R5
-	BGE done7
-	MOVD $44, R6
-	MUL R6, R5, R7
-	ADD R7<<0, R1, R7
-	MOVW 0(R7), R8
-	MOVW 4(R7), R9
-	MOVWU 12(R7), R10
-	ADD R10<<2, R2, R10
-	FMOVS 0(R10), F0
+TEXT ·interpolateOneNEON(SB), 0, $0-72
+	MOVD runs_len+32(FP), R0
+	MOVD runs_base+24(FP), R1
+	MOVD first_base+48(FP), R2
+	MOVD s+16(FP), R3
+	MOVD w+8(FP), R4
+	MOVD dst+0(FP), R5
+	MOVD $0, R6
+loop8:
+	CMP R0, R6
+	BGE done8
+	MOVD $12, R7
+	MUL R7, R6, R8
+	ADD R8<<0, R1, R8
+	MOVW 0(R8), R9
+	MOVW 4(R8), R10
+	MOVW 8(R8), R8
+	ADD R8<<2, R3, R8
+	MOVWU 20672(R8), R11
+	ADD R11<<2, R2, R11
+	FMOVS 0(R11), F0
 	VDUP V0.S[0], V0.S4
-	MOVWU 8(R7), R10
-	ADD R10<<2, R2, R10
-	FMOVS 0(R10), F1
+	MOVWU 19584(R8), R11
+	ADD R11<<2, R2, R11
+	FMOVS 0(R11), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVWU 16(R7), R7
-	ADD R7<<2, R2, R7
-	FMOVS 0(R7), F2
+	MOVWU 21760(R8), R8
+	ADD R8<<2, R2, R8
+	FMOVS 0(R8), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-loop24:
-	CMP R9, R8
-	BGE done24
-	ADD R8<<2, R3, R7
-	FMOVQ 0(R7), F3
+loop27:
+	CMP R10, R9
+	BGE done27
+	ADD R9<<2, R4, R8
+	FMOVQ 0(R8), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 1024(R7), F4
+	FMOVQ 1024(R8), F4
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R8<<2, R4, R10
-	FMOVQ F3, 0(R10)
-	FMOVQ 16(R7), F3
+	ADD R9<<2, R5, R11
+	FMOVQ F3, 0(R11)
+	FMOVQ 16(R8), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 1040(R7), F4
+	FMOVQ 1040(R8), F4
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R10)
-	FMOVQ 32(R7), F3
+	FMOVQ F3, 16(R11)
+	FMOVQ 32(R8), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 1056(R7), F4
+	FMOVQ 1056(R8), F4
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 32(R10)
-	FMOVQ 48(R7), F3
+	FMOVQ F3, 32(R11)
+	FMOVQ 48(R8), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 1072(R7), F4
+	FMOVQ 1072(R8), F4
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 48(R10)
-	ADD $16, R8, R8
-	JMP loop24
-done24:
-	ADD $1, R5, R5
-	JMP loop7
-done7:
+	FMOVQ F3, 48(R11)
+	ADD $16, R9, R9
+	JMP loop27
+done27:
+	ADD $1, R6, R6
+	JMP loop8
+done8:
 	RET
 
-TEXT ·fillNEON(SB), 0, $0-12
-	FMOVS value+8(FP), F0
+TEXT ·interpolateTwoNEON(SB), 0, $0-96
+	MOVD runs_len+32(FP), R0
+	MOVD runs_base+24(FP), R1
+	MOVD first_base+48(FP), R2
+	MOVD s+16(FP), R3
+	MOVD w+8(FP), R4
+	MOVD dst+0(FP), R5
+	MOVD second_base+72(FP), R6
+	MOVD $0, R7
+loop9:
+	CMP R0, R7
+	BGE done9
+	MOVD $12, R8
+	MUL R8, R7, R9
+	ADD R9<<0, R1, R9
+	MOVW 0(R9), R10
+	MOVW 4(R9), R11
+	MOVW 8(R9), R9
+	ADD R9<<2, R3, R9
+	MOVWU 20672(R9), R12
+	ADD R12<<2, R2, R13
+	FMOVS 0(R13), F0
 	VDUP V0.S[0], V0.S4
-	MOVD p+0(FP), R0
+	MOVWU 19584(R9), R13
+	ADD R13<<2, R2, R14
+	FMOVS 0(R14), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVWU 21760(R9), R9
+	ADD R9<<2, R2, R14
+	FMOVS 0(R14), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	ADD R12<<2, R6, R12
+	FMOVS 0(R12), F3
+	VDUP V3.S[0], V3.S4
+	ADD R13<<2, R6, R13
+	FMOVS 0(R13), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	ADD R9<<2, R6, R9
+	FMOVS 0(R9), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+loop36:
+	CMP R11, R10
+	BGE done36
+	ADD R10<<2, R4, R9
+	FMOVQ 0(R9), F6
+	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	FMOVQ 1024(R9), F8
+	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	ADD R10<<2, R5, R12
+	FMOVQ F7, 0(R12)
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 1088(R12)
+	FMOVQ 16(R9), F6
+	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	FMOVQ 1040(R9), F8
+	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 16(R12)
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 1104(R12)
+	FMOVQ 32(R9), F6
+	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	FMOVQ 1056(R9), F8
+	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 32(R12)
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 1120(R12)
+	FMOVQ 48(R9), F6
+	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	FMOVQ 1072(R9), F8
+	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 48(R12)
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 1136(R12)
+	ADD $16, R10, R10
+	JMP loop36
+done36:
+	ADD $1, R7, R7
+	JMP loop9
+done9:
+	RET
+
+TEXT ·interpolateThreeNEON(SB), 0, $0-120
+	MOVD runs_len+32(FP), R0
+	MOVD runs_base+24(FP), R1
+	MOVD first_base+48(FP), R2
+	MOVD s+16(FP), R3
+	MOVD w+8(FP), R4
+	MOVD dst+0(FP), R5
+	MOVD second_base+72(FP), R6
+	MOVD third_base+96(FP), R7
+	MOVD $0, R8
+loop10:
+	CMP R0, R8
+	BGE done10
+	MOVD $12, R9
+	MUL R9, R8, R10
+	ADD R10<<0, R1, R10
+	MOVW 0(R10), R11
+	MOVW 4(R10), R12
+	MOVW 8(R10), R10
+	ADD R10<<2, R3, R10
+	MOVWU 20672(R10), R13
+	ADD R13<<2, R2, R14
+	FMOVS 0(R14), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 19584(R10), R14
+	ADD R14<<2, R2, R15
+	FMOVS 0(R15), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVWU 21760(R10), R10
+	ADD R10<<2, R2, R15
+	FMOVS 0(R15), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	ADD R13<<2, R6, R15
+	FMOVS 0(R15), F3
+	VDUP V3.S[0], V3.S4
+	ADD R14<<2, R6, R15
+	FMOVS 0(R15), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	ADD R10<<2, R6, R15
+	FMOVS 0(R15), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	ADD R13<<2, R7, R13
+	FMOVS 0(R13), F6
+	VDUP V6.S[0], V6.S4
+	ADD R14<<2, R7, R14
+	FMOVS 0(R14), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	ADD R10<<2, R7, R10
+	FMOVS 0(R10), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+loop45:
+	CMP R12, R11
+	BGE done45
+	ADD R11<<2, R4, R10
+	FMOVQ 0(R10), F9
+	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	FMOVQ 1024(R10), F11
+	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	ADD R11<<2, R5, R13
+	FMOVQ F10, 0(R13)
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
+	WORD $0x6e25dd6c // fmul v12.4s, v11.4s, v5.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 1088(R13)
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 2176(R13)
+	FMOVQ 16(R10), F9
+	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	FMOVQ 1040(R10), F11
+	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 16(R13)
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
+	WORD $0x6e25dd6c // fmul v12.4s, v11.4s, v5.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 1104(R13)
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 2192(R13)
+	FMOVQ 32(R10), F9
+	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	FMOVQ 1056(R10), F11
+	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 32(R13)
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
+	WORD $0x6e25dd6c // fmul v12.4s, v11.4s, v5.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 1120(R13)
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 2208(R13)
+	FMOVQ 48(R10), F9
+	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	FMOVQ 1072(R10), F11
+	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 48(R13)
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
+	WORD $0x6e25dd6c // fmul v12.4s, v11.4s, v5.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 1136(R13)
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 2224(R13)
+	ADD $16, R11, R11
+	JMP loop45
+done45:
+	ADD $1, R8, R8
+	JMP loop10
+done10:
+	RET
+
+TEXT ·fillNEON(SB), 0, $0-28
+	MOVD values_len+8(FP), R0
+	FMOVS value+24(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD values_base+0(FP), R1
+	MOVD $0, R2
+loop5:
+	CMP R0, R2
+	BGE done5
+	ADD R2<<2, R1, R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F0, 32(R3)
+	FMOVQ F0, 48(R3)
+	ADD $16, R2, R2
+	JMP loop5
+done5:
+	RET
+
+TEXT ·fillCodesNEON(SB), 0, $0-12
+	FMOVS pixel+8(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD c+0(FP), R0
 	MOVD $0, R1
 loop4:
 	CMP $4096, R1
@@ -523,6 +788,323 @@ end34:
 done15:
 	RET
 
+TEXT ·setUpNEON(SB), 0, $0-92
+	MOVD triangles_len+16(FP), R0
+	SUB $1, R0, R1
+	VDUP R1, V0.S4
+	MOVD triangles_base+8(FP), R1
+	MOVD s+0(FP), R2
+	MOVD xs_len+40(FP), R3
+	SUB $1, R3, R3
+	VDUP R3, V1.S4
+	MOVD xs_base+32(FP), R3
+	FMOVS cornerX+80(FP), F2
+	VDUP V2.S[0], V2.S4
+	MOVD ys_len+64(FP), R4
+	SUB $1, R4, R4
+	VDUP R4, V3.S4
+	MOVD ys_base+56(FP), R4
+	FMOVS cornerY+84(FP), F4
+	VDUP V4.S[0], V4.S4
+	FMOVS floor+88(FP), F5
+	VDUP V5.S[0], V5.S4
+	MOVD $0, R5
+	MOVD $all4070000000000000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all3f70000000000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all3b8000003b800000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $from0<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all0000000400000004<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all4380000043800000<>+0(SB), R19
+	FMOVQ (R19), F11
+loop18:
+	CMP R0, R5
+	BGE done18
+	VDUP R5, V12.S4
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	WORD $0x6ea06d8c // umin v12.4s, v12.4s, v0.4s
+	WORD $0x4eaa9d8c // mul v12.4s, v12.4s, v10.4s
+	ADD $4, R1, R6
+	VMOV V12.S[0], R7
+	ADD R7<<2, R6, R8
+	FMOVS (R8), F13
+	VMOV V12.S[1], R8
+	ADD R8<<2, R6, R9
+	VLD1 (R9), V13.S[1]
+	VMOV V12.S[2], R9
+	ADD R9<<2, R6, R10
+	VLD1 (R10), V13.S[2]
+	VMOV V12.S[3], R10
+	ADD R10<<2, R6, R6
+	VLD1 (R6), V13.S[3]
+	ADD R5<<2, R2, R6
+	FMOVQ F13, 19584(R6)
+	ADD $8, R1, R11
+	ADD R7<<2, R11, R12
+	FMOVS (R12), F12
+	ADD R8<<2, R11, R12
+	VLD1 (R12), V12.S[1]
+	ADD R9<<2, R11, R12
+	VLD1 (R12), V12.S[2]
+	ADD R10<<2, R11, R11
+	VLD1 (R11), V12.S[3]
+	FMOVQ F12, 20672(R6)
+	ADD $12, R1, R11
+	ADD R7<<2, R11, R7
+	FMOVS (R7), F14
+	ADD R8<<2, R11, R8
+	VLD1 (R8), V14.S[1]
+	ADD R9<<2, R11, R9
+	VLD1 (R9), V14.S[2]
+	ADD R10<<2, R11, R11
+	VLD1 (R11), V14.S[3]
+	FMOVQ F14, 21760(R6)
+	WORD $0x6ea16daf // umin v15.4s, v13.4s, v1.4s
+	VMOV V15.S[0], R7
+	ADD R7<<2, R3, R7
+	FMOVS (R7), F16
+	VMOV V15.S[1], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V16.S[1]
+	VMOV V15.S[2], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V16.S[2]
+	VMOV V15.S[3], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V16.S[3]
+	WORD $0x6ea28610 // sub v16.4s, v16.4s, v2.4s
+	WORD $0x4e21da0f // scvtf v15.4s, v16.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	FMOVQ F15, 22848(R6)
+	WORD $0x6ea36dad // umin v13.4s, v13.4s, v3.4s
+	VMOV V13.S[0], R7
+	ADD R7<<2, R4, R7
+	FMOVS (R7), F15
+	VMOV V13.S[1], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V15.S[1]
+	VMOV V13.S[2], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V15.S[2]
+	VMOV V13.S[3], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V15.S[3]
+	WORD $0x6ea485ef // sub v15.4s, v15.4s, v4.4s
+	WORD $0x4e21d9ed // scvtf v13.4s, v15.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	FMOVQ F13, 23936(R6)
+	WORD $0x6ea16d8d // umin v13.4s, v12.4s, v1.4s
+	VMOV V13.S[0], R7
+	ADD R7<<2, R3, R7
+	FMOVS (R7), F17
+	VMOV V13.S[1], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V17.S[1]
+	VMOV V13.S[2], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V17.S[2]
+	VMOV V13.S[3], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V17.S[3]
+	WORD $0x6ea28631 // sub v17.4s, v17.4s, v2.4s
+	WORD $0x6eb0862d // sub v13.4s, v17.4s, v16.4s
+	WORD $0x0f20a5b2 // sxtl v18.2d, v13.2s
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x6ea36dd3 // umin v19.4s, v14.4s, v3.4s
+	VMOV V19.S[0], R7
+	ADD R7<<2, R4, R7
+	FMOVS (R7), F20
+	VMOV V19.S[1], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V20.S[1]
+	VMOV V19.S[2], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V20.S[2]
+	VMOV V19.S[3], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V20.S[3]
+	WORD $0x6ea48694 // sub v20.4s, v20.4s, v4.4s
+	WORD $0x6eaf8693 // sub v19.4s, v20.4s, v15.4s
+	WORD $0x0f20a675 // sxtl v21.2d, v19.2s
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
+	WORD $0x6ea36d8c // umin v12.4s, v12.4s, v3.4s
+	VMOV V12.S[0], R7
+	ADD R7<<2, R4, R7
+	FMOVS (R7), F21
+	VMOV V12.S[1], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V21.S[1]
+	VMOV V12.S[2], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V21.S[2]
+	VMOV V12.S[3], R7
+	ADD R7<<2, R4, R7
+	VLD1 (R7), V21.S[3]
+	WORD $0x6ea486b5 // sub v21.4s, v21.4s, v4.4s
+	WORD $0x6eaf86ac // sub v12.4s, v21.4s, v15.4s
+	WORD $0x0f20a596 // sxtl v22.2d, v12.2s
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	WORD $0x6ea16dce // umin v14.4s, v14.4s, v1.4s
+	VMOV V14.S[0], R7
+	ADD R7<<2, R3, R7
+	FMOVS (R7), F23
+	VMOV V14.S[1], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V23.S[1]
+	VMOV V14.S[2], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V23.S[2]
+	VMOV V14.S[3], R7
+	ADD R7<<2, R3, R7
+	VLD1 (R7), V23.S[3]
+	WORD $0x6ea286f7 // sub v23.4s, v23.4s, v2.4s
+	WORD $0x6eb086ee // sub v14.4s, v23.4s, v16.4s
+	WORD $0x0f20a5d8 // sxtl v24.2d, v14.2s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
+	WORD $0x4f20a5b6 // sxtl2 v22.2d, v13.4s
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	WORD $0x4f20a678 // sxtl2 v24.2d, v19.4s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x4eecd6d6 // fsub v22.2d, v22.2d, v12.2d
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x4e616ad2 // fcvtn2 v18.4s, v22.2d
+	WORD $0x6e32fd72 // fdiv v18.4s, v11.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	FMOVQ F19, 25024(R6)
+	WORD $0x6eb7860c // sub v12.4s, v16.4s, v23.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 26112(R6)
+	WORD $0x6eb585ec // sub v12.4s, v15.4s, v21.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 27200(R6)
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 28288(R6)
+	WORD $0x4eb565ec // smax v12.4s, v15.4s, v21.4s
+	WORD $0x4eb46d8d // smin v13.4s, v12.4s, v20.4s
+	WORD $0x4eb56dee // smin v14.4s, v15.4s, v21.4s
+	WORD $0x4ead6dd2 // smin v18.4s, v14.4s, v13.4s
+	FMOVQ F18, 17408(R6)
+	WORD $0x4eb46593 // smax v19.4s, v12.4s, v20.4s
+	WORD $0x4ea56e76 // smin v22.4s, v19.4s, v5.4s
+	FMOVQ F22, 18496(R6)
+	WORD $0x4eb535f5 // cmgt v21.4s, v15.4s, v21.4s
+	WORD $0x6e701e35 // bsl v21.16b, v17.16b, v16.16b
+	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
+	WORD $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
+	WORD $0x4eb43594 // cmgt v20.4s, v12.4s, v20.4s
+	WORD $0x6e701ef4 // bsl v20.16b, v23.16b, v16.16b
+	WORD $0x4ead35cc // cmgt v12.4s, v14.4s, v13.4s
+	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
+	WORD $0x0f20a58f // sxtl v15.2d, v12.2s
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
+	ADD R5<<3, R2, R6
+	FMOVQ F15, 0(R6)
+	WORD $0x0f20a64f // sxtl v15.2d, v18.2s
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	FMOVQ F15, 2176(R6)
+	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
+	WORD $0x6e2c1eb5 // eor v21.16b, v21.16b, v12.16b
+	WORD $0x0f20a6af // sxtl v15.2d, v21.2s
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
+	FMOVQ F15, 4352(R6)
+	WORD $0x4ead65ce // smax v14.4s, v14.4s, v13.4s
+	WORD $0x0f20a5cd // sxtl v13.2d, v14.2s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ F13, 6528(R6)
+	WORD $0x0f20a6cd // sxtl v13.2d, v22.2s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	FMOVQ F13, 8704(R6)
+	WORD $0x6e371e10 // eor v16.16b, v16.16b, v23.16b
+	WORD $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
+	WORD $0x6eac860d // sub v13.4s, v16.4s, v12.4s
+	WORD $0x0f20a5af // sxtl v15.2d, v13.2s
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x6eb28671 // sub v17.4s, v19.4s, v18.4s
+	WORD $0x0f20a634 // sxtl v20.2d, v17.2s
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
+	WORD $0x6e74fdef // fdiv v15.2d, v15.2d, v20.2d
+	FMOVQ F15, 10880(R6)
+	WORD $0x6eac86af // sub v15.4s, v21.4s, v12.4s
+	WORD $0x0f20a5f4 // sxtl v20.2d, v15.2s
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x6eb285d7 // sub v23.4s, v14.4s, v18.4s
+	WORD $0x0f20a6f8 // sxtl v24.2d, v23.2s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e66df18 // fmul v24.2d, v24.2d, v6.2d
+	WORD $0x6e78fe94 // fdiv v20.2d, v20.2d, v24.2d
+	FMOVQ F20, 13056(R6)
+	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD $0x0f20a614 // sxtl v20.2d, v16.2s
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
+	WORD $0x0f20a678 // sxtl v24.2d, v19.2s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e66df18 // fmul v24.2d, v24.2d, v6.2d
+	WORD $0x6e78fe94 // fdiv v20.2d, v20.2d, v24.2d
+	FMOVQ F20, 15232(R6)
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	FMOVQ F12, 16(R6)
+	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	FMOVQ F18, 2192(R6)
+	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
+	FMOVQ F21, 4368(R6)
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	FMOVQ F14, 6544(R6)
+	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	FMOVQ F22, 8720(R6)
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
+	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
+	FMOVQ F13, 10896(R6)
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0x4f20a6f7 // sxtl2 v23.2d, v23.4s
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
+	WORD $0x6e77fdef // fdiv v15.2d, v15.2d, v23.2d
+	FMOVQ F15, 13072(R6)
+	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x6e66de73 // fmul v19.2d, v19.2d, v6.2d
+	WORD $0x6e73fe10 // fdiv v16.2d, v16.2d, v19.2d
+	FMOVQ F16, 15248(R6)
+	ADD $4, R5, R5
+	JMP loop18
+done18:
+	RET
+
 DATA all0000000000000000<>+0(SB)/8, $0x0000000000000000
 DATA all0000000000000000<>+8(SB)/8, $0x0000000000000000
 GLOBL all0000000000000000<>(SB), RODATA|NOPTR, $16
@@ -530,6 +1112,10 @@ GLOBL all0000000000000000<>(SB), RODATA|NOPTR, $16
 DATA all0000000100000001<>+0(SB)/8, $0x0000000100000001
 DATA all0000000100000001<>+8(SB)/8, $0x0000000100000001
 GLOBL all0000000100000001<>(SB), RODATA|NOPTR, $16
+
+DATA all0000000400000004<>+0(SB)/8, $0x0000000400000004
+DATA all0000000400000004<>+8(SB)/8, $0x0000000400000004
+GLOBL all0000000400000004<>(SB), RODATA|NOPTR, $16
 
 DATA all0000003f0000003f<>+0(SB)/8, $0x0000003f0000003f
 DATA all0000003f0000003f<>+8(SB)/8, $0x0000003f0000003f
@@ -539,9 +1125,17 @@ DATA all2180000021800000<>+0(SB)/8, $0x2180000021800000
 DATA all2180000021800000<>+8(SB)/8, $0x2180000021800000
 GLOBL all2180000021800000<>(SB), RODATA|NOPTR, $16
 
+DATA all3b8000003b800000<>+0(SB)/8, $0x3b8000003b800000
+DATA all3b8000003b800000<>+8(SB)/8, $0x3b8000003b800000
+GLOBL all3b8000003b800000<>(SB), RODATA|NOPTR, $16
+
 DATA all3e8000003e800000<>+0(SB)/8, $0x3e8000003e800000
 DATA all3e8000003e800000<>+8(SB)/8, $0x3e8000003e800000
 GLOBL all3e8000003e800000<>(SB), RODATA|NOPTR, $16
+
+DATA all3f70000000000000<>+0(SB)/8, $0x3f70000000000000
+DATA all3f70000000000000<>+8(SB)/8, $0x3f70000000000000
+GLOBL all3f70000000000000<>(SB), RODATA|NOPTR, $16
 
 DATA all3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
 DATA all3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
@@ -551,9 +1145,17 @@ DATA all3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
 DATA all3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
 GLOBL all3ff0000000000000<>(SB), RODATA|NOPTR, $16
 
+DATA all4070000000000000<>+0(SB)/8, $0x4070000000000000
+DATA all4070000000000000<>+8(SB)/8, $0x4070000000000000
+GLOBL all4070000000000000<>(SB), RODATA|NOPTR, $16
+
 DATA all4160000000000000<>+0(SB)/8, $0x4160000000000000
 DATA all4160000000000000<>+8(SB)/8, $0x4160000000000000
 GLOBL all4160000000000000<>(SB), RODATA|NOPTR, $16
+
+DATA all4380000043800000<>+0(SB)/8, $0x4380000043800000
+DATA all4380000043800000<>+8(SB)/8, $0x4380000043800000
+GLOBL all4380000043800000<>(SB), RODATA|NOPTR, $16
 
 DATA all7f7fffff7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA all7f7fffff7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff

@@ -8,20 +8,32 @@ import (
 	"github.com/regress/regress/span"
 )
 
-func locate(w *Weights, runs []Run, pixels *[256]uint16, dx float32, dy float32) {
-	locatePortable(w, runs, pixels, dx, dy)
+func locate(w *Weights, z *span.Float, s *Setup, runs []run, pixels []uint16, depths []float32, dx float32, dy float32) {
+	locatePortable(w, z, s, runs, pixels, depths, dx, dy)
 }
 
-func correct(w *Weights, runs []Run, screen *Weights, inverseW []float32) {
-	correctPortable(w, runs, screen, inverseW)
+func correct(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32) {
+	correctPortable(w, screen, s, runs, inverseW)
 }
 
-func interpolate(dst *span.Float, runs []Run, w *Weights, attribute []float32) {
-	interpolatePortable(dst, runs, w, attribute)
+func interpolateOne(dst *span.Float, w *Weights, s *Setup, runs []run, first []float32) {
+	interpolateOnePortable(dst, w, s, runs, first)
 }
 
-func fill(p *Plane, value float32) {
-	fillPortable(p, value)
+func interpolateTwo(dst *[2]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32) {
+	interpolateTwoPortable(dst, w, s, runs, first, second)
+}
+
+func interpolateThree(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32) {
+	interpolateThreePortable(dst, w, s, runs, first, second, third)
+}
+
+func fill(values []float32, value float32) {
+	fillPortable(values, value)
+}
+
+func fillCodes(c *Codes, pixel uint32) {
+	fillCodesPortable(c, pixel)
 }
 
 func average(p *Plane, q *Plane, r *Plane, s *Plane) {
@@ -30,4 +42,11 @@ func average(p *Plane, q *Plane, r *Plane, s *Plane) {
 
 func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64) {
 	projectPortable(xs, ys, depths, inverseWs, seen, clipX, clipY, clipZ, clipW, halfWidth, halfHeight)
+}
+
+func setUp(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32) {
+	_ = triangles[0]
+	_ = xs[0]
+	_ = ys[0]
+	setUpPortable(s, triangles, xs, ys, cornerX, cornerY, floor)
 }

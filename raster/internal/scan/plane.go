@@ -1,25 +1,17 @@
 package scan
 
 import (
+	"github.com/regress/regress/internal/lane"
 	"github.com/regress/regress/internal/simd"
 	"github.com/regress/regress/span"
 )
-
-const tilePixels = tileSize * tileSize
 
 // A Plane is one value for each pixel of a tile, and a spare cache line that
 // keeps a pixel's values out of each other's cache sets.
 type Plane [tilePixels + 16]float32
 
-// A Batch says where each lane of a span goes in a tile. Lanes take effect in
-// order, because two of them may hit the same pixel.
-type Batch struct {
-	Pixels [span.Width]uint16
-	_      [4 * shortRow]uint16 // for Outline.List to overrun
-	Masks  [span.Width]uint8    // the samples that each lane covers, sample s in bit s
-	Lanes  int
-	Quads  bool // each four lanes are a block of 2 x 2 pixels at even coordinates, in reading order
-}
+// Codes are the encoded colours of a tile.
+type Codes [tilePixels + 16][4]byte
 
 // TestDepth takes a sample out of the lanes whose depth is not less than what is
 // stored, and reports whether there were any. If write is set, the others replace it.
@@ -51,19 +43,44 @@ func (b *Batch) TestDepth(stored *Plane, depth *span.Float, sample uint8, write 
 	return hidden
 }
 
+// Channels returns a colour in each lane, and anything in those after it up to a whole vector.
+func (b *Batch) Channels(colour *span.Vec4) (channels [4][]float32) {
+	n := (b.Lanes + simd.Lanes - 1) &^ (simd.Lanes - 1)
+	for c := range colour {
+		if colour[c].Len() == 0 {
+			value := colour[c].At(0)
+			fill(colour[c].Resize(n), value)
+		}
+		channels[c] = colour[c].Resize(n)
+	}
+	return channels
+}
+
+// StoreCodes writes the encoded colours of the lanes that cover the only sample.
+func (b *Batch) StoreCodes(dst *Codes, encoded *[4 * span.Width]byte) {
+	if simd.Level >= simd.AVX2 && b.Quads {
+		storeQuadCodesAVX2(b, dst, encoded, 1)
+		return
+	}
+	codes, masks := lane.Pixels(encoded[:])[:b.Lanes], b.Masks[:b.Lanes]
+	for i, p := range b.Pixels[:b.Lanes] {
+		if masks[i] != 0 {
+			dst[p%tilePixels] = codes[i]
+		}
+	}
+}
+
 // Store writes the colours of the lanes that cover a sample.
 func (b *Batch) Store(dst *[4]Plane, colour *span.Vec4, sample uint8) {
-	pixels, masks, bit := b.Pixels[:b.Lanes], b.Masks[:b.Lanes], uint8(1)<<sample
-	for c := range colour {
-		colour[c].Values(len(pixels))
-	}
+	channels, bit := b.Channels(colour), uint8(1)<<sample
 	if simd.Level >= simd.AVX2 && b.Quads {
 		storeQuadsAVX2(b, dst, colour, uint32(bit))
 	} else if simd.Level >= simd.AVX2 {
 		storeLanesAVX2(b, dst, colour, uint32(bit))
 	} else {
-		n := len(pixels)
-		red, green, blue, alpha := colour[0].Values(n)[:n], colour[1].Values(n)[:n], colour[2].Values(n)[:n], colour[3].Values(n)[:n]
+		n := b.Lanes
+		pixels, masks := b.Pixels[:n], b.Masks[:n]
+		red, green, blue, alpha := channels[0][:n], channels[1][:n], channels[2][:n], channels[3][:n]
 		for i, p := range pixels {
 			if p %= tilePixels; masks[i]&bit != 0 {
 				dst[0][p], dst[1][p], dst[2][p], dst[3][p] = red[i], green[i], blue[i], alpha[i]
@@ -73,7 +90,10 @@ func (b *Batch) Store(dst *[4]Plane, colour *span.Vec4, sample uint8) {
 }
 
 // Fill sets every pixel.
-func (p *Plane) Fill(value float32) { fill(p, value) }
+func (p *Plane) Fill(value float32) { fill(p[:tilePixels], value) }
+
+// Fill sets every pixel.
+func (c *Codes) Fill(pixel [4]byte) { fillCodes(c, lane.LoadCodes(&pixel)) }
 
 // Average sets p to the mean of itself and three more planes.
 func (p *Plane) Average(q, r, s *Plane) { average(p, q, r, s) }

@@ -7,9 +7,16 @@ import (
 )
 
 //formula:kernel avx512
-func fill(p *Plane, value float32) {
+func fill(values []float32, value float32) {
+	for i := range lane.Each(len(values)) {
+		values[i] = value
+	}
+}
+
+//formula:kernel
+func fillCodes(c *Codes, pixel uint32) {
 	for i := range lane.Each(tilePixels) {
-		p[i] = value
+		lane.StoreCodes(&c[i], pixel)
 	}
 }
 

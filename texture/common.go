@@ -16,6 +16,7 @@ var commonLayouts = map[Layout]struct {
 	RGBA16F: {decodeRGBA16F, encodeRGBA16F},
 	RGB32F:  {decodeRGB32F, encodeRGB32F},
 	RGBA32F: {decodeRGBA32F, encodeRGBA32F},
+	RGBE:    {decodeRGBE, encodeRGBE},
 }
 
 // unorm8 has the value of each code.

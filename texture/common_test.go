@@ -12,8 +12,8 @@ import (
 )
 
 func TestCommonLayoutsEqualTheGeneralLoops(t *testing.T) {
-	unorm, half, float := components[0], components[len(components)-2], components[len(components)-1]
-	for name, general := range map[Layout]layout{RGBA8: plain("rgba", unorm), RGBA16F: plain("rgba", half), RGB32F: plain("rgb", float), RGBA32F: plain("rgba", float)} {
+	for name := range commonLayouts {
+		general := colourLayouts[name].layout()
 		random := rand.New(rand.NewPCG(1, 2))
 		img := Paint(64, 64, func(int, int) vec.Vec4 {
 			return vec.V4(random.Float32(), random.Float32()*3-1, random.Float32(), random.Float32())

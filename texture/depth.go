@@ -27,6 +27,14 @@ var depthLayouts = map[Layout]depthLayout{
 // HasDepth reports whether texels are depths, which decode as red.
 func (f Format) HasDepth() bool { return depthLayouts[f.Layout].bytes > 0 }
 
+// stencilAlone is an integer layout, so it decodes as red.
+const stencilAlone Layout = "s8"
+
+// HasStencil reports whether texels hold a stencil value.
+func (f Format) HasStencil() bool {
+	return f.Layout == stencilAlone || depthLayouts[f.Layout].stencil.bits > 0
+}
+
 func (d depthLayout) layout() layout {
 	top := uint32(1<<d.depth.bits - 1)
 	decode := func(dst *Image, src []byte) {

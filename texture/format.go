@@ -59,6 +59,30 @@ type layout struct {
 	encode                              func(dst []byte, src *Image) // nil if there is no encoder
 }
 
+// A colourLayout is a layout whose texels are floats, each in its own bytes.
+type colourLayout struct {
+	bytes, channels int
+	precision       Precision
+	read            func(src []byte) vec.Vec4
+	write           func(dst []byte, texel vec.Vec4)
+}
+
+var colourLayouts = map[Layout]colourLayout{}
+
+func (c colourLayout) layout() layout {
+	decode := func(dst *Image, src []byte) {
+		for i := range dst.Pix {
+			dst.Pix[i] = c.read(src[i*c.bytes:])
+		}
+	}
+	encode := func(dst []byte, src *Image) {
+		for i, texel := range src.Pix {
+			c.write(dst[i*c.bytes:], texel)
+		}
+	}
+	return layout{1, 1, c.bytes, c.channels, c.precision, byTexel(decode), encode}
+}
+
 // A decoder fills dst with the rows of s from top on, as stored. top starts a row of blocks.
 type decoder func(dst *Image, s Surface, top int, rules Rules)
 
@@ -70,8 +94,15 @@ func byTexel(decode func(dst *Image, src []byte)) decoder {
 var layouts = map[Layout]layout{}
 
 func init() {
-	for _, family := range []map[Layout]layout{plainLayouts(), packedLayouts(), blockLayouts()} {
-		maps.Copy(layouts, family)
+	maps.Copy(layouts, blockLayouts())
+	maps.Copy(colourLayouts, plainLayouts())
+	maps.Copy(colourLayouts, packedLayouts())
+	for name, colours := range colourLayouts {
+		l := colours.layout()
+		if loops, ok := commonLayouts[name]; ok {
+			l.decode, l.encode = byTexel(loops.decode), loops.encode
+		}
+		layouts[name] = l
 	}
 	for name, integers := range integerLayouts {
 		layouts[name] = integers.layout()

@@ -9,21 +9,32 @@ import (
 
 // An integerLayout is a texel of whole numbers, which are read as they are and never filtered.
 type integerLayout struct {
-	fields []bitField
+	fields []bitField // by channel
 	signed bool
 }
 
 var integerLayouts = func() map[Layout]integerLayout {
-	all := map[Layout]integerLayout{"r10g10b10a2ui": {fields: Layout("r10g10b10a2").fields()}}
+	all := map[Layout]integerLayout{stencilAlone: {fields: stencilAlone.fields()}}
+	add := func(name Layout, fields []bitField) {
+		all[name+"ui"] = integerLayout{inChannelOrder(fields), false}
+		all[name+"i"] = integerLayout{inChannelOrder(fields), true}
+	}
+	addPlain := func(order string, bits int) {
+		var fields []bitField
+		for i := range order {
+			fields = append(fields, bitField{order[i], i * bits, bits})
+		}
+		add(Layout(fmt.Sprint(order, bits)), fields)
+	}
 	for _, order := range []string{"r", "rg", "rgb", "rgba"} {
 		for _, bits := range []int{8, 16, 32} {
-			var fields []bitField
-			for i := range order {
-				fields = append(fields, bitField{order[i], i * bits, bits})
-			}
-			all[Layout(fmt.Sprint(order, bits, "ui"))] = integerLayout{fields, false}
-			all[Layout(fmt.Sprint(order, bits, "i"))] = integerLayout{fields, true}
+			addPlain(order, bits)
 		}
+	}
+	addPlain("bgr", 8)
+	addPlain("bgra", 8)
+	for _, name := range tenBitLayouts {
+		add(name, name.fields())
 	}
 	return all
 }()
@@ -37,8 +48,11 @@ func (s Surface) Integers(x, y int) [4]int64 {
 }
 
 func (n integerLayout) bytes() int {
-	last := n.fields[len(n.fields)-1]
-	return (last.shift + last.bits) / 8
+	bits := 0
+	for _, f := range n.fields {
+		bits += f.bits
+	}
+	return bits / 8
 }
 
 func (n integerLayout) bounds(f bitField) (least, greatest int64) {

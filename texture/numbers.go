@@ -66,6 +66,9 @@ var numberings = slices.Concat([]numbering{
 	{"b5g5r5a1", numbers{8, 0, 86}, numbers{}},
 	{"b10g10r10a2", numbers{58}, numbers{}},
 	{"r10g10b10a2", numbers{64, 0x8059, 24}, numbers{}},
+	{"b10g10r10a2s", numbers{59}, numbers{}},
+	{"r10g10b10a2s", numbers{65}, numbers{}},
+	{"g4r4", numbers{1}, numbers{}},
 	{R11G11B10F, numbers{122, 0x8C3A, 26}, numbers{}},
 	{RGB9E5, numbers{123, 0x8C3D, 67}, numbers{}},
 
@@ -82,6 +85,10 @@ var numberings = slices.Concat([]numbering{
 	{"rgb32ui", numbers{104, 0x8D71, 7}, numbers{}}, {"rgb32i", numbers{105, 0x8D83, 8}, numbers{}},
 	{"rgba32ui", numbers{107, 0x8D70, 3}, numbers{}}, {"rgba32i", numbers{108, 0x8D82, 4}, numbers{}},
 	{"r10g10b10a2ui", numbers{68, 0x906F, 25}, numbers{}},
+	{"r10g10b10a2i", numbers{69}, numbers{}},
+	{"b10g10r10a2ui", numbers{62}, numbers{}}, {"b10g10r10a2i", numbers{63}, numbers{}},
+	{"bgr8ui", numbers{34}, numbers{}}, {"bgr8i", numbers{35}, numbers{}},
+	{"bgra8ui", numbers{48}, numbers{}}, {"bgra8i", numbers{49}, numbers{}},
 	{"r8ui", numbers{127, 0x8D48}, numbers{}}, // a stencil alone
 
 	{"d16", numbers{124, 0x81A5, 55}, numbers{}},

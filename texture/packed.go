@@ -18,39 +18,41 @@ const (
 )
 
 // perWord returns a layout of one little-endian word of that many bytes a texel.
-func perWord(bytes, channels int, precision Precision, decode func(uint32) vec.Vec4, encode func(vec.Vec4) uint32) layout {
-	return layout{
-		1, 1, bytes, channels, precision,
-		byTexel(func(dst *Image, src []byte) {
-			for i := range dst.Pix {
-				var word [4]byte
-				copy(word[:bytes], src[i*bytes:])
-				dst.Pix[i] = decode(le.Uint32(word[:]))
-			}
-		}),
-		func(dst []byte, src *Image) {
-			for i, texel := range src.Pix {
-				var word [4]byte
-				le.PutUint32(word[:], encode(texel))
-				copy(dst[i*bytes:], word[:bytes])
-			}
-		},
+func perWord(
+	bytes, channels int, precision Precision, decode func(uint32) vec.Vec4, encode func(vec.Vec4) uint32,
+) colourLayout {
+	read := func(src []byte) vec.Vec4 {
+		var word [4]byte
+		copy(word[:], src[:bytes])
+		return decode(le.Uint32(word[:]))
 	}
+	write := func(dst []byte, texel vec.Vec4) {
+		var word [4]byte
+		le.PutUint32(word[:], encode(texel))
+		copy(dst[:bytes], word[:])
+	}
+	return colourLayout{bytes, channels, precision, read, write}
 }
 
-func packedLayouts() map[Layout]layout {
-	all := map[Layout]layout{
+func packedLayouts() map[Layout]colourLayout {
+	all := map[Layout]colourLayout{
 		RGB9E5:     perWord(4, 3, Half, decodeRGB9E5, encodeRGB9E5),
 		R11G11B10F: perWord(4, 3, Half, decodeR11G11B10F, encodeR11G11B10F),
 	}
 	for _, name := range []Layout{
 		"b5g6r5", "r5g6b5", "b5g5r5a1", "b5g5r5x1", "r5g5b5a1", "a1b5g5r5", "a1r5g5b5", "b4g4r4a4", "b4g4r4x4", "r4g4b4a4",
-		"a4b4g4r4", "a4r4g4b4", "r10g10b10a2", "b10g10r10a2", "b2g3r3", "l4a4",
+		"a4b4g4r4", "a4r4g4b4", "r10g10b10a2", "b10g10r10a2", "b2g3r3", "l4a4", "g4r4",
 	} {
 		all[name] = bitFields(name.fields())
 	}
+	for _, name := range tenBitLayouts {
+		all[name+"s"] = signedBitFields(name.fields())
+	}
 	return all
 }
+
+// tenBitLayouts also come signed, and as integers.
+var tenBitLayouts = []Layout{"r10g10b10a2", "b10g10r10a2"}
 
 // A bitField is one channel of a texel.
 type bitField struct {
@@ -101,7 +103,7 @@ func layoutOf(fields []bitField, suffix string) (Layout, bool) {
 	return Layout(packed + suffix), known
 }
 
-func bitFields(fields []bitField) layout {
+func bitFields(fields []bitField) colourLayout {
 	var of [4]bitField // by channel; no bits if it is missing
 	channels, precision := 0, Unorm8
 	for _, f := range fields {
@@ -127,6 +129,31 @@ func bitFields(fields []bitField) layout {
 		for c, f := range slices.Backward(of[:]) { // so that luminance ends as red
 			top := uint32(1)<<f.bits - 1
 			word = word&^(top<<f.shift) | toUnorm(texel.Array()[c], top)<<f.shift
+		}
+		return word
+	})
+}
+
+// inChannelOrder sorts fields into red, green, blue and alpha.
+func inChannelOrder(fields []bitField) []bitField {
+	rank := func(f bitField) int { return strings.IndexByte("rgba", f.channel) }
+	return slices.SortedFunc(slices.Values(fields), func(f, g bitField) int { return rank(f) - rank(g) })
+}
+
+// signedBitFields takes four fields that fill a word.
+func signedBitFields(fields []bitField) colourLayout {
+	fields = inChannelOrder(fields)
+	return perWord(4, 4, Snorm, func(word uint32) vec.Vec4 {
+		var texel [4]float32
+		for c, f := range fields {
+			code := int32(word<<(32-f.shift-f.bits)) >> (32 - f.bits)
+			texel[c] = max(float32(code)/float32(int32(1)<<(f.bits-1)-1), -1)
+		}
+		return vec.V4(texel[0], texel[1], texel[2], texel[3])
+	}, func(texel vec.Vec4) (word uint32) {
+		for c, f := range fields {
+			code := toSnorm(texel.Array()[c], 1<<(f.bits-1)-1)
+			word |= uint32(code) & (1<<f.bits - 1) << f.shift
 		}
 		return word
 	})

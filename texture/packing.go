@@ -54,7 +54,7 @@ func (p Packing) pack(t vec.Vec4) vec.Vec4 {
 		return Gamma22.EncodeColor(rgb.Scale(a).Vec4(a))
 	case PackedRGBE:
 		var b [4]byte
-		encodeRGBE(b[:], &Image{1, 1, []vec.Vec4{t}})
+		writeRGBE(b[:], t)
 		return vec.V4(float32(b[0])/255, float32(b[1])/255, float32(b[2])/255, float32(b[3])/255)
 	default:
 		a := vec.Clamp(-vec.Floor(-peak*51), 1, 255) / 255

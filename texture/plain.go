@@ -61,18 +61,13 @@ func toHalf(x float32) uint16 {
 	return float16.Fromfloat32(x).Bits()
 }
 
-func plainLayouts() map[Layout]layout {
-	all := map[Layout]layout{RGBE: {1, 1, 4, 3, Float, byTexel(decodeRGBE), encodeRGBE}}
+func plainLayouts() map[Layout]colourLayout {
+	all := map[Layout]colourLayout{RGBE: {4, 3, Float, readRGBE, writeRGBE}}
 	// l is luminance, which fills red, green and blue; x is padding.
 	for _, order := range []string{"r", "rg", "rgb", "rgba", "bgr", "bgra", "bgrx", "rgbx", "argb", "abgr", "l", "la", "a"} {
 		for _, c := range components {
 			all[Layout(order+c.suffix)] = plain(order, c)
 		}
-	}
-	for name, loops := range commonLayouts {
-		l := all[name]
-		l.decode, l.encode = byTexel(loops.decode), loops.encode
-		all[name] = l
 	}
 	return all
 }
@@ -80,32 +75,28 @@ func plainLayouts() map[Layout]layout {
 // channelLetters are what may fill red, green, blue and alpha.
 var channelLetters = [4]string{"rl", "gl", "bl", "a"}
 
-func plain(order string, c component) layout {
-	l := layout{blockWidth: 1, blockHeight: 1, blockBytes: len(order) * c.bytes, precision: c.precision}
+func plain(order string, c component) colourLayout {
+	l := colourLayout{bytes: len(order) * c.bytes, precision: c.precision}
 	var offsets [4]int // of each channel in a texel, or negative
 	for channel, letters := range channelLetters {
 		if offsets[channel] = strings.IndexAny(order, letters) * c.bytes; offsets[channel] >= 0 {
 			l.channels = channel + 1
 		}
 	}
-	l.decode = byTexel(func(dst *Image, src []byte) {
-		for i := range dst.Pix {
-			texel := [4]float32{3: 1}
-			for channel, offset := range offsets {
-				if offset >= 0 {
-					texel[channel] = c.read(src[i*l.blockBytes+offset:])
-				}
+	l.read = func(src []byte) vec.Vec4 {
+		texel := [4]float32{3: 1}
+		for channel, offset := range &offsets {
+			if offset >= 0 {
+				texel[channel] = c.read(src[offset:])
 			}
-			dst.Pix[i] = vec.V4(texel[0], texel[1], texel[2], texel[3])
 		}
-	})
-	l.encode = func(dst []byte, src *Image) {
-		for i, texel := range src.Pix {
-			values := texel.Array()
-			for channel := 3; channel >= 0; channel-- { // so that luminance ends as red
-				if offsets[channel] >= 0 {
-					c.write(dst[i*l.blockBytes+offsets[channel]:], values[channel])
-				}
+		return vec.V4(texel[0], texel[1], texel[2], texel[3])
+	}
+	l.write = func(dst []byte, texel vec.Vec4) {
+		values := texel.Array()
+		for channel := 3; channel >= 0; channel-- { // so that luminance ends as red
+			if offsets[channel] >= 0 {
+				c.write(dst[offsets[channel]:], values[channel])
 			}
 		}
 	}
@@ -121,27 +112,37 @@ func rgbeUnit(exponent byte) float64 {
 	return math.Float64frombits(uint64(int(exponent)-136+1023) << 52)
 }
 
+func readRGBE(src []byte) vec.Vec4 {
+	b := src[:4]
+	return vec.V3(float32(b[0]), float32(b[1]), float32(b[2])).Scale(float32(rgbeUnit(b[3]))).Vec4(1)
+}
+
+func writeRGBE(dst []byte, texel vec.Vec4) {
+	const largest = 255 * 0x1p119
+	limit := func(x float32) float64 { return float64(vec.Clamp(x, 0, largest)) }
+	r, g, b := limit(texel.X), limit(texel.Y), limit(texel.Z)
+	peak := max(r, g, b)
+	if peak < 0x1p-126 {
+		clear(dst[:4])
+		return
+	}
+	exponent := byte(math.Float64bits(peak)>>52 - 1022 + 128)
+	if peak >= 255.5*rgbeUnit(exponent) {
+		exponent++
+	}
+	scale := 1 / rgbeUnit(exponent)
+	round := func(x float64) byte { return byte(float64(x*scale) + 0.5) }
+	*(*[4]byte)(dst) = [4]byte{round(r), round(g), round(b), exponent}
+}
+
 func decodeRGBE(dst *Image, src []byte) {
 	for i := range dst.Pix {
-		b := src[4*i:][:4]
-		dst.Pix[i] = vec.V3(float32(b[0]), float32(b[1]), float32(b[2])).Scale(float32(rgbeUnit(b[3]))).Vec4(1)
+		dst.Pix[i] = readRGBE(src[4*i:])
 	}
 }
 
 func encodeRGBE(dst []byte, src *Image) {
-	const largest = 255 * 0x1p119
 	for i, texel := range src.Pix {
-		r, g, b := float64(vec.Clamp(texel.X, 0, largest)), float64(vec.Clamp(texel.Y, 0, largest)), float64(vec.Clamp(texel.Z, 0, largest))
-		peak := max(r, g, b)
-		if peak < 0x1p-126 {
-			continue
-		}
-		exponent := byte(math.Float64bits(peak)>>52 - 1022 + 128)
-		if peak >= 255.5*rgbeUnit(exponent) {
-			exponent++
-		}
-		scale := 1 / rgbeUnit(exponent)
-		round := func(x float64) byte { return byte(float64(x*scale) + 0.5) }
-		*(*[4]byte)(dst[4*i:]) = [4]byte{round(r), round(g), round(b), exponent}
+		writeRGBE(dst[4*i:], texel)
 	}
 }

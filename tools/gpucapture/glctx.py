@@ -158,6 +158,8 @@ def upload(t, unnormalized=False):
     """Binds t to unit 0; returns its name, or None when the driver refuses the format."""
     f, name, kind = FORMATS[t.fmt], gen(gl.GenTextures), shape(t, unnormalized)
     gl.BindTexture(TARGETS[kind], name)
+    if kind == "1DArray":  # without this, Mesa 22.3 can sample zeros from every level but the first
+        gl.TexStorage2D(TARGETS[kind], len(t.levels), f.gl, t.w, t.layers)
     for l, b in enumerate(t.levels):
         (w, h), n = t.dims(l), t.surfaces(l)
         size = {"1D": [w], "1DArray": [w, n], "2D": [w, h], "2DRect": [w, h], "Cube": [w, h]}.get(kind, [w, h, n])
@@ -165,7 +167,9 @@ def upload(t, unnormalized=False):
         step = len(b) // len(targets)
         for i, to in enumerate(targets):
             part = b[i * step : (i + 1) * step]
-            if f.block > 1:
+            if kind == "1DArray":
+                gl.TexSubImage2D(to, l, 0, 0, *size, f.glfmt, f.gltype, part)
+            elif f.block > 1:
                 getattr(gl, f"CompressedTexImage{len(size)}D")(to, l, f.gl, *size, 0, step, part)
             else:
                 getattr(gl, f"TexImage{len(size)}D")(to, l, f.gl, *size, 0, f.glfmt, f.gltype, part)

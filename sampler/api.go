@@ -42,7 +42,11 @@ type apiRules struct {
 	noBorder          bool // nor mirror-once
 	noSRGBPVRTC       bool
 	noReduction       bool
+	reducesTrilinear  bool // a minimum or a maximum is ignored unless all three filters are linear
 	noUnnormalized    bool
+	noComparison      bool
+	noGather          bool
+	noLODQuery        bool
 	needsWholeChain   bool // or the texture is black
 	needsPowerOfTwo   bool // for mips and for wrapping, or the texture is black
 	strictAnisotropy  bool // it needs all filters linear
@@ -80,24 +84,26 @@ func direct3D(prefix string, defaultTest Comparison, defaults State) apiRules {
 var apis = [...]apiRules{
 	GL: glFamily(apiRules{}),
 	WebGL1: glFamily(apiRules{noBias: true, noClamps: true, noBorder: true, noSRGBPVRTC: true, needsPowerOfTwo: true,
-		noReduction: true, noUnnormalized: true}),
-	WebGL2: glFamily(apiRules{noBias: true, noBorder: true, noSRGBPVRTC: true, noReduction: true, noUnnormalized: true}),
-	D3D11:  direct3D("D3D11", Never, State{AddressU: Clamp, AddressV: Clamp, AddressW: Clamp, Border: white, MinLOD: -math.MaxFloat32}),
-	D3D12:  direct3D("D3D12", LessEqual, State{MaxAnisotropy: 16, Border: white}), // CD3DX12_STATIC_SAMPLER_DESC's
+		noReduction: true, noUnnormalized: true, noComparison: true, noGather: true, noLODQuery: true}),
+	WebGL2: glFamily(apiRules{noBias: true, noBorder: true, noSRGBPVRTC: true,
+		noReduction: true, noUnnormalized: true, noGather: true, noLODQuery: true}),
+	D3D11: direct3D("D3D11", Never,
+		State{AddressU: Clamp, AddressV: Clamp, AddressW: Clamp, Border: white, MinLOD: -math.MaxFloat32}),
+	D3D12: direct3D("D3D12", LessEqual, State{MaxAnisotropy: 16, Border: white}), // CD3DX12_STATIC_SAMPLER_DESC's
 	Vulkan: {
 		defaultTest: Never,
 		minLOD:      "minLod", maxLOD: "maxLod", unclamped: "VK_LOD_CLAMP_NONE",
 		maxLevel: "the view's last level", trilinear: "mipmapMode to VK_SAMPLER_MIPMAP_MODE_LINEAR",
 	},
 	Metal: {
-		defaults: unfiltered.with(func(s *State) { s.Mip = MipNone }),
-		minLOD:   "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "FLT_MAX",
+		defaults: unfiltered.with(func(s *State) { s.Mip = MipNone }), reducesTrilinear: true,
+		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "FLT_MAX",
 		maxLevel: "the view's last level", trilinear: "mipFilter to MTLSamplerMipFilterLinear",
 	},
 	WebGPU: {
 		defaults: unfiltered.with(func(s *State) { s.Mip, s.MaxLOD = MipNearest, AtMost(32) }),
 		noBias:   true, noBorder: true, noSRGBPVRTC: true, strictAnisotropy: true, minLODNotNegative: true,
-		noReduction: true, noUnnormalized: true,
+		noReduction: true, noUnnormalized: true, noLODQuery: true,
 		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "32",
 		maxLevel: "the view's last level", trilinear: `mipmapFilter to "linear"`,
 	},
@@ -111,6 +117,9 @@ func (p *Profile) effective(s State, cube bool) State {
 	}
 	if rules.noClamps {
 		s.MinLOD, s.MaxLOD, s.BaseLevel, s.MaxLevel = 0, Limit{}, 0, Limit{}
+	}
+	if rules.reducesTrilinear && !s.trilinear() {
+		s.Reduction = Average
 	}
 	if p.StateBits > 0 {
 		cut := func(x float32) float32 {

@@ -160,7 +160,7 @@ func (d *dialect) read(settings []config.Setting, api API, zeroed bool) reading 
 			r.err = cmp.Or(r.err, d.fields[name](&r, config.Setting{Key: []string{name}, Values: []string{"0"}}))
 		}
 	}
-	for _, s := range settings {
+	for _, s := range targetFirst(settings) {
 		r.err = cmp.Or(r.err, r.apply(s))
 	}
 	if d.gated && !r.anisotropic {
@@ -176,6 +176,14 @@ func (d *dialect) read(settings []config.Setting, api API, zeroed bool) reading 
 		r.findings = append(r.findings, r.invalid[name])
 	}
 	return r
+}
+
+func targetFirst(settings []config.Setting) []config.Setting {
+	i := slices.IndexFunc(settings, func(s config.Setting) bool { return s.Is(glTarget) })
+	if i < 0 {
+		return settings
+	}
+	return slices.Concat(settings[i:i+1], settings[:i], settings[i+1:])
 }
 
 func (r *reading) turnOnComparison(zeroed bool) {
@@ -194,7 +202,8 @@ func (r *reading) turnOnComparison(zeroed bool) {
 
 func (r *reading) apply(s config.Setting) error {
 	d, own := r.dialect, config.Keys[State]()
-	written := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(s.Name(), "GL_"), "gl."), "_EXT")
+	written := strings.TrimPrefix(strings.TrimPrefix(s.Name(), "GL_"), "gl.")
+	written = strings.TrimSuffix(strings.TrimSuffix(written, "_EXT"), "_ARB")
 	names := slices.Sorted(maps.Keys(d.fields))
 	if i, err := enum.Find(names, written); err == nil && !slices.Contains(own, written) {
 		if r.score++; names[i] == written {
@@ -249,7 +258,11 @@ var punctuation = strings.NewReplacer(".", "", ":", "")
 // bare removes a dialect's and an enum's prefix from a name, and an extension's suffix.
 func (r *reading) bare(name, prefix string) string {
 	name = strings.TrimPrefix(punctuation.Replace(enum.Fold(name)), r.dialect.prefix)
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, enum.Fold(prefix)), "khr"), "ext")
+	name = strings.TrimPrefix(name, enum.Fold(prefix))
+	for _, suffix := range [...]string{"khr", "ext", "arb"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	return name
 }
 
 // oneOf is a field that takes an enum, by name or by number.

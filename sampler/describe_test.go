@@ -93,6 +93,12 @@ func TestLint(t *testing.T) {
 		{`unnormalizedCoordinates = true; addressModeU = 2; addressModeV = 3`, "", depth, nil},
 		{`unnormalizedCoordinates = true; maxLod = 1; minFilter = 1`, "", cube,
 			[]string{"invalid|modes that clamp", "invalid|minLod and maxLod to 0", "invalid|same min and mag", "invalid|no array", "max-lod-low"}},
+		{`target = "GL_TEXTURE_RECTANGLE"`, "", depth, nil},
+		{`TEXTURE_WRAP_S = "REPEAT"; target = 0x84F5`, "", depth, []string{"invalid|modes that clamp"}},
+		{`Filter = 0; AddressU = 3; AddressV = 3; MaxLOD = 0; MipLODBias = 1; Flags = 2`, "", depth,
+			[]string{"invalid|d3d12|no bias"}},
+		{`comparison = "less"`, "webgl1", nil, []string{"unsupported|depth comparison"}},
+		{`api = "metal"; reductionMode = ".minimum"`, "", depth, []string{"unsupported|all three filters"}},
 		{`mip = "none"`, "gl", ids, []string{"incomplete|integers|NEAREST"}},
 		{``, "d3d11", ids, []string{"invalid|integers"}},
 		{``, "webgpu", ids, nil},
@@ -167,11 +173,14 @@ func TestEachAPIsWordsForTheRestOfTheUnit(t *testing.T) {
 		`unnormalizedCoordinates = true`:                                       texels,
 		`normalizedCoordinates = "NO"`:                                         texels,
 		`Flags = "D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR | D3D12_SAMPLER_FLAG_NON_NORMALIZED_COORDINATES"`: texels,
-		`api = "d3d12"; Flags = 2`:           texels,
-		`AddressW = 2`:                       mirrored,
-		`TEXTURE_WRAP_R = "MIRRORED_REPEAT"`: mirrored,
-		`rAddressMode = "mirrorRepeat"`:      mirrored,
-		`addressModeW = "mirror-repeat"`:     mirrored,
+		`api = "d3d12"; Flags = 2`:                                 texels,
+		`target = "TEXTURE_RECTANGLE_ARB"`:                         texels,
+		`target = "gl.TEXTURE_3D"`:                                 {},
+		`TEXTURE_COMPARE_MODE_ARB = "GL_COMPARE_R_TO_TEXTURE_ARB"`: shadow,
+		`AddressW = 2`:                                             mirrored,
+		`TEXTURE_WRAP_R = "MIRRORED_REPEAT"`:                       mirrored,
+		`rAddressMode = "mirrorRepeat"`:                            mirrored,
+		`addressModeW = "mirror-repeat"`:                           mirrored,
 	} {
 		d, err := read(t, text, ReadOptions{})
 		got := State{Comparison: d.State.Comparison, Reduction: d.State.Reduction, Unnormalized: d.State.Unnormalized}
@@ -221,7 +230,32 @@ func TestProbesOfEveryKind(t *testing.T) {
 		_, err := ParseProbe(c.text, c.texture)
 		testenv.WantError(t, err, c.message)
 	}
-	if _, err := ReadProbes(testenv.File(t, "p.csv", "u,v,w,k,lod\n0,0,wide,x,0"), flat); err != nil {
-		t.Errorf("a file's other columns must be ignored: %v", err)
+}
+
+func TestAFilesOtherColumnsAreIgnored(t *testing.T) {
+	flat := indexed(4, 1)
+	for text, want := range map[string]Lookup{
+		"u,v,w,k,lod\n1,2,wide,x,3":    {Coord: vec.V3(1, 2, 0), LOD: 3},
+		"u,v,lod,ref\n1,2,3,ticket 12": {Coord: vec.V3(1, 2, 0), LOD: 3},
+		"u,v,lod,ref\n1,2,3,":          {Coord: vec.V3(1, 2, 0), LOD: 3},
+		"i,j,lod,ref\n1,2,0,0.5":       {Kind: Fetch, Coord: vec.V3(1, 2, 0)},
+		"note;query_size\nhalf;1":      {Kind: QuerySize, LOD: 1},
+	} {
+		if got, err := ReadProbes(testenv.File(t, "p.csv", text), flat); err != nil || got[0] != want {
+			t.Errorf("%q gives %+v, %v", text, got, err)
+		}
+	}
+	_, err := State{Comparison: Less}.ReadProbes(testenv.File(t, "p.csv", "u,v,lod,ref\n1,2,3,O.5"), flat)
+	testenv.WantError(t, err, `p.csv:2: ref: "O.5" is not a number`)
+}
+
+func TestDirect3DsIntegerBorders(t *testing.T) {
+	for text, want := range map[string]vec.Vec4{
+		`Flags = "D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR"; UintBorderColor = [7, 8, 9, 300]`: vec.V4(7, 8, 9, 300),
+		`BorderColor = "D3D12_STATIC_BORDER_COLOR_OPAQUE_BLACK_UINT"`:                      {W: 1},
+	} {
+		if d, err := read(t, text, ReadOptions{}); err != nil || d.State.Border != want {
+			t.Errorf("%s gives %v, %v", text, d.State.Border, err)
+		}
 	}
 }

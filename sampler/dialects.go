@@ -2,6 +2,7 @@ package sampler
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/config"
@@ -61,24 +62,33 @@ type addressStore = func(*reading, string, Address)
 var (
 	filters = []option[Filter]{{"nearest", 0, Nearest}, {"linear", 1, Linear}}
 	truths  = []option[bool]{{"false", 0, false}, {"true", 1, true}}
-	borders = []option[vec.Vec4]{{"transparent_black", 0, vec.Vec4{}}, {"opaque_black", 1, vec.Vec4{W: 1}}, {"opaque_white", 2, white}}
+	borders = []option[vec.Vec4]{
+		{"transparent_black", 0, vec.Vec4{}}, {"opaque_black", 1, vec.Vec4{W: 1}}, {"opaque_white", 2, white},
+	}
 )
 
 // Direct3D.
 
-var d3dZeros = []string{"Filter", "AddressU", "AddressV", "AddressW", "MaxAnisotropy", "BorderColor", "MinLOD", "MaxLOD"}
+var d3dZeros = []string{
+	"Filter", "AddressU", "AddressV", "AddressW", "MaxAnisotropy", "BorderColor", "MinLOD", "MaxLOD",
+}
 
 var d3dFields = map[string]field{
 	"Filter": d3dFilter, "AddressU": d3dAddress(setU), "AddressV": d3dAddress(setV), "AddressW": d3dAddress(setW),
-	"MipLODBias": as("lod_bias"), "MaxAnisotropy": as("max_anisotropy"), "MinLOD": as("min_lod"), "MaxLOD": as("max_lod"),
-	"BorderColor": func(r *reading, s config.Setting) error {
-		if len(s.Values) == 1 { // a static sampler's
-			return oneOf("static_border_color", borders, setBorder)(r, s)
-		}
-		return as("border")(r, s)
-	},
+	"MipLODBias": as("lod_bias"), "MaxAnisotropy": as("max_anisotropy"),
+	"MinLOD": as("min_lod"), "MaxLOD": as("max_lod"),
+	"BorderColor": d3dBorder, "FloatBorderColor": as("border"), "UintBorderColor": as("border"),
 	"ComparisonFunc": d3dComparison, "Flags": d3dFlags,
 	"ShaderRegister": ignored, "RegisterSpace": ignored, "ShaderVisibility": ignored,
+}
+
+// d3dBorder reads four numbers, or a static sampler's enum.
+func d3dBorder(r *reading, s config.Setting) error {
+	if len(s.Values) != 1 {
+		return as("border")(r, s)
+	}
+	integers := []option[vec.Vec4]{{"opaque_black_uint", 3, vec.Vec4{W: 1}}, {"opaque_white_uint", 4, white}}
+	return oneOf("static_border_color", slices.Concat(borders, integers), setBorder)(r, s)
 }
 
 func d3dComparison(r *reading, s config.Setting) error {
@@ -93,50 +103,72 @@ func d3dFlags(r *reading, s config.Setting) error {
 	number, _ := config.Number(text)
 	r.Unnormalized = int(vec.Clamp(number, 0, 1<<20))&nonNormalized != 0 ||
 		strings.Contains(enum.Fold(text), "nonnormalizedcoordinates")
+	if r.Unnormalized && r.api == D3D12 { // Direct3D 11 has no such flag
+		r.score++
+	}
 	return nil
 }
 
+// d3dFilters are the low bits of a filter. What it does with its texels is two more bits, and a prefix of the name.
+var (
+	d3dFilters = []option[int]{
+		{name: "MIN_MAG_MIP_POINT", number: 0x00},
+		{name: "MIN_MAG_POINT_MIP_LINEAR", number: 0x01},
+		{name: "MIN_POINT_MAG_LINEAR_MIP_POINT", number: 0x04},
+		{name: "MIN_POINT_MAG_MIP_LINEAR", number: 0x05},
+		{name: "MIN_LINEAR_MAG_MIP_POINT", number: 0x10},
+		{name: "MIN_LINEAR_MAG_POINT_MIP_LINEAR", number: 0x11},
+		{name: "MIN_MAG_LINEAR_MIP_POINT", number: 0x14},
+		{name: "MIN_MAG_MIP_LINEAR", number: 0x15},
+		{name: "MIN_MAG_ANISOTROPIC_MIP_POINT", number: 0x54},
+		{name: "ANISOTROPIC", number: 0x55},
+	}
+	d3dReductions = []option[Reduction]{
+		{"", 0, Average}, {"COMPARISON_", 0x80, Average}, {"MINIMUM_", 0x100, Minimum}, {"MAXIMUM_", 0x180, Maximum},
+	}
+)
+
 func d3dFilter(r *reading, s config.Setting) error {
-	const mipBit, magBit, minBit, anisotropicBit = 0x01, 0x04, 0x10, 0x40
-	// What the filter does with its texels is a prefix of the name, and two more bits of the number.
-	const comparison, minimum, maximum = 0x80, 0x100, 0x180
-	text, prefix, kind := strings.Join(s.Values, ","), "", 0
+	const mipBit, magBit, minBit, anisotropicBit, reductionBits = 0x01, 0x04, 0x10, 0x40, 0x180
+	text := strings.Join(s.Values, ",")
 	number, _ := config.Number(text)
-	for name, bits := range map[string]int{"COMPARISON_": comparison, "MINIMUM_": minimum, "MAXIMUM_": maximum} {
-		if int(vec.Clamp(number, 0, 1<<20))&maximum == bits || strings.HasPrefix(r.bare(text, "filter"), enum.Fold(name)) {
-			prefix, kind = name, bits
+	kind := d3dReductions[0]
+	for _, o := range d3dReductions[1:] {
+		numbered := int(vec.Clamp(number, 0, 1<<20))&reductionBits == o.number
+		if numbered || strings.HasPrefix(r.bare(text, "filter"), enum.Fold(o.name)) {
+			kind = o
 		}
 	}
-	r.comparing, r.Reduction = kind == comparison, map[int]Reduction{minimum: Minimum, maximum: Maximum}[kind]
+	r.comparing, r.Reduction = kind.name == "COMPARISON_", kind.value
 	var options []option[int]
-	for _, o := range []struct {
-		name string
-		bits int
-	}{
-		{"MIN_MAG_MIP_POINT", 0x00}, {"MIN_MAG_POINT_MIP_LINEAR", 0x01}, {"MIN_POINT_MAG_LINEAR_MIP_POINT", 0x04},
-		{"MIN_POINT_MAG_MIP_LINEAR", 0x05}, {"MIN_LINEAR_MAG_MIP_POINT", 0x10}, {"MIN_LINEAR_MAG_POINT_MIP_LINEAR", 0x11},
-		{"MIN_MAG_LINEAR_MIP_POINT", 0x14}, {"MIN_MAG_MIP_LINEAR", 0x15}, {"MIN_MAG_ANISOTROPIC_MIP_POINT", 0x54}, {"ANISOTROPIC", 0x55},
-	} {
-		options = append(options, option[int]{prefix + o.name, kind | o.bits, o.bits})
+	for _, o := range d3dFilters {
+		options = append(options, option[int]{kind.name + o.name, kind.number | o.number, o.number})
 	}
 	return oneOf("filter", options, func(r *reading, _ string, bits int) {
-		r.Min, r.Mag, r.Mip = filters[bits/minBit&1].value, filters[bits/magBit&1].value, [...]MipFilter{MipNearest, MipLinear}[bits&mipBit]
+		r.Min, r.Mag = filters[bits/minBit&1].value, filters[bits/magBit&1].value
+		r.Mip = [...]MipFilter{MipNearest, MipLinear}[bits&mipBit]
 		r.anisotropic = bits&anisotropicBit != 0
 	})(r, s)
 }
 
 func d3dAddress(store addressStore) field {
 	const unset = MirrorOnce + 1
-	options := []option[Address]{{"", 0, unset}, {"WRAP", 1, Repeat}, {"MIRROR", 2, Mirror}, {"CLAMP", 3, Clamp}, {"BORDER", 4, Border}, {"MIRROR_ONCE", 5, MirrorOnce}}
+	options := []option[Address]{
+		{"", 0, unset}, {"WRAP", 1, Repeat}, {"MIRROR", 2, Mirror}, {"CLAMP", 3, Clamp}, {"BORDER", 4, Border},
+		{"MIRROR_ONCE", 5, MirrorOnce},
+	}
 	return func(r *reading, s config.Setting) error {
 		prefix := map[API]string{D3D11: "TEXTURE_ADDRESS", D3D12: "TEXTURE_ADDRESS_MODE"}[r.api]
 		return oneOf(prefix, options, func(r *reading, field string, mode Address) {
-			if delete(r.invalid, field); mode != unset {
+			delete(r.invalid, field)
+			if mode != unset {
 				store(r, field, mode)
 				return
 			}
-			r.invalid[field] = Finding{"invalid", field + " is 0, which is not an address mode, so the sampler cannot be created",
-				fmt.Sprintf("set it, even if it is not used: %s_%s_WRAP is 1", strings.ToUpper(r.dialect.prefix), prefix)}
+			wrap := fmt.Sprintf("%s_%s_WRAP", strings.ToUpper(r.dialect.prefix), prefix)
+			r.invalid[field] = Finding{"invalid",
+				field + " is 0, which is not an address mode, so the sampler cannot be created",
+				"set it, even if it is not used: " + wrap + " is 1"}
 		})(r, s)
 	}
 }
@@ -145,9 +177,11 @@ func d3dAddress(store addressStore) field {
 
 var vulkanFields = map[string]field{
 	"magFilter": oneOf("filter", filters, setMag), "minFilter": oneOf("filter", filters, setMin),
-	"mipmapMode":   oneOf("sampler_mipmap_mode", []option[MipFilter]{{"nearest", 0, MipNearest}, {"linear", 1, MipLinear}}, setMip),
+	"mipmapMode": oneOf("sampler_mipmap_mode",
+		[]option[MipFilter]{{"nearest", 0, MipNearest}, {"linear", 1, MipLinear}}, setMip),
 	"addressModeU": vulkanAddress(setU), "addressModeV": vulkanAddress(setV), "addressModeW": vulkanAddress(setW),
-	"mipLodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"), "minLod": as("min_lod"), "maxLod": as("max_lod"),
+	"mipLodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"),
+	"minLod": as("min_lod"), "maxLod": as("max_lod"),
 	"anisotropyEnable": oneOf("", truths, func(r *reading, _ string, on bool) { r.anisotropic = on }),
 	"borderColor": oneOf("border_color", []option[vec.Vec4]{
 		{"float_transparent_black", 0, vec.Vec4{}}, {"int_transparent_black", 1, vec.Vec4{}},
@@ -167,7 +201,8 @@ var vulkanReduction = oneOf("sampler_reduction_mode",
 
 func vulkanAddress(store addressStore) field {
 	return oneOf("sampler_address_mode", []option[Address]{
-		{"repeat", 0, Repeat}, {"mirrored_repeat", 1, Mirror}, {"clamp_to_edge", 2, Clamp}, {"clamp_to_border", 3, Border}, {"mirror_clamp_to_edge", 4, MirrorOnce},
+		{"repeat", 0, Repeat}, {"mirrored_repeat", 1, Mirror}, {"clamp_to_edge", 2, Clamp},
+		{"clamp_to_border", 3, Border}, {"mirror_clamp_to_edge", 4, MirrorOnce},
 	}, store)
 }
 
@@ -176,28 +211,48 @@ func vulkanAddress(store addressStore) field {
 var (
 	glMag = oneOf("", []option[Filter]{{"NEAREST", 0x2600, Nearest}, {"LINEAR", 0x2601, Linear}}, setMag)
 	glMin = oneOf("", []option[State]{
-		{"NEAREST", 0x2600, State{Min: Nearest, Mip: MipNone}}, {"LINEAR", 0x2601, State{Min: Linear, Mip: MipNone}},
-		{"NEAREST_MIPMAP_NEAREST", 0x2700, State{Min: Nearest, Mip: MipNearest}}, {"LINEAR_MIPMAP_NEAREST", 0x2701, State{Min: Linear, Mip: MipNearest}},
-		{"NEAREST_MIPMAP_LINEAR", 0x2702, State{Min: Nearest, Mip: MipLinear}}, {"LINEAR_MIPMAP_LINEAR", 0x2703, State{Min: Linear, Mip: MipLinear}},
+		{"NEAREST", 0x2600, State{Min: Nearest, Mip: MipNone}},
+		{"LINEAR", 0x2601, State{Min: Linear, Mip: MipNone}},
+		{"NEAREST_MIPMAP_NEAREST", 0x2700, State{Min: Nearest, Mip: MipNearest}},
+		{"LINEAR_MIPMAP_NEAREST", 0x2701, State{Min: Linear, Mip: MipNearest}},
+		{"NEAREST_MIPMAP_LINEAR", 0x2702, State{Min: Nearest, Mip: MipLinear}},
+		{"LINEAR_MIPMAP_LINEAR", 0x2703, State{Min: Linear, Mip: MipLinear}},
 	}, func(r *reading, _ string, s State) { r.Min, r.Mip = s.Min, s.Mip })
 
 	glFields = map[string]field{
 		"TEXTURE_MAG_FILTER": glMag, "TEXTURE_MIN_FILTER": glMin,
 		"TEXTURE_WRAP_S": glWrap(setU), "TEXTURE_WRAP_T": glWrap(setV), "TEXTURE_WRAP_R": glWrap(setW),
 		"TEXTURE_LOD_BIAS": as("lod_bias"), "TEXTURE_MIN_LOD": as("min_lod"), "TEXTURE_MAX_LOD": as("max_lod"),
-		"TEXTURE_BASE_LEVEL": as("base_level"), "TEXTURE_MAX_LEVEL": as("max_level"), "TEXTURE_MAX_ANISOTROPY": as("max_anisotropy"),
-		"TEXTURE_BORDER_COLOR": as("border"), "TEXTURE_CUBE_MAP_SEAMLESS": as("seamless"),
+		"TEXTURE_BASE_LEVEL": as("base_level"), "TEXTURE_MAX_LEVEL": as("max_level"),
+		"TEXTURE_MAX_ANISOTROPY": as("max_anisotropy"),
+		"TEXTURE_BORDER_COLOR":   as("border"), "TEXTURE_CUBE_MAP_SEAMLESS": as("seamless"),
 		"TEXTURE_COMPARE_MODE": oneOf("", []option[bool]{
 			{"NONE", 0, false}, {"COMPARE_REF_TO_TEXTURE", 0x884E, true}, {"COMPARE_R_TO_TEXTURE", 0x884E, true},
 		}, setComparing),
-		"TEXTURE_COMPARE_FUNC":   whenComparing("", comparisons(0x200, "NEVER LESS EQUAL LEQUAL GREATER NOTEQUAL GEQUAL ALWAYS")),
-		"TEXTURE_REDUCTION_MODE": glReduction, "TEXTURE_REDUCTION_MODE_ARB": glReduction,
+		"TEXTURE_COMPARE_FUNC": whenComparing("",
+			comparisons(0x200, "NEVER LESS EQUAL LEQUAL GREATER NOTEQUAL GEQUAL ALWAYS")),
+		"TEXTURE_REDUCTION_MODE": oneOf("", []option[Reduction]{
+			{"WEIGHTED_AVERAGE", 0x9367, Average}, {"MIN", 0x8007, Minimum}, {"MAX", 0x8008, Maximum},
+		}, setReduction),
+		glTarget: oneOf("", []option[bool]{
+			{"TEXTURE_1D", 0x0DE0, false}, {"TEXTURE_2D", 0x0DE1, false}, {"TEXTURE_3D", 0x806F, false},
+			{"TEXTURE_1D_ARRAY", 0x8C18, false}, {"TEXTURE_2D_ARRAY", 0x8C1A, false},
+			{"TEXTURE_CUBE_MAP", 0x8513, false}, {"TEXTURE_CUBE_MAP_ARRAY", 0x9009, false},
+			{"TEXTURE_RECTANGLE", 0x84F5, true},
+		}, setRectangle),
 	}
-	glReduction = oneOf("", []option[Reduction]{
-		{"WEIGHTED_AVERAGE", 0x9367, Average}, {"WEIGHTED_AVERAGE_ARB", 0x9367, Average},
-		{"MIN", 0x8007, Minimum}, {"MAX", 0x8008, Maximum},
-	}, setReduction)
 )
+
+// glTarget is the first argument of glTexParameter. It is read before the other keys, since it sets their defaults.
+const glTarget = "target"
+
+// setRectangle gives OpenGL's unnormalized coordinates, which are a kind of texture.
+func setRectangle(r *reading, _ string, rectangle bool) {
+	if rectangle {
+		r.Unnormalized, r.Min, r.Mip = true, Linear, MipNone
+		r.AddressU, r.AddressV, r.AddressW = Clamp, Clamp, Clamp
+	}
+}
 
 func glWrap(store addressStore) field {
 	return oneOf("", []option[Address]{
@@ -223,23 +278,28 @@ func FromGL(minFilter, magFilter, wrapS, wrapT int) (State, error) {
 // Metal.
 
 var metalFields = map[string]field{
-	"magFilter": oneOf("SamplerMinMagFilter", filters, setMag), "minFilter": oneOf("SamplerMinMagFilter", filters, setMin),
-	"mipFilter":    oneOf("SamplerMipFilter", []option[MipFilter]{{"notMipmapped", 0, MipNone}, {"nearest", 1, MipNearest}, {"linear", 2, MipLinear}}, setMip),
+	"magFilter": oneOf("SamplerMinMagFilter", filters, setMag),
+	"minFilter": oneOf("SamplerMinMagFilter", filters, setMin),
+	"mipFilter": oneOf("SamplerMipFilter", []option[MipFilter]{
+		{"notMipmapped", 0, MipNone}, {"nearest", 1, MipNearest}, {"linear", 2, MipLinear},
+	}, setMip),
 	"sAddressMode": metalAddress(setU), "tAddressMode": metalAddress(setV), "rAddressMode": metalAddress(setW),
-	"lodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"), "lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
+	"lodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"),
+	"lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
 	"borderColor": oneOf("SamplerBorderColor", borders, setBorder),
 	"normalizedCoordinates": oneOf("", append([]option[bool]{{"NO", 0, false}, {"YES", 1, true}}, truths...),
 		func(r *reading, _ string, on bool) { r.Unnormalized = !on }),
 	"compareFunction": oneOf("CompareFunction", comparisons(0, usualComparisons), setComparison),
-	"reductionMode": oneOf("SamplerReductionMode",
-		[]option[Reduction]{{"weightedAverage", 0, Average}, {"minimum", 1, Minimum}, {"maximum", 2, Maximum}}, setReduction),
+	"reductionMode": oneOf("SamplerReductionMode", []option[Reduction]{
+		{"weightedAverage", 0, Average}, {"minimum", 1, Minimum}, {"maximum", 2, Maximum},
+	}, setReduction),
 	"label": ignored, "lodAverage": ignored, "supportArgumentBuffers": ignored,
 }
 
 func metalAddress(store addressStore) field {
 	return oneOf("SamplerAddressMode", []option[Address]{
-		{"clampToEdge", 0, Clamp}, {"mirrorClampToEdge", 1, MirrorOnce}, {"repeat", 2, Repeat}, {"mirrorRepeat", 3, Mirror},
-		{"clampToZero", 4, Border}, {"clampToBorderColor", 5, Border},
+		{"clampToEdge", 0, Clamp}, {"mirrorClampToEdge", 1, MirrorOnce}, {"repeat", 2, Repeat},
+		{"mirrorRepeat", 3, Mirror}, {"clampToZero", 4, Border}, {"clampToBorderColor", 5, Border},
 	}, store)
 }
 
@@ -249,14 +309,19 @@ var (
 	webGPUFilters = []option[Filter]{{"undefined", 0, Nearest}, {"nearest", 1, Nearest}, {"linear", 2, Linear}}
 
 	webGPUFields = map[string]field{
-		"magFilter": oneOf("FilterMode", webGPUFilters, setMag), "minFilter": oneOf("FilterMode", webGPUFilters, setMin),
-		"mipmapFilter": oneOf("MipmapFilterMode", []option[MipFilter]{{"undefined", 0, MipNearest}, {"nearest", 1, MipNearest}, {"linear", 2, MipLinear}}, setMip),
+		"magFilter": oneOf("FilterMode", webGPUFilters, setMag),
+		"minFilter": oneOf("FilterMode", webGPUFilters, setMin),
+		"mipmapFilter": oneOf("MipmapFilterMode", []option[MipFilter]{
+			{"undefined", 0, MipNearest}, {"nearest", 1, MipNearest}, {"linear", 2, MipLinear},
+		}, setMip),
 		"addressModeU": webGPUAddress(setU), "addressModeV": webGPUAddress(setV), "addressModeW": webGPUAddress(setW),
 		"lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
 		"maxAnisotropy": func(r *reading, s config.Setting) error {
 			err := as("max_anisotropy")(r, s)
-			if delete(r.invalid, s.Name()); r.MaxAnisotropy < 1 {
-				r.invalid[s.Name()] = Finding{"invalid", "maxAnisotropy is below 1, so the sampler cannot be created", "set it to 1"}
+			delete(r.invalid, s.Name())
+			if r.MaxAnisotropy < 1 {
+				r.invalid[s.Name()] = Finding{"invalid",
+					"maxAnisotropy is below 1, so the sampler cannot be created", "set it to 1"}
 			}
 			return err
 		},
@@ -267,5 +332,7 @@ var (
 )
 
 func webGPUAddress(store addressStore) field {
-	return oneOf("AddressMode", []option[Address]{{"undefined", 0, Clamp}, {"clamp-to-edge", 1, Clamp}, {"repeat", 2, Repeat}, {"mirror-repeat", 3, Mirror}}, store)
+	return oneOf("AddressMode", []option[Address]{
+		{"undefined", 0, Clamp}, {"clamp-to-edge", 1, Clamp}, {"repeat", 2, Repeat}, {"mirror-repeat", 3, Mirror},
+	}, store)
 }

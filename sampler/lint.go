@@ -54,27 +54,36 @@ func (l *linter) add(found bool, name, message, fix string) {
 	}
 }
 
+func (l *linter) lacks(used bool, what, outcome, fix string) {
+	l.add(used, "unsupported", fmt.Sprintf("%v has no %s, so %s", l.api, what, outcome), fix)
+}
+
 func (l *linter) checkValid(s State) {
 	r := l.rules
-	lacks := func(used bool, what, outcome, fix string) {
-		l.add(used, "unsupported", fmt.Sprintf("%v has no %s, so %s", l.api, what, outcome), fix)
-	}
-	lacks(r.noBias && s.Bias != 0, "sampler bias", "it is ignored", "add the bias in the shader")
+	l.lacks(r.noBias && s.Bias != 0, "sampler bias", "it is ignored", "add the bias in the shader")
 	clamped := s.MinLOD > 0 || s.BaseLevel > 0 || min(s.MaxLOD.Value(), s.MaxLevel.Value()) < l.lastLevel()
-	lacks(r.noClamps && clamped, "LOD clamps or level range", "they are ignored", "clamp the level in the shader")
-	lacks(r.noBorder && max(s.AddressU, s.AddressV, s.AddressW) >= Border, "border or mirror-once mode", "this sampler cannot be made", "clamp to the edge, and do the rest in the shader")
-	lacks(r.noReduction && s.Reduction != Average, "minimum or maximum filter", "this sampler cannot be made",
-		"gather the texels, and reduce them in the shader")
-	lacks(r.noUnnormalized && s.Unnormalized, "unnormalized coordinates", "this sampler cannot be made",
+	l.lacks(r.noClamps && clamped, "LOD clamps or level range", "they are ignored", "clamp the level in the shader")
+	const impossible = "this sampler cannot be made"
+	l.lacks(r.noBorder && max(s.AddressU, s.AddressV, s.AddressW) >= Border, "border or mirror-once mode", impossible,
+		"clamp to the edge, and do the rest in the shader")
+	l.lacks(r.noComparison && s.Comparison != NoComparison, "depth comparison", impossible,
+		"read the four texels, and compare them in the shader")
+	l.lacks(r.noReduction && s.Reduction != Average, "minimum or maximum filter", impossible,
+		"read the four texels, and reduce them in the shader")
+	l.lacks(r.noUnnormalized && s.Unnormalized, "unnormalized coordinates", impossible,
 		"divide by the texture's size in the shader")
 
 	l.add(!r.noClamps && s.MinLOD > s.MaxLOD.Value(), "lod-range-inverted",
-		fmt.Sprintf("%s (%g) is above %s (%v), which APIs forbid or leave undefined; hardware reads LOD %g whatever is asked for", r.minLOD, s.MinLOD, r.maxLOD, s.MaxLOD, s.MinLOD),
+		fmt.Sprintf("%s (%g) is above %s (%v), which APIs forbid or leave undefined; "+
+			"hardware reads LOD %g whatever is asked for", r.minLOD, s.MinLOD, r.maxLOD, s.MaxLOD, s.MinLOD),
 		fmt.Sprintf("set %s to 0 and %s to %s", r.minLOD, r.maxLOD, r.unclamped))
-	l.add(r.minLODNotNegative && s.MinLOD < 0, "invalid", fmt.Sprintf("%s is %g, but may not be negative", r.minLOD, s.MinLOD), "set it to 0")
-	l.add(r.strictAnisotropy && s.MaxAnisotropy > 1 && (s.Min != Linear || s.Mag != Linear || s.Mip != MipLinear), "invalid",
-		fmt.Sprintf("in %v, anisotropy needs all three filters to be linear", l.api), "make them linear, or set maxAnisotropy to 1")
-	l.add(!r.noBias && math.Abs(float64(s.Bias)) > 16, "invalid", fmt.Sprintf("a bias of %g is past the limit of 16", s.Bias), "use a smaller bias")
+	l.add(r.minLODNotNegative && s.MinLOD < 0, "invalid",
+		fmt.Sprintf("%s is %g, but may not be negative", r.minLOD, s.MinLOD), "set it to 0")
+	l.add(r.strictAnisotropy && s.MaxAnisotropy > 1 && !s.trilinear(), "invalid",
+		fmt.Sprintf("in %v, anisotropy needs all three filters to be linear", l.api),
+		"make them linear, or set maxAnisotropy to 1")
+	l.add(!r.noBias && math.Abs(float64(s.Bias)) > 16, "invalid",
+		fmt.Sprintf("a bias of %g is past the limit of 16", s.Bias), "use a smaller bias")
 }
 
 // typicalLastLevel stands in for an unknown texture's: a clamp below it surely cuts into a prefiltered cube.

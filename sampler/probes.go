@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/enum"
+	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/table"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -82,9 +83,25 @@ func probeNames(t *texture.Texture) map[string]string {
 }
 
 // ReadProbes reads lookups in t from a CSV file. docs/sampler.md lists the columns.
+// For a sampler that compares, use [State.ReadProbes].
 func ReadProbes(path string, t *texture.Texture) ([]Lookup, error) {
-	columns, err := table.Read(path, probeNames(t))
-	return probes(path, columns, err, t)
+	return State{}.ReadProbes(path, t)
+}
+
+// ReadProbes reads lookups in t for a sampler with that state. If the state compares no depths,
+// a column named ref may hold anything, as every other unused column may.
+func (s State) ReadProbes(path string, t *texture.Texture) ([]Lookup, error) {
+	text, err := files.ReadText(path, table.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	names := probeNames(t)
+	lookups, err := parseProbes(path, text, names, t)
+	if err != nil && !s.Comparison.depends() {
+		delete(names, "ref")
+		return parseProbes(path, text, names, t)
+	}
+	return lookups, err
 }
 
 // ParseProbe reads one lookup in t, written as "u=0.5,v=0.5,lod=2". Unlike a file, it may have no unknown key.
@@ -102,8 +119,7 @@ func ParseProbe(text string, t *texture.Texture) (Lookup, error) {
 		}
 		names, values = append(names, name), append(values, value)
 	}
-	columns, err := table.Parse(text, []byte(strings.Join(names, ",")+"\n"+strings.Join(values, ",")), known)
-	lookups, err := probes(text, columns, err, t)
+	lookups, err := parseProbes(text, []byte(strings.Join(names, ",")+"\n"+strings.Join(values, ",")), known, t)
 	if err != nil {
 		return Lookup{}, err
 	}
@@ -129,7 +145,8 @@ func shapeOf(t *texture.Texture) string {
 	return "a 2D texture"
 }
 
-func probes(origin string, read *table.Table, err error, t *texture.Texture) ([]Lookup, error) {
+func parseProbes(origin string, text []byte, names map[string]string, t *texture.Texture) ([]Lookup, error) {
+	read, err := table.Parse(origin, text, names)
 	if err != nil && !errors.Is(err, table.ErrNoHeader) {
 		return nil, err
 	}

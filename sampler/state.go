@@ -39,6 +39,8 @@ func (s *State) addresses() [3]Address { return [...]Address{s.AddressU, s.Addre
 
 func (s *State) blends() bool { return s.Min == Linear || s.Mag == Linear || s.Mip == MipLinear }
 
+func (s *State) trilinear() bool { return s.Min == Linear && s.Mag == Linear && s.Mip == MipLinear }
+
 // unblended returns the state with filters that read one texel, as integers need.
 func (s State) unblended() State {
 	s.Min, s.Mag, s.MaxAnisotropy = Nearest, Nearest, 0

@@ -83,6 +83,16 @@ func TestLookupsWithKnownAnswers(t *testing.T) {
 	}
 }
 
+func TestMetalReducesOnlyWhenTrilinear(t *testing.T) {
+	ramp := painted(float, 2, 1, 1, 0, func(p Place) vec.Vec4 { return vec.Vec4{X: float32(p.X)} })
+	for mip, want := range map[MipFilter]float32{MipLinear: 1, MipNearest: 0.5, MipNone: 0.5} {
+		s := testenv.Must(Bind(ramp, State{Mip: mip, Reduction: Maximum}, profile("metal")))
+		if got := s.Sample(Lookup{Coord: vec.V3(0.5, 0.5, 0)}).X; got != want {
+			t.Errorf("mip %v: got %g, want %g", mip, got, want)
+		}
+	}
+}
+
 func TestIntegersComeBackExactly(t *testing.T) {
 	ids := shaped(texture.Format{Layout: "r32ui"}, 2, 2, 1)
 	testenv.Must(binary.Encode(ids.Levels[0], binary.LittleEndian, []uint32{1<<32 - 1, 1<<24 + 1, 1<<31 + 3, 7}))
@@ -129,6 +139,12 @@ func TestLookupsThatDoNotSuitTheirSampler(t *testing.T) {
 		{State{}, "gl", Lookup{Ref: Against(0)}, []string{"comparison-mismatch"}},
 		{State{}, "gl", Lookup{Offset: [3]int8{8}}, []string{"offset-range"}},
 		{State{}, "gl", Lookup{Kind: Gather, Offset: [3]int8{8}}, nil},
+		{State{Comparison: Never}, "metal", Lookup{Ref: Against(0)}, []string{"comparison-never"}},
+		{State{}, "gl", Lookup{Kind: Gather, LOD: 1}, []string{"gather-lod"}},
+		{State{}, "webgl2", Lookup{Kind: Gather}, []string{"unsupported"}},
+		{State{}, "webgpu", Lookup{Kind: QueryLOD}, []string{"unsupported"}},
+		{State{Unnormalized: true}, "vulkan", Lookup{Offset: [3]int8{1}}, []string{"invalid"}},
+		{State{Unnormalized: true}, "gl", Lookup{Offset: [3]int8{1}}, nil},
 	} {
 		got := LintLookups(c.state, profile(c.profile), []Lookup{c.lookup})
 		if !slices.EqualFunc(got, c.want, func(f Finding, name string) bool { return f.Name == name }) {

@@ -45,7 +45,7 @@ func sampleCommand() *cobra.Command {
 			return files.Error(args[0], err)
 		}
 		capture := sampler.Capture{Texture: t, State: d.State}
-		if capture.Lookups, err = readLookups(*probes, *at, t); err == nil && *expect != "" {
+		if capture.Lookups, err = readLookups(*probes, *at, t, d.State); err == nil && *expect != "" {
 			capture.Results, err = sampler.ReadResults(*expect, len(capture.Lookups))
 		}
 		if err != nil {
@@ -60,12 +60,12 @@ func sampleCommand() *cobra.Command {
 	return cmd
 }
 
-func readLookups(path, one string, t *texture.Texture) ([]sampler.Lookup, error) {
+func readLookups(path, one string, t *texture.Texture, state sampler.State) ([]sampler.Lookup, error) {
 	if (path == "") == (one == "") {
 		return nil, errors.New("give either --probes FILE or --at LOOKUP")
 	}
 	if path != "" {
-		return sampler.ReadProbes(path, t)
+		return state.ReadProbes(path, t)
 	}
 	lookup, err := sampler.ParseProbe(one, t)
 	return []sampler.Lookup{lookup}, err

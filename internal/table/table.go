@@ -28,7 +28,7 @@ type Table struct {
 }
 
 // Read reads a file. Its header is the first line that has two of the names,
-// with commas, semicolons, tabs, bars or spaces between, or else one name alone.
+// with commas, semicolons, tabs, bars or spaces between, or else the first that has one.
 // Names maps each way to write a column's name, in lower case, to that name.
 func Read(path string, names map[string]string) (*Table, error) {
 	text, err := files.ReadText(path, MaxBytes)
@@ -41,12 +41,9 @@ func Read(path string, names map[string]string) (*Table, error) {
 // Parse is Read for a file in memory.
 func Parse(path string, text []byte, names map[string]string) (*Table, error) {
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	var lone *parser // for a line that is one name alone, which is the header only if there is no other
+	var lone *parser // for a line with one name, which is the header only if there is no other
 	for skipped := 0; skipped < headerSearch && len(text) > 0; skipped++ {
 		line, rest, _ := bytes.Cut(text, []byte("\n"))
-		if lone == nil && names[bare(strings.Trim(string(line), `",;`))] != "" {
-			lone = &parser{path: path, reader: newReader(text, ','), skipped: skipped}
-		}
 		for _, separator := range ",;\t| " {
 			header, _ := newReader(bytes.TrimLeft(line, "# "), separator).Read()
 			known := len(slices.DeleteFunc(slices.Clone(header), func(h string) bool { return names[bare(h)] == "" }))
@@ -54,6 +51,9 @@ func Parse(path string, text []byte, names map[string]string) (*Table, error) {
 				text = bytes.TrimLeft(text, "# ")
 				p := parser{path: path, reader: newReader(text, separator), skipped: skipped}
 				return p.parse(names)
+			}
+			if known == 1 && lone == nil && separator != ' ' {
+				lone = &parser{path: path, reader: newReader(bytes.TrimLeft(text, "# "), separator), skipped: skipped}
 			}
 		}
 		text = rest

@@ -32,7 +32,8 @@ func (s *Sampler) isCorner(p Place) bool {
 // acrossEdge follows the direction of a texel's centre to the face that it really hits.
 func (s *Sampler) acrossEdge(p Place, size int) Place {
 	across, down, major := p.Face.Axes()
-	direction := across.Scale(float32(2*p.X + 1 - size)).Add(down.Scale(float32(2*p.Y + 1 - size))).Add(major.Scale(float32(size)))
+	x, y := float32(2*p.X+1-size), float32(2*p.Y+1-size)
+	direction := across.Scale(x).Add(down.Scale(y)).Add(major.Scale(float32(size)))
 	face := s.faceOf(direction)
 	at, depth := onFace(face, direction)
 	index := func(c float64) int { return int(vec.Clamp((c/depth+1)*float64(size)/2, 0, float64(size-1))) }

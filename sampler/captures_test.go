@@ -53,7 +53,8 @@ func errorsByGroup(t *testing.T, dir, name, driver string, keepTies bool) map[st
 		}
 		for row, want := range testenv.Must(ReadResults(results, len(lookups))) {
 			if d := s.Sample(lookups[row]).Sub(want); keepTies || !slices.Contains(ties[c.Name], row) {
-				groups[c.Group] = append(groups[c.Group], float64(max(vec.Abs(d.X), vec.Abs(d.Y), vec.Abs(d.Z), vec.Abs(d.W))/scale))
+				worst := max(vec.Abs(d.X), vec.Abs(d.Y), vec.Abs(d.Z), vec.Abs(d.W))
+				groups[c.Group] = append(groups[c.Group], float64(worst/scale))
 			}
 		}
 	}
@@ -88,9 +89,11 @@ func TestNVIDIAProfileIsBitExact(t *testing.T) {
 			}
 			kinds[group] = append(kinds[group], errors...)
 		}
-		for kind, least := range map[string]float64{"explicit": 99.9, "blocks": 99.9, "grad": 99, "cube_grad": 95, "aniso": 90} {
+		shares := map[string]float64{"explicit": 99.9, "blocks": 99.9, "grad": 99, "cube_grad": 95, "aniso": 90}
+		for kind, least := range shares {
 			exact, worst := within(kinds[kind], 0), slices.Max(kinds[kind])
-			if t.Logf("%s: %.3f%% of %d, worst %.2g", kind, exact, len(kinds[kind]), worst); exact < least || worst > 0.01 {
+			t.Logf("%s: %.3f%% of %d, worst %.2g", kind, exact, len(kinds[kind]), worst)
+			if exact < least || worst > 0.01 {
 				t.Errorf("%s: want %g%% and no error above 0.01", kind, least)
 			}
 		}
@@ -98,7 +101,9 @@ func TestNVIDIAProfileIsBitExact(t *testing.T) {
 }
 
 func TestSpecificationIsNearNVIDIA(t *testing.T) {
-	tolerances := map[string]float64{"decode": 0.004, "srgb_filter": 0.012, "bc1": 0.03, "bc3": 0.03, "bc6h": 1e-30, "bc7": 0.004, "etc2": 0.004}
+	tolerances := map[string]float64{
+		"decode": 0.004, "srgb_filter": 0.012, "bc1": 0.03, "bc3": 0.03, "bc6h": 1e-30, "bc7": 0.004, "etc2": 0.004,
+	}
 	testenv.Captures(t, func(t *testing.T, dir string) {
 		groups := errorsByGroup(t, dir, "gl", "nvidia", false)
 		for _, group := range slices.Sorted(maps.Keys(groups)) {
@@ -134,17 +139,19 @@ func TestFloorMatchesEachDriver(t *testing.T) {
 		}](dir + "/raster/floor.json")
 		mesh := &raster.Mesh{Attributes: make([][]float32, 6), Indices: []uint32{0, 1, 2, 3, 4, 5}}
 		for i := range 6 * 6 {
-			mesh.Attributes[i%6] = append(mesh.Attributes[i%6], slices.Concat(c.Triangles[i/18][i/6%3], c.UV[i/18][i/6%3])[i%6])
+			vertex := slices.Concat(c.Triangles[i/18][i/6%3], c.UV[i/18][i/6%3])
+			mesh.Attributes[i%6] = append(mesh.Attributes[i%6], vertex[i%6])
 		}
 		tex, state := testenv.Must(texture.Load(dir+"/"+c.Texture)), describe(t, string(c.Sampler))
 		const tolerance = 0.01
 		for _, driver := range []string{"nvidia", "llvmpipe"} {
 			s, img := testenv.Must(Bind(tex, state, profile(driver))), texture.NewImage(c.Width, c.Height)
-			testenv.Must(0, new(raster.Renderer).Render(t.Context(), raster.Target{Width: c.Width, Height: c.Height, Output: func(row raster.Row) {
+			target := raster.Target{Width: c.Width, Height: c.Height, Output: func(row raster.Row) {
 				for i := range row.R {
 					img.Row(row.Y)[row.X+i] = vec.V4(row.R[i], row.G[i], row.B[i], row.A[i])
 				}
-			}}, []raster.Draw{{
+			}}
+			testenv.Must(0, new(raster.Renderer).Render(t.Context(), target, []raster.Draw{{
 				Mesh: mesh, Varyings: 3, Derivatives: true,
 				Vertex: func(v *raster.Vertices) {
 					copy(v.Position[:], v.Attributes)

@@ -41,7 +41,8 @@ func (s *Sampler) finish(filtered vec.Vec4) vec.Vec4 {
 
 // inHardware reports whether the texture unit's own sRGB decoder is used.
 func (p *Profile) inHardware(format texture.Format) bool {
-	return format.SRGB && format.Packing == texture.Unpacked && p.Curve == texture.SRGB && format.Precision() == texture.Unorm8
+	return format.SRGB && format.Packing == texture.Unpacked && p.Curve == texture.SRGB &&
+		format.Precision() == texture.Unorm8
 }
 
 func (p *Profile) light(stored vec.Vec4, format texture.Format) vec.Vec4 {

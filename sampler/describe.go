@@ -153,7 +153,8 @@ func (d *dialect) read(settings []config.Setting, api API, zeroed bool) reading 
 		r.State = State{}
 	}
 	if zeroed && d.zeros == nil {
-		r.err = fmt.Errorf("a zeroed description needs the field names of d3d11, d3d12, vulkan or webgpu; %s has no such thing", cmp.Or(d.name, api.String()))
+		r.err = fmt.Errorf("a zeroed description needs the field names of d3d11, d3d12, vulkan or webgpu; "+
+			"%s has no such thing", cmp.Or(d.name, api.String()))
 	}
 	for _, name := range d.zeros {
 		if zeroed || d.startsZeroed {
@@ -240,7 +241,8 @@ func choose(path string, readings []reading, preferred API) (reading, error) {
 	for _, other := range readings[1:] {
 		sameNames := best.api == D3D11 && other.api == D3D12
 		if best.err == nil && best.score > 0 && rank(other) == rank(best) && !sameNames {
-			return best, fmt.Errorf("%s: this could be for %v or for %s; say which with the key \"api\"", path, best.api, cmp.Or(other.dialect.name, other.api.String()))
+			return best, fmt.Errorf("%s: this could be for %v or for %s; say which with the key \"api\"",
+				path, best.api, cmp.Or(other.dialect.name, other.api.String()))
 		}
 	}
 	return best, best.err
@@ -275,7 +277,8 @@ func oneOf[T any](prefix string, options []option[T], store func(r *reading, fie
 		number, notNumber := config.Number(text)
 		var names []string
 		for _, o := range options {
-			if notNumber == nil && float64(o.number) == number || o.name != "" && enum.Fold(o.name) == r.bare(text, prefix) {
+			numbered := notNumber == nil && float64(o.number) == number
+			if numbered || o.name != "" && enum.Fold(o.name) == r.bare(text, prefix) {
 				store(r, s.Name(), o.value)
 				return nil
 			}
@@ -289,7 +292,8 @@ func oneOf[T any](prefix string, options []option[T], store func(r *reading, fie
 
 // constants are numbers and truths that programs write by name, with no dialect's prefix.
 var constants = map[string]string{
-	"fltmax": "3.402823466e38", "float32max": "3.402823466e38", "lodclampnone": "1000", "true": "true", "false": "false",
+	"fltmax": "3.402823466e38", "float32max": "3.402823466e38", "lodclampnone": "1000",
+	"true": "true", "false": "false",
 	"reqmaxanisotropy": "16", "maxmaxanisotropy": "16", "defaultmaxanisotropy": "16", "defaultmiplodbias": "0",
 }
 

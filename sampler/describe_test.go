@@ -15,21 +15,35 @@ func read(t *testing.T, text string, options ReadOptions) (Description, error) {
 }
 
 func TestEachAPIsWordsForOneSampler(t *testing.T) {
-	for text, api := range map[string]API{
-		`min = "linear"; mag = "nearest"; mip = "linear"; address_u = "mirror"; address_v = "clamp"; max_lod = 3`:                                                                                          GL,
-		`Filter = "D3D11_FILTER_MIN_LINEAR_MAG_POINT_MIP_LINEAR"; AddressU = 2; AddressV = "D3D11_TEXTURE_ADDRESS_CLAMP"; MaxLOD = "3.0f"; MaxAnisotropy = 8`:                                              D3D11,
-		`Filter = 0x11; AddressU = "D3D12_TEXTURE_ADDRESS_MODE_MIRROR"; AddressV = "clamp"; MinLOD = "-D3D12_FLOAT32_MAX"; MaxLOD = 3`:                                                                     D3D12,
-		`{"minFilter": "VK_FILTER_LINEAR", "mipmapMode": 1, "addressModeU": 1, "addressModeV": "VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE", "maxLod": 3, "anisotropyEnable": "VK_FALSE", "maxAnisotropy": 16}`: Vulkan,
-		`TEXTURE_MIN_FILTER = 9987; GL_TEXTURE_MAG_FILTER = "GL_NEAREST"; TEXTURE_WRAP_S = "gl.MIRRORED_REPEAT"; texture_wrap_t = 0x812F; TEXTURE_MAX_LOD = 3`:                                             GL,
-		`minFilter = ".linear"; mipFilter = "MTLSamplerMipFilterLinear"; sAddressMode = "mirrorRepeat"; lodMaxClamp = 3`:                                                                                   Metal,
-		`{"minFilter": "linear", "mipmapFilter": "WGPUMipmapFilterMode_Linear", "addressModeU": "mirror-repeat", "lodMaxClamp": 3}`:                                                                        WebGPU,
-		`{"magFilter": 9728, "minFilter": 9987, "wrapS": 33648, "wrapT": 33071, "max_lod": 3}`:                                                                                                             WebGL2,
-		`api = "WebGL1"; [sampler]; TEXTURE_MIN_FILTER = "LINEAR_MIPMAP_LINEAR"; mag = "nearest"; address_u = "mirror"; address_v = "clamp"; max_lod = 3`:                                                  WebGL1,
+	for api, texts := range map[API][]string{
+		GL: {
+			`min = "linear"; mag = "nearest"; mip = "linear"; address_u = "mirror"; address_v = "clamp"; max_lod = 3`,
+			`TEXTURE_MIN_FILTER = 9987; GL_TEXTURE_MAG_FILTER = "GL_NEAREST"; TEXTURE_WRAP_S = "gl.MIRRORED_REPEAT"
+			texture_wrap_t = 0x812F; TEXTURE_MAX_LOD = 3`,
+		},
+		D3D11: {`Filter = "D3D11_FILTER_MIN_LINEAR_MAG_POINT_MIP_LINEAR"; AddressU = 2
+			AddressV = "D3D11_TEXTURE_ADDRESS_CLAMP"; MaxLOD = "3.0f"; MaxAnisotropy = 8`},
+		D3D12: {`Filter = 0x11; AddressU = "D3D12_TEXTURE_ADDRESS_MODE_MIRROR"; AddressV = "clamp"
+			MinLOD = "-D3D12_FLOAT32_MAX"; MaxLOD = 3`},
+		Vulkan: {`{"minFilter": "VK_FILTER_LINEAR", "mipmapMode": 1, "addressModeU": 1,
+			"addressModeV": "VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE", "maxLod": 3,
+			"anisotropyEnable": "VK_FALSE", "maxAnisotropy": 16}`},
+		Metal: {`minFilter = ".linear"; mipFilter = "MTLSamplerMipFilterLinear"; sAddressMode = "mirrorRepeat"
+			lodMaxClamp = 3`},
+		WebGPU: {`{"minFilter": "linear", "mipmapFilter": "WGPUMipmapFilterMode_Linear",
+			"addressModeU": "mirror-repeat", "lodMaxClamp": 3}`},
+		WebGL2: {`{"magFilter": 9728, "minFilter": 9987, "wrapS": 33648, "wrapT": 33071, "max_lod": 3}`},
+		WebGL1: {`api = "WebGL1"; [sampler]; TEXTURE_MIN_FILTER = "LINEAR_MIPMAP_LINEAR"; mag = "nearest"
+			address_u = "mirror"; address_v = "clamp"; max_lod = 3`},
 	} {
-		d, err := read(t, text, ReadOptions{})
-		if s := d.State; err != nil || d.Profile.Name != api.String() || s.Min != Linear || s.Mag != Nearest || s.Mip != MipLinear ||
-			s.AddressU != Mirror || s.AddressV != Clamp || s.MaxLOD != AtMost(3) || s.MaxAnisotropy > 1 {
-			t.Errorf("%s\ngives %s, %+v, %v", text, d.Profile.Name, s, err)
+		for _, text := range texts {
+			d, err := read(t, text, ReadOptions{})
+			s := d.State
+			if err != nil || d.Profile.Name != api.String() ||
+				s.Min != Linear || s.Mag != Nearest || s.Mip != MipLinear ||
+				s.AddressU != Mirror || s.AddressV != Clamp || s.MaxLOD != AtMost(3) || s.MaxAnisotropy > 1 {
+				t.Errorf("%s\ngives %s, %+v, %v", text, d.Profile.Name, s, err)
+			}
 		}
 	}
 }
@@ -54,7 +68,8 @@ func TestBadDescriptionsAreNamed(t *testing.T) {
 
 func TestLint(t *testing.T) {
 	one := func(Place) vec.Vec4 { return white }
-	cube, short, lone, odd := indexed(16, 6), painted(float, 16, 16, 1, 3, one), painted(float, 16, 16, 6, 1, one), painted(float, 3, 5, 1, 0, one)
+	cube, short := indexed(16, 6), painted(float, 16, 16, 1, 3, one)
+	lone, odd := painted(float, 16, 16, 6, 1, one), painted(float, 3, 5, 1, 0, one)
 	depth, ids := shaped(texture.Format{Layout: "d16"}, 2, 2, 1), shaped(texture.Format{Layout: "r8ui"}, 2, 2, 1)
 	const filled = `zeroed = true; Filter = "D3D11_FILTER_MIN_MAG_MIP_LINEAR"; AddressU = 1; AddressV = 1`
 	for _, c := range []struct {
@@ -62,13 +77,16 @@ func TestLint(t *testing.T) {
 		texture       *texture.Texture
 		want          []string // each finding's name, then words that it must have
 	}{
-		{filled + "; AddressW = 1", "", nil, []string{"max-lod-zero|MaxLOD is 0|levels 1 to N can never be read|D3D11_FLOAT32_MAX"}},
+		{filled + "; AddressW = 1", "", nil,
+			[]string{"max-lod-zero|MaxLOD is 0|levels 1 to N can never be read|D3D11_FLOAT32_MAX"}},
 		{filled, "", cube, []string{"invalid|AddressW is 0", "max-lod-zero|levels 1 to 4"}},
 		{filled + `; AddressW = 1; MaxLOD = "D3D11_FLOAT32_MAX"`, "", cube, nil},
 		{`mipmapMode = 1`, "", nil, []string{"max-lod-zero|VK_LOD_CLAMP_NONE"}},
 		{`mipmapMode = 0; maxLod = 0.25`, "", nil, []string{"max-lod-zero|maxLod is 0.25"}},
-		{`zeroed = true; mipmapFilter = 2`, "", nil, []string{"invalid|maxAnisotropy", "max-lod-zero|lodMaxClamp to 32"}},
-		{`mipmapFilter = "nearest"; maxAnisotropy = 4; lodMinClamp = -1`, "", nil, []string{"invalid|negative", "invalid|all three filters"}},
+		{`zeroed = true; mipmapFilter = 2`, "", nil,
+			[]string{"invalid|maxAnisotropy", "max-lod-zero|lodMaxClamp to 32"}},
+		{`mipmapFilter = "nearest"; maxAnisotropy = 4; lodMinClamp = -1`, "", nil,
+			[]string{"invalid|negative", "invalid|all three filters"}},
 		{``, "metal", nil, []string{"mips-unused|MTLSamplerMipFilterLinear"}},
 		{`TEXTURE_MIN_FILTER = "LINEAR"`, "", nil, []string{"mips-unused|LINEAR_MIPMAP_LINEAR"}},
 		{`TEXTURE_MAX_LEVEL = 0`, "", nil, []string{"max-level-low|roughness does nothing"}},
@@ -88,11 +106,14 @@ func TestLint(t *testing.T) {
 		{`comparison = "less"`, "d3d11", shaped(texture.Format{Layout: "r32f"}, 2, 2, 1), nil},
 		{`compareFunction = "never"`, "", nil, []string{"mips-unused"}},
 		{`comparison = "less"; reduction = "min"`, "vulkan", nil, []string{"invalid|cannot also"}},
-		{`zeroed = true; Filter = 0x80; AddressU = 1; AddressV = 1; AddressW = 1`, "", depth, []string{"invalid|ComparisonFunc is 0"}},
-		{`reduction = "max"; unnormalized = true`, "webgpu", nil, []string{"unsupported|maximum", "unsupported|unnormalized"}},
+		{`zeroed = true; Filter = 0x80; AddressU = 1; AddressV = 1; AddressW = 1`, "", depth,
+			[]string{"invalid|ComparisonFunc is 0"}},
+		{`reduction = "max"; unnormalized = true`, "webgpu", nil,
+			[]string{"unsupported|maximum", "unsupported|unnormalized"}},
 		{`unnormalizedCoordinates = true; addressModeU = 2; addressModeV = 3`, "", depth, nil},
 		{`unnormalizedCoordinates = true; maxLod = 1; minFilter = 1`, "", cube,
-			[]string{"invalid|modes that clamp", "invalid|minLod and maxLod to 0", "invalid|same min and mag", "invalid|no array", "max-lod-low"}},
+			[]string{"invalid|modes that clamp", "invalid|minLod and maxLod to 0", "invalid|same min and mag",
+				"invalid|no array", "max-lod-low"}},
 		{`target = "GL_TEXTURE_RECTANGLE"`, "", depth, nil},
 		{`TEXTURE_WRAP_S = "REPEAT"; target = 0x84F5`, "", depth, []string{"invalid|modes that clamp"}},
 		{`Filter = 0; AddressU = 3; AddressV = 3; MaxLOD = 0; MipLODBias = 1; Flags = 2`, "", depth,
@@ -107,7 +128,8 @@ func TestLint(t *testing.T) {
 		got := append(d.Findings, Lint(d.State, d.Profile, c.texture)...)
 		if !slices.EqualFunc(got, c.want, func(f Finding, want string) bool {
 			parts := strings.Split(want, "|")
-			return f.Name == parts[0] && !slices.ContainsFunc(parts[1:], func(p string) bool { return !strings.Contains(f.Message+f.Fix, p) })
+			unsaid := func(p string) bool { return !strings.Contains(f.Message+f.Fix, p) }
+			return f.Name == parts[0] && !slices.ContainsFunc(parts[1:], unsaid)
 		}) {
 			t.Errorf("%s under %q:\n got %q\nwant %q", c.text, c.profile, got, c.want)
 		}
@@ -150,7 +172,8 @@ func TestEachAPIsWordsForTheRestOfTheUnit(t *testing.T) {
 	for text, want := range map[string]State{
 		`comparison = "less-equal"`: shadow,
 		`Filter = "D3D11_FILTER_COMPARISON_MIN_MAG_MIP_LINEAR"; ComparisonFunc = "D3D11_COMPARISON_LESS_EQUAL"`: shadow,
-		`ComparisonFunc = "D3D12_COMPARISON_FUNC_GREATER"; Filter = 0x95`:                                       {Comparison: Greater},
+
+		`ComparisonFunc = "D3D12_COMPARISON_FUNC_GREATER"; Filter = 0x95`:      {Comparison: Greater},
 		`api = "d3d12"; Filter = 0x95`:                                         shadow,
 		`api = "d3d11"; Filter = 0x95`:                                         {Comparison: Never},
 		`Filter = 0x15; ComparisonFunc = "anything"`:                           {},
@@ -200,8 +223,10 @@ func TestProbesOfEveryKind(t *testing.T) {
 		text    string
 		want    Lookup
 	}{
-		{flat, "u=1, v=2, lod=3, ref=0, Offset_U=-8", Lookup{Coord: vec.V3(1, 2, 0), LOD: 3, Ref: Against(0), Offset: [3]int8{-8}}},
-		{flat, "u=1,v=2,gather=3,offset_v=31", Lookup{Kind: Gather, Coord: vec.V3(1, 2, 0), Channel: 3, Offset: [3]int8{1: 31}}},
+		{flat, "u=1, v=2, lod=3, ref=0, Offset_U=-8",
+			Lookup{Coord: vec.V3(1, 2, 0), LOD: 3, Ref: Against(0), Offset: [3]int8{-8}}},
+		{flat, "u=1,v=2,gather=3,offset_v=31",
+			Lookup{Kind: Gather, Coord: vec.V3(1, 2, 0), Channel: 3, Offset: [3]int8{1: 31}}},
 		{cube, "x=1,y=2,z=3,lod=0,gather=0,layer=4", Lookup{Kind: Gather, Coord: vec.V3(1, 2, 3), Layer: 4}},
 		{row, "u=1,lod=2", Lookup{Coord: vec.V3(1, 0.5, 0), LOD: 2}},
 		{row, "u=1,du/dx=2,dudy=0,query_lod=1", Lookup{Kind: QueryLOD, Coord: vec.V3(1, 0.5, 0), DX: vec.Vec3{X: 2}}},

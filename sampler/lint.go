@@ -112,7 +112,8 @@ func (l *linter) checkLevels(s State) {
 		return levels + " can never be read, so the roughest surfaces are too sharp"
 	}
 	if s.BaseLevel >= last {
-		l.add(s.BaseLevel > 0 && l.texture != nil, "base-level-last", fmt.Sprintf("the base level is %d, so only the last level is read", s.BaseLevel), "set the base level to 0")
+		l.add(s.BaseLevel > 0 && l.texture != nil, "base-level-last",
+			fmt.Sprintf("the base level is %d, so only the last level is read", s.BaseLevel), "set the base level to 0")
 		return
 	}
 	if s.Mip == MipNone {
@@ -121,7 +122,8 @@ func (l *linter) checkLevels(s State) {
 	}
 	if top := int(min(s.MaxLevel.Value(), float32(last))); top < last {
 		l.add(l.texture != nil || top <= s.BaseLevel, "max-level-low",
-			fmt.Sprintf("%s is %v: %s", r.maxLevel, s.MaxLevel, unread(max(top, s.BaseLevel)+1)), "make it the texture's last level")
+			fmt.Sprintf("%s is %v: %s", r.maxLevel, s.MaxLevel, unread(max(top, s.BaseLevel)+1)),
+			"make it the texture's last level")
 	}
 	highest := float64(min(s.MaxLOD.Value(), float32(last)))
 	if s.Mip == MipNearest {
@@ -132,9 +134,11 @@ func (l *linter) checkLevels(s State) {
 		name = "max-lod-zero"
 	}
 	inverted := s.MinLOD > s.MaxLOD.Value()
-	l.add(reached < last && !inverted, name, fmt.Sprintf("%s is %v: %s", r.maxLOD, s.MaxLOD, unread(reached+1)), fmt.Sprintf("set %s to %s", r.maxLOD, r.unclamped))
+	l.add(reached < last && !inverted, name, fmt.Sprintf("%s is %v: %s", r.maxLOD, s.MaxLOD, unread(reached+1)),
+		fmt.Sprintf("set %s to %s", r.maxLOD, r.unclamped))
 	l.add(s.MinLOD >= 1 && !inverted, "min-lod-high",
-		fmt.Sprintf("%s is %g: no level below %d can ever be read, so smooth surfaces are blurred", r.minLOD, s.MinLOD, s.BaseLevel+int(min(s.MinLOD, 1000))),
+		fmt.Sprintf("%s is %g: no level below %d can ever be read, so smooth surfaces are blurred",
+			r.minLOD, s.MinLOD, s.BaseLevel+int(min(s.MinLOD, 1000))),
 		fmt.Sprintf("set %s to 0", r.minLOD))
 }
 
@@ -146,8 +150,10 @@ func (l *linter) checkCube(s State, profile Profile) {
 	if profile.Cubes != CubesByState {
 		fix = "this device cannot filter across faces: make the faces' edge texels agree when baking"
 	}
-	l.add(s.Seamless == PerFace && (s.Min == Linear || s.Mag == Linear), "cube-seams", "each face is filtered alone, so the cube's edges show, most on rough surfaces", fix)
-	l.add(len(l.texture.Levels) == 1 && l.texture.Width > 1 && s.Mip != MipNone, "no-mips", "the cube has only level 0, so roughness does nothing", "prefilter it into a mip chain")
+	l.add(s.Seamless == PerFace && (s.Min == Linear || s.Mag == Linear), "cube-seams",
+		"each face is filtered alone, so the cube's edges show, most on rough surfaces", fix)
+	l.add(len(l.texture.Levels) == 1 && l.texture.Width > 1 && s.Mip != MipNone, "no-mips",
+		"the cube has only level 0, so roughness does nothing", "prefilter it into a mip chain")
 }
 
 func isPowerOfTwo(t *texture.Texture) bool { return bits.OnesCount(uint(t.Width*t.Height)) == 1 }
@@ -165,10 +171,12 @@ func incomplete(s State, profile *Profile, t *texture.Texture) *Finding {
 		return &Finding{"incomplete", fmt.Sprintf(black+"%v holds integers, which cannot be filtered", t.Format),
 			"set TEXTURE_MAG_FILTER to NEAREST, and TEXTURE_MIN_FILTER to NEAREST or NEAREST_MIPMAP_NEAREST"}
 	case r.needsPowerOfTwo && !isPowerOfTwo(t) && (mipped || s.AddressU != Clamp || s.AddressV != Clamp):
-		return &Finding{"not-power-of-two", fmt.Sprintf(black+"in %v, %d x %d may have neither mips nor wrapping", api, t.Width, t.Height),
+		return &Finding{"not-power-of-two",
+			fmt.Sprintf(black+"in %v, %d x %d may have neither mips nor wrapping", api, t.Width, t.Height),
 			"set both wrap modes to CLAMP_TO_EDGE and TEXTURE_MIN_FILTER to LINEAR, or resize it to a power of two"}
 	case s.BaseLevel > last || mipped && s.BaseLevel > needed:
-		return &Finding{"incomplete", fmt.Sprintf(black+"its base level, %d, is past its last", s.BaseLevel), "set TEXTURE_BASE_LEVEL to 0"}
+		return &Finding{"incomplete", fmt.Sprintf(black+"its base level, %d, is past its last", s.BaseLevel),
+			"set TEXTURE_BASE_LEVEL to 0"}
 	case mipped && last < needed:
 		fix := fmt.Sprintf("set %s to %d, or supply the missing levels", r.maxLevel, last)
 		if r.noClamps {
@@ -177,7 +185,8 @@ func incomplete(s State, profile *Profile, t *texture.Texture) *Finding {
 		if last == 0 {
 			fix = "generate mips, or set TEXTURE_MIN_FILTER to LINEAR"
 		}
-		return &Finding{"incomplete", fmt.Sprintf(black+"the min filter needs levels up to %d, and it stops at level %d", needed, last), fix}
+		return &Finding{"incomplete",
+			fmt.Sprintf(black+"the min filter needs levels up to %d, and it stops at level %d", needed, last), fix}
 	}
 	return nil
 }

@@ -117,7 +117,9 @@ func elevenSixteenths(x float64) float64 {
 
 // spread lays pairs of taps along the axis on both levels. On the finer one they
 // are 2^LOD texels apart, and on the coarser, one.
-func (f nvidiaFootprint) spread(t *Trace, base int, blend float64, tap func(level int, offset triple, share, unit float64)) {
+func (f nvidiaFootprint) spread(
+	t *Trace, base int, blend float64, tap func(level int, offset triple, share, unit float64),
+) {
 	// The number of taps, as log₂ in 256ths, ignores bias and clamps. Taps are never closer than a texel of level 0.
 	ratio := max(f.major-times(256, max(t.Asked, float64(-base))), 0)
 

@@ -50,14 +50,17 @@ func (p Profile) Plan(t *texture.Texture, state State) (plan Plan, err error) {
 		if p.Curve == texture.SRGB {
 			plan.Profile.Curve = texture.Gamma22
 		}
-		plan.step("there are no sRGB formats: upload as %s, and decode in the shader with pow(2.2), after filtering", format.Layout)
+		plan.step("there are no sRGB formats: upload as %s, and decode in the shader with pow(2.2), after filtering",
+			format.Layout)
 	case format.SRGB && format.Compressed() && !p.hasSRGBTwin(format.Layout):
 		if plan.Texture, err = t.Convert(format.Editable()); err != nil {
 			return Plan{}, err
 		}
 		plan.step("%s has no sRGB twin here: decompress it, and upload as SRGB8_ALPHA8", format.Layout)
-	case format.Encoded() && (p.DecodeLast || format.Packing != texture.Unpacked):
-		plan.step("upload as %v, decoded %s filtering", format, map[bool]string{true: "after", false: "before"}[p.DecodeLast])
+	case format.Encoded() && p.DecodeLast:
+		plan.step("upload as %v, decoded after filtering", format)
+	case format.Encoded() && format.Packing != texture.Unpacked:
+		plan.step("upload as %v, decoded before filtering", format)
 	case format.SRGB:
 		plan.step("upload as %v, which the hardware decodes before filtering", format)
 	default:
@@ -101,14 +104,20 @@ func (p *Plan) provideMips() (err error) {
 	switch {
 	case obstacle == "":
 		p.Texture, err = p.Profile.GenerateMips(t)
-		p.step("generate mips, averaging %s", map[bool]string{true: "encoded values", false: "linear values"}[t.Format.Encoded() && p.Profile.EncodedMips])
+		averaged := "linear"
+		if t.Format.Encoded() && p.Profile.EncodedMips {
+			averaged = "encoded"
+		}
+		p.step("generate mips, averaging %s values", averaged)
 	case p.Profile.KeepsMipFilter:
 		p.step("%s, and the engine keeps its mip filter, which OpenGL and WebGL sample as black", obstacle)
 	default:
-		if p.State.Mip = MipNone; unwrappable {
+		p.State.Mip = MipNone
+		if unwrappable {
 			p.State.AddressU, p.State.AddressV = Clamp, Clamp
 		}
-		p.step("%s: fall back to no mips and a plain min filter (an engine that forgets gets black in OpenGL and WebGL)", obstacle)
+		p.step("%s: fall back to no mips and a plain min filter "+
+			"(an engine that forgets gets black in OpenGL and WebGL)", obstacle)
 	}
 	return err
 }

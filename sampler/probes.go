@@ -34,8 +34,11 @@ func columnsOf(t *texture.Texture) probeColumns {
 		axes = 3
 	}
 	return probeColumns{
-		[]string{"u", "v", "w"}[:axes], []string{"dudx", "dvdx", "dwdx"}[:axes], []string{"dudy", "dvdy", "dwdy"}[:axes],
-		[]string{"i", "j", []string{2: "face", 3: "k"}[axes]}, offsetColumns[:axes],
+		coord:  []string{"u", "v", "w"}[:axes],
+		dx:     []string{"dudx", "dvdx", "dwdx"}[:axes],
+		dy:     []string{"dudy", "dvdy", "dwdy"}[:axes],
+		index:  []string{"i", "j", []string{2: "face", 3: "k"}[axes]},
+		offset: offsetColumns[:axes],
 	}
 }
 
@@ -253,7 +256,9 @@ func (r probeRow) check(t *texture.Texture, c probeColumns) error {
 
 // ReadResults reads a device's answers to that many probes, from a CSV file with the columns r,g,b,a.
 func ReadResults(path string, probes int) ([]vec.Vec4, error) {
-	t, err := table.Read(path, map[string]string{"r": "r", "g": "g", "b": "b", "a": "a", "red": "r", "green": "g", "blue": "b", "alpha": "a"})
+	t, err := table.Read(path, map[string]string{
+		"r": "r", "g": "g", "b": "b", "a": "a", "red": "r", "green": "g", "blue": "b", "alpha": "a",
+	})
 	if errors.Is(err, table.ErrNoHeader) || err == nil && len(t.Columns) != 4 {
 		return nil, fmt.Errorf("%s: results need a header with the columns r,g,b,a", path)
 	} else if err != nil {

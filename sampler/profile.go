@@ -44,7 +44,7 @@ type Profile struct {
 	Layers          LayerRule `key:"layers"`
 
 	// Within a level.
-	LenientIntegers  bool     `key:"lenient_integers"` // a linear filter on integers reads the nearest, and is not black
+	LenientIntegers  bool     `key:"lenient_integers"` // a linear filter on integers is nearest, not black
 	Cubes            CubeRule `key:"cubes"`
 	ClampFaces       bool     `key:"clamp_faces"`       // a cube that is not seamless ignores the address modes
 	TiesToX          bool     `key:"ties_to_x"`         // a direction between faces goes to x, then y
@@ -54,7 +54,7 @@ type Profile struct {
 	Curve          texture.Curve       `key:"srgb_curve"` // that decodes sRGB textures
 	SRGB           SRGBSupport         `key:"srgb"`
 	NoSRGBS3TC     bool                `key:"no_srgb_s3tc"`     // BC1 to BC3 have no sRGB twins
-	KeepsMipFilter bool                `key:"keeps_mip_filter"` // the engine forgets to drop it when there can be no mips
+	KeepsMipFilter bool                `key:"keeps_mip_filter"` // the engine keeps it when there can be no mips
 	PolynomialSRGB bool                `key:"polynomial_srgb"`
 	DecodeLast     bool                `key:"decode_last"`  // sRGB and packed light are decoded after filtering
 	Mips           texture.Downsampler `key:"mips"`         // how the driver generates them
@@ -128,9 +128,12 @@ var profiles = []Profile{
 	{Name: "d3d12", Summary: "Direct3D 12", API: D3D12, Anisotropy: SchemeD3D, LimitEachBias: true, MipTiesUp: true,
 		Cubes: CubesSeamless, Layers: LayersHalfEven},
 	{Name: "vulkan", Summary: "Vulkan", API: Vulkan, Anisotropy: SchemeVulkan},
-	{Name: "metal", Summary: "Metal; what Apple does not publish follows Vulkan, unverified", API: Metal, Anisotropy: SchemeVulkan, Cubes: CubesSeamless},
-	{Name: "webgpu", Summary: "WebGPU, with Vulkan's formulas", API: WebGPU, Anisotropy: SchemeVulkan, Cubes: CubesSeamless},
-	{Name: "webgl1", Summary: "WebGL 1, with EXT_shader_texture_lod and EXT_sRGB", API: WebGL1, SRGB: SRGBWithoutMips, HalfSwitch: true, Cubes: CubesPerFace},
+	{Name: "metal", Summary: "Metal; what Apple does not publish follows Vulkan, unverified",
+		API: Metal, Anisotropy: SchemeVulkan, Cubes: CubesSeamless},
+	{Name: "webgpu", Summary: "WebGPU, with Vulkan's formulas",
+		API: WebGPU, Anisotropy: SchemeVulkan, Cubes: CubesSeamless},
+	{Name: "webgl1", Summary: "WebGL 1, with EXT_shader_texture_lod and EXT_sRGB",
+		API: WebGL1, SRGB: SRGBWithoutMips, HalfSwitch: true, Cubes: CubesPerFace},
 	{Name: "webgl2", Summary: "WebGL 2", API: WebGL2, SRGB: SRGBMipsWithAlpha, Cubes: CubesSeamless},
 	{Name: "nvidia", Summary: "measured: an NVIDIA H100 or H200 under OpenGL, bit for bit",
 		Arithmetic: NVIDIA, BiasLimit: 15, StateBits: 8, MipTiesUp: true, Layers: LayersHalfEven, LenientIntegers: true,

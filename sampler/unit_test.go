@@ -35,7 +35,9 @@ func TestLookupsWithKnownAnswers(t *testing.T) {
 	depths := painted(texture.Format{Layout: "d32f"}, 2, 2, 1, 1, func(p Place) vec.Vec4 {
 		return vec.Vec4{X: []float32{0.2, 0.9}[p.X]}
 	})
-	numbered := painted(float, 4, 4, 1, 0, func(p Place) vec.Vec4 { return vec.Vec4{Y: float32(10*p.Y + p.X), Z: float32(p.Level)} })
+	numbered := painted(float, 4, 4, 1, 0, func(p Place) vec.Vec4 {
+		return vec.Vec4{Y: float32(10*p.Y + p.X), Z: float32(p.Level)}
+	})
 	line := painted(float, 4, 1, 1, 0, func(p Place) vec.Vec4 { return vec.Vec4{X: float32(p.X), Y: float32(p.Level)} })
 	line.OneD = true
 	grey, alpha := shaped(texture.Format{Layout: "l8"}, 1, 1, 1), shaped(texture.Format{Layout: "a8"}, 1, 1, 1)
@@ -49,28 +51,48 @@ func TestLookupsWithKnownAnswers(t *testing.T) {
 		lookup  Lookup
 		want    vec.Vec4
 	}{
-		"texels are compared, then filtered": {depths, shadow, Lookup{Coord: centre, Ref: Against(0.4)}, vec.V4(0.5, 0, 0, 1)},
-		"no reference, no comparison":        {depths, shadow, Lookup{Coord: centre}, vec.V4(0.55, 0, 0, 1)},
-		"a gather compares":                  {depths, shadow, Lookup{Kind: Gather, Coord: centre, Ref: Against(0.4)}, vec.V4(0, 1, 1, 0)},
+		"texels are compared, then filtered": {
+			depths, shadow, Lookup{Coord: centre, Ref: Against(0.4)}, vec.V4(0.5, 0, 0, 1),
+		},
+		"no reference, no comparison": {depths, shadow, Lookup{Coord: centre}, vec.V4(0.55, 0, 0, 1)},
+		"a gather compares": {
+			depths, shadow, Lookup{Kind: Gather, Coord: centre, Ref: Against(0.4)}, vec.V4(0, 1, 1, 0),
+		},
 		"a fixed-point reference is clamped": {shaped(texture.Format{Layout: "d16"}, 1, 1, 1), State{Comparison: Equal},
 			Lookup{Ref: Against(-1)}, vec.V4(1, 0, 0, 1)},
 
-		"a table loses its first half texel": {identityTable(), clamped, Lookup{Coord: vec.V3(0.1, 0.1, 0.1)}, vec.Vec4{W: 1}},
-		"a table after the remap":            {identityTable(), clamped, Lookup{Coord: vec.V3(0.2, 0.35, 0.8)}, vec.V4(0.1, 0.3, 0.9, 1)},
-		"w has its own address mode":         {identityTable(), State{Mip: MipNone, AddressU: Clamp, AddressV: Clamp}, Lookup{}, vec.V4(0, 0, 0.5, 1)},
+		"a table loses its first half texel": {
+			identityTable(), clamped, Lookup{Coord: vec.V3(0.1, 0.1, 0.1)}, vec.Vec4{W: 1},
+		},
+		"a table after the remap": {
+			identityTable(), clamped, Lookup{Coord: vec.V3(0.2, 0.35, 0.8)}, vec.V4(0.1, 0.3, 0.9, 1),
+		},
+		"w has its own address mode": {
+			identityTable(), State{Mip: MipNone, AddressU: Clamp, AddressV: Clamp}, Lookup{}, vec.V4(0, 0, 0.5, 1),
+		},
 		"a line has no v": {line, State{AddressV: Border},
 			Lookup{Kind: ByGradients, Coord: vec.V3(0.5, 9, 0), DX: vec.V3(0.25, 9, 0)}, vec.Vec4{X: 1.5}},
 
-		"a gather starts at the lower left": {numbered, State{MinLOD: 2}, Lookup{Kind: Gather, Coord: centre, Channel: 1}, vec.V4(21, 22, 12, 11)},
+		"a gather starts at the lower left": {
+			numbered, State{MinLOD: 2}, Lookup{Kind: Gather, Coord: centre, Channel: 1}, vec.V4(21, 22, 12, 11),
+		},
 		"an offset counts the level's texels": {numbered, State{AddressU: Clamp},
 			Lookup{Coord: vec.V3(0.25, 0.25, 0), LOD: 1, Offset: [3]int8{1, -1}}, vec.Vec4{Y: 11, Z: 1}},
-		"a minimum":                    {numbered, State{Reduction: Minimum}, Lookup{Coord: centre}, vec.Vec4{Y: 11}},
-		"a maximum over both levels":   {numbered, State{Reduction: Maximum}, Lookup{Coord: centre, LOD: 0.01}, vec.Vec4{Y: 22, Z: 1}},
-		"a maximum skips weights of 0": {numbered, State{Reduction: Maximum}, Lookup{Coord: vec.V3(0.375, 0.375, 0)}, vec.Vec4{Y: 11}},
-		"coordinates in texels":        {numbered, State{Unnormalized: true}, Lookup{Coord: vec.V3(2, 3.5, 0), LOD: 2}, vec.Vec4{Y: 31.5}},
+		"a minimum": {numbered, State{Reduction: Minimum}, Lookup{Coord: centre}, vec.Vec4{Y: 11}},
+		"a maximum over both levels": {
+			numbered, State{Reduction: Maximum}, Lookup{Coord: centre, LOD: 0.01}, vec.Vec4{Y: 22, Z: 1},
+		},
+		"a maximum skips weights of 0": {
+			numbered, State{Reduction: Maximum}, Lookup{Coord: vec.V3(0.375, 0.375, 0)}, vec.Vec4{Y: 11},
+		},
+		"coordinates in texels": {
+			numbered, State{Unnormalized: true}, Lookup{Coord: vec.V3(2, 3.5, 0), LOD: 2}, vec.Vec4{Y: 31.5},
+		},
 
-		"a size counts from the base": {indexed(64, 1), State{BaseLevel: 1}, Lookup{Kind: QuerySize, LOD: 2}, vec.V4(8, 8, 1, 6)},
-		"the size of no level":        {numbered, State{}, Lookup{Kind: QuerySize, LOD: 3}, vec.Vec4{W: 3}},
+		"a size counts from the base": {
+			indexed(64, 1), State{BaseLevel: 1}, Lookup{Kind: QuerySize, LOD: 2}, vec.V4(8, 8, 1, 6),
+		},
+		"the size of no level": {numbered, State{}, Lookup{Kind: QuerySize, LOD: 3}, vec.Vec4{W: 3}},
 		"a level of detail": {indexed(64, 1), State{Bias: 1, MaxLOD: AtMost(2.5)},
 			Lookup{Kind: QueryLOD, DX: vec.Vec3{X: 0.125}}, vec.V4(2.5, 4, 0, 0)},
 
@@ -160,8 +182,9 @@ func TestNoMixtureOfFeaturesPanicsOrLosesWeight(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		upTo := func(n int) int { return rapid.IntRange(0, n).Draw(t, "choice") }
 		vector := func() vec.Vec3 { return vec.V3(number.Draw(t, "x"), number.Draw(t, "y"), number.Draw(t, "z")) }
-		layout := rapid.SampledFrom([]texture.Layout{"rgba8", "rgb9e5", "d16", "s8d24", "r32i", "bc4"}).Draw(t, "layout")
-		tex := &texture.Texture{Format: texture.Format{Layout: layout}, Width: 5, Height: 5, Depth: 1, Faces: 1, Layers: 1 + upTo(2)}
+		layouts := []texture.Layout{"rgba8", "rgb9e5", "d16", "s8d24", "r32i", "bc4"}
+		format := texture.Format{Layout: rapid.SampledFrom(layouts).Draw(t, "layout")}
+		tex := &texture.Texture{Format: format, Width: 5, Height: 5, Depth: 1, Faces: 1, Layers: 1 + upTo(2)}
 		[]func(){
 			func() {}, func() { tex.Depth = 3 }, func() { tex.Faces = 6 }, func() { tex.Height, tex.OneD = 1, true },
 		}[upTo(3)]()
@@ -171,14 +194,16 @@ func TestNoMixtureOfFeaturesPanicsOrLosesWeight(t *testing.T) {
 		}
 		state := drawState(t, len(tex.Levels))
 		state.AddressW, state.Min, state.MaxAnisotropy = Address(upTo(4)), Filter(upTo(1)), float32(upTo(16))
-		state.Comparison, state.Reduction, state.Unnormalized = Always*Comparison(upTo(1)), Reduction(upTo(2)), upTo(3) == 0
+		state.Comparison, state.Reduction = Always*Comparison(upTo(1)), Reduction(upTo(2))
+		state.Unnormalized = upTo(3) == 0
 		for _, p := range Profiles() {
 			p = p.With(rapid.SampledFrom(Quirks()).Draw(t, "quirk"))
 			s := testenv.Must(Bind(tex, state, p))
 			l := Lookup{
 				Kind: Kind(upTo(int(QueryLOD))), Coord: vector(), DX: vector(), DY: vector(),
 				Layer: number.Draw(t, "layer"), LOD: number.Draw(t, "lod"), Ref: Against(number.Draw(t, "ref")),
-				Offset: [3]int8{rapid.Int8().Draw(t, "u"), rapid.Int8().Draw(t, "v"), rapid.Int8().Draw(t, "w")}, Channel: -upTo(1),
+				Offset:  [3]int8{rapid.Int8().Draw(t, "u"), rapid.Int8().Draw(t, "v"), rapid.Int8().Draw(t, "w")},
+				Channel: -upTo(1),
 			}
 			got, want := s.Trace(l), float32(0)
 			if got.Comparison == Always && got.Note == "" {

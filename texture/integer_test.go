@@ -33,7 +33,8 @@ func TestIntegersSurviveEveryContainer(t *testing.T) {
 		}
 	}
 	image := &Image{1, 1, []vec.Vec4{{X: -3, Y: 2.5, Z: 300, W: 7}}}
-	if got := testenv.Must(New(Format{Layout: "rgba8ui"}, []*Image{image})).Levels[0]; string(got) != "\x00\x03\xff\x07" {
+	got := testenv.Must(New(Format{Layout: "rgba8ui"}, []*Image{image})).Levels[0]
+	if string(got) != "\x00\x03\xff\x07" {
 		t.Errorf("floats are rounded and clamped to %v", got)
 	}
 }

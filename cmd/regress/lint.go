@@ -19,8 +19,10 @@ type samplerFlags struct {
 
 func addSamplerFlags(cmd *cobra.Command) *samplerFlags {
 	f := new(samplerFlags)
-	cmd.Flags().StringVar(&f.options.Profile, "profile", "", "the API or device `NAME` (default: the sampler file's API, or gl)")
-	cmd.Flags().BoolVar(&f.options.Zeroed, "zeroed", false, "start from all zeros, as = {} does, not from the API's defaults")
+	cmd.Flags().StringVar(&f.options.Profile, "profile", "",
+		"the API or device `NAME` (default: the sampler file's API, or gl)")
+	cmd.Flags().BoolVar(&f.options.Zeroed, "zeroed", false,
+		"start from all zeros, as = {} does, not from the API's defaults")
 	cmd.Flags().StringArrayVar(&f.quirks, "quirk", nil, quirkUsage)
 	return f
 }

@@ -26,7 +26,8 @@ func sampleCommand() *cobra.Command {
 	at := flags.String("at", "", "one `LOOKUP`, such as u=0.5,v=0.5,lod=2")
 	state := flags.String("sampler", "", "the sampler state, in the JSON or TOML `FILE` (default: the API's)")
 	trace := flags.Bool("trace", false, "print every step of each lookup")
-	expect := flags.String("expect", "", "compare with a device's answers in the CSV `FILE`, and find the profile that fits")
+	expect := flags.String("expect", "",
+		"compare with a device's answers in the CSV `FILE`, and find the profile that fits")
 	tolerance := flags.Float64("tolerance", 0.01, "the `ERROR` that --expect allows")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !(*tolerance >= 0 && *tolerance < 1e30) {

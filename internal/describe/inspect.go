@@ -15,8 +15,10 @@ func Inspection(in diagnose.Inspection, plan []string) string {
 	if in.Depth > 1 {
 		size += fmt.Sprintf(" x %d", in.Depth)
 	}
-	if in.SRGB != nil {
-		label = map[bool]string{true: "yes", false: "no"}[*in.SRGB]
+	if in.SRGB != nil && *in.SRGB {
+		label = "yes"
+	} else if in.SRGB != nil {
+		label = "no"
 	}
 	if in.Container != "" {
 		line("container", in.Container)

@@ -72,7 +72,10 @@ func NewTrace(t sampler.Trace) Trace {
 		out.Reduction = t.Reduction.String()
 	}
 	for _, x := range t.Texels {
-		texel := Texel{x.Level, face(x.Face), x.X, x.Y, nil, x.Border, Number(x.Weight), NewRGBA(x.Stored), NewRGBA(x.Decoded)}
+		texel := Texel{
+			Level: x.Level, Face: face(x.Face), X: x.X, Y: x.Y, Border: x.Border,
+			Weight: Number(x.Weight), Stored: NewRGBA(x.Stored), Decoded: NewRGBA(x.Decoded),
+		}
 		if t.Volume {
 			texel.Z = new(x.Z)
 		}

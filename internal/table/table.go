@@ -126,7 +126,9 @@ func (p *parser) parse(names map[string]string) (*Table, error) {
 		case len(record) == 0 || record[0] == "#" || strings.HasPrefix(record[0], "# ") || slices.Equal(record, header):
 			continue
 		case len(record) > len(header):
-			return nil, p.errorf("%d values under %d columns; a decimal comma needs quotes, or semicolons between values", len(record), len(header))
+			return nil, p.errorf(
+				"%d values under %d columns; a decimal comma needs quotes, or semicolons between values",
+				len(record), len(header))
 		}
 		for i, name := range columns {
 			if name == "" {

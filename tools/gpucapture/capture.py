@@ -1,4 +1,7 @@
-"""capture.py DIR DRIVER: runs every case of DIR on the device whose name contains DRIVER, and writes the results beside it."""
+"""capture.py DIR DRIVER: runs every case of DIR on the device whose name contains DRIVER.
+
+The results are written beside the inputs.
+"""
 import json, os, sys
 import numpy as np
 import ktx2

@@ -1,4 +1,7 @@
-"""generate.py DIR SEED VARIANT: writes textures, probes and case lists. SEED picks contents and states, VARIANT (0, 1) sizes."""
+"""generate.py DIR SEED VARIANT: writes textures, probes and case lists.
+
+SEED picks contents and states, and VARIANT (0 or 1) sizes.
+"""
 import itertools, json, os, sys
 import numpy as np
 import blocks, glctx, ktx2

@@ -1,4 +1,7 @@
-"""record.py DRIVER TEXTURE.ktx2 PROBES.csv [SAMPLER.json] > RESULTS.csv: one device's answers, for regress sample --expect."""
+"""record.py DRIVER TEXTURE.ktx2 PROBES.csv [SAMPLER.json] > RESULTS.csv
+
+Prints one device's answers, for regress sample --expect.
+"""
 import json
 import sys
 

@@ -114,7 +114,7 @@ func TestTheWholeUnitIsNearLLVMpipe(t *testing.T) {
 	near := func(s *Sampler, l Lookup, answer []string) (bool, bool) {
 		return errorOf(s.Trace(l), answer) <= 0.01, !onDiscontinuity(s, l)
 	}
-	wantAgreement(t, "llvmpipe", near, 21, map[string]int{"integer": 16}, 98.3)
+	wantAgreement(t, "llvmpipe", near, 21, map[string]int{"integer": 16}, 99)
 }
 
 // onDiscontinuity reports whether the least change of a coordinate or a level makes the result jump.

@@ -19,6 +19,14 @@ func (z *Vec3) At(i int) vec.Vec3 { return vec.V3(z[0].At(i), z[1].At(i), z[2].A
 // At returns lane i.
 func (z *Vec4) At(i int) vec.Vec4 { return z.XYZ().At(i).Vec4(z[3].At(i)) }
 
+// Resize gives each component n lanes, or makes it uniform if n is 0, and leaves the values as they are.
+func (z *Vec3) Resize(n int) *Vec3 {
+	for c := range z {
+		z[c].Resize(n)
+	}
+	return z
+}
+
 // Put sets lane i, of components that have been given their length by Resize.
 func (z *Vec3) Put(i int, v vec.Vec3) {
 	z[0].Put(i, v.X)
@@ -129,10 +137,7 @@ func (z *Vec3) DDY(x *Vec3) *Vec3 {
 func (z *Vec3) Normalize(x *Vec3) *Vec3 {
 	n := x.len()
 	normalize(z, x, filled(n))
-	for c := range z {
-		z[c].setLen(n)
-	}
-	return z
+	return z.Resize(int(n))
 }
 
 // Dot sets z to the scalar product of x and y.
@@ -160,6 +165,14 @@ func (z *Vec4) Transform(m vec.Mat4, p *Vec3) *Vec4 {
 // A Quadric is a polynomial of degree two in x, y and z. Each field is the
 // coefficient of the term that it names. Nine spherical harmonics make one.
 type Quadric struct{ XX, XY, XZ, X, YY, YZ, Y, ZZ, Z, One float32 }
+
+// At returns q(p).
+func (q *Quadric) At(p vec.Vec3) float32 {
+	x := p.Dot(vec.V3(q.XX, q.XY, q.XZ)) + q.X
+	y := float32(p.Y*q.YY) + float32(p.Z*q.YZ) + q.Y
+	z := float32(p.Z*q.ZZ) + q.Z
+	return p.Dot(vec.V3(x, y, z)) + q.One
+}
 
 // Quadric sets z to q(p).
 func (z *Float) Quadric(p *Vec3, q *Quadric) *Float {

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"unsafe"
 
+	"github.com/regress/regress/internal/simd"
 	"github.com/regress/regress/vec"
 )
 
@@ -36,6 +37,10 @@ func Backward(n int) iter.Seq[int] {
 	}
 }
 
+// Span counts the lanes that a span of length n keeps: simd.Lanes of them if it is uniform, with n = 0. It goes
+// backward, so that a uniform operand that is also the result is overwritten last.
+func Span(n int) iter.Seq[int] { return Backward(max(n, simd.Lanes)) }
+
 // Any reports whether a condition holds in this lane or in one that runs beside it. It is for skipping
 // work that would change nothing, since how many lanes run together differs between machines.
 func Any(condition bool) bool { return condition }
@@ -60,6 +65,15 @@ func Max[F vec.Float](x, y F) F { return If(x > y, x, y) }
 
 // Clamp returns lo for NaN. It must not be above hi.
 func Clamp[F vec.Float](x, lo, hi F) F { return Min(Max(x, lo), hi) }
+
+// Saturate is Clamp to [0, 1].
+func Saturate(x float32) float32 { return Clamp(x, 0, 1) }
+
+// Normalize is that of package span, which needs no branch to keep the zero vector zero.
+func Normalize(v vec.Vec3) vec.Vec3 {
+	const tinySquare = 0x1p-126
+	return v.Scale(1 / vec.Sqrt(v.Dot(v)+tinySquare))
+}
 
 // Horner sums a polynomial, whose coefficients go from the highest power down.
 func Horner[F vec.Float](x F, coefficients ...F) F {

@@ -142,6 +142,9 @@ func (in *interpreter) declareParameters(signature *types.Signature) {
 	}
 	for i, offset := range Sizes.Offsetsof(fields) {
 		name, t := fields[i].Name(), fields[i].Type()
+		if _, isSlice := t.Underlying().(*types.Slice); name == "g" && !isSlice {
+			refuse("a parameter cannot be named g, which is a register to Go's assembler")
+		}
 		word := graph.Access{Offset: offset, Size: 8}
 		switch u := t.Underlying().(type) {
 		case *types.Pointer:

@@ -48,6 +48,9 @@ func (in *interpreter) bounds(e ast.Expr) (order graph.Order, from, to *graph.No
 				return graph.Lanes, in.node(call.Args[0]), in.node(call.Args[1]), nil
 			case "lane.Backward":
 				return graph.LanesBackward, zero, in.node(call.Args[0]), nil
+			case "lane.Span":
+				least := in.Integer(graph.Int, graph.LongestTurn)
+				return graph.LanesBackward, zero, in.Binary(graph.Max, in.node(call.Args[0]), least), nil
 			}
 		}
 	}

@@ -174,6 +174,9 @@ const (
 	LanesBackward              // the same, from the last lanes down to 0
 )
 
+// LongestTurn is the most lanes that a loop takes at a time, and so may overrun by: simd.Lanes at its largest.
+const LongestTurn = 16
+
 // A Loop counts from From up to To.
 type Loop struct {
 	Order             Order

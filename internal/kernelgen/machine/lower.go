@@ -7,8 +7,7 @@ import (
 )
 
 const (
-	// longestTurn is simd.Lanes: the most lanes that a loop takes at a time, and so may overrun by.
-	longestTurn, longestPortableTurn = 16, 4
+	longestPortableTurn = 4
 	// A loop takes more lanes at a time while that keeps it to so many operations, and carried registers.
 	shortBody, fewCarried = 64, 6
 )
@@ -195,7 +194,7 @@ func (l *lowering) any(mask *graph.Node) *value {
 }
 
 func (l *lowering) chooseTurn(source *graph.Loop) int {
-	size, carried, longest, turn := 0, 0, longestTurn, l.target.lanes()
+	size, carried, longest, turn := 0, 0, graph.LongestTurn, l.target.lanes()
 	if turn == 1 {
 		longest = longestPortableTurn
 	}

@@ -23,19 +23,22 @@ func pyramid(source faces) (*sampler.Sampler, error) {
 		}
 		levels = append(levels, paintCube(size, func(stack *span.Stack, dst *span.Vec3, face texture.Face, centre *span.Vec3) {
 			across, down, _ := face.Axes()
-			weighted, total, jacobian, zero := stack.Vec3().Set(vec.Vec3{}), stack.Uniform(0), stack.Float(), stack.Uniform(0)
-			at, tap := stack.Vec3(), stack.Vec4()
-			dst.Set(vec.Vec3{})
+			sum, weighted, total := stack.Vec3().Set(vec.Vec3{}), stack.Vec3().Set(vec.Vec3{}), stack.Uniform(0)
+			mark := stack.Mark()
 			for k := range 4 {
-				at.Add(centre, at.Set(across.Scale(float32(k%2*2-1)).Add(down.Scale(float32(k/2*2-1))).Scale(0.75/float32(size))))
-				finer.SampleLevel(stack, tap, at, zero)
-				jacobian.Mul(jacobian.Dot(at, at), tap[3].Sqrt(jacobian))
-				total.Add(total, jacobian)
+				stack.Release(mark)
+				corner := across.Scale(float32(k%2*2 - 1)).Add(down.Scale(float32(k/2*2 - 1)))
+				at, tap := stack.Vec3().Add(centre, stack.Vec3().Set(corner.Scale(0.75/float32(size)))), stack.Vec4()
+				finer.SampleLevel(stack, tap, at, stack.Uniform(0))
+				squared := stack.Float().Dot(at, at)
+				jacobian := stack.Float().Mul(squared, stack.Float().Sqrt(squared))
+				sum.Add(sum, tap.XYZ())
 				weighted.ScaleAdd(tap.XYZ(), jacobian, weighted)
-				dst.Add(dst, tap.XYZ())
+				total.Add(total, jacobian)
 			}
 			// Each tap weighs 1/8 and half of its share of the Jacobians.
-			dst.ScaleAdd(weighted, total.Div(jacobian.Set(0.5), total), dst.Scale(dst, zero.Set(0.125)))
+			dst.Scale(sum, stack.Uniform(0.125))
+			dst.ScaleAdd(weighted, stack.Float().Div(stack.Uniform(0.5), total), dst)
 		}))
 	}
 	return bindCube(levels...)
@@ -50,8 +53,11 @@ func fastFilter(source faces) (func(size int, roughness float32) faces, error) {
 		a2 := float32(roughness * roughness * roughness * roughness)
 		return paintCube(size, func(stack *span.Stack, dst *span.Vec3, face texture.Face, n *span.Vec3) {
 			across, _, _ := face.Axes()
-			up, right, at, tap, k := stack.Vec3(), stack.Vec3(), stack.Vec3(), stack.Vec4(), stack.Float()
-			right.Cross(stack, up.Normalize(up.Cross(stack, n.Normalize(n), at.Set(across))), n)
+			n.Normalize(n)
+			up := stack.Vec3().Cross(stack, n, stack.Vec3().Set(across))
+			up.Normalize(up)
+			right := stack.Vec3().Cross(stack, up, n)
+			at, tap, k := stack.Vec3(), stack.Vec4(), stack.Float()
 			dst.Set(vec.Vec3{})
 			total := float32(0)
 			for i := range fastTaps {

@@ -70,12 +70,14 @@ func window(harmonics [3]span.Quadric, cutoff float32) [3]span.Quadric {
 
 func isPositive(harmonics [3]span.Quadric) bool {
 	const size = 8
-	var n span.Vec3
-	var value span.Float
-	for i := range texture.CubeFaces * size * size * len(harmonics) {
-		n.Set(texture.Face(i/size/size%texture.CubeFaces).Direction(float32(i%size)+0.5, float32(i/size%size)+0.5, size))
-		if value.Quadric(&n, &harmonics[i/size/size/texture.CubeFaces]).At(0) < 0 {
-			return false
+	for face := range texture.Face(texture.CubeFaces) {
+		for i := range size * size {
+			normal := face.Direction(float32(i%size)+0.5, float32(i/size)+0.5, size)
+			for _, q := range harmonics {
+				if q.At(normal) < 0 {
+					return false
+				}
+			}
 		}
 	}
 	return true

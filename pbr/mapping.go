@@ -17,22 +17,33 @@ const maxLevels = 12
 // by a formula, or by a table of each level's roughness. The zero value is MapLinear.
 type Mapping struct {
 	formula formula
-	levels  int // of the table, if there is one
+	levels  uint8 // of the table, if there is one
 	table   [maxLevels]float32
 }
 
 type formula uint8
 
+const (
+	linearFormula formula = iota
+	squareFormula
+	sqrtFormula
+	filamentFormula
+	ue4Formula
+	unityFormula
+	babylonFormula
+	overshootFormula
+)
+
 // The formulas. L is the cube's last level and S its size.
 var (
-	MapLinear    = Mapping{formula: 0} // L r
-	MapSquare    = Mapping{formula: 1} // L r²
-	MapSqrt      = Mapping{formula: 2} // L √r
-	MapFilament  = Mapping{formula: 3} // L r (2 - r)
-	MapUE4       = Mapping{formula: 4} // log₂S - 2 + 1.2 log₂r
-	MapUnity     = Mapping{formula: 5} // L r (1.7 - 0.7 r)
-	MapBabylon   = Mapping{formula: 6} // 0.8 log₂(S r²)
-	MapOvershoot = Mapping{formula: 7} // (L + 1) r: the common slip of roughness * mipCount
+	MapLinear    = Mapping{formula: linearFormula}    // L r
+	MapSquare    = Mapping{formula: squareFormula}    // L r²
+	MapSqrt      = Mapping{formula: sqrtFormula}      // L √r
+	MapFilament  = Mapping{formula: filamentFormula}  // L r (2 - r)
+	MapUE4       = Mapping{formula: ue4Formula}       // log₂S - 2 + 1.2 log₂r
+	MapUnity     = Mapping{formula: unityFormula}     // L r (1.7 - 0.7 r)
+	MapBabylon   = Mapping{formula: babylonFormula}   // 0.8 log₂(S r²)
+	MapOvershoot = Mapping{formula: overshootFormula} // (L + 1) r: the common slip of roughness * mipCount
 )
 
 var formulaNames = enum.Names[formula]{"linear", "square", "sqrt", "filament", "ue4", "unity", "babylon", "overshoot"}
@@ -55,8 +66,7 @@ func MapTable(roughness ...float32) (m Mapping, err error) {
 			return m, fmt.Errorf("a table's roughness must rise from 0 to 1, but level %d has %g", i, r)
 		}
 	}
-	m.levels = copy(m.table[:], roughness)
-	return m, nil
+	return table(roughness...), nil
 }
 
 func (m Mapping) String() string {
@@ -106,7 +116,7 @@ func (m Mapping) Expression(c Cube) string {
 		return fmt.Sprintf("%d.0 * roughness", c.Levels)
 	}
 	var terms []string
-	for i := 1; i < m.levels; i++ {
+	for i := 1; i < int(m.levels); i++ {
 		terms = append(terms, fmt.Sprintf("clamp((roughness - %.3f) / %.3f, 0.0, 1.0)", m.table[i-1], max(m.table[i]-m.table[i-1], 0.001)))
 	}
 	return strings.Join(terms, " + ")
@@ -114,36 +124,19 @@ func (m Mapping) Expression(c Cube) string {
 
 // Level returns the level for a roughness, before any clamp.
 func (m Mapping) Level(roughness float32, c Cube) float32 {
-	var r, level, scratch span.Float
-	return m.level(&level, &scratch, r.Set(roughness), c).At(0)
+	var r, level span.Float
+	return m.level(&level, r.Set(roughness), &c).At(0)
 }
 
-// level sets dst to the level for each roughness. The three spans must differ.
-func (m Mapping) level(dst, scratch, r *span.Float, c Cube) *span.Float {
-	last := float32(c.Levels - 1)
-	switch m {
-	case MapLinear:
-		return dst.Affine(r, last, 0)
-	case MapSquare:
-		return dst.Affine(dst.Mul(r, r), last, 0)
-	case MapSqrt:
-		return dst.Affine(dst.Sqrt(r), last, 0)
-	case MapFilament:
-		return dst.Mul(r, dst.Affine(r, -last, 2*last))
-	case MapUE4:
-		return dst.Affine(dst.Log2(dst.Clamp(r, 0.001, 1)), 1.2, vec.Log2(float32(c.Size))-2)
-	case MapUnity:
-		return dst.Mul(r, dst.Affine(r, -0.7*last, 1.7*last))
-	case MapBabylon:
-		return dst.Affine(dst.Log2(dst.Affine(dst.Mul(r, r), float32(c.Size), 0.0005*float32(c.Size))), 0.8, 0)
-	case MapOvershoot:
-		return dst.Affine(r, last+1, 0)
+// level sets dst to the level for each roughness.
+func (m *Mapping) level(dst, roughness *span.Float, c *Cube) *span.Float {
+	var log2Size float32
+	if m.formula == ue4Formula { // the others are spared the logarithm
+		log2Size = vec.Log2(float32(c.Size))
 	}
-	dst.Set(0)
-	for i := 1; i < m.levels; i++ {
-		slope := 1 / max(m.table[i]-m.table[i-1], 1e-4)
-		dst.Add(dst, scratch.Clamp(scratch.Affine(r, slope, -m.table[i-1]*slope), 0, 1))
-	}
+	n := roughness.Len()
+	mapRoughness(dst, roughness, m, float32(c.Levels-1), float32(c.Size), log2Size, n)
+	dst.Resize(n)
 	return dst
 }
 
@@ -151,7 +144,7 @@ func (m Mapping) level(dst, scratch, r *span.Float, c Cube) *span.Float {
 func (c Cube) Roughness(level int) float32 {
 	switch m := c.Bake; {
 	case m.levels > 0:
-		return m.table[min(level, m.levels-1)]
+		return m.table[min(level, int(m.levels)-1)]
 	case m.Level(0, c) >= float32(level) || m == MapBabylon && level == 0: // whose level 0 is a mirror
 		return 0
 	case m.Level(1, c) <= float32(level):

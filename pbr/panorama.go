@@ -85,31 +85,26 @@ func project(ctx context.Context, panorama *texture.Texture, size int) (faces, e
 // addTaps adds to each face's sums the panorama at n texels from (x, y) rightwards.
 func addTaps(stack *span.Stack, panorama *atlas.Atlas, sums *[texture.CubeFaces]*span.Vec3, x, y float32, n, size int) {
 	defer stack.Release(stack.Mark())
-	s, t := stack.Float(), stack.Uniform(float32(2*y/float32(size))-1)
-	for i, lanes := 0, s.Resize(n); i < n; i++ {
-		lanes[i] = float32(2*(x+float32(i))/float32(size)) - 1
-	}
-	u, v, turned, flat, texel := stack.Float(), stack.Float(), stack.Float(), stack.Float(), stack.Vec4()
-	zero, one := stack.Uniform(0), stack.Uniform(1)
-	add := func(face int, u *span.Float) {
+	side, top, zero := stack.Vec3().Resize(n), stack.Vec3().Resize(n), stack.Uniform(0)
+	faceAngles(side, top, x, y, float32(size), n)
+	u, texel := stack.Float(), stack.Vec4()
+	add := func(face int, v *span.Float) {
 		panorama.Bilinear(stack, texel, u, v, zero, zero)
 		sums[face].Add(sums[face], texel.XYZ())
 	}
 
-	u.Atan2(stack, s, one) // on +X, the direction is (1, -t, -s)
-	v.Affine(v.Atan2(stack, t, flat.Sqrt(flat.MulAdd(s, s, one))), 1/math.Pi, 0.5)
+	whole := stack.Float()
 	for face, centre := range [...]float32{0: 0.5, 1: 1, 4: 0.75, 5: 0.25} {
 		if centre != 0 {
-			turned.Affine(u, -0.5/math.Pi, centre)
-			add(face, turned.Sub(turned, flat.Floor(turned)))
+			u.Affine(&side[0], -0.5/math.Pi, centre)
+			u.Sub(u, whole.Floor(u))
+			add(face, &side[1])
 		}
 	}
-
-	u.Atan2(stack, t, s) // on +Y, the direction is (s, 1, t)
-	v.Affine(v.Atan2(stack, flat.Sqrt(flat.MulAdd(s, s, turned.Mul(t, t))), one), 1/math.Pi, 0)
-	add(2, turned.Affine(u, 0.5/math.Pi, 0.5))
-	v.Sub(one, v)
-	add(3, turned.Affine(u, -0.5/math.Pi, 0.5))
+	u.Affine(&top[0], 0.5/math.Pi, 0.5)
+	add(2, &top[1])
+	u.Affine(&top[0], -0.5/math.Pi, 0.5)
+	add(3, stack.Float().Affine(&top[1], -1, 1))
 }
 
 // shrink decodes a panorama, a row at a time, and averages it by solid angle

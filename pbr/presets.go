@@ -14,7 +14,7 @@ func (e Engine) variant(name, summary string, change func(*Engine)) Engine {
 }
 
 func table(roughness ...float32) Mapping {
-	m := Mapping{levels: len(roughness)}
+	m := Mapping{levels: uint8(len(roughness))}
 	copy(m.table[:], roughness)
 	return m
 }

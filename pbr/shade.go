@@ -2,7 +2,6 @@ package pbr
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
@@ -16,6 +15,11 @@ type Surface struct {
 	Normal, View        *span.Vec3 // unit vectors; View points at the eye
 	BaseColor           *span.Vec3 // linear
 	Metallic, Roughness *span.Float
+}
+
+// len returns the number of lanes, or 0 if all is uniform.
+func (s *Surface) len() int {
+	return max(s.Normal.Len(), s.View.Len(), s.BaseColor.Len(), s.Metallic.Len(), s.Roughness.Len())
 }
 
 // Lighting is all that a shader needs to light surfaces by an environment. The
@@ -39,49 +43,31 @@ func (e *Engine) Roughen(stack *span.Stack, roughness *span.Float, normal *span.
 		return r
 	}
 	defer stack.Release(stack.Mark())
-	dx, dy, most, x := stack.Vec3().DDX(normal), stack.Vec3().DDY(normal), stack.Uniform(0), stack.Float()
-	if e.Rim == RimVariance {
-		x.Clamp(x.Affine(x.Add(x.Dot(dx, dx), most.Dot(dy, dy)), 0.3, 0), 0, 0.2)
-		return r.Sqrt(r.Sqrt(r.Clamp(r.MulAdd(r.Mul(r, r), r, x), 0, 1)))
-	}
-	if e.Rim == RimSlope {
-		x.Affine(x.Sqrt(x.Max(x.Dot(dx, dx), most.Dot(dy, dy))), 0.75, 0)
-		return r.Sqrt(r.Clamp(r.MulAdd(r, r, x), 0, 1))
-	}
-	for c := range normal {
-		most.Max(x.Abs(&dx[c]), most)
-		most.Max(x.Abs(&dy[c]), most)
-	}
-	if e.Rim == RimFloor {
-		return r.Clamp(r.Max(most.Add(most, most), r), 0, 1)
-	}
-	return r.Clamp(r.Add(r, most), 0, 1)
+	n := max(r.Len(), normal.Len())
+	widenAtRim(r, stack.Vec3().DDX(normal), stack.Vec3().DDY(normal), e.Rim, n)
+	r.Resize(n)
+	return r
 }
 
 // Shade sets dst to the light that leaves the surface towards the eye. The roughness is Roughen's.
 func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 	defer stack.Release(stack.Mark())
 	e := &l.Engine
-	r := reflection{e, stack, s, stack.Float().Dot(s.Normal, s.View), stack.Vec4()}
+	nv := stack.Float().Dot(s.Normal, s.View)
+	dfg, radiance, irradiance := stack.Vec4(), stack.Vec4(), stack.Vec4()
 	if e.Albedo == AlbedoTable || e.Bend == BendTable {
-		l.readTable(stack, r.dfg, r.nv, s.Roughness)
+		l.readTable(stack, dfg, nv, s.Roughness)
 	}
-	radiance, diffuse := stack.Vec4(), stack.Vec3()
-	l.readRadiance(stack, radiance, s, r.nv, e.Bend.weigh(stack, &r.dfg[2], s.Roughness))
-	r.shares(dst, diffuse)
+	l.readRadiance(stack, radiance, &s, nv, &dfg[2])
+	e.findAlbedo(stack, dfg, &s, nv)
 
-	if isMetal := s.Metallic.Len() == 0 && s.Metallic.At(0) == 1; isMetal && !e.BlendIrradiance {
-		dst.Mul(dst, radiance.XYZ())
-		return
+	rules := e.reflectionRules(&s)
+	if rules.hasDiffuse {
+		l.readIrradiance(stack, irradiance, s.Normal)
 	}
-	irradiance := r.dfg
-	l.readIrradiance(stack, irradiance, s.Normal)
-	if e.BlendIrradiance {
-		radiance.XYZ().Lerp(radiance.XYZ(), irradiance.XYZ(), stack.Float().Mul(s.Roughness, s.Roughness))
-	}
-	for c := range dst {
-		dst[c].MulAdd(&diffuse[c], &irradiance[c], dst[c].Mul(&dst[c], &radiance[c]))
-	}
+	n := s.len()
+	splitSum(dst, radiance, irradiance, dfg, s.BaseColor, s.Metallic, s.Roughness, nv, &rules, n)
+	dst.Resize(n)
 }
 
 func (l *Lighting) readTable(stack *span.Stack, dst *span.Vec4, nv, roughness *span.Float) {
@@ -99,48 +85,34 @@ func (l *Lighting) readTable(stack *span.Stack, dst *span.Vec4, nv, roughness *s
 	l.DFG.SampleLevel(stack, dst, at, at[2].Set(0))
 }
 
-func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s Surface, nv, w *span.Float) {
+// readRadiance uses tableBend only for BendTable.
+func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s *Surface, nv, tableBend *span.Float) {
 	defer stack.Release(stack.Mark())
-	e, roughness := &l.Engine, s.Roughness
-	// mix(2 (n·v) n - v, n, w) = (2 (n·v) (1 - w) + w) n - (1 - w) v
-	rest, along := stack.Float(), stack.Float()
+	e := &l.Engine
 	sign := float32(1)
 	if e.ReflectReversed {
 		sign = -1
 	}
-	along.MulAdd(nv, rest.Affine(w, -2*sign, 2*sign), w)
-	direction := stack.Vec3().Scale(s.View, rest.Affine(w, sign, -sign))
-	direction.ScaleAdd(s.Normal, along, direction)
-
-	if e.ReadInverted {
-		roughness = along.Affine(roughness, -1, 1)
-	}
-	if e.ReadPower != 1 {
-		roughness = along.Map(roughness, func(r float32) float32 { return vec.Pow(r, e.ReadPower) })
-	}
-	level := e.Read.level(rest, stack.Float(), roughness, e.Cube)
-	l.Radiance.SampleLevel(stack, dst, direction, level.Affine(level, cmp.Or(e.ReadScale, 1), e.ReadOffset))
+	n := max(nv.Len(), s.Roughness.Len())
+	direction := stack.Vec3().Resize(n)
+	bentReflection(direction, s.Normal, s.View, nv, s.Roughness, tableBend, e.Bend, sign, n)
+	l.Radiance.SampleLevel(stack, dst, direction, e.readLevel(stack, s.Roughness))
 	if e.Horizon {
-		along.Clamp(along.Affine(along.Dot(direction, s.Normal), 1, 1), 0, 1)
-		dst.XYZ().Scale(dst.XYZ(), along.Mul(along, along))
+		fadeBelowHorizon(dst.XYZ(), direction, s.Normal, n)
+		dst.XYZ().Resize(n)
 	}
 }
 
-// weigh sets w, which comes in as the table's, to the bend's weight.
-func (b Bend) weigh(stack *span.Stack, w, roughness *span.Float) *span.Float {
-	defer stack.Release(stack.Mark())
-	switch b {
-	case NoBend:
-		w.Set(0)
-	case BendSquare:
-		w.Mul(roughness, roughness)
-	case BendFourth:
-		w.Mul(w.Mul(roughness, roughness), w)
-	case BendFrostbite: // 1 - (1 - α) (√(1 - α) + α)
-		smooth := stack.Float().Affine(w.Mul(roughness, roughness), -1, 1)
-		w.Affine(w.Mul(smooth, w.Add(w, stack.Float().Sqrt(smooth))), -1, 1)
+// readLevel returns the level of the prefiltered cube that the engine reads.
+func (e *Engine) readLevel(stack *span.Stack, roughness *span.Float) *span.Float {
+	if e.ReadInverted {
+		roughness = stack.Float().Affine(roughness, -1, 1)
 	}
-	return w
+	if e.ReadPower != 1 {
+		roughness = stack.Float().Map(roughness, func(r float32) float32 { return vec.Pow(r, e.ReadPower) })
+	}
+	level := e.Read.level(stack.Float(), roughness, &e.Cube)
+	return level.Affine(level, cmp.Or(e.ReadScale, 1), e.ReadOffset)
 }
 
 func (l *Lighting) readIrradiance(stack *span.Stack, dst *span.Vec4, normal *span.Vec3) {
@@ -152,8 +124,9 @@ func (l *Lighting) readIrradiance(stack *span.Stack, dst *span.Vec4, normal *spa
 	case NoDiffuse:
 		dst.Set(vec.Vec4{})
 	default:
-		for c := range l.Harmonics {
-			dst[c].Clamp(dst[c].Quadric(normal, &l.Harmonics[c]), 0, math.MaxFloat32)
+		n := normal.Len()
+		for c := range dst.XYZ().Resize(n) {
+			sumHarmonics(&dst[c], normal, &l.Harmonics[c], n)
 		}
 	}
 }

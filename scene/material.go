@@ -7,6 +7,7 @@ import (
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene/internal/gltf"
+	"github.com/regress/regress/scene/internal/shade"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
@@ -63,7 +64,8 @@ func (p *partShader) vertexShader(normals vec.Mat4, handedness float32) raster.V
 		for i := range v.Varyings {
 			v.Varyings[i].Copy(&v.Attributes[p.firstVarying+i])
 		}
-		if v.Position.Transform(clip, vec3At(v.Attributes, 0)); p.Material.Unlit {
+		v.Position.Transform(clip, vec3At(v.Attributes, 0))
+		if p.Material.Unlit {
 			return
 		}
 		transform := func(start int, m vec.Mat4) *span.Vec3 {
@@ -85,109 +87,98 @@ func (p *partShader) vertexShader(normals vec.Mat4, handedness float32) raster.V
 
 // coordinates returns where a slot's texture is read.
 func (p *partShader) coordinates(f *raster.Fragments, slot gltf.Slot) *span.Vec3 {
-	m, uv := p.Material.Maps[slot], f.Stack.Vec3().Set(vec.Vec3{})
-	if start := p.UV[m.UVSet]; start != 0 {
-		start -= p.firstVarying
-		for c, row := range m.Transform {
-			uv[c].MulAdd(&f.Varyings[start+1], uv[2].Set(row.Y), uv[c].Affine(&f.Varyings[start], row.X, row.Z))
-		}
+	m := p.Material.Maps[slot]
+	if p.UV[m.UVSet] == 0 {
+		return f.Stack.Vec3().Set(vec.Vec3{})
 	}
-	uv[2].Set(0)
-	return uv
+	uv := f.Varyings[p.UV[m.UVSet]-p.firstVarying:]
+	return shade.Coordinates(f.Stack.Vec3(), &uv[0], &uv[1], &m.Transform)
 }
 
 // texel returns a slot's lookup, or white if it has no texture.
 func (p *partShader) texel(f *raster.Fragments, slot gltf.Slot) *span.Vec4 {
-	texel := f.Stack.Vec4().Set(white)
-	if s := p.samplers[slot]; s != nil {
-		defer f.Stack.Release(f.Stack.Mark())
-		s.SampleQuads(f.Stack, texel, p.coordinates(f, slot))
+	texel := f.Stack.Vec4()
+	if p.samplers[slot] == nil {
+		return texel.Set(white)
 	}
+	defer f.Stack.Release(f.Stack.Mark())
+	p.samplers[slot].SampleQuads(f.Stack, texel, p.coordinates(f, slot))
 	return texel
 }
 
 // shade takes the side as 1 for the front and -1 for the back.
 func (p *partShader) shade(f *raster.Fragments, side float32) {
-	m, stack, base := p.Material, f.Stack, p.texel(f, gltf.BaseColor)
-	for c, factor := range m.BaseColor.Array() {
-		if base[c].Affine(&base[c], factor, 0); p.Color != 0 {
-			base[c].Mul(&base[c], &f.Varyings[p.Color-p.firstVarying+c])
-		}
+	m, stack, colour := p.Material, f.Stack, f.Color.XYZ()
+	texel, base := p.texel(f, gltf.BaseColor), colour
+	if !m.Unlit {
+		base = stack.Vec3()
+	}
+	for c := range base {
+		p.baseColor(f, &base[c], texel, c)
 	}
 	switch alpha := &f.Color[3]; m.Alpha {
 	case gltf.Opaque:
 		alpha.Set(1)
 	case gltf.Mask:
-		alpha.IfLess(&base[3], stack.Uniform(m.AlphaCutoff), stack.Uniform(0), stack.Uniform(1))
+		p.baseColor(f, alpha, texel, 3)
+		alpha.IfLess(alpha, stack.Uniform(m.AlphaCutoff), stack.Uniform(0), stack.Uniform(1))
 	case gltf.Blend:
-		alpha.Copy(&base[3])
+		p.baseColor(f, alpha, texel, 3)
 	}
-	colour := f.Color.XYZ()
 	if m.Unlit {
-		colour.Scale(base.XYZ(), stack.Uniform(1))
 		return
 	}
 
-	view := stack.Vec3().Set(p.eye.view[2].XYZ())
-	if !p.eye.orthographic {
-		view.Normalize(view.Scale(vec3At(f.Varyings, 0), stack.Uniform(-1)))
-	}
-	normal, packed := p.normal(f, side), p.texel(f, gltf.MetallicRoughness)
-	metallic := packed[2].Clamp(packed[2].Affine(&packed[2], m.Metallic, 0), 0, 1)
+	s := pbr.Surface{BaseColor: base, View: p.view(f), Normal: p.normal(f, side)}
+	packed := p.texel(f, gltf.MetallicRoughness)
+	s.Roughness = stack.Float().Affine(&packed[1], m.Roughness, 0)
+	s.Metallic = stack.Float().Affine(&packed[2], m.Metallic, 0)
+	s.Metallic.Clamp(s.Metallic, 0, 1)
 	var open *span.Float
 	if p.samplers[gltf.Occlusion] != nil {
-		open = &p.texel(f, gltf.Occlusion)[0]
-		open.Affine(open, m.OcclusionStrength, 1-m.OcclusionStrength)
+		occlusion := p.texel(f, gltf.Occlusion)
+		open = stack.Float().Affine(&occlusion[0], m.OcclusionStrength, 1-m.OcclusionStrength)
 	}
-	p.lighting.light(stack, colour, pbr.Surface{
-		Normal: normal, View: view, BaseColor: base.XYZ(), Metallic: metallic, Roughness: packed[1].Affine(&packed[1], m.Roughness, 0),
-	}, open)
+	p.lighting.light(stack, colour, s, open)
 	if m.Emissive != (vec.Vec3{}) {
-		glow := p.texel(f, gltf.Emissive).XYZ()
-		colour.Add(colour, glow.Mul(glow, stack.Vec3().Set(m.Emissive)))
+		glow := stack.Vec3().Mul(p.texel(f, gltf.Emissive).XYZ(), stack.Vec3().Set(m.Emissive))
+		colour.Add(colour, glow)
 	}
+}
+
+// baseColor sets dst to channel c of the texel, times the material's factor and the vertices' colour.
+func (p *partShader) baseColor(f *raster.Fragments, dst *span.Float, texel *span.Vec4, c int) {
+	dst.Affine(&texel[c], p.Material.BaseColor.Array()[c], 0)
+	if p.Color != 0 {
+		dst.Mul(dst, &f.Varyings[p.Color-p.firstVarying+c])
+	}
+}
+
+func (p *partShader) view(f *raster.Fragments) *span.Vec3 {
+	if p.eye.orthographic {
+		return f.Stack.Vec3().Set(p.eye.view[2].XYZ())
+	}
+	return shade.View(f.Stack.Vec3(), vec3At(f.Varyings, 0))
 }
 
 func (p *partShader) normal(f *raster.Fragments, side float32) *span.Vec3 {
-	stack, n := f.Stack, f.Stack.Vec3()
+	stack, normal, position := f.Stack, f.Stack.Vec3(), vec3At(f.Varyings, 0)
 	defer stack.Release(stack.Mark())
-	position, sign := vec3At(f.Varyings, 0), stack.Uniform(side)
 	if p.Normal != 0 {
-		n.Normalize(vec3At(f.Varyings, p.Normal))
-	} else { // flat: from a normal that faces the eye
-		n.Normalize(n.Cross(stack, stack.Vec3().Normalize(stack.Vec3().DDY(position)), stack.Vec3().Normalize(stack.Vec3().DDX(position))))
-		n.Scale(n, stack.Uniform(side*p.down))
+		normal.Normalize(vec3At(f.Varyings, p.Normal))
+	} else { // the cross product faces the eye, so this is the front's normal
+		shade.FlatNormal(normal, stack.Vec3().DDX(position), stack.Vec3().DDY(position), side*p.down)
 	}
 	if p.samplers[gltf.Normal] != nil {
-		tangent, bitangent := p.tangents(f, n)
-		bump, scale := p.texel(f, gltf.Normal), p.Material.NormalScale
-		n.Scale(n, bump[2].Affine(&bump[2], 2, -1))
-		n.ScaleAdd(tangent, bump[0].Affine(&bump[0], 2*scale, -scale), n)
-		n.Normalize(n.ScaleAdd(bitangent, bump[1].Affine(&bump[1], 2*scale, -scale), n))
+		texel, scale := p.texel(f, gltf.Normal).XYZ(), p.Material.NormalScale
+		if p.Tangent != 0 {
+			shade.Bump(normal, texel, scale, (*span.Vec4)(f.Varyings[p.Tangent:]))
+		} else {
+			shade.BumpWithoutTangent(stack, normal, texel, scale, position, p.coordinates(f, gltf.Normal))
+		}
 	}
-	return n.Scale(n, sign)
-}
-
-// tangents returns the directions in which a normal map's red and green point:
-// the mesh's, or else those in which u grows and v shrinks.
-func (p *partShader) tangents(f *raster.Fragments, n *span.Vec3) (tangent, bitangent *span.Vec3) {
-	stack := f.Stack
-	tangent, bitangent = stack.Vec3(), stack.Vec3()
-	defer stack.Release(stack.Mark())
-	if p.Tangent != 0 {
-		bitangent.Cross(stack, n, tangent.Normalize(vec3At(f.Varyings, p.Tangent)))
-		return tangent, bitangent.Scale(bitangent, &f.Varyings[p.Tangent+3])
+	if side != 1 {
+		normal.Scale(normal, stack.Uniform(side))
 	}
-	position, uv := vec3At(f.Varyings, 0), p.coordinates(f, gltf.Normal)
-	px, py, ux, uy := stack.Vec3().DDX(position), stack.Vec3().DDY(position), stack.Vec3().DDX(uv), stack.Vec3().DDY(uv)
-	zero, one, minusOne, k, sign := stack.Uniform(0), stack.Uniform(1), stack.Uniform(-1), stack.Float(), stack.Float()
-	sign.IfLess(sign.Mul(&ux[0], &uy[1]), k.Mul(&uy[0], &ux[1]), minusOne, one) // of the determinant
-	along := func(dst *span.Vec3, c int) *span.Vec3 {                           // ∂p/∂u for c = 1, and -∂p/∂v for c = 0
-		return dst.Scale(dst.ScaleAdd(py, k.Sub(zero, &ux[c]), dst.Scale(px, &uy[c])), sign)
-	}
-	along(tangent, 1)
-	tangent.Normalize(tangent.ScaleAdd(n, k.Sub(zero, k.Dot(n, tangent)), tangent))
-	up := along(stack.Vec3(), 0)
-	bitangent.Cross(stack, n, tangent)
-	return tangent, bitangent.Scale(bitangent, k.IfLess(k.Dot(bitangent, up), zero, minusOne, one))
+	return normal
 }

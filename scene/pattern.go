@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/scene/internal/shade"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -146,15 +146,14 @@ func skyBox(_ Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
 		Mesh: sphere(64, 32), Varyings: 3, Derivatives: true, Cull: raster.CullBack,
 		Vertex: raster.Transform(vec.Orthographic(6*aspect, 6, -1, 1).Mul(vec.Translation(vec.Vec3{Y: -1.9})).Mul(view)),
 		Fragment: func(f *raster.Fragments) {
-			normal, away, k := (*span.Vec3)(f.Varyings), f.Stack.Vec3().Set(view[2].XYZ().Scale(-1)), f.Stack.Float()
-			normal.ScaleAdd(normal, k.Affine(k.Dot(normal.Normalize(normal), away), -2, 0), away)
+			shade.Reflect((*span.Vec3)(f.Varyings), view[2].XYZ().Scale(-1))
 			show(f)
 		},
 	}
 	sky := backdrop(view, 1.45, aspect, func(f *raster.Fragments) {
 		// 2 d - |d|² forward is a stereographic view, which is wide and keeps the letters' shapes.
-		d, k := (*span.Vec3)(f.Varyings), f.Stack.Float()
-		d.ScaleAdd(f.Stack.Vec3().Set(view[2].XYZ().Scale(0.5)), k.Dot(d, d), d)
+		d, halfBack := (*span.Vec3)(f.Varyings), f.Stack.Vec3().Set(view[2].XYZ().Scale(0.5))
+		d.ScaleAdd(halfBack, f.Stack.Float().Dot(d, d), d)
 		show(f)
 	})
 	return []raster.Draw{sky, ball}
@@ -169,18 +168,12 @@ func panorama(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
 
 // samplePanorama shows a panorama in the directions that the varyings hold.
 func samplePanorama(f *raster.Fragments, s *sampler.Sampler, unwrap bool) {
-	stack, d := f.Stack, (*span.Vec3)(f.Varyings)
-	uv, dx, dy, scratch := stack.Vec3(), stack.Vec3(), stack.Vec3(), stack.Float()
-	uv[0].Affine(uv[0].Atan2(stack, &d[2], &d[0]), 0.5/math.Pi, 0.5)
-	scratch.Sqrt(scratch.MulAdd(&d[0], &d[0], scratch.Mul(&d[2], &d[2])))
-	uv[1].Affine(uv[1].Atan2(stack, scratch, &d[1]), 1/math.Pi, 0)
-	uv[2].Set(0)
-	dx.DDX(uv)
-	dy.DDY(uv)
+	stack := f.Stack
+	uv := shade.PanoramaCoordinates(stack.Vec3(), (*span.Vec3)(f.Varyings))
+	dx, dy := stack.Vec3().DDX(uv), stack.Vec3().DDY(uv)
 	if unwrap {
-		for _, du := range [...]*span.Float{&dx[0], &dy[0]} {
-			du.Sub(du, scratch.Floor(scratch.Affine(du, 1, 0.5)))
-		}
+		shade.Unwrap(&dx[0])
+		shade.Unwrap(&dy[0])
 	}
 	s.SampleGrad(stack, f.Color, uv, dx, dy)
 	f.Color[3].Set(1)

@@ -24,6 +24,23 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, cmp.Or(CheckRegular(path), Error(path, err)) // a socket cannot be opened
 	}
 	defer file.Close()
+	return readOpen(file, path, limit)
+}
+
+// ReadIn is ReadRegular for a file that must lie within a folder, whatever links lead to it.
+func ReadIn(folder *os.Root, name string, limit int64) ([]byte, error) {
+	if info, err := folder.Stat(name); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil, irregular(name, info.Mode())
+	}
+	file, err := folder.Open(name)
+	if err != nil {
+		return nil, Error(name, err)
+	}
+	defer file.Close()
+	return readOpen(file, name, limit)
+}
+
+func readOpen(file *os.File, path string, limit int64) ([]byte, error) {
 	info, err := file.Stat()
 	switch {
 	case err != nil:
@@ -83,8 +100,14 @@ func ReadText(path string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	text, err := Text(data)
 	return text, Error(path, err)
+}
+
+// Text returns the contents of a text file as UTF-8 with no byte order mark.
+func Text(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return text, err
 }
 
 // Write replaces a file with data, making its directory if need be. A reader,

@@ -1,9 +1,10 @@
-package quantize
+package quantize_test
 
 import (
 	"math"
 	"testing"
 
+	"github.com/regress/regress/internal/quantize"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -31,7 +32,7 @@ func TestPackRoundsAsTheCurveDoes(t *testing.T) {
 		}
 		for set := range testenv.Sets() {
 			got := make([]byte, 4*len(values))
-			New(curve.Threshold).Pack(got, values, values, values, values)
+			quantize.New(curve.Threshold).Pack(got, values, values, values, values)
 			for i, x := range values {
 				clamped := float64(vec.Clamp(x, 0, 1))
 				code := byte(math.Round(255 * encode(clamped)))
@@ -52,7 +53,7 @@ func TestPackKeepsChannelsInOrder(t *testing.T) {
 	}
 	for set := range testenv.Sets() {
 		got := make([]byte, 4*pixels+1)
-		New(texture.NoCurve.Threshold).Pack(got, channels[0][:], channels[1][:], channels[2][:], channels[3][:])
+		quantize.New(texture.NoCurve.Threshold).Pack(got, channels[0][:], channels[1][:], channels[2][:], channels[3][:])
 		for i, code := range got {
 			if int(code) != i%(4*pixels) {
 				t.Fatalf("%v: byte %d is %d", set, i, code)

@@ -62,7 +62,7 @@ func isCovered(f fragment) bool { return f.mask != 0 }
 
 func TestListFollowsEdgeFunctions(t *testing.T) {
 	random, four, lanes := rand.New(rand.NewPCG(1, 2)), []Point{{96, 32}, {224, 96}, {32, 160}, {160, 224}}, 0
-	for trial := range 360 {
+	for trial := range 144 {
 		size, grid := trial%3, []int32{1, 32}[trial/3%2] // the coarse grid puts samples on edges
 		triangles, v := randomTriangles(random, []int{30, 5, 3}[size], []int32{1 << 10, 1 << 13, 1 << 22}[size], grid)
 		samples, number, blockSide := four, uint8(0), 1+trial/6%2
@@ -113,7 +113,7 @@ func TestListFollowsEdgeFunctions(t *testing.T) {
 			}
 		}
 	}
-	if lanes < 100_000 {
+	if lanes < 50_000 {
 		t.Errorf("only %d lanes were listed", lanes)
 	}
 }

@@ -3,6 +3,7 @@ package pbr
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/regress/regress/internal/testenv"
@@ -76,6 +77,33 @@ func TestEveryInstructionSetShadesAlike(t *testing.T) {
 					t.Fatalf("%s, lane %d: %v gives %v, not %v", engine.Name, i, set, dst.At(i), first.At(i))
 				}
 			}
+		}
+	}
+}
+
+func TestEveryInstructionSetIntegratesAlike(t *testing.T) {
+	_, panorama := sunny(vec.V3(1, 2, 3).Normalize(), 16)
+	points, _ := randomPoints(new(span.Stack), 20)
+	var first []float32
+	for set := range testenv.Sets() {
+		var got []float32
+		cube := testenv.Must(Project(panorama, 4))
+		for _, face := range cube {
+			got = append(got, face.At(1, 2).Y)
+		}
+		for _, geometry := range []Geometry{Correlated, Separable, Schlick} {
+			texel := geometry.integrate(new(span.Stack), newHalfDisc(), 0.3, 0.4)
+			got = append(got, texel.X, texel.Y, texel.Z)
+		}
+		sky := testenv.Must(newLayer(cube, skyResolves, func(int, float32) bool { return true }))
+		for _, brdf := range []BRDF{GLTF, Cycles34} {
+			got = append(got, shadePoints(&Truth{brdf, []layer{sky}}, points...)...)
+		}
+		if first == nil {
+			first = got
+		}
+		if !slices.Equal(got, first) {
+			t.Errorf("%v gives %v, not %v", set, got, first)
 		}
 	}
 }

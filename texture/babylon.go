@@ -9,25 +9,34 @@ import (
 
 const babylonMagic = "\x86\x16\x87\x96\xf6\xd6\x96\x36"
 
+type babylonHeader struct {
+	Width     uint32
+	ImageType string
+	Specular  struct {
+		Mipmaps []struct{ Position, Length uint32 }
+	}
+}
+
+func readBabylonHeader(data []byte) (header babylonHeader, body []byte, err error) {
+	text, body, found := bytes.Cut(data[len(babylonMagic):], []byte{0})
+	if !found {
+		return header, nil, errTruncated
+	}
+	if len(text) > 1<<20 {
+		return header, nil, fmt.Errorf("a header of %d bytes is over the limit of 1 MiB", len(text))
+	}
+	if err := json.Unmarshal(text, &header); err != nil {
+		return header, nil, fmt.Errorf("its header: %w", err)
+	}
+	return header, body, nil
+}
+
 // readBabylon reads a Babylon.js environment: a JSON header, a zero byte, and an
 // RGBD picture for each face of each level, bottom row first.
 func readBabylon(data []byte) (*Texture, error) {
-	text, body, found := bytes.Cut(data[len(babylonMagic):], []byte{0})
-	if !found {
-		return nil, errTruncated
-	}
-	if len(text) > 1<<20 {
-		return nil, fmt.Errorf("a header of %d bytes is over the limit of 1 MiB", len(text))
-	}
-	var header struct {
-		Width     uint32
-		ImageType string
-		Specular  struct {
-			Mipmaps []struct{ Position, Length uint32 }
-		}
-	}
-	if err := json.Unmarshal(text, &header); err != nil {
-		return nil, fmt.Errorf("its header: %w", err)
+	header, body, err := readBabylonHeader(data)
+	if err != nil {
+		return nil, err
 	}
 	if header.ImageType != "" && header.ImageType != "image/png" {
 		return nil, fmt.Errorf("faces of type %q are not supported; export it again from the Babylon.js sandbox as PNG", header.ImageType)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"image"
 	"path/filepath"
 	"strings"
 
@@ -15,21 +16,22 @@ import (
 // A container is a kind of file.
 type container struct {
 	name, extension, magic string
+	measure                func([]byte) image.Point
 	read                   func([]byte) (*Texture, error)
 	write                  func(*Texture) ([]byte, error) // nil if it is only read
 }
 
 var containers = []container{
-	{"PNG", ".png", pngMagic, readPNG, writePNG},
-	{"Radiance HDR", ".hdr", radiance.Magic, readRadiance, writeRadiance},
-	{"OpenEXR", ".exr", exr.Magic, readEXR, writeEXR},
-	{"KTX2", ".ktx2", ktx2Magic, readKTX2, writeKTX2},
-	{"DDS", ".dds", ddsMagic, readDDS, writeDDS},
-	{"KTX", ".ktx", ktxMagic, readKTX, nil},
-	{"PVR", ".pvr", pvrMagic, readPVR, nil},
-	{"ASTC", ".astc", astcMagic, readASTC, nil},
-	{"Babylon environment", ".env", babylonMagic, readBabylon, nil},
-	{"JPEG", ".jpg", "\xff\xd8\xff", readJPEG, nil},
+	{"PNG", ".png", pngMagic, measurePNG, readPNG, writePNG},
+	{"Radiance HDR", ".hdr", radiance.Magic, measureRadiance, readRadiance, writeRadiance},
+	{"OpenEXR", ".exr", exr.Magic, measureEXR, readEXR, writeEXR},
+	{"KTX2", ".ktx2", ktx2Magic, measureKTX2, readKTX2, writeKTX2},
+	{"DDS", ".dds", ddsMagic, measureDDS, readDDS, writeDDS},
+	{"KTX", ".ktx", ktxMagic, measureKTX, readKTX, nil},
+	{"PVR", ".pvr", pvrMagic, measurePVR, readPVR, nil},
+	{"ASTC", ".astc", astcMagic, measureASTC, readASTC, nil},
+	{"Babylon environment", ".env", babylonMagic, measureBabylon, readBabylon, nil},
+	{"JPEG", ".jpg", "\xff\xd8\xff", measureJPEG, readJPEG, nil},
 }
 
 // refusals are for files that are often taken for one of the above, by how they start.

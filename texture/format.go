@@ -252,6 +252,17 @@ func (s Surface) decodeInto(dst *Image, top int, rules Rules) {
 	}
 }
 
+// storing returns what turns light into the values that are stored, or nil if they are the same.
+func (f Format) storing() func(vec.Vec4) vec.Vec4 {
+	switch {
+	case f.Packing != Unpacked:
+		return f.Packing.pack
+	case f.SRGB:
+		return SRGB.EncodeColor
+	}
+	return nil
+}
+
 // encode stores linear images of one size, one after another.
 func (f Format) encode(images []*Image) ([]byte, error) {
 	encode := layouts[f.Layout].encode
@@ -265,10 +276,8 @@ func (f Format) encode(images []*Image) ([]byte, error) {
 	data := make([]byte, size*len(images))
 	parallel.For(len(images), func(i int) {
 		img := images[i]
-		if f.Packing != Unpacked {
-			img = img.Map(f.Packing.pack)
-		} else if f.SRGB {
-			img = img.Map(SRGB.EncodeColor)
+		if store := f.storing(); store != nil {
+			img = img.Map(store)
 		}
 		encode(data[i*size:][:size], img)
 	})

@@ -50,12 +50,17 @@ func (h *ktxHeader) format() (Format, error) {
 	return format, nil
 }
 
+// ktxOrder takes what follows the magic.
+func ktxOrder(data []byte) binary.ByteOrder {
+	if bytes.HasPrefix(data, []byte{4, 3, 2, 1}) {
+		return binary.BigEndian
+	}
+	return le
+}
+
 func readKTX(data []byte) (*Texture, error) {
 	data = data[len(ktxMagic):]
-	var order binary.ByteOrder = le
-	if bytes.HasPrefix(data, []byte{4, 3, 2, 1}) {
-		order = binary.BigEndian
-	}
+	order := ktxOrder(data)
 	var h ktxHeader
 	read, err := binary.Decode(data, order, &h)
 	if err != nil || read+int(h.KeysLength) > len(data) {

@@ -2,6 +2,7 @@ package texture
 
 import (
 	"errors"
+	"iter"
 
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/vec"
@@ -44,12 +45,8 @@ func (t *Texture) WithMips(options MipOptions) (*Texture, error) {
 	if options.Encoded {
 		out.Format = Format{Layout: t.Format.Layout}
 	}
-	for level := len(t.Levels); level < t.FullChain(); level++ {
-		images := make([]*Image, t.Surfaces(level))
-		for i := range images {
-			images[i] = options.halve(out.Surface(level-1, i))
-		}
-		data, err := out.Format.encode(images)
+	for len(out.Levels) < t.FullChain() {
+		data, err := options.nextLevel(&out)
 		if err != nil {
 			return nil, err
 		}
@@ -57,6 +54,36 @@ func (t *Texture) WithMips(options MipOptions) (*Texture, error) {
 	}
 	out.Format = t.Format
 	return &out, nil
+}
+
+// nextLevel returns the level after a texture's last. Only for a block format does it hold a whole level as floats.
+func (o MipOptions) nextLevel(t *Texture) ([]byte, error) {
+	level := len(t.Levels)
+	width, height, _ := t.Size(level)
+	if t.Format.Compressed() || !t.Format.CanEncode() {
+		images := make([]*Image, t.Surfaces(level))
+		for i := range images {
+			images[i] = NewImage(width, height)
+			for y, row := range o.halve(t.Surface(level-1, i)) {
+				copy(images[i].Row(y), row)
+			}
+		}
+		return t.Format.encode(images)
+	}
+	data, stride := make([]byte, t.levelBytes(level)), t.Format.Bytes(width, 1)
+	encode, store, strip := layouts[t.Format.Layout].encode, t.Format.storing(), NewImage(width, 1)
+	for i := range t.Surfaces(level) {
+		for y, row := range o.halve(t.Surface(level-1, i)) {
+			strip.Pix = row
+			if store != nil {
+				for x, light := range row {
+					row[x] = store(light)
+				}
+			}
+			encode(data[(i*height+y)*stride:][:stride], strip)
+		}
+	}
+	return data, nil
 }
 
 // weights returns the shares of texels 2i, 2i+1 and 2i+2, of that many, in texel i of the next level.
@@ -75,32 +102,50 @@ func (d Downsampler) weights(i, length int) [3]float32 {
 	}
 }
 
-func (o MipOptions) halve(s Surface) *Image {
-	d, decode := o.Downsampler, o.Decode
+// halve yields the rows of the next level, as light. The caller may overwrite each, and must not keep it.
+func (o MipOptions) halve(s Surface) iter.Seq2[int, []vec.Vec4] {
+	return func(yield func(int, []vec.Vec4) bool) {
+		width, height := max(1, s.Width/2), max(1, s.Height/2)
+		narrow, sums := make([]vec.Vec4, width), make([]vec.Vec4, width)
+		lastShare := min(s.Height-1, 1+s.Height%2) // of the three rows that a row may be made from
+		for y, row := range s.Rows(AsStored) {
+			o.halveRow(narrow, row, s.Format)
+			for j := max(0, (y-1)/2); j <= min(y/2, height-1); j++ {
+				share := y - 2*j
+				if weight := o.Downsampler.weights(j, s.Height)[share]; weight != 0 {
+					for x := range sums {
+						sums[x] = sums[x].Add(narrow[x].Scale(weight))
+					}
+				}
+				if share == lastShare {
+					if !yield(j, sums) {
+						return
+					}
+					clear(sums)
+				}
+			}
+		}
+	}
+}
+
+// halveRow decodes a row of stored texels in place, and sets dst to its light at half the width.
+func (o MipOptions) halveRow(dst, row []vec.Vec4, format Format) {
+	decode := o.Decode
 	if decode == nil {
-		decode = func(stored vec.Vec4) vec.Vec4 { return s.Format.Light(stored, SRGB) }
+		decode = func(stored vec.Vec4) vec.Vec4 { return format.Light(stored, SRGB) }
 	}
-	out := NewImage(max(1, s.Width/2), max(1, s.Height/2))
-	narrow := make([]vec.Vec4, out.Width)
-	for y, row := range s.Rows(AsStored) {
-		for x := 0; x < len(row) && s.Format.Encoded(); x++ {
-			row[x] = decode(row[x])
-		}
-		clear(narrow)
-		for x := range narrow {
-			for k, weight := range d.weights(x, s.Width) {
-				if weight != 0 {
-					narrow[x] = narrow[x].Add(row[2*x+k].Scale(weight))
-				}
-			}
-		}
-		for j := max(0, (y-1)/2); j <= min(y/2, out.Height-1); j++ {
-			if weight, sums := d.weights(j, s.Height)[y-2*j], out.Row(j); weight != 0 {
-				for x := range sums {
-					sums[x] = sums[x].Add(narrow[x].Scale(weight))
-				}
-			}
+	if format.Encoded() {
+		for x, stored := range row {
+			row[x] = decode(stored)
 		}
 	}
-	return out
+	for x := range dst {
+		var sum vec.Vec4
+		for k, weight := range o.Downsampler.weights(x, len(row)) {
+			if weight != 0 {
+				sum = sum.Add(row[2*x+k].Scale(weight))
+			}
+		}
+		dst[x] = sum
+	}
 }

@@ -84,17 +84,21 @@ func (t *Texture) takeLevels(data []byte, levels int) error {
 
 const astcMagic = "\x13\xab\xa1\x5c"
 
+const astcHeaderSize = 16
+
+// astcSide returns the 24-bit length of a file's texture along an axis.
+func astcSide(header []byte, axis int) uint32 { return le.Uint32(header[6+3*axis:]) >> 8 }
+
 // readASTC reads the file that astcenc writes: a block's size, three 24-bit sides, and one level.
 func readASTC(data []byte) (*Texture, error) {
-	const headerSize = 16
-	if len(data) < headerSize {
+	if len(data) < astcHeaderSize {
 		return nil, errTruncated
 	}
 	if data[6] != 1 {
 		return nil, fmt.Errorf("3D blocks (%d x %d x %d) are not supported; convert it with: astcenc -dl IN.astc OUT.ktx", data[4], data[5], data[6])
 	}
-	side := func(at int) uint32 { return le.Uint32(data[at-1:]) >> 8 }
-	t := shaped(Format{Layout: astcLayout(int(data[4]), int(data[5]))}, side(7), side(10), side(13), 1, 1)
+	format := Format{Layout: astcLayout(int(data[4]), int(data[5]))}
+	t := shaped(format, astcSide(data, 0), astcSide(data, 1), astcSide(data, 2), 1, 1)
 	t.Label = Unlabelled
-	return t, t.takeLevels(data[headerSize:], 1)
+	return t, t.takeLevels(data[astcHeaderSize:], 1)
 }

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene/internal/gltf"
-	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
 
@@ -42,11 +40,18 @@ func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, e
 	if c.Sky {
 		draws = append(draws, lighting.sky(eye.view, eye.fovY, size))
 	}
-	maps := mapBinder{c, b, map[mapKey]*sampler.Sampler{}}
-	for _, part := range drawingOrder(model.Parts, eye.view) {
-		shader := &partShader{Part: part, eye: &eye, lighting: lighting, down: map[bool]float32{false: 1, true: -1}[c.Engine.BottomUp]}
+	parts := drawingOrder(model.Parts, eye.view)
+	maps, err := newMapBinder(ctx, c, b, parts)
+	if err != nil {
+		return stage{}, fmt.Errorf("%s: %w", c.Model, err)
+	}
+	for _, part := range parts {
+		shader := &partShader{Part: part, eye: &eye, lighting: lighting, down: 1}
+		if c.Engine.BottomUp {
+			shader.down = -1
+		}
 		for slot, m := range part.Material.Maps {
-			if shader.samplers[slot], err = maps.bind(ctx, m, gltf.Slot(slot)); err != nil {
+			if shader.samplers[slot], err = maps.bind(m, gltf.Slot(slot)); err != nil {
 				return stage{}, fmt.Errorf("%s: %s: %w", c.Model, m.Name, err)
 			}
 		}
@@ -68,35 +73,4 @@ func drawingOrder(parts []gltf.Part, view vec.Mat4) []gltf.Part {
 	}
 	slices.SortStableFunc(blended, func(a, b gltf.Part) int { return cmp.Compare(depth(a), depth(b)) })
 	return append(solid, blended...)
-}
-
-type mapKey struct {
-	texture *texture.Texture
-	state   sampler.State
-	colour  bool
-}
-
-// A mapBinder uploads each of a model's textures once.
-type mapBinder struct {
-	c      *Case
-	binder *binder
-	bound  map[mapKey]*sampler.Sampler
-}
-
-func (b mapBinder) bind(ctx context.Context, m *gltf.Map, slot gltf.Slot) (s *sampler.Sampler, err error) {
-	if m == nil {
-		return nil, nil
-	}
-	key := mapKey{m.Texture, m.State, slot.IsColor()}
-	config.Overlay(&key.state, &b.c.Samplers.Material, b.c.Samplers.MaterialKeys)
-	if b.bound[key] == nil {
-		t := b.binder.forSlot(m.Texture, m.Name, slot.String(), slot.IsColor())
-		if slot.IsColor() {
-			if t, err = b.c.Texture.apply(ctx, t); err != nil {
-				return nil, err
-			}
-		}
-		b.bound[key], err = b.binder.upload(t, key.state, 0)
-	}
-	return b.bound[key], err
 }

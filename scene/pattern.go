@@ -68,7 +68,8 @@ func (r *Renderer) patternStage(ctx context.Context, c *Case, b *binder) (stage,
 		err = fmt.Errorf("the scene %v needs a 2D texture, not a cube", c.Scene)
 	}
 	if err == nil && c.Texture.Reading == (Reading{}) {
-		t = b.forSlot(t, name, "an unlit colour", true)
+		b.checkLabel(t, name, "an unlit colour", true)
+		t = labelled(t, true)
 	}
 	if err == nil {
 		t, err = c.Texture.apply(ctx, t)

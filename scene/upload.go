@@ -139,11 +139,15 @@ func (b *binder) bindBaked(name string, t *texture.Texture, state sampler.State)
 	return b.bind(name, sampler.Plan{Texture: t, State: state, Profile: b.profile})
 }
 
-// upload binds a user's texture by the device's plan. Its chain is then cut to that many levels, unless that is 0.
-func (b *binder) upload(t *texture.Texture, state sampler.State, levels int) (*sampler.Sampler, error) {
+func (b *binder) plan(t *texture.Texture, state sampler.State) (sampler.Plan, error) {
 	profile := b.profile
 	profile.Curve = cmp.Or(b.curve, profile.Curve)
-	plan, err := profile.Plan(t, state)
+	return profile.Plan(t, state)
+}
+
+// upload binds a user's texture by the device's plan. Its chain is then cut to that many levels, unless that is 0.
+func (b *binder) upload(t *texture.Texture, state sampler.State, levels int) (*sampler.Sampler, error) {
+	plan, err := b.plan(t, state)
 	if err != nil {
 		return nil, err
 	}
@@ -154,23 +158,34 @@ func (b *binder) upload(t *texture.Texture, state sampler.State, levels int) (*s
 	return b.bind(materialName, plan)
 }
 
-// forSlot labels a texture as its use calls for. A GPU format's own label wins,
-// as it would in an engine. Any label against the use is reported.
-func (b *binder) forSlot(t *texture.Texture, name, slot string, colour bool) *texture.Texture {
-	if !t.Format.CanBeSRGB() || t.Format.Packing != texture.Unpacked {
-		return t
-	}
-	if t.Label != texture.Unlabelled && t.Format.SRGB != colour {
-		space := map[bool]string{true: "sRGB", false: "linear"}
-		outcome := map[texture.Label]string{texture.Advisory: "the label is ignored", texture.Binding: "it is read as labelled"}[t.Label]
-		b.report(sampler.Finding{
-			Name:    "color-space",
-			Message: fmt.Sprintf("%s is labelled %s, but %s is %s; %s", name, space[t.Format.SRGB], slot, space[colour], outcome),
-			Fix:     fmt.Sprintf("if the label is wrong, change it with regress convert --color-space %s", enum.Fold(space[colour])),
-		})
-	}
-	if t.Label == texture.Binding {
+func takesLabel(t *texture.Texture) bool {
+	return t.Format.CanBeSRGB() && t.Format.Packing == texture.Unpacked
+}
+
+// labelled returns a texture as its use calls for. A GPU format's own label wins, as it would in an engine.
+func labelled(t *texture.Texture, colour bool) *texture.Texture {
+	if !takesLabel(t) || t.Label == texture.Binding {
 		return t
 	}
 	return t.As(colour)
+}
+
+// checkLabel reports a label that is against a texture's use.
+func (b *binder) checkLabel(t *texture.Texture, name, slot string, colour bool) {
+	if !takesLabel(t) || t.Label == texture.Unlabelled || t.Format.SRGB == colour {
+		return
+	}
+	has, needs := "sRGB", "linear"
+	if colour {
+		has, needs = needs, has
+	}
+	outcome := "the label is ignored"
+	if t.Label == texture.Binding {
+		outcome = "it is read as labelled"
+	}
+	b.report(sampler.Finding{
+		Name:    "color-space",
+		Message: fmt.Sprintf("%s is labelled %s, but %s is %s; %s", name, has, slot, needs, outcome),
+		Fix:     "if the label is wrong, change it with regress convert --color-space " + enum.Fold(needs),
+	})
 }

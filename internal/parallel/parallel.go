@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -35,6 +36,30 @@ func Workers(workers, n int, job func(worker, i int)) {
 	}
 	work(0)
 	group.Wait()
+}
+
+// Batches is For for jobs that need much memory. It runs consecutive ones together while their sizes add up to no
+// more than a budget, and starts no batch after one that failed. It returns the error of the first job that did.
+//
+// If there are several, it collects garbage after each: the collector would wait for as much again as is kept.
+func Batches(sizes []int, budget int, job func(i int) error) error {
+	for first := 0; first < len(sizes); {
+		end, total := first+1, sizes[first]
+		for end < len(sizes) && total+sizes[end] <= budget {
+			total += sizes[end]
+			end++
+		}
+		errs := make([]error, end-first)
+		For(len(errs), func(i int) { errs[i] = job(first + i) })
+		if err := cmp.Or(errs...); err != nil {
+			return err
+		}
+		if end < len(sizes) || first > 0 {
+			runtime.GC()
+		}
+		first = end
+	}
+	return nil
 }
 
 // Runs is Workers for jobs whose neighbours share data. A thread takes consecutive

@@ -28,7 +28,7 @@ const (
 	MaxTriangles = 50_000_000 // and vertices, counting every instance
 	MaxParts     = 1_000_000
 	MaxDepth     = 4096    // of the node tree
-	MaxTexels    = 1 << 29 // in all images
+	MaxTexels    = 1 << 29 // in all the images that the scene uses
 )
 
 // Extensions returns those that are understood.
@@ -142,6 +142,7 @@ const glbMagic = "glTF"
 func parse(data []byte, dir *directory) (model *Model, err error) {
 	r := reader{dir: dir, model: new(Model), images: map[int]*texture.Texture{}, buffers: map[int][]byte{},
 		materials: map[int]*Material{}, meshes: map[int][]*Primitive{}, accessors: map[int][][]float32{}, indices: map[int][][]uint32{}}
+	r.contents = map[imageKey]*texture.Texture{}
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
 		if data, r.binary, err = splitGLB(data); err != nil {
 			return nil, err
@@ -172,7 +173,10 @@ func parse(data []byte, dir *directory) (model *Model, err error) {
 		}
 		r.warn("the extension " + enum.Quote(name) + " is ignored")
 	}
-	return r.model, r.readScene()
+	if err := r.readScene(); err != nil {
+		return nil, err
+	}
+	return r.model, r.decodeImages()
 }
 
 func splitGLB(data []byte) (text, buffer []byte, err error) {
@@ -211,7 +215,10 @@ type reader struct {
 	materials map[int]*Material
 	meshes    map[int][]*Primitive
 
-	loaded, texels, numbers int // bytes of buffers, and what has been decoded, so far
+	contents  map[imageKey]*texture.Texture
+	undecoded []usedImage
+
+	loaded, numbers int // bytes of buffers, and what has been decoded, so far
 }
 
 func (r *reader) warn(message string) {

@@ -58,7 +58,7 @@ func (r *reader) readMap(info *textureInfo) (*Map, error) {
 	if m.UVSet < 0 || m.UVSet >= maxUVSets {
 		return nil, fmt.Errorf("texCoord %d is outside the limits of 0 to %d", m.UVSet, maxUVSets-1)
 	}
-	if m.Texture, err = once(r.images, r.Images, "images", *source.Source, r.readImage); err != nil {
+	if m.Texture, err = r.findImage(*source.Source); err != nil {
 		return nil, err
 	}
 	m.Name = r.Images[*source.Source].name(fmt.Sprintf("images[%d]", *source.Source))

@@ -12,7 +12,6 @@ import (
 
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
-	"github.com/regress/regress/texture"
 )
 
 // A directory is where a model's files may be.
@@ -32,20 +31,27 @@ func (d *directory) read(uri string) ([]byte, error) {
 		}
 		return data, nil
 	}
+	path, err := d.locate(uri)
+	if err != nil {
+		return nil, err
+	}
+	return files.Read(path, MaxBytes)
+}
+
+// locate returns the path of the file that a URI names.
+func (d *directory) locate(uri string) (string, error) {
 	name := uri
 	if unescaped, err := url.PathUnescape(uri); err == nil { // writers leave spaces, and even a bare %, as they are
 		name = unescaped
 	}
 	if name = strings.ReplaceAll(name, `\`, "/"); remote.MatchString(name) {
-		return nil, fmt.Errorf("%s is not a relative path, and the network is never used", enum.Quote(uri))
+		return "", fmt.Errorf("%s is not a relative path, and the network is never used", enum.Quote(uri))
 	}
 	path := files.Beside(d.model, name)
-	if !d.outside {
-		if err := d.confine(name, path); err != nil {
-			return nil, err
-		}
+	if d.outside {
+		return path, nil
 	}
-	return files.Read(path, MaxBytes)
+	return path, d.confine(name, path)
 }
 
 // confine refuses a file that is outside the model's directory, by its name or through a link.
@@ -91,33 +97,4 @@ func (r *reader) view(index int) (data []byte, stride int, err error) {
 		return nil, 0, fmt.Errorf("bufferViews[%d] does not fit in its buffer of %d bytes", index, len(data))
 	}
 	return data[v.ByteOffset:][:v.ByteLength], v.ByteStride, nil
-}
-
-func (r *reader) readImage(source *imageSource) (t *texture.Texture, err error) {
-	var data []byte
-	if source.BufferView != nil {
-		data, _, err = r.view(*source.BufferView)
-	} else {
-		data, err = r.dir.read(source.URI)
-	}
-	if err != nil {
-		return nil, err
-	}
-	switch t, err = texture.Parse(data); {
-	case err != nil:
-		return nil, files.Error(source.name("embedded"), err)
-	case t.Surfaces(0) != 1:
-		return nil, errors.New("it is not a 2D picture")
-	}
-	if r.texels += t.Width * t.Height; r.texels > MaxTexels {
-		return nil, fmt.Errorf("the images are over the limit of %d texels", MaxTexels)
-	}
-	return t, nil
-}
-
-func (i *imageSource) name(otherwise string) string {
-	if i.URI == "" || strings.HasPrefix(i.URI, "data:") {
-		return otherwise
-	}
-	return enum.Quote(i.URI)
 }

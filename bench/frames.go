@@ -104,7 +104,8 @@ func floor(name, state string, t target, settings ...string) func(*lab) {
 
 // drawFrames stops early where they are slow, as some of the release's take seconds.
 func (l *lab) drawFrames(tree string, frames int, settings []string) usage {
-	return l.run(append([]string{l.program(tree, "bench/frame"), fmt.Sprint("-n=", frames), "-within=1s"}, settings...)...)
+	command := []string{l.program(tree, "bench/frame"), fmt.Sprint("-n=", frames), "-within=1s"}
+	return l.run(append(command, settings...)...)
 }
 
 const releaseCommit = "6fe3614"

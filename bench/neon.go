@@ -16,7 +16,8 @@ func (l *lab) neon() {
 		{"scene=floor", "size=640x360"},
 	} {
 		count := func(tags string) (millions float64, digest string) {
-			program := l.built("frame.arm64"+tags, "env", "GOARCH=arm64", "go", "build", "-C", "bench/frame", "-tags="+tags)
+			build := []string{"env", "GOARCH=arm64", "go", "build", "-C", "bench/frame", "-tags=" + tags}
+			program := l.built("frame.arm64"+tags, build...)
 			run := func(frames string) usage {
 				emulator := []string{"env", "GOGC=off", "GOMAXPROCS=1", "qemu-aarch64", "-plugin", plugin}
 				return l.run(slices.Concat(emulator, []string{program, "-n", frames, "samples=1"}, frame)...)

@@ -44,6 +44,12 @@ func (t *tile) testDepth(final bool) (hidden bool) {
 	for i, sample := range t.samples {
 		s := t.first + uint8(i)
 		t.locate(sample)
+		if t.triangles == 1 && t.Nearer(&t.depths, farthest) { // a lone triangle hides nothing, and nothing hides it
+			continue
+		}
+		if !t.hasDepth {
+			t.clearDepth()
+		}
 		hidden = t.TestDepth(&t.planes[s].depth, &t.depths, s, write) || hidden
 	}
 	return hidden
@@ -79,7 +85,10 @@ func (t *tile) retire() {
 		t.StoreCodes(&t.codes, &t.encoded)
 		return
 	}
-	for s := t.first; s < t.first+uint8(len(t.samples)); s++ {
+	if t.colours < len(t.samples) && !t.Whole() {
+		t.split()
+	}
+	for s := t.first; s < t.first+uint8(min(len(t.samples), t.colours)); s++ {
 		if t.current.Blend {
 			t.blend(s)
 		} else {

@@ -152,15 +152,36 @@ func (b *binner) project(g *geometry) bool {
 	return false
 }
 
-// bin adds a triangle to each tile that its bounding box touches.
+// bin adds a triangle to each tile that it may touch.
 func (b *binner) bin(t triangle, p, q, r point) {
 	left, right := max(min(p.X, q.X, r.X), 0), min(max(p.X, q.X, r.X), int32(b.view.width*subpixels-1))
 	top, bottom := max(min(p.Y, q.Y, r.Y), 0), min(max(p.Y, q.Y, r.Y), int32(b.view.height*subpixels-1))
+	large := min(right-left, bottom-top) > tileSize*subpixels
 	for y := top >> subpixelsToTile; y <= bottom>>subpixelsToTile; y++ {
 		for x := left >> subpixelsToTile; x <= right>>subpixelsToTile; x++ {
-			b.addTo(x, y, t)
+			if !large || reaches(p, q, r, x, y) {
+				b.addTo(x, y, t)
+			}
 		}
 	}
+}
+
+// reaches reports whether no edge of a triangle has a whole tile outside it.
+func reaches(p, q, r point, column, row int32) bool {
+	if area(p, q, r) < 0 {
+		q, r = r, q
+	}
+	inside := func(from, to point) bool {
+		x, y := column, row // of the corner that is farthest inside
+		if to.Y < from.Y {
+			x++
+		}
+		if to.X > from.X {
+			y++
+		}
+		return area(from, to, point{X: x << subpixelsToTile, Y: y << subpixelsToTile}) >= 0
+	}
+	return inside(p, q) && inside(q, r) && inside(r, p)
 }
 
 func (b *binner) addTo(column, row int32, t triangle) {

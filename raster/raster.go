@@ -143,7 +143,11 @@ func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) erro
 			return
 		}
 		t := &workers[w].tile
-		t.begin(frame, index)
+		triangles := 0
+		for _, source := range workers {
+			triangles += len(source.binner.bins[index])
+		}
+		t.begin(frame, index, triangles)
 		for _, pass := range frame.passes() {
 			for _, source := range workers {
 				t.draw(source.binner.bins[index], pass)

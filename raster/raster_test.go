@@ -115,7 +115,7 @@ func TestCoverageEqualsRealDrivers(t *testing.T) {
 
 // The oracle is integer edge functions, at coordinates up to the guard band.
 func TestCoverageIsExactForHugeTriangles(t *testing.T) {
-	const size = 128
+	const size = 256
 	var r Renderer
 	rapid.Check(t, func(t *rapid.T) {
 		coordinate := rapid.OneOf(rapid.Int64Range(-16000*256, 16000*256), rapid.Map(rapid.Int64Range(-400, 400), func(x int64) int64 { return 128 * x }))
@@ -210,6 +210,8 @@ func TestDepthCullingAndBlending(t *testing.T) {
 		"test only":                 {[]Draw{with(sheet(0.1, red), func(d *Draw) { d.Depth = DepthTestOnly }), sheet(0.5, green)}, green},
 		"off":                       {[]Draw{sheet(0.1, red), with(sheet(0.5, green), func(d *Draw) { d.Depth = DepthOff })}, green},
 		"before the near plane":     {[]Draw{sheet(0.5, green), sheet(-0.1, red)}, green},
+		"alone":                     {[]Draw{sheet(0.5, green)}, green},
+		"alone on the far plane":    {[]Draw{sheet(1, red)}, vec.Vec4{}},
 		"not finite":                {[]Draw{sheet(0.5, green), sheet(nan, red)}, green},
 		"anticlockwise is front":    {[]Draw{with(sheet(0.5, green), func(d *Draw) { d.Cull = CullBack }), with(sheet(0.1, red), func(d *Draw) { d.Cull = CullFront })}, green},
 		"a discard writes no depth": {[]Draw{with(sheet(0.1, vec.Vec4{X: 1}), func(d *Draw) { d.Discards = true }), sheet(0.5, green)}, green},
@@ -229,6 +231,16 @@ func TestDepthIsTestedAtEachSample(t *testing.T) {
 	slope := clipDraw(solid(vec.V4(1, 1, 1, 1)), []float32{-1, -1, 0.4, 1}, []float32{-1, 3, 0.4, 1}, []float32{3, -1, 0.8, 1})
 	if got := draw(Target{Width: 1, Height: 1, Samples: 4}, sheet(0.5, vec.Vec4{}), slope).At(0, 0).X; got != 0.5 {
 		t.Errorf("got %g, want half", got)
+	}
+}
+
+// A tile holds one colour a pixel until an edge crosses one, and must keep what it had by then.
+func TestSamplesKeepTheirColourWhenAnEdgeComes(t *testing.T) {
+	red := solid(vec.V4(1, 0, 0, 1))
+	left := clipDraw(red, []float32{0, -9, 0.2, 1}, []float32{0, 9, 0.2, 1}, []float32{-9, 0, 0.2, 1})
+	got := draw(Target{Width: 3, Height: 1, Samples: 4}, sheet(0.5, vec.V4(0, 1, 0, 1)), left).Pix
+	if want := []vec.Vec4{{X: 1, W: 1}, {X: 0.5, Y: 0.5, W: 1}, {Y: 1, W: 1}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

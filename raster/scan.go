@@ -32,9 +32,6 @@ func (t *Target) passes() []pass {
 
 // draw rasterizes and shades a bin.
 func (t *tile) draw(bin []triangle, p pass) {
-	if len(bin) > 0 && !t.cleared {
-		t.clear()
-	}
 	t.pass = p
 	for len(bin) > 0 {
 		n, most := 1, min(len(bin), scan.MaxTriangles)
@@ -50,8 +47,11 @@ func (t *tile) draw(bin []triangle, p pass) {
 func (t *tile) scan(triangles []triangle) {
 	t.current, t.geometry = &t.frame.draws[triangles[0].Draw], &t.frame.shaded[triangles[0].Draw]
 	t.Quads = t.current.Derivatives
-	corner := point{X: int32(t.corner.X * subpixels), Y: int32(t.corner.Y * subpixels)}
-	t.setup.Set(triangles, &t.geometry.Projected, corner, t.width, t.height)
+	if t.inSetup != &triangles[0] { // as they may be from the last pass
+		corner := point{X: int32(t.corner.X * subpixels), Y: int32(t.corner.Y * subpixels)}
+		t.setup.Set(triangles, &t.geometry.Projected, corner, t.width, t.height)
+		t.inSetup = &triangles[0]
+	}
 	for next, more := 0, true; more; {
 		next, more = t.List(&t.setup, next, t.samples, t.first)
 		t.Drain(more, t.flush)

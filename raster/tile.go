@@ -58,37 +58,62 @@ type tile struct {
 	frame         *frame
 	corner        image.Point
 	width, height int
-	cleared       bool // which waits for the first triangle
+	triangles     int  // in all its bins
+	hasDepth      bool // whether those planes have been cleared
+	colours       int  // for each pixel: 1 until an edge crosses one
 
 	pass
+	inSetup  *triangle // the first triangle in setup
 	current  *Draw
 	geometry *geometry
 }
 
-func (t *tile) begin(f *frame, index int) {
-	t.frame, t.cleared = f, false
+func (t *tile) begin(f *frame, index, triangles int) {
+	t.frame, t.triangles, t.hasDepth, t.inSetup = f, triangles, false, nil
 	t.corner = image.Pt(index%f.view.across, index/f.view.across).Mul(tileSize)
 	t.width, t.height = min(tileSize, f.Width-t.corner.X), min(tileSize, f.Height-t.corner.Y)
+	if triangles > 0 || f.Picture == nil {
+		t.clear()
+	}
 }
 
 func (t *tile) clear() {
-	t.cleared = true
-	for s := range t.frame.Samples {
-		t.planes[s].depth.Fill(1)
-		if t.frame.encodesEarly {
-			t.codes.Fill(t.frame.clearCodes[0])
-			continue
-		}
+	t.colours = 1
+	if t.frame.SampleShading {
+		t.colours = t.frame.Samples
+	}
+	if t.frame.encodesEarly {
+		t.codes.Fill(t.frame.clearCodes[0])
+		return
+	}
+	for s := range t.colours {
 		for c, value := range t.frame.Clear.Array() {
 			t.planes[s].colour[c].Fill(value)
 		}
 	}
 }
 
+// farthest is the depth where nothing has been drawn.
+const farthest = 1
+
+func (t *tile) clearDepth() {
+	t.hasDepth = true
+	for s := range t.frame.Samples {
+		t.planes[s].depth.Fill(farthest)
+	}
+}
+
+// split gives each sample a colour of its own.
+func (t *tile) split() {
+	for ; t.colours < t.frame.Samples; t.colours++ {
+		t.planes[t.colours].colour = t.planes[0].colour
+	}
+}
+
 // finish hands the tile over.
 func (t *tile) finish() {
 	switch f := t.frame; {
-	case f.Picture != nil && !t.cleared:
+	case f.Picture != nil && t.triangles == 0:
 		for y := range t.height {
 			copy(lane.Pixels(t.pictureRow(y)), f.clearCodes[:])
 		}
@@ -108,13 +133,11 @@ func (t *tile) pictureRow(y int) []byte {
 
 // resolve hands over the mean of each pixel's samples.
 func (t *tile) resolve() {
-	if !t.cleared {
-		t.clear()
-	}
 	colour := &t.planes[0].colour
 	if t.frame.Samples == 4 {
-		for c := range colour {
-			colour[c].Average(&t.planes[1].colour[c], &t.planes[2].colour[c], &t.planes[3].colour[c])
+		of := func(s int) *[4]scan.Plane { return &t.planes[s%t.colours].colour }
+		for c := range colour { // even of one colour, whose sum may overflow
+			colour[c].Average(&of(1)[c], &of(2)[c], &of(3)[c])
 		}
 	}
 	for y := range t.height {

@@ -4,160 +4,119 @@
 
 #include "textflag.h"
 
-TEXT ·packNEON(SB), 0, $0-136
+TEXT ·packNEON(SB), 0, $48-136
 	MOVD n+128(FP), R0
-	MOVD r_base+32(FP), R1
-	MOVD q+24(FP), R2
-	MOVD g_base+56(FP), R3
-	MOVD b_base+80(FP), R4
+	MOVD g_base+56(FP), R1
+	MOVD r_base+32(FP), R2
+	MOVD b_base+80(FP), R3
+	MOVD q+24(FP), R4
 	MOVD a_base+104(FP), R5
 	MOVD pixels_base+0(FP), R6
 	MOVD $0, R7
 	MOVD $all00ff000000ff0000<>+0(SB), R19
 	FMOVQ (R19), F0
-	MOVD $all3f8000003f800000<>+0(SB), R19
+	MOVD $allffffffffffffffff<>+0(SB), R19
 	FMOVQ (R19), F1
-	MOVD $all0000000000000000<>+0(SB), R19
+	MOVD $all3f8000003f800000<>+0(SB), R19
 	FMOVQ (R19), F2
-	MOVD $all437f0000437f0000<>+0(SB), R19
+	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F3
-	MOVD $all3f0000003f000000<>+0(SB), R19
+	MOVD $all437f0000437f0000<>+0(SB), R19
 	FMOVQ (R19), F4
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F5
 loop9:
 	CMP R0, R7
 	BGE done9
 	ADD R7<<2, R1, R8
-	FMOVQ 0(R8), F5
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	VMOV V6.S[0], R9
-	ADD R9<<2, R2, R9
-	FMOVS (R9), F7
-	VMOV V6.S[1], R9
-	ADD R9<<2, R2, R9
-	VLD1 (R9), V7.S[1]
-	VMOV V6.S[2], R9
-	ADD R9<<2, R2, R9
-	VLD1 (R9), V7.S[2]
-	VMOV V6.S[3], R9
-	ADD R9<<2, R2, R9
-	VLD1 (R9), V7.S[3]
-	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	ADD R7<<2, R3, R9
-	FMOVQ 0(R9), F5
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	VMOV V6.S[0], R10
-	ADD R10<<2, R2, R10
-	FMOVS (R10), F8
-	VMOV V6.S[1], R10
-	ADD R10<<2, R2, R10
-	VLD1 (R10), V8.S[1]
-	VMOV V6.S[2], R10
-	ADD R10<<2, R2, R10
-	VLD1 (R10), V8.S[2]
-	VMOV V6.S[3], R10
-	ADD R10<<2, R2, R10
-	VLD1 (R10), V8.S[3]
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x6f380508 // ushr v8.4s, v8.4s, #8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD R7<<2, R4, R10
-	FMOVQ 0(R10), F5
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	VMOV V6.S[0], R11
-	ADD R11<<2, R2, R11
-	FMOVS (R11), F8
-	VMOV V6.S[1], R11
-	ADD R11<<2, R2, R11
-	VLD1 (R11), V8.S[1]
-	VMOV V6.S[2], R11
-	ADD R11<<2, R2, R11
-	VLD1 (R11), V8.S[2]
-	VMOV V6.S[3], R11
-	ADD R11<<2, R2, R11
-	VLD1 (R11), V8.S[3]
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD R7<<2, R5, R11
-	FMOVQ 0(R11), F5
-	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x6ea6e425 // fcmgt v5.4s, v1.4s, v6.4s
-	WORD $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4f3854a5 // shl v5.4s, v5.4s, #24
-	WORD $0x4ea51ce7 // orr v7.16b, v7.16b, v5.16b
-	ADD R7<<2, R6, R12
-	FMOVQ F7, 0(R12)
-	FMOVQ 16(R8), F5
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	VMOV V6.S[0], R8
-	ADD R8<<2, R2, R8
-	FMOVS (R8), F7
-	VMOV V6.S[1], R8
-	ADD R8<<2, R2, R8
-	VLD1 (R8), V7.S[1]
-	VMOV V6.S[2], R8
-	ADD R8<<2, R2, R8
-	VLD1 (R8), V7.S[2]
-	VMOV V6.S[3], R8
-	ADD R8<<2, R2, R8
-	VLD1 (R8), V7.S[3]
-	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	FMOVQ 16(R9), F5
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	VMOV V6.S[0], R8
-	ADD R8<<2, R2, R8
+	FMOVQ 0(R8), F6
+	ADD R7<<2, R2, R8
+	FMOVQ 0(R8), F7
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x6e211d08 // eor v8.16b, v8.16b, v1.16b
+	ADD R7<<2, R3, R8
+	FMOVQ 0(R8), F9
+	WORD $0x4e27e52a // fcmeq v10.4s, v9.4s, v7.4s
+	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	VMOV V8.D[0], R8
+	VMOV V8.D[1], R19
+	ORR R19, R8
+	CMP $0, R8
+	CSET NE, R8
+	WORD $0x6f3004e8 // ushr v8.4s, v7.4s, #16
+	VMOV V8.S[0], R9
+	ADD R9<<2, R4, R9
+	FMOVS (R9), F10
+	VMOV V8.S[1], R9
+	ADD R9<<2, R4, R9
+	VLD1 (R9), V10.S[1]
+	VMOV V8.S[2], R9
+	ADD R9<<2, R4, R9
+	VLD1 (R9), V10.S[2]
+	VMOV V8.S[3], R9
+	ADD R9<<2, R4, R9
+	VLD1 (R9), V10.S[3]
+	WORD $0x4ea7854a // add v10.4s, v10.4s, v7.4s
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	CBZ R8, else37
+	WORD $0x6f300527 // ushr v7.4s, v9.4s, #16
+	VMOV V7.S[0], R8
+	ADD R8<<2, R4, R8
 	FMOVS (R8), F8
-	VMOV V6.S[1], R8
-	ADD R8<<2, R2, R8
+	VMOV V7.S[1], R8
+	ADD R8<<2, R4, R8
 	VLD1 (R8), V8.S[1]
-	VMOV V6.S[2], R8
-	ADD R8<<2, R2, R8
+	VMOV V7.S[2], R8
+	ADD R8<<2, R4, R8
 	VLD1 (R8), V8.S[2]
-	VMOV V6.S[3], R8
-	ADD R8<<2, R2, R8
+	VMOV V7.S[3], R8
+	ADD R8<<2, R4, R8
 	VLD1 (R8), V8.S[3]
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x6f380508 // ushr v8.4s, v8.4s, #8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 16(R10), F5
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	VMOV V6.S[0], R8
-	ADD R8<<2, R2, R8
-	FMOVS (R8), F8
-	VMOV V6.S[1], R8
-	ADD R8<<2, R2, R8
-	VLD1 (R8), V8.S[1]
-	VMOV V6.S[2], R8
-	ADD R8<<2, R2, R8
-	VLD1 (R8), V8.S[2]
-	VMOV V6.S[3], R8
-	ADD R8<<2, R2, R8
-	VLD1 (R8), V8.S[3]
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 16(R11), F5
-	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x6ea6e425 // fcmgt v5.4s, v1.4s, v6.4s
-	WORD $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4f3854a5 // shl v5.4s, v5.4s, #24
-	WORD $0x4ea51ce7 // orr v7.16b, v7.16b, v5.16b
-	FMOVQ F7, 16(R12)
-	ADD $8, R7, R7
+	WORD $0x6f3004c7 // ushr v7.4s, v6.4s, #16
+	VMOV V7.S[0], R8
+	ADD R8<<2, R4, R8
+	FMOVS (R8), F9
+	VMOV V7.S[1], R8
+	ADD R8<<2, R4, R8
+	VLD1 (R8), V9.S[1]
+	VMOV V7.S[2], R8
+	ADD R8<<2, R4, R8
+	VLD1 (R8), V9.S[2]
+	VMOV V7.S[3], R8
+	ADD R8<<2, R4, R8
+	VLD1 (R8), V9.S[3]
+	WORD $0x4ea68529 // add v9.4s, v9.4s, v6.4s
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	FMOVQ F8, 16(RSP)
+	FMOVQ F9, 32(RSP)
+	JMP end37
+else37:
+	FMOVQ F10, 16(RSP)
+	FMOVQ F10, 32(RSP)
+end37:
+	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
+	FMOVQ 32(RSP), F6
+	WORD $0x6f3804c6 // ushr v6.4s, v6.4s, #8
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	FMOVQ 16(RSP), F6
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	ADD R7<<2, R5, R8
+	FMOVQ 0(R8), F6
+	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x6ea7e446 // fcmgt v6.4s, v2.4s, v7.4s
+	WORD $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4f3854c6 // shl v6.4s, v6.4s, #24
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	ADD R7<<2, R6, R8
+	FMOVQ F10, 0(R8)
+	ADD $4, R7, R7
 	JMP loop9
 done9:
 	RET
@@ -181,3 +140,7 @@ GLOBL all3f8000003f800000<>(SB), RODATA|NOPTR, $16
 DATA all437f0000437f0000<>+0(SB)/8, $0x437f0000437f0000
 DATA all437f0000437f0000<>+8(SB)/8, $0x437f0000437f0000
 GLOBL all437f0000437f0000<>(SB), RODATA|NOPTR, $16
+
+DATA allffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA allffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+GLOBL allffffffffffffffff<>(SB), RODATA|NOPTR, $16

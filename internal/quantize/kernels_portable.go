@@ -13,101 +13,76 @@ import (
 func packPortable(pixels [][4]byte, q *Table, r []float32, g []float32, b []float32, a []float32, n int) {
 	v1 := int(0)
 	v3 := int(n)
-	v4 := unsafe.Pointer(unsafe.SliceData(r))
-	v8 := unsafe.Pointer(q)
-	v12 := int32(16711680)
-	v15 := unsafe.Pointer(unsafe.SliceData(g))
-	v25 := unsafe.Pointer(unsafe.SliceData(b))
-	v34 := unsafe.Pointer(unsafe.SliceData(a))
-	v36 := float32(0x0p+00)
-	v38 := float32(0x1p+00)
-	v40 := float32(0x1.fep+07)
-	v42 := float32(0x1p-01)
-	v47 := unsafe.Pointer(unsafe.SliceData(pixels))
+	v4 := unsafe.Pointer(unsafe.SliceData(g))
+	v6 := unsafe.Pointer(unsafe.SliceData(r))
+	v10 := unsafe.Pointer(unsafe.SliceData(b))
+	v20 := unsafe.Pointer(q)
+	v24 := int32(16711680)
+	v42 := unsafe.Pointer(unsafe.SliceData(a))
+	v44 := float32(0x0p+00)
+	v46 := float32(0x1p+00)
+	v48 := float32(0x1.fep+07)
+	v50 := float32(0x1p-01)
+	v55 := unsafe.Pointer(unsafe.SliceData(pixels))
 	v2 := v1
 	for v2 < v3 {
 		v5 := float32(*(*float32)(unsafe.Add(v4, 4*v2+0)))
-		v6 := int32(math.Float32bits(v5))
-		v7 := int32(uint32(v6) >> 16)
-		v9 := int(uint32(v7))
-		v10 := int32(*(*uint32)(unsafe.Add(v8, 4*v9+0)))
-		v11 := v10 + v6
-		v13 := v11 & v12
-		v14 := int32(uint32(v13) >> 16)
-		v16 := float32(*(*float32)(unsafe.Add(v15, 4*v2+0)))
-		v17 := int32(math.Float32bits(v16))
-		v18 := int32(uint32(v17) >> 16)
-		v19 := int(uint32(v18))
-		v20 := int32(*(*uint32)(unsafe.Add(v8, 4*v19+0)))
-		v21 := v20 + v17
-		v22 := v21 & v12
-		v23 := int32(uint32(v22) >> 8)
-		v24 := v14 | v23
-		v26 := float32(*(*float32)(unsafe.Add(v25, 4*v2+0)))
-		v27 := int32(math.Float32bits(v26))
-		v28 := int32(uint32(v27) >> 16)
-		v29 := int(uint32(v28))
-		v30 := int32(*(*uint32)(unsafe.Add(v8, 4*v29+0)))
-		v31 := v30 + v27
-		v32 := v31 & v12
-		v33 := v24 | v32
-		v35 := float32(*(*float32)(unsafe.Add(v34, 4*v2+0)))
-		v37 := v36
-		if v35 > v36 {
-			v37 = v35
+		v7 := float32(*(*float32)(unsafe.Add(v6, 4*v2+0)))
+		v8 := v5 == v7
+		v9 := !v8
+		v11 := float32(*(*float32)(unsafe.Add(v10, 4*v2+0)))
+		v12 := v11 == v7
+		v13 := !v12
+		v14 := v9 || v13
+		v15 := v14
+		v32 := int32(math.Float32bits(v7))
+		v33 := int32(uint32(v32) >> 16)
+		v34 := int(uint32(v33))
+		v35 := int32(*(*uint32)(unsafe.Add(v20, 4*v34+0)))
+		v36 := v35 + v32
+		v37 := v36 & v24
+		var v16 int32
+		_ = v16
+		var v17 int32
+		_ = v17
+		if v15 {
+			v18 := int32(math.Float32bits(v11))
+			v19 := int32(uint32(v18) >> 16)
+			v21 := int(uint32(v19))
+			v22 := int32(*(*uint32)(unsafe.Add(v20, 4*v21+0)))
+			v23 := v22 + v18
+			v25 := v23 & v24
+			v26 := int32(math.Float32bits(v5))
+			v27 := int32(uint32(v26) >> 16)
+			v28 := int(uint32(v27))
+			v29 := int32(*(*uint32)(unsafe.Add(v20, 4*v28+0)))
+			v30 := v29 + v26
+			v31 := v30 & v24
+			v16, v17 = v25, v31
+		} else {
+			v16, v17 = v37, v37
 		}
-		v39 := v38
-		if v37 < v38 {
-			v39 = v37
+		v38 := int32(uint32(v37) >> 16)
+		v39 := int32(uint32(v17) >> 8)
+		v40 := v38 | v39
+		v41 := v40 | v16
+		v43 := float32(*(*float32)(unsafe.Add(v42, 4*v2+0)))
+		v45 := v44
+		if v43 > v44 {
+			v45 = v43
 		}
-		v41 := float32(v39 * v40)
-		v43 := v41 + v42
-		v44 := int32(v43)
-		v45 := v44 << 24
-		v46 := v33 | v45
-		binary.LittleEndian.PutUint32((*[4]byte)(unsafe.Add(v47, 4*v2+0))[:], uint32(v46))
-		v48 := float32(*(*float32)(unsafe.Add(v4, 4*v2+4)))
-		v49 := int32(math.Float32bits(v48))
-		v50 := int32(uint32(v49) >> 16)
-		v51 := int(uint32(v50))
-		v52 := int32(*(*uint32)(unsafe.Add(v8, 4*v51+0)))
-		v53 := v52 + v49
-		v54 := v53 & v12
-		v55 := int32(uint32(v54) >> 16)
-		v56 := float32(*(*float32)(unsafe.Add(v15, 4*v2+4)))
-		v57 := int32(math.Float32bits(v56))
-		v58 := int32(uint32(v57) >> 16)
-		v59 := int(uint32(v58))
-		v60 := int32(*(*uint32)(unsafe.Add(v8, 4*v59+0)))
-		v61 := v60 + v57
-		v62 := v61 & v12
-		v63 := int32(uint32(v62) >> 8)
-		v64 := v55 | v63
-		v65 := float32(*(*float32)(unsafe.Add(v25, 4*v2+4)))
-		v66 := int32(math.Float32bits(v65))
-		v67 := int32(uint32(v66) >> 16)
-		v68 := int(uint32(v67))
-		v69 := int32(*(*uint32)(unsafe.Add(v8, 4*v68+0)))
-		v70 := v69 + v66
-		v71 := v70 & v12
-		v72 := v64 | v71
-		v73 := float32(*(*float32)(unsafe.Add(v34, 4*v2+4)))
-		v74 := v36
-		if v73 > v36 {
-			v74 = v73
+		v47 := v46
+		if v45 < v46 {
+			v47 = v45
 		}
-		v75 := v38
-		if v74 < v38 {
-			v75 = v74
-		}
-		v76 := float32(v75 * v40)
-		v77 := v76 + v42
-		v78 := int32(v77)
-		v79 := v78 << 24
-		v80 := v72 | v79
-		binary.LittleEndian.PutUint32((*[4]byte)(unsafe.Add(v47, 4*v2+4))[:], uint32(v80))
-		v81 := int(2)
-		v82 := v2 + v81
-		v2 = v82
+		v49 := float32(v47 * v48)
+		v51 := v49 + v50
+		v52 := int32(v51)
+		v53 := v52 << 24
+		v54 := v41 | v53
+		binary.LittleEndian.PutUint32((*[4]byte)(unsafe.Add(v55, 4*v2+0))[:], uint32(v54))
+		v56 := int(1)
+		v57 := v2 + v56
+		v2 = v57
 	}
 }

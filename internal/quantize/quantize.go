@@ -54,7 +54,12 @@ func (q *Table) third(x float32) uint32 {
 // pixel returns four codes, with red's in the lowest bits.
 func (q *Table) pixel(red, green, blue, alpha float32) uint32 {
 	opacity := uint32(int32(float32(lane.Clamp(alpha, 0, 1)*255) + 0.5))
-	return q.third(red)>>16 | q.third(green)>>8 | q.third(blue) | opacity<<24
+	r := q.third(red)
+	g, b := r, r
+	if lane.Any(green != red || blue != red) { // most backgrounds and test patterns are grey
+		g, b = q.third(green), q.third(blue)
+	}
+	return r>>16 | g>>8 | b | opacity<<24
 }
 
 // Pack writes four bytes for each pixel: the codes of its colour, and its alpha

@@ -61,3 +61,20 @@ func TestPackKeepsChannelsInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestPackFindsOneColouredPixelAmongGreys(t *testing.T) {
+	const pixels = 32
+	q := quantize.New(texture.NoCurve.Threshold)
+	for odd := range 4 * pixels {
+		var channels [4][pixels]float32
+		channels[odd%4][odd/4] = 1
+		for set := range testenv.Sets() {
+			var got, want [4 * pixels]byte
+			want[odd] = 255
+			q.Pack(got[:], channels[0][:], channels[1][:], channels[2][:], channels[3][:])
+			if got != want {
+				t.Fatalf("%v: with only byte %d set, got %v", set, odd, got)
+			}
+		}
+	}
+}

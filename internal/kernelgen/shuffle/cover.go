@@ -86,7 +86,7 @@ func cover() {
 
 func listPixels() {
 	shift := operand.U8(valueOf("scan.SubpixelBits"))
-	batch, next, spilled := pointer("batch"), pointer("next"), alignedLocal(vectorLen)
+	batch, next := pointer("batch"), pointer("next")
 	o := outline{pointer("setup"), copyOf(next), double("lead"), double("width")}
 	lanes, runs, sampleY := copyOf(ofBatch(batch, "Lanes")), copyOf(ofBatch(batch, "runCount")), integer("sampleY")
 	ctx.JMP(operand.LabelRef("test"))
@@ -114,7 +114,7 @@ func listPixels() {
 	o.eachFourRows(unary(ctx.VCVTDQ2PD, four(first)), rows, func(long, short vector) {
 		left := narrow(ctx.VPMINSD, long, short)
 		counts := narrow(ctx.VPSUBD, narrow(ctx.VPMAXSD, long, short), left)
-		appendRows(ofBatch(batch, "Pixels").Idx(lanes, 2), lanes, narrow(ctx.VPADDD, left, starts), counts, spilled)
+		appendRows(ofBatch(batch, "Pixels").Idx(lanes, 2), lanes, narrow(ctx.VPADDD, left, starts), counts)
 		ctx.VPADDD(bits(4*row), starts, starts)
 	})
 
@@ -141,18 +141,22 @@ func listPixels() {
 }
 
 // appendRows writes sixteen pixels for each of four rows, or if need be all, and lets the next overwrite the excess.
-func appendRows(end memory, lanes reg.GPVirtual, firsts, counts vector, spilled memory) {
+func appendRows(end memory, lanes reg.GPVirtual, firsts, counts vector) {
 	shortRow := valueOf("scan.shortRow")
 	counting := tableOf("counting", tileSize(), func(i int) uint16 { return uint16(i) })
-	ctx.VMOVUPS(narrow(ctx.VORPS, firsts, narrow(ctx.VPSLLD, firsts, operand.U8(16))), spilled)
-	ctx.VMOVUPS(counts, spilled.Offset(16))
+	twice, packed := ctx.YMM(), ctx.GP64()
+	ctx.VPSHUFB(table[uint32]("doubled", 0x01000100, 0x05040504, 0x09080908, 0x0d0c0d0c), firsts, twice.AsX())
+	ctx.VINSERTI128(operand.U8(1), twice.AsX(), twice, twice)
+	ctx.VMOVQ(narrow(ctx.VPACKUSDW, counts, counts), packed)
 	write := func(pixels int) {
 		for i := range 4 {
-			first := broadcast(spilled.Offset(4 * i))
+			first, count := apply(ctx.VPSHUFD, twice, operand.U8(0b01_01_01_01*i)), ctx.GP64()
 			for at := 0; at < 2*pixels; at += vectorLen {
 				ctx.VMOVUPS(apply(ctx.VPADDW, first, counting.Offset(at)), end.Offset(at))
 			}
-			ctx.ADDL(spilled.Offset(16+4*i), lanes.As32())
+			ctx.MOVWQZX(packed.As16(), count)
+			ctx.ADDQ(count, lanes)
+			ctx.SHRQ(operand.U8(16), packed)
 		}
 	}
 	long := narrow(ctx.VPCMPGTD, counts, bits(uint32(shortRow)))

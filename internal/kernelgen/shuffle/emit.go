@@ -43,15 +43,6 @@ func (k kernel) emit() {
 func pointer(name string) memory   { return memory{Base: ctx.Load(ctx.Param(name), ctx.GP64())} }
 func sliceBase(name string) memory { return memory{Base: ctx.Load(ctx.Param(name).Base(), ctx.GP64())} }
 
-// alignedLocal reserves scratch on the stack. A load cannot take its value from a
-// pending store that crosses a cache line, and would wait for every store before it.
-func alignedLocal(size int) memory {
-	at := ctx.GP64()
-	ctx.LEAQ(ctx.AllocLocal(size+vectorLen).Offset(vectorLen-1), at)
-	ctx.ANDQ(operand.I8(-vectorLen), at)
-	return memory{Base: at}
-}
-
 // double broadcasts a float64 parameter straight from memory. Avo would load it with an SSE
 // instruction, and one of those among AVX's costs hundreds of cycles on Intel's processors.
 func double(name string) vector {

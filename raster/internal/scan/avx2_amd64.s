@@ -19,23 +19,23 @@ TEXT ·coverAVX2(SB), NOSPLIT, $0-56
 
 rows:
 	VBROADCASTSD (CX)(DX*8), Y4
-	VBROADCASTSD 2176(CX)(DX*8), Y5
-	VBROADCASTSD 6528(CX)(DX*8), Y6
+	VBROADCASTSD 4224(CX)(DX*8), Y5
+	VBROADCASTSD 12672(CX)(DX*8), Y6
 	VCMPPD       $0x11, Y5, Y3, Y7
-	VBROADCASTSD 8704(CX)(DX*8), Y8
+	VBROADCASTSD 16896(CX)(DX*8), Y8
 	VCMPPD       $0x11, Y8, Y3, Y8
 	VANDNPS      Y8, Y7, Y7
 	VANDPS       Y2, Y7, Y7
 	VSUBPD       Y5, Y3, Y5
-	VBROADCASTSD 10880(CX)(DX*8), Y8
+	VBROADCASTSD 21120(CX)(DX*8), Y8
 	VMULPD       Y8, Y5, Y8
 	VADDPD       Y4, Y8, Y8
-	VBROADCASTSD 13056(CX)(DX*8), Y9
+	VBROADCASTSD 25344(CX)(DX*8), Y9
 	VMULPD       Y9, Y5, Y5
 	VADDPD       Y4, Y5, Y4
-	VBROADCASTSD 4352(CX)(DX*8), Y5
+	VBROADCASTSD 8448(CX)(DX*8), Y5
 	VSUBPD       Y6, Y3, Y9
-	VBROADCASTSD 15232(CX)(DX*8), Y10
+	VBROADCASTSD 29568(CX)(DX*8), Y10
 	VMULPD       Y10, Y9, Y9
 	VADDPD       Y5, Y9, Y5
 	VSUBPD       Y1, Y8, Y8
@@ -89,172 +89,186 @@ GLOBL all4090000000000000<>(SB), RODATA|NOPTR, $32
 
 // func listPixelsAVX2(batch *byte, setup *byte, next *byte, sampleY int, lead float64, width float64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·listPixelsAVX2(SB), NOSPLIT, $64-48
+TEXT ·listPixelsAVX2(SB), NOSPLIT, $0-48
 	MOVQ         batch+0(FP), AX
 	MOVQ         next+16(FP), CX
-	LEAQ         31(SP), DX
-	ANDQ         $-32, DX
-	MOVQ         setup+8(FP), BX
-	MOVQ         (CX), SI
+	MOVQ         setup+8(FP), DX
+	MOVQ         (CX), BX
 	VBROADCASTSD lead+32(FP), Y0
 	VBROADCASTSD width+40(FP), Y1
-	MOVQ         13440(AX), DI
-	MOVQ         13448(AX), R8
-	MOVQ         sampleY+24(FP), R9
+	MOVQ         13440(AX), SI
+	MOVQ         13448(AX), DI
+	MOVQ         sampleY+24(FP), R8
 	JMP          test
 
 triangle:
-	MOVLQSX      17408(BX)(SI*4), R10
-	SUBQ         R9, R10
+	MOVLQSX      33792(DX)(BX*4), R9
+	SUBQ         R8, R9
+	ADDQ         $0x000000ff, R9
+	SARQ         $0x08, R9
+	MOVLQSX      35904(DX)(BX*4), R10
+	SUBQ         R8, R10
 	ADDQ         $0x000000ff, R10
 	SARQ         $0x08, R10
-	MOVLQSX      18496(BX)(SI*4), R11
-	SUBQ         R9, R11
-	ADDQ         $0x000000ff, R11
-	SARQ         $0x08, R11
-	XORQ         R12, R12
-	TESTQ        R10, R10
-	CMOVQLT      R12, R10
-	SUBQ         R10, R11
-	VMOVD        R10, X2
+	XORQ         R11, R11
+	TESTQ        R9, R9
+	CMOVQLT      R11, R9
+	SUBQ         R9, R10
+	VMOVD        R9, X2
 	VPBROADCASTD X2, X2
 	VPSLLD       $0x06, X2, X2
 	VPADDD       rowStarts<>+0(SB), X2, X2
-	SHLQ         $0x08, R10
-	ADDQ         R9, R10
-	MOVQ         DI, R12
-	VMOVD        R10, X3
+	SHLQ         $0x08, R9
+	ADDQ         R8, R9
+	MOVQ         SI, R11
+	VMOVD        R9, X3
 	VPBROADCASTD X3, X3
 	VCVTDQ2PD    X3, Y3
 	VADDPD       rowHeights<>+0(SB), Y3, Y3
 
 rows:
-	VBROADCASTSD (BX)(SI*8), Y4
-	VBROADCASTSD 2176(BX)(SI*8), Y5
-	VBROADCASTSD 6528(BX)(SI*8), Y6
-	VCMPPD       $0x11, Y5, Y3, Y7
-	VBROADCASTSD 8704(BX)(SI*8), Y8
-	VCMPPD       $0x11, Y8, Y3, Y8
-	VANDNPS      Y8, Y7, Y7
-	VANDPS       Y1, Y7, Y7
-	VSUBPD       Y5, Y3, Y5
-	VBROADCASTSD 10880(BX)(SI*8), Y8
-	VMULPD       Y8, Y5, Y8
-	VADDPD       Y4, Y8, Y8
-	VBROADCASTSD 13056(BX)(SI*8), Y9
-	VMULPD       Y9, Y5, Y5
-	VADDPD       Y4, Y5, Y4
-	VBROADCASTSD 4352(BX)(SI*8), Y5
-	VSUBPD       Y6, Y3, Y9
-	VBROADCASTSD 15232(BX)(SI*8), Y10
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y5, Y9, Y5
-	VSUBPD       Y0, Y8, Y8
-	VMINPD       Y7, Y8, Y8
-	VMAXPD       all00000000<>+0(SB), Y8, Y8
-	VROUNDPD     $0x0a, Y8, Y8
-	VCVTTPD2DQY  Y8, X8
-	VCMPPD       $0x11, Y6, Y3, Y6
-	VBLENDVPS    Y6, Y4, Y5, Y4
-	VSUBPD       Y0, Y4, Y4
-	VMINPD       Y7, Y4, Y4
-	VMAXPD       all00000000<>+0(SB), Y4, Y4
-	VROUNDPD     $0x0a, Y4, Y4
-	VCVTTPD2DQY  Y4, X4
-	VPMINSD      X4, X8, X5
-	VPMAXSD      X4, X8, X4
-	VPSUBD       X5, X4, X4
-	VPADDD       X2, X5, X5
-	VPSLLD       $0x10, X5, X6
-	VORPS        X6, X5, X5
-	VMOVUPS      X5, (DX)
-	VMOVUPS      X4, 16(DX)
-	VPCMPGTD     all00000010<>+0(SB), X4, X4
-	VTESTPS      X4, X4
+	VBROADCASTSD (DX)(BX*8), Y5
+	VBROADCASTSD 4224(DX)(BX*8), Y6
+	VBROADCASTSD 12672(DX)(BX*8), Y7
+	VCMPPD       $0x11, Y6, Y3, Y8
+	VBROADCASTSD 16896(DX)(BX*8), Y9
+	VCMPPD       $0x11, Y9, Y3, Y9
+	VANDNPS      Y9, Y8, Y8
+	VANDPS       Y1, Y8, Y8
+	VSUBPD       Y6, Y3, Y6
+	VBROADCASTSD 21120(DX)(BX*8), Y9
+	VMULPD       Y9, Y6, Y9
+	VADDPD       Y5, Y9, Y9
+	VBROADCASTSD 25344(DX)(BX*8), Y10
+	VMULPD       Y10, Y6, Y6
+	VADDPD       Y5, Y6, Y5
+	VBROADCASTSD 8448(DX)(BX*8), Y6
+	VSUBPD       Y7, Y3, Y10
+	VBROADCASTSD 29568(DX)(BX*8), Y11
+	VMULPD       Y11, Y10, Y10
+	VADDPD       Y6, Y10, Y6
+	VSUBPD       Y0, Y9, Y9
+	VMINPD       Y8, Y9, Y9
+	VMAXPD       all00000000<>+0(SB), Y9, Y9
+	VROUNDPD     $0x0a, Y9, Y9
+	VCVTTPD2DQY  Y9, X4
+	VCMPPD       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y6, Y5
+	VSUBPD       Y0, Y5, Y5
+	VMINPD       Y8, Y5, Y5
+	VMAXPD       all00000000<>+0(SB), Y5, Y5
+	VROUNDPD     $0x0a, Y5, Y5
+	VCVTTPD2DQY  Y5, X5
+	VPMINSD      X5, X4, X6
+	VPMAXSD      X5, X4, X4
+	VPSUBD       X6, X4, X5
+	VPADDD       X2, X6, X4
+	VPSHUFB      doubled<>+0(SB), X4, X4
+	VINSERTI128  $0x01, X4, Y4, Y4
+	VPACKUSDW    X5, X5, X6
+	VMOVQ        X6, R9
+	VPCMPGTD     all00000010<>+0(SB), X5, X5
+	VTESTPS      X5, X5
 	JZ           short
-	VBROADCASTSS (DX), Y4
-	VPADDW       counting<>+0(SB), Y4, Y5
-	VMOVUPS      Y5, (AX)(DI*2)
-	VPADDW       counting<>+32(SB), Y4, Y5
-	VMOVUPS      Y5, 32(AX)(DI*2)
-	VPADDW       counting<>+64(SB), Y4, Y5
-	VMOVUPS      Y5, 64(AX)(DI*2)
-	VPADDW       counting<>+96(SB), Y4, Y4
-	VMOVUPS      Y4, 96(AX)(DI*2)
-	ADDL         16(DX), DI
-	VBROADCASTSS 4(DX), Y4
-	VPADDW       counting<>+0(SB), Y4, Y5
-	VMOVUPS      Y5, (AX)(DI*2)
-	VPADDW       counting<>+32(SB), Y4, Y5
-	VMOVUPS      Y5, 32(AX)(DI*2)
-	VPADDW       counting<>+64(SB), Y4, Y5
-	VMOVUPS      Y5, 64(AX)(DI*2)
-	VPADDW       counting<>+96(SB), Y4, Y4
-	VMOVUPS      Y4, 96(AX)(DI*2)
-	ADDL         20(DX), DI
-	VBROADCASTSS 8(DX), Y4
-	VPADDW       counting<>+0(SB), Y4, Y5
-	VMOVUPS      Y5, (AX)(DI*2)
-	VPADDW       counting<>+32(SB), Y4, Y5
-	VMOVUPS      Y5, 32(AX)(DI*2)
-	VPADDW       counting<>+64(SB), Y4, Y5
-	VMOVUPS      Y5, 64(AX)(DI*2)
-	VPADDW       counting<>+96(SB), Y4, Y4
-	VMOVUPS      Y4, 96(AX)(DI*2)
-	ADDL         24(DX), DI
-	VBROADCASTSS 12(DX), Y4
-	VPADDW       counting<>+0(SB), Y4, Y5
-	VMOVUPS      Y5, (AX)(DI*2)
-	VPADDW       counting<>+32(SB), Y4, Y5
-	VMOVUPS      Y5, 32(AX)(DI*2)
-	VPADDW       counting<>+64(SB), Y4, Y5
-	VMOVUPS      Y5, 64(AX)(DI*2)
-	VPADDW       counting<>+96(SB), Y4, Y4
-	VMOVUPS      Y4, 96(AX)(DI*2)
-	ADDL         28(DX), DI
+	VPSHUFD      $0x00, Y4, Y5
+	VPADDW       counting<>+0(SB), Y5, Y6
+	VMOVUPS      Y6, (AX)(SI*2)
+	VPADDW       counting<>+32(SB), Y5, Y6
+	VMOVUPS      Y6, 32(AX)(SI*2)
+	VPADDW       counting<>+64(SB), Y5, Y6
+	VMOVUPS      Y6, 64(AX)(SI*2)
+	VPADDW       counting<>+96(SB), Y5, Y5
+	VMOVUPS      Y5, 96(AX)(SI*2)
+	MOVWQZX      R9, R12
+	ADDQ         R12, SI
+	SHRQ         $0x10, R9
+	VPSHUFD      $0x55, Y4, Y5
+	VPADDW       counting<>+0(SB), Y5, Y6
+	VMOVUPS      Y6, (AX)(SI*2)
+	VPADDW       counting<>+32(SB), Y5, Y6
+	VMOVUPS      Y6, 32(AX)(SI*2)
+	VPADDW       counting<>+64(SB), Y5, Y6
+	VMOVUPS      Y6, 64(AX)(SI*2)
+	VPADDW       counting<>+96(SB), Y5, Y5
+	VMOVUPS      Y5, 96(AX)(SI*2)
+	MOVWQZX      R9, R12
+	ADDQ         R12, SI
+	SHRQ         $0x10, R9
+	VPSHUFD      $0xaa, Y4, Y5
+	VPADDW       counting<>+0(SB), Y5, Y6
+	VMOVUPS      Y6, (AX)(SI*2)
+	VPADDW       counting<>+32(SB), Y5, Y6
+	VMOVUPS      Y6, 32(AX)(SI*2)
+	VPADDW       counting<>+64(SB), Y5, Y6
+	VMOVUPS      Y6, 64(AX)(SI*2)
+	VPADDW       counting<>+96(SB), Y5, Y5
+	VMOVUPS      Y5, 96(AX)(SI*2)
+	MOVWQZX      R9, R12
+	ADDQ         R12, SI
+	SHRQ         $0x10, R9
+	VPSHUFD      $0xff, Y4, Y5
+	VPADDW       counting<>+0(SB), Y5, Y6
+	VMOVUPS      Y6, (AX)(SI*2)
+	VPADDW       counting<>+32(SB), Y5, Y6
+	VMOVUPS      Y6, 32(AX)(SI*2)
+	VPADDW       counting<>+64(SB), Y5, Y6
+	VMOVUPS      Y6, 64(AX)(SI*2)
+	VPADDW       counting<>+96(SB), Y5, Y5
+	VMOVUPS      Y5, 96(AX)(SI*2)
+	MOVWQZX      R9, R12
+	ADDQ         R12, SI
+	SHRQ         $0x10, R9
 	JMP          written
 
 short:
-	VBROADCASTSS (DX), Y4
-	VPADDW       counting<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (AX)(DI*2)
-	ADDL         16(DX), DI
-	VBROADCASTSS 4(DX), Y4
-	VPADDW       counting<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (AX)(DI*2)
-	ADDL         20(DX), DI
-	VBROADCASTSS 8(DX), Y4
-	VPADDW       counting<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (AX)(DI*2)
-	ADDL         24(DX), DI
-	VBROADCASTSS 12(DX), Y4
-	VPADDW       counting<>+0(SB), Y4, Y4
-	VMOVUPS      Y4, (AX)(DI*2)
-	ADDL         28(DX), DI
+	VPSHUFD $0x00, Y4, Y5
+	VPADDW  counting<>+0(SB), Y5, Y5
+	VMOVUPS Y5, (AX)(SI*2)
+	MOVWQZX R9, R12
+	ADDQ    R12, SI
+	SHRQ    $0x10, R9
+	VPSHUFD $0x55, Y4, Y5
+	VPADDW  counting<>+0(SB), Y5, Y5
+	VMOVUPS Y5, (AX)(SI*2)
+	MOVWQZX R9, R12
+	ADDQ    R12, SI
+	SHRQ    $0x10, R9
+	VPSHUFD $0xaa, Y4, Y5
+	VPADDW  counting<>+0(SB), Y5, Y5
+	VMOVUPS Y5, (AX)(SI*2)
+	MOVWQZX R9, R12
+	ADDQ    R12, SI
+	SHRQ    $0x10, R9
+	VPSHUFD $0xff, Y4, Y5
+	VPADDW  counting<>+0(SB), Y5, Y5
+	VMOVUPS Y5, (AX)(SI*2)
+	MOVWQZX R9, R12
+	ADDQ    R12, SI
+	SHRQ    $0x10, R9
 
 written:
 	VPADDD all00000100<>+0(SB), X2, X2
 	VADDPD all4090000000000000<>+0(SB), Y3, Y3
-	SUBQ   $0x04, R11
+	SUBQ   $0x04, R10
 	JG     rows
-	IMUL3Q $0x0c, R8, R10
-	MOVL   R12, 13456(AX)(R10*1)
-	MOVL   DI, 13460(AX)(R10*1)
-	MOVL   SI, 13464(AX)(R10*1)
-	CMPQ   R12, DI
-	ADCQ   $0x00, R8
-	INCQ   SI
+	IMUL3Q $0x0c, DI, R9
+	MOVL   R11, 13456(AX)(R9*1)
+	MOVL   SI, 13460(AX)(R9*1)
+	MOVL   BX, 13464(AX)(R9*1)
+	CMPQ   R11, SI
+	ADCQ   $0x00, DI
+	INCQ   BX
 
 test:
-	CMPL SI, 29376(BX)
+	CMPL BX, 57024(DX)
 	JGE  done
-	CMPQ DI, $0x000000f0
+	CMPQ SI, $0x000000f0
 	JLT  triangle
 
 done:
-	MOVQ DI, 13440(AX)
-	MOVQ R8, 13448(AX)
-	MOVQ SI, (CX)
+	MOVQ SI, 13440(AX)
+	MOVQ DI, 13448(AX)
+	MOVQ BX, (CX)
 	VZEROUPPER
 	RET
 
@@ -279,6 +293,10 @@ DATA counting<>+104(SB)/8, $0x0037003600350034
 DATA counting<>+112(SB)/8, $0x003b003a00390038
 DATA counting<>+120(SB)/8, $0x003f003e003d003c
 GLOBL counting<>(SB), RODATA|NOPTR, $128
+
+DATA doubled<>+0(SB)/8, $0x0504050401000100
+DATA doubled<>+8(SB)/8, $0x0d0c0d0c09080908
+GLOBL doubled<>(SB), RODATA|NOPTR, $16
 
 DATA all00000010<>+0(SB)/8, $0x0000001000000010
 DATA all00000010<>+8(SB)/8, $0x0000001000000010

@@ -3,6 +3,7 @@ package scan
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/regress/regress/span"
 )
@@ -91,4 +92,15 @@ func (b *Batch) DropHidden() {
 		}
 		b.addRun(start, kept, int(r.triangle))
 	}
+}
+
+// Whole reports whether each lane covers all four samples or none.
+func (b *Batch) Whole() bool {
+	masks := b.Masks[:b.Lanes]
+	for ; len(masks) >= 8; masks = masks[8:] {
+		if eight := binary.LittleEndian.Uint64(masks); eight&0x0101010101010101*15 != eight {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(masks, func(mask uint8) bool { return mask&1*15 != mask })
 }

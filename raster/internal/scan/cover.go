@@ -20,7 +20,8 @@ func (p Point) firstRow(y int32) int { return max(int(y-p.Y+subpixels-1)>>Subpix
 func crossing(x, dy, slope, lead float64) int { return int(math.Ceil(x + float64(dy*slope) - lead)) }
 
 // row returns the pixels whose samples triangle k covers, at a height from its top to before its bottom.
-func (s *Setup) row(k uint8, y, lead float64) (left, right int) {
+func (s *Setup) row(k int, y, lead float64) (left, right int) {
+	k &= MaxTriangles - 1 // which spares the checks of bounds
 	long, short := crossing(s.topX[k], y-s.topY[k], s.long[k], lead), 0
 	if y < s.middleY[k] {
 		short = crossing(s.topX[k], y-s.topY[k], s.upper[k], lead)
@@ -61,16 +62,17 @@ var pixelNumbers = func() (numbers [tilePixels + shortRow]uint16) {
 
 // listPixels is for one sample and no quads, where every lane is covered.
 func (b *Batch) listPixels(s *Setup, k int, sample Point) int {
+	const half = shortRow / 2
 	lead := sample.lead()
 	for ; k < int(s.count) && !b.full(); k++ {
 		lanes, end := b.Lanes, sample.firstRow(s.bottom[k])
 		for y := sample.firstRow(s.top[k]); y < end; y++ {
-			left, right := s.row(uint8(k), float64(y*subpixels+int(sample.Y)), lead)
+			left, right := s.row(k, float64(y*subpixels+int(sample.Y)), lead)
 			to, from := b.Pixels[lanes:], pixelNumbers[y*tileSize+left:]
-			if right-left > shortRow/2 {
+			if right-left > half {
 				copy(to, from[:right-left])
 			} else {
-				*(*[shortRow / 2]uint16)(to) = [shortRow / 2]uint16(from) // which needs no call
+				*(*[half]uint16)(to) = [half]uint16(from) // which needs no call
 			}
 			lanes += right - left
 		}
@@ -123,7 +125,7 @@ func (s *Setup) cover(dst *coverage, k, first, rows int, sample Point) {
 	for row := range dst[:rows] {
 		dst[row] = 0
 		if y >= s.top[k] && y < s.bottom[k] {
-			left, right := s.row(uint8(k), float64(y), sample.lead())
+			left, right := s.row(k, float64(y), sample.lead())
 			dst[row] = ^uint64(0)<<uint(left) ^ ^uint64(0)<<uint(right)
 		}
 		y += subpixels

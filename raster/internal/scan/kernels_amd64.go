@@ -130,6 +130,18 @@ func averageAVX512(p *Plane, q *Plane, r *Plane, s *Plane)
 //go:noescape
 func averageAVX2(p *Plane, q *Plane, r *Plane, s *Plane)
 
+func findBeyond(beyond *[16]int32, depths []float32, rows int, limit float32) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		findBeyondAVX2(beyond, depths, rows, limit)
+	default:
+		findBeyondPortable(beyond, depths, rows, limit)
+	}
+}
+
+//go:noescape
+func findBeyondAVX2(beyond *[16]int32, depths []float32, rows int, limit float32)
+
 func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64) {
 	switch {
 	case simd.Level >= simd.AVX512:

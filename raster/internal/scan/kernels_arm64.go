@@ -105,6 +105,18 @@ func average(p *Plane, q *Plane, r *Plane, s *Plane) {
 //go:noescape
 func averageNEON(p *Plane, q *Plane, r *Plane, s *Plane)
 
+func findBeyond(beyond *[16]int32, depths []float32, rows int, limit float32) {
+	switch {
+	case simd.Level >= simd.NEON:
+		findBeyondNEON(beyond, depths, rows, limit)
+	default:
+		findBeyondPortable(beyond, depths, rows, limit)
+	}
+}
+
+//go:noescape
+func findBeyondNEON(beyond *[16]int32, depths []float32, rows int, limit float32)
+
 func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64) {
 	switch {
 	case simd.Level >= simd.NEON:

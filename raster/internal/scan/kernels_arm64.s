@@ -29,30 +29,30 @@ loop11:
 	MOVW 4(R9), R11
 	MOVW 8(R9), R9
 	ADD R9<<2, R2, R9
-	FMOVS 22848(R9), F3
+	FMOVS 44352(R9), F3
 	VDUP V3.S[0], V3.S4
 	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	FMOVS 25024(R9), F4
+	FMOVS 48576(R9), F4
 	VDUP V4.S[0], V4.S4
-	FMOVS 23936(R9), F5
+	FMOVS 46464(R9), F5
 	VDUP V5.S[0], V5.S4
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	FMOVS 26112(R9), F6
+	FMOVS 50688(R9), F6
 	VDUP V6.S[0], V6.S4
-	FMOVS 27200(R9), F7
+	FMOVS 52800(R9), F7
 	VDUP V7.S[0], V7.S4
-	FMOVS 28288(R9), F8
+	FMOVS 54912(R9), F8
 	VDUP V8.S[0], V8.S4
-	MOVWU 20672(R9), R12
+	MOVWU 40128(R9), R12
 	ADD R12<<2, R5, R12
 	FMOVS 0(R12), F9
 	VDUP V9.S[0], V9.S4
-	MOVWU 19584(R9), R12
+	MOVWU 38016(R9), R12
 	ADD R12<<2, R5, R12
 	FMOVS 0(R12), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	MOVWU 21760(R9), R9
+	MOVWU 42240(R9), R9
 	ADD R9<<2, R5, R9
 	FMOVS 0(R9), F11
 	VDUP V11.S[0], V11.S4
@@ -133,16 +133,16 @@ loop8:
 	MOVW 4(R8), R10
 	MOVW 8(R8), R8
 	ADD R8<<2, R3, R8
-	MOVWU 20672(R8), R11
+	MOVWU 40128(R8), R11
 	ADD R11<<2, R2, R11
 	FMOVS 0(R11), F1
 	VDUP V1.S[0], V1.S4
-	MOVWU 19584(R8), R11
+	MOVWU 38016(R8), R11
 	ADD R11<<2, R2, R11
 	FMOVS 0(R11), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4ea2d423 // fsub v3.4s, v1.4s, v2.4s
-	MOVWU 21760(R8), R8
+	MOVWU 42240(R8), R8
 	ADD R8<<2, R2, R8
 	FMOVS 0(R8), F4
 	VDUP V4.S[0], V4.S4
@@ -230,16 +230,16 @@ loop8:
 	MOVW 4(R8), R10
 	MOVW 8(R8), R8
 	ADD R8<<2, R3, R8
-	MOVWU 20672(R8), R11
+	MOVWU 40128(R8), R11
 	ADD R11<<2, R2, R11
 	FMOVS 0(R11), F0
 	VDUP V0.S[0], V0.S4
-	MOVWU 19584(R8), R11
+	MOVWU 38016(R8), R11
 	ADD R11<<2, R2, R11
 	FMOVS 0(R11), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVWU 21760(R8), R8
+	MOVWU 42240(R8), R8
 	ADD R8<<2, R2, R8
 	FMOVS 0(R8), F2
 	VDUP V2.S[0], V2.S4
@@ -304,16 +304,16 @@ loop9:
 	MOVW 4(R9), R11
 	MOVW 8(R9), R9
 	ADD R9<<2, R3, R9
-	MOVWU 20672(R9), R12
+	MOVWU 40128(R9), R12
 	ADD R12<<2, R2, R13
 	FMOVS 0(R13), F0
 	VDUP V0.S[0], V0.S4
-	MOVWU 19584(R9), R13
+	MOVWU 38016(R9), R13
 	ADD R13<<2, R2, R14
 	FMOVS 0(R14), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVWU 21760(R9), R9
+	MOVWU 42240(R9), R9
 	ADD R9<<2, R2, R14
 	FMOVS 0(R14), F2
 	VDUP V2.S[0], V2.S4
@@ -410,16 +410,16 @@ loop10:
 	MOVW 4(R10), R12
 	MOVW 8(R10), R10
 	ADD R10<<2, R3, R10
-	MOVWU 20672(R10), R13
+	MOVWU 40128(R10), R13
 	ADD R13<<2, R2, R14
 	FMOVS 0(R14), F0
 	VDUP V0.S[0], V0.S4
-	MOVWU 19584(R10), R14
+	MOVWU 38016(R10), R14
 	ADD R14<<2, R2, R15
 	FMOVS 0(R15), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVWU 21760(R10), R10
+	MOVWU 42240(R10), R10
 	ADD R10<<2, R2, R15
 	FMOVS 0(R15), F2
 	VDUP V2.S[0], V2.S4
@@ -616,6 +616,61 @@ loop6:
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ F1, 48(R5)
 	ADD $16, R4, R4
+	JMP loop6
+done6:
+	RET
+
+TEXT ·findBeyondNEON(SB), 0, $0-44
+	MOVD rows+32(FP), R0
+	MOVD depths_base+8(FP), R1
+	FMOVS limit+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD beyond+0(FP), R2
+	MOVD $0, R3
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F2
+loop6:
+	CMP $16, R3
+	BGE done6
+	VMOV V1.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	MOVD $0, R4
+loop12:
+	CMP R0, R4
+	BGE done12
+	MOVD $16, R5
+	MUL R5, R4, R6
+	ADD R6, R3, R6
+	ADD R6<<2, R1, R6
+	FMOVQ 0(R6), F7
+	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4e671c47 // bic v7.16b, v2.16b, v7.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	FMOVQ 16(R6), F7
+	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4e671c47 // bic v7.16b, v2.16b, v7.16b
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	FMOVQ 32(R6), F7
+	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4e671c47 // bic v7.16b, v2.16b, v7.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	FMOVQ 48(R6), F7
+	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4e671c47 // bic v7.16b, v2.16b, v7.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	ADD $1, R4, R4
+	JMP loop12
+done12:
+	ADD R3<<2, R2, R4
+	FMOVQ F3, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F6, 48(R4)
+	ADD $16, R3, R3
 	JMP loop6
 done6:
 	RET
@@ -842,7 +897,7 @@ loop18:
 	ADD R10<<2, R6, R6
 	VLD1 (R6), V13.S[3]
 	ADD R5<<2, R2, R6
-	FMOVQ F13, 19584(R6)
+	FMOVQ F13, 38016(R6)
 	ADD $8, R1, R11
 	ADD R7<<2, R11, R12
 	FMOVS (R12), F12
@@ -852,7 +907,7 @@ loop18:
 	VLD1 (R12), V12.S[2]
 	ADD R10<<2, R11, R11
 	VLD1 (R11), V12.S[3]
-	FMOVQ F12, 20672(R6)
+	FMOVQ F12, 40128(R6)
 	ADD $12, R1, R11
 	ADD R7<<2, R11, R7
 	FMOVS (R7), F14
@@ -862,7 +917,7 @@ loop18:
 	VLD1 (R9), V14.S[2]
 	ADD R10<<2, R11, R11
 	VLD1 (R11), V14.S[3]
-	FMOVQ F14, 21760(R6)
+	FMOVQ F14, 42240(R6)
 	WORD $0x6ea16daf // umin v15.4s, v13.4s, v1.4s
 	VMOV V15.S[0], R7
 	ADD R7<<2, R3, R7
@@ -879,7 +934,7 @@ loop18:
 	WORD $0x6ea28610 // sub v16.4s, v16.4s, v2.4s
 	WORD $0x4e21da0f // scvtf v15.4s, v16.4s
 	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	FMOVQ F15, 22848(R6)
+	FMOVQ F15, 44352(R6)
 	WORD $0x6ea36dad // umin v13.4s, v13.4s, v3.4s
 	VMOV V13.S[0], R7
 	ADD R7<<2, R4, R7
@@ -896,7 +951,7 @@ loop18:
 	WORD $0x6ea485ef // sub v15.4s, v15.4s, v4.4s
 	WORD $0x4e21d9ed // scvtf v13.4s, v15.4s
 	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	FMOVQ F13, 23936(R6)
+	FMOVQ F13, 46464(R6)
 	WORD $0x6ea16d8d // umin v13.4s, v12.4s, v1.4s
 	VMOV V13.S[0], R7
 	ADD R7<<2, R3, R7
@@ -984,26 +1039,26 @@ loop18:
 	WORD $0x6e32fd72 // fdiv v18.4s, v11.4s, v18.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	FMOVQ F19, 25024(R6)
+	FMOVQ F19, 48576(R6)
 	WORD $0x6eb7860c // sub v12.4s, v16.4s, v23.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 26112(R6)
+	FMOVQ F12, 50688(R6)
 	WORD $0x6eb585ec // sub v12.4s, v15.4s, v21.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 27200(R6)
+	FMOVQ F12, 52800(R6)
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	FMOVQ F13, 28288(R6)
+	FMOVQ F13, 54912(R6)
 	WORD $0x4eb565ec // smax v12.4s, v15.4s, v21.4s
 	WORD $0x4eb46d8d // smin v13.4s, v12.4s, v20.4s
 	WORD $0x4eb56dee // smin v14.4s, v15.4s, v21.4s
 	WORD $0x4ead6dd2 // smin v18.4s, v14.4s, v13.4s
-	FMOVQ F18, 17408(R6)
+	FMOVQ F18, 33792(R6)
 	WORD $0x4eb46593 // smax v19.4s, v12.4s, v20.4s
 	WORD $0x4ea56e76 // smin v22.4s, v19.4s, v5.4s
-	FMOVQ F22, 18496(R6)
+	FMOVQ F22, 35904(R6)
 	WORD $0x4eb535f5 // cmgt v21.4s, v15.4s, v21.4s
 	WORD $0x6e701e35 // bsl v21.16b, v17.16b, v16.16b
 	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
@@ -1019,20 +1074,20 @@ loop18:
 	FMOVQ F15, 0(R6)
 	WORD $0x0f20a64f // sxtl v15.2d, v18.2s
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	FMOVQ F15, 2176(R6)
+	FMOVQ F15, 4224(R6)
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e2c1eb5 // eor v21.16b, v21.16b, v12.16b
 	WORD $0x0f20a6af // sxtl v15.2d, v21.2s
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
-	FMOVQ F15, 4352(R6)
+	FMOVQ F15, 8448(R6)
 	WORD $0x4ead65ce // smax v14.4s, v14.4s, v13.4s
 	WORD $0x0f20a5cd // sxtl v13.2d, v14.2s
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ F13, 6528(R6)
+	FMOVQ F13, 12672(R6)
 	WORD $0x0f20a6cd // sxtl v13.2d, v22.2s
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ F13, 8704(R6)
+	FMOVQ F13, 16896(R6)
 	WORD $0x6e371e10 // eor v16.16b, v16.16b, v23.16b
 	WORD $0x6e341e10 // eor v16.16b, v16.16b, v20.16b
 	WORD $0x6eac860d // sub v13.4s, v16.4s, v12.4s
@@ -1043,7 +1098,7 @@ loop18:
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
 	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
 	WORD $0x6e74fdef // fdiv v15.2d, v15.2d, v20.2d
-	FMOVQ F15, 10880(R6)
+	FMOVQ F15, 21120(R6)
 	WORD $0x6eac86af // sub v15.4s, v21.4s, v12.4s
 	WORD $0x0f20a5f4 // sxtl v20.2d, v15.2s
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
@@ -1052,7 +1107,7 @@ loop18:
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
 	WORD $0x6e66df18 // fmul v24.2d, v24.2d, v6.2d
 	WORD $0x6e78fe94 // fdiv v20.2d, v20.2d, v24.2d
-	FMOVQ F20, 13056(R6)
+	FMOVQ F20, 25344(R6)
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
 	WORD $0x0f20a614 // sxtl v20.2d, v16.2s
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
@@ -1061,45 +1116,45 @@ loop18:
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
 	WORD $0x6e66df18 // fmul v24.2d, v24.2d, v6.2d
 	WORD $0x6e78fe94 // fdiv v20.2d, v20.2d, v24.2d
-	FMOVQ F20, 15232(R6)
+	FMOVQ F20, 29568(R6)
 	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
 	FMOVQ F12, 16(R6)
 	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	FMOVQ F18, 2192(R6)
+	FMOVQ F18, 4240(R6)
 	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
 	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
 	WORD $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
-	FMOVQ F21, 4368(R6)
+	FMOVQ F21, 8464(R6)
 	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	FMOVQ F14, 6544(R6)
+	FMOVQ F14, 12688(R6)
 	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
 	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	FMOVQ F22, 8720(R6)
+	FMOVQ F22, 16912(R6)
 	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
 	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
 	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
-	FMOVQ F13, 10896(R6)
+	FMOVQ F13, 21136(R6)
 	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	WORD $0x4f20a6f7 // sxtl2 v23.2d, v23.4s
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	WORD $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
 	WORD $0x6e77fdef // fdiv v15.2d, v15.2d, v23.2d
-	FMOVQ F15, 13072(R6)
+	FMOVQ F15, 25360(R6)
 	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
 	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
 	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
 	WORD $0x6e66de73 // fmul v19.2d, v19.2d, v6.2d
 	WORD $0x6e73fe10 // fdiv v16.2d, v16.2d, v19.2d
-	FMOVQ F16, 15248(R6)
+	FMOVQ F16, 29584(R6)
 	ADD $4, R5, R5
 	JMP loop18
 done18:

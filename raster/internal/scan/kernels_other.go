@@ -40,6 +40,10 @@ func average(p *Plane, q *Plane, r *Plane, s *Plane) {
 	averagePortable(p, q, r, s)
 }
 
+func findBeyond(beyond *[16]int32, depths []float32, rows int, limit float32) {
+	findBeyondPortable(beyond, depths, rows, limit)
+}
+
 func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64) {
 	projectPortable(xs, ys, depths, inverseWs, seen, clipX, clipY, clipZ, clipW, halfWidth, halfHeight)
 }

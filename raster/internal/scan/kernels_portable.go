@@ -31,22 +31,22 @@ func locatePortable(w *Weights, z *span.Float, s *Setup, runs []run, pixels []ui
 		v8 := int(*(*int32)(unsafe.Add(v5, 4)))
 		v10 := int(*(*int32)(unsafe.Add(v5, 8)))
 		v11 := unsafe.Add(v9, 4*v10)
-		v12 := float32(*(*float32)(unsafe.Add(v11, 22848)))
+		v12 := float32(*(*float32)(unsafe.Add(v11, 44352)))
 		v14 := v12 - v13
-		v21 := float32(*(*float32)(unsafe.Add(v11, 25024)))
-		v23 := float32(*(*float32)(unsafe.Add(v11, 23936)))
+		v21 := float32(*(*float32)(unsafe.Add(v11, 48576)))
+		v23 := float32(*(*float32)(unsafe.Add(v11, 46464)))
 		v25 := v23 - v24
-		v29 := float32(*(*float32)(unsafe.Add(v11, 26112)))
-		v33 := float32(*(*float32)(unsafe.Add(v11, 27200)))
-		v35 := float32(*(*float32)(unsafe.Add(v11, 28288)))
-		v39 := int(*(*uint32)(unsafe.Add(v11, 20672)))
+		v29 := float32(*(*float32)(unsafe.Add(v11, 50688)))
+		v33 := float32(*(*float32)(unsafe.Add(v11, 52800)))
+		v35 := float32(*(*float32)(unsafe.Add(v11, 54912)))
+		v39 := int(*(*uint32)(unsafe.Add(v11, 40128)))
 		v40 := unsafe.Add(v38, 4*v39)
 		v41 := float32(*(*float32)(unsafe.Add(v40, 0)))
-		v42 := int(*(*uint32)(unsafe.Add(v11, 19584)))
+		v42 := int(*(*uint32)(unsafe.Add(v11, 38016)))
 		v43 := unsafe.Add(v38, 4*v42)
 		v44 := float32(*(*float32)(unsafe.Add(v43, 0)))
 		v45 := v41 - v44
-		v48 := int(*(*uint32)(unsafe.Add(v11, 21760)))
+		v48 := int(*(*uint32)(unsafe.Add(v11, 42240)))
 		v49 := unsafe.Add(v38, 4*v48)
 		v50 := float32(*(*float32)(unsafe.Add(v49, 0)))
 		v51 := v50 - v44
@@ -118,14 +118,14 @@ func correctPortable(w *Weights, screen *Weights, s *Setup, runs []run, inverseW
 		v8 := int(*(*int32)(unsafe.Add(v5, 4)))
 		v11 := int(*(*int32)(unsafe.Add(v5, 8)))
 		v12 := unsafe.Add(v10, 4*v11)
-		v13 := int(*(*uint32)(unsafe.Add(v12, 20672)))
+		v13 := int(*(*uint32)(unsafe.Add(v12, 40128)))
 		v14 := unsafe.Add(v9, 4*v13)
 		v15 := float32(*(*float32)(unsafe.Add(v14, 0)))
-		v16 := int(*(*uint32)(unsafe.Add(v12, 19584)))
+		v16 := int(*(*uint32)(unsafe.Add(v12, 38016)))
 		v17 := unsafe.Add(v9, 4*v16)
 		v18 := float32(*(*float32)(unsafe.Add(v17, 0)))
 		v19 := v15 - v18
-		v24 := int(*(*uint32)(unsafe.Add(v12, 21760)))
+		v24 := int(*(*uint32)(unsafe.Add(v12, 42240)))
 		v25 := unsafe.Add(v9, 4*v24)
 		v26 := float32(*(*float32)(unsafe.Add(v25, 0)))
 		v27 := v26 - v18
@@ -208,14 +208,14 @@ func interpolateOnePortable(dst *span.Float, w *Weights, s *Setup, runs []run, f
 		v8 := int(*(*int32)(unsafe.Add(v5, 4)))
 		v11 := int(*(*int32)(unsafe.Add(v5, 8)))
 		v12 := unsafe.Add(v10, 4*v11)
-		v13 := int(*(*uint32)(unsafe.Add(v12, 20672)))
+		v13 := int(*(*uint32)(unsafe.Add(v12, 40128)))
 		v14 := unsafe.Add(v9, 4*v13)
 		v15 := float32(*(*float32)(unsafe.Add(v14, 0)))
-		v16 := int(*(*uint32)(unsafe.Add(v12, 19584)))
+		v16 := int(*(*uint32)(unsafe.Add(v12, 38016)))
 		v17 := unsafe.Add(v9, 4*v16)
 		v18 := float32(*(*float32)(unsafe.Add(v17, 0)))
 		v19 := v15 - v18
-		v24 := int(*(*uint32)(unsafe.Add(v12, 21760)))
+		v24 := int(*(*uint32)(unsafe.Add(v12, 42240)))
 		v25 := unsafe.Add(v9, 4*v24)
 		v26 := float32(*(*float32)(unsafe.Add(v25, 0)))
 		v27 := v26 - v18
@@ -275,14 +275,14 @@ func interpolateTwoPortable(dst *[2]span.Float, w *Weights, s *Setup, runs []run
 		v8 := int(*(*int32)(unsafe.Add(v5, 4)))
 		v11 := int(*(*int32)(unsafe.Add(v5, 8)))
 		v12 := unsafe.Add(v10, 4*v11)
-		v13 := int(*(*uint32)(unsafe.Add(v12, 20672)))
+		v13 := int(*(*uint32)(unsafe.Add(v12, 40128)))
 		v14 := unsafe.Add(v9, 4*v13)
 		v15 := float32(*(*float32)(unsafe.Add(v14, 0)))
-		v16 := int(*(*uint32)(unsafe.Add(v12, 19584)))
+		v16 := int(*(*uint32)(unsafe.Add(v12, 38016)))
 		v17 := unsafe.Add(v9, 4*v16)
 		v18 := float32(*(*float32)(unsafe.Add(v17, 0)))
 		v19 := v15 - v18
-		v24 := int(*(*uint32)(unsafe.Add(v12, 21760)))
+		v24 := int(*(*uint32)(unsafe.Add(v12, 42240)))
 		v25 := unsafe.Add(v9, 4*v24)
 		v26 := float32(*(*float32)(unsafe.Add(v25, 0)))
 		v27 := v26 - v18
@@ -371,14 +371,14 @@ func interpolateThreePortable(dst *[3]span.Float, w *Weights, s *Setup, runs []r
 		v8 := int(*(*int32)(unsafe.Add(v5, 4)))
 		v11 := int(*(*int32)(unsafe.Add(v5, 8)))
 		v12 := unsafe.Add(v10, 4*v11)
-		v13 := int(*(*uint32)(unsafe.Add(v12, 20672)))
+		v13 := int(*(*uint32)(unsafe.Add(v12, 40128)))
 		v14 := unsafe.Add(v9, 4*v13)
 		v15 := float32(*(*float32)(unsafe.Add(v14, 0)))
-		v16 := int(*(*uint32)(unsafe.Add(v12, 19584)))
+		v16 := int(*(*uint32)(unsafe.Add(v12, 38016)))
 		v17 := unsafe.Add(v9, 4*v16)
 		v18 := float32(*(*float32)(unsafe.Add(v17, 0)))
 		v19 := v15 - v18
-		v24 := int(*(*uint32)(unsafe.Add(v12, 21760)))
+		v24 := int(*(*uint32)(unsafe.Add(v12, 42240)))
 		v25 := unsafe.Add(v9, 4*v24)
 		v26 := float32(*(*float32)(unsafe.Add(v25, 0)))
 		v27 := v26 - v18
@@ -564,6 +564,64 @@ func averagePortable(p *Plane, q *Plane, r *Plane, s *Plane) {
 	}
 }
 
+func findBeyondPortable(beyond *[16]int32, depths []float32, rows int, limit float32) {
+	v1 := int(0)
+	v3 := int(16)
+	v5 := int(rows)
+	v8 := int32(0)
+	v15 := unsafe.Pointer(unsafe.SliceData(depths))
+	v19 := float32(limit)
+	v21 := int32(1)
+	v38 := unsafe.Pointer(beyond)
+	v2 := v1
+	for v2 < v3 {
+		v6, v9, v11, v13, v4 := v8, v8, v8, v8, v1
+		for v4 < v5 {
+			v16 := int(v4 * v3)
+			v17 := v2 + v16
+			v18 := float32(*(*float32)(unsafe.Add(v15, 4*v17+0)))
+			v20 := v18 < v19
+			v22 := v21
+			if v20 {
+				v22 = v8
+			}
+			v23 := v6 | v22
+			v24 := float32(*(*float32)(unsafe.Add(v15, 4*v17+4)))
+			v25 := v24 < v19
+			v26 := v21
+			if v25 {
+				v26 = v8
+			}
+			v27 := v9 | v26
+			v28 := float32(*(*float32)(unsafe.Add(v15, 4*v17+8)))
+			v29 := v28 < v19
+			v30 := v21
+			if v29 {
+				v30 = v8
+			}
+			v31 := v11 | v30
+			v32 := float32(*(*float32)(unsafe.Add(v15, 4*v17+12)))
+			v33 := v32 < v19
+			v34 := v21
+			if v33 {
+				v34 = v8
+			}
+			v35 := v13 | v34
+			v36 := int(1)
+			v37 := v4 + v36
+			v6, v9, v11, v13, v4 = v23, v27, v31, v35, v37
+		}
+		v7, v10, v12, v14 := v6, v9, v11, v13
+		*(*int32)(unsafe.Add(v38, 4*v2+0)) = v7
+		*(*int32)(unsafe.Add(v38, 4*v2+4)) = v10
+		*(*int32)(unsafe.Add(v38, 4*v2+8)) = v12
+		*(*int32)(unsafe.Add(v38, 4*v2+12)) = v14
+		v39 := int(4)
+		v40 := v2 + v39
+		v2 = v40
+	}
+}
+
 func projectPortable(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64) {
 	v1 := int(0)
 	v3 := len(xs)
@@ -716,25 +774,25 @@ func setUpPortable(s *Setup, triangles []Triangle, xs []int32, ys []int32, corne
 		v10 := int32(v8 * v9)
 		v12 := int(uint32(v10))
 		v13 := int32(*(*uint32)(unsafe.Add(v11, 4*v12+4)))
-		*(*int32)(unsafe.Add(v14, 4*v2+19584)) = v13
+		*(*int32)(unsafe.Add(v14, 4*v2+38016)) = v13
 		v15 := int32(*(*uint32)(unsafe.Add(v11, 4*v12+8)))
-		*(*int32)(unsafe.Add(v14, 4*v2+20672)) = v15
+		*(*int32)(unsafe.Add(v14, 4*v2+40128)) = v15
 		v16 := int32(*(*uint32)(unsafe.Add(v11, 4*v12+12)))
-		*(*int32)(unsafe.Add(v14, 4*v2+21760)) = v16
+		*(*int32)(unsafe.Add(v14, 4*v2+42240)) = v16
 		v20 := int32(min(uint32(v13), uint32(v19)))
 		v22 := int(uint32(v20))
 		v23 := int32(*(*int32)(unsafe.Add(v21, 4*v22+0)))
 		v25 := v23 - v24
 		v26 := float32(v25)
 		v28 := float32(v26 * v27)
-		*(*float32)(unsafe.Add(v14, 4*v2+22848)) = v28
+		*(*float32)(unsafe.Add(v14, 4*v2+44352)) = v28
 		v32 := int32(min(uint32(v13), uint32(v31)))
 		v34 := int(uint32(v32))
 		v35 := int32(*(*int32)(unsafe.Add(v33, 4*v34+0)))
 		v37 := v35 - v36
 		v38 := float32(v37)
 		v39 := float32(v38 * v27)
-		*(*float32)(unsafe.Add(v14, 4*v2+23936)) = v39
+		*(*float32)(unsafe.Add(v14, 4*v2+46464)) = v39
 		v40 := int32(min(uint32(v15), uint32(v19)))
 		v41 := int(uint32(v40))
 		v42 := int32(*(*int32)(unsafe.Add(v21, 4*v41+0)))
@@ -766,18 +824,18 @@ func setUpPortable(s *Setup, triangles []Triangle, xs []int32, ys []int32, corne
 		v69 := float32(v68 / v67)
 		v70 := float32(v50)
 		v71 := float32(v70 * v69)
-		*(*float32)(unsafe.Add(v14, 4*v2+25024)) = v71
+		*(*float32)(unsafe.Add(v14, 4*v2+48576)) = v71
 		v72 := v25 - v62
 		v73 := float32(v72)
 		v74 := float32(v73 * v69)
-		*(*float32)(unsafe.Add(v14, 4*v2+26112)) = v74
+		*(*float32)(unsafe.Add(v14, 4*v2+50688)) = v74
 		v75 := v37 - v56
 		v76 := float32(v75)
 		v77 := float32(v76 * v69)
-		*(*float32)(unsafe.Add(v14, 4*v2+27200)) = v77
+		*(*float32)(unsafe.Add(v14, 4*v2+52800)) = v77
 		v78 := float32(v44)
 		v79 := float32(v78 * v69)
-		*(*float32)(unsafe.Add(v14, 4*v2+28288)) = v79
+		*(*float32)(unsafe.Add(v14, 4*v2+54912)) = v79
 		v80 := v56
 		if v37 > v56 {
 			v80 = v37
@@ -794,7 +852,7 @@ func setUpPortable(s *Setup, triangles []Triangle, xs []int32, ys []int32, corne
 		if v82 < v81 {
 			v83 = v82
 		}
-		*(*int32)(unsafe.Add(v14, 4*v2+17408)) = v83
+		*(*int32)(unsafe.Add(v14, 4*v2+33792)) = v83
 		v84 := v49
 		if v80 > v49 {
 			v84 = v80
@@ -803,7 +861,7 @@ func setUpPortable(s *Setup, triangles []Triangle, xs []int32, ys []int32, corne
 		if v84 < v85 {
 			v86 = v84
 		}
-		*(*int32)(unsafe.Add(v14, 4*v2+18496)) = v86
+		*(*int32)(unsafe.Add(v14, 4*v2+35904)) = v86
 		v87 := v56 < v37
 		v88 := v25
 		if v87 {
@@ -825,20 +883,20 @@ func setUpPortable(s *Setup, triangles []Triangle, xs []int32, ys []int32, corne
 		v97 := float64(v95 * v96)
 		*(*float64)(unsafe.Add(v14, 8*v2+0)) = v97
 		v98 := float64(v83)
-		*(*float64)(unsafe.Add(v14, 8*v2+2176)) = v98
+		*(*float64)(unsafe.Add(v14, 8*v2+4224)) = v98
 		v99 := v88 ^ v92
 		v100 := v99 ^ v94
 		v101 := float64(v100)
 		v102 := float64(v101 * v96)
-		*(*float64)(unsafe.Add(v14, 8*v2+4352)) = v102
+		*(*float64)(unsafe.Add(v14, 8*v2+8448)) = v102
 		v103 := v81
 		if v82 > v81 {
 			v103 = v82
 		}
 		v104 := float64(v103)
-		*(*float64)(unsafe.Add(v14, 8*v2+6528)) = v104
+		*(*float64)(unsafe.Add(v14, 8*v2+12672)) = v104
 		v105 := float64(v86)
-		*(*float64)(unsafe.Add(v14, 8*v2+8704)) = v105
+		*(*float64)(unsafe.Add(v14, 8*v2+16896)) = v105
 		v106 := v90 ^ v62
 		v107 := v106 ^ v92
 		v108 := v107 - v94
@@ -847,21 +905,21 @@ func setUpPortable(s *Setup, triangles []Triangle, xs []int32, ys []int32, corne
 		v111 := float64(v110)
 		v113 := float64(v111 * v112)
 		v114 := float64(v109 / v113)
-		*(*float64)(unsafe.Add(v14, 8*v2+10880)) = v114
+		*(*float64)(unsafe.Add(v14, 8*v2+21120)) = v114
 		v115 := v100 - v94
 		v116 := float64(v115)
 		v117 := v103 - v83
 		v118 := float64(v117)
 		v119 := float64(v118 * v112)
 		v120 := float64(v116 / v119)
-		*(*float64)(unsafe.Add(v14, 8*v2+13056)) = v120
+		*(*float64)(unsafe.Add(v14, 8*v2+25344)) = v120
 		v121 := v107 - v100
 		v122 := float64(v121)
 		v123 := v84 - v103
 		v124 := float64(v123)
 		v125 := float64(v124 * v112)
 		v126 := float64(v122 / v125)
-		*(*float64)(unsafe.Add(v14, 8*v2+15232)) = v126
+		*(*float64)(unsafe.Add(v14, 8*v2+29568)) = v126
 		v127 := v2 + v4
 		v2 = v127
 	}

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"slices"
+
 	"github.com/regress/regress/internal/lane"
 	"github.com/regress/regress/internal/simd"
 	"github.com/regress/regress/span"
@@ -43,6 +45,15 @@ func (b *Batch) TestDepth(stored *Plane, depth *span.Float, sample uint8, write 
 	return hidden
 }
 
+// Nearer reports whether every lane's depth is less than a limit.
+func (b *Batch) Nearer(depth *span.Float, limit float32) bool {
+	var beyond [16]int32
+	depths := depth.Values(b.Lanes)
+	findBeyond(&beyond, depths, b.Lanes/16, limit)
+	isBeyond := func(z float32) bool { return !(z < limit) }
+	return beyond == [16]int32{} && !slices.ContainsFunc(depths[b.Lanes&^15:], isBeyond)
+}
+
 // Channels returns a colour in each lane, and anything in those after it up to a whole vector.
 func (b *Batch) Channels(colour *span.Vec4) (channels [4][]float32) {
 	n := (b.Lanes + simd.Lanes - 1) &^ (simd.Lanes - 1)
@@ -62,10 +73,20 @@ func (b *Batch) StoreCodes(dst *Codes, encoded *[4 * span.Width]byte) {
 		storeQuadCodesAVX2(b, dst, encoded, 1)
 		return
 	}
-	codes, masks := lane.Pixels(encoded[:])[:b.Lanes], b.Masks[:b.Lanes]
-	for i, p := range b.Pixels[:b.Lanes] {
-		if masks[i] != 0 {
-			dst[p%tilePixels] = codes[i]
+	codes, masks, pixels := lane.Pixels(encoded[:])[:b.Lanes], b.Masks[:b.Lanes], b.Pixels[:b.Lanes]
+	for i := 0; i < len(pixels); i += 4 {
+		if i+4 <= len(pixels) && [4]uint8(masks[i:]) == [4]uint8{1, 1, 1, 1} { // as nearly all are
+			p, c := (*[4]uint16)(pixels[i:]), (*[4][4]byte)(codes[i:])
+			dst[p[0]%tilePixels] = c[0]
+			dst[p[1]%tilePixels] = c[1]
+			dst[p[2]%tilePixels] = c[2]
+			dst[p[3]%tilePixels] = c[3]
+			continue
+		}
+		for k := i; k < min(i+4, len(pixels)); k++ {
+			if masks[k] != 0 {
+				dst[pixels[k]%tilePixels] = codes[k]
+			}
 		}
 	}
 }

@@ -26,3 +26,16 @@ func average(p, q, r, s *Plane) {
 		p[i] = ((p[i] + q[i]) + (r[i] + s[i])) * 0.25
 	}
 }
+
+// findBeyond takes depths as rows of 16, and marks the columns in which some depth is not less than a limit.
+//
+//formula:kernel
+func findBeyond(beyond *[16]int32, depths []float32, rows int, limit float32) {
+	for i := range lane.Each(16) {
+		found := int32(0)
+		for row := range rows {
+			found |= lane.If[int32](depths[16*row+i] < limit, 0, 1)
+		}
+		beyond[i] = found
+	}
+}

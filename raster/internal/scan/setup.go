@@ -6,7 +6,7 @@ const (
 	// TileShift is log2 of the side of a tile. A pixel in a tile is numbered y<<TileShift | x.
 	TileShift = 6
 	// MaxTriangles is how many a Setup holds.
-	MaxTriangles = 256
+	MaxTriangles = 512
 
 	subpixels  = 1 << SubpixelBits
 	tileSize   = 1 << TileShift

@@ -89,3 +89,30 @@ func TestStoreCodesKeepsThePixelsLastCoveredLane(t *testing.T) {
 		}
 	}
 }
+
+func TestNearerLooksAtEveryLaneAndNoMore(t *testing.T) {
+	for set := range testenv.Sets() {
+		for lanes := 1; lanes < 40; lanes++ {
+			for far := range 41 {
+				var depth span.Float
+				depth.Resize(41)[far] = []float32{1, 2, float32(math.NaN())}[far%3]
+				if got := (&Batch{Lanes: lanes}).Nearer(&depth, 1); got != (far >= lanes) {
+					t.Fatalf("%v: %d lanes, with lane %d far, give %v", set, lanes, far, got)
+				}
+			}
+		}
+	}
+}
+
+func TestWholeFindsAnyPartlyCoveredLane(t *testing.T) {
+	for lane := range 24 {
+		for mask := range uint8(16) {
+			b := Batch{Lanes: 21}
+			copy(b.Masks[:], slices.Repeat([]uint8{15, 0, 15}, 8))
+			b.Masks[lane] = mask
+			if got := b.Whole(); got != (mask%15 == 0 || lane >= b.Lanes) {
+				t.Fatalf("mask %04b in lane %d gives %v", mask, lane, got)
+			}
+		}
+	}
+}

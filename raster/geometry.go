@@ -77,8 +77,9 @@ func (b *binner) add(index int, d *Draw, g *geometry) error {
 	whole := b.project(g)
 	xs, ys, outside := g.X, g.Y[:len(g.X)], b.outside[:len(g.X)] // clipping only appends to these
 	width, height := uint32(b.view.width*subpixels), uint32(b.view.height*subpixels)
-	for indices := d.Mesh.Indices; len(indices) >= 3; indices = indices[3:] {
-		t, count := triangle{Draw: uint32(index), A: indices[0], B: indices[1], C: indices[2]}, uint(len(xs))
+	indices, count := d.Mesh.Indices, uint(len(xs))
+	for i := 2; i < len(indices); i += 3 {
+		t := triangle{Draw: uint32(index), A: indices[i-2], B: indices[i-1], C: indices[i]}
 		if uint(t.A) >= count || uint(t.B) >= count || uint(t.C) >= count {
 			return fmt.Errorf("draw %d: index %d is past the mesh's %d vertices", index, max(t.A, t.B, t.C), count)
 		}

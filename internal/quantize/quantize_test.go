@@ -53,7 +53,8 @@ func TestPackKeepsChannelsInOrder(t *testing.T) {
 	}
 	for set := range testenv.Sets() {
 		got := make([]byte, 4*pixels+1)
-		quantize.New(texture.NoCurve.Threshold).Pack(got, channels[0][:], channels[1][:], channels[2][:], channels[3][:])
+		q := quantize.New(texture.NoCurve.Threshold)
+		q.Pack(got, channels[0][:], channels[1][:], channels[2][:], channels[3][:])
 		for i, code := range got {
 			if int(code) != i%(4*pixels) {
 				t.Fatalf("%v: byte %d is %d", set, i, code)

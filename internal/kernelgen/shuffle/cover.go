@@ -36,6 +36,12 @@ type outline struct {
 	lead, width vector
 }
 
+// newOutline takes a half off the lead. A crossing less its lead is never whole, so rounding
+// to the nearest then gives its ceiling.
+func newOutline(k reg.Register) outline {
+	return outline{pointer("setup"), k, apply(ctx.VSUBPD, double("lead"), fourDoubles(0.5)), double("width")}
+}
+
 func (o outline) field(name string, size uint8) memory {
 	return o.setup.Offset(offsetOf("scan.Setup", name)).Idx(o.k, size)
 }
@@ -43,7 +49,7 @@ func (o outline) field(name string, size uint8) memory {
 // eachFourRows gives body where two edges cross the rows from y down, as whole numbers from 0 to the
 // width. Both are 0 in a row that the triangle does not reach. It runs at least once.
 func (o outline) eachFourRows(y vector, rows reg.Register, body func(long, short vector)) {
-	const lessThan, up = 0x11, 10
+	const lessThan = 0x11
 	subpixels := float64(valueOf("scan.subpixels"))
 	y = apply(ctx.VADDPD, y, table[float64]("rowHeights", 0, subpixels, 2*subpixels, 3*subpixels))
 	ctx.Label("rows")
@@ -56,16 +62,15 @@ func (o outline) eachFourRows(y vector, rows reg.Register, body func(long, short
 	edge := func(x, dy vector, slope string) vector {
 		return apply(ctx.VADDPD, apply(ctx.VMULPD, dy, read(slope)), x)
 	}
-	topX, topY, middleY := read("topX"), read("topY"), read("middleY")
+	topX, topY, middleY := apply(ctx.VSUBPD, read("topX"), o.lead), read("topY"), read("middleY")
 	limit := and(apply(ctx.VANDNPS, above(topY), above(read("bottomY"))), o.width)
 	belowTop := apply(ctx.VSUBPD, y, topY)
 	long, upper := edge(topX, belowTop, "long"), edge(topX, belowTop, "upper")
-	lower := edge(read("middleX"), apply(ctx.VSUBPD, y, middleY), "lower")
+	lower := edge(apply(ctx.VSUBPD, read("middleX"), o.lead), apply(ctx.VSUBPD, y, middleY), "lower")
 	crossing := func(x vector) vector {
-		x = apply(ctx.VMAXPD, apply(ctx.VMINPD, apply(ctx.VSUBPD, x, o.lead), limit), constant(0))
-		ctx.VROUNDPD(operand.U8(up), x, x)
+		x = apply(ctx.VMAXPD, apply(ctx.VMINPD, x, limit), constant(0))
 		whole := ctx.XMM()
-		ctx.VCVTTPD2DQY(x, whole)
+		ctx.VCVTPD2DQY(x, whole)
 		return whole
 	}
 	body(crossing(long), crossing(choose(above(middleY), upper, lower)))
@@ -77,7 +82,7 @@ func (o outline) eachFourRows(y vector, rows reg.Register, body func(long, short
 func cover() {
 	dst, ones := pointer("dst"), load(bits(math.MaxUint32))
 	onwards := func(x vector) vector { return apply(ctx.VPSLLVQ, ones, unary(ctx.VPMOVZXDQ, x)) }
-	o := outline{pointer("setup"), integer("k"), double("lead"), double("width")}
+	o := newOutline(integer("k"))
 	o.eachFourRows(double("y"), integer("rows"), func(long, short vector) {
 		ctx.VMOVUPS(xor(onwards(long), onwards(short)), dst)
 		ctx.ADDQ(operand.U8(vectorLen), dst.Base)
@@ -87,7 +92,7 @@ func cover() {
 func listPixels() {
 	shift := operand.U8(valueOf("scan.SubpixelBits"))
 	batch, next := pointer("batch"), pointer("next")
-	o := outline{pointer("setup"), copyOf(next), double("lead"), double("width")}
+	o := newOutline(copyOf(next))
 	lanes, runs, sampleY := copyOf(ofBatch(batch, "Lanes")), copyOf(ofBatch(batch, "runCount")), integer("sampleY")
 	ctx.JMP(operand.LabelRef("test"))
 

@@ -9,47 +9,46 @@
 TEXT ·coverAVX2(SB), NOSPLIT, $0-56
 	MOVQ         dst+0(FP), AX
 	VMOVUPS      allffffffff<>+0(SB), Y0
-	MOVQ         setup+8(FP), CX
-	MOVQ         k+16(FP), DX
+	MOVQ         k+16(FP), CX
+	MOVQ         setup+8(FP), DX
 	VBROADCASTSD lead+40(FP), Y1
+	VSUBPD       all3fe0000000000000<>+0(SB), Y1, Y1
 	VBROADCASTSD width+48(FP), Y2
 	VBROADCASTSD y+32(FP), Y3
 	MOVQ         rows+24(FP), BX
 	VADDPD       rowHeights<>+0(SB), Y3, Y3
 
 rows:
-	VBROADCASTSD (CX)(DX*8), Y4
-	VBROADCASTSD 4224(CX)(DX*8), Y5
-	VBROADCASTSD 12672(CX)(DX*8), Y6
+	VBROADCASTSD (DX)(CX*8), Y4
+	VSUBPD       Y1, Y4, Y4
+	VBROADCASTSD 4224(DX)(CX*8), Y5
+	VBROADCASTSD 12672(DX)(CX*8), Y6
 	VCMPPD       $0x11, Y5, Y3, Y7
-	VBROADCASTSD 16896(CX)(DX*8), Y8
+	VBROADCASTSD 16896(DX)(CX*8), Y8
 	VCMPPD       $0x11, Y8, Y3, Y8
 	VANDNPS      Y8, Y7, Y7
 	VANDPS       Y2, Y7, Y7
 	VSUBPD       Y5, Y3, Y5
-	VBROADCASTSD 21120(CX)(DX*8), Y8
+	VBROADCASTSD 21120(DX)(CX*8), Y8
 	VMULPD       Y8, Y5, Y8
 	VADDPD       Y4, Y8, Y8
-	VBROADCASTSD 25344(CX)(DX*8), Y9
+	VBROADCASTSD 25344(DX)(CX*8), Y9
 	VMULPD       Y9, Y5, Y5
 	VADDPD       Y4, Y5, Y4
-	VBROADCASTSD 8448(CX)(DX*8), Y5
+	VBROADCASTSD 8448(DX)(CX*8), Y5
+	VSUBPD       Y1, Y5, Y5
 	VSUBPD       Y6, Y3, Y9
-	VBROADCASTSD 29568(CX)(DX*8), Y10
+	VBROADCASTSD 29568(DX)(CX*8), Y10
 	VMULPD       Y10, Y9, Y9
 	VADDPD       Y5, Y9, Y5
-	VSUBPD       Y1, Y8, Y8
 	VMINPD       Y7, Y8, Y8
 	VMAXPD       all00000000<>+0(SB), Y8, Y8
-	VROUNDPD     $0x0a, Y8, Y8
-	VCVTTPD2DQY  Y8, X8
+	VCVTPD2DQY   Y8, X8
 	VCMPPD       $0x11, Y6, Y3, Y6
 	VBLENDVPS    Y6, Y4, Y5, Y4
-	VSUBPD       Y1, Y4, Y4
 	VMINPD       Y7, Y4, Y4
 	VMAXPD       all00000000<>+0(SB), Y4, Y4
-	VROUNDPD     $0x0a, Y4, Y4
-	VCVTTPD2DQY  Y4, X4
+	VCVTPD2DQY   Y4, X4
 	VPMOVZXDQ    X8, Y5
 	VPSLLVQ      Y5, Y0, Y5
 	VPMOVZXDQ    X4, Y4
@@ -68,6 +67,12 @@ DATA allffffffff<>+8(SB)/8, $0xffffffffffffffff
 DATA allffffffff<>+16(SB)/8, $0xffffffffffffffff
 DATA allffffffff<>+24(SB)/8, $0xffffffffffffffff
 GLOBL allffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA all3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
+DATA all3fe0000000000000<>+8(SB)/8, $0x3fe0000000000000
+DATA all3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
+DATA all3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
+GLOBL all3fe0000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA rowHeights<>+0(SB)/8, $0x0000000000000000
 DATA rowHeights<>+8(SB)/8, $0x4070000000000000
@@ -92,21 +97,22 @@ GLOBL all4090000000000000<>(SB), RODATA|NOPTR, $32
 TEXT ·listPixelsAVX2(SB), NOSPLIT, $0-48
 	MOVQ         batch+0(FP), AX
 	MOVQ         next+16(FP), CX
-	MOVQ         setup+8(FP), DX
-	MOVQ         (CX), BX
+	MOVQ         (CX), DX
+	MOVQ         setup+8(FP), BX
 	VBROADCASTSD lead+32(FP), Y0
-	VBROADCASTSD width+40(FP), Y1
+	VSUBPD       all3fe0000000000000<>+0(SB), Y0, Y0
+	VBROADCASTSD width+40(FP), Y2
 	MOVQ         13440(AX), SI
 	MOVQ         13448(AX), DI
 	MOVQ         sampleY+24(FP), R8
 	JMP          test
 
 triangle:
-	MOVLQSX      33792(DX)(BX*4), R9
+	MOVLQSX      33792(BX)(DX*4), R9
 	SUBQ         R8, R9
 	ADDQ         $0x000000ff, R9
 	SARQ         $0x08, R9
-	MOVLQSX      35904(DX)(BX*4), R10
+	MOVLQSX      35904(BX)(DX*4), R10
 	SUBQ         R8, R10
 	ADDQ         $0x000000ff, R10
 	SARQ         $0x08, R10
@@ -114,63 +120,61 @@ triangle:
 	TESTQ        R9, R9
 	CMOVQLT      R11, R9
 	SUBQ         R9, R10
-	VMOVD        R9, X2
-	VPBROADCASTD X2, X2
-	VPSLLD       $0x06, X2, X2
-	VPADDD       rowStarts<>+0(SB), X2, X2
+	VMOVD        R9, X1
+	VPBROADCASTD X1, X1
+	VPSLLD       $0x06, X1, X1
+	VPADDD       rowStarts<>+0(SB), X1, X3
 	SHLQ         $0x08, R9
 	ADDQ         R8, R9
 	MOVQ         SI, R11
-	VMOVD        R9, X3
-	VPBROADCASTD X3, X3
-	VCVTDQ2PD    X3, Y3
-	VADDPD       rowHeights<>+0(SB), Y3, Y3
+	VMOVD        R9, X1
+	VPBROADCASTD X1, X1
+	VCVTDQ2PD    X1, Y4
+	VADDPD       rowHeights<>+0(SB), Y4, Y4
 
 rows:
-	VBROADCASTSD (DX)(BX*8), Y5
-	VBROADCASTSD 4224(DX)(BX*8), Y6
-	VBROADCASTSD 12672(DX)(BX*8), Y7
-	VCMPPD       $0x11, Y6, Y3, Y8
-	VBROADCASTSD 16896(DX)(BX*8), Y9
-	VCMPPD       $0x11, Y9, Y3, Y9
+	VBROADCASTSD (BX)(DX*8), Y5
+	VSUBPD       Y0, Y5, Y5
+	VBROADCASTSD 4224(BX)(DX*8), Y6
+	VBROADCASTSD 12672(BX)(DX*8), Y7
+	VCMPPD       $0x11, Y6, Y4, Y8
+	VBROADCASTSD 16896(BX)(DX*8), Y9
+	VCMPPD       $0x11, Y9, Y4, Y9
 	VANDNPS      Y9, Y8, Y8
-	VANDPS       Y1, Y8, Y8
-	VSUBPD       Y6, Y3, Y6
-	VBROADCASTSD 21120(DX)(BX*8), Y9
+	VANDPS       Y2, Y8, Y8
+	VSUBPD       Y6, Y4, Y6
+	VBROADCASTSD 21120(BX)(DX*8), Y9
 	VMULPD       Y9, Y6, Y9
 	VADDPD       Y5, Y9, Y9
-	VBROADCASTSD 25344(DX)(BX*8), Y10
+	VBROADCASTSD 25344(BX)(DX*8), Y10
 	VMULPD       Y10, Y6, Y6
 	VADDPD       Y5, Y6, Y5
-	VBROADCASTSD 8448(DX)(BX*8), Y6
-	VSUBPD       Y7, Y3, Y10
-	VBROADCASTSD 29568(DX)(BX*8), Y11
+	VBROADCASTSD 8448(BX)(DX*8), Y6
+	VSUBPD       Y0, Y6, Y6
+	VSUBPD       Y7, Y4, Y10
+	VBROADCASTSD 29568(BX)(DX*8), Y11
 	VMULPD       Y11, Y10, Y10
 	VADDPD       Y6, Y10, Y6
-	VSUBPD       Y0, Y9, Y9
 	VMINPD       Y8, Y9, Y9
 	VMAXPD       all00000000<>+0(SB), Y9, Y9
-	VROUNDPD     $0x0a, Y9, Y9
-	VCVTTPD2DQY  Y9, X4
-	VCMPPD       $0x11, Y7, Y3, Y7
+	VCVTPD2DQY   Y9, X1
+	VCMPPD       $0x11, Y7, Y4, Y7
 	VBLENDVPS    Y7, Y5, Y6, Y5
-	VSUBPD       Y0, Y5, Y5
 	VMINPD       Y8, Y5, Y5
 	VMAXPD       all00000000<>+0(SB), Y5, Y5
-	VROUNDPD     $0x0a, Y5, Y5
-	VCVTTPD2DQY  Y5, X5
-	VPMINSD      X5, X4, X6
-	VPMAXSD      X5, X4, X4
-	VPSUBD       X6, X4, X5
-	VPADDD       X2, X6, X4
-	VPSHUFB      doubled<>+0(SB), X4, X4
-	VINSERTI128  $0x01, X4, Y4, Y4
+	VCVTPD2DQY   Y5, X5
+	VPMINSD      X5, X1, X6
+	VPMAXSD      X5, X1, X1
+	VPSUBD       X6, X1, X5
+	VPADDD       X3, X6, X1
+	VPSHUFB      doubled<>+0(SB), X1, X1
+	VINSERTI128  $0x01, X1, Y1, Y1
 	VPACKUSDW    X5, X5, X6
 	VMOVQ        X6, R9
 	VPCMPGTD     all00000010<>+0(SB), X5, X5
 	VTESTPS      X5, X5
 	JZ           short
-	VPSHUFD      $0x00, Y4, Y5
+	VPSHUFD      $0x00, Y1, Y5
 	VPADDW       counting<>+0(SB), Y5, Y6
 	VMOVUPS      Y6, (AX)(SI*2)
 	VPADDW       counting<>+32(SB), Y5, Y6
@@ -182,7 +186,7 @@ rows:
 	MOVWQZX      R9, R12
 	ADDQ         R12, SI
 	SHRQ         $0x10, R9
-	VPSHUFD      $0x55, Y4, Y5
+	VPSHUFD      $0x55, Y1, Y5
 	VPADDW       counting<>+0(SB), Y5, Y6
 	VMOVUPS      Y6, (AX)(SI*2)
 	VPADDW       counting<>+32(SB), Y5, Y6
@@ -194,7 +198,7 @@ rows:
 	MOVWQZX      R9, R12
 	ADDQ         R12, SI
 	SHRQ         $0x10, R9
-	VPSHUFD      $0xaa, Y4, Y5
+	VPSHUFD      $0xaa, Y1, Y5
 	VPADDW       counting<>+0(SB), Y5, Y6
 	VMOVUPS      Y6, (AX)(SI*2)
 	VPADDW       counting<>+32(SB), Y5, Y6
@@ -206,7 +210,7 @@ rows:
 	MOVWQZX      R9, R12
 	ADDQ         R12, SI
 	SHRQ         $0x10, R9
-	VPSHUFD      $0xff, Y4, Y5
+	VPSHUFD      $0xff, Y1, Y5
 	VPADDW       counting<>+0(SB), Y5, Y6
 	VMOVUPS      Y6, (AX)(SI*2)
 	VPADDW       counting<>+32(SB), Y5, Y6
@@ -221,25 +225,25 @@ rows:
 	JMP          written
 
 short:
-	VPSHUFD $0x00, Y4, Y5
+	VPSHUFD $0x00, Y1, Y5
 	VPADDW  counting<>+0(SB), Y5, Y5
 	VMOVUPS Y5, (AX)(SI*2)
 	MOVWQZX R9, R12
 	ADDQ    R12, SI
 	SHRQ    $0x10, R9
-	VPSHUFD $0x55, Y4, Y5
+	VPSHUFD $0x55, Y1, Y5
 	VPADDW  counting<>+0(SB), Y5, Y5
 	VMOVUPS Y5, (AX)(SI*2)
 	MOVWQZX R9, R12
 	ADDQ    R12, SI
 	SHRQ    $0x10, R9
-	VPSHUFD $0xaa, Y4, Y5
+	VPSHUFD $0xaa, Y1, Y5
 	VPADDW  counting<>+0(SB), Y5, Y5
 	VMOVUPS Y5, (AX)(SI*2)
 	MOVWQZX R9, R12
 	ADDQ    R12, SI
 	SHRQ    $0x10, R9
-	VPSHUFD $0xff, Y4, Y5
+	VPSHUFD $0xff, Y1, Y5
 	VPADDW  counting<>+0(SB), Y5, Y5
 	VMOVUPS Y5, (AX)(SI*2)
 	MOVWQZX R9, R12
@@ -247,20 +251,20 @@ short:
 	SHRQ    $0x10, R9
 
 written:
-	VPADDD all00000100<>+0(SB), X2, X2
-	VADDPD all4090000000000000<>+0(SB), Y3, Y3
+	VPADDD all00000100<>+0(SB), X3, X3
+	VADDPD all4090000000000000<>+0(SB), Y4, Y4
 	SUBQ   $0x04, R10
 	JG     rows
 	IMUL3Q $0x0c, DI, R9
 	MOVL   R11, 13456(AX)(R9*1)
 	MOVL   SI, 13460(AX)(R9*1)
-	MOVL   BX, 13464(AX)(R9*1)
+	MOVL   DX, 13464(AX)(R9*1)
 	CMPQ   R11, SI
 	ADCQ   $0x00, DI
-	INCQ   BX
+	INCQ   DX
 
 test:
-	CMPL BX, 57024(DX)
+	CMPL DX, 57024(BX)
 	JGE  done
 	CMPQ SI, $0x000000f0
 	JLT  triangle
@@ -268,7 +272,7 @@ test:
 done:
 	MOVQ SI, 13440(AX)
 	MOVQ DI, 13448(AX)
-	MOVQ BX, (CX)
+	MOVQ DX, (CX)
 	VZEROUPPER
 	RET
 

@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/regress/regress/raster"
+	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
 
@@ -33,4 +34,34 @@ func Example() {
 	// [1 3 0 0]
 	// [1 0 0 0]
 	// [0 0 0 0]
+}
+
+// Three instances of a point, each larger than the last, add up in an attachment.
+func ExamplePipeline() {
+	add := raster.Equation{Src: raster.FactorOne, Dst: raster.FactorOne}
+	points := raster.Draw{
+		Mesh: &raster.Mesh{Count: 1, PerInstance: [][]float32{{1, 3, 5}}},
+		Pipeline: &raster.Pipeline{
+			Topology: raster.PointList, Instances: 3, Targets: []raster.TargetState{{Blend: &raster.Blend{Color: add}}},
+		},
+		Vertex: func(v *raster.Vertices) {
+			v.Position.Set(vec.V4(0, 0, 0, 1))
+			v.PointSize.Copy(&v.Attributes[0])
+		},
+		Fragment: func(f *raster.Fragments) { f.Color[0].Set(1.0 / 255) },
+	}
+	red := texture.Surface{Format: texture.Format{Layout: "r8"}, Width: 5, Height: 5, Data: make([]byte, 25)}
+	target := raster.Target{Width: 5, Height: 5, Colors: []raster.Attachment{{Surfaces: []texture.Surface{red}}}}
+	if err := new(raster.Renderer).Render(context.Background(), target, []raster.Draw{points}); err != nil {
+		log.Fatal(err)
+	}
+	for y := range 5 {
+		fmt.Println(red.Data[5*y:][:5])
+	}
+	// Output:
+	// [1 1 1 1 1]
+	// [1 2 2 2 1]
+	// [1 2 3 2 1]
+	// [1 2 2 2 1]
+	// [1 1 1 1 1]
 }

@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
 
@@ -44,7 +45,7 @@ func (t *tile) testDepth(final bool) (hidden bool) {
 	for i, sample := range t.samples {
 		s := t.first + uint8(i)
 		t.locate(sample)
-		if t.triangles == 1 && t.Nearer(&t.depths, farthest) { // a lone triangle hides nothing, and nothing hides it
+		if t.lone && t.Nearer(&t.depths, farthest) { // a lone triangle hides nothing, and nothing hides it
 			continue
 		}
 		if !t.hasDepth {
@@ -57,7 +58,10 @@ func (t *tile) testDepth(final bool) (hidden bool) {
 
 func (t *tile) shade() {
 	s, weights, f := &t.stack, &t.weights, &t.fragments
-	*f = Fragments{s.Floats(t.current.Varyings), s.Vec4(), s, t.corner, t.Pixels[:t.Lanes], t.Masks[:t.Lanes]}
+	*f = Fragments{
+		Varyings: s.Floats(t.current.Varyings), Color: s.Vec4(), Stack: s,
+		tile: t, corner: t.corner, pixels: t.Pixels[:t.Lanes], masks: t.Masks[:t.Lanes],
+	}
 	if t.geometry.Perspective {
 		weights = &t.corrected
 		t.Correct(weights, &t.weights, &t.setup, t.geometry.InverseW)
@@ -78,17 +82,18 @@ func (t *tile) discard() {
 	}
 }
 
+func (t *tile) storeEncoded(colour *span.Vec4) {
+	channels := t.Channels(colour)
+	t.frame.Encode(t.encoded[:], channels[0], channels[1], channels[2], channels[3])
+	t.StoreCodes(&t.codes, &t.encoded, 0)
+}
+
 func (t *tile) retire() {
 	if t.frame.encodesEarly {
-		colour := t.Channels(t.fragments.Color)
-		t.frame.Encode(t.encoded[:], colour[0], colour[1], colour[2], colour[3])
-		t.StoreCodes(&t.codes, &t.encoded)
+		t.storeEncoded(t.fragments.Color)
 		return
 	}
-	if t.colours < len(t.samples) && !t.Whole() {
-		t.split()
-	}
-	for s := t.first; s < t.first+uint8(min(len(t.samples), t.colours)); s++ {
+	for s, end := t.first, t.first+t.distinctColours(); s < end; s++ {
 		if t.current.Blend {
 			t.blend(s)
 		} else {

@@ -57,15 +57,26 @@ type binner struct {
 	view     viewport
 	bins     [][]triangle
 
+	// For draws with a Pipeline.
+	front  *frontEnd
+	labels [][]label // of their triangles in each bin
+	held   int       // bytes of their vertices and bins
+
 	// For each vertex of the present draw.
 	clip    [4][]float32
 	outside []planeSet
 }
 
-func (b *binner) reset(view viewport) {
+func (b *binner) reset(view viewport, piped bool) {
 	b.view, b.bins = view, resized(b.bins, view.tiles())
 	for i := range b.bins {
 		b.bins[i] = b.bins[i][:0]
+	}
+	if piped {
+		b.labels, b.held = resized(b.labels, view.tiles()), 0
+		for i := range b.labels {
+			b.labels[i] = b.labels[i][:0]
+		}
 	}
 }
 
@@ -73,7 +84,9 @@ func (b *binner) reset(view viewport) {
 func resized[T any](s []T, n int) []T { return slices.Grow(s, max(0, n-len(s)))[:n] }
 
 func (b *binner) add(index int, d *Draw, g *geometry) error {
-	b.shade(d, g)
+	if err := b.shade(d, g); err != nil {
+		return err
+	}
 	whole := b.project(g)
 	xs, ys, outside := g.X, g.Y[:len(g.X)], b.outside[:len(g.X)] // clipping only appends to these
 	width, height := uint32(b.view.width*subpixels), uint32(b.view.height*subpixels)
@@ -106,9 +119,9 @@ func inOneTile(p, q, r point) bool {
 func (c Cull) keeps(area int64) bool { return area < 0 && c != CullFront || area > 0 && c != CullBack }
 
 // shade runs the vertex shader over the mesh.
-func (b *binner) shade(d *Draw, g *geometry) {
+func (b *binner) shade(d *Draw, g *geometry) error {
 	count := len(d.Mesh.Attributes[0])
-	g.Reset()
+	g.Truncate(0)
 	g.varyings = resized(g.varyings, d.Varyings)
 	for i := range g.varyings {
 		g.varyings[i] = resized(g.varyings[i], count)
@@ -120,11 +133,14 @@ func (b *binner) shade(d *Draw, g *geometry) {
 		end, s := min(start+span.Width, count), &b.stack
 		s.Release(0)
 		v := &b.vertices
-		*v = Vertices{s.Floats(len(d.Mesh.Attributes)), s.Vec4(), s.Floats(d.Varyings), s}
+		*v = Vertices{Attributes: s.Floats(len(d.Mesh.Attributes)), Position: s.Vec4(), Varyings: s.Floats(d.Varyings)}
+		v.Stack, v.lanes = s, end-start
 		for i, attribute := range d.Mesh.Attributes {
 			v.Attributes[i].Load(attribute[start:end])
 		}
-		d.Vertex(v)
+		if d.Vertex(v); v.err != nil {
+			return v.err
+		}
 		for i := range b.clip {
 			v.Position[i].Store(b.clip[i][start:end])
 		}
@@ -132,6 +148,7 @@ func (b *binner) shade(d *Draw, g *geometry) {
 			v.Varyings[i].Store(g.varyings[i][start:end])
 		}
 	}
+	return nil
 }
 
 func (b *binner) position(i int) vec.Vec4 {
@@ -143,7 +160,7 @@ func (b *binner) position(i int) vec.Vec4 {
 func (b *binner) project(g *geometry) bool {
 	first, count := len(g.X), len(b.clip[0])
 	b.outside = resized(b.outside, count)
-	if g.Project(&b.clip, b.view.width, b.view.height) {
+	if g.Append(&b.clip, first, scan.NewViewport(0, 0, float32(b.view.width), float32(b.view.height))) {
 		clear(b.outside[first:])
 		return true
 	}

@@ -1,12 +1,18 @@
-// Package raster turns triangles into spans of fragments, and those into pixels.
+// Package raster turns triangles, lines and points into spans of fragments, and those into pixels.
 //
 // It follows Vulkan's conventions. In clip space x points right, y points down
 // and depth runs from 0 to w; pixel centres are at half-integers. Vertices snap
 // to 1/256 pixel, and a sample on an edge belongs to the triangle whose top or
 // left edge that is. The result does not depend on the number of threads.
 //
-// Colours are linear float32 throughout: encoding them is the caller's job.
-// There are no lines, points, stencil or blend modes other than "over".
+// A plain Draw is indexed triangles, tested by "less" and perhaps laid over what is there. A Draw with a
+// Pipeline has the rest of Vulkan's state: topologies, instances, clip distances, viewports, depth, stencil
+// and blending. Either goes into either kind of Target. One kind keeps linear float32 colours, a float32
+// depth and a stencil for the length of a frame, and hands over the colours. The other draws on attachments
+// in their own formats, which later frames can draw on again, or sample.
+//
+// Lines are rectangles, and points are squares that are dropped if their centre is out of view. There are no
+// geometry or tessellation stages, primitive restart, logic operations, advanced blend equations or alpha to coverage.
 package raster
 
 import (
@@ -15,26 +21,31 @@ import (
 	"fmt"
 	"image"
 	"runtime"
+	"slices"
+	"sync"
 
-	"github.com/regress/regress/internal/parallel"
-	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/vec"
 )
 
 const (
 	// MaxSize is the greatest width or height of a Target.
 	MaxSize = 16384
-	// MaxAttributes limits a Mesh's attributes and a Draw's varyings.
+	// MaxAttributes limits a Mesh's attributes and a Draw's varyings, if it has no Pipeline.
 	MaxAttributes = 24
 )
 
-// A Mesh is indexed triangles.
+// A Mesh is vertices and the order in which they make primitives. With no Pipeline, those are indexed triangles.
 type Mesh struct {
-	Attributes [][]float32 // one scalar attribute of every vertex in each
-	Indices    []uint32    // three for each triangle
+	Attributes [][]float32 // one scalar attribute of every vertex in each; it may hold an integer's bits
+	Indices    []uint32    // three for each triangle of a list
+
+	// The rest need a Pipeline, with which there may also be no Attributes. Only vertices that are drawn are shaded.
+	PerInstance [][]float32 // one scalar attribute of every instance in each, from instance 0
+	First       int         // is added to each index
+	Count       int         // stands for the indices from 0 to Count-1, if Indices is nil
 }
 
-// Cull says which triangles are dropped. Front faces run anticlockwise in the picture.
+// Cull says which triangles are dropped. Front faces run anticlockwise in the picture, unless a Pipeline says.
 type Cull uint8
 
 const (
@@ -67,12 +78,15 @@ type Draw struct {
 	Depth       Depth
 	Blend       bool // lay the colour over what is there, by its straight alpha
 	Discards    bool // a fragment whose alpha is not above 0 writes nothing, not even depth
+
+	// Pipeline, if it is set, replaces Varyings, Depth, Blend and Discards. With it, a nil Fragment writes no colours.
+	Pipeline *Pipeline
 }
 
 // A Target is the picture that draws go into.
 type Target struct {
 	Width, Height int
-	Samples       int  // 1 or 4 for each pixel; 0 means 1
+	Samples       int  // 1 or 4 for each pixel, or with attachments 2 or 8 too; 0 means 1
 	SampleShading bool // shade at each sample, not once at the pixel's centre
 	Clear         vec.Vec4
 	// Output receives every pixel once, the mean of its samples. It is called
@@ -84,6 +98,11 @@ type Target struct {
 	// Encode turns each colour into four bytes for Picture, by nothing but that colour. It is called
 	// from several goroutines at once, and also on colours that are never shown.
 	Encode func(dst []byte, r, g, b, a []float32)
+
+	// Attachments, if there are any, take the place of Clear, Output and Picture. Output i of a fragment shader
+	// goes to Colors[i]. A test always passes if DepthStencil has nothing for it.
+	Colors       []Attachment
+	DepthStencil *Attachment
 }
 
 // A Row is finished pixels, from (X, Y) to the right.
@@ -98,6 +117,7 @@ type Renderer struct {
 	Threads int // 0 means GOMAXPROCS
 
 	geometry []geometry // for each draw
+	plans    []plan
 	workers  []*worker
 }
 
@@ -105,9 +125,13 @@ type Renderer struct {
 type worker struct {
 	tile   tile // first, so that its spans and planes are aligned
 	binner binner
+
+	binning sync.WaitGroup // is done when the binner has finished its share of the frame
+	failure error          // of the binner
 }
 
 // Render draws in order. It stops early, with ctx's error, if ctx is cancelled.
+// After an error, attachments may have been partly drawn on.
 func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) error {
 	if err := target.check(); err != nil {
 		return err
@@ -117,66 +141,54 @@ func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) erro
 			return fmt.Errorf("draw %d: %w", i, err)
 		}
 	}
-	workers, view := r.prepare(len(draws)), newViewport(target.Width, target.Height)
-
-	// Each worker bins consecutive draws, so their bins in turn are in submission order.
-	failures := make([]error, len(workers))
-	parallel.Workers(len(workers), len(workers), func(_, w int) {
-		b := &workers[w].binner
-		b.reset(view)
-		for i := w * len(draws) / len(workers); i < (w+1)*len(draws)/len(workers) && ctx.Err() == nil; i++ {
-			if failures[w] = b.add(i, &draws[i], &r.geometry[i]); failures[w] != nil {
-				return
-			}
-		}
-	})
-	for _, err := range failures {
-		if err != nil {
-			return err
-		}
+	f := newFrame(ctx, target, draws)
+	r.equip(f)
+	if err := f.bin(); err != nil {
+		return err
 	}
-
-	frame := newFrame(target, view, draws, r.geometry)
-	task := progress.Begin(ctx, "drawing", view.tiles())
-	parallel.Runs(len(workers), view.tiles(), func(w, index int) {
-		if ctx.Err() != nil {
-			return
-		}
-		t := &workers[w].tile
-		triangles := 0
-		for _, source := range workers {
-			triangles += len(source.binner.bins[index])
-		}
-		t.begin(frame, index, triangles)
-		for _, pass := range frame.passes() {
-			for _, source := range workers {
-				t.draw(source.binner.bins[index], pass)
-			}
-		}
-		t.finish()
-		task.Advance(1)
-	})
-	return ctx.Err()
+	return f.draw(f.workers, true)
 }
 
-func (r *Renderer) prepare(draws int) []*worker {
+// equip lends a frame the renderer's memory.
+func (r *Renderer) equip(f *frame) {
 	threads := r.Threads
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
+	if slices.ContainsFunc(f.draws, func(d Draw) bool { return d.Pipeline != nil && d.Pipeline.SideEffects }) {
+		threads = 1
+	}
 	for len(r.workers) < threads {
 		r.workers = append(r.workers, new(worker))
 	}
-	if missing := draws - len(r.geometry); missing > 0 {
-		r.geometry = append(r.geometry, make([]geometry, missing)...)
+	r.geometry = resized(r.geometry, len(f.draws))
+	f.workers, f.shaded = r.workers[:threads], r.geometry
+	if !f.piped {
+		return
 	}
-	return r.workers[:threads]
+	for _, w := range f.workers {
+		if w.tile.back == nil {
+			w.tile.back, w.binner.front = &backEnd{tile: &w.tile}, &frontEnd{binner: &w.binner}
+		}
+		w.binner.front.forget()
+	}
+	r.plans = resized(r.plans, len(f.draws))
+	f.plans = r.plans
+	for i := range f.draws {
+		f.plans[i].set(&f.draws[i], f)
+	}
+	f.budget = heldBytes / threads
+	if !f.attached() { // a second round must be worth the tiles that it saves
+		f.budget += f.Width * f.Height * f.Samples * savedBytes / threads
+	}
 }
 
 func (t *Target) check() error {
 	switch {
 	case t.Width < 1 || t.Height < 1 || t.Width > MaxSize || t.Height > MaxSize:
 		return fmt.Errorf("a picture of %d x %d is outside the limits of 1 to %d a side", t.Width, t.Height, MaxSize)
+	case t.attached():
+		return t.checkAttachments()
 	case t.Samples != 0 && t.Samples != 1 && t.Samples != 4:
 		return fmt.Errorf("%d samples a pixel: only 1 and 4 are supported", t.Samples)
 	case t.Picture == nil && t.Output == nil:
@@ -192,6 +204,8 @@ func (t *Target) check() error {
 
 func (d *Draw) check() error {
 	switch {
+	case d.Pipeline != nil:
+		return d.checkPiped()
 	case d.Mesh == nil || d.Vertex == nil || d.Fragment == nil:
 		return errors.New("it needs a mesh, a vertex shader and a fragment shader")
 	case len(d.Mesh.Attributes) == 0 || len(d.Mesh.Attributes) > MaxAttributes:
@@ -200,11 +214,8 @@ func (d *Draw) check() error {
 		return fmt.Errorf("%d varyings, where 0 to %d are allowed", d.Varyings, MaxAttributes)
 	case len(d.Mesh.Indices)%3 != 0:
 		return fmt.Errorf("%d indices do not make whole triangles", len(d.Mesh.Indices))
+	case len(d.Mesh.PerInstance) > 0 || d.Mesh.First != 0 || d.Mesh.Count != 0:
+		return errors.New("a mesh's PerInstance, First and Count need a Pipeline")
 	}
-	for i, attribute := range d.Mesh.Attributes {
-		if len(attribute) != len(d.Mesh.Attributes[0]) {
-			return fmt.Errorf("attribute %d has %d vertices, but attribute 0 has %d", i, len(attribute), len(d.Mesh.Attributes[0]))
-		}
-	}
-	return nil
+	return d.Mesh.checkLengths()
 }

@@ -100,8 +100,11 @@ func TestCoverageEqualsRealDrivers(t *testing.T) {
 						want[image.Pt(int(row[1]), int(row[2]))] = uint8(row[3])
 					}
 				}
-				for variant := range 4 {
+				for variant := range 8 {
 					d := clipDraw(nil, triangle...)
+					if variant&4 != 0 {
+						d.Pipeline = new(Pipeline)
+					}
 					d.Derivatives = variant&1 != 0
 					target := Target{Width: c.Width, Height: c.Height, Samples: c.Samples, SampleShading: variant&2 != 0}
 					if diff := cmp.Diff(want, coverage(&r, target, d)); diff != "" {
@@ -147,7 +150,7 @@ func TestCoverageIsExactForHugeTriangles(t *testing.T) {
 func TestClippingLeavesNoCrackOrOverlap(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	corners := []vec.Vec3{{X: 1, Y: 1, Z: 1}, {X: 1, Y: -1, Z: -1}, {X: -1, Y: 1, Z: -1}, {X: -1, Y: -1, Z: 1}}
-	for range 20 {
+	for trial := range 60 {
 		towards := vec.V3(random.Float32()-0.5, random.Float32()-0.5, random.Float32()-0.5)
 		camera := vec.Perspective(1.5, 1.3, 1e-4, 100).Mul(vec.LookAt(vec.Vec3{}, towards, vec.Vec3{Y: 1}))
 		var vertices [][]float32
@@ -155,7 +158,9 @@ func TestClippingLeavesNoCrackOrOverlap(t *testing.T) {
 			p := camera.Apply(corners[i].Vec4(1)).Array()
 			vertices = append(vertices, p[:])
 		}
-		masks := coverage(new(Renderer), Target{Width: 131, Height: 101, Samples: 4}, clipDraw(nil, vertices...))
+		d := clipDraw(nil, vertices...)
+		d.Pipeline = []*Pipeline{nil, {}, {Depth: DepthState{Clamp: true}}}[trial%3]
+		masks := coverage(new(Renderer), Target{Width: 131, Height: 101, Samples: 4}, d)
 		for i := range 131 * 101 {
 			if p := image.Pt(i%131, i/131); masks[p] != 15 {
 				t.Fatalf("looking along %v, pixel %v has mask %#b", towards, p, masks[p])

@@ -12,22 +12,36 @@ type VertexShader func(*Vertices)
 
 // Vertices is a span of vertices on their way through a VertexShader.
 type Vertices struct {
-	Attributes []span.Float
-	Position   *span.Vec4 // in clip space
+	Attributes []span.Float // the mesh's, and then those of the instance
+	Position   *span.Vec4   // in clip space
 	Varyings   []span.Float
 	Stack      *span.Stack
+
+	// These are nil unless the draw has a Pipeline. With one, outputs start as 0, and the Stack starts empty.
+	Index, Instance *span.Int    // with Mesh.First and Pipeline.FirstInstance added
+	PointSize       *span.Float  // in pixels; it starts as 1
+	ClipDistances   []span.Float // a primitive is cut away where any is negative
+
+	lanes int
+	err   error
 }
 
 // A FragmentShader sets Color from Varyings, which it may overwrite.
 type FragmentShader func(*Fragments)
 
-// Fragments is a span of fragments, from any triangles of one draw, on their
+// Fragments is a span of fragments, from any primitives of one draw, on their
 // way through a FragmentShader.
 type Fragments struct {
-	Varyings []span.Float // perspective-correct
+	Varyings []span.Float // perspective-correct, unless a Pipeline says
 	Color    *span.Vec4
 	Stack    *span.Stack
 
+	// These are nil unless the draw has a Pipeline. With one, colours start as 0, and the Stack starts empty.
+	Outputs    []span.Vec4 // the first is Color; an integer attachment takes their bits
+	Depth      *span.Float // counts if the Pipeline has WritesDepth, and then starts as the primitive's
+	SampleMask *span.Int   // counts if it has WritesSampleMask, and starts with every bit set
+
+	tile   *tile
 	corner image.Point
 	pixels []uint16
 	masks  []uint8
@@ -62,7 +76,7 @@ func PerPixel(shade func(varyings []float32) vec.Vec4) FragmentShader {
 	return func(f *Fragments) {
 		n := f.Len()
 		r, g, b, a := f.Color[0].Resize(n), f.Color[1].Resize(n), f.Color[2].Resize(n), f.Color[3].Resize(n)
-		varyings := f.Stack.Float().Resize(MaxAttributes)[:len(f.Varyings)]
+		varyings := f.Stack.Float().Resize(MaxVaryings)[:len(f.Varyings)]
 		for lane := range n {
 			for i := range varyings {
 				varyings[i] = f.Varyings[i].At(lane)

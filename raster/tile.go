@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"context"
 	"image"
 	"slices"
 
@@ -14,9 +15,20 @@ const tilePixels = tileSize * tileSize
 // A frame is what its tiles share.
 type frame struct {
 	Target
-	view   viewport
-	draws  []Draw
-	shaded []geometry // for each draw
+	ctx     context.Context
+	view    viewport
+	passes  []pass
+	draws   []Draw
+	shaded  []geometry // for each draw
+	workers []*worker
+	failure failure
+
+	piped bool // some draw has a Pipeline, or the target has attachments. Only then are the next fields used
+	framebuffer
+	plans  []plan       // for each draw
+	budget int          // of the bytes that a binner may hold
+	begun  bool         // a round has been drawn
+	saved  []*savedTile // by the last round
 
 	// encodesEarly has tiles hold codes and not light, which takes a quarter of the stores and of the cache.
 	// That is the same as encoding last, so long as no colours are mixed.
@@ -24,19 +36,32 @@ type frame struct {
 	clearCodes   [tileSize][4]byte // a row of Clear, for a Picture
 }
 
-func newFrame(target Target, view viewport, draws []Draw, shaded []geometry) *frame {
-	f := &frame{Target: target, view: view, draws: draws, shaded: shaded}
+func newFrame(ctx context.Context, target Target, draws []Draw) *frame {
+	f := &frame{Target: target, ctx: ctx, view: newViewport(target.Width, target.Height), draws: draws}
 	f.Samples = max(f.Samples, 1)
+	f.passes, f.framebuffer = passesOf(f.Samples, f.SampleShading), newFramebuffer(&f.Target)
+	f.piped = f.attached() || slices.ContainsFunc(draws, func(d Draw) bool { return d.Pipeline != nil })
+	if f.attached() {
+		f.draws = make([]Draw, len(draws))
+		for i, d := range draws {
+			f.draws[i] = d.piped()
+		}
+	}
 	if f.Picture == nil {
 		return f
 	}
-	f.encodesEarly = f.Samples == 1 && !slices.ContainsFunc(draws, func(d Draw) bool { return d.Blend })
+	f.encodesEarly = f.Samples == 1 && !slices.ContainsFunc(draws, func(d Draw) bool { return d.mixes() })
 	clear := f.Clear.Array()
 	f.Encode(f.clearCodes[0][:], clear[0:1], clear[1:2], clear[2:3], clear[3:4])
 	for i := range f.clearCodes {
 		f.clearCodes[i] = f.clearCodes[0]
 	}
 	return f
+}
+
+type samplePlanes struct {
+	depth  scan.Plane
+	colour [4]scan.Plane
 }
 
 // A tile is a square of the picture, drawn from start to finish by one thread
@@ -47,18 +72,19 @@ type tile struct {
 	weights, corrected scan.Weights
 	encoded            [4 * span.Width]byte // the batch's colours
 	codes              scan.Codes
-	planes             [4]struct {
-		depth  scan.Plane
-		colour [4]scan.Plane
-	}
-	setup      scan.Setup
-	scan.Batch // fragments of the present draw that await shading
-	fragments  Fragments
+	planes             [4]samplePlanes
+	setup              scan.Setup
+	scan.Batch         // fragments of the present draw that await shading
+	fragments          Fragments
+
+	back *backEnd // nil until a frame is piped
 
 	frame         *frame
+	index         int
 	corner        image.Point
 	width, height int
 	triangles     int  // in all its bins
+	lone          bool // the frame has one triangle here
 	hasDepth      bool // whether those planes have been cleared
 	colours       int  // for each pixel: 1 until an edge crosses one
 
@@ -68,12 +94,40 @@ type tile struct {
 	geometry *geometry
 }
 
-func (t *tile) begin(f *frame, index, triangles int) {
-	t.frame, t.triangles, t.hasDepth, t.inSetup = f, triangles, false, nil
+// render takes a tile through a round.
+func (t *tile) render(f *frame, r *round, index int) {
+	t.frame, t.index, t.triangles, t.hasDepth, t.inSetup = f, index, 0, f.attached(), nil
 	t.corner = image.Pt(index%f.view.across, index/f.view.across).Mul(tileSize)
 	t.width, t.height = min(tileSize, f.Width-t.corner.X), min(tileSize, f.Height-t.corner.Y)
-	if triangles > 0 || f.Picture == nil {
+	for _, source := range r.sources {
+		t.triangles += len(source.binner.bins[index])
+	}
+	t.lone = t.triangles == 1 && r.first && r.last
+	blank := t.triangles == 0
+	switch {
+	case f.attached():
+		t.back.load(r)
+	case blank && !r.last:
+		return
+	case f.saved != nil && f.saved[index] != nil:
+		t.restore(f.saved[index])
+		blank = false
+	case !blank || f.Picture == nil:
 		t.clear()
+	}
+	for _, t.pass = range f.passes {
+		for _, source := range r.sources {
+			t.draw(&source.binner)
+		}
+	}
+	switch {
+	case f.stopped(index):
+	case f.attached():
+		t.back.store(r)
+	case !r.last:
+		t.save()
+	default:
+		t.finish(blank)
 	}
 }
 
@@ -100,20 +154,27 @@ func (t *tile) clearDepth() {
 	t.hasDepth = true
 	for s := range t.frame.Samples {
 		t.planes[s].depth.Fill(farthest)
+		if t.frame.piped {
+			clear(t.back.stencils[s][:])
+		}
 	}
 }
 
-// split gives each sample a colour of its own.
-func (t *tile) split() {
-	for ; t.colours < t.frame.Samples; t.colours++ {
-		t.planes[t.colours].colour = t.planes[0].colour
+// distinctColours returns how many of the pass's samples the batch must be stored in.
+// It first gives each sample a colour of its own, if the batch would make them differ.
+func (t *tile) distinctColours() uint8 {
+	if all := t.frame.Samples; t.colours < all && (len(t.samples) < all || !t.Whole()) {
+		for ; t.colours < all; t.colours++ {
+			t.planes[t.colours].colour = t.planes[0].colour
+		}
 	}
+	return uint8(min(len(t.samples), t.colours))
 }
 
 // finish hands the tile over.
-func (t *tile) finish() {
+func (t *tile) finish(blank bool) {
 	switch f := t.frame; {
-	case f.Picture != nil && t.triangles == 0:
+	case f.Picture != nil && blank:
 		for y := range t.height {
 			copy(lane.Pixels(t.pictureRow(y)), f.clearCodes[:])
 		}

@@ -26,9 +26,9 @@ type Batch struct {
 	Masks    [queued]uint8 // the samples that each lane covers, sample s in bit s
 	Lanes    int
 	runCount int
-	runs     [maxRunEnd + 1]run // in order, with no gaps
-	coverage [4]coverage        // of the present triangle
-	Quads    bool               // each four lanes are a block of 2 x 2 pixels at even coordinates, in reading order
+	runs     [maxRunEnd + 1]run   // in order, with no gaps
+	coverage [MaxSamples]coverage // of the present triangle
+	Quads    bool                 // each four lanes are a block of 2 x 2 pixels at even coordinates, in reading order
 }
 
 func (b *Batch) full() bool { return b.Lanes >= maxRunEnd }

@@ -32,8 +32,7 @@ func (s *Setup) row(k int, y, lead float64) (left, right int) {
 }
 
 // List adds the fragments of triangles, from that one on, until the batch is full. It returns the
-// next triangle, and whether there is one. The samples are in order from top to bottom, and the
-// first of them has that number.
+// next triangle, and whether there is one. The first of the samples has that number.
 func (b *Batch) List(s *Setup, from int, samples []Point, number uint8) (next int, more bool) {
 	switch {
 	case b.Quads || len(samples) > 1:
@@ -90,7 +89,10 @@ func (b *Batch) listBlocks(s *Setup, k int, samples []Point, number uint8) int {
 	if b.Quads {
 		side = 2
 	}
-	highest, lowest := samples[0], samples[len(samples)-1]
+	highest, lowest := samples[0], samples[0]
+	for _, sample := range samples {
+		highest.Y, lowest.Y = min(highest.Y, sample.Y), max(lowest.Y, sample.Y)
+	}
 	for ; k < int(s.count) && !b.full(); k++ {
 		first, end := lowest.firstRow(s.top[k])&-side, (highest.firstRow(s.bottom[k])+side-1)&-side
 		if first >= end {
@@ -101,7 +103,7 @@ func (b *Batch) listBlocks(s *Setup, k int, samples []Point, number uint8) int {
 		}
 		start := b.Lanes
 		switch rows, pixel, bit := end-first, uint32(first*tileSize), uint32(1)<<number; {
-		case simd.Level < simd.AVX2:
+		case simd.Level < simd.AVX2 || len(samples) != 1 && len(samples) != 4:
 			b.appendBlocks(b.coverage[:len(samples)], first, rows, side, bit)
 		case len(samples) == 1:
 			appendQuadsAVX2(b, rows, pixel, bit)
@@ -151,7 +153,7 @@ func (b *Batch) appendBlocks(samples []coverage, first, rows, side int, bit uint
 				masks = 0
 				for i := range samples {
 					corners := uint32(samples[i][y]>>x&3 | samples[i][y+1]>>x&3<<2)
-					masks |= corners * 0x00204081 & eachByte * bit << uint(i%4) // a bit to each byte
+					masks |= corners * 0x00204081 & eachByte * bit << uint(i%MaxSamples) // a bit to each byte
 				}
 			}
 			p := uint16((first+y)*tileSize) + uint16(x)

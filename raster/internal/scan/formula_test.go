@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"image"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -30,7 +31,7 @@ func TestProjectFollowsItsDefinition(t *testing.T) {
 		first := random.IntN(n)
 		for set := range testenv.Sets() {
 			v := Projected{X: make([]int32, first)}
-			got, want := [2]bool{v.Project(&clip, 6, 1000)}, [2]bool{true, false}
+			got, want := [2]bool{v.Append(&clip, len(v.X), NewViewport(0, 0, 6, 1000))}, [2]bool{true, false}
 			got[1] = v.Perspective
 			for k := first; k < n; k++ {
 				p := vec.V4(clip[0][k], clip[1][k], clip[2][k], clip[3][k])
@@ -81,6 +82,10 @@ func TestWeightsFollowTheirDefinition(t *testing.T) {
 			b.Locate(&screen, &z, &s, Point{96, 32}, attributes[0])
 			b.Correct(&corrected, &screen, &s, attributes[0])
 			b.Interpolate(sums, &screen, &s, attributes)
+			var each Weights
+			var dx, dy, column, row span.Float
+			b.LocateEach(&each, &s, dx.Set(-0.125), dy.Set(-0.375))
+			b.Coordinates(&column, &row, image.Pt(128, 64), Point{96, 32})
 			for _, r := range b.runs[:b.runCount] {
 				of := triangles[r.triangle]
 				p0, p1, p2 := v.Point(of.A), v.Point(of.B), v.Point(of.C)
@@ -96,6 +101,9 @@ func TestWeightsFollowTheirDefinition(t *testing.T) {
 					q := attributes[0]
 					got := []float32{screen[0][i], screen[1][i], z.At(i), corrected[0][i], corrected[1][i]}
 					want := []float32{w1, w2, sum(q), w1 * q[of.B] * (1 / sum(q)), w2 * q[of.C] * (1 / sum(q))}
+					got = append(got, each[0][i], each[1][i], column.At(i), row.At(i))
+					want = append(want, w1, w2,
+						float32(b.Pixels[i]%tileSize)+128.375, float32(b.Pixels[i]/tileSize)+64.125)
 					for k, attribute := range attributes {
 						got, want = append(got, sums[k].At(i)), append(want, sum(attribute))
 					}

@@ -69,6 +69,30 @@ func interpolateThree(dst *[3]span.Float, w *Weights, s *Setup, runs []run, firs
 //go:noescape
 func interpolateThreeNEON(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32)
 
+func locateEach(w *Weights, s *Setup, runs []run, pixels []uint16, dx *span.Float, dy *span.Float) {
+	switch {
+	case simd.Level >= simd.NEON:
+		locateEachNEON(w, s, runs, pixels, dx, dy)
+	default:
+		locateEachPortable(w, s, runs, pixels, dx, dy)
+	}
+}
+
+//go:noescape
+func locateEachNEON(w *Weights, s *Setup, runs []run, pixels []uint16, dx *span.Float, dy *span.Float)
+
+func coordinates(x *span.Float, y *span.Float, pixels []uint16, left float32, top float32) {
+	switch {
+	case simd.Level >= simd.NEON:
+		coordinatesNEON(x, y, pixels, left, top)
+	default:
+		coordinatesPortable(x, y, pixels, left, top)
+	}
+}
+
+//go:noescape
+func coordinatesNEON(x *span.Float, y *span.Float, pixels []uint16, left float32, top float32)
+
 func fill(values []float32, value float32) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -117,17 +141,17 @@ func findBeyond(beyond *[16]int32, depths []float32, rows int, limit float32) {
 //go:noescape
 func findBeyondNEON(beyond *[16]int32, depths []float32, rows int, limit float32)
 
-func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64) {
+func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, view *Viewport) {
 	switch {
 	case simd.Level >= simd.NEON:
-		projectNEON(xs, ys, depths, inverseWs, seen, clipX, clipY, clipZ, clipW, halfWidth, halfHeight)
+		projectNEON(xs, ys, depths, inverseWs, seen, clipX, clipY, clipZ, clipW, view)
 	default:
-		projectPortable(xs, ys, depths, inverseWs, seen, clipX, clipY, clipZ, clipW, halfWidth, halfHeight)
+		projectPortable(xs, ys, depths, inverseWs, seen, clipX, clipY, clipZ, clipW, view)
 	}
 }
 
 //go:noescape
-func projectNEON(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64)
+func projectNEON(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, view *Viewport)
 
 func setUp(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32) {
 	_ = triangles[0]

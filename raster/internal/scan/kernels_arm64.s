@@ -527,6 +527,172 @@ done45:
 done10:
 	RET
 
+TEXT ·locateEachNEON(SB), 0, $48-80
+	MOVD runs_len+24(FP), R0
+	MOVD runs_base+16(FP), R1
+	MOVD s+8(FP), R2
+	MOVD pixels_base+40(FP), R3
+	MOVD dx+64(FP), R4
+	MOVWU 1028(R4), R5
+	AND $255, R5, R5
+	MOVD dy+72(FP), R6
+	MOVWU 1028(R6), R7
+	AND $255, R7, R7
+	MOVD w+0(FP), R8
+	MOVD $0, R9
+	MOVD R8, 16(RSP)
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0000003f0000003f<>+0(SB), R19
+	FMOVQ (R19), F1
+loop13:
+	CMP R0, R9
+	BGE done13
+	MOVD $12, R8
+	MUL R8, R9, R10
+	ADD R10<<0, R1, R10
+	MOVW 0(R10), R11
+	MOVW 4(R10), R12
+	MOVW 8(R10), R10
+	ADD R10<<2, R2, R10
+	FMOVS 44352(R10), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVS 48576(R10), F3
+	VDUP V3.S[0], V3.S4
+	FMOVS 46464(R10), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	FMOVS 50688(R10), F5
+	VDUP V5.S[0], V5.S4
+	FMOVS 52800(R10), F6
+	VDUP V6.S[0], V6.S4
+	FMOVS 54912(R10), F7
+	VDUP V7.S[0], V7.S4
+	MOVD R2, 32(RSP)
+	MOVD 16(RSP), R2
+loop29:
+	CMP R12, R11
+	BGE done29
+	ADD R11<<1, R3, R8
+	FMOVD 0(R8), F8
+	VUXTL V8.H4, V8.S4
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	AND $255, R11, R10
+	AND R5, R10, R13
+	ADD R13<<2, R4, R13
+	FMOVQ 0(R13), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	WORD $0x4f3a0508 // sshr v8.4s, v8.4s, #6
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	AND R7, R10, R10
+	ADD R10<<2, R6, R10
+	FMOVQ 0(R10), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e25dd0b // fmul v11.4s, v8.4s, v5.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R11<<2, R2, R14
+	FMOVQ F10, 0(R14)
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	FMOVQ F9, 1024(R14)
+	FMOVD 8(R8), F8
+	VUXTL V8.H4, V8.S4
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	FMOVQ 16(R13), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	WORD $0x4f3a0508 // sshr v8.4s, v8.4s, #6
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	FMOVQ 16(R10), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e25dd0b // fmul v11.4s, v8.4s, v5.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 16(R14)
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	FMOVQ F9, 1040(R14)
+	ADD $8, R11, R11
+	JMP loop29
+done29:
+	ADD $1, R9, R9
+	MOVD 32(RSP), R2
+	JMP loop13
+done13:
+	RET
+
+TEXT ·coordinatesNEON(SB), 0, $0-48
+	MOVD pixels_len+24(FP), R0
+	MOVD pixels_base+16(FP), R1
+	FMOVS left+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD x+0(FP), R2
+	FMOVS top+44(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD y+8(FP), R3
+	MOVD $0, R4
+	MOVD $all0000003f0000003f<>+0(SB), R19
+	FMOVQ (R19), F2
+loop8:
+	CMP R0, R4
+	BGE done8
+	ADD R4<<1, R1, R5
+	FMOVD 0(R5), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	ADD R4<<2, R2, R6
+	FMOVQ F4, 0(R6)
+	WORD $0x4f3a0463 // sshr v3.4s, v3.4s, #6
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD R4<<2, R3, R7
+	FMOVQ F3, 0(R7)
+	FMOVD 8(R5), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4f3a0463 // sshr v3.4s, v3.4s, #6
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 16(R7)
+	FMOVD 16(R5), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 32(R6)
+	WORD $0x4f3a0463 // sshr v3.4s, v3.4s, #6
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 32(R7)
+	FMOVD 24(R5), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 48(R6)
+	WORD $0x4f3a0463 // sshr v3.4s, v3.4s, #6
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 48(R7)
+	ADD $16, R4, R4
+	JMP loop8
+done8:
+	RET
+
 TEXT ·fillNEON(SB), 0, $0-28
 	MOVD values_len+8(FP), R0
 	FMOVS value+24(FP), F0
@@ -675,7 +841,7 @@ done12:
 done6:
 	RET
 
-TEXT ·projectNEON(SB), 0, $112-216
+TEXT ·projectNEON(SB), 0, $112-208
 	MOVD xs_len+8(FP), R0
 	MOVD clipW_base+176(FP), R1
 	VDUP R0, V0.S4
@@ -683,164 +849,173 @@ TEXT ·projectNEON(SB), 0, $112-216
 	MOVD clipZ_base+152(FP), R3
 	MOVD clipX_base+104(FP), R4
 	MOVD clipY_base+128(FP), R5
-	FMOVD halfWidth+200(FP), F1
+	MOVD view+200(FP), R6
+	FMOVD 16(R6), F1
 	VDUP V1.D[0], V1.D2
-	MOVD xs_base+0(FP), R6
-	FMOVD halfHeight+208(FP), F2
+	FMOVD 0(R6), F2
 	VDUP V2.D[0], V2.D2
-	MOVD ys_base+24(FP), R7
+	MOVD xs_base+0(FP), R7
+	FMOVD 24(R6), F3
+	VDUP V3.D[0], V3.D2
+	FMOVD 8(R6), F4
+	VDUP V4.D[0], V4.D2
+	MOVD ys_base+24(FP), R6
 	MOVD depths_base+48(FP), R8
 	MOVD inverseWs_base+72(FP), R9
 	MOVD $0, R10
 	MOVD $allc160000000000000<>+0(SB), R19
-	FMOVQ (R19), F3
-	MOVD $all4160000000000000<>+0(SB), R19
-	FMOVQ (R19), F4
-	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F5
-	MOVD $all3f8000003f800000<>+0(SB), R19
+	MOVD $all4160000000000000<>+0(SB), R19
 	FMOVQ (R19), F6
-	MOVD $all0000000100000001<>+0(SB), R19
+	MOVD $all3ff0000000000000<>+0(SB), R19
 	FMOVQ (R19), F7
-	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	MOVD $all3f8000003f800000<>+0(SB), R19
 	FMOVQ (R19), F8
-	MOVD $all0000000000000000<>+0(SB), R19
+	MOVD $all0000000100000001<>+0(SB), R19
 	FMOVQ (R19), F9
-	MOVD $allffffffffffffffff<>+0(SB), R19
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
 	FMOVQ (R19), F10
-	MOVD $from0<>+0(SB), R19
+	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F11
-	MOVD $all2180000021800000<>+0(SB), R19
+	MOVD $allffffffffffffffff<>+0(SB), R19
 	FMOVQ (R19), F12
-	MOVD $all7f7fffff7f7fffff<>+0(SB), R19
+	MOVD $from0<>+0(SB), R19
 	FMOVQ (R19), F13
-loop15:
+	MOVD $all2180000021800000<>+0(SB), R19
+	FMOVQ (R19), F14
+	MOVD $all7f7fffff7f7fffff<>+0(SB), R19
+	FMOVQ (R19), F15
+loop18:
 	CMP R0, R10
-	BGE done15
+	BGE done18
 	ADD R10<<2, R1, R11
-	FMOVQ 0(R11), F14
-	WORD $0x4e26e5cf // fcmeq v15.4s, v14.4s, v6.4s
-	WORD $0x6e2a1df0 // eor v16.16b, v15.16b, v10.16b
-	VMOV V16.D[0], R11
-	VMOV V16.D[1], R19
+	FMOVQ 0(R11), F16
+	WORD $0x4e28e611 // fcmeq v17.4s, v16.4s, v8.4s
+	WORD $0x6e2c1e32 // eor v18.16b, v17.16b, v12.16b
+	VMOV V18.D[0], R11
+	VMOV V18.D[1], R19
 	ORR R19, R11
 	CMP $0, R11
 	CSET NE, R11
-	VDUP R10, V16.S4
-	WORD $0x4eab8610 // add v16.4s, v16.4s, v11.4s
-	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
+	VDUP R10, V18.S4
+	WORD $0x4ead8652 // add v18.4s, v18.4s, v13.4s
+	WORD $0x4eb23412 // cmgt v18.4s, v0.4s, v18.4s
 	ADD R10<<2, R3, R12
-	FMOVQ 0(R12), F17
+	FMOVQ 0(R12), F19
 	ADD R10<<2, R4, R12
-	FMOVQ 0(R12), F18
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a54 // fcvtl2 v20.2d, v18.4s
+	FMOVQ 0(R12), F20
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a96 // fcvtl2 v22.2d, v20.4s
 	ADD R10<<2, R5, R12
-	FMOVQ 0(R12), F21
-	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
-	WORD $0x4e617ab7 // fcvtl2 v23.2d, v21.4s
-	CBZ R11, else34
-	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
+	FMOVQ 0(R12), F23
+	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
+	WORD $0x4e617af9 // fcvtl2 v25.2d, v23.4s
+	CBZ R11, else37
+	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
+	WORD $0x4e291e31 // and v17.16b, v17.16b, v9.16b
 	AND $15, R10, R11
 	ADD R11<<2, R2, R11
-	FMOVQ 64(R11), F24
-	WORD $0x4eaf1f18 // orr v24.16b, v24.16b, v15.16b
-	FMOVQ F24, 64(R11)
-	WORD $0x6e2efe2f // fdiv v15.4s, v17.4s, v14.4s
-	WORD $0x6e2efcd8 // fdiv v24.4s, v6.4s, v14.4s
-	WORD $0x0e6179d9 // fcvtl v25.2d, v14.2s
-	WORD $0x6e79fe7a // fdiv v26.2d, v19.2d, v25.2d
-	WORD $0x4e6179db // fcvtl2 v27.2d, v14.4s
-	WORD $0x6e7bfe9c // fdiv v28.2d, v20.2d, v27.2d
-	WORD $0x6e79fed9 // fdiv v25.2d, v22.2d, v25.2d
-	WORD $0x6e7bfefb // fdiv v27.2d, v23.2d, v27.2d
-	FMOVQ F15, 16(RSP)
-	FMOVQ F24, 32(RSP)
-	FMOVQ F26, 48(RSP)
-	FMOVQ F28, 64(RSP)
-	FMOVQ F25, 80(RSP)
-	FMOVQ F27, 96(RSP)
-	JMP end34
-else34:
+	FMOVQ 64(R11), F26
+	WORD $0x4eb11f5a // orr v26.16b, v26.16b, v17.16b
+	FMOVQ F26, 64(R11)
+	WORD $0x6e30fe71 // fdiv v17.4s, v19.4s, v16.4s
+	WORD $0x6e30fd1a // fdiv v26.4s, v8.4s, v16.4s
+	WORD $0x0e617a1b // fcvtl v27.2d, v16.2s
+	WORD $0x6e7bfebc // fdiv v28.2d, v21.2d, v27.2d
+	WORD $0x4e617a1d // fcvtl2 v29.2d, v16.4s
+	WORD $0x6e7dfede // fdiv v30.2d, v22.2d, v29.2d
+	WORD $0x6e7bff1b // fdiv v27.2d, v24.2d, v27.2d
+	WORD $0x6e7dff3d // fdiv v29.2d, v25.2d, v29.2d
 	FMOVQ F17, 16(RSP)
-	FMOVQ F6, 32(RSP)
-	FMOVQ F19, 48(RSP)
-	FMOVQ F20, 64(RSP)
-	FMOVQ F22, 80(RSP)
-	FMOVQ F23, 96(RSP)
-end34:
-	WORD $0x6e29e62f // fcmge v15.4s, v17.4s, v9.4s
-	WORD $0x6e31e5d1 // fcmge v17.4s, v14.4s, v17.4s
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x6e2ce5d1 // fcmge v17.4s, v14.4s, v12.4s
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x6e2ee5b1 // fcmge v17.4s, v13.4s, v14.4s
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
-	WORD $0x6e32e5d2 // fcmge v18.4s, v14.4s, v18.4s
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	WORD $0x6e35e5d5 // fcmge v21.4s, v14.4s, v21.4s
-	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
-	WORD $0x4e6f1e10 // bic v16.16b, v16.16b, v15.16b
-	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
+	FMOVQ F26, 32(RSP)
+	FMOVQ F28, 48(RSP)
+	FMOVQ F30, 64(RSP)
+	FMOVQ F27, 80(RSP)
+	FMOVQ F29, 96(RSP)
+	JMP end37
+else37:
+	FMOVQ F19, 16(RSP)
+	FMOVQ F8, 32(RSP)
+	FMOVQ F21, 48(RSP)
+	FMOVQ F22, 64(RSP)
+	FMOVQ F24, 80(RSP)
+	FMOVQ F25, 96(RSP)
+end37:
+	WORD $0x6e2be671 // fcmge v17.4s, v19.4s, v11.4s
+	WORD $0x6e33e613 // fcmge v19.4s, v16.4s, v19.4s
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x6e2ee613 // fcmge v19.4s, v16.4s, v14.4s
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x6e30e5f3 // fcmge v19.4s, v15.4s, v16.4s
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4e2a1e94 // and v20.16b, v20.16b, v10.16b
+	WORD $0x6e34e614 // fcmge v20.4s, v16.4s, v20.4s
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
+	WORD $0x6e37e617 // fcmge v23.4s, v16.4s, v23.4s
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
+	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
 	AND $15, R10, R11
 	ADD R11<<2, R2, R11
-	FMOVQ 0(R11), F14
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	FMOVQ F14, 0(R11)
-	FMOVQ 48(RSP), F14
-	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
-	WORD $0x6e61ddce // fmul v14.2d, v14.2d, v1.2d
-	WORD $0x6ee3e5cf // fcmgt v15.2d, v14.2d, v3.2d
-	WORD $0x6e631dcf // bsl v15.16b, v14.16b, v3.16b
-	WORD $0x6eefe48e // fcmgt v14.2d, v4.2d, v15.2d
-	WORD $0x6e641dee // bsl v14.16b, v15.16b, v4.16b
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	FMOVQ 64(RSP), F15
-	WORD $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
-	WORD $0x6e61ddef // fmul v15.2d, v15.2d, v1.2d
-	WORD $0x6ee3e5f0 // fcmgt v16.2d, v15.2d, v3.2d
-	WORD $0x6e631df0 // bsl v16.16b, v15.16b, v3.16b
-	WORD $0x6ef0e48f // fcmgt v15.2d, v4.2d, v16.2d
-	WORD $0x6e641e0f // bsl v15.16b, v16.16b, v4.16b
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
-	VUZP1 V15.S4, V14.S4, V14.S4
-	ADD R10<<2, R6, R11
-	FMOVQ F14, 0(R11)
-	FMOVQ 80(RSP), F14
-	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
-	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
-	WORD $0x6ee3e5cf // fcmgt v15.2d, v14.2d, v3.2d
-	WORD $0x6e631dcf // bsl v15.16b, v14.16b, v3.16b
-	WORD $0x6eefe48e // fcmgt v14.2d, v4.2d, v15.2d
-	WORD $0x6e641dee // bsl v14.16b, v15.16b, v4.16b
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	FMOVQ 96(RSP), F15
-	WORD $0x4e65d5ef // fadd v15.2d, v15.2d, v5.2d
-	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
-	WORD $0x6ee3e5f0 // fcmgt v16.2d, v15.2d, v3.2d
-	WORD $0x6e631df0 // bsl v16.16b, v15.16b, v3.16b
-	WORD $0x6ef0e48f // fcmgt v15.2d, v4.2d, v16.2d
-	WORD $0x6e641e0f // bsl v15.16b, v16.16b, v4.16b
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
-	VUZP1 V15.S4, V14.S4, V14.S4
+	FMOVQ 0(R11), F16
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	FMOVQ F16, 0(R11)
+	FMOVQ 48(RSP), F16
+	WORD $0x4e67d610 // fadd v16.2d, v16.2d, v7.2d
+	WORD $0x6e61de10 // fmul v16.2d, v16.2d, v1.2d
+	WORD $0x4e62d610 // fadd v16.2d, v16.2d, v2.2d
+	WORD $0x6ee5e611 // fcmgt v17.2d, v16.2d, v5.2d
+	WORD $0x6e651e11 // bsl v17.16b, v16.16b, v5.16b
+	WORD $0x6ef1e4d0 // fcmgt v16.2d, v6.2d, v17.2d
+	WORD $0x6e661e30 // bsl v16.16b, v17.16b, v6.16b
+	WORD $0x4e618a10 // frintn v16.2d, v16.2d
+	FMOVQ 64(RSP), F17
+	WORD $0x4e67d631 // fadd v17.2d, v17.2d, v7.2d
+	WORD $0x6e61de31 // fmul v17.2d, v17.2d, v1.2d
+	WORD $0x4e62d631 // fadd v17.2d, v17.2d, v2.2d
+	WORD $0x6ee5e632 // fcmgt v18.2d, v17.2d, v5.2d
+	WORD $0x6e651e32 // bsl v18.16b, v17.16b, v5.16b
+	WORD $0x6ef2e4d1 // fcmgt v17.2d, v6.2d, v18.2d
+	WORD $0x6e661e51 // bsl v17.16b, v18.16b, v6.16b
+	WORD $0x4e618a31 // frintn v17.2d, v17.2d
+	WORD $0x4ee1ba10 // fcvtzs v16.2d, v16.2d
+	WORD $0x4ee1ba31 // fcvtzs v17.2d, v17.2d
+	VUZP1 V17.S4, V16.S4, V16.S4
 	ADD R10<<2, R7, R11
-	FMOVQ F14, 0(R11)
+	FMOVQ F16, 0(R11)
+	FMOVQ 80(RSP), F16
+	WORD $0x4e67d610 // fadd v16.2d, v16.2d, v7.2d
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
+	WORD $0x6ee5e611 // fcmgt v17.2d, v16.2d, v5.2d
+	WORD $0x6e651e11 // bsl v17.16b, v16.16b, v5.16b
+	WORD $0x6ef1e4d0 // fcmgt v16.2d, v6.2d, v17.2d
+	WORD $0x6e661e30 // bsl v16.16b, v17.16b, v6.16b
+	WORD $0x4e618a10 // frintn v16.2d, v16.2d
+	FMOVQ 96(RSP), F17
+	WORD $0x4e67d631 // fadd v17.2d, v17.2d, v7.2d
+	WORD $0x6e63de31 // fmul v17.2d, v17.2d, v3.2d
+	WORD $0x4e64d631 // fadd v17.2d, v17.2d, v4.2d
+	WORD $0x6ee5e632 // fcmgt v18.2d, v17.2d, v5.2d
+	WORD $0x6e651e32 // bsl v18.16b, v17.16b, v5.16b
+	WORD $0x6ef2e4d1 // fcmgt v17.2d, v6.2d, v18.2d
+	WORD $0x6e661e51 // bsl v17.16b, v18.16b, v6.16b
+	WORD $0x4e618a31 // frintn v17.2d, v17.2d
+	WORD $0x4ee1ba10 // fcvtzs v16.2d, v16.2d
+	WORD $0x4ee1ba31 // fcvtzs v17.2d, v17.2d
+	VUZP1 V17.S4, V16.S4, V16.S4
+	ADD R10<<2, R6, R11
+	FMOVQ F16, 0(R11)
 	ADD R10<<2, R8, R11
-	FMOVQ 16(RSP), F14
-	FMOVQ F14, 0(R11)
+	FMOVQ 16(RSP), F16
+	FMOVQ F16, 0(R11)
 	ADD R10<<2, R9, R11
-	FMOVQ 32(RSP), F14
-	FMOVQ F14, 0(R11)
+	FMOVQ 32(RSP), F16
+	FMOVQ F16, 0(R11)
 	ADD $4, R10, R10
-	JMP loop15
-done15:
+	JMP loop18
+done18:
 	RET
 
 TEXT ·setUpNEON(SB), 0, $0-92
@@ -1187,6 +1362,10 @@ GLOBL all3b8000003b800000<>(SB), RODATA|NOPTR, $16
 DATA all3e8000003e800000<>+0(SB)/8, $0x3e8000003e800000
 DATA all3e8000003e800000<>+8(SB)/8, $0x3e8000003e800000
 GLOBL all3e8000003e800000<>(SB), RODATA|NOPTR, $16
+
+DATA all3f0000003f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA all3f0000003f000000<>+8(SB)/8, $0x3f0000003f000000
+GLOBL all3f0000003f000000<>(SB), RODATA|NOPTR, $16
 
 DATA all3f70000000000000<>+0(SB)/8, $0x3f70000000000000
 DATA all3f70000000000000<>+8(SB)/8, $0x3f70000000000000

@@ -28,6 +28,14 @@ func interpolateThree(dst *[3]span.Float, w *Weights, s *Setup, runs []run, firs
 	interpolateThreePortable(dst, w, s, runs, first, second, third)
 }
 
+func locateEach(w *Weights, s *Setup, runs []run, pixels []uint16, dx *span.Float, dy *span.Float) {
+	locateEachPortable(w, s, runs, pixels, dx, dy)
+}
+
+func coordinates(x *span.Float, y *span.Float, pixels []uint16, left float32, top float32) {
+	coordinatesPortable(x, y, pixels, left, top)
+}
+
 func fill(values []float32, value float32) {
 	fillPortable(values, value)
 }
@@ -44,8 +52,8 @@ func findBeyond(beyond *[16]int32, depths []float32, rows int, limit float32) {
 	findBeyondPortable(beyond, depths, rows, limit)
 }
 
-func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64) {
-	projectPortable(xs, ys, depths, inverseWs, seen, clipX, clipY, clipZ, clipW, halfWidth, halfHeight)
+func project(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, view *Viewport) {
+	projectPortable(xs, ys, depths, inverseWs, seen, clipX, clipY, clipZ, clipW, view)
 }
 
 func setUp(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32) {

@@ -478,6 +478,143 @@ func interpolateThreePortable(dst *[3]span.Float, w *Weights, s *Setup, runs []r
 	}
 }
 
+func locateEachPortable(w *Weights, s *Setup, runs []run, pixels []uint16, dx *span.Float, dy *span.Float) {
+	v1 := int(0)
+	v3 := len(runs)
+	v4 := unsafe.Pointer(unsafe.SliceData(runs))
+	v9 := unsafe.Pointer(s)
+	v13 := float32(0x1p-01)
+	v15 := unsafe.Pointer(unsafe.SliceData(pixels))
+	v17 := int32(63)
+	v21 := unsafe.Pointer(dx)
+	v22 := int(*(*uint32)(unsafe.Add(v21, 1028)))
+	v23 := int(255)
+	v24 := v22 & v23
+	v36 := unsafe.Pointer(dy)
+	v37 := int(*(*uint32)(unsafe.Add(v36, 1028)))
+	v38 := v37 & v23
+	v45 := unsafe.Pointer(w)
+	v2 := v1
+	for v2 < v3 {
+		v5 := unsafe.Add(v4, 12*v2)
+		v6 := int(*(*int32)(unsafe.Add(v5, 0)))
+		v8 := int(*(*int32)(unsafe.Add(v5, 4)))
+		v10 := int(*(*int32)(unsafe.Add(v5, 8)))
+		v11 := unsafe.Add(v9, 4*v10)
+		v12 := float32(*(*float32)(unsafe.Add(v11, 44352)))
+		v14 := v12 - v13
+		v29 := float32(*(*float32)(unsafe.Add(v11, 48576)))
+		v31 := float32(*(*float32)(unsafe.Add(v11, 46464)))
+		v32 := v31 - v13
+		v42 := float32(*(*float32)(unsafe.Add(v11, 50688)))
+		v46 := float32(*(*float32)(unsafe.Add(v11, 52800)))
+		v48 := float32(*(*float32)(unsafe.Add(v11, 54912)))
+		v7 := v6
+		for v7 < v8 {
+			v16 := int32(*(*uint16)(unsafe.Add(v15, 2*v7+0)))
+			v18 := v16 & v17
+			v19 := float32(v18)
+			v20 := v19 - v14
+			v25 := v7 & v23
+			v26 := v25 & v24
+			v27 := float32(*(*float32)(unsafe.Add(v21, 4*v26+0)))
+			v28 := v20 + v27
+			v30 := float32(v28 * v29)
+			v33 := v16 >> 6
+			v34 := float32(v33)
+			v35 := v34 - v32
+			v39 := v25 & v38
+			v40 := float32(*(*float32)(unsafe.Add(v36, 4*v39+0)))
+			v41 := v35 + v40
+			v43 := float32(v41 * v42)
+			v44 := v30 + v43
+			*(*float32)(unsafe.Add(v45, 4*v7+0)) = v44
+			v47 := float32(v28 * v46)
+			v49 := float32(v41 * v48)
+			v50 := v47 + v49
+			*(*float32)(unsafe.Add(v45, 4*v7+1024)) = v50
+			v51 := int32(*(*uint16)(unsafe.Add(v15, 2*v7+2)))
+			v52 := v51 & v17
+			v53 := float32(v52)
+			v54 := v53 - v14
+			v55 := float32(*(*float32)(unsafe.Add(v21, 4*v26+4)))
+			v56 := v54 + v55
+			v57 := float32(v56 * v29)
+			v58 := v51 >> 6
+			v59 := float32(v58)
+			v60 := v59 - v32
+			v61 := float32(*(*float32)(unsafe.Add(v36, 4*v39+4)))
+			v62 := v60 + v61
+			v63 := float32(v62 * v42)
+			v64 := v57 + v63
+			*(*float32)(unsafe.Add(v45, 4*v7+4)) = v64
+			v65 := float32(v56 * v46)
+			v66 := float32(v62 * v48)
+			v67 := v65 + v66
+			*(*float32)(unsafe.Add(v45, 4*v7+1028)) = v67
+			v68 := int(2)
+			v69 := v7 + v68
+			v7 = v69
+		}
+		v70 := int(1)
+		v71 := v2 + v70
+		v2 = v71
+	}
+}
+
+func coordinatesPortable(x *span.Float, y *span.Float, pixels []uint16, left float32, top float32) {
+	v1 := int(0)
+	v3 := len(pixels)
+	v4 := unsafe.Pointer(unsafe.SliceData(pixels))
+	v6 := int32(63)
+	v9 := float32(left)
+	v11 := unsafe.Pointer(x)
+	v14 := float32(top)
+	v16 := unsafe.Pointer(y)
+	v2 := v1
+	for v2 < v3 {
+		v5 := int32(*(*uint16)(unsafe.Add(v4, 2*v2+0)))
+		v7 := v5 & v6
+		v8 := float32(v7)
+		v10 := v8 + v9
+		*(*float32)(unsafe.Add(v11, 4*v2+0)) = v10
+		v12 := v5 >> 6
+		v13 := float32(v12)
+		v15 := v13 + v14
+		*(*float32)(unsafe.Add(v16, 4*v2+0)) = v15
+		v17 := int32(*(*uint16)(unsafe.Add(v4, 2*v2+2)))
+		v18 := v17 & v6
+		v19 := float32(v18)
+		v20 := v19 + v9
+		*(*float32)(unsafe.Add(v11, 4*v2+4)) = v20
+		v21 := v17 >> 6
+		v22 := float32(v21)
+		v23 := v22 + v14
+		*(*float32)(unsafe.Add(v16, 4*v2+4)) = v23
+		v24 := int32(*(*uint16)(unsafe.Add(v4, 2*v2+4)))
+		v25 := v24 & v6
+		v26 := float32(v25)
+		v27 := v26 + v9
+		*(*float32)(unsafe.Add(v11, 4*v2+8)) = v27
+		v28 := v24 >> 6
+		v29 := float32(v28)
+		v30 := v29 + v14
+		*(*float32)(unsafe.Add(v16, 4*v2+8)) = v30
+		v31 := int32(*(*uint16)(unsafe.Add(v4, 2*v2+6)))
+		v32 := v31 & v6
+		v33 := float32(v32)
+		v34 := v33 + v9
+		*(*float32)(unsafe.Add(v11, 4*v2+12)) = v34
+		v35 := v31 >> 6
+		v36 := float32(v35)
+		v37 := v36 + v14
+		*(*float32)(unsafe.Add(v16, 4*v2+12)) = v37
+		v38 := int(4)
+		v39 := v2 + v38
+		v2 = v39
+	}
+}
+
 func fillPortable(values []float32, value float32) {
 	v1 := int(0)
 	v3 := len(values)
@@ -622,7 +759,7 @@ func findBeyondPortable(beyond *[16]int32, depths []float32, rows int, limit flo
 	}
 }
 
-func projectPortable(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, halfWidth float64, halfHeight float64) {
+func projectPortable(xs []int32, ys []int32, depths []float32, inverseWs []float32, seen *summary, clipX []float32, clipY []float32, clipZ []float32, clipW []float32, view *Viewport) {
 	v1 := int(0)
 	v3 := len(xs)
 	v4 := unsafe.Pointer(unsafe.SliceData(clipW))
@@ -639,14 +776,17 @@ func projectPortable(xs []int32, ys []int32, depths []float32, inverseWs []float
 	v43 := float32(0x1p-60)
 	v46 := float32(0x1.fffffep+127)
 	v60 := float64(0x1p+00)
-	v62 := float64(halfWidth)
-	v64 := float64(-0x1p+23)
-	v66 := float64(0x1p+23)
-	v70 := unsafe.Pointer(unsafe.SliceData(xs))
-	v72 := float64(halfHeight)
-	v78 := unsafe.Pointer(unsafe.SliceData(ys))
-	v79 := unsafe.Pointer(unsafe.SliceData(depths))
-	v80 := unsafe.Pointer(unsafe.SliceData(inverseWs))
+	v62 := unsafe.Pointer(view)
+	v63 := float64(*(*float64)(unsafe.Add(v62, 16)))
+	v65 := float64(*(*float64)(unsafe.Add(v62, 0)))
+	v67 := float64(-0x1p+23)
+	v69 := float64(0x1p+23)
+	v73 := unsafe.Pointer(unsafe.SliceData(xs))
+	v75 := float64(*(*float64)(unsafe.Add(v62, 24)))
+	v77 := float64(*(*float64)(unsafe.Add(v62, 8)))
+	v83 := unsafe.Pointer(unsafe.SliceData(ys))
+	v84 := unsafe.Pointer(unsafe.SliceData(depths))
+	v85 := unsafe.Pointer(unsafe.SliceData(inverseWs))
 	v2 := v1
 	for v2 < v3 {
 		v5 := float32(*(*float32)(unsafe.Add(v4, 4*v2+0)))
@@ -710,36 +850,38 @@ func projectPortable(xs []int32, ys []int32, depths []float32, inverseWs []float
 		v59 := v58 | v56
 		*(*int32)(unsafe.Add(v21, 4*v57+0)) = v59
 		v61 := v12 + v60
-		v63 := float64(v61 * v62)
-		v65 := v64
-		if v63 > v64 {
-			v65 = v63
+		v64 := float64(v61 * v63)
+		v66 := v64 + v65
+		v68 := v67
+		if v66 > v67 {
+			v68 = v66
 		}
-		v67 := v66
-		if v65 < v66 {
-			v67 = v65
+		v70 := v69
+		if v68 < v69 {
+			v70 = v68
 		}
-		v68 := float64(math.RoundToEven(float64(v67)))
-		v69 := int32(v68)
-		*(*int32)(unsafe.Add(v70, 4*v2+0)) = v69
-		v71 := v13 + v60
-		v73 := float64(v71 * v72)
-		v74 := v64
-		if v73 > v64 {
-			v74 = v73
+		v71 := float64(math.RoundToEven(float64(v70)))
+		v72 := int32(v71)
+		*(*int32)(unsafe.Add(v73, 4*v2+0)) = v72
+		v74 := v13 + v60
+		v76 := float64(v74 * v75)
+		v78 := v76 + v77
+		v79 := v67
+		if v78 > v67 {
+			v79 = v78
 		}
-		v75 := v66
-		if v74 < v66 {
-			v75 = v74
+		v80 := v69
+		if v79 < v69 {
+			v80 = v79
 		}
-		v76 := float64(math.RoundToEven(float64(v75)))
-		v77 := int32(v76)
-		*(*int32)(unsafe.Add(v78, 4*v2+0)) = v77
-		*(*float32)(unsafe.Add(v79, 4*v2+0)) = v10
-		*(*float32)(unsafe.Add(v80, 4*v2+0)) = v11
-		v81 := int(1)
-		v82 := v2 + v81
-		v2 = v82
+		v81 := float64(math.RoundToEven(float64(v80)))
+		v82 := int32(v81)
+		*(*int32)(unsafe.Add(v83, 4*v2+0)) = v82
+		*(*float32)(unsafe.Add(v84, 4*v2+0)) = v10
+		*(*float32)(unsafe.Add(v85, 4*v2+0)) = v11
+		v86 := int(1)
+		v87 := v2 + v86
+		v2 = v87
 	}
 }
 

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"encoding/binary"
+
 	"slices"
 
 	"github.com/regress/regress/internal/lane"
@@ -67,15 +69,17 @@ func (b *Batch) Channels(colour *span.Vec4) (channels [4][]float32) {
 	return channels
 }
 
-// StoreCodes writes the encoded colours of the lanes that cover the only sample.
-func (b *Batch) StoreCodes(dst *Codes, encoded *[4 * span.Width]byte) {
+// StoreCodes writes the encoded colours of the lanes that cover a sample.
+func (b *Batch) StoreCodes(dst *Codes, encoded *[4 * span.Width]byte, sample uint8) {
+	bit := uint8(1) << sample
 	if simd.Level >= simd.AVX2 && b.Quads {
-		storeQuadCodesAVX2(b, dst, encoded, 1)
+		storeQuadCodesAVX2(b, dst, encoded, uint32(bit))
 		return
 	}
 	codes, masks, pixels := lane.Pixels(encoded[:])[:b.Lanes], b.Masks[:b.Lanes], b.Pixels[:b.Lanes]
+	four := uint32(bit) * 0x01010101
 	for i := 0; i < len(pixels); i += 4 {
-		if i+4 <= len(pixels) && [4]uint8(masks[i:]) == [4]uint8{1, 1, 1, 1} { // as nearly all are
+		if i+4 <= len(pixels) && binary.LittleEndian.Uint32(masks[i:])&four == four { // as nearly all are
 			p, c := (*[4]uint16)(pixels[i:]), (*[4][4]byte)(codes[i:])
 			dst[p[0]%tilePixels] = c[0]
 			dst[p[1]%tilePixels] = c[1]
@@ -84,7 +88,7 @@ func (b *Batch) StoreCodes(dst *Codes, encoded *[4 * span.Width]byte) {
 			continue
 		}
 		for k := i; k < min(i+4, len(pixels)); k++ {
-			if masks[k] != 0 {
+			if masks[k]&bit != 0 {
 				dst[pixels[k]%tilePixels] = codes[k]
 			}
 		}

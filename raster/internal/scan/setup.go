@@ -5,6 +5,8 @@ const (
 	SubpixelBits = 8
 	// TileShift is log2 of the side of a tile. A pixel in a tile is numbered y<<TileShift | x.
 	TileShift = 6
+	// MaxSamples is the most that a pixel has.
+	MaxSamples = 8
 	// MaxTriangles is how many a Setup holds.
 	MaxTriangles = 512
 

@@ -82,7 +82,7 @@ func TestStoreCodesKeepsThePixelsLastCoveredLane(t *testing.T) {
 		}
 		for set := range testenv.Sets() {
 			var got Codes
-			batch.StoreCodes(&got, &encoded)
+			batch.StoreCodes(&got, &encoded, 0)
 			if !slices.Equal(got[:tilePixels], want[:tilePixels]) {
 				t.Fatalf("%v: batch %d is stored wrongly", set, i)
 			}

@@ -4,6 +4,7 @@ package atlas
 import (
 	"unsafe"
 
+	"github.com/regress/regress/internal/pages"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
@@ -40,6 +41,7 @@ func New(width, height int, layers []int, channels int) *Atlas {
 		total += count * int(a.Level(int32(level)).Area())
 	}
 	a.Texels = make([]vec.Vec4, total)
+	pages.PreferHuge(a.Texels)
 	return a
 }
 

@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/regress/regress/internal/pages"
 )
 
 // Decode returns the picture in a sound file of the usual kind, and otherwise nil.
@@ -39,7 +41,7 @@ func decode(header []byte, compressed *bufio.Reader) *image.NRGBA {
 		if string(header[8:]) == format {
 			width, height := int(be.Uint32(header)), int(be.Uint32(header[4:]))
 			img := &image.NRGBA{Pix: make([]byte, 4*width*height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
-			preferHugePages(img.Pix)
+			pages.PreferHuge(img.Pix)
 			if inflate(img, compressed, step) {
 				return img
 			}

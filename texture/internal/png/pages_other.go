@@ -1,5 +1,0 @@
-//go:build !linux
-
-package png
-
-func preferHugePages([]byte) {}

@@ -3,6 +3,7 @@ package raster
 import (
 	"errors"
 	"fmt"
+	"image"
 	"math/bits"
 
 	"github.com/regress/regress/span"
@@ -156,3 +157,6 @@ func (f *Fragments) InterpolateAt(dst *span.Float, varying int, dx, dy *span.Flo
 	e.LocateEach(&e.elsewhere, &e.setup, dx, dy)
 	e.InterpolateOne(dst, e.corrected(&e.elsewhere, how), &e.setup, attribute)
 }
+
+// TargetSize returns the width and the height of the whole picture.
+func (f *Fragments) TargetSize() image.Point { return image.Pt(f.tile.frame.Width, f.tile.frame.Height) }

@@ -107,6 +107,9 @@ const (
 // Sample returns the result of a lookup. Integers past 2^24 are rounded, and a Trace has them exactly.
 func (s *Sampler) Sample(l Lookup) vec.Vec4 { return s.Trace(l).Result }
 
+// Texture returns the one that was bound.
+func (s *Sampler) Texture() *texture.Texture { return s.texture }
+
 func (s *Sampler) isCube() bool { return s.texture.Faces == texture.CubeFaces }
 
 func (s *Sampler) seamless() bool { return s.isCube() && s.state.Seamless == Seamless }

@@ -12,6 +12,9 @@ type Mask struct {
 
 func maskOf(bits *Int) *Mask { return (*Mask)(unsafe.Pointer(bits)) }
 
+// AsMask returns z's bits as truths. The two share their memory, and each lane must have all its bits set or none.
+func (z *Float) AsMask() *Mask { return maskOf(z.AsInt()) }
+
 func truth(holds bool) int32 {
 	if holds {
 		return -1

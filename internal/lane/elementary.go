@@ -177,3 +177,11 @@ func Atan2(y, x float32) float32 {
 	}
 	return If(y < 0, 0-angle, angle)
 }
+
+// RoundToHalf rounds to float16, with ties to even. Adding a number whose last place is float16's does the rounding.
+func RoundToHalf(x float32) float32 {
+	size := vec.Abs(x)
+	rounder := float32(math.Float32frombits(math.Float32bits(Clamp(size, 0x1p-14, 0x1p16))&0x7f800000) * 0x1p13)
+	size = If(size >= 65520, infinity, size+rounder-rounder)
+	return math.Float32frombits(math.Float32bits(size) | math.Float32bits(x)&(1<<31))
+}

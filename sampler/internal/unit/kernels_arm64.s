@@ -5320,10 +5320,6 @@ TEXT ·locateFlatNEON(SB), 0, $208-48
 	MOVD first+32(FP), R5
 	MOVWU 1028(R4), R6
 	AND $255, R6, R6
-	MOVD $all7ff0000000000000<>+0(SB), R19
-	FMOVQ (R19), F0
-	WORD $0x0e616801 // fcvtn v1.2s, v0.2d
-	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
 	MOVWU 2116(R4), R7
 	AND $255, R7, R7
 	MOVWU 3204(R4), R8
@@ -5334,150 +5330,20 @@ TEXT ·locateFlatNEON(SB), 0, $208-48
 	SUB R10, R11, R10
 	VDUP R10, V0.S4
 	SUB R1, R11, R10
-	VDUP R10, V2.S4
-	CBZ R1, else21
-	MOVD R11, R1
-	MOVD $all3880000038800000<>+0(SB), R19
-	FMOVQ (R19), F3
-	MOVD $all4780000047800000<>+0(SB), R19
-	FMOVQ (R19), F4
-	MOVD $allcb800000cb800000<>+0(SB), R19
-	FMOVQ (R19), F5
-	MOVD $all4b8000004b800000<>+0(SB), R19
-	FMOVQ (R19), F6
-	MOVD $all7fffffff7fffffff<>+0(SB), R19
-	FMOVQ (R19), F7
-	MOVD $all7f8000007f800000<>+0(SB), R19
-	FMOVQ (R19), F8
-	MOVD $all4600000046000000<>+0(SB), R19
-	FMOVQ (R19), F9
-	MOVD $all477ff000477ff000<>+0(SB), R19
-	FMOVQ (R19), F10
-	MOVD $all8000000080000000<>+0(SB), R19
-	FMOVQ (R19), F11
-	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F12
-	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F13
-loop23:
-	CMP R2, R1
-	BGE done23
-	ADD R5, R1, R10
-	AND $255, R10, R10
-	AND R6, R10, R12
-	ADD R12<<2, R4, R12
-	FMOVQ 0(R12), F14
-	AND R7, R10, R12
-	ADD R12<<2, R4, R12
-	FMOVQ 1088(R12), F15
-	AND R8, R10, R10
-	ADD R10<<2, R4, R10
-	FMOVQ 2176(R10), F16
-	CBZ R3, else35
-	WORD $0x4e271dd1 // and v17.16b, v14.16b, v7.16b
-	WORD $0x6ea3e632 // fcmgt v18.4s, v17.4s, v3.4s
-	WORD $0x6e631e32 // bsl v18.16b, v17.16b, v3.16b
-	WORD $0x6eb2e493 // fcmgt v19.4s, v4.4s, v18.4s
-	WORD $0x6e641e53 // bsl v19.16b, v18.16b, v4.16b
-	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	WORD $0x4e33d632 // fadd v18.4s, v17.4s, v19.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2ae631 // fcmge v17.4s, v17.4s, v10.4s
-	WORD $0x6e721c31 // bsl v17.16b, v1.16b, v18.16b
-	WORD $0x4e2b1dd2 // and v18.16b, v14.16b, v11.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e271df2 // and v18.16b, v15.16b, v7.16b
-	WORD $0x6ea3e653 // fcmgt v19.4s, v18.4s, v3.4s
-	WORD $0x6e631e53 // bsl v19.16b, v18.16b, v3.16b
-	WORD $0x6eb3e494 // fcmgt v20.4s, v4.4s, v19.4s
-	WORD $0x6e641e74 // bsl v20.16b, v19.16b, v4.16b
-	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x4e34d653 // fadd v19.4s, v18.4s, v20.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e2ae652 // fcmge v18.4s, v18.4s, v10.4s
-	WORD $0x6e731c32 // bsl v18.16b, v1.16b, v19.16b
-	WORD $0x4e2b1df3 // and v19.16b, v15.16b, v11.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4e271e13 // and v19.16b, v16.16b, v7.16b
-	WORD $0x6ea3e674 // fcmgt v20.4s, v19.4s, v3.4s
-	WORD $0x6e631e74 // bsl v20.16b, v19.16b, v3.16b
-	WORD $0x6eb4e495 // fcmgt v21.4s, v4.4s, v20.4s
-	WORD $0x6e641e95 // bsl v21.16b, v20.16b, v4.16b
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x4e35d674 // fadd v20.4s, v19.4s, v21.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e2ae673 // fcmge v19.4s, v19.4s, v10.4s
-	WORD $0x6e741c33 // bsl v19.16b, v1.16b, v20.16b
-	WORD $0x4e2b1e14 // and v20.16b, v16.16b, v11.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	FMOVQ F17, 16(RSP)
-	FMOVQ F18, 32(RSP)
-	FMOVQ F19, 48(RSP)
-	JMP end35
-else35:
-	FMOVQ F14, 16(RSP)
-	FMOVQ F15, 32(RSP)
-	FMOVQ F16, 48(RSP)
-end35:
-	FMOVQ 16(RSP), F14
-	WORD $0x6ea5e5cf // fcmgt v15.4s, v14.4s, v5.4s
-	WORD $0x6e651dcf // bsl v15.16b, v14.16b, v5.16b
-	WORD $0x6eafe4d0 // fcmgt v16.4s, v6.4s, v15.4s
-	WORD $0x6e661df0 // bsl v16.16b, v15.16b, v6.16b
-	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	ADD R1<<3, R9, R10
-	FMOVQ F15, 0(R10)
-	FMOVQ 32(RSP), F15
-	VMOV V0.B16, V16.B16
-	WORD $0x6e6f1db0 // bsl v16.16b, v13.16b, v15.16b
-	WORD $0x6ea5e60f // fcmgt v15.4s, v16.4s, v5.4s
-	WORD $0x6e651e0f // bsl v15.16b, v16.16b, v5.16b
-	WORD $0x6eafe4d1 // fcmgt v17.4s, v6.4s, v15.4s
-	WORD $0x6e661df1 // bsl v17.16b, v15.16b, v6.16b
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
-	FMOVQ F15, 512(R10)
-	FMOVQ 48(RSP), F15
-	WORD $0x4e2f1c4f // and v15.16b, v2.16b, v15.16b
-	WORD $0x6ea5e5f1 // fcmgt v17.4s, v15.4s, v5.4s
-	WORD $0x6e651df1 // bsl v17.16b, v15.16b, v5.16b
-	WORD $0x6eb1e4d2 // fcmgt v18.4s, v6.4s, v17.4s
-	WORD $0x6e661e32 // bsl v18.16b, v17.16b, v6.16b
-	WORD $0x4e2fe5ef // fcmeq v15.4s, v15.4s, v15.4s
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
-	FMOVQ F17, 1024(R10)
-	ADD R1<<2, R9, R12
-	FMOVQ F12, 13312(R12)
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ F14, 16(R10)
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ F16, 528(R10)
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ F15, 1040(R10)
-	ADD $4, R1, R1
-	JMP loop23
-done23:
-	JMP end21
-else21:
+	VDUP R10, V1.S4
+	CBZ R1, else19
 	MOVD R11, R1
 	MOVD $all3880000038800000<>+0(SB), R19
 	FMOVQ (R19), F2
 	MOVD $all4780000047800000<>+0(SB), R19
 	FMOVQ (R19), F3
-	MOVD $allcb800000cb800000<>+0(SB), R19
-	FMOVQ (R19), F4
-	MOVD $all4b8000004b800000<>+0(SB), R19
-	FMOVQ (R19), F5
-	MOVD $all7fffffff7fffffff<>+0(SB), R19
-	FMOVQ (R19), F6
 	MOVD $all7f8000007f800000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $allcb800000cb800000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all4b8000004b800000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
 	FMOVQ (R19), F7
 	MOVD $all4600000046000000<>+0(SB), R19
 	FMOVQ (R19), F8
@@ -5489,82 +5355,212 @@ else21:
 	FMOVQ (R19), F11
 	MOVD $all3f0000003f000000<>+0(SB), R19
 	FMOVQ (R19), F12
-loop116:
+loop21:
 	CMP R2, R1
-	BGE done116
-	ADD R5, R1, R8
-	AND $255, R8, R8
-	AND R6, R8, R10
+	BGE done21
+	ADD R5, R1, R10
+	AND $255, R10, R10
+	AND R6, R10, R12
+	ADD R12<<2, R4, R12
+	FMOVQ 0(R12), F13
+	AND R7, R10, R12
+	ADD R12<<2, R4, R12
+	FMOVQ 1088(R12), F14
+	AND R8, R10, R10
 	ADD R10<<2, R4, R10
-	FMOVQ 0(R10), F13
-	AND R7, R8, R8
-	ADD R8<<2, R4, R8
-	FMOVQ 1088(R8), F14
-	CBZ R3, else125
-	WORD $0x4e261daf // and v15.16b, v13.16b, v6.16b
-	WORD $0x6ea2e5f0 // fcmgt v16.4s, v15.4s, v2.4s
-	WORD $0x6e621df0 // bsl v16.16b, v15.16b, v2.16b
-	WORD $0x6eb0e471 // fcmgt v17.4s, v3.4s, v16.4s
-	WORD $0x6e631e11 // bsl v17.16b, v16.16b, v3.16b
-	WORD $0x4e271e31 // and v17.16b, v17.16b, v7.16b
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e29e5ef // fcmge v15.4s, v15.4s, v9.4s
-	WORD $0x6e701c2f // bsl v15.16b, v1.16b, v16.16b
-	WORD $0x4e2a1db0 // and v16.16b, v13.16b, v10.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e261dd0 // and v16.16b, v14.16b, v6.16b
+	FMOVQ 2176(R10), F15
+	CBZ R3, else33
+	WORD $0x4e271db0 // and v16.16b, v13.16b, v7.16b
 	WORD $0x6ea2e611 // fcmgt v17.4s, v16.4s, v2.4s
 	WORD $0x6e621e11 // bsl v17.16b, v16.16b, v2.16b
 	WORD $0x6eb1e472 // fcmgt v18.4s, v3.4s, v17.4s
 	WORD $0x6e631e32 // bsl v18.16b, v17.16b, v3.16b
-	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
 	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
 	WORD $0x4e32d611 // fadd v17.4s, v16.4s, v18.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x6e29e610 // fcmge v16.4s, v16.4s, v9.4s
-	WORD $0x6e711c30 // bsl v16.16b, v1.16b, v17.16b
-	WORD $0x4e2a1dd1 // and v17.16b, v14.16b, v10.16b
+	WORD $0x6e711c90 // bsl v16.16b, v4.16b, v17.16b
+	WORD $0x4e2a1db1 // and v17.16b, v13.16b, v10.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	FMOVQ F15, 16(RSP)
-	FMOVQ F16, 32(RSP)
-	JMP end125
-else125:
+	WORD $0x4e271dd1 // and v17.16b, v14.16b, v7.16b
+	WORD $0x6ea2e632 // fcmgt v18.4s, v17.4s, v2.4s
+	WORD $0x6e621e32 // bsl v18.16b, v17.16b, v2.16b
+	WORD $0x6eb2e473 // fcmgt v19.4s, v3.4s, v18.4s
+	WORD $0x6e631e53 // bsl v19.16b, v18.16b, v3.16b
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x4e33d632 // fadd v18.4s, v17.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e29e631 // fcmge v17.4s, v17.4s, v9.4s
+	WORD $0x6e721c91 // bsl v17.16b, v4.16b, v18.16b
+	WORD $0x4e2a1dd2 // and v18.16b, v14.16b, v10.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4e271df2 // and v18.16b, v15.16b, v7.16b
+	WORD $0x6ea2e653 // fcmgt v19.4s, v18.4s, v2.4s
+	WORD $0x6e621e53 // bsl v19.16b, v18.16b, v2.16b
+	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
+	WORD $0x6e631e74 // bsl v20.16b, v19.16b, v3.16b
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x4e34d653 // fadd v19.4s, v18.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e29e652 // fcmge v18.4s, v18.4s, v9.4s
+	WORD $0x6e731c92 // bsl v18.16b, v4.16b, v19.16b
+	WORD $0x4e2a1df3 // and v19.16b, v15.16b, v10.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	FMOVQ F16, 16(RSP)
+	FMOVQ F17, 32(RSP)
+	FMOVQ F18, 48(RSP)
+	JMP end33
+else33:
 	FMOVQ F13, 16(RSP)
 	FMOVQ F14, 32(RSP)
-end125:
+	FMOVQ F15, 48(RSP)
+end33:
 	FMOVQ 16(RSP), F13
-	WORD $0x6ea4e5ae // fcmgt v14.4s, v13.4s, v4.4s
-	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
-	WORD $0x6eaee4af // fcmgt v15.4s, v5.4s, v14.4s
-	WORD $0x6e651dcf // bsl v15.16b, v14.16b, v5.16b
+	WORD $0x6ea5e5ae // fcmgt v14.4s, v13.4s, v5.4s
+	WORD $0x6e651dae // bsl v14.16b, v13.16b, v5.16b
+	WORD $0x6eaee4cf // fcmgt v15.4s, v6.4s, v14.4s
+	WORD $0x6e661dcf // bsl v15.16b, v14.16b, v6.16b
 	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	ADD R1<<3, R9, R8
-	FMOVQ F14, 0(R8)
+	ADD R1<<3, R9, R10
+	FMOVQ F14, 0(R10)
 	FMOVQ 32(RSP), F14
 	VMOV V0.B16, V15.B16
 	WORD $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
-	WORD $0x6ea4e5ee // fcmgt v14.4s, v15.4s, v4.4s
-	WORD $0x6e641dee // bsl v14.16b, v15.16b, v4.16b
-	WORD $0x6eaee4b0 // fcmgt v16.4s, v5.4s, v14.4s
-	WORD $0x6e651dd0 // bsl v16.16b, v14.16b, v5.16b
+	WORD $0x6ea5e5ee // fcmgt v14.4s, v15.4s, v5.4s
+	WORD $0x6e651dee // bsl v14.16b, v15.16b, v5.16b
+	WORD $0x6eaee4d0 // fcmgt v16.4s, v6.4s, v14.4s
+	WORD $0x6e661dd0 // bsl v16.16b, v14.16b, v6.16b
 	WORD $0x4e2fe5ef // fcmeq v15.4s, v15.4s, v15.4s
 	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
 	WORD $0x0e6179ee // fcvtl v14.2d, v15.2s
-	FMOVQ F14, 512(R8)
-	ADD R1<<2, R9, R10
-	FMOVQ F11, 13312(R10)
+	FMOVQ F14, 512(R10)
+	FMOVQ 48(RSP), F14
+	WORD $0x4e2e1c2e // and v14.16b, v1.16b, v14.16b
+	WORD $0x6ea5e5d0 // fcmgt v16.4s, v14.4s, v5.4s
+	WORD $0x6e651dd0 // bsl v16.16b, v14.16b, v5.16b
+	WORD $0x6eb0e4d1 // fcmgt v17.4s, v6.4s, v16.4s
+	WORD $0x6e661e11 // bsl v17.16b, v16.16b, v6.16b
+	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
+	FMOVQ F16, 1024(R10)
+	ADD R1<<2, R9, R12
+	FMOVQ F11, 13312(R12)
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ F13, 16(R8)
+	FMOVQ F13, 16(R10)
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ F15, 528(R8)
+	FMOVQ F15, 528(R10)
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ F14, 1040(R10)
 	ADD $4, R1, R1
-	JMP loop116
-done116:
-end21:
+	JMP loop21
+done21:
+	JMP end19
+else19:
+	MOVD R11, R1
+	MOVD $all3880000038800000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all4780000047800000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $all7f8000007f800000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $allcb800000cb800000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all4b8000004b800000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all4600000046000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all477ff000477ff000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F11
+loop114:
+	CMP R2, R1
+	BGE done114
+	ADD R5, R1, R8
+	AND $255, R8, R8
+	AND R6, R8, R10
+	ADD R10<<2, R4, R10
+	FMOVQ 0(R10), F12
+	AND R7, R8, R8
+	ADD R8<<2, R4, R8
+	FMOVQ 1088(R8), F13
+	CBZ R3, else123
+	WORD $0x4e261d8e // and v14.16b, v12.16b, v6.16b
+	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	WORD $0x6e611dcf // bsl v15.16b, v14.16b, v1.16b
+	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
+	WORD $0x6e621df0 // bsl v16.16b, v15.16b, v2.16b
+	WORD $0x4e231e10 // and v16.16b, v16.16b, v3.16b
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5cf // fadd v15.4s, v14.4s, v16.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e28e5ce // fcmge v14.4s, v14.4s, v8.4s
+	WORD $0x6e6f1c6e // bsl v14.16b, v3.16b, v15.16b
+	WORD $0x4e291d8f // and v15.16b, v12.16b, v9.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e261daf // and v15.16b, v13.16b, v6.16b
+	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
+	WORD $0x6e611df0 // bsl v16.16b, v15.16b, v1.16b
+	WORD $0x6eb0e451 // fcmgt v17.4s, v2.4s, v16.4s
+	WORD $0x6e621e11 // bsl v17.16b, v16.16b, v2.16b
+	WORD $0x4e231e31 // and v17.16b, v17.16b, v3.16b
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e28e5ef // fcmge v15.4s, v15.4s, v8.4s
+	WORD $0x6e701c6f // bsl v15.16b, v3.16b, v16.16b
+	WORD $0x4e291db0 // and v16.16b, v13.16b, v9.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	FMOVQ F14, 16(RSP)
+	FMOVQ F15, 32(RSP)
+	JMP end123
+else123:
+	FMOVQ F12, 16(RSP)
+	FMOVQ F13, 32(RSP)
+end123:
+	FMOVQ 16(RSP), F12
+	WORD $0x6ea4e58d // fcmgt v13.4s, v12.4s, v4.4s
+	WORD $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
+	WORD $0x6eade4ae // fcmgt v14.4s, v5.4s, v13.4s
+	WORD $0x6e651dae // bsl v14.16b, v13.16b, v5.16b
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	ADD R1<<3, R9, R8
+	FMOVQ F13, 0(R8)
+	FMOVQ 32(RSP), F13
+	VMOV V0.B16, V14.B16
+	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
+	WORD $0x6ea4e5cd // fcmgt v13.4s, v14.4s, v4.4s
+	WORD $0x6e641dcd // bsl v13.16b, v14.16b, v4.16b
+	WORD $0x6eade4af // fcmgt v15.4s, v5.4s, v13.4s
+	WORD $0x6e651daf // bsl v15.16b, v13.16b, v5.16b
+	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x0e6179cd // fcvtl v13.2d, v14.2s
+	FMOVQ F13, 512(R8)
+	ADD R1<<2, R9, R10
+	FMOVQ F10, 13312(R10)
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ F12, 16(R8)
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ F14, 528(R8)
+	ADD $4, R1, R1
+	JMP loop114
+done114:
+end19:
 	MOVBU 340(R0), R1
 	MOVBU 328(R0), R3
 	CMP $4, R3
@@ -5582,81 +5578,81 @@ end21:
 	CSET EQ, R3
 	FMOVS 320(R0), F0
 	VDUP V0.S[0], V0.S4
-	CBZ R1, else192
+	CBZ R1, else190
 	MOVD $all0000000000000000<>+0(SB), R19
 	FMOVQ (R19), F1
 	MOVD $all3f0000003f000000<>+0(SB), R19
 	FMOVQ (R19), F2
-loop194:
+loop192:
 	CMP R2, R11
-	BGE done194
+	BGE done192
 	ADD R5, R11, R0
 	AND $255, R0, R0
 	AND R7, R0, R0
 	ADD R0<<2, R6, R0
 	FMOVQ 0(R0), F3
 	FMOVQ 16(R0), F4
-	CBZ R1, else201
-	CBZ R4, else202
+	CBZ R1, else199
+	CBZ R4, else200
 	FMOVQ F3, 48(RSP)
 	FMOVQ F4, 64(RSP)
-	JMP end202
-else202:
-	CBZ R8, else204
+	JMP end200
+else200:
+	CBZ R8, else202
 	WORD $0x4e22d465 // fadd v5.4s, v3.4s, v2.4s
 	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
 	WORD $0x4e22d486 // fadd v6.4s, v4.4s, v2.4s
 	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
 	FMOVQ F5, 80(RSP)
 	FMOVQ F6, 96(RSP)
-	JMP end204
-else204:
-	CBZ R10, else210
+	JMP end202
+else202:
+	CBZ R10, else208
 	WORD $0x4ea2d465 // fsub v5.4s, v3.4s, v2.4s
 	WORD $0x4ea188a5 // frintp v5.4s, v5.4s
 	WORD $0x4ea2d486 // fsub v6.4s, v4.4s, v2.4s
 	WORD $0x4ea188c6 // frintp v6.4s, v6.4s
 	FMOVQ F5, 112(RSP)
 	FMOVQ F6, 128(RSP)
-	JMP end210
-else210:
-	CBZ R12, else216
+	JMP end208
+else208:
+	CBZ R12, else214
 	WORD $0x4e218865 // frintn v5.4s, v3.4s
 	WORD $0x4e218886 // frintn v6.4s, v4.4s
 	FMOVQ F5, 144(RSP)
 	FMOVQ F6, 160(RSP)
-	JMP end216
-else216:
-	CBZ R3, else220
+	JMP end214
+else214:
+	CBZ R3, else218
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
 	FMOVQ F3, 176(RSP)
 	FMOVQ F4, 192(RSP)
-	JMP end220
-else220:
+	JMP end218
+else218:
 	FMOVQ F1, 176(RSP)
 	FMOVQ F1, 192(RSP)
-end220:
+end218:
 	FMOVQ 176(RSP), F3
 	FMOVQ F3, 144(RSP)
 	FMOVQ 192(RSP), F4
 	FMOVQ F4, 160(RSP)
-end216:
+end214:
 	FMOVQ 144(RSP), F3
 	FMOVQ F3, 112(RSP)
 	FMOVQ 160(RSP), F4
 	FMOVQ F4, 128(RSP)
-end210:
+end208:
 	FMOVQ 112(RSP), F3
 	FMOVQ F3, 80(RSP)
 	FMOVQ 128(RSP), F4
 	FMOVQ F4, 96(RSP)
-end204:
+end202:
 	FMOVQ 80(RSP), F3
 	FMOVQ F3, 48(RSP)
 	FMOVQ 96(RSP), F4
 	FMOVQ F4, 64(RSP)
-end202:
+end200:
 	FMOVQ 48(RSP), F3
 	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
@@ -5669,11 +5665,11 @@ end202:
 	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
 	FMOVQ F3, 16(RSP)
 	FMOVQ F4, 32(RSP)
-	JMP end201
-else201:
+	JMP end199
+else199:
 	FMOVQ F1, 16(RSP)
 	FMOVQ F1, 32(RSP)
-end201:
+end199:
 	FMOVQ 16(RSP), F3
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	ADD R11<<2, R9, R0
@@ -5682,11 +5678,11 @@ end201:
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	FMOVQ F3, 13328(R0)
 	ADD $8, R11, R11
-	JMP loop194
-done194:
-	JMP end192
-else192:
-end192:
+	JMP loop192
+done192:
+	JMP end190
+else190:
+end190:
 	RET
 
 TEXT ·takeFlatGradientsNEON(SB), 0, $128-48
@@ -5833,10 +5829,6 @@ TEXT ·locateOnCubeNEON(SB), 0, $384-64
 	MOVD first+48(FP), R4
 	MOVWU 1028(R3), R5
 	AND $255, R5, R5
-	MOVD $all7ff0000000000000<>+0(SB), R19
-	FMOVQ (R19), F0
-	WORD $0x0e616801 // fcvtn v1.2s, v0.2d
-	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
 	MOVWU 2116(R3), R6
 	AND $255, R6, R6
 	MOVWU 3204(R3), R7
@@ -5863,8 +5855,8 @@ TEXT ·locateOnCubeNEON(SB), 0, $384-64
 	CSET EQ, R15
 	CMP $2, R11
 	CSET EQ, R11
-	FMOVS 320(R1), F2
-	VDUP V2.S[0], V2.S4
+	FMOVS 320(R1), F1
+	VDUP V1.S[0], V1.S4
 	MOVBU 29864(R8), R1
 	MOVD R1, 48(RSP)
 	MOVD dx+24(FP), R1
@@ -5894,30 +5886,32 @@ TEXT ·locateOnCubeNEON(SB), 0, $384-64
 	MOVD R15, 224(RSP)
 	MOVD R1, 240(RSP)
 	MOVD 128(RSP), R1
-	FMOVQ F2, 256(RSP)
+	FMOVQ F1, 256(RSP)
 	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F2
+	FMOVQ (R19), F1
 	MOVD $all3ff0000000000000<>+0(SB), R19
-	FMOVQ (R19), F3
+	FMOVQ (R19), F2
 	MOVD $all8000000080000000<>+0(SB), R19
-	FMOVQ (R19), F4
+	FMOVQ (R19), F3
 	MOVD $all7fffffff7fffffff<>+0(SB), R19
-	FMOVQ (R19), F5
+	FMOVQ (R19), F4
 	MOVD $all3880000038800000<>+0(SB), R19
-	FMOVQ (R19), F6
+	FMOVQ (R19), F5
 	MOVD $all4780000047800000<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all7f8000007f800000<>+0(SB), R19
 	FMOVQ (R19), F7
 	MOVD $all3fe0000000000000<>+0(SB), R19
 	FMOVQ (R19), F8
-	MOVD $all7f8000007f800000<>+0(SB), R19
-	FMOVQ (R19), F9
 	MOVD $all4600000046000000<>+0(SB), R19
-	FMOVQ (R19), F10
+	FMOVQ (R19), F9
 	MOVD $all477ff000477ff000<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3f0000003f000000<>+0(SB), R19
 	FMOVQ (R19), F11
-loop45:
+loop43:
 	CMP R0, R9
-	BGE done45
+	BGE done43
 	ADD R4, R9, R12
 	AND $255, R12, R12
 	AND R5, R12, R13
@@ -5929,63 +5923,63 @@ loop45:
 	AND R7, R12, R13
 	ADD R13<<2, R3, R13
 	FMOVQ 2176(R13), F14
-	CBZ R2, else57
-	WORD $0x4e251d8f // and v15.16b, v12.16b, v5.16b
-	WORD $0x6ea6e5f0 // fcmgt v16.4s, v15.4s, v6.4s
-	WORD $0x6e661df0 // bsl v16.16b, v15.16b, v6.16b
-	WORD $0x6eb0e4f1 // fcmgt v17.4s, v7.4s, v16.4s
-	WORD $0x6e671e11 // bsl v17.16b, v16.16b, v7.16b
-	WORD $0x4e291e31 // and v17.16b, v17.16b, v9.16b
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	CBZ R2, else55
+	WORD $0x4e241d8f // and v15.16b, v12.16b, v4.16b
+	WORD $0x6ea5e5f0 // fcmgt v16.4s, v15.4s, v5.4s
+	WORD $0x6e651df0 // bsl v16.16b, v15.16b, v5.16b
+	WORD $0x6eb0e4d1 // fcmgt v17.4s, v6.4s, v16.4s
+	WORD $0x6e661e11 // bsl v17.16b, v16.16b, v6.16b
+	WORD $0x4e271e31 // and v17.16b, v17.16b, v7.16b
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
 	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2be5ef // fcmge v15.4s, v15.4s, v11.4s
-	WORD $0x6e701c2f // bsl v15.16b, v1.16b, v16.16b
-	WORD $0x4e241d90 // and v16.16b, v12.16b, v4.16b
+	WORD $0x6e2ae5ef // fcmge v15.4s, v15.4s, v10.4s
+	WORD $0x6e701cef // bsl v15.16b, v7.16b, v16.16b
+	WORD $0x4e231d90 // and v16.16b, v12.16b, v3.16b
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e251db0 // and v16.16b, v13.16b, v5.16b
-	WORD $0x6ea6e611 // fcmgt v17.4s, v16.4s, v6.4s
-	WORD $0x6e661e11 // bsl v17.16b, v16.16b, v6.16b
-	WORD $0x6eb1e4f2 // fcmgt v18.4s, v7.4s, v17.4s
-	WORD $0x6e671e32 // bsl v18.16b, v17.16b, v7.16b
-	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x4e241db0 // and v16.16b, v13.16b, v4.16b
+	WORD $0x6ea5e611 // fcmgt v17.4s, v16.4s, v5.4s
+	WORD $0x6e651e11 // bsl v17.16b, v16.16b, v5.16b
+	WORD $0x6eb1e4d2 // fcmgt v18.4s, v6.4s, v17.4s
+	WORD $0x6e661e32 // bsl v18.16b, v17.16b, v6.16b
+	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 	WORD $0x4e32d611 // fadd v17.4s, v16.4s, v18.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2be610 // fcmge v16.4s, v16.4s, v11.4s
-	WORD $0x6e711c30 // bsl v16.16b, v1.16b, v17.16b
-	WORD $0x4e241db1 // and v17.16b, v13.16b, v4.16b
+	WORD $0x6e2ae610 // fcmge v16.4s, v16.4s, v10.4s
+	WORD $0x6e711cf0 // bsl v16.16b, v7.16b, v17.16b
+	WORD $0x4e231db1 // and v17.16b, v13.16b, v3.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e251dd1 // and v17.16b, v14.16b, v5.16b
-	WORD $0x6ea6e632 // fcmgt v18.4s, v17.4s, v6.4s
-	WORD $0x6e661e32 // bsl v18.16b, v17.16b, v6.16b
-	WORD $0x6eb2e4f3 // fcmgt v19.4s, v7.4s, v18.4s
-	WORD $0x6e671e53 // bsl v19.16b, v18.16b, v7.16b
-	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4e241dd1 // and v17.16b, v14.16b, v4.16b
+	WORD $0x6ea5e632 // fcmgt v18.4s, v17.4s, v5.4s
+	WORD $0x6e651e32 // bsl v18.16b, v17.16b, v5.16b
+	WORD $0x6eb2e4d3 // fcmgt v19.4s, v6.4s, v18.4s
+	WORD $0x6e661e53 // bsl v19.16b, v18.16b, v6.16b
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
 	WORD $0x4e33d632 // fadd v18.4s, v17.4s, v19.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2be631 // fcmge v17.4s, v17.4s, v11.4s
-	WORD $0x6e721c31 // bsl v17.16b, v1.16b, v18.16b
-	WORD $0x4e241dd2 // and v18.16b, v14.16b, v4.16b
+	WORD $0x6e2ae631 // fcmge v17.4s, v17.4s, v10.4s
+	WORD $0x6e721cf1 // bsl v17.16b, v7.16b, v18.16b
+	WORD $0x4e231dd2 // and v18.16b, v14.16b, v3.16b
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
 	FMOVQ F15, 272(RSP)
 	FMOVQ F16, 288(RSP)
 	FMOVQ F17, 304(RSP)
-	JMP end57
-else57:
+	JMP end55
+else55:
 	FMOVQ F12, 272(RSP)
 	FMOVQ F13, 288(RSP)
 	FMOVQ F14, 304(RSP)
-end57:
+end55:
 	FMOVQ 288(RSP), F12
-	WORD $0x4e251d8d // and v13.16b, v12.16b, v5.16b
+	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
 	FMOVQ 272(RSP), F14
-	WORD $0x4e251dcf // and v15.16b, v14.16b, v5.16b
+	WORD $0x4e241dcf // and v15.16b, v14.16b, v4.16b
 	WORD $0x6e2de5f0 // fcmge v16.4s, v15.4s, v13.4s
 	WORD $0x4e301c10 // and v16.16b, v0.16b, v16.16b
 	FMOVQ 304(RSP), F17
-	WORD $0x4e251e32 // and v18.16b, v17.16b, v5.16b
+	WORD $0x4e241e32 // and v18.16b, v17.16b, v4.16b
 	WORD $0x6e32e5f3 // fcmge v19.4s, v15.4s, v18.4s
 	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
 	WORD $0x6eade5f3 // fcmgt v19.4s, v15.4s, v13.4s
@@ -6001,12 +5995,12 @@ end57:
 	WORD $0x6e711d8d // bsl v13.16b, v12.16b, v17.16b
 	VMOV V19.B16, V15.B16
 	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-	WORD $0x6eafe44d // fcmgt v13.4s, v2.4s, v15.4s
-	WORD $0x4e241db0 // and v16.16b, v13.16b, v4.16b
+	WORD $0x6eafe42d // fcmgt v13.4s, v1.4s, v15.4s
+	WORD $0x4e231db0 // and v16.16b, v13.16b, v3.16b
 	WORD $0x6e301dd4 // eor v20.16b, v14.16b, v16.16b
 	VMOV V18.B16, V21.B16
 	WORD $0x6e741dd5 // bsl v21.16b, v14.16b, v20.16b
-	WORD $0x6e241e2e // eor v14.16b, v17.16b, v4.16b
+	WORD $0x6e231e2e // eor v14.16b, v17.16b, v3.16b
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
 	VMOV V19.B16, V20.B16
 	WORD $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
@@ -6014,119 +6008,115 @@ end57:
 	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
 	WORD $0x0e6179f5 // fcvtl v21.2d, v15.2s
 	WORD $0x6e75fdd6 // fdiv v22.2d, v14.2d, v21.2d
-	WORD $0x4e63d6d6 // fadd v22.2d, v22.2d, v3.2d
+	WORD $0x4e62d6d6 // fadd v22.2d, v22.2d, v2.2d
 	WORD $0x6e68ded6 // fmul v22.2d, v22.2d, v8.2d
-	WORD $0x6ee2e6d7 // fcmgt v23.2d, v22.2d, v2.2d
+	WORD $0x6ee1e6d7 // fcmgt v23.2d, v22.2d, v1.2d
 	WORD $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
-	WORD $0x6ef7e476 // fcmgt v22.2d, v3.2d, v23.2d
-	WORD $0x6e631ef6 // bsl v22.16b, v23.16b, v3.16b
+	WORD $0x6ef7e456 // fcmgt v22.2d, v2.2d, v23.2d
+	WORD $0x6e621ef6 // bsl v22.16b, v23.16b, v2.16b
 	ADD R9<<3, R8, R13
 	FMOVQ F22, 0(R13)
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
-	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
+	WORD $0x6e231d8c // eor v12.16b, v12.16b, v3.16b
 	VMOV V18.B16, V22.B16
 	WORD $0x6e6c1e36 // bsl v22.16b, v17.16b, v12.16b
 	WORD $0x0e617acc // fcvtl v12.2d, v22.2s
 	WORD $0x6e75fd91 // fdiv v17.2d, v12.2d, v21.2d
-	WORD $0x4e63d631 // fadd v17.2d, v17.2d, v3.2d
+	WORD $0x4e62d631 // fadd v17.2d, v17.2d, v2.2d
 	WORD $0x6e68de31 // fmul v17.2d, v17.2d, v8.2d
-	WORD $0x6ee2e637 // fcmgt v23.2d, v17.2d, v2.2d
+	WORD $0x6ee1e637 // fcmgt v23.2d, v17.2d, v1.2d
 	WORD $0x4e311ef7 // and v23.16b, v23.16b, v17.16b
-	WORD $0x6ef7e471 // fcmgt v17.2d, v3.2d, v23.2d
-	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
+	WORD $0x6ef7e451 // fcmgt v17.2d, v2.2d, v23.2d
+	WORD $0x6e621ef1 // bsl v17.16b, v23.16b, v2.16b
 	FMOVQ F17, 512(R13)
-	FMOVQ F2, 1024(R13)
+	FMOVQ F1, 1024(R13)
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x6e6ffe91 // fdiv v17.2d, v20.2d, v15.2d
-	WORD $0x4e63d631 // fadd v17.2d, v17.2d, v3.2d
+	WORD $0x4e62d631 // fadd v17.2d, v17.2d, v2.2d
 	WORD $0x6e68de31 // fmul v17.2d, v17.2d, v8.2d
-	WORD $0x6ee2e637 // fcmgt v23.2d, v17.2d, v2.2d
+	WORD $0x6ee1e637 // fcmgt v23.2d, v17.2d, v1.2d
 	WORD $0x4e311ef7 // and v23.16b, v23.16b, v17.16b
-	WORD $0x6ef7e471 // fcmgt v17.2d, v3.2d, v23.2d
-	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
+	WORD $0x6ef7e451 // fcmgt v17.2d, v2.2d, v23.2d
+	WORD $0x6e621ef1 // bsl v17.16b, v23.16b, v2.16b
 	FMOVQ F17, 16(R13)
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x6e6ffed1 // fdiv v17.2d, v22.2d, v15.2d
-	WORD $0x4e63d631 // fadd v17.2d, v17.2d, v3.2d
+	WORD $0x4e62d631 // fadd v17.2d, v17.2d, v2.2d
 	WORD $0x6e68de31 // fmul v17.2d, v17.2d, v8.2d
-	WORD $0x6ee2e637 // fcmgt v23.2d, v17.2d, v2.2d
+	WORD $0x6ee1e637 // fcmgt v23.2d, v17.2d, v1.2d
 	WORD $0x4e311ef7 // and v23.16b, v23.16b, v17.16b
-	WORD $0x6ef7e471 // fcmgt v17.2d, v3.2d, v23.2d
-	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
+	WORD $0x6ef7e451 // fcmgt v17.2d, v2.2d, v23.2d
+	WORD $0x6e621ef1 // bsl v17.16b, v23.16b, v2.16b
 	FMOVQ F17, 528(R13)
-	FMOVQ F2, 1040(R13)
+	FMOVQ F1, 1040(R13)
 	MOVD 208(RSP), R14
 	AND R14, R12, R15
 	MOVD R0, 272(RSP)
 	MOVD 192(RSP), R0
 	ADD R15<<2, R0, R15
 	FMOVQ 0(R15), F17
-	CBZ R10, else172
+	CBZ R10, else170
 	MOVD 176(RSP), R15
-	CBZ R15, else173
+	CBZ R15, else171
 	FMOVQ F17, 304(RSP)
+	JMP end171
+else171:
+	MOVD 16(RSP), R0
+	CBZ R0, else173
+	WORD $0x4e2bd637 // fadd v23.4s, v17.4s, v11.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	FMOVQ F23, 320(RSP)
 	JMP end173
 else173:
-	MOVD 16(RSP), R0
-	CBZ R0, else175
-	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F23
-	WORD $0x4e37d638 // fadd v24.4s, v17.4s, v23.4s
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-	FMOVQ F24, 320(RSP)
-	JMP end175
-else175:
 	MOVD 32(RSP), R0
-	CBZ R0, else179
-	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F23
-	WORD $0x4eb7d638 // fsub v24.4s, v17.4s, v23.4s
-	WORD $0x4ea18b18 // frintp v24.4s, v24.4s
-	FMOVQ F24, 336(RSP)
-	JMP end179
-else179:
+	CBZ R0, else177
+	WORD $0x4eabd637 // fsub v23.4s, v17.4s, v11.4s
+	WORD $0x4ea18af7 // frintp v23.4s, v23.4s
+	FMOVQ F23, 336(RSP)
+	JMP end177
+else177:
 	MOVD 224(RSP), R0
-	CBZ R0, else183
+	CBZ R0, else181
 	WORD $0x4e218a37 // frintn v23.4s, v17.4s
 	FMOVQ F23, 352(RSP)
-	JMP end183
-else183:
+	JMP end181
+else181:
 	MOVD 64(RSP), R0
-	CBZ R0, else186
+	CBZ R0, else184
 	WORD $0x4e219a31 // frintm v17.4s, v17.4s
 	FMOVQ F17, 368(RSP)
-	JMP end186
-else186:
-	FMOVQ F2, 368(RSP)
-end186:
+	JMP end184
+else184:
+	FMOVQ F1, 368(RSP)
+end184:
 	FMOVQ 368(RSP), F17
 	FMOVQ F17, 352(RSP)
 	MOVD 224(RSP), R0
-end183:
+end181:
 	FMOVQ 352(RSP), F17
 	FMOVQ F17, 336(RSP)
 	MOVD 32(RSP), R0
-end179:
+end177:
 	FMOVQ 336(RSP), F17
 	FMOVQ F17, 320(RSP)
 	MOVD 16(RSP), R0
-end175:
+end173:
 	FMOVQ 320(RSP), F17
 	FMOVQ F17, 304(RSP)
 	MOVD 192(RSP), R0
-end173:
+end171:
 	FMOVQ 304(RSP), F17
-	WORD $0x6ea2e637 // fcmgt v23.4s, v17.4s, v2.4s
+	WORD $0x6ea1e637 // fcmgt v23.4s, v17.4s, v1.4s
 	WORD $0x4e311ef7 // and v23.16b, v23.16b, v17.16b
 	FMOVQ 256(RSP), F17
 	WORD $0x6eb7e638 // fcmgt v24.4s, v17.4s, v23.4s
 	WORD $0x6e711ef8 // bsl v24.16b, v23.16b, v17.16b
 	FMOVQ F24, 288(RSP)
-	JMP end172
-else172:
-	FMOVQ F2, 288(RSP)
-end172:
+	JMP end170
+else170:
+	FMOVQ F1, 288(RSP)
+end170:
 	MOVD $all3f8000003f800000<>+0(SB), R19
 	FMOVQ (R19), F17
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
@@ -6147,7 +6137,7 @@ end172:
 	ADD R9<<2, R8, R15
 	FMOVQ F26, 13312(R15)
 	MOVD 48(RSP), R15
-	CBZ R15, else209
+	CBZ R15, else207
 	MOVD 80(RSP), R0
 	MOVD R2, 288(RSP)
 	AND R0, R12, R2
@@ -6160,7 +6150,7 @@ end172:
 	AND R2, R12, R0
 	ADD R0<<2, R1, R0
 	FMOVQ 2176(R0), F26
-	WORD $0x6e241f5c // eor v28.16b, v26.16b, v4.16b
+	WORD $0x6e231f5c // eor v28.16b, v26.16b, v3.16b
 	WORD $0x6e301f9c // eor v28.16b, v28.16b, v16.16b
 	VMOV V19.B16, V29.B16
 	WORD $0x6e7b1f9d // bsl v29.16b, v28.16b, v27.16b
@@ -6186,7 +6176,7 @@ end172:
 	WORD $0x6e60ff7b // fdiv v27.2d, v27.2d, v0.2d
 	FMOVQ F27, 1536(R13)
 	WORD $0x6e301f5a // eor v26.16b, v26.16b, v16.16b
-	WORD $0x6e241f9c // eor v28.16b, v28.16b, v4.16b
+	WORD $0x6e231f9c // eor v28.16b, v28.16b, v3.16b
 	VMOV V18.B16, V27.B16
 	WORD $0x6e7c1f5b // bsl v27.16b, v26.16b, v28.16b
 	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
@@ -6195,7 +6185,7 @@ end172:
 	WORD $0x4ef9d75a // fsub v26.2d, v26.2d, v25.2d
 	WORD $0x6e60ff5a // fdiv v26.2d, v26.2d, v0.2d
 	FMOVQ F26, 2048(R13)
-	FMOVQ F2, 2560(R13)
+	FMOVQ F1, 2560(R13)
 	MOVD 144(RSP), R2
 	AND R2, R12, R0
 	ADD R0<<2, R11, R0
@@ -6207,13 +6197,12 @@ end172:
 	AND R0, R12, R1
 	ADD R1<<2, R11, R1
 	FMOVQ 2176(R1), F26
-	FMOVQ F1, 320(RSP)
-	WORD $0x6e241f41 // eor v1.16b, v26.16b, v4.16b
-	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
-	VMOV V19.B16, V3.B16
-	WORD $0x6e7c1c23 // bsl v3.16b, v1.16b, v28.16b
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
-	WORD $0x6e75dc21 // fmul v1.2d, v1.2d, v21.2d
+	WORD $0x6e231f42 // eor v2.16b, v26.16b, v3.16b
+	WORD $0x6e301c42 // eor v2.16b, v2.16b, v16.16b
+	VMOV V19.B16, V4.B16
+	WORD $0x6e7c1c44 // bsl v4.16b, v2.16b, v28.16b
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x6e75dc42 // fmul v2.2d, v2.2d, v21.2d
 	MOVD 240(RSP), R1
 	AND R1, R12, R12
 	ADD R12<<2, R11, R12
@@ -6224,19 +6213,19 @@ end172:
 	WORD $0x6e301e73 // eor v19.16b, v19.16b, v16.16b
 	WORD $0x0e617a65 // fcvtl v5.2d, v19.2s
 	WORD $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
-	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 3072(R13)
+	WORD $0x4eeed442 // fsub v2.2d, v2.2d, v14.2d
+	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 3072(R13)
 	WORD $0x6e301f5a // eor v26.16b, v26.16b, v16.16b
-	WORD $0x6e241f9c // eor v28.16b, v28.16b, v4.16b
+	WORD $0x6e231f9c // eor v28.16b, v28.16b, v3.16b
 	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	WORD $0x0e617a41 // fcvtl v1.2d, v18.2s
-	WORD $0x6e75dc21 // fmul v1.2d, v1.2d, v21.2d
+	WORD $0x0e617a42 // fcvtl v2.2d, v18.2s
+	WORD $0x6e75dc42 // fmul v2.2d, v2.2d, v21.2d
 	WORD $0x6e65dd8c // fmul v12.2d, v12.2d, v5.2d
-	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 3584(R13)
-	FMOVQ F2, 4096(R13)
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 3584(R13)
+	FMOVQ F1, 4096(R13)
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x6e6fdfbd // fmul v29.2d, v29.2d, v15.2d
 	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
@@ -6252,37 +6241,38 @@ end172:
 	WORD $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
 	WORD $0x6e60ff7b // fdiv v27.2d, v27.2d, v0.2d
 	FMOVQ F27, 2064(R13)
-	FMOVQ F2, 2576(R13)
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
+	FMOVQ F1, 2576(R13)
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x6e6fdc84 // fmul v4.2d, v4.2d, v15.2d
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	WORD $0x6e73de94 // fmul v20.2d, v20.2d, v19.2d
-	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
-	WORD $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
-	FMOVQ F3, 3088(R13)
+	WORD $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
+	WORD $0x6e60fc84 // fdiv v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 3088(R13)
 	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
 	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
 	WORD $0x6e73ded6 // fmul v22.2d, v22.2d, v19.2d
 	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
 	WORD $0x6e60fe52 // fdiv v18.2d, v18.2d, v0.2d
 	FMOVQ F18, 3600(R13)
-	FMOVQ F2, 4112(R13)
+	FMOVQ F1, 4112(R13)
 	MOVD 192(RSP), R0
 	MOVD 128(RSP), R1
 	MOVD 288(RSP), R2
 	FMOVQ 304(RSP), F0
-	FMOVQ 320(RSP), F1
 	MOVD $all3ff0000000000000<>+0(SB), R19
-	FMOVQ (R19), F3
+	FMOVQ (R19), F2
 	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all3880000038800000<>+0(SB), R19
 	FMOVQ (R19), F5
-	JMP end209
-else209:
-end209:
+	JMP end207
+else207:
+end207:
 	ADD $4, R9, R9
 	MOVD 272(RSP), R0
-	JMP loop45
-done45:
+	JMP loop43
+done43:
 	RET
 
 TEXT ·shareNVIDIANEON(SB), 0, $0-24
@@ -10130,7 +10120,7 @@ done84:
 end12:
 	RET
 
-TEXT ·locateNVIDIANEON(SB), 0, $480-64
+TEXT ·locateNVIDIANEON(SB), 0, $464-64
 	MOVD n+56(FP), R0
 	MOVD r+8(FP), R1
 	MOVBU 343(R1), R2
@@ -10138,10 +10128,6 @@ TEXT ·locateNVIDIANEON(SB), 0, $480-64
 	MOVD first+48(FP), R4
 	MOVWU 1028(R3), R5
 	AND $255, R5, R5
-	MOVD $all7ff0000000000000<>+0(SB), R19
-	FMOVQ (R19), F0
-	WORD $0x0e616801 // fcvtn v1.2s, v0.2d
-	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
 	MOVWU 2116(R3), R6
 	AND $255, R6, R6
 	MOVWU 3204(R3), R7
@@ -10168,8 +10154,8 @@ TEXT ·locateNVIDIANEON(SB), 0, $480-64
 	CSET EQ, R15
 	CMP $2, R11
 	CSET EQ, R11
-	FMOVS 320(R1), F2
-	VDUP V2.S[0], V2.S4
+	FMOVS 320(R1), F1
+	VDUP V1.S[0], V1.S4
 	MOVBU 29864(R8), R1
 	MOVD R1, 48(RSP)
 	MOVD dx+24(FP), R1
@@ -10202,10 +10188,9 @@ TEXT ·locateNVIDIANEON(SB), 0, $480-64
 	MOVD 128(RSP), R1
 	FMOVQ F0, 272(RSP)
 	FMOVQ F1, 288(RSP)
-	FMOVQ F2, 304(RSP)
-loop45:
+loop43:
 	CMP R0, R9
-	BGE done45
+	BGE done43
 	ADD R4, R9, R10
 	AND $255, R10, R10
 	AND R5, R10, R12
@@ -10217,7 +10202,7 @@ loop45:
 	AND R7, R10, R12
 	ADD R12<<2, R3, R12
 	FMOVQ 2176(R12), F2
-	CBZ R2, else57
+	CBZ R2, else55
 	MOVD $all7fffffff7fffffff<>+0(SB), R19
 	FMOVQ (R19), F3
 	WORD $0x4e231c04 // and v4.16b, v0.16b, v3.16b
@@ -10240,13 +10225,25 @@ loop45:
 	MOVD $all477ff000477ff000<>+0(SB), R19
 	FMOVQ (R19), F8
 	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	FMOVQ 288(RSP), F11
-	WORD $0x6e6a1d64 // bsl v4.16b, v11.16b, v10.16b
+	WORD $0x6e6a1cc4 // bsl v4.16b, v6.16b, v10.16b
 	MOVD $all8000000080000000<>+0(SB), R19
 	FMOVQ (R19), F10
-	WORD $0x4e2a1c0c // and v12.16b, v0.16b, v10.16b
-	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	WORD $0x4e231c2c // and v12.16b, v1.16b, v3.16b
+	WORD $0x4e2a1c0b // and v11.16b, v0.16b, v10.16b
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	WORD $0x4e231c2b // and v11.16b, v1.16b, v3.16b
+	WORD $0x6ea5e56c // fcmgt v12.4s, v11.4s, v5.4s
+	WORD $0x6e651d6c // bsl v12.16b, v11.16b, v5.16b
+	WORD $0x6eace4ed // fcmgt v13.4s, v7.4s, v12.4s
+	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
+	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4e2dd56c // fadd v12.4s, v11.4s, v13.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6e28e56b // fcmge v11.4s, v11.4s, v8.4s
+	WORD $0x6e6c1ccb // bsl v11.16b, v6.16b, v12.16b
+	WORD $0x4e2a1c2c // and v12.16b, v1.16b, v10.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e231c4c // and v12.16b, v2.16b, v3.16b
 	WORD $0x6ea5e58d // fcmgt v13.4s, v12.4s, v5.4s
 	WORD $0x6e651d8d // bsl v13.16b, v12.16b, v5.16b
 	WORD $0x6eade4ee // fcmgt v14.4s, v7.4s, v13.4s
@@ -10256,41 +10253,28 @@ loop45:
 	WORD $0x4e2ed58d // fadd v13.4s, v12.4s, v14.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x6e28e58c // fcmge v12.4s, v12.4s, v8.4s
-	WORD $0x6e6d1d6c // bsl v12.16b, v11.16b, v13.16b
-	WORD $0x4e2a1c2d // and v13.16b, v1.16b, v10.16b
+	WORD $0x6e6d1ccc // bsl v12.16b, v6.16b, v13.16b
+	WORD $0x4e2a1c4d // and v13.16b, v2.16b, v10.16b
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e231c4d // and v13.16b, v2.16b, v3.16b
-	WORD $0x6ea5e5ae // fcmgt v14.4s, v13.4s, v5.4s
-	WORD $0x6e651dae // bsl v14.16b, v13.16b, v5.16b
-	WORD $0x6eaee4ef // fcmgt v15.4s, v7.4s, v14.4s
-	WORD $0x6e671dcf // bsl v15.16b, v14.16b, v7.16b
-	WORD $0x4e261def // and v15.16b, v15.16b, v6.16b
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4e2fd5ae // fadd v14.4s, v13.4s, v15.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e28e5ad // fcmge v13.4s, v13.4s, v8.4s
-	WORD $0x6e6e1d6d // bsl v13.16b, v11.16b, v14.16b
-	WORD $0x4e2a1c4e // and v14.16b, v2.16b, v10.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	FMOVQ F4, 320(RSP)
+	FMOVQ F4, 304(RSP)
+	FMOVQ F11, 320(RSP)
 	FMOVQ F12, 336(RSP)
-	FMOVQ F13, 352(RSP)
-	JMP end57
-else57:
-	FMOVQ F0, 320(RSP)
-	FMOVQ F1, 336(RSP)
-	FMOVQ F2, 352(RSP)
-end57:
-	FMOVQ 336(RSP), F0
+	JMP end55
+else55:
+	FMOVQ F0, 304(RSP)
+	FMOVQ F1, 320(RSP)
+	FMOVQ F2, 336(RSP)
+end55:
+	FMOVQ 320(RSP), F0
 	MOVD $all7fffffff7fffffff<>+0(SB), R19
 	FMOVQ (R19), F1
 	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	FMOVQ 320(RSP), F3
+	FMOVQ 304(RSP), F3
 	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
 	WORD $0x6e22e485 // fcmge v5.4s, v4.4s, v2.4s
 	FMOVQ 272(RSP), F6
 	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	FMOVQ 352(RSP), F7
+	FMOVQ 336(RSP), F7
 	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
 	WORD $0x6e28e489 // fcmge v9.4s, v4.4s, v8.4s
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
@@ -10382,73 +10366,73 @@ end57:
 	ADD R14<<2, R15, R14
 	FMOVQ 0(R14), F8
 	MOVD 176(RSP), R14
-	CBZ R14, else176
-	MOVD R0, 400(RSP)
+	CBZ R14, else174
+	MOVD R0, 384(RSP)
 	MOVD 192(RSP), R0
-	CBZ R0, else177
-	FMOVQ F8, 384(RSP)
-	JMP end177
-else177:
+	CBZ R0, else175
+	FMOVQ F8, 368(RSP)
+	JMP end175
+else175:
 	MOVD 16(RSP), R0
-	CBZ R0, else179
+	CBZ R0, else177
 	MOVD $all3f0000003f000000<>+0(SB), R19
 	FMOVQ (R19), F19
 	WORD $0x4e33d514 // fadd v20.4s, v8.4s, v19.4s
 	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-	FMOVQ F20, 416(RSP)
-	JMP end179
-else179:
+	FMOVQ F20, 400(RSP)
+	JMP end177
+else177:
 	MOVD 32(RSP), R0
-	CBZ R0, else183
+	CBZ R0, else181
 	MOVD $all3f0000003f000000<>+0(SB), R19
 	FMOVQ (R19), F19
 	WORD $0x4eb3d514 // fsub v20.4s, v8.4s, v19.4s
 	WORD $0x4ea18a94 // frintp v20.4s, v20.4s
-	FMOVQ F20, 432(RSP)
-	JMP end183
-else183:
+	FMOVQ F20, 416(RSP)
+	JMP end181
+else181:
 	MOVD 240(RSP), R0
-	CBZ R0, else187
+	CBZ R0, else185
 	WORD $0x4e218913 // frintn v19.4s, v8.4s
-	FMOVQ F19, 448(RSP)
-	JMP end187
-else187:
+	FMOVQ F19, 432(RSP)
+	JMP end185
+else185:
 	MOVD 64(RSP), R0
-	CBZ R0, else190
+	CBZ R0, else188
 	WORD $0x4e219908 // frintm v8.4s, v8.4s
-	FMOVQ F8, 464(RSP)
-	JMP end190
-else190:
-	FMOVQ F5, 464(RSP)
-end190:
-	FMOVQ 464(RSP), F8
 	FMOVQ F8, 448(RSP)
-	MOVD 240(RSP), R0
-end187:
+	JMP end188
+else188:
+	FMOVQ F5, 448(RSP)
+end188:
 	FMOVQ 448(RSP), F8
 	FMOVQ F8, 432(RSP)
-	MOVD 32(RSP), R0
-end183:
+	MOVD 240(RSP), R0
+end185:
 	FMOVQ 432(RSP), F8
 	FMOVQ F8, 416(RSP)
-	MOVD 16(RSP), R0
-end179:
+	MOVD 32(RSP), R0
+end181:
 	FMOVQ 416(RSP), F8
-	FMOVQ F8, 384(RSP)
-	MOVD 192(RSP), R0
+	FMOVQ F8, 400(RSP)
+	MOVD 16(RSP), R0
 end177:
-	FMOVQ 384(RSP), F8
+	FMOVQ 400(RSP), F8
+	FMOVQ F8, 368(RSP)
+	MOVD 192(RSP), R0
+end175:
+	FMOVQ 368(RSP), F8
 	WORD $0x6ea5e513 // fcmgt v19.4s, v8.4s, v5.4s
 	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
-	FMOVQ 304(RSP), F8
+	FMOVQ 288(RSP), F8
 	WORD $0x6eb3e514 // fcmgt v20.4s, v8.4s, v19.4s
 	WORD $0x6e681e74 // bsl v20.16b, v19.16b, v8.16b
-	FMOVQ F20, 368(RSP)
-	MOVD 400(RSP), R0
-	JMP end176
-else176:
-	FMOVQ F5, 368(RSP)
-end176:
+	FMOVQ F20, 352(RSP)
+	MOVD 384(RSP), R0
+	JMP end174
+else174:
+	FMOVQ F5, 352(RSP)
+end174:
 	WORD $0x4e241d88 // and v8.16b, v12.16b, v4.16b
 	MOVD $all4000000040000000<>+0(SB), R19
 	FMOVQ (R19), F19
@@ -10460,18 +10444,18 @@ end176:
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
 	MOVD $all40c0000040c00000<>+0(SB), R19
 	FMOVQ (R19), F8
-	FMOVQ 368(RSP), F22
+	FMOVQ 352(RSP), F22
 	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
 	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
 	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	MOVD R0, 400(RSP)
+	MOVD R0, 384(RSP)
 	ADD R9<<2, R8, R0
 	FMOVQ F22, 13312(R0)
-	MOVD R2, 368(RSP)
+	MOVD R2, 352(RSP)
 	MOVD 48(RSP), R2
-	CBZ R2, else213
+	CBZ R2, else211
 	MOVD 80(RSP), R2
-	MOVD R3, 384(RSP)
+	MOVD R3, 368(RSP)
 	AND R2, R10, R3
 	ADD R3<<2, R1, R3
 	FMOVQ 1088(R3), F21
@@ -10535,7 +10519,7 @@ end176:
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	VMOV V11.B16, V31.B16
 	WORD $0x6e7b1edf // bsl v31.16b, v22.16b, v27.16b
-	FMOVQ F17, 416(RSP)
+	FMOVQ F17, 400(RSP)
 	VMOV V10.B16, V17.B16
 	WORD $0x6e7f1f11 // bsl v17.16b, v24.16b, v31.16b
 	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
@@ -10543,7 +10527,7 @@ end176:
 	MOVD $all4000000000000000<>+0(SB), R19
 	FMOVQ (R19), F31
 	WORD $0x4ef8d7f8 // fsub v24.2d, v31.2d, v24.2d
-	FMOVQ F16, 432(RSP)
+	FMOVQ F16, 416(RSP)
 	WORD $0x6e78df90 // fmul v16.2d, v28.2d, v24.2d
 	WORD $0x6e701f93 // bsl v19.16b, v28.16b, v16.16b
 	WORD $0x4ee9d673 // fsub v19.2d, v19.2d, v9.2d
@@ -10552,7 +10536,7 @@ end176:
 	WORD $0x4e7d1e10 // bic v16.16b, v16.16b, v29.16b
 	VMOV V11.B16, V28.B16
 	WORD $0x6e791e1c // bsl v28.16b, v16.16b, v25.16b
-	FMOVQ F17, 448(RSP)
+	FMOVQ F17, 432(RSP)
 	VMOV V10.B16, V17.B16
 	WORD $0x6e7c1d11 // bsl v17.16b, v8.16b, v28.16b
 	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
@@ -10623,7 +10607,7 @@ end176:
 	WORD $0x6e2e1fde // eor v30.16b, v30.16b, v14.16b
 	WORD $0x4e241f61 // and v1.16b, v27.16b, v4.16b
 	WORD $0x6e2e1c26 // eor v6.16b, v1.16b, v14.16b
-	FMOVQ F26, 320(RSP)
+	FMOVQ F26, 304(RSP)
 	VMOV V11.B16, V26.B16
 	WORD $0x6e661c3a // bsl v26.16b, v1.16b, v6.16b
 	VMOV V10.B16, V6.B16
@@ -10645,14 +10629,14 @@ end176:
 	WORD $0x6e30dcf8 // fmul v24.4s, v7.4s, v16.4s
 	WORD $0x6e2d1f1e // eor v30.16b, v24.16b, v13.16b
 	WORD $0x6e2e1fde // eor v30.16b, v30.16b, v14.16b
-	FMOVQ F6, 336(RSP)
+	FMOVQ F6, 320(RSP)
 	VMOV V10.B16, V6.B16
 	WORD $0x6e791fc6 // bsl v6.16b, v30.16b, v25.16b
 	WORD $0x0e6178d9 // fcvtl v25.2d, v6.2s
 	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
 	VMOV V11.B16, V30.B16
 	WORD $0x6e781e1e // bsl v30.16b, v16.16b, v24.16b
-	FMOVQ F6, 352(RSP)
+	FMOVQ F6, 336(RSP)
 	VMOV V10.B16, V6.B16
 	WORD $0x6e7e1ea6 // bsl v6.16b, v21.16b, v30.16b
 	WORD $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
@@ -10708,12 +10692,12 @@ end176:
 	FMOVQ F17, 13824(R0)
 	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	FMOVQ 448(RSP), F7
+	FMOVQ 432(RSP), F7
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4ee7d7e7 // fsub v7.2d, v31.2d, v7.2d
 	WORD $0x6e67de89 // fmul v9.2d, v20.2d, v7.2d
 	WORD $0x6e691e8f // bsl v15.16b, v20.16b, v9.16b
-	FMOVQ 432(RSP), F9
+	FMOVQ 416(RSP), F9
 	WORD $0x4ee9d5ef // fsub v15.2d, v15.2d, v9.2d
 	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
 	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
@@ -10722,18 +10706,18 @@ end176:
 	FMOVQ F10, 1552(R12)
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
-	FMOVQ 320(RSP), F10
+	FMOVQ 304(RSP), F10
 	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
 	WORD $0x6e671e6a // bsl v10.16b, v19.16b, v7.16b
-	FMOVQ 416(RSP), F7
+	FMOVQ 400(RSP), F7
 	WORD $0x4ee7d54a // fsub v10.2d, v10.2d, v7.2d
 	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
 	WORD $0x6e6a1ee8 // bsl v8.16b, v23.16b, v10.16b
 	FMOVQ F8, 2064(R12)
 	FMOVQ F5, 2576(R12)
-	FMOVQ 336(RSP), F8
+	FMOVQ 320(RSP), F8
 	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	FMOVQ 352(RSP), F10
+	FMOVQ 336(RSP), F10
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	WORD $0x4ee6d7e6 // fsub v6.2d, v31.2d, v6.2d
@@ -10756,7 +10740,7 @@ end176:
 	FMOVQ F5, 4112(R12)
 	MOVD 128(RSP), R1
 	MOVD 48(RSP), R2
-	MOVD 384(RSP), R3
+	MOVD 368(RSP), R3
 	MOVD $all7fffffff7fffffff<>+0(SB), R19
 	FMOVQ (R19), F1
 	FMOVQ 272(RSP), F6
@@ -10768,14 +10752,14 @@ end176:
 	FMOVQ (R19), F19
 	MOVD $all4080000040800000<>+0(SB), R19
 	FMOVQ (R19), F20
-	JMP end213
-else213:
-end213:
+	JMP end211
+else211:
+end211:
 	ADD $4, R9, R9
-	MOVD 400(RSP), R0
-	MOVD 368(RSP), R2
-	JMP loop45
-done45:
+	MOVD 384(RSP), R0
+	MOVD 352(RSP), R2
+	JMP loop43
+done43:
 	RET
 
 TEXT ·measureNVIDIANEON(SB), 0, $480-32

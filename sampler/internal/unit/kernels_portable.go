@@ -4313,20 +4313,19 @@ func locateFlatPortable(b *batch, r *Rules, coord *span.Vec3, layer *span.Float,
 	v25 := int32(2139095040)
 	v28 := float32(0x1p+13)
 	v32 := float32(0x1.ffep+15)
-	v34 := math.Float64frombits(0x7ff0000000000000)
-	v35 := float32(v34)
-	v39 := int32(-2147483648)
-	v43 := int(*(*uint32)(unsafe.Add(v10, 2116)))
-	v44 := v43 & v13
-	v63 := int(*(*uint32)(unsafe.Add(v10, 3204)))
-	v64 := v63 & v13
-	v83 := float32(-0x1p+24)
-	v85 := float32(0x1p+24)
-	v88 := float32(0x0p+00)
-	v91 := unsafe.Pointer(b)
-	v92 := bool(*(*bool)(unsafe.Add(v1, 339)))
-	v93 := float32(0x1p-01)
-	v106 := int32(0)
+	v34 := math.Float32frombits(0x7f800000)
+	v38 := int32(-2147483648)
+	v42 := int(*(*uint32)(unsafe.Add(v10, 2116)))
+	v43 := v42 & v13
+	v62 := int(*(*uint32)(unsafe.Add(v10, 3204)))
+	v63 := v62 & v13
+	v82 := float32(-0x1p+24)
+	v84 := float32(0x1p+24)
+	v87 := float32(0x0p+00)
+	v90 := unsafe.Pointer(b)
+	v91 := bool(*(*bool)(unsafe.Add(v1, 339)))
+	v92 := float32(0x1p-01)
+	v105 := int32(0)
 	if v2 {
 		v4 := v3
 		for v4 < v5 {
@@ -4334,10 +4333,10 @@ func locateFlatPortable(b *batch, r *Rules, coord *span.Vec3, layer *span.Float,
 			v14 := v12 & v13
 			v17 := v14 & v16
 			v18 := float32(*(*float32)(unsafe.Add(v10, 4*v17+0)))
-			v45 := v14 & v44
-			v46 := float32(*(*float32)(unsafe.Add(v10, 4*v45+1088)))
-			v65 := v14 & v64
-			v66 := float32(*(*float32)(unsafe.Add(v10, 4*v65+2176)))
+			v44 := v14 & v43
+			v45 := float32(*(*float32)(unsafe.Add(v10, 4*v44+1088)))
+			v64 := v14 & v63
+			v65 := float32(*(*float32)(unsafe.Add(v10, 4*v64+2176)))
 			var v7 float32
 			_ = v7
 			var v8 float32
@@ -4361,346 +4360,346 @@ func locateFlatPortable(b *batch, r *Rules, coord *span.Vec3, layer *span.Float,
 				v30 := v19 + v29
 				v31 := v30 - v29
 				v33 := v32 <= v19
-				v36 := v31
+				v35 := v31
 				if v33 {
-					v36 = v35
+					v35 = v34
 				}
-				v37 := int32(math.Float32bits(v36))
-				v38 := int32(math.Float32bits(v18))
-				v40 := v38 & v39
-				v41 := v37 | v40
-				v42 := math.Float32frombits(uint32(v41))
-				v47 := math.Float32frombits(math.Float32bits(v46) &^ (1 << 31))
-				v48 := v20
-				if v47 > v20 {
+				v36 := int32(math.Float32bits(v35))
+				v37 := int32(math.Float32bits(v18))
+				v39 := v37 & v38
+				v40 := v36 | v39
+				v41 := math.Float32frombits(uint32(v40))
+				v46 := math.Float32frombits(math.Float32bits(v45) &^ (1 << 31))
+				v47 := v20
+				if v46 > v20 {
+					v47 = v46
+				}
+				v48 := v22
+				if v47 < v22 {
 					v48 = v47
 				}
-				v49 := v22
-				if v48 < v22 {
-					v49 = v48
+				v49 := int32(math.Float32bits(v48))
+				v50 := v49 & v25
+				v51 := math.Float32frombits(uint32(v50))
+				v52 := float32(v51 * v28)
+				v53 := v46 + v52
+				v54 := v53 - v52
+				v55 := v32 <= v46
+				v56 := v54
+				if v55 {
+					v56 = v34
 				}
-				v50 := int32(math.Float32bits(v49))
-				v51 := v50 & v25
-				v52 := math.Float32frombits(uint32(v51))
-				v53 := float32(v52 * v28)
-				v54 := v47 + v53
-				v55 := v54 - v53
-				v56 := v32 <= v47
-				v57 := v55
-				if v56 {
-					v57 = v35
+				v57 := int32(math.Float32bits(v56))
+				v58 := int32(math.Float32bits(v45))
+				v59 := v58 & v38
+				v60 := v57 | v59
+				v61 := math.Float32frombits(uint32(v60))
+				v66 := math.Float32frombits(math.Float32bits(v65) &^ (1 << 31))
+				v67 := v20
+				if v66 > v20 {
+					v67 = v66
 				}
-				v58 := int32(math.Float32bits(v57))
-				v59 := int32(math.Float32bits(v46))
-				v60 := v59 & v39
-				v61 := v58 | v60
-				v62 := math.Float32frombits(uint32(v61))
-				v67 := math.Float32frombits(math.Float32bits(v66) &^ (1 << 31))
-				v68 := v20
-				if v67 > v20 {
+				v68 := v22
+				if v67 < v22 {
 					v68 = v67
 				}
-				v69 := v22
-				if v68 < v22 {
-					v69 = v68
+				v69 := int32(math.Float32bits(v68))
+				v70 := v69 & v25
+				v71 := math.Float32frombits(uint32(v70))
+				v72 := float32(v71 * v28)
+				v73 := v66 + v72
+				v74 := v73 - v72
+				v75 := v32 <= v66
+				v76 := v74
+				if v75 {
+					v76 = v34
 				}
-				v70 := int32(math.Float32bits(v69))
-				v71 := v70 & v25
-				v72 := math.Float32frombits(uint32(v71))
-				v73 := float32(v72 * v28)
-				v74 := v67 + v73
-				v75 := v74 - v73
-				v76 := v32 <= v67
-				v77 := v75
-				if v76 {
-					v77 = v35
-				}
-				v78 := int32(math.Float32bits(v77))
-				v79 := int32(math.Float32bits(v66))
-				v80 := v79 & v39
-				v81 := v78 | v80
-				v82 := math.Float32frombits(uint32(v81))
-				v7, v8, v9 = v42, v62, v82
+				v77 := int32(math.Float32bits(v76))
+				v78 := int32(math.Float32bits(v65))
+				v79 := v78 & v38
+				v80 := v77 | v79
+				v81 := math.Float32frombits(uint32(v80))
+				v7, v8, v9 = v41, v61, v81
 			} else {
-				v7, v8, v9 = v18, v46, v66
+				v7, v8, v9 = v18, v45, v65
 			}
-			v84 := v83
-			if v7 > v83 {
-				v84 = v7
+			v83 := v82
+			if v7 > v82 {
+				v83 = v7
 			}
-			v86 := v85
-			if v84 < v85 {
-				v86 = v84
+			v85 := v84
+			if v83 < v84 {
+				v85 = v83
 			}
-			v87 := v7 == v7
-			v89 := v88
-			if v87 {
-				v89 = v86
+			v86 := v7 == v7
+			v88 := v87
+			if v86 {
+				v88 = v85
 			}
-			v90 := float64(v89)
-			*(*float64)(unsafe.Add(v91, 8*v4+0)) = v90
-			v94 := v8
-			if v92 {
+			v89 := float64(v88)
+			*(*float64)(unsafe.Add(v90, 8*v4+0)) = v89
+			v93 := v8
+			if v91 {
+				v93 = v92
+			}
+			v94 := v82
+			if v93 > v82 {
 				v94 = v93
 			}
-			v95 := v83
-			if v94 > v83 {
+			v95 := v84
+			if v94 < v84 {
 				v95 = v94
 			}
-			v96 := v85
-			if v95 < v85 {
-				v96 = v95
+			v96 := v93 == v93
+			v97 := v87
+			if v96 {
+				v97 = v95
 			}
-			v97 := v94 == v94
-			v98 := v88
-			if v97 {
-				v98 = v96
-			}
-			v99 := float64(v98)
-			*(*float64)(unsafe.Add(v91, 8*v4+512)) = v99
-			v100 := v88
+			v98 := float64(v97)
+			*(*float64)(unsafe.Add(v90, 8*v4+512)) = v98
+			v99 := v87
 			if v2 {
-				v100 = v9
+				v99 = v9
 			}
-			v101 := v83
-			if v100 > v83 {
+			v100 := v82
+			if v99 > v82 {
+				v100 = v99
+			}
+			v101 := v84
+			if v100 < v84 {
 				v101 = v100
 			}
-			v102 := v85
-			if v101 < v85 {
-				v102 = v101
+			v102 := v99 == v99
+			v103 := v87
+			if v102 {
+				v103 = v101
 			}
-			v103 := v100 == v100
-			v104 := v88
-			if v103 {
-				v104 = v102
-			}
-			v105 := float64(v104)
-			*(*float64)(unsafe.Add(v91, 8*v4+1024)) = v105
-			*(*int32)(unsafe.Add(v91, 4*v4+13312)) = v106
-			v107 := int(1)
-			v108 := v4 + v107
-			v4 = v108
+			v104 := float64(v103)
+			*(*float64)(unsafe.Add(v90, 8*v4+1024)) = v104
+			*(*int32)(unsafe.Add(v90, 4*v4+13312)) = v105
+			v106 := int(1)
+			v107 := v4 + v106
+			v4 = v107
 		}
 	} else {
-		v109 := v3
-		for v109 < v5 {
-			v112 := v109 + v11
-			v113 := v112 & v13
-			v114 := v113 & v16
-			v115 := float32(*(*float32)(unsafe.Add(v10, 4*v114+0)))
-			v132 := v113 & v44
-			v133 := float32(*(*float32)(unsafe.Add(v10, 4*v132+1088)))
+		v108 := v3
+		for v108 < v5 {
+			v111 := v108 + v11
+			v112 := v111 & v13
+			v113 := v112 & v16
+			v114 := float32(*(*float32)(unsafe.Add(v10, 4*v113+0)))
+			v131 := v112 & v43
+			v132 := float32(*(*float32)(unsafe.Add(v10, 4*v131+1088)))
+			var v109 float32
+			_ = v109
 			var v110 float32
 			_ = v110
-			var v111 float32
-			_ = v111
 			if v6 {
-				v116 := math.Float32frombits(math.Float32bits(v115) &^ (1 << 31))
-				v117 := v20
-				if v116 > v20 {
+				v115 := math.Float32frombits(math.Float32bits(v114) &^ (1 << 31))
+				v116 := v20
+				if v115 > v20 {
+					v116 = v115
+				}
+				v117 := v22
+				if v116 < v22 {
 					v117 = v116
 				}
-				v118 := v22
-				if v117 < v22 {
-					v118 = v117
+				v118 := int32(math.Float32bits(v117))
+				v119 := v118 & v25
+				v120 := math.Float32frombits(uint32(v119))
+				v121 := float32(v120 * v28)
+				v122 := v115 + v121
+				v123 := v122 - v121
+				v124 := v32 <= v115
+				v125 := v123
+				if v124 {
+					v125 = v34
 				}
-				v119 := int32(math.Float32bits(v118))
-				v120 := v119 & v25
-				v121 := math.Float32frombits(uint32(v120))
-				v122 := float32(v121 * v28)
-				v123 := v116 + v122
-				v124 := v123 - v122
-				v125 := v32 <= v116
-				v126 := v124
-				if v125 {
-					v126 = v35
+				v126 := int32(math.Float32bits(v125))
+				v127 := int32(math.Float32bits(v114))
+				v128 := v127 & v38
+				v129 := v126 | v128
+				v130 := math.Float32frombits(uint32(v129))
+				v133 := math.Float32frombits(math.Float32bits(v132) &^ (1 << 31))
+				v134 := v20
+				if v133 > v20 {
+					v134 = v133
 				}
-				v127 := int32(math.Float32bits(v126))
-				v128 := int32(math.Float32bits(v115))
-				v129 := v128 & v39
-				v130 := v127 | v129
-				v131 := math.Float32frombits(uint32(v130))
-				v134 := math.Float32frombits(math.Float32bits(v133) &^ (1 << 31))
-				v135 := v20
-				if v134 > v20 {
+				v135 := v22
+				if v134 < v22 {
 					v135 = v134
 				}
-				v136 := v22
-				if v135 < v22 {
-					v136 = v135
+				v136 := int32(math.Float32bits(v135))
+				v137 := v136 & v25
+				v138 := math.Float32frombits(uint32(v137))
+				v139 := float32(v138 * v28)
+				v140 := v133 + v139
+				v141 := v140 - v139
+				v142 := v32 <= v133
+				v143 := v141
+				if v142 {
+					v143 = v34
 				}
-				v137 := int32(math.Float32bits(v136))
-				v138 := v137 & v25
-				v139 := math.Float32frombits(uint32(v138))
-				v140 := float32(v139 * v28)
-				v141 := v134 + v140
-				v142 := v141 - v140
-				v143 := v32 <= v134
-				v144 := v142
-				if v143 {
-					v144 = v35
-				}
-				v145 := int32(math.Float32bits(v144))
-				v146 := int32(math.Float32bits(v133))
-				v147 := v146 & v39
-				v148 := v145 | v147
-				v149 := math.Float32frombits(uint32(v148))
-				v110, v111 = v131, v149
+				v144 := int32(math.Float32bits(v143))
+				v145 := int32(math.Float32bits(v132))
+				v146 := v145 & v38
+				v147 := v144 | v146
+				v148 := math.Float32frombits(uint32(v147))
+				v109, v110 = v130, v148
 			} else {
-				v110, v111 = v115, v133
+				v109, v110 = v114, v132
 			}
-			v150 := v83
-			if v110 > v83 {
-				v150 = v110
+			v149 := v82
+			if v109 > v82 {
+				v149 = v109
 			}
-			v151 := v85
-			if v150 < v85 {
-				v151 = v150
+			v150 := v84
+			if v149 < v84 {
+				v150 = v149
 			}
-			v152 := v110 == v110
-			v153 := v88
-			if v152 {
-				v153 = v151
+			v151 := v109 == v109
+			v152 := v87
+			if v151 {
+				v152 = v150
 			}
-			v154 := float64(v153)
-			*(*float64)(unsafe.Add(v91, 8*v109+0)) = v154
-			v155 := v111
-			if v92 {
-				v155 = v93
+			v153 := float64(v152)
+			*(*float64)(unsafe.Add(v90, 8*v108+0)) = v153
+			v154 := v110
+			if v91 {
+				v154 = v92
 			}
-			v156 := v83
-			if v155 > v83 {
+			v155 := v82
+			if v154 > v82 {
+				v155 = v154
+			}
+			v156 := v84
+			if v155 < v84 {
 				v156 = v155
 			}
-			v157 := v85
-			if v156 < v85 {
-				v157 = v156
+			v157 := v154 == v154
+			v158 := v87
+			if v157 {
+				v158 = v156
 			}
-			v158 := v155 == v155
-			v159 := v88
-			if v158 {
-				v159 = v157
-			}
-			v160 := float64(v159)
-			*(*float64)(unsafe.Add(v91, 8*v109+512)) = v160
-			*(*int32)(unsafe.Add(v91, 4*v109+13312)) = v106
-			v161 := int(1)
-			v162 := v109 + v161
-			v109 = v162
+			v159 := float64(v158)
+			*(*float64)(unsafe.Add(v90, 8*v108+512)) = v159
+			*(*int32)(unsafe.Add(v90, 4*v108+13312)) = v105
+			v160 := int(1)
+			v161 := v108 + v160
+			v108 = v161
 		}
 	}
-	v163 := bool(*(*bool)(unsafe.Add(v1, 340)))
-	v167 := int(*(*uint8)(unsafe.Add(v1, 328)))
-	v168 := int(4)
-	v169 := v167 == v168
-	v172 := unsafe.Pointer(layer)
-	v175 := int(*(*uint32)(unsafe.Add(v172, 1028)))
-	v176 := v175 & v13
-	v180 := v167 == v3
-	v187 := int(3)
-	v188 := v167 == v187
-	v195 := int(1)
-	v196 := v167 == v195
-	v201 := int(2)
-	v202 := v167 == v201
-	v208 := float32(*(*float32)(unsafe.Add(v1, 320)))
-	if v163 {
-		v164 := v3
-		for v164 < v5 {
-			v173 := v164 + v11
-			v174 := v173 & v13
-			v177 := v174 & v176
-			v178 := float32(*(*float32)(unsafe.Add(v172, 4*v177+0)))
-			v179 := float32(*(*float32)(unsafe.Add(v172, 4*v177+4)))
+	v162 := bool(*(*bool)(unsafe.Add(v1, 340)))
+	v166 := int(*(*uint8)(unsafe.Add(v1, 328)))
+	v167 := int(4)
+	v168 := v166 == v167
+	v171 := unsafe.Pointer(layer)
+	v174 := int(*(*uint32)(unsafe.Add(v171, 1028)))
+	v175 := v174 & v13
+	v179 := v166 == v3
+	v186 := int(3)
+	v187 := v166 == v186
+	v194 := int(1)
+	v195 := v166 == v194
+	v200 := int(2)
+	v201 := v166 == v200
+	v207 := float32(*(*float32)(unsafe.Add(v1, 320)))
+	if v162 {
+		v163 := v3
+		for v163 < v5 {
+			v172 := v163 + v11
+			v173 := v172 & v13
+			v176 := v173 & v175
+			v177 := float32(*(*float32)(unsafe.Add(v171, 4*v176+0)))
+			v178 := float32(*(*float32)(unsafe.Add(v171, 4*v176+4)))
+			var v164 float32
+			_ = v164
 			var v165 float32
 			_ = v165
-			var v166 float32
-			_ = v166
-			if v163 {
+			if v162 {
+				var v169 float32
+				_ = v169
 				var v170 float32
 				_ = v170
-				var v171 float32
-				_ = v171
-				if v169 {
-					v170, v171 = v178, v179
+				if v168 {
+					v169, v170 = v177, v178
 				} else {
+					var v180 float32
+					_ = v180
 					var v181 float32
 					_ = v181
-					var v182 float32
-					_ = v182
-					if v180 {
-						v183 := v178 + v93
-						v184 := float32(math.Floor(float64(v183)))
-						v185 := v179 + v93
-						v186 := float32(math.Floor(float64(v185)))
-						v181, v182 = v184, v186
+					if v179 {
+						v182 := v177 + v92
+						v183 := float32(math.Floor(float64(v182)))
+						v184 := v178 + v92
+						v185 := float32(math.Floor(float64(v184)))
+						v180, v181 = v183, v185
 					} else {
+						var v188 float32
+						_ = v188
 						var v189 float32
 						_ = v189
-						var v190 float32
-						_ = v190
-						if v188 {
-							v191 := v178 - v93
-							v192 := float32(math.Ceil(float64(v191)))
-							v193 := v179 - v93
-							v194 := float32(math.Ceil(float64(v193)))
-							v189, v190 = v192, v194
+						if v187 {
+							v190 := v177 - v92
+							v191 := float32(math.Ceil(float64(v190)))
+							v192 := v178 - v92
+							v193 := float32(math.Ceil(float64(v192)))
+							v188, v189 = v191, v193
 						} else {
+							var v196 float32
+							_ = v196
 							var v197 float32
 							_ = v197
-							var v198 float32
-							_ = v198
-							if v196 {
+							if v195 {
+								v198 := float32(math.RoundToEven(float64(v177)))
 								v199 := float32(math.RoundToEven(float64(v178)))
-								v200 := float32(math.RoundToEven(float64(v179)))
-								v197, v198 = v199, v200
+								v196, v197 = v198, v199
 							} else {
+								var v202 float32
+								_ = v202
 								var v203 float32
 								_ = v203
-								var v204 float32
-								_ = v204
-								if v202 {
+								if v201 {
+									v204 := float32(math.Floor(float64(v177)))
 									v205 := float32(math.Floor(float64(v178)))
-									v206 := float32(math.Floor(float64(v179)))
-									v203, v204 = v205, v206
+									v202, v203 = v204, v205
 								} else {
-									v203, v204 = v88, v88
+									v202, v203 = v87, v87
 								}
-								v197, v198 = v203, v204
+								v196, v197 = v202, v203
 							}
-							v189, v190 = v197, v198
+							v188, v189 = v196, v197
 						}
-						v181, v182 = v189, v190
+						v180, v181 = v188, v189
 					}
-					v170, v171 = v181, v182
+					v169, v170 = v180, v181
 				}
-				v207 := v88
-				if v170 > v88 {
-					v207 = v170
+				v206 := v87
+				if v169 > v87 {
+					v206 = v169
 				}
-				v209 := v208
-				if v207 < v208 {
-					v209 = v207
+				v208 := v207
+				if v206 < v207 {
+					v208 = v206
 				}
-				v210 := v88
-				if v171 > v88 {
-					v210 = v171
+				v209 := v87
+				if v170 > v87 {
+					v209 = v170
 				}
-				v211 := v208
-				if v210 < v208 {
-					v211 = v210
+				v210 := v207
+				if v209 < v207 {
+					v210 = v209
 				}
-				v165, v166 = v209, v211
+				v164, v165 = v208, v210
 			} else {
-				v165, v166 = v88, v88
+				v164, v165 = v87, v87
 			}
+			v211 := int32(v164)
+			*(*int32)(unsafe.Add(v90, 4*v163+13312)) = v211
 			v212 := int32(v165)
-			*(*int32)(unsafe.Add(v91, 4*v164+13312)) = v212
-			v213 := int32(v166)
-			*(*int32)(unsafe.Add(v91, 4*v164+13316)) = v213
-			v214 := v164 + v201
-			v164 = v214
+			*(*int32)(unsafe.Add(v90, 4*v163+13316)) = v212
+			v213 := v163 + v200
+			v163 = v213
 		}
 	} else {
 	}
@@ -4832,66 +4831,65 @@ func locateOnCubePortable(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, d
 	v24 := int32(2139095040)
 	v27 := float32(0x1p+13)
 	v31 := float32(0x1.ffep+15)
-	v33 := math.Float64frombits(0x7ff0000000000000)
-	v34 := float32(v33)
-	v38 := int32(-2147483648)
-	v42 := int(*(*uint32)(unsafe.Add(v9, 2116)))
-	v43 := v42 & v12
-	v62 := int(*(*uint32)(unsafe.Add(v9, 3204)))
-	v63 := v62 & v12
-	v82 := bool(*(*bool)(unsafe.Add(v4, 344)))
-	v101 := float32(0x0p+00)
-	v103 := int32(0)
-	v120 := float64(0x1p+00)
-	v122 := float64(0x1p-01)
-	v124 := float64(0x0p+00)
-	v127 := unsafe.Pointer(b)
-	v139 := bool(*(*bool)(unsafe.Add(v4, 340)))
-	v141 := int(*(*uint8)(unsafe.Add(v4, 328)))
-	v142 := int(4)
-	v143 := v141 == v142
-	v145 := unsafe.Pointer(layer)
-	v146 := int(*(*uint32)(unsafe.Add(v145, 1028)))
-	v147 := v146 & v12
-	v150 := v141 == v1
-	v152 := float32(0x1p-01)
-	v155 := int(3)
-	v156 := v141 == v155
-	v160 := int(1)
-	v161 := v141 == v160
-	v164 := int(2)
-	v165 := v141 == v164
-	v169 := float32(*(*float32)(unsafe.Add(v4, 320)))
-	v171 := float32(0x1p+00)
-	v173 := float32(0x1p+01)
-	v174 := float32(0x1p+02)
-	v178 := float32(0x1.8p+02)
-	v182 := bool(*(*bool)(unsafe.Add(v127, 29864)))
-	v183 := unsafe.Pointer(dx)
-	v184 := int(*(*uint32)(unsafe.Add(v183, 1028)))
-	v185 := v184 & v12
-	v192 := int(*(*uint32)(unsafe.Add(v183, 3204)))
-	v193 := v192 & v12
-	v203 := int(*(*uint32)(unsafe.Add(v183, 2116)))
-	v204 := v203 & v12
-	v215 := float64(0x1p+01)
-	v229 := unsafe.Pointer(dy)
-	v230 := int(*(*uint32)(unsafe.Add(v229, 1028)))
-	v231 := v230 & v12
-	v238 := int(*(*uint32)(unsafe.Add(v229, 3204)))
-	v239 := v238 & v12
-	v249 := int(*(*uint32)(unsafe.Add(v229, 2116)))
-	v250 := v249 & v12
+	v33 := math.Float32frombits(0x7f800000)
+	v37 := int32(-2147483648)
+	v41 := int(*(*uint32)(unsafe.Add(v9, 2116)))
+	v42 := v41 & v12
+	v61 := int(*(*uint32)(unsafe.Add(v9, 3204)))
+	v62 := v61 & v12
+	v81 := bool(*(*bool)(unsafe.Add(v4, 344)))
+	v100 := float32(0x0p+00)
+	v102 := int32(0)
+	v119 := float64(0x1p+00)
+	v121 := float64(0x1p-01)
+	v123 := float64(0x0p+00)
+	v126 := unsafe.Pointer(b)
+	v138 := bool(*(*bool)(unsafe.Add(v4, 340)))
+	v140 := int(*(*uint8)(unsafe.Add(v4, 328)))
+	v141 := int(4)
+	v142 := v140 == v141
+	v144 := unsafe.Pointer(layer)
+	v145 := int(*(*uint32)(unsafe.Add(v144, 1028)))
+	v146 := v145 & v12
+	v149 := v140 == v1
+	v151 := float32(0x1p-01)
+	v154 := int(3)
+	v155 := v140 == v154
+	v159 := int(1)
+	v160 := v140 == v159
+	v163 := int(2)
+	v164 := v140 == v163
+	v168 := float32(*(*float32)(unsafe.Add(v4, 320)))
+	v170 := float32(0x1p+00)
+	v172 := float32(0x1p+01)
+	v173 := float32(0x1p+02)
+	v177 := float32(0x1.8p+02)
+	v181 := bool(*(*bool)(unsafe.Add(v126, 29864)))
+	v182 := unsafe.Pointer(dx)
+	v183 := int(*(*uint32)(unsafe.Add(v182, 1028)))
+	v184 := v183 & v12
+	v191 := int(*(*uint32)(unsafe.Add(v182, 3204)))
+	v192 := v191 & v12
+	v202 := int(*(*uint32)(unsafe.Add(v182, 2116)))
+	v203 := v202 & v12
+	v214 := float64(0x1p+01)
+	v228 := unsafe.Pointer(dy)
+	v229 := int(*(*uint32)(unsafe.Add(v228, 1028)))
+	v230 := v229 & v12
+	v237 := int(*(*uint32)(unsafe.Add(v228, 3204)))
+	v238 := v237 & v12
+	v248 := int(*(*uint32)(unsafe.Add(v228, 2116)))
+	v249 := v248 & v12
 	v2 := v1
 	for v2 < v3 {
 		v11 := v2 + v10
 		v13 := v11 & v12
 		v16 := v13 & v15
 		v17 := float32(*(*float32)(unsafe.Add(v9, 4*v16+0)))
-		v44 := v13 & v43
-		v45 := float32(*(*float32)(unsafe.Add(v9, 4*v44+1088)))
-		v64 := v13 & v63
-		v65 := float32(*(*float32)(unsafe.Add(v9, 4*v64+2176)))
+		v43 := v13 & v42
+		v44 := float32(*(*float32)(unsafe.Add(v9, 4*v43+1088)))
+		v63 := v13 & v62
+		v64 := float32(*(*float32)(unsafe.Add(v9, 4*v63+2176)))
 		var v6 float32
 		_ = v6
 		var v7 float32
@@ -4915,342 +4913,342 @@ func locateOnCubePortable(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, d
 			v29 := v18 + v28
 			v30 := v29 - v28
 			v32 := v31 <= v18
-			v35 := v30
+			v34 := v30
 			if v32 {
-				v35 = v34
+				v34 = v33
 			}
-			v36 := int32(math.Float32bits(v35))
-			v37 := int32(math.Float32bits(v17))
-			v39 := v37 & v38
-			v40 := v36 | v39
-			v41 := math.Float32frombits(uint32(v40))
-			v46 := math.Float32frombits(math.Float32bits(v45) &^ (1 << 31))
-			v47 := v19
-			if v46 > v19 {
+			v35 := int32(math.Float32bits(v34))
+			v36 := int32(math.Float32bits(v17))
+			v38 := v36 & v37
+			v39 := v35 | v38
+			v40 := math.Float32frombits(uint32(v39))
+			v45 := math.Float32frombits(math.Float32bits(v44) &^ (1 << 31))
+			v46 := v19
+			if v45 > v19 {
+				v46 = v45
+			}
+			v47 := v21
+			if v46 < v21 {
 				v47 = v46
 			}
-			v48 := v21
-			if v47 < v21 {
-				v48 = v47
+			v48 := int32(math.Float32bits(v47))
+			v49 := v48 & v24
+			v50 := math.Float32frombits(uint32(v49))
+			v51 := float32(v50 * v27)
+			v52 := v45 + v51
+			v53 := v52 - v51
+			v54 := v31 <= v45
+			v55 := v53
+			if v54 {
+				v55 = v33
 			}
-			v49 := int32(math.Float32bits(v48))
-			v50 := v49 & v24
-			v51 := math.Float32frombits(uint32(v50))
-			v52 := float32(v51 * v27)
-			v53 := v46 + v52
-			v54 := v53 - v52
-			v55 := v31 <= v46
-			v56 := v54
-			if v55 {
-				v56 = v34
+			v56 := int32(math.Float32bits(v55))
+			v57 := int32(math.Float32bits(v44))
+			v58 := v57 & v37
+			v59 := v56 | v58
+			v60 := math.Float32frombits(uint32(v59))
+			v65 := math.Float32frombits(math.Float32bits(v64) &^ (1 << 31))
+			v66 := v19
+			if v65 > v19 {
+				v66 = v65
 			}
-			v57 := int32(math.Float32bits(v56))
-			v58 := int32(math.Float32bits(v45))
-			v59 := v58 & v38
-			v60 := v57 | v59
-			v61 := math.Float32frombits(uint32(v60))
-			v66 := math.Float32frombits(math.Float32bits(v65) &^ (1 << 31))
-			v67 := v19
-			if v66 > v19 {
+			v67 := v21
+			if v66 < v21 {
 				v67 = v66
 			}
-			v68 := v21
-			if v67 < v21 {
-				v68 = v67
+			v68 := int32(math.Float32bits(v67))
+			v69 := v68 & v24
+			v70 := math.Float32frombits(uint32(v69))
+			v71 := float32(v70 * v27)
+			v72 := v65 + v71
+			v73 := v72 - v71
+			v74 := v31 <= v65
+			v75 := v73
+			if v74 {
+				v75 = v33
 			}
-			v69 := int32(math.Float32bits(v68))
-			v70 := v69 & v24
-			v71 := math.Float32frombits(uint32(v70))
-			v72 := float32(v71 * v27)
-			v73 := v66 + v72
-			v74 := v73 - v72
-			v75 := v31 <= v66
-			v76 := v74
-			if v75 {
-				v76 = v34
-			}
-			v77 := int32(math.Float32bits(v76))
-			v78 := int32(math.Float32bits(v65))
-			v79 := v78 & v38
-			v80 := v77 | v79
-			v81 := math.Float32frombits(uint32(v80))
-			v6, v7, v8 = v41, v61, v81
+			v76 := int32(math.Float32bits(v75))
+			v77 := int32(math.Float32bits(v64))
+			v78 := v77 & v37
+			v79 := v76 | v78
+			v80 := math.Float32frombits(uint32(v79))
+			v6, v7, v8 = v40, v60, v80
 		} else {
-			v6, v7, v8 = v17, v45, v65
+			v6, v7, v8 = v17, v44, v64
 		}
-		v83 := math.Float32frombits(math.Float32bits(v7) &^ (1 << 31))
-		v84 := math.Float32frombits(math.Float32bits(v6) &^ (1 << 31))
-		v85 := v83 <= v84
-		v86 := v82 && v85
-		v87 := math.Float32frombits(math.Float32bits(v8) &^ (1 << 31))
-		v88 := v87 <= v84
-		v89 := v86 && v88
-		v90 := v83 < v84
-		v91 := v87 < v84
-		v92 := v90 && v91
-		v93 := v92 || v89
-		v94 := v87 <= v83
-		v95 := v82 && v94
-		v96 := v87 < v83
-		v97 := v96 || v95
-		v98 := v97 && !v93
-		v99 := v8
-		if v98 {
-			v99 = v7
+		v82 := math.Float32frombits(math.Float32bits(v7) &^ (1 << 31))
+		v83 := math.Float32frombits(math.Float32bits(v6) &^ (1 << 31))
+		v84 := v82 <= v83
+		v85 := v81 && v84
+		v86 := math.Float32frombits(math.Float32bits(v8) &^ (1 << 31))
+		v87 := v86 <= v83
+		v88 := v85 && v87
+		v89 := v82 < v83
+		v90 := v86 < v83
+		v91 := v89 && v90
+		v92 := v91 || v88
+		v93 := v86 <= v82
+		v94 := v81 && v93
+		v95 := v86 < v82
+		v96 := v95 || v94
+		v97 := v96 && !v92
+		v98 := v8
+		if v97 {
+			v98 = v7
 		}
-		v100 := v99
-		if v93 {
-			v100 = v6
+		v99 := v98
+		if v92 {
+			v99 = v6
 		}
-		v102 := v100 < v101
-		v104 := v103
-		if v102 {
-			v104 = v38
+		v101 := v99 < v100
+		v103 := v102
+		if v101 {
+			v103 = v37
 		}
-		v105 := int32(math.Float32bits(v6))
-		v106 := v105 ^ v104
-		v107 := math.Float32frombits(uint32(v106))
-		v108 := v107
-		if v98 {
-			v108 = v6
+		v104 := int32(math.Float32bits(v6))
+		v105 := v104 ^ v103
+		v106 := math.Float32frombits(uint32(v105))
+		v107 := v106
+		if v97 {
+			v107 = v6
 		}
-		v109 := -v8
-		v110 := int32(math.Float32bits(v109))
-		v111 := v110 ^ v104
-		v112 := math.Float32frombits(uint32(v111))
-		v113 := v108
-		if v93 {
-			v113 = v112
+		v108 := -v8
+		v109 := int32(math.Float32bits(v108))
+		v110 := v109 ^ v103
+		v111 := math.Float32frombits(uint32(v110))
+		v112 := v107
+		if v92 {
+			v112 = v111
 		}
-		v114 := float64(v113)
-		v115 := int32(math.Float32bits(v100))
-		v116 := v115 ^ v104
-		v117 := math.Float32frombits(uint32(v116))
-		v118 := float64(v117)
-		v119 := float64(v114 / v118)
-		v121 := v119 + v120
-		v123 := float64(v121 * v122)
-		v125 := v124
-		if v123 > v124 {
-			v125 = v123
+		v113 := float64(v112)
+		v114 := int32(math.Float32bits(v99))
+		v115 := v114 ^ v103
+		v116 := math.Float32frombits(uint32(v115))
+		v117 := float64(v116)
+		v118 := float64(v113 / v117)
+		v120 := v118 + v119
+		v122 := float64(v120 * v121)
+		v124 := v123
+		if v122 > v123 {
+			v124 = v122
 		}
-		v126 := v120
-		if v125 < v120 {
-			v126 = v125
+		v125 := v119
+		if v124 < v119 {
+			v125 = v124
 		}
-		*(*float64)(unsafe.Add(v127, 8*v2+0)) = v126
-		v128 := int32(math.Float32bits(v8))
-		v129 := v128 ^ v104
-		v130 := math.Float32frombits(uint32(v129))
-		v131 := -v7
-		v132 := v131
-		if v98 {
-			v132 = v130
+		*(*float64)(unsafe.Add(v126, 8*v2+0)) = v125
+		v127 := int32(math.Float32bits(v8))
+		v128 := v127 ^ v103
+		v129 := math.Float32frombits(uint32(v128))
+		v130 := -v7
+		v131 := v130
+		if v97 {
+			v131 = v129
 		}
-		v133 := float64(v132)
-		v134 := float64(v133 / v118)
-		v135 := v134 + v120
-		v136 := float64(v135 * v122)
-		v137 := v124
-		if v136 > v124 {
+		v132 := float64(v131)
+		v133 := float64(v132 / v117)
+		v134 := v133 + v119
+		v135 := float64(v134 * v121)
+		v136 := v123
+		if v135 > v123 {
+			v136 = v135
+		}
+		v137 := v119
+		if v136 < v119 {
 			v137 = v136
 		}
-		v138 := v120
-		if v137 < v120 {
-			v138 = v137
-		}
-		*(*float64)(unsafe.Add(v127, 8*v2+512)) = v138
-		*(*float64)(unsafe.Add(v127, 8*v2+1024)) = v124
-		v148 := v13 & v147
-		v149 := float32(*(*float32)(unsafe.Add(v145, 4*v148+0)))
-		var v140 float32
-		_ = v140
-		if v139 {
-			var v144 float32
-			_ = v144
-			if v143 {
-				v144 = v149
+		*(*float64)(unsafe.Add(v126, 8*v2+512)) = v137
+		*(*float64)(unsafe.Add(v126, 8*v2+1024)) = v123
+		v147 := v13 & v146
+		v148 := float32(*(*float32)(unsafe.Add(v144, 4*v147+0)))
+		var v139 float32
+		_ = v139
+		if v138 {
+			var v143 float32
+			_ = v143
+			if v142 {
+				v143 = v148
 			} else {
-				var v151 float32
-				_ = v151
-				if v150 {
-					v153 := v149 + v152
-					v154 := float32(math.Floor(float64(v153)))
-					v151 = v154
+				var v150 float32
+				_ = v150
+				if v149 {
+					v152 := v148 + v151
+					v153 := float32(math.Floor(float64(v152)))
+					v150 = v153
 				} else {
-					var v157 float32
-					_ = v157
-					if v156 {
-						v158 := v149 - v152
-						v159 := float32(math.Ceil(float64(v158)))
-						v157 = v159
+					var v156 float32
+					_ = v156
+					if v155 {
+						v157 := v148 - v151
+						v158 := float32(math.Ceil(float64(v157)))
+						v156 = v158
 					} else {
-						var v162 float32
-						_ = v162
-						if v161 {
-							v163 := float32(math.RoundToEven(float64(v149)))
-							v162 = v163
+						var v161 float32
+						_ = v161
+						if v160 {
+							v162 := float32(math.RoundToEven(float64(v148)))
+							v161 = v162
 						} else {
-							var v166 float32
-							_ = v166
-							if v165 {
-								v167 := float32(math.Floor(float64(v149)))
-								v166 = v167
+							var v165 float32
+							_ = v165
+							if v164 {
+								v166 := float32(math.Floor(float64(v148)))
+								v165 = v166
 							} else {
-								v166 = v101
+								v165 = v100
 							}
-							v162 = v166
+							v161 = v165
 						}
-						v157 = v162
+						v156 = v161
 					}
-					v151 = v157
+					v150 = v156
 				}
-				v144 = v151
+				v143 = v150
 			}
-			v168 := v101
-			if v144 > v101 {
-				v168 = v144
+			v167 := v100
+			if v143 > v100 {
+				v167 = v143
 			}
-			v170 := v169
-			if v168 < v169 {
-				v170 = v168
+			v169 := v168
+			if v167 < v168 {
+				v169 = v167
 			}
-			v140 = v170
+			v139 = v169
 		} else {
-			v140 = v101
+			v139 = v100
 		}
-		v172 := v101
-		if v102 {
-			v172 = v171
+		v171 := v100
+		if v101 {
+			v171 = v170
+		}
+		v174 := v173
+		if v97 {
+			v174 = v172
 		}
 		v175 := v174
-		if v98 {
-			v175 = v173
+		if v92 {
+			v175 = v100
 		}
-		v176 := v175
-		if v93 {
-			v176 = v101
-		}
-		v177 := v176 + v172
-		v179 := float32(v178 * v140)
-		v180 := v179 + v177
-		v181 := int32(v180)
-		*(*int32)(unsafe.Add(v127, 4*v2+13312)) = v181
-		if v182 {
-			v186 := v13 & v185
-			v187 := float32(*(*float32)(unsafe.Add(v183, 4*v186+0)))
-			v188 := int32(math.Float32bits(v187))
-			v189 := v188 ^ v104
-			v190 := math.Float32frombits(uint32(v189))
-			v191 := v190
-			if v98 {
-				v191 = v187
+		v176 := v175 + v171
+		v178 := float32(v177 * v139)
+		v179 := v178 + v176
+		v180 := int32(v179)
+		*(*int32)(unsafe.Add(v126, 4*v2+13312)) = v180
+		if v181 {
+			v185 := v13 & v184
+			v186 := float32(*(*float32)(unsafe.Add(v182, 4*v185+0)))
+			v187 := int32(math.Float32bits(v186))
+			v188 := v187 ^ v103
+			v189 := math.Float32frombits(uint32(v188))
+			v190 := v189
+			if v97 {
+				v190 = v186
 			}
-			v194 := v13 & v193
-			v195 := float32(*(*float32)(unsafe.Add(v183, 4*v194+2176)))
-			v196 := -v195
-			v197 := int32(math.Float32bits(v196))
-			v198 := v197 ^ v104
-			v199 := math.Float32frombits(uint32(v198))
-			v200 := v191
-			if v93 {
-				v200 = v199
+			v193 := v13 & v192
+			v194 := float32(*(*float32)(unsafe.Add(v182, 4*v193+2176)))
+			v195 := -v194
+			v196 := int32(math.Float32bits(v195))
+			v197 := v196 ^ v103
+			v198 := math.Float32frombits(uint32(v197))
+			v199 := v190
+			if v92 {
+				v199 = v198
 			}
-			v201 := float64(v200)
-			v202 := float64(v201 * v118)
-			v205 := v13 & v204
-			v206 := float32(*(*float32)(unsafe.Add(v183, 4*v205+1088)))
-			v207 := v195
-			if v98 {
-				v207 = v206
+			v200 := float64(v199)
+			v201 := float64(v200 * v117)
+			v204 := v13 & v203
+			v205 := float32(*(*float32)(unsafe.Add(v182, 4*v204+1088)))
+			v206 := v194
+			if v97 {
+				v206 = v205
 			}
-			v208 := v207
-			if v93 {
-				v208 = v187
+			v207 := v206
+			if v92 {
+				v207 = v186
 			}
-			v209 := int32(math.Float32bits(v208))
-			v210 := v209 ^ v104
-			v211 := math.Float32frombits(uint32(v210))
-			v212 := float64(v211)
-			v213 := float64(v114 * v212)
-			v214 := v202 - v213
-			v216 := float64(v215 * v118)
-			v217 := float64(v216 * v118)
-			v218 := float64(v214 / v217)
-			*(*float64)(unsafe.Add(v127, 8*v2+1536)) = v218
-			v219 := int32(math.Float32bits(v195))
-			v220 := v219 ^ v104
-			v221 := math.Float32frombits(uint32(v220))
-			v222 := -v206
-			v223 := v222
-			if v98 {
-				v223 = v221
+			v208 := int32(math.Float32bits(v207))
+			v209 := v208 ^ v103
+			v210 := math.Float32frombits(uint32(v209))
+			v211 := float64(v210)
+			v212 := float64(v113 * v211)
+			v213 := v201 - v212
+			v215 := float64(v214 * v117)
+			v216 := float64(v215 * v117)
+			v217 := float64(v213 / v216)
+			*(*float64)(unsafe.Add(v126, 8*v2+1536)) = v217
+			v218 := int32(math.Float32bits(v194))
+			v219 := v218 ^ v103
+			v220 := math.Float32frombits(uint32(v219))
+			v221 := -v205
+			v222 := v221
+			if v97 {
+				v222 = v220
 			}
-			v224 := float64(v223)
-			v225 := float64(v224 * v118)
-			v226 := float64(v133 * v212)
-			v227 := v225 - v226
-			v228 := float64(v227 / v217)
-			*(*float64)(unsafe.Add(v127, 8*v2+2048)) = v228
-			*(*float64)(unsafe.Add(v127, 8*v2+2560)) = v124
-			v232 := v13 & v231
-			v233 := float32(*(*float32)(unsafe.Add(v229, 4*v232+0)))
-			v234 := int32(math.Float32bits(v233))
-			v235 := v234 ^ v104
-			v236 := math.Float32frombits(uint32(v235))
-			v237 := v236
-			if v98 {
-				v237 = v233
+			v223 := float64(v222)
+			v224 := float64(v223 * v117)
+			v225 := float64(v132 * v211)
+			v226 := v224 - v225
+			v227 := float64(v226 / v216)
+			*(*float64)(unsafe.Add(v126, 8*v2+2048)) = v227
+			*(*float64)(unsafe.Add(v126, 8*v2+2560)) = v123
+			v231 := v13 & v230
+			v232 := float32(*(*float32)(unsafe.Add(v228, 4*v231+0)))
+			v233 := int32(math.Float32bits(v232))
+			v234 := v233 ^ v103
+			v235 := math.Float32frombits(uint32(v234))
+			v236 := v235
+			if v97 {
+				v236 = v232
 			}
-			v240 := v13 & v239
-			v241 := float32(*(*float32)(unsafe.Add(v229, 4*v240+2176)))
-			v242 := -v241
-			v243 := int32(math.Float32bits(v242))
-			v244 := v243 ^ v104
-			v245 := math.Float32frombits(uint32(v244))
-			v246 := v237
-			if v93 {
-				v246 = v245
+			v239 := v13 & v238
+			v240 := float32(*(*float32)(unsafe.Add(v228, 4*v239+2176)))
+			v241 := -v240
+			v242 := int32(math.Float32bits(v241))
+			v243 := v242 ^ v103
+			v244 := math.Float32frombits(uint32(v243))
+			v245 := v236
+			if v92 {
+				v245 = v244
 			}
-			v247 := float64(v246)
-			v248 := float64(v247 * v118)
-			v251 := v13 & v250
-			v252 := float32(*(*float32)(unsafe.Add(v229, 4*v251+1088)))
-			v253 := v241
-			if v98 {
-				v253 = v252
+			v246 := float64(v245)
+			v247 := float64(v246 * v117)
+			v250 := v13 & v249
+			v251 := float32(*(*float32)(unsafe.Add(v228, 4*v250+1088)))
+			v252 := v240
+			if v97 {
+				v252 = v251
 			}
-			v254 := v253
-			if v93 {
-				v254 = v233
+			v253 := v252
+			if v92 {
+				v253 = v232
 			}
-			v255 := int32(math.Float32bits(v254))
-			v256 := v255 ^ v104
-			v257 := math.Float32frombits(uint32(v256))
-			v258 := float64(v257)
-			v259 := float64(v114 * v258)
-			v260 := v248 - v259
-			v261 := float64(v260 / v217)
-			*(*float64)(unsafe.Add(v127, 8*v2+3072)) = v261
-			v262 := int32(math.Float32bits(v241))
-			v263 := v262 ^ v104
-			v264 := math.Float32frombits(uint32(v263))
-			v265 := -v252
-			v266 := v265
-			if v98 {
-				v266 = v264
+			v254 := int32(math.Float32bits(v253))
+			v255 := v254 ^ v103
+			v256 := math.Float32frombits(uint32(v255))
+			v257 := float64(v256)
+			v258 := float64(v113 * v257)
+			v259 := v247 - v258
+			v260 := float64(v259 / v216)
+			*(*float64)(unsafe.Add(v126, 8*v2+3072)) = v260
+			v261 := int32(math.Float32bits(v240))
+			v262 := v261 ^ v103
+			v263 := math.Float32frombits(uint32(v262))
+			v264 := -v251
+			v265 := v264
+			if v97 {
+				v265 = v263
 			}
-			v267 := float64(v266)
-			v268 := float64(v267 * v118)
-			v269 := float64(v133 * v258)
-			v270 := v268 - v269
-			v271 := float64(v270 / v217)
-			*(*float64)(unsafe.Add(v127, 8*v2+3584)) = v271
-			*(*float64)(unsafe.Add(v127, 8*v2+4096)) = v124
+			v266 := float64(v265)
+			v267 := float64(v266 * v117)
+			v268 := float64(v132 * v257)
+			v269 := v267 - v268
+			v270 := float64(v269 / v216)
+			*(*float64)(unsafe.Add(v126, 8*v2+3584)) = v270
+			*(*float64)(unsafe.Add(v126, 8*v2+4096)) = v123
 		} else {
 		}
-		v272 := v2 + v160
-		v2 = v272
+		v271 := v2 + v159
+		v2 = v271
 	}
 }
 
@@ -7778,68 +7776,67 @@ func locateNVIDIAPortable(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, d
 	v24 := int32(2139095040)
 	v27 := float32(0x1p+13)
 	v31 := float32(0x1.ffep+15)
-	v33 := math.Float64frombits(0x7ff0000000000000)
-	v34 := float32(v33)
-	v38 := int32(-2147483648)
-	v42 := int(*(*uint32)(unsafe.Add(v9, 2116)))
-	v43 := v42 & v12
-	v62 := int(*(*uint32)(unsafe.Add(v9, 3204)))
-	v63 := v62 & v12
-	v82 := bool(*(*bool)(unsafe.Add(v4, 344)))
-	v101 := float32(0x0p+00)
-	v103 := int32(0)
-	v111 := float32(0x1p+00)
-	v125 := float64(0x1p+00)
-	v127 := float64(0x1p-01)
-	v129 := float64(0x0p+00)
-	v132 := unsafe.Pointer(b)
-	v144 := bool(*(*bool)(unsafe.Add(v4, 340)))
-	v146 := int(*(*uint8)(unsafe.Add(v4, 328)))
-	v147 := int(4)
-	v148 := v146 == v147
-	v150 := unsafe.Pointer(layer)
-	v151 := int(*(*uint32)(unsafe.Add(v150, 1028)))
-	v152 := v151 & v12
-	v155 := v146 == v1
-	v157 := float32(0x1p-01)
-	v160 := int(3)
-	v161 := v146 == v160
-	v165 := int(1)
-	v166 := v146 == v165
-	v169 := int(2)
-	v170 := v146 == v169
-	v174 := float32(*(*float32)(unsafe.Add(v4, 320)))
-	v177 := float32(0x1p+01)
-	v178 := float32(0x1p+02)
-	v182 := float32(0x1.8p+02)
-	v186 := bool(*(*bool)(unsafe.Add(v132, 29864)))
-	v187 := unsafe.Pointer(dx)
-	v188 := int(*(*uint32)(unsafe.Add(v187, 2116)))
-	v189 := v188 & v12
-	v194 := int(*(*uint32)(unsafe.Add(v187, 1028)))
-	v195 := v194 & v12
-	v202 := int(*(*uint32)(unsafe.Add(v187, 3204)))
-	v203 := v202 & v12
-	v258 := float64(0x1p+01)
-	v277 := float64(0x1.f4p+09)
-	v296 := unsafe.Pointer(dy)
-	v297 := int(*(*uint32)(unsafe.Add(v296, 2116)))
-	v298 := v297 & v12
-	v303 := int(*(*uint32)(unsafe.Add(v296, 1028)))
-	v304 := v303 & v12
-	v311 := int(*(*uint32)(unsafe.Add(v296, 3204)))
-	v312 := v311 & v12
-	v408 := int32(1)
+	v33 := math.Float32frombits(0x7f800000)
+	v37 := int32(-2147483648)
+	v41 := int(*(*uint32)(unsafe.Add(v9, 2116)))
+	v42 := v41 & v12
+	v61 := int(*(*uint32)(unsafe.Add(v9, 3204)))
+	v62 := v61 & v12
+	v81 := bool(*(*bool)(unsafe.Add(v4, 344)))
+	v100 := float32(0x0p+00)
+	v102 := int32(0)
+	v110 := float32(0x1p+00)
+	v124 := float64(0x1p+00)
+	v126 := float64(0x1p-01)
+	v128 := float64(0x0p+00)
+	v131 := unsafe.Pointer(b)
+	v143 := bool(*(*bool)(unsafe.Add(v4, 340)))
+	v145 := int(*(*uint8)(unsafe.Add(v4, 328)))
+	v146 := int(4)
+	v147 := v145 == v146
+	v149 := unsafe.Pointer(layer)
+	v150 := int(*(*uint32)(unsafe.Add(v149, 1028)))
+	v151 := v150 & v12
+	v154 := v145 == v1
+	v156 := float32(0x1p-01)
+	v159 := int(3)
+	v160 := v145 == v159
+	v164 := int(1)
+	v165 := v145 == v164
+	v168 := int(2)
+	v169 := v145 == v168
+	v173 := float32(*(*float32)(unsafe.Add(v4, 320)))
+	v176 := float32(0x1p+01)
+	v177 := float32(0x1p+02)
+	v181 := float32(0x1.8p+02)
+	v185 := bool(*(*bool)(unsafe.Add(v131, 29864)))
+	v186 := unsafe.Pointer(dx)
+	v187 := int(*(*uint32)(unsafe.Add(v186, 2116)))
+	v188 := v187 & v12
+	v193 := int(*(*uint32)(unsafe.Add(v186, 1028)))
+	v194 := v193 & v12
+	v201 := int(*(*uint32)(unsafe.Add(v186, 3204)))
+	v202 := v201 & v12
+	v257 := float64(0x1p+01)
+	v276 := float64(0x1.f4p+09)
+	v295 := unsafe.Pointer(dy)
+	v296 := int(*(*uint32)(unsafe.Add(v295, 2116)))
+	v297 := v296 & v12
+	v302 := int(*(*uint32)(unsafe.Add(v295, 1028)))
+	v303 := v302 & v12
+	v310 := int(*(*uint32)(unsafe.Add(v295, 3204)))
+	v311 := v310 & v12
+	v407 := int32(1)
 	v2 := v1
 	for v2 < v3 {
 		v11 := v2 + v10
 		v13 := v11 & v12
 		v16 := v13 & v15
 		v17 := float32(*(*float32)(unsafe.Add(v9, 4*v16+0)))
-		v44 := v13 & v43
-		v45 := float32(*(*float32)(unsafe.Add(v9, 4*v44+1088)))
-		v64 := v13 & v63
-		v65 := float32(*(*float32)(unsafe.Add(v9, 4*v64+2176)))
+		v43 := v13 & v42
+		v44 := float32(*(*float32)(unsafe.Add(v9, 4*v43+1088)))
+		v63 := v13 & v62
+		v64 := float32(*(*float32)(unsafe.Add(v9, 4*v63+2176)))
 		var v6 float32
 		_ = v6
 		var v7 float32
@@ -7863,614 +7860,614 @@ func locateNVIDIAPortable(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, d
 			v29 := v18 + v28
 			v30 := v29 - v28
 			v32 := v31 <= v18
-			v35 := v30
+			v34 := v30
 			if v32 {
-				v35 = v34
+				v34 = v33
 			}
-			v36 := int32(math.Float32bits(v35))
-			v37 := int32(math.Float32bits(v17))
-			v39 := v37 & v38
-			v40 := v36 | v39
-			v41 := math.Float32frombits(uint32(v40))
-			v46 := math.Float32frombits(math.Float32bits(v45) &^ (1 << 31))
-			v47 := v19
-			if v46 > v19 {
+			v35 := int32(math.Float32bits(v34))
+			v36 := int32(math.Float32bits(v17))
+			v38 := v36 & v37
+			v39 := v35 | v38
+			v40 := math.Float32frombits(uint32(v39))
+			v45 := math.Float32frombits(math.Float32bits(v44) &^ (1 << 31))
+			v46 := v19
+			if v45 > v19 {
+				v46 = v45
+			}
+			v47 := v21
+			if v46 < v21 {
 				v47 = v46
 			}
-			v48 := v21
-			if v47 < v21 {
-				v48 = v47
+			v48 := int32(math.Float32bits(v47))
+			v49 := v48 & v24
+			v50 := math.Float32frombits(uint32(v49))
+			v51 := float32(v50 * v27)
+			v52 := v45 + v51
+			v53 := v52 - v51
+			v54 := v31 <= v45
+			v55 := v53
+			if v54 {
+				v55 = v33
 			}
-			v49 := int32(math.Float32bits(v48))
-			v50 := v49 & v24
-			v51 := math.Float32frombits(uint32(v50))
-			v52 := float32(v51 * v27)
-			v53 := v46 + v52
-			v54 := v53 - v52
-			v55 := v31 <= v46
-			v56 := v54
-			if v55 {
-				v56 = v34
+			v56 := int32(math.Float32bits(v55))
+			v57 := int32(math.Float32bits(v44))
+			v58 := v57 & v37
+			v59 := v56 | v58
+			v60 := math.Float32frombits(uint32(v59))
+			v65 := math.Float32frombits(math.Float32bits(v64) &^ (1 << 31))
+			v66 := v19
+			if v65 > v19 {
+				v66 = v65
 			}
-			v57 := int32(math.Float32bits(v56))
-			v58 := int32(math.Float32bits(v45))
-			v59 := v58 & v38
-			v60 := v57 | v59
-			v61 := math.Float32frombits(uint32(v60))
-			v66 := math.Float32frombits(math.Float32bits(v65) &^ (1 << 31))
-			v67 := v19
-			if v66 > v19 {
+			v67 := v21
+			if v66 < v21 {
 				v67 = v66
 			}
-			v68 := v21
-			if v67 < v21 {
-				v68 = v67
+			v68 := int32(math.Float32bits(v67))
+			v69 := v68 & v24
+			v70 := math.Float32frombits(uint32(v69))
+			v71 := float32(v70 * v27)
+			v72 := v65 + v71
+			v73 := v72 - v71
+			v74 := v31 <= v65
+			v75 := v73
+			if v74 {
+				v75 = v33
 			}
-			v69 := int32(math.Float32bits(v68))
-			v70 := v69 & v24
-			v71 := math.Float32frombits(uint32(v70))
-			v72 := float32(v71 * v27)
-			v73 := v66 + v72
-			v74 := v73 - v72
-			v75 := v31 <= v66
-			v76 := v74
-			if v75 {
-				v76 = v34
-			}
-			v77 := int32(math.Float32bits(v76))
-			v78 := int32(math.Float32bits(v65))
-			v79 := v78 & v38
-			v80 := v77 | v79
-			v81 := math.Float32frombits(uint32(v80))
-			v6, v7, v8 = v41, v61, v81
+			v76 := int32(math.Float32bits(v75))
+			v77 := int32(math.Float32bits(v64))
+			v78 := v77 & v37
+			v79 := v76 | v78
+			v80 := math.Float32frombits(uint32(v79))
+			v6, v7, v8 = v40, v60, v80
 		} else {
-			v6, v7, v8 = v17, v45, v65
+			v6, v7, v8 = v17, v44, v64
 		}
-		v83 := math.Float32frombits(math.Float32bits(v7) &^ (1 << 31))
-		v84 := math.Float32frombits(math.Float32bits(v6) &^ (1 << 31))
-		v85 := v83 <= v84
-		v86 := v82 && v85
-		v87 := math.Float32frombits(math.Float32bits(v8) &^ (1 << 31))
-		v88 := v87 <= v84
-		v89 := v86 && v88
-		v90 := v83 < v84
-		v91 := v87 < v84
-		v92 := v90 && v91
-		v93 := v92 || v89
-		v94 := v87 <= v83
-		v95 := v82 && v94
-		v96 := v87 < v83
-		v97 := v96 || v95
-		v98 := v97 && !v93
-		v99 := v8
-		if v98 {
-			v99 = v7
+		v82 := math.Float32frombits(math.Float32bits(v7) &^ (1 << 31))
+		v83 := math.Float32frombits(math.Float32bits(v6) &^ (1 << 31))
+		v84 := v82 <= v83
+		v85 := v81 && v84
+		v86 := math.Float32frombits(math.Float32bits(v8) &^ (1 << 31))
+		v87 := v86 <= v83
+		v88 := v85 && v87
+		v89 := v82 < v83
+		v90 := v86 < v83
+		v91 := v89 && v90
+		v92 := v91 || v88
+		v93 := v86 <= v82
+		v94 := v81 && v93
+		v95 := v86 < v82
+		v96 := v95 || v94
+		v97 := v96 && !v92
+		v98 := v8
+		if v97 {
+			v98 = v7
 		}
-		v100 := v99
-		if v93 {
-			v100 = v6
+		v99 := v98
+		if v92 {
+			v99 = v6
 		}
-		v102 := v100 < v101
-		v104 := v103
-		if v102 {
-			v104 = v38
+		v101 := v99 < v100
+		v103 := v102
+		if v101 {
+			v103 = v37
 		}
-		v105 := v84 == v84
+		v104 := v83 == v83
+		v105 := v82
+		if v83 > v82 {
+			v105 = v83
+		}
 		v106 := v83
-		if v84 > v83 {
-			v106 = v84
+		if v104 {
+			v106 = v105
 		}
-		v107 := v84
-		if v105 {
-			v107 = v106
+		v107 := v106 == v106
+		v108 := v86
+		if v106 > v86 {
+			v108 = v106
 		}
-		v108 := v107 == v107
-		v109 := v87
-		if v107 > v87 {
-			v109 = v107
+		v109 := v106
+		if v107 {
+			v109 = v108
 		}
-		v110 := v107
-		if v108 {
-			v110 = v109
+		v111 := float32(v110 / v109)
+		v112 := float32(v6 * v111)
+		v113 := int32(math.Float32bits(v112))
+		v114 := v113 ^ v103
+		v115 := math.Float32frombits(uint32(v114))
+		v116 := v115
+		if v97 {
+			v116 = v112
 		}
-		v112 := float32(v111 / v110)
-		v113 := float32(v6 * v112)
-		v114 := int32(math.Float32bits(v113))
-		v115 := v114 ^ v104
-		v116 := math.Float32frombits(uint32(v115))
-		v117 := v116
-		if v98 {
-			v117 = v113
+		v117 := float32(v8 * v111)
+		v118 := -v117
+		v119 := int32(math.Float32bits(v118))
+		v120 := v119 ^ v103
+		v121 := math.Float32frombits(uint32(v120))
+		v122 := v116
+		if v92 {
+			v122 = v121
 		}
-		v118 := float32(v8 * v112)
-		v119 := -v118
-		v120 := int32(math.Float32bits(v119))
-		v121 := v120 ^ v104
-		v122 := math.Float32frombits(uint32(v121))
-		v123 := v117
-		if v93 {
-			v123 = v122
+		v123 := float64(v122)
+		v125 := v123 + v124
+		v127 := float64(v125 * v126)
+		v129 := v128
+		if v127 > v128 {
+			v129 = v127
 		}
-		v124 := float64(v123)
-		v126 := v124 + v125
-		v128 := float64(v126 * v127)
-		v130 := v129
-		if v128 > v129 {
-			v130 = v128
+		v130 := v124
+		if v129 < v124 {
+			v130 = v129
 		}
-		v131 := v125
-		if v130 < v125 {
-			v131 = v130
+		*(*float64)(unsafe.Add(v131, 8*v2+0)) = v130
+		v132 := int32(math.Float32bits(v117))
+		v133 := v132 ^ v103
+		v134 := math.Float32frombits(uint32(v133))
+		v135 := float32(v7 * v111)
+		v136 := -v135
+		v137 := v136
+		if v97 {
+			v137 = v134
 		}
-		*(*float64)(unsafe.Add(v132, 8*v2+0)) = v131
-		v133 := int32(math.Float32bits(v118))
-		v134 := v133 ^ v104
-		v135 := math.Float32frombits(uint32(v134))
-		v136 := float32(v7 * v112)
-		v137 := -v136
-		v138 := v137
-		if v98 {
-			v138 = v135
+		v138 := float64(v137)
+		v139 := v138 + v124
+		v140 := float64(v139 * v126)
+		v141 := v128
+		if v140 > v128 {
+			v141 = v140
 		}
-		v139 := float64(v138)
-		v140 := v139 + v125
-		v141 := float64(v140 * v127)
-		v142 := v129
-		if v141 > v129 {
+		v142 := v124
+		if v141 < v124 {
 			v142 = v141
 		}
-		v143 := v125
-		if v142 < v125 {
-			v143 = v142
-		}
-		*(*float64)(unsafe.Add(v132, 8*v2+512)) = v143
-		*(*float64)(unsafe.Add(v132, 8*v2+1024)) = v129
-		v153 := v13 & v152
-		v154 := float32(*(*float32)(unsafe.Add(v150, 4*v153+0)))
-		var v145 float32
-		_ = v145
-		if v144 {
-			var v149 float32
-			_ = v149
-			if v148 {
-				v149 = v154
+		*(*float64)(unsafe.Add(v131, 8*v2+512)) = v142
+		*(*float64)(unsafe.Add(v131, 8*v2+1024)) = v128
+		v152 := v13 & v151
+		v153 := float32(*(*float32)(unsafe.Add(v149, 4*v152+0)))
+		var v144 float32
+		_ = v144
+		if v143 {
+			var v148 float32
+			_ = v148
+			if v147 {
+				v148 = v153
 			} else {
-				var v156 float32
-				_ = v156
-				if v155 {
-					v158 := v154 + v157
-					v159 := float32(math.Floor(float64(v158)))
-					v156 = v159
+				var v155 float32
+				_ = v155
+				if v154 {
+					v157 := v153 + v156
+					v158 := float32(math.Floor(float64(v157)))
+					v155 = v158
 				} else {
-					var v162 float32
-					_ = v162
-					if v161 {
-						v163 := v154 - v157
-						v164 := float32(math.Ceil(float64(v163)))
-						v162 = v164
+					var v161 float32
+					_ = v161
+					if v160 {
+						v162 := v153 - v156
+						v163 := float32(math.Ceil(float64(v162)))
+						v161 = v163
 					} else {
-						var v167 float32
-						_ = v167
-						if v166 {
-							v168 := float32(math.RoundToEven(float64(v154)))
-							v167 = v168
+						var v166 float32
+						_ = v166
+						if v165 {
+							v167 := float32(math.RoundToEven(float64(v153)))
+							v166 = v167
 						} else {
-							var v171 float32
-							_ = v171
-							if v170 {
-								v172 := float32(math.Floor(float64(v154)))
-								v171 = v172
+							var v170 float32
+							_ = v170
+							if v169 {
+								v171 := float32(math.Floor(float64(v153)))
+								v170 = v171
 							} else {
-								v171 = v101
+								v170 = v100
 							}
-							v167 = v171
+							v166 = v170
 						}
-						v162 = v167
+						v161 = v166
 					}
-					v156 = v162
+					v155 = v161
 				}
-				v149 = v156
+				v148 = v155
 			}
-			v173 := v101
-			if v149 > v101 {
-				v173 = v149
+			v172 := v100
+			if v148 > v100 {
+				v172 = v148
 			}
-			v175 := v174
-			if v173 < v174 {
-				v175 = v173
+			v174 := v173
+			if v172 < v173 {
+				v174 = v172
 			}
-			v145 = v175
+			v144 = v174
 		} else {
-			v145 = v101
+			v144 = v100
 		}
-		v176 := v101
-		if v102 {
-			v176 = v111
+		v175 := v100
+		if v101 {
+			v175 = v110
+		}
+		v178 := v177
+		if v97 {
+			v178 = v176
 		}
 		v179 := v178
-		if v98 {
-			v179 = v177
+		if v92 {
+			v179 = v100
 		}
-		v180 := v179
-		if v93 {
-			v180 = v101
-		}
-		v181 := v180 + v176
-		v183 := float32(v182 * v145)
-		v184 := v183 + v181
-		v185 := int32(v184)
-		*(*int32)(unsafe.Add(v132, 4*v2+13312)) = v185
-		if v186 {
-			v190 := v13 & v189
-			v191 := float32(*(*float32)(unsafe.Add(v187, 4*v190+1088)))
-			v192 := v7 + v191
-			v193 := math.Float32frombits(math.Float32bits(v192) &^ (1 << 31))
-			v196 := v13 & v195
-			v197 := float32(*(*float32)(unsafe.Add(v187, 4*v196+0)))
-			v198 := v6 + v197
-			v199 := math.Float32frombits(math.Float32bits(v198) &^ (1 << 31))
-			v200 := v193 <= v199
-			v201 := v82 && v200
-			v204 := v13 & v203
-			v205 := float32(*(*float32)(unsafe.Add(v187, 4*v204+2176)))
-			v206 := v8 + v205
-			v207 := math.Float32frombits(math.Float32bits(v206) &^ (1 << 31))
-			v208 := v207 <= v199
-			v209 := v201 && v208
-			v210 := v193 < v199
-			v211 := v207 < v199
-			v212 := v210 && v211
-			v213 := v212 || v209
-			v214 := v207 <= v193
-			v215 := v82 && v214
-			v216 := v207 < v193
-			v217 := v216 || v215
-			v218 := v217 && !v213
-			v219 := v111
-			if v218 {
-				v219 = v101
+		v180 := v179 + v175
+		v182 := float32(v181 * v144)
+		v183 := v182 + v180
+		v184 := int32(v183)
+		*(*int32)(unsafe.Add(v131, 4*v2+13312)) = v184
+		if v185 {
+			v189 := v13 & v188
+			v190 := float32(*(*float32)(unsafe.Add(v186, 4*v189+1088)))
+			v191 := v7 + v190
+			v192 := math.Float32frombits(math.Float32bits(v191) &^ (1 << 31))
+			v195 := v13 & v194
+			v196 := float32(*(*float32)(unsafe.Add(v186, 4*v195+0)))
+			v197 := v6 + v196
+			v198 := math.Float32frombits(math.Float32bits(v197) &^ (1 << 31))
+			v199 := v192 <= v198
+			v200 := v81 && v199
+			v203 := v13 & v202
+			v204 := float32(*(*float32)(unsafe.Add(v186, 4*v203+2176)))
+			v205 := v8 + v204
+			v206 := math.Float32frombits(math.Float32bits(v205) &^ (1 << 31))
+			v207 := v206 <= v198
+			v208 := v200 && v207
+			v209 := v192 < v198
+			v210 := v206 < v198
+			v211 := v209 && v210
+			v212 := v211 || v208
+			v213 := v206 <= v192
+			v214 := v81 && v213
+			v215 := v206 < v192
+			v216 := v215 || v214
+			v217 := v216 && !v212
+			v218 := v110
+			if v217 {
+				v218 = v100
 			}
-			v220 := v219
-			if v213 {
-				v220 = v101
+			v219 := v218
+			if v212 {
+				v219 = v100
 			}
-			v221 := -v220
-			v222 := int32(math.Float32bits(v221))
-			v223 := v222 ^ v104
-			v224 := math.Float32frombits(uint32(v223))
-			v225 := v101
-			if v213 {
-				v225 = v111
+			v220 := -v219
+			v221 := int32(math.Float32bits(v220))
+			v222 := v221 ^ v103
+			v223 := math.Float32frombits(uint32(v222))
+			v224 := v100
+			if v212 {
+				v224 = v110
 			}
-			v226 := int32(math.Float32bits(v225))
-			v227 := v226 ^ v104
-			v228 := math.Float32frombits(uint32(v227))
+			v225 := int32(math.Float32bits(v224))
+			v226 := v225 ^ v103
+			v227 := math.Float32frombits(uint32(v226))
+			v228 := v227
+			if v97 {
+				v228 = v224
+			}
 			v229 := v228
-			if v98 {
-				v229 = v225
+			if v92 {
+				v229 = v223
 			}
-			v230 := v229
-			if v93 {
-				v230 = v224
+			v230 := v229 == v100
+			v231 := v198 == v198
+			v232 := v192
+			if v198 > v192 {
+				v232 = v198
 			}
-			v231 := v230 == v101
-			v232 := v199 == v199
-			v233 := v193
-			if v199 > v193 {
-				v233 = v199
-			}
-			v234 := v199
-			if v232 {
-				v234 = v233
-			}
-			v235 := v234 == v234
-			v236 := v207
-			if v234 > v207 {
-				v236 = v234
-			}
-			v237 := v234
-			if v235 {
-				v237 = v236
-			}
-			v238 := float32(v111 / v237)
-			v239 := float32(v198 * v238)
-			v240 := int32(math.Float32bits(v239))
-			v241 := v240 ^ v104
-			v242 := math.Float32frombits(uint32(v241))
-			v243 := v242
-			if v98 {
-				v243 = v239
-			}
-			v244 := float32(v206 * v238)
-			v245 := -v244
-			v246 := int32(math.Float32bits(v245))
-			v247 := v246 ^ v104
-			v248 := math.Float32frombits(uint32(v247))
-			v249 := v243
-			if v93 {
-				v249 = v248
-			}
-			v250 := float64(v249)
-			v251 := float32(v192 * v238)
-			v252 := v244
-			if v98 {
-				v252 = v251
-			}
-			v253 := v252
-			if v93 {
-				v253 = v239
-			}
-			v254 := int32(math.Float32bits(v253))
-			v255 := v254 ^ v104
-			v256 := math.Float32frombits(uint32(v255))
-			v257 := float64(v256)
-			v259 := v258 - v257
-			v260 := float64(v250 * v259)
-			v261 := v260
+			v233 := v198
 			if v231 {
-				v261 = v250
+				v233 = v232
 			}
-			v262 := v261 - v124
-			v263 := float64(v262 * v127)
-			v264 := v101
-			if v218 {
-				v264 = v111
+			v234 := v233 == v233
+			v235 := v206
+			if v233 > v206 {
+				v235 = v233
 			}
-			v265 := v264
-			if v213 {
-				v265 = v101
+			v236 := v233
+			if v234 {
+				v236 = v235
 			}
-			v266 := v220
-			if v98 {
-				v266 = v265
+			v237 := float32(v110 / v236)
+			v238 := float32(v197 * v237)
+			v239 := int32(math.Float32bits(v238))
+			v240 := v239 ^ v103
+			v241 := math.Float32frombits(uint32(v240))
+			v242 := v241
+			if v97 {
+				v242 = v238
 			}
-			v267 := v266
-			if v93 {
-				v267 = v225
+			v243 := float32(v205 * v237)
+			v244 := -v243
+			v245 := int32(math.Float32bits(v244))
+			v246 := v245 ^ v103
+			v247 := math.Float32frombits(uint32(v246))
+			v248 := v242
+			if v92 {
+				v248 = v247
 			}
-			v268 := int32(math.Float32bits(v267))
-			v269 := v268 ^ v104
-			v270 := math.Float32frombits(uint32(v269))
-			v271 := v270 == v101
-			v272 := v206
-			if v218 {
-				v272 = v192
+			v249 := float64(v248)
+			v250 := float32(v191 * v237)
+			v251 := v243
+			if v97 {
+				v251 = v250
 			}
-			v273 := v272
-			if v213 {
-				v273 = v198
+			v252 := v251
+			if v92 {
+				v252 = v238
 			}
-			v274 := v273 < v101
-			v275 := v102 != v274
-			v276 := v275 && !v271
-			v278 := v263
-			if v276 {
-				v278 = v277
+			v253 := int32(math.Float32bits(v252))
+			v254 := v253 ^ v103
+			v255 := math.Float32frombits(uint32(v254))
+			v256 := float64(v255)
+			v258 := v257 - v256
+			v259 := float64(v249 * v258)
+			v260 := v259
+			if v230 {
+				v260 = v249
 			}
-			*(*float64)(unsafe.Add(v132, 8*v2+1536)) = v278
-			v279 := int32(math.Float32bits(v244))
-			v280 := v279 ^ v104
-			v281 := math.Float32frombits(uint32(v280))
-			v282 := -v251
-			v283 := v282
-			if v98 {
-				v283 = v281
+			v261 := v260 - v123
+			v262 := float64(v261 * v126)
+			v263 := v100
+			if v217 {
+				v263 = v110
 			}
-			v284 := float64(v283)
-			v285 := float64(v284 * v259)
-			v286 := int32(math.Float32bits(v220))
-			v287 := v286 ^ v104
-			v288 := math.Float32frombits(uint32(v287))
-			v289 := -v265
-			v290 := v289
-			if v98 {
-				v290 = v288
+			v264 := v263
+			if v212 {
+				v264 = v100
 			}
-			v291 := v290 == v101
-			v292 := v285
-			if v291 {
-				v292 = v284
+			v265 := v219
+			if v97 {
+				v265 = v264
 			}
-			v293 := v292 - v139
-			v294 := float64(v293 * v127)
-			v295 := v294
-			if v276 {
-				v295 = v277
+			v266 := v265
+			if v92 {
+				v266 = v224
 			}
-			*(*float64)(unsafe.Add(v132, 8*v2+2048)) = v295
-			*(*float64)(unsafe.Add(v132, 8*v2+2560)) = v129
-			v299 := v13 & v298
-			v300 := float32(*(*float32)(unsafe.Add(v296, 4*v299+1088)))
-			v301 := v7 + v300
-			v302 := math.Float32frombits(math.Float32bits(v301) &^ (1 << 31))
-			v305 := v13 & v304
-			v306 := float32(*(*float32)(unsafe.Add(v296, 4*v305+0)))
-			v307 := v6 + v306
-			v308 := math.Float32frombits(math.Float32bits(v307) &^ (1 << 31))
-			v309 := v302 <= v308
-			v310 := v82 && v309
-			v313 := v13 & v312
-			v314 := float32(*(*float32)(unsafe.Add(v296, 4*v313+2176)))
-			v315 := v8 + v314
-			v316 := math.Float32frombits(math.Float32bits(v315) &^ (1 << 31))
-			v317 := v316 <= v308
-			v318 := v310 && v317
-			v319 := v302 < v308
-			v320 := v316 < v308
-			v321 := v319 && v320
-			v322 := v321 || v318
-			v323 := v316 <= v302
-			v324 := v82 && v323
-			v325 := v316 < v302
-			v326 := v325 || v324
-			v327 := v326 && !v322
-			v328 := v111
-			if v327 {
-				v328 = v101
+			v267 := int32(math.Float32bits(v266))
+			v268 := v267 ^ v103
+			v269 := math.Float32frombits(uint32(v268))
+			v270 := v269 == v100
+			v271 := v205
+			if v217 {
+				v271 = v191
 			}
-			v329 := v328
-			if v322 {
-				v329 = v101
+			v272 := v271
+			if v212 {
+				v272 = v197
 			}
-			v330 := -v329
-			v331 := int32(math.Float32bits(v330))
-			v332 := v331 ^ v104
-			v333 := math.Float32frombits(uint32(v332))
-			v334 := v101
-			if v322 {
-				v334 = v111
+			v273 := v272 < v100
+			v274 := v101 != v273
+			v275 := v274 && !v270
+			v277 := v262
+			if v275 {
+				v277 = v276
 			}
-			v335 := int32(math.Float32bits(v334))
-			v336 := v335 ^ v104
-			v337 := math.Float32frombits(uint32(v336))
+			*(*float64)(unsafe.Add(v131, 8*v2+1536)) = v277
+			v278 := int32(math.Float32bits(v243))
+			v279 := v278 ^ v103
+			v280 := math.Float32frombits(uint32(v279))
+			v281 := -v250
+			v282 := v281
+			if v97 {
+				v282 = v280
+			}
+			v283 := float64(v282)
+			v284 := float64(v283 * v258)
+			v285 := int32(math.Float32bits(v219))
+			v286 := v285 ^ v103
+			v287 := math.Float32frombits(uint32(v286))
+			v288 := -v264
+			v289 := v288
+			if v97 {
+				v289 = v287
+			}
+			v290 := v289 == v100
+			v291 := v284
+			if v290 {
+				v291 = v283
+			}
+			v292 := v291 - v138
+			v293 := float64(v292 * v126)
+			v294 := v293
+			if v275 {
+				v294 = v276
+			}
+			*(*float64)(unsafe.Add(v131, 8*v2+2048)) = v294
+			*(*float64)(unsafe.Add(v131, 8*v2+2560)) = v128
+			v298 := v13 & v297
+			v299 := float32(*(*float32)(unsafe.Add(v295, 4*v298+1088)))
+			v300 := v7 + v299
+			v301 := math.Float32frombits(math.Float32bits(v300) &^ (1 << 31))
+			v304 := v13 & v303
+			v305 := float32(*(*float32)(unsafe.Add(v295, 4*v304+0)))
+			v306 := v6 + v305
+			v307 := math.Float32frombits(math.Float32bits(v306) &^ (1 << 31))
+			v308 := v301 <= v307
+			v309 := v81 && v308
+			v312 := v13 & v311
+			v313 := float32(*(*float32)(unsafe.Add(v295, 4*v312+2176)))
+			v314 := v8 + v313
+			v315 := math.Float32frombits(math.Float32bits(v314) &^ (1 << 31))
+			v316 := v315 <= v307
+			v317 := v309 && v316
+			v318 := v301 < v307
+			v319 := v315 < v307
+			v320 := v318 && v319
+			v321 := v320 || v317
+			v322 := v315 <= v301
+			v323 := v81 && v322
+			v324 := v315 < v301
+			v325 := v324 || v323
+			v326 := v325 && !v321
+			v327 := v110
+			if v326 {
+				v327 = v100
+			}
+			v328 := v327
+			if v321 {
+				v328 = v100
+			}
+			v329 := -v328
+			v330 := int32(math.Float32bits(v329))
+			v331 := v330 ^ v103
+			v332 := math.Float32frombits(uint32(v331))
+			v333 := v100
+			if v321 {
+				v333 = v110
+			}
+			v334 := int32(math.Float32bits(v333))
+			v335 := v334 ^ v103
+			v336 := math.Float32frombits(uint32(v335))
+			v337 := v336
+			if v97 {
+				v337 = v333
+			}
 			v338 := v337
-			if v98 {
-				v338 = v334
+			if v92 {
+				v338 = v332
 			}
-			v339 := v338
-			if v93 {
-				v339 = v333
+			v339 := v338 == v100
+			v340 := v307 == v307
+			v341 := v301
+			if v307 > v301 {
+				v341 = v307
 			}
-			v340 := v339 == v101
-			v341 := v308 == v308
-			v342 := v302
-			if v308 > v302 {
-				v342 = v308
-			}
-			v343 := v308
-			if v341 {
-				v343 = v342
-			}
-			v344 := v343 == v343
-			v345 := v316
-			if v343 > v316 {
-				v345 = v343
-			}
-			v346 := v343
-			if v344 {
-				v346 = v345
-			}
-			v347 := float32(v111 / v346)
-			v348 := float32(v307 * v347)
-			v349 := int32(math.Float32bits(v348))
-			v350 := v349 ^ v104
-			v351 := math.Float32frombits(uint32(v350))
-			v352 := v351
-			if v98 {
-				v352 = v348
-			}
-			v353 := float32(v315 * v347)
-			v354 := -v353
-			v355 := int32(math.Float32bits(v354))
-			v356 := v355 ^ v104
-			v357 := math.Float32frombits(uint32(v356))
-			v358 := v352
-			if v93 {
-				v358 = v357
-			}
-			v359 := float64(v358)
-			v360 := float32(v301 * v347)
-			v361 := v353
-			if v98 {
-				v361 = v360
-			}
-			v362 := v361
-			if v93 {
-				v362 = v348
-			}
-			v363 := int32(math.Float32bits(v362))
-			v364 := v363 ^ v104
-			v365 := math.Float32frombits(uint32(v364))
-			v366 := float64(v365)
-			v367 := v258 - v366
-			v368 := float64(v359 * v367)
-			v369 := v368
+			v342 := v307
 			if v340 {
-				v369 = v359
+				v342 = v341
 			}
-			v370 := v369 - v124
-			v371 := float64(v370 * v127)
-			v372 := v101
-			if v327 {
-				v372 = v111
+			v343 := v342 == v342
+			v344 := v315
+			if v342 > v315 {
+				v344 = v342
 			}
-			v373 := v372
-			if v322 {
-				v373 = v101
+			v345 := v342
+			if v343 {
+				v345 = v344
 			}
-			v374 := v329
-			if v98 {
-				v374 = v373
+			v346 := float32(v110 / v345)
+			v347 := float32(v306 * v346)
+			v348 := int32(math.Float32bits(v347))
+			v349 := v348 ^ v103
+			v350 := math.Float32frombits(uint32(v349))
+			v351 := v350
+			if v97 {
+				v351 = v347
 			}
-			v375 := v374
-			if v93 {
-				v375 = v334
+			v352 := float32(v314 * v346)
+			v353 := -v352
+			v354 := int32(math.Float32bits(v353))
+			v355 := v354 ^ v103
+			v356 := math.Float32frombits(uint32(v355))
+			v357 := v351
+			if v92 {
+				v357 = v356
 			}
-			v376 := int32(math.Float32bits(v375))
-			v377 := v376 ^ v104
-			v378 := math.Float32frombits(uint32(v377))
-			v379 := v378 == v101
-			v380 := v315
-			if v327 {
-				v380 = v301
+			v358 := float64(v357)
+			v359 := float32(v300 * v346)
+			v360 := v352
+			if v97 {
+				v360 = v359
 			}
-			v381 := v380
-			if v322 {
-				v381 = v307
+			v361 := v360
+			if v92 {
+				v361 = v347
 			}
-			v382 := v381 < v101
-			v383 := v102 != v382
-			v384 := v383 && !v379
-			v385 := v371
-			if v384 {
-				v385 = v277
+			v362 := int32(math.Float32bits(v361))
+			v363 := v362 ^ v103
+			v364 := math.Float32frombits(uint32(v363))
+			v365 := float64(v364)
+			v366 := v257 - v365
+			v367 := float64(v358 * v366)
+			v368 := v367
+			if v339 {
+				v368 = v358
 			}
-			*(*float64)(unsafe.Add(v132, 8*v2+3072)) = v385
-			v386 := int32(math.Float32bits(v353))
-			v387 := v386 ^ v104
-			v388 := math.Float32frombits(uint32(v387))
-			v389 := -v360
-			v390 := v389
-			if v98 {
-				v390 = v388
+			v369 := v368 - v123
+			v370 := float64(v369 * v126)
+			v371 := v100
+			if v326 {
+				v371 = v110
 			}
-			v391 := float64(v390)
-			v392 := float64(v391 * v367)
-			v393 := int32(math.Float32bits(v329))
-			v394 := v393 ^ v104
-			v395 := math.Float32frombits(uint32(v394))
-			v396 := -v373
-			v397 := v396
-			if v98 {
-				v397 = v395
+			v372 := v371
+			if v321 {
+				v372 = v100
 			}
-			v398 := v397 == v101
-			v399 := v392
-			if v398 {
-				v399 = v391
+			v373 := v328
+			if v97 {
+				v373 = v372
 			}
-			v400 := v399 - v139
-			v401 := float64(v400 * v127)
-			v402 := v401
-			if v384 {
-				v402 = v277
+			v374 := v373
+			if v92 {
+				v374 = v333
 			}
-			*(*float64)(unsafe.Add(v132, 8*v2+3584)) = v402
-			*(*float64)(unsafe.Add(v132, 8*v2+4096)) = v129
-			v403 := !v271
-			v404 := v403 && !v275
-			v405 := !v379
-			v406 := v405 && !v383
-			v407 := v404 && v406
-			v409 := v103
-			if v407 {
-				v409 = v408
+			v375 := int32(math.Float32bits(v374))
+			v376 := v375 ^ v103
+			v377 := math.Float32frombits(uint32(v376))
+			v378 := v377 == v100
+			v379 := v314
+			if v326 {
+				v379 = v300
 			}
-			*(*int32)(unsafe.Add(v132, 4*v2+13824)) = v409
+			v380 := v379
+			if v321 {
+				v380 = v306
+			}
+			v381 := v380 < v100
+			v382 := v101 != v381
+			v383 := v382 && !v378
+			v384 := v370
+			if v383 {
+				v384 = v276
+			}
+			*(*float64)(unsafe.Add(v131, 8*v2+3072)) = v384
+			v385 := int32(math.Float32bits(v352))
+			v386 := v385 ^ v103
+			v387 := math.Float32frombits(uint32(v386))
+			v388 := -v359
+			v389 := v388
+			if v97 {
+				v389 = v387
+			}
+			v390 := float64(v389)
+			v391 := float64(v390 * v366)
+			v392 := int32(math.Float32bits(v328))
+			v393 := v392 ^ v103
+			v394 := math.Float32frombits(uint32(v393))
+			v395 := -v372
+			v396 := v395
+			if v97 {
+				v396 = v394
+			}
+			v397 := v396 == v100
+			v398 := v391
+			if v397 {
+				v398 = v390
+			}
+			v399 := v398 - v138
+			v400 := float64(v399 * v126)
+			v401 := v400
+			if v383 {
+				v401 = v276
+			}
+			*(*float64)(unsafe.Add(v131, 8*v2+3584)) = v401
+			*(*float64)(unsafe.Add(v131, 8*v2+4096)) = v128
+			v402 := !v270
+			v403 := v402 && !v274
+			v404 := !v378
+			v405 := v404 && !v382
+			v406 := v403 && v405
+			v408 := v102
+			if v406 {
+				v408 = v407
+			}
+			*(*int32)(unsafe.Add(v131, 4*v2+13824)) = v408
 		} else {
 		}
-		v410 := v2 + v165
-		v2 = v410
+		v409 := v2 + v164
+		v2 = v409
 	}
 }
 

@@ -45,18 +45,10 @@ func storeAxes(planes *[3]doubles, axes, i int, v triple) {
 // tame makes a coordinate safe to turn into an index.
 func tame[F vec.Float](x F) F { return lane.If(x == x, lane.Clamp(x, -0x1p24, 0x1p24), 0) }
 
-// half rounds to float16, with ties to even. Adding a number whose last place is float16's does the rounding.
-func half(x float32) float32 {
-	size := vec.Abs(x)
-	rounder := math.Float32frombits(math.Float32bits(lane.Clamp(size, 0x1p-14, 0x1p16))&0x7f800000) * 0x1p13
-	size = lane.If(size >= 65520, float32(math.Inf(1)), size+rounder-rounder)
-	return math.Float32frombits(math.Float32bits(size) | math.Float32bits(x)&(1<<31))
-}
-
 // received returns coordinates as they reach the unit.
 func received(r *Rules, v vec.Vec3) vec.Vec3 {
 	if r.Half {
-		return vec.V3(half(v.X), half(v.Y), half(v.Z))
+		return vec.V3(lane.RoundToHalf(v.X), lane.RoundToHalf(v.Y), lane.RoundToHalf(v.Z))
 	}
 	return v
 }

@@ -1,0 +1,76 @@
+//go:build formula
+
+package ir
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/lane"
+	"github.com/regress/regress/span"
+	"github.com/regress/regress/vec"
+)
+
+// These go backward, so that a uniform operand that is also the result is overwritten last.
+
+const quietNaN = 0x7fc00000
+
+func bitsAt(x *span.Float, i int) uint32 { return math.Float32bits(x.At(i)) }
+
+//formula:kernel
+func roundToHalf(z, x *span.Float, n int) {
+	for i := range lane.Backward(n) {
+		z.Put(i, lane.RoundToHalf(x.At(i)))
+	}
+}
+
+//formula:kernel
+func canonical(z, x *span.Float, n int) {
+	for i := range lane.Backward(n) {
+		value := x.At(i)
+		z.Put(i, lane.If(value == value, value, math.Float32frombits(quietNaN)))
+	}
+}
+
+// log2 takes a subnormal number for 0, as GPUs do.
+//
+//formula:kernel
+func log2(z, x *span.Float, n int) {
+	for i := range lane.Backward(n) {
+		value := x.At(i)
+		result := lane.Log2(value)
+		switch {
+		case vec.Abs(value) < 0x1p-126:
+			result = float32(math.Inf(-1))
+		case value > math.MaxFloat32:
+			result = value
+		case !(value > 0):
+			result = math.Float32frombits(quietNaN)
+		}
+		z.Put(i, result)
+	}
+}
+
+//formula:kernel
+func wholeQuad(z, x *span.Float, n int) {
+	for i := range lane.Backward(n) {
+		z.Put(i, math.Float32frombits(bitsAt(x, i)&bitsAt(x, i^1)&bitsAt(x, i^2)&bitsAt(x, i^3)))
+	}
+}
+
+// track returns the taint of a value, from that of its operands and the site that made it. An infinity's
+// taint goes when the value is finite again, as 1/∞ is 0 everywhere. A NaN's stays.
+//
+//formula:kernel
+func track(z, value, taint, site *span.Float, n int) {
+	for i := range lane.Backward(n) {
+		x, before := value.At(i), bitsAt(taint, i)
+		after := lane.If(before != 0, before, bitsAt(site, i))
+		switch {
+		case x != x:
+			after |= Sticky
+		case vec.Abs(x) <= math.MaxFloat32:
+			after = lane.If(before&Sticky != 0, before, 0)
+		}
+		z.Put(i, math.Float32frombits(after))
+	}
+}

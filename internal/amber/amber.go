@@ -19,16 +19,17 @@ import (
 
 // Limits on a script.
 const (
-	maxScriptBytes  = 16 << 20  // also of a shader, with all that it includes
+	maxScriptBytes  = 16 << 20
 	maxFileBytes    = 64 << 20  // of a file that it names
-	maxMemory       = 512 << 20 // of all its buffers and shaders
+	maxMemory       = 512 << 20 // of all its buffers and files
 	maxFramebuffer  = 8192      // a side
 	maxColours      = 8         // attachments
 	maxDeclarations = 4096      // of each kind
 	maxBindings     = 1024      // in a pipeline
 	maxCommands     = 1 << 20   // with every repeat counted
+	maxWork         = 1 << 32   // pixels, vertices, workgroups and values, over all commands
 	maxScalars      = 4096      // in a structure
-	maxNesting      = 16        // of structures, and of included files
+	maxNesting      = 16        // of structures
 	maxElementBytes = 1 << 20
 	maxWarnings     = 20
 )
@@ -40,6 +41,9 @@ type Script struct {
 	Pipelines []*Pipeline
 	Commands  []Command
 	Warnings  []string // where the script does not mean what it seems to say
+
+	folder  Folder
+	virtual map[string]string // files, by their cleaned paths
 }
 
 // A Folder returns the contents of a file that a script names.
@@ -57,6 +61,7 @@ func Load(path string) (*Script, error) {
 			return nil, err
 		}
 		defer root.Close()
+		name = filepath.FromSlash(name)
 		if !filepath.IsLocal(name) {
 			return nil, fmt.Errorf("%s: a script can read only the files in its own folder", name)
 		}
@@ -68,13 +73,12 @@ func Load(path string) (*Script, error) {
 type parser struct {
 	reader
 	Script
-	folder     Folder
 	structures map[string]*dataType
 	shaders    map[string]*Shader
 	pipelines  map[string]*Pipeline
-	virtual    map[string]string // files, by their cleaned paths
-	spirv14    bool              // the script requires that version
+	spirv14    bool // the script requires that version
 	memory     int
+	work       int
 	steps      int // commands, with every repeat counted
 
 	warnedOfTolerance bool // since a script that has one such mistake has dozens
@@ -86,13 +90,14 @@ func Parse(text string, folder Folder) (*Script, error) {
 		return nil, err
 	}
 	p := &parser{
-		reader:     newReader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)),
-		Script:     Script{Buffers: map[string]*Buffer{}, Samplers: map[string]*Sampler{}},
-		folder:     folder,
+		reader: newReader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)),
+		Script: Script{
+			Buffers: map[string]*Buffer{}, Samplers: map[string]*Sampler{},
+			folder: folder, virtual: map[string]string{},
+		},
 		structures: map[string]*dataType{},
 		shaders:    map[string]*Shader{},
 		pipelines:  map[string]*Pipeline{},
-		virtual:    map[string]string{},
 	}
 	for p.skipLines(); p.next().kind != endOfText; p.skipLines() {
 		p.statement(p.last.text)
@@ -151,6 +156,9 @@ func (p *parser) statement(keyword string) {
 func (p *parser) finish() {
 	for _, pipeline := range p.Pipelines {
 		p.addDefaultAttachment(pipeline)
+		if depth := pipeline.DepthStencil; depth != nil {
+			depth.Samples = max(depth.Samples, pipeline.Samples())
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Buffers)) {
 		p.last.line = p.Buffers[name].Line
@@ -195,7 +203,7 @@ func (p *parser) read(name string) []byte {
 	if p.err != nil {
 		return nil
 	}
-	data, err := p.folder(filepath.FromSlash(name))
+	data, err := p.folder(name)
 	if err != nil {
 		p.fail("%w", err)
 	}

@@ -210,9 +210,7 @@ END
 VIRTUAL_FILE lib/b.h
 #define BLEND 1 // END of it
 END # a comment
-SHADER fragment f HLSL TARGET_ENV spv1.3
-# include <lib/a.h>
-END
+SHADER fragment f HLSL TARGET_ENV spv1.3 VIRTUAL_FILE ./lib/a.h
 SHADER vertex v SPIRV-HEX
 0x03 02 23 0x7
 END
@@ -221,8 +219,11 @@ PIPELINE graphics p
 	ATTACH f
 END`)
 	entries := s.Pipelines[0].Entries
-	if f := entries[Fragment].Shader; strings.TrimSpace(f.Text) != "#define BLEND 1 // END of it" || f.Line != 8 {
+	if f := entries[Fragment].Shader; f.Text != "#include \"b.h\"\n" || f.File != "lib/a.h" {
 		t.Errorf("fragment = %+v", f)
+	}
+	if text, err := s.Include(entries[Fragment].Shader, "b.h"); string(text) != "#define BLEND 1 // END of it\n" {
+		t.Errorf("b.h = %q, %v", text, err)
 	}
 	if v := entries[Vertex].Shader; v.Text != "\x03\x02\x23\x07" || v.Language != Binary {
 		t.Errorf("vertex = %+v", v)
@@ -264,12 +265,13 @@ func TestRefusals(t *testing.T) {
 			"the binding reaches byte 20 of b, which has 16",
 		words + graphics + "VERTEX_DATA b LOCATION 0\nEND\nRUN p DRAW_ARRAY AS POINT_LIST COUNT 5": "element 5 of b",
 
-		"BUFFER b DATA_TYPE mat4x4<double> SIZE 2000000000 FILL 0":                  "over the limit of 512 MiB",
-		"IMAGE b FORMAT R8_UINT DIM_3D WIDTH 32768 HEIGHT 32768 DEPTH 32768":        "over the limit of 512 MiB",
-		graphics + "END\nRUN p DRAW_GRID POS 0 0 SIZE 1 1 CELLS 99999 99999":        "over the limit of 512 MiB",
-		graphics + "END\nREPEAT 1000000\nCLEAR p\nCLEAR p\nEND":                     "limit of 1048576 commands",
-		graphics + "FRAMEBUFFER_SIZE 9000 1":                                        "from 1 to 8192",
-		"VIRTUAL_FILE a\n#include \"a\"\nEND\nSHADER compute c GLSL VIRTUAL_FILE a": "more than 16 deep",
+		"BUFFER b DATA_TYPE mat4x4<double> SIZE 2000000000 FILL 0":           "over the limit of 512 MiB",
+		"IMAGE b FORMAT R8_UINT DIM_3D WIDTH 32768 HEIGHT 32768 DEPTH 32768": "over the limit of 512 MiB",
+		graphics + "END\nRUN p DRAW_GRID POS 0 0 SIZE 1 1 CELLS 99999 99999": "over the limit of 512 MiB",
+		graphics + "END\nREPEAT 1000000\nCLEAR p\nCLEAR p\nEND":              "limit of 1048576 commands",
+		graphics + "FRAMEBUFFER_SIZE 9000 1":                                 "from 1 to 8192",
+
+		"SHADER compute c GLSL\nmain\nEND\nPIPELINE compute p\nATTACH c\nEND\nRUN p 65535 65535 2": "workgroups and",
 	} {
 		_, err := Parse("#!amber\n"+text, noFiles)
 		if err == nil || !strings.Contains(err.Error(), want) {
@@ -308,7 +310,7 @@ func TestFilesComeOnlyFromTheScriptsFolder(t *testing.T) {
 	for _, name := range []string{"../other.txt", filepath.Join(outer, "other.txt")} {
 		_, err := load("BUFFER t DATA_TYPE uint8 SIZE 1 FILE TEXT " + name)
 		testenv.WantError(t, err, "a.amber: line 2", "its own folder")
-		_, err = load("SHADER compute c HLSL\n#include \"" + name + "\"\nEND")
+		_, err = s.Include(new(Shader), name)
 		testenv.WantError(t, err, "its own folder")
 	}
 	if os.Symlink(filepath.Join(outer, "other.txt"), filepath.Join(dir, "link")) == nil {

@@ -29,6 +29,8 @@ func (b *Buffer) Format() string {
 	return cmp.Or(b.element.format, b.element.name)
 }
 
+func (b *Buffer) words() int { return b.count * b.element.size / 4 }
+
 func newBuffer(name string, line int) *Buffer {
 	return &Buffer{Name: name, Line: line, Width: 1, Height: 1, Depth: 1, Dimensions: 2, Levels: 1, Samples: 1}
 }

@@ -120,7 +120,7 @@ func (c colour) Check() error {
 		}
 	}
 	if wrong > 1 {
-		return fmt.Errorf("%w; %d of %d pixels are wrong", first, wrong, c.Work())
+		return fmt.Errorf("%w; %d of %d pixels are wrong", first, wrong, c.work())
 	}
 	return first
 }
@@ -147,7 +147,7 @@ func (c colour) String() string {
 	return text
 }
 
-func (c colour) Work() int { return c.area.Dx() * c.area.Dy() }
+func (c colour) work() int { return c.area.Dx() * c.area.Dy() }
 
 func (b *Buffer) shape() string {
 	if b.count == b.Width*b.Height {

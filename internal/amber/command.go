@@ -15,8 +15,8 @@ type Command struct {
 // An Action is a Repeat, a Copy, a Clear, a ClearColour, a ClearDepth, a ClearStencil, a Dispatch, a Draw or an
 // Expectation.
 type Action interface {
-	// Work is roughly how many pixels, vertices or values it touches, before any shader is counted.
-	Work() int
+	// work is roughly how many pixels, vertices or values it touches, before any shader is counted.
+	work() int
 }
 
 // Repeat does its commands several times.
@@ -55,13 +55,13 @@ type Dispatch struct {
 	Groups   [3]int
 }
 
-func (Repeat) Work() int       { return 0 }
-func (c Copy) Work() int       { return len(c.From.Data) / 4 }
-func (c Clear) Work() int      { return c.Pipeline.Width * c.Pipeline.Height }
-func (ClearColour) Work() int  { return 0 }
-func (ClearDepth) Work() int   { return 0 }
-func (ClearStencil) Work() int { return 0 }
-func (d Dispatch) Work() int   { return d.Groups[0] * d.Groups[1] * d.Groups[2] }
+func (Repeat) work() int       { return 0 }
+func (c Copy) work() int       { return c.From.words() }
+func (c Clear) work() int      { return c.Pipeline.Width * c.Pipeline.Height }
+func (ClearColour) work() int  { return 0 }
+func (ClearDepth) work() int   { return 0 }
+func (ClearStencil) work() int { return 0 }
+func (d Dispatch) work() int   { return d.Groups[0] * d.Groups[1] * d.Groups[2] }
 
 var commands = map[string]func(*parser) Action{
 	"RUN":    (*parser).run,
@@ -90,7 +90,15 @@ func (p *parser) command(times int) Command {
 	if p.steps > maxCommands {
 		p.fail("the script is over the limit of %d commands, with every repeat counted", maxCommands)
 	}
-	return Command{line, commands[p.last.text](p)}
+	action := commands[p.last.text](p)
+	if p.err != nil {
+		return Command{}
+	}
+	p.work += min(action.work(), maxWork+1) * times
+	if p.work > maxWork {
+		p.failAt(line, "the script is over the limit of %d pixels, vertices, workgroups and values", maxWork)
+	}
+	return Command{line, action}
 }
 
 func (p *parser) repeat() {

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/regress/regress/raster"
 )
 
 // Draw runs a graphics pipeline.
 type Draw struct {
 	Pipeline *Pipeline
-	Topology Topology
+	Topology raster.Topology
 	Inputs   []Input
 	Indexed  bool
 	// First is the first vertex. As in Amber, an indexed draw starts at its first index, and adds this to each.
@@ -18,7 +20,7 @@ type Draw struct {
 	FirstInstance, Instances int
 }
 
-func (d Draw) Work() int { return d.Count*d.Instances + d.Pipeline.Width*d.Pipeline.Height }
+func (d Draw) work() int { return d.Count*d.Instances + d.Pipeline.Width*d.Pipeline.Height }
 
 // maxGroups is the least that Vulkan lets a device allow on each axis.
 const maxGroups = 65535
@@ -36,7 +38,7 @@ func (p *parser) run() Action {
 	switch p.next().text {
 	case "DRAW_RECT":
 		x, y, width, height := p.rectangle(l)
-		return p.corners(l, TriangleStrip, []float32{x, y + height, x, y, x + width, y + height, x + width, y})
+		return p.corners(l, raster.TriangleStrip, []float32{x, y + height, x, y, x + width, y + height, x + width, y})
 	case "DRAW_GRID":
 		return p.grid(l)
 	case "DRAW_ARRAY":
@@ -71,11 +73,11 @@ func (p *parser) grid(l *Pipeline) Action {
 		top, bottom := y+float32(height*row), y+float32(height*(row+1))
 		corners = append(corners, right, bottom, left, bottom, left, top, right, bottom, left, top, right, top)
 	}
-	return p.corners(l, TriangleList, corners)
+	return p.corners(l, raster.TriangleList, corners)
 }
 
 // corners returns a draw that has pairs of floats at location 0, in place of the pipeline's own data.
-func (p *parser) corners(l *Pipeline, topology Topology, coordinates []float32) Draw {
+func (p *parser) corners(l *Pipeline, topology raster.Topology, coordinates []float32) Draw {
 	b := newBuffer("the rectangle", p.last.line)
 	b.Data, _ = binary.Append(nil, binary.LittleEndian, coordinates)
 	inputs := []Input{{Buffer: b, Format: "R32G32_SFLOAT", Stride: 8}}

@@ -188,4 +188,4 @@ func (v values) holds(field scalar, got, wanted uint64) bool {
 	return order < 0 && v.relation.less || order == 0 && v.relation.equal || order > 0 && v.relation.more
 }
 
-func (v values) Work() int { return len(v.wanted) }
+func (v values) work() int { return len(v.wanted) }

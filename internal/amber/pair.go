@@ -23,7 +23,7 @@ func (p *parser) pairTolerance() float64 {
 	return float64(p.float("TOLERANCE"))
 }
 
-func (p pair) Work() int { return len(p.a.Data) / 4 }
+func (p pair) work() int { return p.a.words() }
 
 func (p pair) checkShapes() error {
 	if a, b := p.a, p.b; a.count != b.count || a.Width != b.Width || a.Height != b.Height {

@@ -19,12 +19,23 @@ type Pipeline struct {
 	Colours       []Attachment // by location
 	DepthStencil  *Buffer
 	Resolves      []*Buffer // one for each multisampled colour
-	State         State
+	state         state
 
 	Inputs        []Input
 	Indices       *Buffer
 	Bindings      []Binding
 	PushConstants *Buffer
+}
+
+// Samples returns how many each pixel has.
+func (l *Pipeline) Samples() int {
+	samples := 1
+	for _, a := range l.Colours {
+		if a.Buffer != nil {
+			samples = max(samples, a.Buffer.Samples)
+		}
+	}
+	return samples
 }
 
 // An Entry is a shader as a pipeline uses it.
@@ -56,7 +67,7 @@ func (p *parser) pipeline() {
 	compute := choose(&p.reader, "a kind of pipeline", map[string]bool{"graphics": false, "compute": true})
 	name := p.word("the pipeline's name")
 	p.body(&Pipeline{
-		Name: name, Compute: compute, Entries: map[Stage]Entry{}, Width: 250, Height: 250, State: newState(),
+		Name: name, Compute: compute, Entries: map[Stage]Entry{}, Width: 250, Height: 250, state: newState(),
 	})
 }
 

@@ -9,8 +9,8 @@ import (
 var features = []string{
 	"depthBiasClamp", "depthBounds", "depthClamp", "drawIndirectFirstInstance", "fillModeNonSolid",
 	"fragmentStoresAndAtomics", "fullDrawIndexUint32", "imageCubeArray", "independentBlend", "largePoints",
-	"robustBufferAccess", "sampleRateShading", "samplerAnisotropy", "shaderClipDistance", "shaderCullDistance",
-	"shaderImageGatherExtended", "shaderResourceMinLod", "shaderSampledImageArrayDynamicIndexing",
+	"robustBufferAccess", "sampleRateShading", "samplerAnisotropy", "shaderClipDistance",
+	"shaderImageGatherExtended", "shaderSampledImageArrayDynamicIndexing",
 	"shaderStorageBufferArrayDynamicIndexing", "shaderStorageImageArrayDynamicIndexing",
 	"shaderStorageImageExtendedFormats", "shaderStorageImageMultisample", "shaderStorageImageReadWithoutFormat",
 	"shaderStorageImageWriteWithoutFormat", "shaderUniformBufferArrayDynamicIndexing", "textureCompressionASTC_LDR",

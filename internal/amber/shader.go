@@ -2,7 +2,6 @@ package amber
 
 import (
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -30,7 +29,7 @@ const (
 	hexadecimal Language = "SPIRV-HEX"
 )
 
-// A Shader is a source, with what it includes already in place.
+// A Shader is a named source.
 type Shader struct {
 	Name     string
 	Line     int // of its declaration
@@ -38,7 +37,10 @@ type Shader struct {
 	Language Language
 	Target   string // such as spv1.3, if the script states or implies one
 	Text     string
-	File     string // that the text came from, unless it is in the script
+
+	// Where the text is: in a file, or from a line of the script on.
+	File      string
+	FirstLine int
 }
 
 var (
@@ -88,9 +90,6 @@ func (p *parser) shader() {
 		if s.Stage == Multi {
 			p.failAt(s.Line, "a multi shader must be SPIR-V")
 		}
-		var text strings.Builder
-		p.expand(&text, s.Text, s.File, 0)
-		s.Text = text.String()
 	}
 }
 
@@ -113,6 +112,7 @@ func (p *parser) source(s *Shader) {
 	case s.Language == Binary:
 		p.fail("SPIRV-BIN needs a FILE")
 	default:
+		s.FirstLine = p.peek().line + 1
 		s.Text = p.embedded("SHADER")
 	}
 }
@@ -150,36 +150,19 @@ func (p *parser) unhex(s *Shader) string {
 	return string(module)
 }
 
-var inclusion = regexp.MustCompile(`^\s*#\s*include\s*["<]([^">]+)[">]`)
-
-// expand writes a text with each included file in its place: a virtual one if there is one, or else the folder's.
-func (p *parser) expand(dst *strings.Builder, text, file string, depth int) {
-	if depth > maxNesting {
-		p.fail("%s: files are included more than %d deep", file, maxNesting)
+// Include returns a file that a shader includes: a virtual one if there is one, or else the folder's.
+// It looks beside the shader first.
+func (s *Script) Include(from *Shader, name string) ([]byte, error) {
+	beside := path.Join(path.Dir(from.File), name)
+	for _, candidate := range []string{beside, name} {
+		if text, ok := s.virtual[candidate]; ok {
+			return []byte(text), nil
+		}
 	}
-	for line := range strings.Lines(text) {
-		if dst.Len()+len(line) > maxScriptBytes {
-			p.fail("the shader is over the limit of %d MiB with all that it includes", maxScriptBytes>>20)
-		}
-		if !p.reserve(len(line), 1) {
-			return
-		}
-		found := inclusion.FindStringSubmatch(line)
-		if found == nil {
-			dst.WriteString(line)
-			continue
-		}
-		name := path.Join(path.Dir(file), cleanPath(found[1]))
-		if path.IsAbs(cleanPath(found[1])) {
-			name = found[1]
-		}
-		included, ok := p.virtual[name]
-		if !ok {
-			included = p.readText(name)
-		}
-		p.expand(dst, included, name, depth+1)
-		dst.WriteString("\n")
+	if data, err := s.folder(beside); err == nil {
+		return data, nil
 	}
+	return s.folder(name)
 }
 
 // chooseTargets gives shaders the version that an extension implies, as the conformance suite's runner does.

@@ -124,11 +124,11 @@ func label(r *lower.Resource) string {
 }
 
 // resolve gives each resource of some stages what is bound to it.
-func (b *Bindings) resolve(profile sampler.Profile, resources []lower.Resource) (*host.Resources, error) {
+func (b *Bindings) resolve(options *Options, resources []lower.Resource) (*host.Resources, error) {
 	if b == nil {
 		b = new(Bindings)
 	}
-	bound := &host.Resources{Profile: profile}
+	bound := &host.Resources{Profile: options.Profile, Mutable: options.Dialect == OpenGL}
 	for i := range resources {
 		r := &resources[i]
 		for element := range r.Count {
@@ -194,5 +194,6 @@ func unknownName(name, what string, names []string) error {
 	if len(names) == 0 {
 		return fmt.Errorf("the shaders have no %s, so none named %s", what, enum.Quote(name))
 	}
-	return fmt.Errorf("the shaders have no %s named %s; the nearest is %s", what, enum.Quote(name), enum.Nearest(names, name))
+	nearest := enum.Nearest(names, name)
+	return fmt.Errorf("the shaders have no %s named %s; the nearest is %s", what, enum.Quote(name), nearest)
 }

@@ -147,7 +147,7 @@ func (p *Program) Draw(mesh *raster.Mesh, pipeline raster.Pipeline, bindings *Bi
 	}
 	d := &drawing{pipeline: &pipeline}
 	var err error
-	if d.resources, err = bindings.resolve(p.options.Profile, p.resources); err != nil {
+	if d.resources, err = bindings.resolve(&p.options, p.resources); err != nil {
 		return raster.Draw{}, err
 	}
 	if d.columns, err = bindings.columns(p.vertex, len(mesh.Attributes)+len(mesh.PerInstance)); err != nil {

@@ -49,7 +49,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		renderCommand(), checkCommand(), compareCommand(), diagnoseCommand(), approveCommand(), reviewCommand(),
 		proveCommand(), initCommand(), reportCommand(), sampleCommand(), lintCommand(), inspectCommand(),
-		convertCommand(), bakeCommand(), kitCommand(), listCommand(),
+		runCommand(), convertCommand(), bakeCommand(), kitCommand(), listCommand(),
 	)
 	return root
 }

@@ -22,8 +22,13 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Files: scripts,
-		Setup: func(env *testscript.Env) error { env.Setenv("TESTDATA", testenv.Own("")); return nil },
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "grey": grey},
+		Setup: func(env *testscript.Env) error {
+			self, err := exec.LookPath("regress")
+			env.Setenv("REGRESS", self)
+			env.Setenv("TESTDATA", testenv.Own(""))
+			return err
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "grey": grey},
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	for _, path := range testenv.Must(filepath.Glob(testenv.Own("scripts/*.amber"))) {
+	for _, path := range testenv.Must(filepath.Glob("../play/testdata/*.amber")) {
 		f.Add(string(testenv.Must(os.ReadFile(path))))
 	}
 	f.Add("#!amber\nSTRUCT s STRIDE 64\nmat2x3<float16>[] m OFFSET 4\nEND\nBUFFER a DATA_TYPE s STD140 SIZE 2 FILE a\n")
@@ -27,7 +27,7 @@ func FuzzParse(f *testing.F) {
 func TestMisplacedWordsCauseNoPanic(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	words := regexp.MustCompile(`\S+|\n`)
-	for _, path := range testenv.Must(filepath.Glob(testenv.Own("scripts/*.amber"))) {
+	for _, path := range testenv.Must(filepath.Glob("../play/testdata/*.amber")) {
 		text := string(testenv.Must(os.ReadFile(path)))
 		text = regexp.MustCompile(`(?s)(GLSL|spv1.0)\n.*?\nEND`).ReplaceAllString(text, "$1\nmain\nEND")
 		original := words.FindAllString(text, -1)

@@ -15,6 +15,8 @@ const SharedHandle = -1
 type Resources struct {
 	Slots   []Slot
 	Profile sampler.Profile
+	// Mutable is for OpenGL, where a texture can lack levels. Elsewhere it has just its own, on any profile.
+	Mutable bool
 
 	pairs sync.Map // from the handles of a texture and a state to a function that binds them, once
 }
@@ -56,13 +58,15 @@ func (h *Host) sampler(image, state int32) *sampler.Sampler {
 	bind, made := h.pairs.Load(key)
 	if !made {
 		settings := sampler.State{Min: sampler.Nearest, Mag: sampler.Nearest, Mip: sampler.MipNearest}
-		settings.MaxLevel = sampler.AtMost(float32(len(slot.Texture.Levels) - 1))
 		if state != NoSampler {
 			if h.slot(state).State == nil {
 				h.Fail(fmt.Errorf("it samples %s, but no sampler is bound for that", slot.Name))
 				return nil
 			}
 			settings = *h.slot(state).State
+		}
+		if settings.MaxLevel == (sampler.Limit{}) && (state == NoSampler || !h.Mutable) {
+			settings.MaxLevel = sampler.AtMost(float32(len(slot.Texture.Levels) - 1))
 		}
 		profile := h.Profile
 		bind, _ = h.pairs.LoadOrStore(key, sync.OnceValues(func() (*sampler.Sampler, error) {

@@ -73,10 +73,13 @@ type Lowerer struct {
 	depth           int
 	leavers         int // how many blocks have ended an invocation
 	work            int
-	unwritten       []scalar // the outputs as they start
+	stored          map[cell]bool // by an instruction that can be reached
 	uniforms        map[[2]uint32]*ir.Node
 	sites           map[siteKey]uint32
 }
+
+// A cell is one scalar of a variable.
+type cell struct{ variable, index int }
 
 // A failure is thrown by fail, to unwind the interpreter.
 type failure struct{ error }
@@ -116,7 +119,7 @@ func New(m *spirv.Module, entry *spirv.Entry, options Options) (_ *Lowerer, err 
 	l := &Lowerer{
 		module: m, entry: entry, options: options, b: ir.NewBuilder(), planes: 1, nextSlot: options.FirstSlot,
 		types: map[spirv.ID]*Type{}, globals: map[spirv.ID]value{},
-		uniforms: map[[2]uint32]*ir.Node{}, sites: map[siteKey]uint32{},
+		uniforms: map[[2]uint32]*ir.Node{}, sites: map[siteKey]uint32{}, stored: map[cell]bool{},
 	}
 	defer l.catch(&err)
 	switch {
@@ -133,7 +136,6 @@ func New(m *spirv.Module, entry *spirv.Entry, options Options) (_ *Lowerer, err 
 	}
 	l.findLocalSize()
 	l.globalVariables = len(l.at.variables)
-	l.unwritten = l.outputScalars()
 	return l, nil
 }
 
@@ -217,10 +219,10 @@ func (l *Lowerer) Finish(ports Interface) (_ *Shader, err error) {
 	l.call(l.entry.Function, nil)
 	l.in = nil
 	var outputs []*ir.Node
-	for k, x := range l.outputScalars() {
-		port := l.Declared[k]
+	for k, output := range l.outputCells() {
+		port, x := l.Declared[k], l.at.variables[output.variable][output.index]
 		optional := port.IsBuiltIn && port.BuiltIn != spirv.Position
-		if !ports.Wanted(port) || optional && x == l.unwritten[k] {
+		if !ports.Wanted(port) || optional && !l.stored[output] {
 			continue
 		}
 		l.sink(l.blame(x, port.Label()), port.Kind, "the output "+port.Label())
@@ -233,9 +235,11 @@ func (l *Lowerer) Finish(ports Interface) (_ *Shader, err error) {
 	return &l.Shader, err
 }
 
-func (l *Lowerer) outputScalars() (all []scalar) {
+func (l *Lowerer) outputCells() (all []cell) {
 	for _, variable := range l.outputs {
-		all = append(all, l.at.variables[variable]...)
+		for index := range l.at.variables[variable] {
+			all = append(all, cell{variable, index})
+		}
 	}
 	return all
 }
@@ -244,7 +248,8 @@ func (l *Lowerer) outputScalars() (all []scalar) {
 func (l *Lowerer) instruction(in *spirv.Instruction) {
 	l.in = in
 	l.spend(len(in.Words))
-	l.relaxed = l.module.Relaxed && len(in.Words) > 1 && l.module.Has(spirv.Target{ID: in.ID(1)}, spirv.RelaxedPrecision)
+	l.relaxed = l.module.Relaxed && len(in.Words) > 1 &&
+		l.module.Has(spirv.Target{ID: in.ID(1)}, spirv.RelaxedPrecision)
 	if f, found := componentwise[in.Op]; found {
 		l.eachComponent(f, in.Words[2:])
 		return

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/regress/regress/shader/internal/ir"
@@ -52,7 +53,11 @@ func (l *Lowerer) definePointer(p *place, handle, offset scalar) value {
 }
 
 func (l *Lowerer) nameOf(variable spirv.ID, of *Type) string {
-	return cmp.Or(l.module.Name(spirv.Target{ID: variable}), of.Name, "a variable")
+	self, unnamed := spirv.Target{ID: variable}, "a variable"
+	if binding, has := l.module.Decoration(self, spirv.Binding); has {
+		unnamed = fmt.Sprintf("binding %d of set %d", binding, l.number(self, spirv.DescriptorSet))
+	}
+	return cmp.Or(l.module.Name(self), of.Name, unnamed)
 }
 
 // declarePrivate is for a variable of which each invocation has its own.
@@ -243,6 +248,9 @@ func (l *Lowerer) store(pointer value, scalars []scalar) {
 	for _, offset := range p.offsets {
 		part := held[offset/4:][:len(scalars)]
 		copy(part, l.chooseAll(l.pointsAt(pointer, offset), scalars, part))
+		for k := range part {
+			l.stored[cell{p.variable, offset/4 + k}] = true
+		}
 	}
 	l.at.variables[p.variable] = held
 }

@@ -43,6 +43,9 @@ func NewExaminer(intended scene.Case) (*Examiner, error) {
 	if !intended.IsSweep() || intended.Light.Intensity > 0 || intended.View != scene.Default().View {
 		return nil, errors.New("only the sweep can be diagnosed, lit by its environment alone")
 	}
+	if intended.Shader.Fragment != "" { // the shaders and their samplers are what is to be judged
+		intended.Shader, intended.Samplers = scene.Shader{}, scene.Default().Samplers
+	}
 	return &Examiner{intended: intended}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress/golden"
@@ -201,7 +202,9 @@ func Proof(proof suite.Proof) string {
 	var out strings.Builder
 	for _, trial := range proof.Faults {
 		verdict, evidence := "caught", "it changes no picture"
-		if !trial.Caught {
+		if slices.Contains(proof.Untried, trial.Fault) {
+			verdict, evidence = "      ", "it cannot be put into a case's own shader"
+		} else if !trial.Caught {
 			verdict = "MISSED"
 		}
 		if trial.Case != "" {
@@ -213,6 +216,9 @@ func Proof(proof suite.Proof) string {
 		out.WriteString("Tighten the limits, or add a case that shows what is missed: " +
 			"regress list faults says what each one does.\n")
 	}
-	fmt.Fprintf(&out, "faults: %d caught, %d missed\n", len(proof.Caught), len(proof.Missed))
-	return out.String()
+	fmt.Fprintf(&out, "faults: %d caught, %d missed", len(proof.Caught), len(proof.Missed))
+	if len(proof.Untried) > 0 {
+		fmt.Fprintf(&out, ", %d not tried", len(proof.Untried))
+	}
+	return out.String() + "\n"
 }

@@ -36,6 +36,8 @@ type Case struct {
 	Camera       Camera   `key:"camera"`
 	Texture      Textures `key:"texture"`
 
+	Shader Shader `key:"shader"`
+
 	Sweep    Sweep           `key:"sweep"`
 	Pattern  Pattern         `key:"pattern"`
 	Engine   pbr.Engine      `key:"ibl"`
@@ -94,6 +96,9 @@ func (c *Case) Check() error {
 	}
 	if c.Model != "" && c.Scene != SweepScene {
 		return fmt.Errorf("a case has either a model or the scene %v, not both", c.Scene)
+	}
+	if err := c.Shader.check(); err != nil {
+		return err
 	}
 	if err := c.Engine.Check(); err != nil {
 		return fmt.Errorf("ibl.%w", err)

@@ -21,6 +21,9 @@ type Light struct {
 	Half      bool    `key:"half"` // shade it in half precision
 }
 
+func (l Light) direction() vec.Vec3  { return towards(90-l.Azimuth, l.Elevation) }
+func (l Light) irradiance() vec.Vec3 { return l.Color.Decode(texture.SRGB).Scale(l.Intensity) }
+
 // A lighter lights surfaces by a case's environment and light.
 type lighter struct {
 	engine    *pbr.Engine
@@ -50,9 +53,7 @@ func (c *Case) ToEnvironment() vec.Mat4 {
 func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter, err error) {
 	l = &lighter{
 		engine: &c.Engine, material: &c.Material, intensity: c.Environment.Intensity, toEnv: c.ToEnvironment(),
-		sun: pbr.Directional{
-			Direction: towards(90-c.Light.Azimuth, c.Light.Elevation), Irradiance: c.Light.Color.Decode(texture.SRGB).Scale(c.Light.Intensity), Half: c.Light.Half,
-		},
+		sun: pbr.Directional{Direction: c.Light.direction(), Irradiance: c.Light.irradiance(), Half: c.Light.Half},
 	}
 	if c.Engine.Integral == pbr.SplitSum || c.Sky {
 		if l.splitSum, err = r.splitSum(ctx, c, b); err != nil {
@@ -117,7 +118,7 @@ func (r *Renderer) splitSum(ctx context.Context, c *Case, b *binder) (*pbr.Light
 		return nil, err
 	}
 	if c.Engine.Diffuse == pbr.DiffuseMap {
-		if l.Irradiance, err = b.bindBaked("irradiance", env.Irradiance, oneLevel); err != nil {
+		if l.Irradiance, err = b.bindBaked(irradianceName, env.Irradiance, oneLevel); err != nil {
 			return nil, err
 		}
 	}

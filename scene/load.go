@@ -1,12 +1,14 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/config"
+	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/sampler"
@@ -42,6 +44,12 @@ type caseFile struct {
 	Faults []string `key:"faults"`
 	Device string   `key:"profile"`
 	Quirks []string `key:"quirks"`
+	// Descriptions are sampler files, from which the keys of [sampler] then start.
+	Descriptions struct {
+		Env      string `key:"env" path:"true"`
+		DFG      string `key:"dfg" path:"true"`
+		Material string `key:"material" path:"true"`
+	} `key:"sampler_file"`
 }
 
 // Keys lists the keys of a case file.
@@ -135,12 +143,36 @@ func expand(settings []config.Setting, file *caseFile) ([]config.Setting, error)
 				}
 				faulty = append(faulty, more...)
 			}
+		case enum.Fold(s.Key[0]) == enum.Fold("sampler_file"):
+			if err := config.Apply(file, s); err != nil {
+				return nil, err
+			}
 		default:
 			plain = append(plain, s)
 		}
 	}
+	err := file.readDescriptions()
 	file.Profile = file.Profile.With(quirks...)
-	return append(plain, faulty...), nil
+	return append(plain, faulty...), err
+}
+
+func (f *caseFile) readDescriptions() error {
+	read := func(state *sampler.State, path string) error {
+		if path == "" {
+			return nil
+		}
+		d, err := sampler.ReadDescription(path, sampler.ReadOptions{Profile: f.Profile.Name})
+		if err == nil && len(d.Findings) > 0 {
+			err = fmt.Errorf("%s: %s", path, d.Findings[0].Message)
+		}
+		*state = d.State
+		return err
+	}
+	from, to := f.Descriptions, &f.Samplers
+	if from.Material != "" {
+		to.MaterialKeys = config.Keys[sampler.State]()
+	}
+	return cmp.Or(read(&to.Env, from.Env), read(&to.DFG, from.DFG), read(&to.Material, from.Material))
 }
 
 // nameSampler turns sampler.KEY into sampler.env.KEY.

@@ -21,7 +21,7 @@ type partShader struct {
 	lighting     *lighter
 	down         float32 // 1 if the framebuffer's y runs down the picture, else -1
 	firstVarying int
-	samplers     [len(gltf.Material{}.Maps)]*sampler.Sampler
+	samplers     partSamplers
 }
 
 // draws returns one draw for each side that shows, the back first.

@@ -14,50 +14,74 @@ import (
 
 var modelSize = Size{768, 576}
 
-func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, error) {
+// A loadedModel is one with its camera chosen and its textures uploaded.
+type loadedModel struct {
+	path  string
+	parts []gltf.Part // in the order of drawing
+	eye   viewpoint
+	size  Size
+	maps  *mapBinder
+}
+
+func loadModel(ctx context.Context, c *Case, b *binder) (*loadedModel, error) {
 	model, err := gltf.Load(c.Model, gltf.Options{Outside: c.AllowOutside})
 	if err != nil {
-		return stage{}, err
+		return nil, err
 	}
 	for _, warning := range model.Warnings {
 		b.report(sampler.Finding{Name: "model", Message: warning})
 	}
-	size := modelSize
+	m := &loadedModel{path: c.Model, size: modelSize}
 	if i := c.Camera.Index; i >= 0 && i < len(model.Cameras) && model.Cameras[i].Aspect > 0 {
-		size.Width = int(vec.Clamp(float32(float32(size.Height)*model.Cameras[i].Aspect)+0.5, 1, 4096))
+		m.size.Width = int(vec.Clamp(float32(float32(m.size.Height)*model.Cameras[i].Aspect)+0.5, 1, 4096))
 	}
-	size = cmp.Or(c.Size, size)
-	eye, err := c.Camera.viewpoint(model, size.aspect())
+	m.size = cmp.Or(c.Size, m.size)
+	if m.eye, err = c.Camera.viewpoint(model, m.size.aspect()); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Model, err)
+	}
+	m.parts = drawingOrder(model.Parts, m.eye.view)
+	if m.maps, err = newMapBinder(ctx, c, b, m.parts); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Model, err)
+	}
+	return m, nil
+}
+
+// partSamplers are a part's by slot, and nil where it has no texture.
+type partSamplers [len(gltf.Material{}.Maps)]*sampler.Sampler
+
+func (m *loadedModel) samplers(part gltf.Part) (all partSamplers, err error) {
+	for slot, source := range part.Material.Maps {
+		if all[slot], err = m.maps.bind(source, gltf.Slot(slot)); err != nil {
+			return all, fmt.Errorf("%s: %s: %w", m.path, source.Name, err)
+		}
+	}
+	return all, nil
+}
+
+func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, error) {
+	model, err := loadModel(ctx, c, b)
 	if err != nil {
-		return stage{}, fmt.Errorf("%s: %w", c.Model, err)
+		return stage{}, err
 	}
 	lighting, err := r.lighter(ctx, c, b)
 	if err != nil {
 		return stage{}, err
 	}
-
 	var draws []raster.Draw
 	if c.Sky {
-		draws = append(draws, lighting.sky(eye.view, eye.fovY, size))
+		draws = append(draws, lighting.sky(model.eye.view, model.eye.fovY, model.size))
 	}
-	parts := drawingOrder(model.Parts, eye.view)
-	maps, err := newMapBinder(ctx, c, b, parts)
-	if err != nil {
-		return stage{}, fmt.Errorf("%s: %w", c.Model, err)
-	}
-	for _, part := range parts {
-		shader := &partShader{Part: part, eye: &eye, lighting: lighting, down: 1}
+	for _, part := range model.parts {
+		shader := &partShader{Part: part, eye: &model.eye, lighting: lighting, down: 1}
 		if c.Engine.BottomUp {
 			shader.down = -1
 		}
-		for slot, m := range part.Material.Maps {
-			if shader.samplers[slot], err = maps.bind(m, gltf.Slot(slot)); err != nil {
-				return stage{}, fmt.Errorf("%s: %s: %w", c.Model, m.Name, err)
-			}
+		if shader.samplers, err = model.samplers(part); err != nil {
+			return stage{}, err
 		}
 		draws = append(draws, shader.draws()...)
 	}
-	return stage{draws: draws, size: size, textured: len(maps.bound) > 0}, nil
+	return stage{draws: draws, size: model.size, textured: len(model.maps.bound) > 0}, nil
 }
 
 // drawingOrder puts blended parts last, the farthest first.

@@ -56,11 +56,20 @@ var patterns = [...]struct {
 }
 
 func (r *Renderer) patternStage(ctx context.Context, c *Case, b *binder) (stage, error) {
+	s, size, err := r.patternTexture(ctx, c, b)
+	if err != nil {
+		return stage{}, err
+	}
+	return stage{draws: patterns[c.Scene].draws(c.Pattern, size.aspect(), s), size: size, textured: true}, nil
+}
+
+// patternTexture also returns the size of the picture.
+func (r *Renderer) patternTexture(ctx context.Context, c *Case, b *binder) (*sampler.Sampler, Size, error) {
 	pattern := &patterns[c.Scene]
 	name, size := cmp.Or(c.Pattern.Texture, pattern.texture), cmp.Or(c.Size, pattern.size)
 	t, err := r.texture(name)
 	if err != nil {
-		return stage{}, err
+		return nil, size, err
 	}
 	if pattern.faces == texture.CubeFaces {
 		t, err = t.Cube()
@@ -75,10 +84,10 @@ func (r *Renderer) patternStage(ctx context.Context, c *Case, b *binder) (stage,
 		t, err = c.Texture.apply(ctx, t)
 	}
 	if err != nil {
-		return stage{}, fmt.Errorf("%s: %w", name, err)
+		return nil, size, fmt.Errorf("%s: %w", name, err)
 	}
 	s, err := b.upload(t, c.Samplers.Material, c.Pattern.Levels)
-	return stage{draws: pattern.draws(c.Pattern, size.aspect(), s), size: size, textured: true}, err
+	return s, size, err
 }
 
 // quad returns two triangles. Each corner is a position and three varyings.
@@ -137,8 +146,19 @@ func floor(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
 		x, z := float32(i%2*2-1)*reach, float32(i/2*2-1)*reach
 		corners[i] = [2]vec.Vec3{{X: x, Z: z}, vec.V3(x, z, 0).Scale(p.Repeat / 2)}
 	}
-	camera := vec.Perspective(1, aspect, 0.1, 200).Mul(vec.LookAt(vec.Vec3{Y: 1}, vec.V3(0.5, 0, -2.4), vec.Vec3{Y: 1}))
-	return []raster.Draw{{Mesh: quad(corners), Vertex: raster.Transform(camera), Fragment: unlit(s), Varyings: 3, Derivatives: true}}
+	eye := floorViewpoint(aspect)
+	return []raster.Draw{{
+		Mesh: quad(corners), Vertex: raster.Transform(eye.projection.Mul(eye.view)), Fragment: unlit(s),
+		Varyings: 3, Derivatives: true,
+	}}
+}
+
+func floorViewpoint(aspect float32) viewpoint {
+	eye := vec.Vec3{Y: 1}
+	return viewpoint{
+		view: vec.LookAt(eye, vec.V3(0.5, 0, -2.4), vec.Vec3{Y: 1}), eye: eye,
+		projection: vec.Perspective(1, aspect, 0.1, 200),
+	}
 }
 
 func skyBox(_ Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {

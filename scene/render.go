@@ -13,6 +13,7 @@ import (
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
+	"github.com/regress/regress/shader"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -32,6 +33,7 @@ type Renderer struct {
 	environments cache[bakeKey, *pbr.Environment]
 	tables       cache[pbr.Table, *texture.Texture]
 	textures     cache[string, *texture.Texture]
+	modules      cache[compilation, *shader.Module]
 }
 
 // rasterizers keep their buffers from one frame to the next.
@@ -39,7 +41,7 @@ var rasterizers = sync.Pool{New: func() any { return new(raster.Renderer) }}
 
 // A Frame is a case that is ready to draw.
 type Frame struct {
-	// Findings are what is wrong with the case's samplers.
+	// Findings are what is wrong with the case's samplers and, once it is drawn, with its shaders.
 	Findings []sampler.Finding
 
 	threads     int // 0 for all
@@ -51,6 +53,7 @@ type Frame struct {
 	readback    Readback
 	encoded     texture.Curve // that the target's values are in already
 	mayOverflow bool
+	sanitizer   *shader.Sanitizer // may be nil
 }
 
 func (r *Renderer) texture(name string) (*texture.Texture, error) {
@@ -79,6 +82,12 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
+	if c.Shader.isSet() {
+		c.Engine.BottomUp = false // its API says which way is up
+	}
+	if c.Shader.WritesSRGB {
+		c.Engine.Resolve = pbr.ResolveEncoded
+	}
 	b := &binder{profile: c.Profile, curve: c.Curves.Decode, spy: s}
 	stage, err := r.stage(ctx, c, b)
 	if err != nil {
@@ -86,8 +95,10 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 	}
 	frame := &Frame{
 		Findings: b.findings, draws: stage.draws, size: stage.size, encoded: texture.NoCurve, readback: c.Readback,
-		target:    raster.Target{Width: stage.size.Width, Height: stage.size.Height, Clear: vec.Vec4{W: 1}, Samples: c.Samples},
-		quantizer: quantize.New(c.Profile.WriteThresholds(c.Curves.Encode)),
+		target: raster.Target{
+			Width: stage.size.Width, Height: stage.size.Height, Clear: vec.Vec4{W: 1}, Samples: c.Samples,
+		},
+		quantizer: quantize.New(c.Profile.WriteThresholds(c.Curves.Encode)), sanitizer: stage.sanitizer,
 	}
 	if c.Scene == SweepScene { // test patterns have no engine
 		frame.target.SampleShading = c.Engine.SampleShading && !stage.textured
@@ -101,9 +112,10 @@ func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error)
 
 // A stage is a case's draws, and the size that they are for.
 type stage struct {
-	draws    []raster.Draw
-	size     Size
-	textured bool // so it is shaded once a pixel, and its textures are filtered as a GPU's are
+	draws     []raster.Draw
+	size      Size
+	textured  bool // so it is shaded once a pixel, and its textures are filtered as a GPU's are
+	sanitizer *shader.Sanitizer
 }
 
 // adopt takes on how the case's engine makes a picture. One that is spied on is left as it is shaded.
@@ -121,9 +133,12 @@ func (f *Frame) adopt(c *Case, developed bool) {
 }
 
 func (r *Renderer) stage(ctx context.Context, c *Case, b *binder) (stage, error) {
-	if c.Model != "" {
+	switch {
+	case c.Shader.isSet():
+		return r.shaderStage(ctx, c, b)
+	case c.Model != "":
 		return r.modelStage(ctx, c, b)
-	} else if !c.IsSweep() {
+	case !c.IsSweep():
 		return r.patternStage(ctx, c, b)
 	}
 	lighting, err := r.lighter(ctx, c, b)
@@ -204,5 +219,18 @@ func (f *Frame) rasterize(ctx context.Context, target raster.Target) error {
 	r := rasterizers.Get().(*raster.Renderer)
 	defer rasterizers.Put(r)
 	r.Threads = f.threads
-	return r.Render(ctx, target, f.draws)
+	err := r.Render(ctx, target, f.draws)
+	if f.sanitizer != nil {
+		f.addFindings(f.sanitizer.Findings())
+	}
+	return err
+}
+
+func (f *Frame) addFindings(all []shader.Finding) {
+	for _, found := range all {
+		finding := sampler.Finding{Name: found.Name, Message: found.Message(), Fix: found.Fix}
+		if !slices.Contains(f.Findings, finding) {
+			f.Findings = append(f.Findings, finding)
+		}
+	}
 }

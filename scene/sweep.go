@@ -62,6 +62,11 @@ func (s Sweep) centre(column, row int) vec.Vec3 {
 	return vec.V3(float32(2*column+1-s.Columns), float32(s.Rows-1-2*row), 0).Scale(0.5)
 }
 
+// place takes the unit sphere to its cell.
+func (s Sweep) place(column, row int) vec.Mat4 {
+	return vec.Translation(s.centre(column, row)).Mul(vec.Scaling(vec.V3(SphereRadius, SphereRadius, SphereRadius)))
+}
+
 func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *lighter) []raster.Draw {
 	cell := s.cellSize(size)
 	camera := vec.Orthographic(float32(size.Width)/cell, float32(size.Height)/cell, -1, 1)
@@ -69,11 +74,10 @@ func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *lighter) []raster.
 	var draws []raster.Draw
 	for row := range s.Rows {
 		for column := range s.Columns {
-			place := vec.Translation(s.centre(column, row)).Mul(vec.Scaling(vec.V3(SphereRadius, SphereRadius, SphereRadius)))
 			metallic, roughness := s.RowMetallic(row), s.ColumnRoughness(column)
 			draws = append(draws, raster.Draw{
 				Mesh: mesh, Varyings: 3, Cull: raster.CullBack, Derivatives: lighting.engine.Rim != pbr.NoRim,
-				Vertex: raster.Transform(camera.Mul(place)),
+				Vertex: raster.Transform(camera.Mul(s.place(column, row))),
 				Fragment: func(f *raster.Fragments) {
 					stack, normal := f.Stack, (*span.Vec3)(f.Varyings)
 					lighting.light(stack, f.Color.XYZ(), pbr.Surface{

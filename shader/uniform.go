@@ -192,6 +192,12 @@ func uniformNames(resources []lower.Resource) (names []string) {
 	return names
 }
 
+// Uniforms returns, in order, the names of the blocks' members and of the other uniforms that have no initializer.
+func (p *Program) Uniforms() []string {
+	unset := slices.DeleteFunc(slices.Clone(p.resources), func(r lower.Resource) bool { return r.Initial != nil })
+	return slices.Compact(slices.Sorted(slices.Values(uniformNames(unset))))
+}
+
 // UniformShape returns a uniform's rows and columns as its source has them: 3 and 1 for a vec3. For an array they
 // are those of an element. They are 0 if there is no such uniform, or it is a structure.
 func (p *Program) UniformShape(name string) (rows, columns int) {

@@ -20,6 +20,8 @@ type Proof struct {
 	Pass    bool     `json:"pass"`
 	Caught  []string `json:"caught"`
 	Missed  []string `json:"missed"`
+	// Untried are faults in shading, where every case has the user's own shaders. They do not fail a proof.
+	Untried []string `json:"untried,omitempty"`
 	Faults  []Trial  `json:"faults"`
 }
 
@@ -58,14 +60,27 @@ func Prove(ctx context.Context, path string, options Options) (Proof, error) {
 		task.Advance(1)
 	}
 	for _, trial := range proof.Faults {
-		if trial.Caught {
+		switch {
+		case trial.Caught:
 			proof.Caught = append(proof.Caught, trial.Fault)
-		} else {
+		case !slices.ContainsFunc(s.entries, func(e entry) bool { return !options.bypasses(e, trial.Fault) }):
+			proof.Untried = append(proof.Untried, trial.Fault)
+		default:
 			proof.Missed = append(proof.Missed, trial.Fault)
 		}
 	}
 	proof.Pass = len(proof.Missed) == 0
 	return proof, nil
+}
+
+func (o *Options) inject(e entry, fault string) (scene.Case, error) {
+	return scene.Load(e.file, append(slices.Clone(o.Overrides), scene.Inject(fault))...)
+}
+
+// bypasses reports whether a fault would change only our shader, which the case replaces.
+func (o *Options) bypasses(e entry, fault string) bool {
+	faulty, err := o.inject(e, fault)
+	return err == nil && !reflect.DeepEqual(faulty, e.scene) && reflect.DeepEqual(faulty.Heeded(), e.scene.Heeded())
 }
 
 // cost ranks cases by their work. It is not timed, so that a proof is the same on every machine.
@@ -92,8 +107,8 @@ func (o *Options) try(ctx context.Context, e entry, trials []Trial) error {
 		if trial.Margin >= decisive {
 			continue
 		}
-		faulty, err := scene.Load(e.file, append(slices.Clone(o.Overrides), scene.Inject(trial.Fault))...)
-		if err != nil || reflect.DeepEqual(faulty, e.scene) {
+		faulty, err := o.inject(e, trial.Fault)
+		if err != nil || reflect.DeepEqual(faulty.Heeded(), e.scene.Heeded()) {
 			continue // this case cannot have the fault, or has it already
 		}
 		if stored == nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
@@ -21,7 +22,9 @@ import (
 //	range:"1 64"    the least and greatest number allowed
 //	zero:"advice"   0 stands for a default, so a file may not ask for it
 //	path:"true"     a file's name, relative to the file that holds the setting
+//	path:"extension" the same if it has an extension, and otherwise a name
 //
+// The keys of a map of anything but structs are the user's own names, and keep their letter case and their dots.
 // An embedded struct lends its keys to the table that it is in. A field that is
 // an encoding.TextUnmarshaler gets a list's items joined by commas.
 func Apply[T any](target *T, s Setting) error {
@@ -44,15 +47,7 @@ func apply(v reflect.Value, tag reflect.StructTag, key []string, s Setting) erro
 	case len(key) == 0:
 		return assign(v, tag, s)
 	case v.Kind() == reflect.Map:
-		name, entry := reflect.ValueOf(strings.ToLower(key[0])), reflect.New(v.Type().Elem()).Elem()
-		if v.IsNil() {
-			v.Set(reflect.MakeMap(v.Type()))
-		} else if old := v.MapIndex(name); old.IsValid() {
-			entry.Set(old)
-		}
-		err := apply(entry, "", key[1:], s)
-		v.SetMapIndex(name, entry)
-		return err
+		return applyToEntry(v, tag, key, s)
 	}
 	for _, field := range keyed(v.Type()) {
 		if enum.Fold(field.Tag.Get("key")) == enum.Fold(key[0]) {
@@ -60,6 +55,22 @@ func apply(v reflect.Value, tag reflect.StructTag, key []string, s Setting) erro
 		}
 	}
 	return errUnknownKey
+}
+
+func applyToEntry(v reflect.Value, tag reflect.StructTag, key []string, s Setting) error {
+	name, rest := strings.ToLower(key[0]), key[1:]
+	if !isTable(v.Type().Elem()) {
+		name, rest = strings.Join(key, "."), nil
+	}
+	entry := reflect.New(v.Type().Elem()).Elem()
+	if v.IsNil() {
+		v.Set(reflect.MakeMap(v.Type()))
+	} else if old := v.MapIndex(reflect.ValueOf(name)); old.IsValid() {
+		entry.Set(old)
+	}
+	err := apply(entry, tag, rest, s)
+	v.SetMapIndex(reflect.ValueOf(name), entry)
+	return err
 }
 
 // keyedFields remembers what keyed found for each type, since that is most of the time of loading a case.
@@ -122,7 +133,8 @@ func assign(v reflect.Value, tag reflect.StructTag, s Setting) error {
 	if err != nil {
 		return err
 	}
-	if tag.Get("path") != "" && s.File != "" && !strings.HasPrefix(text, BuiltIn) {
+	isPath := tag.Get("path") == "true" || tag.Get("path") == "extension" && filepath.Ext(text) != ""
+	if isPath && s.File != "" && !strings.HasPrefix(text, BuiltIn) {
 		text = files.Beside(s.File, text)
 	}
 	if err = parse(v, text); err == nil {

@@ -36,6 +36,8 @@ var parts = []part{
 	{"floor-anisotropy", floor("anisotropy 16", "anisotropic", target{1, 10}, "sampler.material.max_anisotropy=16")},
 	{"floor-quirk", floor("amd-mip-plateaus", "trilinear", target{3, 16}, "quirks=amd-mip-plateaus")},
 	{"floor-nvidia", floor("nvidia", "trilinear", target{5, 35}, "profile=nvidia")},
+	{"shader-three-ibl", engineShader("three-ibl")}, {"shader-babylon-ibl", engineShader("babylon-ibl")},
+	{"shader-three-full", engineShader("three-full")}, {"shader-babylon-full", engineShader("babylon-full")},
 	{"neon", (*lab).neon}, {"textures", (*lab).textures},
 	{"process", (*lab).process}, {"golden", (*lab).golden},
 	{"bake", (*lab).bake}, {"ssim", (*lab).ssim}, {"compare", (*lab).compare},

@@ -30,6 +30,11 @@ func (l *lab) speedUp(ours float64, peer string, theirs, least float64) {
 		fmt.Sprintf(">= %gx", least), l.verdict(theirs/ours >= least))
 }
 
+// aside prints a time beside the peer of the row above, with no target.
+func (l *lab) aside(work string, ours, theirs float64) {
+	fmt.Printf(rowForm, work, milliseconds.format(ours), "", "", fmt.Sprintf("%.3gx", ours/theirs), "", "")
+}
+
 // limit prints a row whose target is absolute.
 func (l *lab) limit(work string, u unit, ours, most float64) {
 	fmt.Printf(rowForm, work, u.format(ours), "", "", u.format(ours), "<= "+u.format(most), l.verdict(ours <= most))

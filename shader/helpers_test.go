@@ -2,8 +2,6 @@ package shader_test
 
 import (
 	"encoding/binary"
-	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/regress/regress/internal/testenv"
@@ -13,13 +11,7 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func needTools(t testing.TB) {
-	for _, tool := range []string{"glslangValidator", "spirv-as", "spirv-opt"} {
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "" {
-			t.Skipf("it needs %s, from Debian's glslang-tools or spirv-tools", tool)
-		}
-	}
-}
+func needTools(t testing.TB) { testenv.Tools(t, "glslangValidator", "spirv-as", "spirv-opt") }
 
 func compile(t testing.TB, source shader.Source) shader.Shader {
 	t.Helper()

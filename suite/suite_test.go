@@ -69,3 +69,29 @@ func TestTheProjectsGoldensCatchEveryFault(t *testing.T) {
 		t.Errorf("loose limits catch %v and miss %v", loose.Caught, loose.Missed)
 	}
 }
+
+func TestFaultsInShadingAreNotTriedOnAUsersShader(t *testing.T) {
+	testenv.Tools(t, "glslangValidator")
+	shaders := testenv.File(t, "mirror.hlsl", `float4x4 mvp; TextureCube sky; SamplerState state; float roughness;
+struct V { float4 clip : SV_Position; float3 n : NORMAL; };
+V vs(float4 p : POSITION, float3 n : NORMAL) { V v; v.clip = mul(mvp, p); v.n = n; return v; }
+float4 ps(V v) : SV_Target { return sky.SampleLevel(state, v.n, 4 * roughness); }`)
+	file := testenv.File(t, "mirror.toml", `version = 1
+size = "144x48"
+ibl.cube_size = 32
+[shader]
+vertex = '`+shaders+`'
+fragment = '`+shaders+`'
+vertex_entry = "vs"
+fragment_entry = "ps"
+attributes = { POSITION = "position", NORMAL = "normal" }
+uniforms = { mvp = "model_view_projection", roughness = "roughness" }
+textures = { sky = "radiance" }`)
+	options := Options{Renderer: new(scene.Renderer), Update: true}
+	testenv.Must(Check(t.Context(), file, options))
+	options.Update = false
+	proof := testenv.Must(Prove(t.Context(), file, options))
+	if !slices.Contains(proof.Caught, "max-lod-zero") || !slices.Contains(proof.Untried, "no-fresnel") {
+		t.Errorf("caught %v, missed %v, and did not try %v", proof.Caught, proof.Missed, proof.Untried)
+	}
+}

@@ -34,6 +34,7 @@ var given = map[string]string{
 		`cp goldens/a.png shots; regress init`,
 	"Golden images in Go tests":       `go mod init example.com/chart; go work init . "$CHECKOUT"`,
 	"Chasing a sampler or driver bug": `regress convert "$SHOTS/healthy.png" albedo.ktx2 --format rgba8_srgb`,
+	"Why does roughness do nothing?":  `cp "$CHECKOUT/testdata/references/blender.png" .`,
 	"Baking":                          `regress convert builtin:terrace sky.hdr`,
 }
 

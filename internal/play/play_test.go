@@ -5,8 +5,6 @@ import (
 	"errors"
 	"image"
 	"io/fs"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -17,15 +15,7 @@ import (
 	"github.com/regress/regress/texture"
 )
 
-func needTools(t *testing.T) {
-	for _, tool := range []string{"glslangValidator", "spirv-as"} {
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") != "" {
-			t.Fatal(err)
-		} else if err != nil {
-			t.Skip(err)
-		}
-	}
-}
+func needTools(t *testing.T) { testenv.Tools(t, "glslangValidator", "spirv-as") }
 
 func parse(text string) *amber.Script {
 	return testenv.Must(amber.Parse("#!amber\n"+text, func(string) ([]byte, error) { return nil, fs.ErrNotExist }))

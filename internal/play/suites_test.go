@@ -21,7 +21,8 @@ import (
 
 var vulkan = testenv.Must(sampler.ProfileNamed("vulkan"))
 
-// The expected values of these scripts were confirmed in Amber on lavapipe.
+// The expected values of these scripts were confirmed in Amber on lavapipe, but for those of built-ins.amber and one
+// line of packing.amber, which were worked out from the specification.
 func TestOwnScripts(t *testing.T) {
 	needTools(t)
 	for _, path := range testenv.Must(filepath.Glob("testdata/*.amber")) {

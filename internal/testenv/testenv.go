@@ -8,6 +8,7 @@ import (
 	"iter"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -25,6 +26,20 @@ func Data(t testing.TB, path string) string {
 		t.Skip("REGRESS_DATA is not set")
 	}
 	return filepath.Join(dir, path)
+}
+
+// Tools skips a test unless these programs are installed. Under CI it fails instead.
+func Tools(t testing.TB, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		_, err := exec.LookPath(program)
+		switch {
+		case err != nil && os.Getenv("CI") != "":
+			t.Fatal(err)
+		case err != nil:
+			t.Skip(err)
+		}
+	}
 }
 
 // Slow skips a test under -short.

@@ -91,7 +91,7 @@ textures = { sky = "radiance" }`)
 	testenv.Must(Check(t.Context(), file, options))
 	options.Update = false
 	proof := testenv.Must(Prove(t.Context(), file, options))
-	if !slices.Contains(proof.Caught, "max-lod-zero") || !slices.Contains(proof.Untried, "no-fresnel") {
+	if !slices.Contains(proof.Caught, "max-lod-zero") || !slices.Contains(proof.Untried, "fresnel-missing") {
 		t.Errorf("caught %v, missed %v, and did not try %v", proof.Caught, proof.Missed, proof.Untried)
 	}
 }

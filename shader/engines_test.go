@@ -73,7 +73,7 @@ func TestEnginesShadersDrawWhatLlvmpipeDoes(t *testing.T) {
 
 // CI also runs this one on arm64 and wasm.
 func TestEnginesShadersGiveTheSameBytes(t *testing.T) {
-	const want = "d61f5ec05cb2f640"
+	const want = "e932f6ecd987db94"
 	for set := range testenv.Sets() {
 		for _, sanitizer := range []*shader.Sanitizer{nil, new(shader.Sanitizer)} {
 			digest := sha256.New()

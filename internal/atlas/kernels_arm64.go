@@ -59,3 +59,16 @@ func trilinear(dst *span.Vec4, fine *footprints, coarse *footprints, level *span
 
 //go:noescape
 func trilinearNEON(dst *span.Vec4, fine *footprints, coarse *footprints, level *span.Float, texels []vec.Vec4, channels int, n int)
+
+func compare(dst *span.Float, f *footprints, refs *span.Float, o *Outcomes, texels []vec.Vec4, n int) {
+	_ = texels[1]
+	switch {
+	case simd.Level >= simd.NEON:
+		compareNEON(dst, f, refs, o, texels, n)
+	default:
+		comparePortable(dst, f, refs, o, texels, n)
+	}
+}
+
+//go:noescape
+func compareNEON(dst *span.Float, f *footprints, refs *span.Float, o *Outcomes, texels []vec.Vec4, n int)

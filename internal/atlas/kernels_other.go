@@ -26,3 +26,8 @@ func trilinear(dst *span.Vec4, fine *footprints, coarse *footprints, level *span
 	_ = texels[1]
 	trilinearPortable(dst, fine, coarse, level, texels, channels, n)
 }
+
+func compare(dst *span.Float, f *footprints, refs *span.Float, o *Outcomes, texels []vec.Vec4, n int) {
+	_ = texels[1]
+	comparePortable(dst, f, refs, o, texels, n)
+}

@@ -1136,3 +1136,137 @@ func trilinearPortable(dst *span.Vec4, fine *footprints, coarse *footprints, lev
 	} else {
 	}
 }
+
+func comparePortable(dst *span.Float, f *footprints, refs *span.Float, o *Outcomes, texels []vec.Vec4, n int) {
+	v1 := int(0)
+	v3 := int(n)
+	v4 := len(texels)
+	v5 := int(2)
+	v6 := v4 - v5
+	v7 := int32(v6)
+	v8 := unsafe.Pointer(f)
+	v13 := unsafe.Pointer(unsafe.SliceData(texels))
+	v16 := unsafe.Pointer(refs)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := int(255)
+	v19 := v17 & v18
+	v24 := unsafe.Pointer(o)
+	v25 := bool(*(*bool)(unsafe.Add(v24, 1)))
+	v26 := float32(0x1p+00)
+	v27 := float32(0x0p+00)
+	v28 := v27
+	if v25 {
+		v28 = v26
+	}
+	v29 := bool(*(*bool)(unsafe.Add(v24, 3)))
+	v30 := v27
+	if v29 {
+		v30 = v26
+	}
+	v33 := bool(*(*bool)(unsafe.Add(v24, 2)))
+	v34 := v27
+	if v33 {
+		v34 = v26
+	}
+	v37 := bool(*(*bool)(unsafe.Add(v24, 0)))
+	v38 := v27
+	if v37 {
+		v38 = v26
+	}
+	v77 := unsafe.Pointer(dst)
+	v2 := v1
+	for v2 < v3 {
+		v9 := int32(*(*int32)(unsafe.Add(v8, 4*v2+1024)))
+		v10 := int32(min(uint32(v9), uint32(v7)))
+		v11 := v10 << 1
+		v12 := int(uint32(v11))
+		v14 := unsafe.Add(v13, 8*v12)
+		v15 := float32(*(*float32)(unsafe.Add(v14, 16)))
+		v20 := v2 & v18
+		v21 := v20 & v19
+		v22 := float32(*(*float32)(unsafe.Add(v16, 4*v21+0)))
+		v23 := v22 == v15
+		v31 := v30
+		if v23 {
+			v31 = v28
+		}
+		v32 := v15 < v22
+		v35 := v31
+		if v32 {
+			v35 = v34
+		}
+		v36 := v22 < v15
+		v39 := v35
+		if v36 {
+			v39 = v38
+		}
+		v40 := float32(*(*float32)(unsafe.Add(v14, 0)))
+		v41 := v22 == v40
+		v42 := v30
+		if v41 {
+			v42 = v28
+		}
+		v43 := v40 < v22
+		v44 := v42
+		if v43 {
+			v44 = v34
+		}
+		v45 := v22 < v40
+		v46 := v44
+		if v45 {
+			v46 = v38
+		}
+		v47 := v39 - v46
+		v48 := float32(*(*float32)(unsafe.Add(v8, 4*v2+2048)))
+		v49 := float32(v47 * v48)
+		v50 := v46 + v49
+		v51 := int32(*(*int32)(unsafe.Add(v8, 4*v2+0)))
+		v52 := int32(min(uint32(v51), uint32(v7)))
+		v53 := v52 << 1
+		v54 := int(uint32(v53))
+		v55 := unsafe.Add(v13, 8*v54)
+		v56 := float32(*(*float32)(unsafe.Add(v55, 16)))
+		v57 := v22 == v56
+		v58 := v30
+		if v57 {
+			v58 = v28
+		}
+		v59 := v56 < v22
+		v60 := v58
+		if v59 {
+			v60 = v34
+		}
+		v61 := v22 < v56
+		v62 := v60
+		if v61 {
+			v62 = v38
+		}
+		v63 := float32(*(*float32)(unsafe.Add(v55, 0)))
+		v64 := v22 == v63
+		v65 := v30
+		if v64 {
+			v65 = v28
+		}
+		v66 := v63 < v22
+		v67 := v65
+		if v66 {
+			v67 = v34
+		}
+		v68 := v22 < v63
+		v69 := v67
+		if v68 {
+			v69 = v38
+		}
+		v70 := v62 - v69
+		v71 := float32(v70 * v48)
+		v72 := v69 + v71
+		v73 := v50 - v72
+		v74 := float32(*(*float32)(unsafe.Add(v8, 4*v2+3072)))
+		v75 := float32(v73 * v74)
+		v76 := v72 + v75
+		*(*float32)(unsafe.Add(v77, 4*v2+0)) = v76
+		v78 := int(1)
+		v79 := v2 + v78
+		v2 = v79
+	}
+}

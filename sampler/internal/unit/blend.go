@@ -8,7 +8,8 @@ import (
 
 func (u *Unit) canBlend(r *Request) bool {
 	oddGradients := r.ByGradients && (u.Anisotropic || u.LinearLog2)
-	return u.InFloat32 && !u.Infinite && !oddGradients && r.Ref == nil && r.Offset == [3]int8{}
+	oddComparison := r.Ref != nil && (u.floats == nil || u.Cube || u.Mip == Unrounded && u.LastLevel > 0)
+	return u.InFloat32 && !u.Infinite && !oddGradients && !oddComparison && r.Offset == [3]int8{}
 }
 
 // filterInFloat32 is Filter in float32.
@@ -26,6 +27,12 @@ func (u *Unit) filterInFloat32(stack *span.Stack, dst *span.Vec4, r *Request) {
 	}
 	level, between := u.levelInFloat32(stack, r)
 	switch {
+	case r.Ref != nil:
+		ref := r.Ref
+		if u.ClampsRef {
+			ref = stack.Float().Clamp(ref, 0, 1)
+		}
+		u.floats.Compare(stack, dst, at, level, ref, &u.Passes)
 	case u.codes != nil:
 		u.blendCodes(dst, r, at, level, between)
 	case between:

@@ -7,6 +7,7 @@
 package unit
 
 import (
+	"github.com/regress/regress/internal/atlas"
 	"github.com/regress/regress/span"
 )
 
@@ -93,7 +94,7 @@ type Rules struct {
 }
 
 // Outcomes says which ways for a reference to stand to a texel pass a comparison.
-type Outcomes struct{ Less, Equal, Greater, Unordered bool }
+type Outcomes = atlas.Outcomes
 
 // A Request is a span of lookups. No span that it names may be part of the result.
 type Request struct {

@@ -20,6 +20,7 @@ type Program struct {
 
 type instruction struct {
 	run        operation
+	fused      fusion
 	z, a, b, c int32
 	op         Op
 	bits       uint32 // of a constant
@@ -75,18 +76,6 @@ func countUses(nodes, outputs []*Node) {
 		pending = append(pending, n.args...)
 		if n.guard != nil {
 			pending = append(pending, n.guard)
-		}
-	}
-}
-
-// fuse makes one pass over memory of a product and its sum. They still round one after the other.
-func fuse(nodes []*Node) {
-	for _, n := range nodes {
-		for k := 0; k < 2 && n.op == Add && n.uses > 0; k++ {
-			product, term := n.args[k], n.args[1-k]
-			if product.op == Mul && product.uses == 1 && product.scope == n.scope {
-				n.op, n.args, product.uses = mulAdd, []*Node{product.args[0], product.args[1], term}, 0
-			}
 		}
 	}
 }
@@ -231,6 +220,10 @@ func (a *assembler) emit(n *Node, at int) {
 				in.results, in.args = append(in.results, phi.register), append(in.args, phi.args[1].register)
 			}
 		}
+	case opFused:
+		in.fused, in.args = n.fused, registersOf(n.args)
+		a.release(at)
+		in.z = a.allocate(n)
 	default:
 		operand := func(k int) int32 { return n.args[min(k, len(n.args)-1)].register }
 		in.run, in.a, in.b, in.c = operations[n.op], operand(0), operand(1), operand(2)

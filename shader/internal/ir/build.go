@@ -20,6 +20,7 @@ type Node struct {
 	args      []*Node
 	bits      uint32 // of a constant, or the number of an input
 	call      *Call
+	fused     fusion
 	results   []*Node // of a call, or the phis of a loop
 	scope     *Scope
 	guard     *Node

@@ -9,6 +9,102 @@ import (
 	"github.com/regress/regress/span"
 )
 
+func mulAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		mulAddAVX2(z, a, b, c, n)
+	default:
+		mulAddPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func mulAddAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func mulSub(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		mulSubAVX2(z, a, b, c, n)
+	default:
+		mulSubPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func mulSubAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func subMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		subMulAVX2(z, a, b, c, n)
+	default:
+		subMulPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func subMulAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func mulMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		mulMulAVX2(z, a, b, c, n)
+	default:
+		mulMulPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func mulMulAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func addAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		addAddAVX2(z, a, b, c, n)
+	default:
+		addAddPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func addAddAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func clamp(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		clampAVX2(z, a, b, c, n)
+	default:
+		clampPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func clampAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func dot2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		dot2AVX2(z, a, b, c, d, n)
+	default:
+		dot2Portable(z, a, b, c, d, n)
+	}
+}
+
+//go:noescape
+func dot2AVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, n int)
+
+func dot3(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		dot3AVX2(z, a, b, c, d, e, f, n)
+	default:
+		dot3Portable(z, a, b, c, d, e, f, n)
+	}
+}
+
+//go:noescape
+func dot3AVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int)
+
 func roundToHalf(z *span.Float, x *span.Float, n int) {
 	switch {
 	case simd.Level >= simd.AVX2:
@@ -44,6 +140,18 @@ func log2(z *span.Float, x *span.Float, n int) {
 
 //go:noescape
 func log2AVX2(z *span.Float, x *span.Float, n int)
+
+func pow(z *span.Float, x *span.Float, y *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.AVX2:
+		powAVX2(z, x, y, n)
+	default:
+		powPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func powAVX2(z *span.Float, x *span.Float, y *span.Float, n int)
 
 func wholeQuad(z *span.Float, x *span.Float, n int) {
 	switch {

@@ -9,6 +9,102 @@ import (
 	"github.com/regress/regress/span"
 )
 
+func mulAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		mulAddNEON(z, a, b, c, n)
+	default:
+		mulAddPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func mulAddNEON(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func mulSub(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		mulSubNEON(z, a, b, c, n)
+	default:
+		mulSubPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func mulSubNEON(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func subMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		subMulNEON(z, a, b, c, n)
+	default:
+		subMulPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func subMulNEON(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func mulMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		mulMulNEON(z, a, b, c, n)
+	default:
+		mulMulPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func mulMulNEON(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func addAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		addAddNEON(z, a, b, c, n)
+	default:
+		addAddPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func addAddNEON(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func clamp(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		clampNEON(z, a, b, c, n)
+	default:
+		clampPortable(z, a, b, c, n)
+	}
+}
+
+//go:noescape
+func clampNEON(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+func dot2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		dot2NEON(z, a, b, c, d, n)
+	default:
+		dot2Portable(z, a, b, c, d, n)
+	}
+}
+
+//go:noescape
+func dot2NEON(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, n int)
+
+func dot3(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		dot3NEON(z, a, b, c, d, e, f, n)
+	default:
+		dot3Portable(z, a, b, c, d, e, f, n)
+	}
+}
+
+//go:noescape
+func dot3NEON(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int)
+
 func roundToHalf(z *span.Float, x *span.Float, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -44,6 +140,18 @@ func log2(z *span.Float, x *span.Float, n int) {
 
 //go:noescape
 func log2NEON(z *span.Float, x *span.Float, n int)
+
+func pow(z *span.Float, x *span.Float, y *span.Float, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		powNEON(z, x, y, n)
+	default:
+		powPortable(z, x, y, n)
+	}
+}
+
+//go:noescape
+func powNEON(z *span.Float, x *span.Float, y *span.Float, n int)
 
 func wholeQuad(z *span.Float, x *span.Float, n int) {
 	switch {

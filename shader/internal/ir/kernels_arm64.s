@@ -4,6 +4,504 @@
 
 #include "textflag.h"
 
+TEXT ·mulAddNEON(SB), 0, $0-40
+	MOVD n+32(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD a+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD b+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD c+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD z+0(FP), R7
+	MOVD $-1, R8
+loop15:
+	CMP R0, R8
+	BGE done15
+	AND $255, R0, R9
+	AND R2, R9, R10
+	ADD R10<<2, R1, R10
+	FMOVQ 0(R10), F0
+	AND R4, R9, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	AND R6, R9, R9
+	ADD R9<<2, R5, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R7, R12
+	FMOVQ F0, 0(R12)
+	FMOVQ 16(R10), F0
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R12)
+	FMOVQ 32(R10), F0
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R12)
+	FMOVQ 48(R10), F0
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R12)
+	ADD $-16, R0, R0
+	JMP loop15
+done15:
+	RET
+
+TEXT ·mulSubNEON(SB), 0, $0-40
+	MOVD n+32(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD a+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD b+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD c+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD z+0(FP), R7
+	MOVD $-1, R8
+loop15:
+	CMP R0, R8
+	BGE done15
+	AND $255, R0, R9
+	AND R2, R9, R10
+	ADD R10<<2, R1, R10
+	FMOVQ 0(R10), F0
+	AND R4, R9, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	AND R6, R9, R9
+	ADD R9<<2, R5, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R7, R12
+	FMOVQ F0, 0(R12)
+	FMOVQ 16(R10), F0
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R9), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R12)
+	FMOVQ 32(R10), F0
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R9), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R12)
+	FMOVQ 48(R10), F0
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R9), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R12)
+	ADD $-16, R0, R0
+	JMP loop15
+done15:
+	RET
+
+TEXT ·subMulNEON(SB), 0, $0-40
+	MOVD n+32(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD a+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD b+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD c+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD z+0(FP), R7
+	MOVD $-1, R8
+loop15:
+	CMP R0, R8
+	BGE done15
+	AND $255, R0, R9
+	AND R2, R9, R10
+	ADD R10<<2, R1, R10
+	FMOVQ 0(R10), F0
+	AND R4, R9, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	AND R6, R9, R9
+	ADD R9<<2, R5, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	ADD R0<<2, R7, R12
+	FMOVQ F1, 0(R12)
+	FMOVQ 16(R10), F0
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R9), F1
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 16(R12)
+	FMOVQ 32(R10), F0
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R9), F1
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 32(R12)
+	FMOVQ 48(R10), F0
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R9), F1
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 48(R12)
+	ADD $-16, R0, R0
+	JMP loop15
+done15:
+	RET
+
+TEXT ·mulMulNEON(SB), 0, $0-40
+	MOVD n+32(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD a+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD b+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD c+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD z+0(FP), R7
+	MOVD $-1, R8
+loop15:
+	CMP R0, R8
+	BGE done15
+	AND $255, R0, R9
+	AND R2, R9, R10
+	ADD R10<<2, R1, R10
+	FMOVQ 0(R10), F0
+	AND R4, R9, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	AND R6, R9, R9
+	ADD R9<<2, R5, R9
+	FMOVQ 0(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R7, R12
+	FMOVQ F0, 0(R12)
+	FMOVQ 16(R10), F0
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R12)
+	FMOVQ 32(R10), F0
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R12)
+	FMOVQ 48(R10), F0
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R12)
+	ADD $-16, R0, R0
+	JMP loop15
+done15:
+	RET
+
+TEXT ·addAddNEON(SB), 0, $0-40
+	MOVD n+32(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD a+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD b+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD c+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD z+0(FP), R7
+	MOVD $-1, R8
+loop15:
+	CMP R0, R8
+	BGE done15
+	AND $255, R0, R9
+	AND R2, R9, R10
+	ADD R10<<2, R1, R10
+	FMOVQ 0(R10), F0
+	AND R4, R9, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	AND R6, R9, R9
+	ADD R9<<2, R5, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD R0<<2, R7, R12
+	FMOVQ F0, 0(R12)
+	FMOVQ 16(R10), F0
+	FMOVQ 16(R11), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R12)
+	FMOVQ 32(R10), F0
+	FMOVQ 32(R11), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R12)
+	FMOVQ 48(R10), F0
+	FMOVQ 48(R11), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R12)
+	ADD $-16, R0, R0
+	JMP loop15
+done15:
+	RET
+
+TEXT ·clampNEON(SB), 0, $0-40
+	MOVD n+32(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD a+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD b+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD c+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD z+0(FP), R7
+	MOVD $-1, R8
+loop15:
+	CMP R0, R8
+	BGE done15
+	AND $255, R0, R9
+	AND R2, R9, R10
+	ADD R10<<2, R1, R10
+	FMOVQ 0(R10), F0
+	AND R4, R9, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	AND R6, R9, R9
+	ADD R9<<2, R5, R9
+	FMOVQ 0(R9), F0
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	ADD R0<<2, R7, R12
+	FMOVQ F1, 0(R12)
+	FMOVQ 16(R10), F0
+	FMOVQ 16(R11), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ 16(R9), F0
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 16(R12)
+	FMOVQ 32(R10), F0
+	FMOVQ 32(R11), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ 32(R9), F0
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 32(R12)
+	FMOVQ 48(R10), F0
+	FMOVQ 48(R11), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ 48(R9), F0
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 48(R12)
+	ADD $-16, R0, R0
+	JMP loop15
+done15:
+	RET
+
+TEXT ·dot2NEON(SB), 0, $32-48
+	MOVD n+40(FP), R0
+	SUB $1, R0, R0
+	AND $-16, R0, R0
+	MOVD a+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD b+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD c+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD d+32(FP), R7
+	MOVWU 1028(R7), R8
+	AND $255, R8, R8
+	MOVD z+0(FP), R9
+	MOVD R9, 16(RSP)
+	MOVD $-1, R9
+loop18:
+	CMP R0, R9
+	BGE done18
+	AND $255, R0, R10
+	AND R2, R10, R11
+	ADD R11<<2, R1, R11
+	FMOVQ 0(R11), F0
+	AND R4, R10, R12
+	ADD R12<<2, R3, R12
+	FMOVQ 0(R12), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	AND R6, R10, R13
+	ADD R13<<2, R5, R13
+	FMOVQ 0(R13), F1
+	AND R8, R10, R10
+	ADD R10<<2, R7, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD 16(RSP), R14
+	ADD R0<<2, R14, R15
+	FMOVQ F0, 0(R15)
+	FMOVQ 16(R11), F0
+	FMOVQ 16(R12), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R13), F1
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R15)
+	FMOVQ 32(R11), F0
+	FMOVQ 32(R12), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R13), F1
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R15)
+	FMOVQ 48(R11), F0
+	FMOVQ 48(R12), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R13), F1
+	FMOVQ 48(R10), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R15)
+	ADD $-16, R0, R0
+	JMP loop18
+done18:
+	RET
+
+TEXT ·dot3NEON(SB), 0, $176-64
+	MOVD n+56(FP), R0
+	SUB $1, R0, R0
+	AND $-8, R0, R0
+	MOVD a+8(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD b+16(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD c+24(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD d+32(FP), R7
+	MOVWU 1028(R7), R8
+	AND $255, R8, R8
+	MOVD e+40(FP), R9
+	MOVWU 1028(R9), R10
+	AND $255, R10, R10
+	MOVD f+48(FP), R11
+	MOVWU 1028(R11), R12
+	AND $255, R12, R12
+	MOVD z+0(FP), R13
+	MOVD R7, 16(RSP)
+	MOVD R8, 32(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R11, 80(RSP)
+	MOVD R12, 96(RSP)
+	MOVD R13, 112(RSP)
+	MOVD $-1, R7
+loop24:
+	CMP R0, R7
+	BGE done24
+	AND $255, R0, R8
+	AND R2, R8, R9
+	ADD R9<<2, R1, R9
+	FMOVQ 0(R9), F0
+	AND R4, R8, R10
+	ADD R10<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	AND R6, R8, R11
+	ADD R11<<2, R5, R11
+	FMOVQ 0(R11), F1
+	MOVD 32(RSP), R12
+	AND R12, R8, R13
+	MOVD 16(RSP), R14
+	ADD R13<<2, R14, R13
+	FMOVQ 0(R13), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD 64(RSP), R15
+	MOVD R1, 128(RSP)
+	AND R15, R8, R1
+	MOVD R2, 144(RSP)
+	MOVD 48(RSP), R2
+	ADD R1<<2, R2, R1
+	FMOVQ 0(R1), F1
+	MOVD 96(RSP), R2
+	AND R2, R8, R8
+	MOVD 80(RSP), R2
+	ADD R8<<2, R2, R8
+	FMOVQ 0(R8), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD 112(RSP), R2
+	MOVD R3, 160(RSP)
+	ADD R0<<2, R2, R3
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R9), F0
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R11), F1
+	FMOVQ 16(R13), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R1), F1
+	FMOVQ 16(R8), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R3)
+	ADD $-8, R0, R0
+	MOVD 128(RSP), R1
+	MOVD 144(RSP), R2
+	MOVD 160(RSP), R3
+	JMP loop24
+done24:
+	RET
+
 TEXT ·roundToHalfNEON(SB), 0, $0-24
 	MOVD n+16(FP), R0
 	SUB $1, R0, R0
@@ -207,6 +705,297 @@ loop11:
 done11:
 	RET
 
+TEXT ·powNEON(SB), 0, $80-32
+	MOVD n+24(FP), R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD y+16(FP), R1
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD x+8(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD $all7f8000007f800000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all8000000080000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
+	MOVD $allfff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	WORD $0x0e616843 // fcvtn v3.2s, v2.2d
+	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
+	MOVD z+0(FP), R5
+	MOVD $-1, R6
+	FMOVQ F1, 16(RSP)
+	FMOVQ F3, 32(RSP)
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all3ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	MOVD $allc062e00000000000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all4060200000000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all4338000000000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all0000007f0000007f<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all4b4000004b400000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all0080000000800000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3f3504f33f3504f3<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all3fd0c9a84994022d<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3fd484b13d7c02a9<>+0(SB), R19
+	FMOVQ (R19), F12
+	MOVD $all3fda61762a7aded9<>+0(SB), R19
+	FMOVQ (R19), F13
+	MOVD $all3fe2776c50ef9bfe<>+0(SB), R19
+	FMOVQ (R19), F14
+	MOVD $all3feec709dc3a03fd<>+0(SB), R19
+	FMOVQ (R19), F15
+	MOVD $all40071547652b82fe<>+0(SB), R19
+	FMOVQ (R19), F16
+	MOVD $all7fc000007fc00000<>+0(SB), R19
+	FMOVQ (R19), F17
+	MOVD $all377fe5fe377fe5fe<>+0(SB), R19
+	FMOVQ (R19), F18
+	MOVD $all3921848939218489<>+0(SB), R19
+	FMOVQ (R19), F19
+loop15:
+	CMP R0, R6
+	BGE done15
+	AND $255, R0, R7
+	AND R2, R7, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d695 // fadd v21.4s, v20.4s, v20.4s
+	WORD $0x4e219ab6 // frintm v22.4s, v21.4s
+	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	VMOV V21.D[0], R8
+	VMOV V21.D[1], R19
+	ORR R19, R8
+	CMP $0, R8
+	CSET NE, R8
+	AND R4, R7, R7
+	ADD R7<<2, R3, R7
+	FMOVQ 0(R7), F22
+	WORD $0x6ea7e6d7 // fcmgt v23.4s, v22.4s, v7.4s
+	WORD $0x6eaa86d8 // sub v24.4s, v22.4s, v10.4s
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, #23
+	WORD $0x4f375719 // shl v25.4s, v24.4s, #23
+	WORD $0x6eb986d9 // sub v25.4s, v22.4s, v25.4s
+	WORD $0x4ea1d73a // fsub v26.4s, v25.4s, v1.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6e39ff5a // fdiv v26.4s, v26.4s, v25.4s
+	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
+	MOVD $all3ed30bb13ed30bb1<>+0(SB), R19
+	FMOVQ (R19), F27
+	WORD $0x6e39df7c // fmul v28.4s, v27.4s, v25.4s
+	MOVD $all3f13bb633f13bb63<>+0(SB), R19
+	FMOVQ (R19), F29
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	MOVD $all3f76384f3f76384f<>+0(SB), R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	MOVD $all4038aa3b4038aa3b<>+0(SB), R19
+	FMOVQ (R19), F25
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	VMOV V23.B16, V24.B16
+	WORD $0x6e711f98 // bsl v24.16b, v28.16b, v17.16b
+	MOVD $all7f7fffff7f7fffff<>+0(SB), R19
+	FMOVQ (R19), F26
+	WORD $0x6ebae6dc // fcmgt v28.4s, v22.4s, v26.4s
+	WORD $0x6e781edc // bsl v28.16b, v22.16b, v24.16b
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F24
+	WORD $0x4e381edf // and v31.16b, v22.16b, v24.16b
+	WORD $0x6ebfe53f // fcmgt v31.4s, v9.4s, v31.4s
+	FMOVQ 32(RSP), F24
+	WORD $0x6e7c1f1f // bsl v31.16b, v24.16b, v28.16b
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	MOVD $allc3170000c3170000<>+0(SB), R19
+	FMOVQ (R19), F28
+	WORD $0x6ebfe798 // fcmgt v24.4s, v28.4s, v31.4s
+	WORD $0x6e7f1f98 // bsl v24.16b, v28.16b, v31.16b
+	MOVD $all4301000043010000<>+0(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x6ebfe719 // fcmgt v25.4s, v24.4s, v31.4s
+	WORD $0x6e781ff9 // bsl v25.16b, v31.16b, v24.16b
+	WORD $0x4e28d738 // fadd v24.4s, v25.4s, v8.4s
+	WORD $0x4ea8d71a // fsub v26.4s, v24.4s, v8.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e39de5a // fmul v26.4s, v18.4s, v25.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	MOVD $all3aaec3ff3aaec3ff<>+0(SB), R19
+	FMOVQ (R19), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	MOVD $all3c1d955b3c1d955b<>+0(SB), R19
+	FMOVQ (R19), F28
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	MOVD $all3d6358473d635847<>+0(SB), R19
+	FMOVQ (R19), F29
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	MOVD $all3e75fdf03e75fdf0<>+0(SB), R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	MOVD $all3f3172183f317218<>+0(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6ea88718 // sub v24.4s, v24.4s, v8.4s
+	WORD $0x4f3f0719 // sshr v25.4s, v24.4s, #1
+	WORD $0x4ea68728 // add v8.4s, v25.4s, v6.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
+	WORD $0x4ea68718 // add v24.4s, v24.4s, v6.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	CBZ R8, else82
+	WORD $0x6eb6e528 // fcmgt v8.4s, v9.4s, v22.4s
+	MOVD $all4b8000004b800000<>+0(SB), R19
+	FMOVQ (R19), F24
+	VMOV V8.B16, V25.B16
+	WORD $0x6e611f19 // bsl v25.16b, v24.16b, v1.16b
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x6eaa8729 // sub v9.4s, v25.4s, v10.4s
+	WORD $0x4f290529 // sshr v9.4s, v9.4s, #23
+	WORD $0x4f37552a // shl v10.4s, v9.4s, #23
+	WORD $0x6eaa8739 // sub v25.4s, v25.4s, v10.4s
+	WORD $0x0e617b2a // fcvtl v10.2d, v25.2s
+	WORD $0x4ee2d558 // fsub v24.2d, v10.2d, v2.2d
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	WORD $0x6e6aff18 // fdiv v24.2d, v24.2d, v10.2d
+	WORD $0x6e78df0a // fmul v10.2d, v24.2d, v24.2d
+	FMOVQ F21, 64(RSP)
+	WORD $0x6e6add75 // fmul v21.2d, v11.2d, v10.2d
+	WORD $0x4e6cd6b5 // fadd v21.2d, v21.2d, v12.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x4e6dd6b5 // fadd v21.2d, v21.2d, v13.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x4e6ed6b5 // fadd v21.2d, v21.2d, v14.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x4e6fd6b5 // fadd v21.2d, v21.2d, v15.2d
+	WORD $0x6e6adeb5 // fmul v21.2d, v21.2d, v10.2d
+	WORD $0x4e70d6b5 // fadd v21.2d, v21.2d, v16.2d
+	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
+	MOVD $all0000001800000018<>+0(SB), R19
+	FMOVQ (R19), F10
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e711d37 // bsl v23.16b, v9.16b, v17.16b
+	WORD $0x4e20e6c8 // fcmeq v8.4s, v22.4s, v0.4s
+	WORD $0x6e771c08 // bsl v8.16b, v0.16b, v23.16b
+	WORD $0x4e27e6c9 // fcmeq v9.4s, v22.4s, v7.4s
+	FMOVQ 16(RSP), F23
+	WORD $0x6e681ee9 // bsl v9.16b, v23.16b, v8.16b
+	WORD $0x0e617928 // fcvtl v8.2d, v9.2s
+	WORD $0x4e68d6b5 // fadd v21.2d, v21.2d, v8.2d
+	WORD $0x0e617a88 // fcvtl v8.2d, v20.2s
+	WORD $0x6e75dd08 // fmul v8.2d, v8.2d, v21.2d
+	WORD $0x6ee8e475 // fcmgt v21.2d, v3.2d, v8.2d
+	WORD $0x6e681c75 // bsl v21.16b, v3.16b, v8.16b
+	WORD $0x6ee4e6a8 // fcmgt v8.2d, v21.2d, v4.2d
+	WORD $0x6e751c88 // bsl v8.16b, v4.16b, v21.16b
+	WORD $0x4e65d515 // fadd v21.2d, v8.2d, v5.2d
+	WORD $0x4ee5d6b8 // fsub v24.2d, v21.2d, v5.2d
+	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4ee2d738 // fsub v24.2d, v25.2d, v2.2d
+	WORD $0x4e62d739 // fadd v25.2d, v25.2d, v2.2d
+	WORD $0x6e79ff18 // fdiv v24.2d, v24.2d, v25.2d
+	WORD $0x6e78df19 // fmul v25.2d, v24.2d, v24.2d
+	WORD $0x6e79dd60 // fmul v0.2d, v11.2d, v25.2d
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
+	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
+	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
+	WORD $0x4e6ed400 // fadd v0.2d, v0.2d, v14.2d
+	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
+	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x6e78dc00 // fmul v0.2d, v0.2d, v24.2d
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e617a89 // fcvtl2 v9.2d, v20.4s
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6ee9e460 // fcmgt v0.2d, v3.2d, v9.2d
+	WORD $0x6e691c60 // bsl v0.16b, v3.16b, v9.16b
+	WORD $0x6ee4e409 // fcmgt v9.2d, v0.2d, v4.2d
+	WORD $0x6e601c89 // bsl v9.16b, v4.16b, v0.16b
+	WORD $0x4e65d520 // fadd v0.2d, v9.2d, v5.2d
+	WORD $0x4ee5d418 // fsub v24.2d, v0.2d, v5.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	WORD $0x6e28de49 // fmul v9.4s, v18.4s, v8.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	VUZP1 V0.S4, V21.S4, V21.S4
+	WORD $0x4f3f06a0 // sshr v0.4s, v21.4s, #1
+	WORD $0x4ea68408 // add v8.4s, v0.4s, v6.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6ea086b5 // sub v21.4s, v21.4s, v0.4s
+	WORD $0x4ea686b5 // add v21.4s, v21.4s, v6.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x4e27e694 // fcmeq v20.4s, v20.4s, v7.4s
+	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x6e691c34 // bsl v20.16b, v1.16b, v9.16b
+	FMOVQ 64(RSP), F0
+	WORD $0x6e7a1e80 // bsl v0.16b, v20.16b, v26.16b
+	FMOVQ F0, 48(RSP)
+	MOVD $all7f8000007f800000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all0080000000800000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3f3504f33f3504f3<>+0(SB), R19
+	FMOVQ (R19), F10
+	JMP end82
+else82:
+	FMOVQ F26, 48(RSP)
+end82:
+	ADD R0<<2, R5, R7
+	FMOVQ 48(RSP), F8
+	FMOVQ F8, 0(R7)
+	ADD $-4, R0, R0
+	MOVD $all4b4000004b400000<>+0(SB), R19
+	FMOVQ (R19), F8
+	JMP loop15
+done15:
+	RET
+
 TEXT ·wholeQuadNEON(SB), 0, $0-24
 	MOVD n+16(FP), R0
 	SUB $1, R0, R0
@@ -329,6 +1118,14 @@ DATA all0000000000000000<>+0(SB)/8, $0x0000000000000000
 DATA all0000000000000000<>+8(SB)/8, $0x0000000000000000
 GLOBL all0000000000000000<>(SB), RODATA|NOPTR, $16
 
+DATA all0000001800000018<>+0(SB)/8, $0x0000001800000018
+DATA all0000001800000018<>+8(SB)/8, $0x0000001800000018
+GLOBL all0000001800000018<>(SB), RODATA|NOPTR, $16
+
+DATA all0000007f0000007f<>+0(SB)/8, $0x0000007f0000007f
+DATA all0000007f0000007f<>+8(SB)/8, $0x0000007f0000007f
+GLOBL all0000007f0000007f<>(SB), RODATA|NOPTR, $16
+
 DATA all0080000000800000<>+0(SB)/8, $0x0080000000800000
 DATA all0080000000800000<>+8(SB)/8, $0x0080000000800000
 GLOBL all0080000000800000<>(SB), RODATA|NOPTR, $16
@@ -337,9 +1134,33 @@ DATA all0100000001000000<>+0(SB)/8, $0x0100000001000000
 DATA all0100000001000000<>+8(SB)/8, $0x0100000001000000
 GLOBL all0100000001000000<>(SB), RODATA|NOPTR, $16
 
+DATA all377fe5fe377fe5fe<>+0(SB)/8, $0x377fe5fe377fe5fe
+DATA all377fe5fe377fe5fe<>+8(SB)/8, $0x377fe5fe377fe5fe
+GLOBL all377fe5fe377fe5fe<>(SB), RODATA|NOPTR, $16
+
 DATA all3880000038800000<>+0(SB)/8, $0x3880000038800000
 DATA all3880000038800000<>+8(SB)/8, $0x3880000038800000
 GLOBL all3880000038800000<>(SB), RODATA|NOPTR, $16
+
+DATA all3921848939218489<>+0(SB)/8, $0x3921848939218489
+DATA all3921848939218489<>+8(SB)/8, $0x3921848939218489
+GLOBL all3921848939218489<>(SB), RODATA|NOPTR, $16
+
+DATA all3aaec3ff3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
+DATA all3aaec3ff3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
+GLOBL all3aaec3ff3aaec3ff<>(SB), RODATA|NOPTR, $16
+
+DATA all3c1d955b3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
+DATA all3c1d955b3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
+GLOBL all3c1d955b3c1d955b<>(SB), RODATA|NOPTR, $16
+
+DATA all3d6358473d635847<>+0(SB)/8, $0x3d6358473d635847
+DATA all3d6358473d635847<>+8(SB)/8, $0x3d6358473d635847
+GLOBL all3d6358473d635847<>(SB), RODATA|NOPTR, $16
+
+DATA all3e75fdf03e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
+DATA all3e75fdf03e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
+GLOBL all3e75fdf03e75fdf0<>(SB), RODATA|NOPTR, $16
 
 DATA all3ed30bb13ed30bb1<>+0(SB)/8, $0x3ed30bb13ed30bb1
 DATA all3ed30bb13ed30bb1<>+8(SB)/8, $0x3ed30bb13ed30bb1
@@ -348,6 +1169,10 @@ GLOBL all3ed30bb13ed30bb1<>(SB), RODATA|NOPTR, $16
 DATA all3f13bb633f13bb63<>+0(SB)/8, $0x3f13bb633f13bb63
 DATA all3f13bb633f13bb63<>+8(SB)/8, $0x3f13bb633f13bb63
 GLOBL all3f13bb633f13bb63<>(SB), RODATA|NOPTR, $16
+
+DATA all3f3172183f317218<>+0(SB)/8, $0x3f3172183f317218
+DATA all3f3172183f317218<>+8(SB)/8, $0x3f3172183f317218
+GLOBL all3f3172183f317218<>(SB), RODATA|NOPTR, $16
 
 DATA all3f3504f33f3504f3<>+0(SB)/8, $0x3f3504f33f3504f3
 DATA all3f3504f33f3504f3<>+8(SB)/8, $0x3f3504f33f3504f3
@@ -361,9 +1186,49 @@ DATA all3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
 DATA all3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
 GLOBL all3f8000003f800000<>(SB), RODATA|NOPTR, $16
 
+DATA all3fd0c9a84994022d<>+0(SB)/8, $0x3fd0c9a84994022d
+DATA all3fd0c9a84994022d<>+8(SB)/8, $0x3fd0c9a84994022d
+GLOBL all3fd0c9a84994022d<>(SB), RODATA|NOPTR, $16
+
+DATA all3fd484b13d7c02a9<>+0(SB)/8, $0x3fd484b13d7c02a9
+DATA all3fd484b13d7c02a9<>+8(SB)/8, $0x3fd484b13d7c02a9
+GLOBL all3fd484b13d7c02a9<>(SB), RODATA|NOPTR, $16
+
+DATA all3fda61762a7aded9<>+0(SB)/8, $0x3fda61762a7aded9
+DATA all3fda61762a7aded9<>+8(SB)/8, $0x3fda61762a7aded9
+GLOBL all3fda61762a7aded9<>(SB), RODATA|NOPTR, $16
+
+DATA all3fe2776c50ef9bfe<>+0(SB)/8, $0x3fe2776c50ef9bfe
+DATA all3fe2776c50ef9bfe<>+8(SB)/8, $0x3fe2776c50ef9bfe
+GLOBL all3fe2776c50ef9bfe<>(SB), RODATA|NOPTR, $16
+
+DATA all3feec709dc3a03fd<>+0(SB)/8, $0x3feec709dc3a03fd
+DATA all3feec709dc3a03fd<>+8(SB)/8, $0x3feec709dc3a03fd
+GLOBL all3feec709dc3a03fd<>(SB), RODATA|NOPTR, $16
+
+DATA all3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA all3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+GLOBL all3ff0000000000000<>(SB), RODATA|NOPTR, $16
+
+DATA all40071547652b82fe<>+0(SB)/8, $0x40071547652b82fe
+DATA all40071547652b82fe<>+8(SB)/8, $0x40071547652b82fe
+GLOBL all40071547652b82fe<>(SB), RODATA|NOPTR, $16
+
 DATA all4038aa3b4038aa3b<>+0(SB)/8, $0x4038aa3b4038aa3b
 DATA all4038aa3b4038aa3b<>+8(SB)/8, $0x4038aa3b4038aa3b
 GLOBL all4038aa3b4038aa3b<>(SB), RODATA|NOPTR, $16
+
+DATA all4060200000000000<>+0(SB)/8, $0x4060200000000000
+DATA all4060200000000000<>+8(SB)/8, $0x4060200000000000
+GLOBL all4060200000000000<>(SB), RODATA|NOPTR, $16
+
+DATA all4301000043010000<>+0(SB)/8, $0x4301000043010000
+DATA all4301000043010000<>+8(SB)/8, $0x4301000043010000
+GLOBL all4301000043010000<>(SB), RODATA|NOPTR, $16
+
+DATA all4338000000000000<>+0(SB)/8, $0x4338000000000000
+DATA all4338000000000000<>+8(SB)/8, $0x4338000000000000
+GLOBL all4338000000000000<>(SB), RODATA|NOPTR, $16
 
 DATA all4600000046000000<>+0(SB)/8, $0x4600000046000000
 DATA all4600000046000000<>+8(SB)/8, $0x4600000046000000
@@ -376,6 +1241,14 @@ GLOBL all477ff000477ff000<>(SB), RODATA|NOPTR, $16
 DATA all4780000047800000<>+0(SB)/8, $0x4780000047800000
 DATA all4780000047800000<>+8(SB)/8, $0x4780000047800000
 GLOBL all4780000047800000<>(SB), RODATA|NOPTR, $16
+
+DATA all4b4000004b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA all4b4000004b400000<>+8(SB)/8, $0x4b4000004b400000
+GLOBL all4b4000004b400000<>(SB), RODATA|NOPTR, $16
+
+DATA all4b8000004b800000<>+0(SB)/8, $0x4b8000004b800000
+DATA all4b8000004b800000<>+8(SB)/8, $0x4b8000004b800000
+GLOBL all4b8000004b800000<>(SB), RODATA|NOPTR, $16
 
 DATA all7f7fffff7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA all7f7fffff7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
@@ -396,6 +1269,14 @@ GLOBL all7fffffff7fffffff<>(SB), RODATA|NOPTR, $16
 DATA all8000000080000000<>+0(SB)/8, $0x8000000080000000
 DATA all8000000080000000<>+8(SB)/8, $0x8000000080000000
 GLOBL all8000000080000000<>(SB), RODATA|NOPTR, $16
+
+DATA allc062e00000000000<>+0(SB)/8, $0xc062e00000000000
+DATA allc062e00000000000<>+8(SB)/8, $0xc062e00000000000
+GLOBL allc062e00000000000<>(SB), RODATA|NOPTR, $16
+
+DATA allc3170000c3170000<>+0(SB)/8, $0xc3170000c3170000
+DATA allc3170000c3170000<>+8(SB)/8, $0xc3170000c3170000
+GLOBL allc3170000c3170000<>(SB), RODATA|NOPTR, $16
 
 DATA allfff0000000000000<>+0(SB)/8, $0xfff0000000000000
 DATA allfff0000000000000<>+8(SB)/8, $0xfff0000000000000

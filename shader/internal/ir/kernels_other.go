@@ -8,6 +8,38 @@ import (
 	"github.com/regress/regress/span"
 )
 
+func mulAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	mulAddPortable(z, a, b, c, n)
+}
+
+func mulSub(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	mulSubPortable(z, a, b, c, n)
+}
+
+func subMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	subMulPortable(z, a, b, c, n)
+}
+
+func mulMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	mulMulPortable(z, a, b, c, n)
+}
+
+func addAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	addAddPortable(z, a, b, c, n)
+}
+
+func clamp(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	clampPortable(z, a, b, c, n)
+}
+
+func dot2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, n int) {
+	dot2Portable(z, a, b, c, d, n)
+}
+
+func dot3(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int) {
+	dot3Portable(z, a, b, c, d, e, f, n)
+}
+
 func roundToHalf(z *span.Float, x *span.Float, n int) {
 	roundToHalfPortable(z, x, n)
 }
@@ -18,6 +50,10 @@ func canonical(z *span.Float, x *span.Float, n int) {
 
 func log2(z *span.Float, x *span.Float, n int) {
 	log2Portable(z, x, n)
+}
+
+func pow(z *span.Float, x *span.Float, y *span.Float, n int) {
+	powPortable(z, x, y, n)
 }
 
 func wholeQuad(z *span.Float, x *span.Float, n int) {

@@ -11,6 +11,494 @@ import (
 	"github.com/regress/regress/span"
 )
 
+func mulAddPortable(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(a)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(b)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(c)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v28 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := float32(v15 * v20)
+		v25 := v13 & v24
+		v26 := float32(*(*float32)(unsafe.Add(v22, 4*v25+0)))
+		v27 := v21 + v26
+		*(*float32)(unsafe.Add(v28, 4*v2+0)) = v27
+		v29 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v30 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v31 := float32(v29 * v30)
+		v32 := float32(*(*float32)(unsafe.Add(v22, 4*v25+4)))
+		v33 := v31 + v32
+		*(*float32)(unsafe.Add(v28, 4*v2+4)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v36 := float32(v34 * v35)
+		v37 := float32(*(*float32)(unsafe.Add(v22, 4*v25+8)))
+		v38 := v36 + v37
+		*(*float32)(unsafe.Add(v28, 4*v2+8)) = v38
+		v39 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v40 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v41 := float32(v39 * v40)
+		v42 := float32(*(*float32)(unsafe.Add(v22, 4*v25+12)))
+		v43 := v41 + v42
+		*(*float32)(unsafe.Add(v28, 4*v2+12)) = v43
+		v44 := v2 + v6
+		v2 = v44
+	}
+}
+
+func mulSubPortable(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(a)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(b)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(c)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v28 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := float32(v15 * v20)
+		v25 := v13 & v24
+		v26 := float32(*(*float32)(unsafe.Add(v22, 4*v25+0)))
+		v27 := v21 - v26
+		*(*float32)(unsafe.Add(v28, 4*v2+0)) = v27
+		v29 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v30 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v31 := float32(v29 * v30)
+		v32 := float32(*(*float32)(unsafe.Add(v22, 4*v25+4)))
+		v33 := v31 - v32
+		*(*float32)(unsafe.Add(v28, 4*v2+4)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v36 := float32(v34 * v35)
+		v37 := float32(*(*float32)(unsafe.Add(v22, 4*v25+8)))
+		v38 := v36 - v37
+		*(*float32)(unsafe.Add(v28, 4*v2+8)) = v38
+		v39 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v40 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v41 := float32(v39 * v40)
+		v42 := float32(*(*float32)(unsafe.Add(v22, 4*v25+12)))
+		v43 := v41 - v42
+		*(*float32)(unsafe.Add(v28, 4*v2+12)) = v43
+		v44 := v2 + v6
+		v2 = v44
+	}
+}
+
+func subMulPortable(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(a)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(b)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(c)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v28 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := float32(v15 * v20)
+		v25 := v13 & v24
+		v26 := float32(*(*float32)(unsafe.Add(v22, 4*v25+0)))
+		v27 := v26 - v21
+		*(*float32)(unsafe.Add(v28, 4*v2+0)) = v27
+		v29 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v30 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v31 := float32(v29 * v30)
+		v32 := float32(*(*float32)(unsafe.Add(v22, 4*v25+4)))
+		v33 := v32 - v31
+		*(*float32)(unsafe.Add(v28, 4*v2+4)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v36 := float32(v34 * v35)
+		v37 := float32(*(*float32)(unsafe.Add(v22, 4*v25+8)))
+		v38 := v37 - v36
+		*(*float32)(unsafe.Add(v28, 4*v2+8)) = v38
+		v39 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v40 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v41 := float32(v39 * v40)
+		v42 := float32(*(*float32)(unsafe.Add(v22, 4*v25+12)))
+		v43 := v42 - v41
+		*(*float32)(unsafe.Add(v28, 4*v2+12)) = v43
+		v44 := v2 + v6
+		v2 = v44
+	}
+}
+
+func mulMulPortable(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(a)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(b)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(c)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v28 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := float32(v15 * v20)
+		v25 := v13 & v24
+		v26 := float32(*(*float32)(unsafe.Add(v22, 4*v25+0)))
+		v27 := float32(v21 * v26)
+		*(*float32)(unsafe.Add(v28, 4*v2+0)) = v27
+		v29 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v30 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v31 := float32(v29 * v30)
+		v32 := float32(*(*float32)(unsafe.Add(v22, 4*v25+4)))
+		v33 := float32(v31 * v32)
+		*(*float32)(unsafe.Add(v28, 4*v2+4)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v36 := float32(v34 * v35)
+		v37 := float32(*(*float32)(unsafe.Add(v22, 4*v25+8)))
+		v38 := float32(v36 * v37)
+		*(*float32)(unsafe.Add(v28, 4*v2+8)) = v38
+		v39 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v40 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v41 := float32(v39 * v40)
+		v42 := float32(*(*float32)(unsafe.Add(v22, 4*v25+12)))
+		v43 := float32(v41 * v42)
+		*(*float32)(unsafe.Add(v28, 4*v2+12)) = v43
+		v44 := v2 + v6
+		v2 = v44
+	}
+}
+
+func addAddPortable(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(a)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(b)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(c)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v28 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v15 + v20
+		v25 := v13 & v24
+		v26 := float32(*(*float32)(unsafe.Add(v22, 4*v25+0)))
+		v27 := v21 + v26
+		*(*float32)(unsafe.Add(v28, 4*v2+0)) = v27
+		v29 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v30 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v31 := v29 + v30
+		v32 := float32(*(*float32)(unsafe.Add(v22, 4*v25+4)))
+		v33 := v31 + v32
+		*(*float32)(unsafe.Add(v28, 4*v2+4)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v36 := v34 + v35
+		v37 := float32(*(*float32)(unsafe.Add(v22, 4*v25+8)))
+		v38 := v36 + v37
+		*(*float32)(unsafe.Add(v28, 4*v2+8)) = v38
+		v39 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v40 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v41 := v39 + v40
+		v42 := float32(*(*float32)(unsafe.Add(v22, 4*v25+12)))
+		v43 := v41 + v42
+		*(*float32)(unsafe.Add(v28, 4*v2+12)) = v43
+		v44 := v2 + v6
+		v2 = v44
+	}
+}
+
+func clampPortable(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(a)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(b)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(c)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v28 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := v20
+		if v15 > v20 {
+			v21 = v15
+		}
+		v25 := v13 & v24
+		v26 := float32(*(*float32)(unsafe.Add(v22, 4*v25+0)))
+		v27 := v26
+		if v21 < v26 {
+			v27 = v21
+		}
+		*(*float32)(unsafe.Add(v28, 4*v2+0)) = v27
+		v29 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v30 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v31 := v30
+		if v29 > v30 {
+			v31 = v29
+		}
+		v32 := float32(*(*float32)(unsafe.Add(v22, 4*v25+4)))
+		v33 := v32
+		if v31 < v32 {
+			v33 = v31
+		}
+		*(*float32)(unsafe.Add(v28, 4*v2+4)) = v33
+		v34 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v35 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v36 := v35
+		if v34 > v35 {
+			v36 = v34
+		}
+		v37 := float32(*(*float32)(unsafe.Add(v22, 4*v25+8)))
+		v38 := v37
+		if v36 < v37 {
+			v38 = v36
+		}
+		*(*float32)(unsafe.Add(v28, 4*v2+8)) = v38
+		v39 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v40 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v41 := v40
+		if v39 > v40 {
+			v41 = v39
+		}
+		v42 := float32(*(*float32)(unsafe.Add(v22, 4*v25+12)))
+		v43 := v42
+		if v41 < v42 {
+			v43 = v41
+		}
+		*(*float32)(unsafe.Add(v28, 4*v2+12)) = v43
+		v44 := v2 + v6
+		v2 = v44
+	}
+}
+
+func dot2Portable(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-4)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(a)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(b)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(c)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v27 := unsafe.Pointer(d)
+	v28 := int(*(*uint32)(unsafe.Add(v27, 1028)))
+	v29 := v28 & v11
+	v34 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := float32(v15 * v20)
+		v25 := v13 & v24
+		v26 := float32(*(*float32)(unsafe.Add(v22, 4*v25+0)))
+		v30 := v13 & v29
+		v31 := float32(*(*float32)(unsafe.Add(v27, 4*v30+0)))
+		v32 := float32(v26 * v31)
+		v33 := v21 + v32
+		*(*float32)(unsafe.Add(v34, 4*v2+0)) = v33
+		v35 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v36 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v37 := float32(v35 * v36)
+		v38 := float32(*(*float32)(unsafe.Add(v22, 4*v25+4)))
+		v39 := float32(*(*float32)(unsafe.Add(v27, 4*v30+4)))
+		v40 := float32(v38 * v39)
+		v41 := v37 + v40
+		*(*float32)(unsafe.Add(v34, 4*v2+4)) = v41
+		v42 := float32(*(*float32)(unsafe.Add(v9, 4*v14+8)))
+		v43 := float32(*(*float32)(unsafe.Add(v16, 4*v19+8)))
+		v44 := float32(v42 * v43)
+		v45 := float32(*(*float32)(unsafe.Add(v22, 4*v25+8)))
+		v46 := float32(*(*float32)(unsafe.Add(v27, 4*v30+8)))
+		v47 := float32(v45 * v46)
+		v48 := v44 + v47
+		*(*float32)(unsafe.Add(v34, 4*v2+8)) = v48
+		v49 := float32(*(*float32)(unsafe.Add(v9, 4*v14+12)))
+		v50 := float32(*(*float32)(unsafe.Add(v16, 4*v19+12)))
+		v51 := float32(v49 * v50)
+		v52 := float32(*(*float32)(unsafe.Add(v22, 4*v25+12)))
+		v53 := float32(*(*float32)(unsafe.Add(v27, 4*v30+12)))
+		v54 := float32(v52 * v53)
+		v55 := v51 + v54
+		*(*float32)(unsafe.Add(v34, 4*v2+12)) = v55
+		v56 := v2 + v6
+		v2 = v56
+	}
+}
+
+func dot3Portable(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-2)
+	v7 := v5 & v6
+	v8 := int(-1)
+	v9 := unsafe.Pointer(a)
+	v10 := int(*(*uint32)(unsafe.Add(v9, 1028)))
+	v11 := int(255)
+	v12 := v10 & v11
+	v16 := unsafe.Pointer(b)
+	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
+	v18 := v17 & v11
+	v22 := unsafe.Pointer(c)
+	v23 := int(*(*uint32)(unsafe.Add(v22, 1028)))
+	v24 := v23 & v11
+	v27 := unsafe.Pointer(d)
+	v28 := int(*(*uint32)(unsafe.Add(v27, 1028)))
+	v29 := v28 & v11
+	v34 := unsafe.Pointer(e)
+	v35 := int(*(*uint32)(unsafe.Add(v34, 1028)))
+	v36 := v35 & v11
+	v39 := unsafe.Pointer(f)
+	v40 := int(*(*uint32)(unsafe.Add(v39, 1028)))
+	v41 := v40 & v11
+	v46 := unsafe.Pointer(z)
+	v2 := v7
+	for v8 < v2 {
+		v13 := v2 & v11
+		v14 := v13 & v12
+		v15 := float32(*(*float32)(unsafe.Add(v9, 4*v14+0)))
+		v19 := v13 & v18
+		v20 := float32(*(*float32)(unsafe.Add(v16, 4*v19+0)))
+		v21 := float32(v15 * v20)
+		v25 := v13 & v24
+		v26 := float32(*(*float32)(unsafe.Add(v22, 4*v25+0)))
+		v30 := v13 & v29
+		v31 := float32(*(*float32)(unsafe.Add(v27, 4*v30+0)))
+		v32 := float32(v26 * v31)
+		v33 := v21 + v32
+		v37 := v13 & v36
+		v38 := float32(*(*float32)(unsafe.Add(v34, 4*v37+0)))
+		v42 := v13 & v41
+		v43 := float32(*(*float32)(unsafe.Add(v39, 4*v42+0)))
+		v44 := float32(v38 * v43)
+		v45 := v33 + v44
+		*(*float32)(unsafe.Add(v46, 4*v2+0)) = v45
+		v47 := float32(*(*float32)(unsafe.Add(v9, 4*v14+4)))
+		v48 := float32(*(*float32)(unsafe.Add(v16, 4*v19+4)))
+		v49 := float32(v47 * v48)
+		v50 := float32(*(*float32)(unsafe.Add(v22, 4*v25+4)))
+		v51 := float32(*(*float32)(unsafe.Add(v27, 4*v30+4)))
+		v52 := float32(v50 * v51)
+		v53 := v49 + v52
+		v54 := float32(*(*float32)(unsafe.Add(v34, 4*v37+4)))
+		v55 := float32(*(*float32)(unsafe.Add(v39, 4*v42+4)))
+		v56 := float32(v54 * v55)
+		v57 := v53 + v56
+		*(*float32)(unsafe.Add(v46, 4*v2+4)) = v57
+		v58 := v2 + v6
+		v2 = v58
+	}
+}
+
 func roundToHalfPortable(z *span.Float, x *span.Float, n int) {
 	v1 := int(0)
 	_ = v1
@@ -253,6 +741,259 @@ func log2Portable(z *span.Float, x *span.Float, n int) {
 		*(*float32)(unsafe.Add(v54, 4*v2+4)) = v81
 		v82 := v2 + v6
 		v2 = v82
+	}
+}
+
+func powPortable(z *span.Float, x *span.Float, y *span.Float, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(1)
+	v5 := v3 - v4
+	v6 := int(-1)
+	v7 := v5 & v6
+	v8 := unsafe.Pointer(y)
+	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
+	v10 := int(255)
+	v11 := v9 & v10
+	v20 := unsafe.Pointer(x)
+	v21 := int(*(*uint32)(unsafe.Add(v20, 1028)))
+	v22 := v21 & v10
+	v25 := float32(0x1p-126)
+	v27 := float32(0x1p+24)
+	v28 := float32(0x1p+00)
+	v32 := int32(1060439283)
+	v39 := float64(0x1p+00)
+	v44 := float64(0x1.0c9a84994022dp-02)
+	v46 := float64(0x1.484b13d7c02a9p-02)
+	v49 := float64(0x1.a61762a7aded9p-02)
+	v52 := float64(0x1.2776c50ef9bfep-01)
+	v55 := float64(0x1.ec709dc3a03fdp-01)
+	v58 := float64(0x1.71547652b82fep+01)
+	v61 := int32(24)
+	v62 := int32(0)
+	v66 := float32(0x0p+00)
+	v68 := math.Float32frombits(0x7fc00000)
+	v70 := math.Float32frombits(0x7f800000)
+	v74 := -v70
+	v80 := float64(-0x1.2ep+07)
+	v82 := float64(0x1.02p+07)
+	v84 := float64(0x1.8p+52)
+	v89 := float32(0x1.ffcbfcp-17)
+	v91 := float32(0x1.430912p-13)
+	v94 := float32(0x1.5d87fep-10)
+	v97 := float32(0x1.3b2ab6p-07)
+	v100 := float32(0x1.c6b08ep-05)
+	v103 := float32(0x1.ebfbep-03)
+	v106 := float32(0x1.62e43p-01)
+	v113 := int32(127)
+	v137 := float32(0x1.a61762p-02)
+	v139 := float32(0x1.2776c6p-01)
+	v142 := float32(0x1.ec709ep-01)
+	v145 := float32(0x1.715476p+01)
+	v151 := float32(0x1.fffffep+127)
+	v156 := math.Float64frombits(0xfff0000000000000)
+	v157 := float32(v156)
+	v160 := float32(-0x1.2ep+07)
+	v162 := float32(0x1.02p+07)
+	v164 := float32(0x1.8p+23)
+	v183 := int32(1262485504)
+	v196 := unsafe.Pointer(z)
+	v2 := v7
+	for v6 < v2 {
+		v12 := v2 & v10
+		v13 := v12 & v11
+		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
+		v15 := v14 + v14
+		v16 := float32(math.Floor(float64(v15)))
+		v17 := v15 == v16
+		v18 := v17
+		v23 := v12 & v22
+		v24 := float32(*(*float32)(unsafe.Add(v20, 4*v23+0)))
+		v67 := v66 < v24
+		v127 := int32(math.Float32bits(v24))
+		v128 := v127 - v32
+		v129 := v128 >> 23
+		v130 := v129 << 23
+		v131 := v127 - v130
+		v132 := math.Float32frombits(uint32(v131))
+		v133 := v132 - v28
+		v134 := v132 + v28
+		v135 := float32(v133 / v134)
+		v136 := float32(v135 * v135)
+		v138 := float32(v137 * v136)
+		v140 := v138 + v139
+		v141 := float32(v140 * v136)
+		v143 := v141 + v142
+		v144 := float32(v143 * v136)
+		v146 := v144 + v145
+		v147 := float32(v146 * v135)
+		v148 := float32(v129)
+		v149 := v147 + v148
+		v150 := v68
+		if v67 {
+			v150 = v149
+		}
+		v152 := v151 < v24
+		v153 := v150
+		if v152 {
+			v153 = v24
+		}
+		v154 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
+		v155 := v154 < v25
+		v158 := v153
+		if v155 {
+			v158 = v157
+		}
+		v159 := float32(v14 * v158)
+		v161 := v159
+		if v160 > v159 {
+			v161 = v160
+		}
+		v163 := v161
+		if v162 < v161 {
+			v163 = v162
+		}
+		v165 := v163 + v164
+		v166 := v165 - v164
+		v167 := v163 - v166
+		v168 := float32(v89 * v167)
+		v169 := v168 + v91
+		v170 := float32(v169 * v167)
+		v171 := v170 + v94
+		v172 := float32(v171 * v167)
+		v173 := v172 + v97
+		v174 := float32(v173 * v167)
+		v175 := v174 + v100
+		v176 := float32(v175 * v167)
+		v177 := v176 + v103
+		v178 := float32(v177 * v167)
+		v179 := v178 + v106
+		v180 := float32(v179 * v167)
+		v181 := v180 + v28
+		v182 := int32(math.Float32bits(v165))
+		v184 := v182 - v183
+		v185 := v184 >> 1
+		v186 := v185 + v113
+		v187 := v186 << 23
+		v188 := math.Float32frombits(uint32(v187))
+		v189 := float32(v181 * v188)
+		v190 := v184 - v185
+		v191 := v190 + v113
+		v192 := v191 << 23
+		v193 := math.Float32frombits(uint32(v192))
+		v194 := float32(v189 * v193)
+		var v19 float32
+		_ = v19
+		if v18 {
+			v26 := v24 < v25
+			v29 := v28
+			if v26 {
+				v29 = v27
+			}
+			v30 := float32(v24 * v29)
+			v31 := int32(math.Float32bits(v30))
+			v33 := v31 - v32
+			v34 := v33 >> 23
+			v35 := v34 << 23
+			v36 := v31 - v35
+			v37 := math.Float32frombits(uint32(v36))
+			v38 := float64(v37)
+			v40 := v38 - v39
+			v41 := v38 + v39
+			v42 := float64(v40 / v41)
+			v43 := float64(v42 * v42)
+			v45 := float64(v44 * v43)
+			v47 := v45 + v46
+			v48 := float64(v47 * v43)
+			v50 := v48 + v49
+			v51 := float64(v50 * v43)
+			v53 := v51 + v52
+			v54 := float64(v53 * v43)
+			v56 := v54 + v55
+			v57 := float64(v56 * v43)
+			v59 := v57 + v58
+			v60 := float64(v59 * v42)
+			v63 := v62
+			if v26 {
+				v63 = v61
+			}
+			v64 := v34 - v63
+			v65 := float32(v64)
+			v69 := v68
+			if v67 {
+				v69 = v65
+			}
+			v71 := v24 == v70
+			v72 := v69
+			if v71 {
+				v72 = v70
+			}
+			v73 := v24 == v66
+			v75 := v72
+			if v73 {
+				v75 = v74
+			}
+			v76 := float64(v75)
+			v77 := v60 + v76
+			v78 := float64(v14)
+			v79 := float64(v78 * v77)
+			v81 := v79
+			if v80 > v79 {
+				v81 = v80
+			}
+			v83 := v81
+			if v82 < v81 {
+				v83 = v82
+			}
+			v85 := v83 + v84
+			v86 := v85 - v84
+			v87 := v83 - v86
+			v88 := float32(v87)
+			v90 := float32(v89 * v88)
+			v92 := v90 + v91
+			v93 := float32(v92 * v88)
+			v95 := v93 + v94
+			v96 := float32(v95 * v88)
+			v98 := v96 + v97
+			v99 := float32(v98 * v88)
+			v101 := v99 + v100
+			v102 := float32(v101 * v88)
+			v104 := v102 + v103
+			v105 := float32(v104 * v88)
+			v107 := v105 + v106
+			v108 := float32(v107 * v88)
+			v109 := v108 + v28
+			v110 := int64(math.Float64bits(v85))
+			v111 := int32(v110)
+			v112 := v111 >> 1
+			v114 := v112 + v113
+			v115 := v114 << 23
+			v116 := math.Float32frombits(uint32(v115))
+			v117 := float32(v109 * v116)
+			v118 := v111 - v112
+			v119 := v118 + v113
+			v120 := v119 << 23
+			v121 := math.Float32frombits(uint32(v120))
+			v122 := float32(v117 * v121)
+			v123 := v14 == v66
+			v124 := v24 == v28
+			v125 := v123 || v124
+			v126 := v122
+			if v125 {
+				v126 = v28
+			}
+			v195 := v194
+			if v17 {
+				v195 = v126
+			}
+			v19 = v195
+		} else {
+			v19 = v194
+		}
+		*(*float32)(unsafe.Add(v196, 4*v2+0)) = v19
+		v197 := v2 + v6
+		v2 = v197
 	}
 }
 

@@ -65,6 +65,9 @@ func (m *Machine) run(code []instruction) (done bool) {
 		switch {
 		case in.run != nil:
 			in.run(r[in.z], r[in.a], r[in.b], r[in.c])
+		case in.fused != unfused:
+			steps += len(in.args) / 2
+			in.fused.run(r[in.z], r, in.args)
 		case in.op == opConstant:
 			r[in.z].AsInt().Set(int32(in.bits))
 		case in.op == opSkip && r[in.a].AsMask().None(h.Lanes):

@@ -22,13 +22,13 @@ const (
 	opLoop
 	opRepeat
 	opSkip
+	opFused
 
 	// These make a float by arithmetic.
 	Add
 	Sub
 	Mul
 	Div
-	mulAdd
 	Min // gives the second if either is NaN
 	Max
 	Floor
@@ -151,6 +151,14 @@ func kernel1(f func(z, x *span.Float, n int)) operation {
 	}
 }
 
+func kernel2(f func(z, x, y *span.Float, n int)) operation {
+	return func(z, a, b, _ *span.Float) {
+		n := max(a.Len(), b.Len())
+		f(z, a, b, max(n, 1))
+		resize(z, n)
+	}
+}
+
 func kernel3(f func(z, a, b, c *span.Float, n int)) operation {
 	return func(z, a, b, c *span.Float) {
 		n := max(a.Len(), b.Len(), c.Len())
@@ -184,13 +192,12 @@ func frexp(x uint32) (significand float32, exponent int) {
 }
 
 var operations = [...]operation{
-	Add:    func(z, a, b, _ *span.Float) { z.Add(a, b) },
-	Sub:    func(z, a, b, _ *span.Float) { z.Sub(a, b) },
-	Mul:    func(z, a, b, _ *span.Float) { z.Mul(a, b) },
-	mulAdd: func(z, a, b, c *span.Float) { z.MulAdd(a, b, c) },
-	Div:    floats2((*span.Float).Div),
-	Min:    floats2((*span.Float).Min),
-	Max:    floats2((*span.Float).Max),
+	Add: func(z, a, b, _ *span.Float) { z.Add(a, b) },
+	Sub: func(z, a, b, _ *span.Float) { z.Sub(a, b) },
+	Mul: func(z, a, b, _ *span.Float) { z.Mul(a, b) },
+	Div: floats2((*span.Float).Div),
+	Min: floats2((*span.Float).Min),
+	Max: floats2((*span.Float).Max),
 
 	Floor:       floats1((*span.Float).Floor),
 	Ceil:        floats1((*span.Float).Ceil),
@@ -201,7 +208,7 @@ var operations = [...]operation{
 	Sqrt:  floats1((*span.Float).Sqrt),
 	Exp2:  floats1((*span.Float).Exp2),
 	Log2:  kernel1(log2),
-	Pow:   floats2((*span.Float).Pow),
+	Pow:   kernel2(pow),
 	Sin:   floats1((*span.Float).Sin),
 	Cos:   floats1((*span.Float).Cos),
 	Tan:   floats1((*span.Float).Tan),

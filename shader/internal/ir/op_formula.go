@@ -31,22 +31,40 @@ func canonical(z, x *span.Float, n int) {
 	}
 }
 
-// log2 takes a subnormal number for 0, as GPUs do.
-//
+// flushedLog2 takes a subnormal number for 0, as GPUs do.
+func flushedLog2(x float32) float32 {
+	result := lane.Log2(x)
+	switch {
+	case vec.Abs(x) < 0x1p-126:
+		result = float32(math.Inf(-1))
+	case x > math.MaxFloat32:
+		result = x
+	case !(x > 0):
+		result = math.Float32frombits(quietNaN)
+	}
+	return result
+}
+
 //formula:kernel
 func log2(z, x *span.Float, n int) {
 	for i := range lane.Backward(n) {
-		value := x.At(i)
-		result := lane.Log2(value)
-		switch {
-		case vec.Abs(value) < 0x1p-126:
-			result = float32(math.Inf(-1))
-		case value > math.MaxFloat32:
-			result = value
-		case !(value > 0):
-			result = math.Float32frombits(quietNaN)
+		z.Put(i, flushedLog2(x.At(i)))
+	}
+}
+
+// pow is exp2(y log2 x), as the specifications define it. Where the exponent is a multiple of a half, it is
+// rounded rightly, which takes three times as long: shaders count on pow(3, 2) being 9.
+//
+//formula:kernel
+func pow(z, x, y *span.Float, n int) {
+	for i := range lane.Backward(n) {
+		base, exponent := x.At(i), y.At(i)
+		power := lane.Exp2(exponent * flushedLog2(base))
+		isPlain := exponent+exponent == vec.Floor(exponent+exponent)
+		if lane.Any(isPlain) {
+			power = lane.If(isPlain, lane.Pow(base, exponent), power)
 		}
-		z.Put(i, result)
+		z.Put(i, power)
 	}
 }
 

@@ -58,6 +58,26 @@ func TestFloatKernels(t *testing.T) {
 	})
 }
 
+func TestPow(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	x, y := []float32{3, 9, 0, 0, 1, -2, -2}, []float32{2, 0.5, 2.2, 0, 2.2, 2, 2.2}
+	for len(x) < span.Width {
+		x, y = append(x, 10*random.Float32()), append(y, float32(random.IntN(80)-40)/10)
+	}
+	eachResult(Pow, x, y, y, func(i int, got float32) {
+		want, tolerance := math.Pow(float64(x[i]), float64(y[i])), 3e-6
+		if x[i] < 0 {
+			want = math.NaN()
+		}
+		if i < 2 {
+			tolerance = 0
+		}
+		if !testenv.SameBits(got, float32(want)) && !(math.Abs(float64(got)-want) <= tolerance*want) {
+			t.Errorf("%g to the power %g is %g, not %g", x[i], y[i], got, want)
+		}
+	})
+}
+
 func fromBits(words ...uint32) (x []float32) {
 	for _, word := range words {
 		x = append(x, math.Float32frombits(word))

@@ -231,7 +231,7 @@ func (d dealer) plainBinding() *Sampler {
 func (d dealer) plainRequest(stack *span.Stack, lanes int) Request {
 	kind := pick(d, AtLevel, ByGradients)
 	r := d.request(stack, lanes, false)
-	r.Kind, r.Ref, r.Offset = kind, nil, [3]int8{}
+	r.Kind, r.Offset = kind, [3]int8{}
 	return r
 }
 

@@ -97,16 +97,21 @@ func trilinear(dst *span.Vec4, fine, coarse *footprints, level *span.Float, texe
 
 //formula:kernel
 func compare(dst *span.Float, f *footprints, refs *span.Float, o *Outcomes, texels []vec.Vec4, n int) {
-	score := func(passes bool) float32 { return lane.Pick[float32](passes, 1, 0) }
-	less, equal, greater, unordered := score(o.Less), score(o.Equal), score(o.Greater), score(o.Unordered)
-	for i := range lane.Each(n) {
-		ref := refs.At(i)
-		passed := func(texel lane.Texel) float32 {
-			depth := lane.Channels(texel)[0]
-			return lane.If(ref < depth, less, lane.If(ref > depth, greater, lane.If(ref == depth, equal, unordered)))
+	each := func(passes func(ref, depth float32) bool) {
+		for i := range lane.Each(n) {
+			score := func(texel lane.Texel) float32 {
+				return lane.If[float32](passes(refs.At(i), lane.Channels(texel)[0]), 1, 0)
+			}
+			a, b := lane.FetchPair(texels, f.top[i])
+			c, d := lane.FetchPair(texels, f.bottom[i])
+			dst.Put(i, Bilerp(score(a), score(b), score(c), score(d), f.across[i], f.down[i]))
 		}
-		a, b := lane.FetchPair(texels, f.top[i])
-		c, d := lane.FetchPair(texels, f.bottom[i])
-		dst.Put(i, Bilerp(passed(a), passed(b), passed(c), passed(d), f.across[i], f.down[i]))
 	}
+	if o.Less && o.Equal && !o.Greater && !o.Unordered { // nearly every shadow map
+		each(func(ref, depth float32) bool { return ref <= depth })
+		return
+	}
+	each(func(ref, depth float32) bool {
+		return o.Less && ref < depth || o.Equal && ref == depth || o.Greater && ref > depth || o.Unordered && ref != ref
+	})
 }

@@ -1567,134 +1567,254 @@ end432:
 	RET
 
 TEXT ·compareNEON(SB), 0, $0-64
-	MOVD n+56(FP), R0
-	MOVD texels_base+32(FP), R1
-	MOVD texels_len+40(FP), R2
-	SUB $2, R2, R2
-	VDUP R2, V0.S4
-	MOVD f+8(FP), R2
-	MOVD refs+16(FP), R3
-	MOVWU 1028(R3), R4
-	AND $255, R4, R4
-	MOVD o+24(FP), R5
-	MOVBU 1(R5), R6
-	MOVD $0, R7
-	SUB R6, R7, R6
-	VDUP R6, V1.S4
+	MOVD o+24(FP), R0
+	MOVBU 0(R0), R1
+	MOVBU 1(R0), R2
+	AND R2, R1, R3
+	MOVBU 2(R0), R4
+	EOR $1, R4, R5
+	AND R5, R3, R3
+	MOVBU 3(R0), R0
+	EOR $1, R0, R5
+	AND R5, R3, R3
+	MOVD n+56(FP), R5
+	MOVD texels_base+32(FP), R6
+	MOVD texels_len+40(FP), R7
+	SUB $2, R7, R7
+	VDUP R7, V0.S4
+	MOVD f+8(FP), R7
+	MOVD refs+16(FP), R8
+	MOVWU 1028(R8), R9
+	AND $255, R9, R9
+	MOVD dst+0(FP), R10
+	MOVD $0, R11
+	SUB R1, R11, R1
+	VDUP R1, V1.S4
+	SUB R2, R11, R2
+	VDUP R2, V2.S4
+	SUB R4, R11, R4
+	VDUP R4, V3.S4
+	SUB R0, R11, R0
+	VDUP R0, V4.S4
+	CBZ R3, else29
+	MOVD R11, R0
 	MOVD $all3f8000003f800000<>+0(SB), R19
-	FMOVQ (R19), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	MOVBU 3(R5), R6
-	SUB R6, R7, R6
-	VDUP R6, V3.S4
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	MOVBU 2(R5), R6
-	SUB R6, R7, R6
-	VDUP R6, V4.S4
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	MOVBU 0(R5), R5
-	SUB R5, R7, R5
-	VDUP R5, V5.S4
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	MOVD dst+0(FP), R5
-loop29:
-	CMP R0, R7
-	BGE done29
-	ADD R7<<2, R2, R6
-	FMOVQ 1024(R6), F2
-	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
-	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
-	VMOV V2.S[0], R8
-	ADD R8<<3, R1, R8
-	FMOVQ 16(R8), F6
-	VMOV V2.S[1], R9
-	ADD R9<<3, R1, R9
-	FMOVQ 16(R9), F7
-	VZIP1 V7.S4, V6.S4, V6.S4
-	VMOV V2.S[2], R10
-	ADD R10<<3, R1, R10
-	FMOVQ 16(R10), F7
-	VMOV V2.S[3], R11
-	ADD R11<<3, R1, R11
-	FMOVQ 16(R11), F2
-	VZIP1 V2.S4, V7.S4, V7.S4
-	VZIP1 V7.D2, V6.D2, V6.D2
-	AND $255, R7, R12
-	AND R4, R12, R12
-	ADD R12<<2, R3, R12
-	FMOVQ 0(R12), F2
-	WORD $0x4e26e447 // fcmeq v7.4s, v2.4s, v6.4s
-	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
-	WORD $0x6ea6e448 // fcmgt v8.4s, v2.4s, v6.4s
-	WORD $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
-	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
-	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F8
-	VZIP1 V8.S4, V7.S4, V7.S4
-	FMOVQ 0(R10), F8
-	FMOVQ 0(R11), F9
-	VZIP1 V9.S4, V8.S4, V8.S4
-	VZIP1 V8.D2, V7.D2, V7.D2
-	WORD $0x4e27e448 // fcmeq v8.4s, v2.4s, v7.4s
-	WORD $0x6e631c28 // bsl v8.16b, v1.16b, v3.16b
-	WORD $0x6ea7e449 // fcmgt v9.4s, v2.4s, v7.4s
-	WORD $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	WORD $0x6e691ca7 // bsl v7.16b, v5.16b, v9.16b
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 2048(R6), F8
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	FMOVQ 0(R6), F6
+	FMOVQ (R19), F5
+loop31:
+	CMP R5, R0
+	BGE done31
+	ADD R0<<2, R7, R1
+	FMOVQ 1024(R1), F6
 	WORD $0x6ea06cc6 // umin v6.4s, v6.4s, v0.4s
 	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
-	VMOV V6.S[0], R8
-	ADD R8<<3, R1, R8
-	FMOVQ 16(R8), F9
-	VMOV V6.S[1], R9
-	ADD R9<<3, R1, R9
-	FMOVQ 16(R9), F10
+	VMOV V6.S[0], R2
+	ADD R2<<3, R6, R2
+	FMOVQ 16(R2), F7
+	VMOV V6.S[1], R3
+	ADD R3<<3, R6, R3
+	FMOVQ 16(R3), F8
+	VZIP1 V8.S4, V7.S4, V7.S4
+	VMOV V6.S[2], R4
+	ADD R4<<3, R6, R4
+	FMOVQ 16(R4), F8
+	VMOV V6.S[3], R12
+	ADD R12<<3, R6, R12
+	FMOVQ 16(R12), F6
+	VZIP1 V6.S4, V8.S4, V8.S4
+	VZIP1 V8.D2, V7.D2, V7.D2
+	AND $255, R0, R13
+	AND R9, R13, R13
+	ADD R13<<2, R8, R13
+	FMOVQ 0(R13), F6
+	WORD $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	FMOVQ 0(R2), F7
+	FMOVQ 0(R3), F8
+	VZIP1 V8.S4, V7.S4, V7.S4
+	FMOVQ 0(R4), F8
+	FMOVQ 0(R12), F9
+	VZIP1 V9.S4, V8.S4, V8.S4
+	VZIP1 V8.D2, V7.D2, V7.D2
+	FMOVQ 0(R13), F8
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 2048(R1), F7
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	FMOVQ 0(R1), F6
+	WORD $0x6ea06cc6 // umin v6.4s, v6.4s, v0.4s
+	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
+	VMOV V6.S[0], R2
+	ADD R2<<3, R6, R2
+	FMOVQ 16(R2), F9
+	VMOV V6.S[1], R3
+	ADD R3<<3, R6, R3
+	FMOVQ 16(R3), F10
 	VZIP1 V10.S4, V9.S4, V9.S4
-	VMOV V6.S[2], R10
-	ADD R10<<3, R1, R10
-	FMOVQ 16(R10), F10
-	VMOV V6.S[3], R11
-	ADD R11<<3, R1, R11
-	FMOVQ 16(R11), F6
+	VMOV V6.S[2], R4
+	ADD R4<<3, R6, R4
+	FMOVQ 16(R4), F10
+	VMOV V6.S[3], R12
+	ADD R12<<3, R6, R12
+	FMOVQ 16(R12), F6
 	VZIP1 V6.S4, V10.S4, V10.S4
 	VZIP1 V10.D2, V9.D2, V9.D2
-	WORD $0x4e29e446 // fcmeq v6.4s, v2.4s, v9.4s
-	WORD $0x6e631c26 // bsl v6.16b, v1.16b, v3.16b
-	WORD $0x6ea9e44a // fcmgt v10.4s, v2.4s, v9.4s
-	WORD $0x6e661c8a // bsl v10.16b, v4.16b, v6.16b
-	WORD $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
-	WORD $0x6e6a1ca9 // bsl v9.16b, v5.16b, v10.16b
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R9), F10
-	VZIP1 V10.S4, V6.S4, V6.S4
-	FMOVQ 0(R10), F10
-	FMOVQ 0(R11), F11
+	FMOVQ 0(R13), F6
+	WORD $0x6e26e526 // fcmge v6.4s, v9.4s, v6.4s
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	FMOVQ 0(R2), F9
+	FMOVQ 0(R3), F10
+	VZIP1 V10.S4, V9.S4, V9.S4
+	FMOVQ 0(R4), F10
+	FMOVQ 0(R12), F11
 	VZIP1 V11.S4, V10.S4, V10.S4
-	VZIP1 V10.D2, V6.D2, V6.D2
-	WORD $0x4e26e44a // fcmeq v10.4s, v2.4s, v6.4s
-	WORD $0x6e631c2a // bsl v10.16b, v1.16b, v3.16b
-	WORD $0x6ea6e44b // fcmgt v11.4s, v2.4s, v6.4s
-	WORD $0x6e6a1c8b // bsl v11.16b, v4.16b, v10.16b
-	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
-	WORD $0x6e6b1ca2 // bsl v2.16b, v5.16b, v11.16b
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVQ 3072(R6), F6
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	ADD R7<<2, R5, R6
-	FMOVQ F2, 0(R6)
-	ADD $4, R7, R7
-	JMP loop29
-done29:
+	VZIP1 V10.D2, V9.D2, V9.D2
+	FMOVQ 0(R13), F10
+	WORD $0x6e2ae52a // fcmge v10.4s, v9.4s, v10.4s
+	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	FMOVQ 3072(R1), F6
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	ADD R0<<2, R10, R1
+	FMOVQ F10, 0(R1)
+	ADD $4, R0, R0
+	JMP loop31
+done31:
+	JMP end29
+else29:
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F5
+loop115:
+	CMP R5, R11
+	BGE done115
+	ADD R11<<2, R7, R0
+	FMOVQ 1024(R0), F6
+	WORD $0x6ea06cc6 // umin v6.4s, v6.4s, v0.4s
+	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
+	VMOV V6.S[0], R1
+	ADD R1<<3, R6, R1
+	FMOVQ 16(R1), F7
+	VMOV V6.S[1], R2
+	ADD R2<<3, R6, R2
+	FMOVQ 16(R2), F8
+	VZIP1 V8.S4, V7.S4, V7.S4
+	VMOV V6.S[2], R3
+	ADD R3<<3, R6, R3
+	FMOVQ 16(R3), F8
+	VMOV V6.S[3], R4
+	ADD R4<<3, R6, R4
+	FMOVQ 16(R4), F6
+	VZIP1 V6.S4, V8.S4, V8.S4
+	VZIP1 V8.D2, V7.D2, V7.D2
+	AND $255, R11, R12
+	AND R9, R12, R12
+	ADD R12<<2, R8, R12
+	FMOVQ 0(R12), F6
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e27e4c9 // fcmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4ea71d08 // orr v8.16b, v8.16b, v7.16b
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e661c86 // bic v6.16b, v4.16b, v6.16b
+	WORD $0x4ea61d08 // orr v8.16b, v8.16b, v6.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	FMOVQ 0(R1), F6
+	FMOVQ 0(R2), F7
+	VZIP1 V7.S4, V6.S4, V6.S4
+	FMOVQ 0(R3), F7
+	FMOVQ 0(R4), F9
+	VZIP1 V9.S4, V7.S4, V7.S4
+	VZIP1 V7.D2, V6.D2, V6.D2
+	FMOVQ 0(R12), F7
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e26e4ea // fcmeq v10.4s, v7.4s, v6.4s
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x4e671c87 // bic v7.16b, v4.16b, v7.16b
+	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	FMOVQ 2048(R0), F6
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	FMOVQ 0(R0), F7
+	WORD $0x6ea06ce7 // umin v7.4s, v7.4s, v0.4s
+	WORD $0x4f2154e7 // shl v7.4s, v7.4s, #1
+	VMOV V7.S[0], R1
+	ADD R1<<3, R6, R1
+	FMOVQ 16(R1), F8
+	VMOV V7.S[1], R2
+	ADD R2<<3, R6, R2
+	FMOVQ 16(R2), F10
+	VZIP1 V10.S4, V8.S4, V8.S4
+	VMOV V7.S[2], R3
+	ADD R3<<3, R6, R3
+	FMOVQ 16(R3), F10
+	VMOV V7.S[3], R4
+	ADD R4<<3, R6, R4
+	FMOVQ 16(R4), F7
+	VZIP1 V7.S4, V10.S4, V10.S4
+	VZIP1 V10.D2, V8.D2, V8.D2
+	FMOVQ 0(R12), F7
+	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x4e28e4eb // fcmeq v11.4s, v7.4s, v8.4s
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4ea81d4a // orr v10.16b, v10.16b, v8.16b
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x4e671c87 // bic v7.16b, v4.16b, v7.16b
+	WORD $0x4ea71d4a // orr v10.16b, v10.16b, v7.16b
+	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
+	FMOVQ 0(R1), F7
+	FMOVQ 0(R2), F8
+	VZIP1 V8.S4, V7.S4, V7.S4
+	FMOVQ 0(R3), F8
+	FMOVQ 0(R4), F11
+	VZIP1 V11.S4, V8.S4, V8.S4
+	VZIP1 V8.D2, V7.D2, V7.D2
+	FMOVQ 0(R12), F8
+	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
+	WORD $0x4e2b1c2b // and v11.16b, v1.16b, v11.16b
+	WORD $0x4e27e50c // fcmeq v12.4s, v8.4s, v7.4s
+	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6ea7e507 // fcmgt v7.4s, v8.4s, v7.4s
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x4e681c88 // bic v8.16b, v4.16b, v8.16b
+	WORD $0x4ea81d6b // orr v11.16b, v11.16b, v8.16b
+	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	FMOVQ 3072(R0), F6
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD R11<<2, R10, R0
+	FMOVQ F11, 0(R0)
+	ADD $4, R11, R11
+	JMP loop115
+done115:
+end29:
 	RET
 
 DATA all0000000000000000<>+0(SB)/8, $0x0000000000000000

@@ -1138,135 +1138,189 @@ func trilinearPortable(dst *span.Vec4, fine *footprints, coarse *footprints, lev
 }
 
 func comparePortable(dst *span.Float, f *footprints, refs *span.Float, o *Outcomes, texels []vec.Vec4, n int) {
-	v1 := int(0)
-	v3 := int(n)
-	v4 := len(texels)
-	v5 := int(2)
-	v6 := v4 - v5
-	v7 := int32(v6)
-	v8 := unsafe.Pointer(f)
-	v13 := unsafe.Pointer(unsafe.SliceData(texels))
-	v16 := unsafe.Pointer(refs)
-	v17 := int(*(*uint32)(unsafe.Add(v16, 1028)))
-	v18 := int(255)
-	v19 := v17 & v18
-	v24 := unsafe.Pointer(o)
-	v25 := bool(*(*bool)(unsafe.Add(v24, 1)))
-	v26 := float32(0x1p+00)
-	v27 := float32(0x0p+00)
-	v28 := v27
-	if v25 {
-		v28 = v26
-	}
-	v29 := bool(*(*bool)(unsafe.Add(v24, 3)))
-	v30 := v27
-	if v29 {
-		v30 = v26
-	}
-	v33 := bool(*(*bool)(unsafe.Add(v24, 2)))
-	v34 := v27
-	if v33 {
-		v34 = v26
-	}
-	v37 := bool(*(*bool)(unsafe.Add(v24, 0)))
-	v38 := v27
-	if v37 {
-		v38 = v26
-	}
-	v77 := unsafe.Pointer(dst)
-	v2 := v1
-	for v2 < v3 {
-		v9 := int32(*(*int32)(unsafe.Add(v8, 4*v2+1024)))
-		v10 := int32(min(uint32(v9), uint32(v7)))
-		v11 := v10 << 1
-		v12 := int(uint32(v11))
-		v14 := unsafe.Add(v13, 8*v12)
-		v15 := float32(*(*float32)(unsafe.Add(v14, 16)))
-		v20 := v2 & v18
-		v21 := v20 & v19
-		v22 := float32(*(*float32)(unsafe.Add(v16, 4*v21+0)))
-		v23 := v22 == v15
-		v31 := v30
-		if v23 {
-			v31 = v28
+	v1 := unsafe.Pointer(o)
+	v2 := bool(*(*bool)(unsafe.Add(v1, 0)))
+	v3 := bool(*(*bool)(unsafe.Add(v1, 1)))
+	v4 := v2 && v3
+	v5 := bool(*(*bool)(unsafe.Add(v1, 2)))
+	v6 := true
+	v7 := v5 != v6
+	v8 := v4 && v7
+	v9 := bool(*(*bool)(unsafe.Add(v1, 3)))
+	v10 := v9 != v6
+	v11 := v8 && v10
+	v12 := int(0)
+	v14 := int(n)
+	v15 := len(texels)
+	v16 := int(2)
+	v17 := v15 - v16
+	v18 := int32(v17)
+	v19 := unsafe.Pointer(f)
+	v24 := unsafe.Pointer(unsafe.SliceData(texels))
+	v27 := unsafe.Pointer(refs)
+	v28 := int(*(*uint32)(unsafe.Add(v27, 1028)))
+	v29 := int(255)
+	v30 := v28 & v29
+	v35 := float32(0x1p+00)
+	v36 := float32(0x0p+00)
+	v66 := unsafe.Pointer(dst)
+	if v11 {
+		v13 := v12
+		for v13 < v14 {
+			v20 := int32(*(*int32)(unsafe.Add(v19, 4*v13+1024)))
+			v21 := int32(min(uint32(v20), uint32(v18)))
+			v22 := v21 << 1
+			v23 := int(uint32(v22))
+			v25 := unsafe.Add(v24, 8*v23)
+			v26 := float32(*(*float32)(unsafe.Add(v25, 16)))
+			v31 := v13 & v29
+			v32 := v31 & v30
+			v33 := float32(*(*float32)(unsafe.Add(v27, 4*v32+0)))
+			v34 := v33 <= v26
+			v37 := v36
+			if v34 {
+				v37 = v35
+			}
+			v38 := float32(*(*float32)(unsafe.Add(v25, 0)))
+			v39 := float32(*(*float32)(unsafe.Add(v27, 4*v32+0)))
+			v40 := v39 <= v38
+			v41 := v36
+			if v40 {
+				v41 = v35
+			}
+			v42 := v37 - v41
+			v43 := float32(*(*float32)(unsafe.Add(v19, 4*v13+2048)))
+			v44 := float32(v42 * v43)
+			v45 := v41 + v44
+			v46 := int32(*(*int32)(unsafe.Add(v19, 4*v13+0)))
+			v47 := int32(min(uint32(v46), uint32(v18)))
+			v48 := v47 << 1
+			v49 := int(uint32(v48))
+			v50 := unsafe.Add(v24, 8*v49)
+			v51 := float32(*(*float32)(unsafe.Add(v50, 16)))
+			v52 := float32(*(*float32)(unsafe.Add(v27, 4*v32+0)))
+			v53 := v52 <= v51
+			v54 := v36
+			if v53 {
+				v54 = v35
+			}
+			v55 := float32(*(*float32)(unsafe.Add(v50, 0)))
+			v56 := float32(*(*float32)(unsafe.Add(v27, 4*v32+0)))
+			v57 := v56 <= v55
+			v58 := v36
+			if v57 {
+				v58 = v35
+			}
+			v59 := v54 - v58
+			v60 := float32(v59 * v43)
+			v61 := v58 + v60
+			v62 := v45 - v61
+			v63 := float32(*(*float32)(unsafe.Add(v19, 4*v13+3072)))
+			v64 := float32(v62 * v63)
+			v65 := v61 + v64
+			*(*float32)(unsafe.Add(v66, 4*v13+0)) = v65
+			v67 := int(1)
+			v68 := v13 + v67
+			v13 = v68
 		}
-		v32 := v15 < v22
-		v35 := v31
-		if v32 {
-			v35 = v34
+	} else {
+		v69 := v12
+		for v69 < v14 {
+			v70 := int32(*(*int32)(unsafe.Add(v19, 4*v69+1024)))
+			v71 := int32(min(uint32(v70), uint32(v18)))
+			v72 := v71 << 1
+			v73 := int(uint32(v72))
+			v74 := unsafe.Add(v24, 8*v73)
+			v75 := float32(*(*float32)(unsafe.Add(v74, 16)))
+			v76 := v69 & v29
+			v77 := v76 & v30
+			v78 := float32(*(*float32)(unsafe.Add(v27, 4*v77+0)))
+			v79 := v78 < v75
+			v80 := v2 && v79
+			v81 := v78 == v75
+			v82 := v3 && v81
+			v83 := v80 || v82
+			v84 := v75 < v78
+			v85 := v5 && v84
+			v86 := v83 || v85
+			v87 := v78 == v78
+			v88 := v9 && !v87
+			v89 := v86 || v88
+			v90 := v36
+			if v89 {
+				v90 = v35
+			}
+			v91 := float32(*(*float32)(unsafe.Add(v74, 0)))
+			v92 := float32(*(*float32)(unsafe.Add(v27, 4*v77+0)))
+			v93 := v92 < v91
+			v94 := v2 && v93
+			v95 := v92 == v91
+			v96 := v3 && v95
+			v97 := v94 || v96
+			v98 := v91 < v92
+			v99 := v5 && v98
+			v100 := v97 || v99
+			v101 := v92 == v92
+			v102 := v9 && !v101
+			v103 := v100 || v102
+			v104 := v36
+			if v103 {
+				v104 = v35
+			}
+			v105 := v90 - v104
+			v106 := float32(*(*float32)(unsafe.Add(v19, 4*v69+2048)))
+			v107 := float32(v105 * v106)
+			v108 := v104 + v107
+			v109 := int32(*(*int32)(unsafe.Add(v19, 4*v69+0)))
+			v110 := int32(min(uint32(v109), uint32(v18)))
+			v111 := v110 << 1
+			v112 := int(uint32(v111))
+			v113 := unsafe.Add(v24, 8*v112)
+			v114 := float32(*(*float32)(unsafe.Add(v113, 16)))
+			v115 := float32(*(*float32)(unsafe.Add(v27, 4*v77+0)))
+			v116 := v115 < v114
+			v117 := v2 && v116
+			v118 := v115 == v114
+			v119 := v3 && v118
+			v120 := v117 || v119
+			v121 := v114 < v115
+			v122 := v5 && v121
+			v123 := v120 || v122
+			v124 := v115 == v115
+			v125 := v9 && !v124
+			v126 := v123 || v125
+			v127 := v36
+			if v126 {
+				v127 = v35
+			}
+			v128 := float32(*(*float32)(unsafe.Add(v113, 0)))
+			v129 := float32(*(*float32)(unsafe.Add(v27, 4*v77+0)))
+			v130 := v129 < v128
+			v131 := v2 && v130
+			v132 := v129 == v128
+			v133 := v3 && v132
+			v134 := v131 || v133
+			v135 := v128 < v129
+			v136 := v5 && v135
+			v137 := v134 || v136
+			v138 := v129 == v129
+			v139 := v9 && !v138
+			v140 := v137 || v139
+			v141 := v36
+			if v140 {
+				v141 = v35
+			}
+			v142 := v127 - v141
+			v143 := float32(v142 * v106)
+			v144 := v141 + v143
+			v145 := v108 - v144
+			v146 := float32(*(*float32)(unsafe.Add(v19, 4*v69+3072)))
+			v147 := float32(v145 * v146)
+			v148 := v144 + v147
+			*(*float32)(unsafe.Add(v66, 4*v69+0)) = v148
+			v149 := int(1)
+			v150 := v69 + v149
+			v69 = v150
 		}
-		v36 := v22 < v15
-		v39 := v35
-		if v36 {
-			v39 = v38
-		}
-		v40 := float32(*(*float32)(unsafe.Add(v14, 0)))
-		v41 := v22 == v40
-		v42 := v30
-		if v41 {
-			v42 = v28
-		}
-		v43 := v40 < v22
-		v44 := v42
-		if v43 {
-			v44 = v34
-		}
-		v45 := v22 < v40
-		v46 := v44
-		if v45 {
-			v46 = v38
-		}
-		v47 := v39 - v46
-		v48 := float32(*(*float32)(unsafe.Add(v8, 4*v2+2048)))
-		v49 := float32(v47 * v48)
-		v50 := v46 + v49
-		v51 := int32(*(*int32)(unsafe.Add(v8, 4*v2+0)))
-		v52 := int32(min(uint32(v51), uint32(v7)))
-		v53 := v52 << 1
-		v54 := int(uint32(v53))
-		v55 := unsafe.Add(v13, 8*v54)
-		v56 := float32(*(*float32)(unsafe.Add(v55, 16)))
-		v57 := v22 == v56
-		v58 := v30
-		if v57 {
-			v58 = v28
-		}
-		v59 := v56 < v22
-		v60 := v58
-		if v59 {
-			v60 = v34
-		}
-		v61 := v22 < v56
-		v62 := v60
-		if v61 {
-			v62 = v38
-		}
-		v63 := float32(*(*float32)(unsafe.Add(v55, 0)))
-		v64 := v22 == v63
-		v65 := v30
-		if v64 {
-			v65 = v28
-		}
-		v66 := v63 < v22
-		v67 := v65
-		if v66 {
-			v67 = v34
-		}
-		v68 := v22 < v63
-		v69 := v67
-		if v68 {
-			v69 = v38
-		}
-		v70 := v62 - v69
-		v71 := float32(v70 * v48)
-		v72 := v69 + v71
-		v73 := v50 - v72
-		v74 := float32(*(*float32)(unsafe.Add(v8, 4*v2+3072)))
-		v75 := float32(v73 * v74)
-		v76 := v72 + v75
-		*(*float32)(unsafe.Add(v77, 4*v2+0)) = v76
-		v78 := int(1)
-		v79 := v2 + v78
-		v2 = v79
 	}
 }

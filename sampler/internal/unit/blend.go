@@ -8,7 +8,7 @@ import (
 
 func (u *Unit) canBlend(r *Request) bool {
 	oddGradients := r.ByGradients && (u.Anisotropic || u.LinearLog2)
-	oddComparison := r.Ref != nil && (u.floats == nil || u.Cube || u.Mip == Unrounded && u.LastLevel > 0)
+	oddComparison := r.Ref != nil && (u.Cube || u.Mip == Unrounded && u.LastLevel > 0)
 	return u.InFloat32 && !u.Infinite && !oddGradients && !oddComparison && r.Offset == [3]int8{}
 }
 
@@ -23,18 +23,19 @@ func (u *Unit) filterInFloat32(stack *span.Stack, dst *span.Vec4, r *Request) {
 	if u.Cube {
 		placeOnCube(at, &u.Rules, r.Coord, r.Layer, lanes)
 	} else {
+		at[2].Resize(r.Layer.Len())
 		placeFlat(at, &u.Rules, r.Coord, r.Layer, lanes)
 	}
 	level, between := u.levelInFloat32(stack, r)
 	switch {
+	case u.codes != nil:
+		u.blendCodes(dst, r, at, level, between)
 	case r.Ref != nil:
 		ref := r.Ref
 		if u.ClampsRef {
 			ref = stack.Float().Clamp(ref, 0, 1)
 		}
 		u.floats.Compare(stack, dst, at, level, ref, &u.Passes)
-	case u.codes != nil:
-		u.blendCodes(dst, r, at, level, between)
 	case between:
 		u.floats.Trilinear(stack, dst, &at[0], &at[1], &at[2], level)
 	default:
@@ -71,14 +72,17 @@ func (u *Unit) levelInFloat32(stack *span.Stack, r *Request) (level *span.Float,
 // blendCodes gives the bits that an atlas would.
 func (u *Unit) blendCodes(dst *span.Vec4, r *Request, at *span.Vec3, level *span.Float, between bool) {
 	for j := range u.jobs(Result{Floats: dst}, r) {
+		if r.Ref != nil {
+			takeRef(j.batch, &u.Rules, r.Ref, j.first, j.n)
+		}
 		for which := 0; which == 0 || which == 1 && between; which++ {
 			straddle(j.batch, &u.Rules, at, level, which, j.first, j.n)
 			findTexels(j.batch, &u.layout, &u.Rules, which, false, j.n)
-			j.read(which, u.Channels)
-			for c := range u.Channels {
+			j.fetch(r, which)
+			for c := range u.channels(r) {
 				blendTexels(&dst[c], j.batch, level, which, c, j.first, j.n)
 			}
 		}
 	}
-	atlas.FillMissing(dst, u.Channels)
+	atlas.FillMissing(dst, u.channels(r))
 }

@@ -28,9 +28,17 @@ func fold(x float32, mode Mode) float32 {
 //
 //formula:kernel
 func placeFlat(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float, n int) {
-	for i := range lane.Each(n) {
-		at := coord.At(i)
-		dst.Put(i, vec.V3(fold(at.X, r.Modes[0]), fold(at.Y, r.Modes[1]), layerOf(r, layer.At(i))))
+	for k := range 2 {
+		for mode := range Seamless { // a loop for each, with no branch in it
+			if mode == r.Modes[k] {
+				for i := range lane.Each(n) {
+					dst[k].Put(i, fold(coord[k].At(i), mode))
+				}
+			}
+		}
+	}
+	for i := range lane.Span(layer.Len()) {
+		dst[2].Put(i, layerOf(r, layer.At(i)))
 	}
 }
 

@@ -1038,209 +1038,482 @@ end186:
 end17:
 	RET
 
-TEXT ·placeFlatNEON(SB), 0, $288-40
-	MOVD n+32(FP), R0
-	MOVD r+8(FP), R1
-	MOVBU 324(R1), R2
-	CMP $0, R2
+TEXT ·placeFlatNEON(SB), 0, $208-40
+	MOVD r+8(FP), R0
+	MOVBU 324(R0), R1
+	MOVD $0, R2
+	CMP R1, R2
 	CSET EQ, R3
-	MOVD coord+16(FP), R4
-	MOVWU 1028(R4), R5
-	AND $255, R5, R5
-	CMP $1, R2
-	CSET EQ, R6
-	CMP $4, R2
-	CSET EQ, R2
-	MOVBU 325(R1), R7
-	CMP $0, R7
+	MOVD n+32(FP), R4
+	MOVD coord+16(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	MOVD dst+0(FP), R7
+	CBZ R3, else9
+	MOVD R2, R3
+loop11:
+	CMP R4, R3
+	BGE done11
+	AND $255, R3, R8
+	AND R6, R8, R8
+	ADD R8<<2, R5, R8
+	FMOVQ 0(R8), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD R3<<2, R7, R9
+	FMOVQ F0, 0(R9)
+	FMOVQ 16(R8), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 32(R8), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R9)
+	FMOVQ 48(R8), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R9)
+	ADD $16, R3, R3
+	JMP loop11
+done11:
+	JMP end9
+else9:
+end9:
+	MOVD $1, R3
+	CMP R1, R3
 	CSET EQ, R8
-	MOVWU 2116(R4), R9
-	AND $255, R9, R9
-	CMP $1, R7
-	CSET EQ, R10
-	CMP $4, R7
-	CSET EQ, R7
-	MOVBU 340(R1), R11
-	MOVBU 328(R1), R12
-	CMP $4, R12
-	CSET EQ, R13
-	MOVD layer+24(FP), R14
-	MOVWU 1028(R14), R15
-	AND $255, R15, R15
-	MOVD R13, 16(RSP)
-	CMP $0, R12
-	CSET EQ, R13
-	MOVD R13, 32(RSP)
-	CMP $3, R12
-	CSET EQ, R13
-	MOVD R13, 48(RSP)
-	CMP $1, R12
-	CSET EQ, R13
-	CMP $2, R12
-	CSET EQ, R12
-	FMOVS 320(R1), F0
-	VDUP V0.S[0], V0.S4
-	MOVD dst+0(FP), R1
-	MOVD R1, 64(RSP)
-	MOVD $0, R1
-	MOVD R14, 80(RSP)
-	MOVD R15, 96(RSP)
-	MOVD R13, 112(RSP)
-	MOVD R12, 128(RSP)
-	MOVD 16(RSP), R12
+	CBZ R8, else37
+	MOVD R2, R8
 	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all4000000040000000<>+0(SB), R19
 	FMOVQ (R19), F1
 	MOVD $all7fffffff7fffffff<>+0(SB), R19
 	FMOVQ (R19), F2
-	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F3
+loop39:
+	CMP R4, R8
+	BGE done39
+	AND $255, R8, R9
+	AND R6, R9, R9
+	ADD R9<<2, R5, R9
+	FMOVQ 0(R9), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	ADD R8<<2, R7, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ 16(R9), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 16(R10)
+	FMOVQ 32(R9), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 32(R10)
+	FMOVQ 48(R9), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 48(R10)
+	ADD $16, R8, R8
+	JMP loop39
+done39:
+	JMP end37
+else37:
+end37:
+	MOVD $2, R8
+	CMP R1, R8
+	CSET EQ, R9
+	CBZ R9, else81
+	MOVD R2, R9
+loop83:
+	CMP R4, R9
+	BGE done83
+	AND $255, R9, R10
+	AND R6, R10, R10
+	ADD R10<<2, R5, R10
+	FMOVQ 0(R10), F0
+	ADD R9<<2, R7, R11
+	FMOVQ F0, 0(R11)
+	FMOVQ 16(R10), F0
+	FMOVQ F0, 16(R11)
+	FMOVQ 32(R10), F0
+	FMOVQ F0, 32(R11)
+	FMOVQ 48(R10), F0
+	FMOVQ F0, 48(R11)
+	ADD $16, R9, R9
+	JMP loop83
+done83:
+	JMP end81
+else81:
+end81:
+	MOVD $3, R9
+	CMP R1, R9
+	CSET EQ, R10
+	CBZ R10, else101
+	MOVD R2, R10
+loop103:
+	CMP R4, R10
+	BGE done103
+	AND $255, R10, R11
+	AND R6, R11, R11
+	ADD R11<<2, R5, R11
+	FMOVQ 0(R11), F0
+	ADD R10<<2, R7, R12
+	FMOVQ F0, 0(R12)
+	FMOVQ 16(R11), F0
+	FMOVQ F0, 16(R12)
+	FMOVQ 32(R11), F0
+	FMOVQ F0, 32(R12)
+	FMOVQ 48(R11), F0
+	FMOVQ F0, 48(R12)
+	ADD $16, R10, R10
+	JMP loop103
+done103:
+	JMP end101
+else101:
+end101:
+	MOVD $4, R10
+	CMP R1, R10
+	CSET EQ, R1
+	CBZ R1, else121
+	MOVD R2, R1
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F0
+loop123:
+	CMP R4, R1
+	BGE done123
+	AND $255, R1, R11
+	AND R6, R11, R11
+	ADD R11<<2, R5, R11
+	FMOVQ 0(R11), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	ADD R1<<2, R7, R12
+	FMOVQ F1, 0(R12)
+	FMOVQ 16(R11), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 16(R12)
+	FMOVQ 32(R11), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 32(R12)
+	FMOVQ 48(R11), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 48(R12)
+	ADD $16, R1, R1
+	JMP loop123
+done123:
+	JMP end121
+else121:
+end121:
+	MOVBU 325(R0), R1
+	CMP R1, R2
+	CSET EQ, R6
+	MOVWU 2116(R5), R11
+	AND $255, R11, R11
+	CBZ R6, else148
+	MOVD R2, R6
+loop150:
+	CMP R4, R6
+	BGE done150
+	AND $255, R6, R12
+	AND R11, R12, R12
+	ADD R12<<2, R5, R12
+	FMOVQ 1088(R12), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R7, R13
+	FMOVQ F0, 1088(R13)
+	FMOVQ 1104(R12), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1104(R13)
+	FMOVQ 1120(R12), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1120(R13)
+	FMOVQ 1136(R12), F0
+	WORD $0x4e219801 // frintm v1.4s, v0.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1136(R13)
+	ADD $16, R6, R6
+	JMP loop150
+done150:
+	JMP end148
+else148:
+end148:
+	CMP R1, R3
+	CSET EQ, R6
+	CBZ R6, else176
+	MOVD R2, R6
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F0
 	MOVD $all4000000040000000<>+0(SB), R19
-	FMOVQ (R19), F4
-loop29:
-	CMP R0, R1
-	BGE done29
-	AND $255, R1, R13
-	AND R5, R13, R14
-	ADD R14<<2, R4, R14
-	FMOVQ 0(R14), F5
-	CBZ R3, else34
-	WORD $0x4e2198a6 // frintm v6.4s, v5.4s
-	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
-	FMOVQ F6, 144(RSP)
-	JMP end34
-else34:
-	CBZ R6, else38
-	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	FMOVQ F6, 160(RSP)
-	JMP end38
-else38:
-	CBZ R2, else46
-	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
-	FMOVQ F6, 176(RSP)
-	JMP end46
-else46:
-	FMOVQ F5, 176(RSP)
-end46:
-	FMOVQ 176(RSP), F5
-	FMOVQ F5, 160(RSP)
-end38:
-	FMOVQ 160(RSP), F5
-	FMOVQ F5, 144(RSP)
-end34:
-	AND R9, R13, R14
-	ADD R14<<2, R4, R14
-	FMOVQ 1088(R14), F5
-	CBZ R8, else55
-	WORD $0x4e2198a6 // frintm v6.4s, v5.4s
-	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
-	FMOVQ F6, 160(RSP)
-	JMP end55
-else55:
-	CBZ R10, else59
-	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	FMOVQ F6, 176(RSP)
-	JMP end59
-else59:
-	CBZ R7, else67
-	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
-	FMOVQ F6, 192(RSP)
-	JMP end67
-else67:
-	FMOVQ F5, 192(RSP)
-end67:
-	FMOVQ 192(RSP), F5
-	FMOVQ F5, 176(RSP)
-end59:
-	FMOVQ 176(RSP), F5
-	FMOVQ F5, 160(RSP)
-end55:
-	MOVD 96(RSP), R14
-	AND R14, R13, R13
-	MOVD 80(RSP), R15
-	ADD R13<<2, R15, R13
-	FMOVQ 0(R13), F5
-	CBZ R11, else76
-	CBZ R12, else77
-	FMOVQ F5, 192(RSP)
-	JMP end77
-else77:
-	MOVD 32(RSP), R13
-	CBZ R13, else79
-	WORD $0x4e21d4a6 // fadd v6.4s, v5.4s, v1.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	FMOVQ F6, 208(RSP)
-	JMP end79
-else79:
-	MOVD R0, 240(RSP)
-	MOVD 48(RSP), R0
-	CBZ R0, else83
-	WORD $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	WORD $0x4ea188c6 // frintp v6.4s, v6.4s
-	FMOVQ F6, 224(RSP)
-	JMP end83
-else83:
-	MOVD 112(RSP), R0
-	CBZ R0, else87
-	WORD $0x4e2188a6 // frintn v6.4s, v5.4s
-	FMOVQ F6, 256(RSP)
-	JMP end87
-else87:
-	MOVD 128(RSP), R0
-	CBZ R0, else90
+	FMOVQ (R19), F1
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F2
+loop178:
+	CMP R4, R6
+	BGE done178
+	AND $255, R6, R12
+	AND R11, R12, R12
+	ADD R12<<2, R5, R12
+	FMOVQ 1088(R12), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	ADD R6<<2, R7, R13
+	FMOVQ F3, 1088(R13)
+	FMOVQ 1104(R12), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 1104(R13)
+	FMOVQ 1120(R12), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 1120(R13)
+	FMOVQ 1136(R12), F3
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 1136(R13)
+	ADD $16, R6, R6
+	JMP loop178
+done178:
+	JMP end176
+else176:
+end176:
+	CMP R1, R8
+	CSET EQ, R6
+	CBZ R6, else220
+	MOVD R2, R6
+loop222:
+	CMP R4, R6
+	BGE done222
+	AND $255, R6, R12
+	AND R11, R12, R12
+	ADD R12<<2, R5, R12
+	FMOVQ 1088(R12), F0
+	ADD R6<<2, R7, R13
+	FMOVQ F0, 1088(R13)
+	FMOVQ 1104(R12), F0
+	FMOVQ F0, 1104(R13)
+	FMOVQ 1120(R12), F0
+	FMOVQ F0, 1120(R13)
+	FMOVQ 1136(R12), F0
+	FMOVQ F0, 1136(R13)
+	ADD $16, R6, R6
+	JMP loop222
+done222:
+	JMP end220
+else220:
+end220:
+	CMP R1, R9
+	CSET EQ, R6
+	CBZ R6, else240
+	MOVD R2, R6
+loop242:
+	CMP R4, R6
+	BGE done242
+	AND $255, R6, R12
+	AND R11, R12, R12
+	ADD R12<<2, R5, R12
+	FMOVQ 1088(R12), F0
+	ADD R6<<2, R7, R13
+	FMOVQ F0, 1088(R13)
+	FMOVQ 1104(R12), F0
+	FMOVQ F0, 1104(R13)
+	FMOVQ 1120(R12), F0
+	FMOVQ F0, 1120(R13)
+	FMOVQ 1136(R12), F0
+	FMOVQ F0, 1136(R13)
+	ADD $16, R6, R6
+	JMP loop242
+done242:
+	JMP end240
+else240:
+end240:
+	CMP R1, R10
+	CSET EQ, R1
+	CBZ R1, else260
+	MOVD R2, R1
+	MOVD $all7fffffff7fffffff<>+0(SB), R19
+	FMOVQ (R19), F0
+loop262:
+	CMP R4, R1
+	BGE done262
+	AND $255, R1, R6
+	AND R11, R6, R6
+	ADD R6<<2, R5, R6
+	FMOVQ 1088(R6), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	ADD R1<<2, R7, R12
+	FMOVQ F1, 1088(R12)
+	FMOVQ 1104(R6), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 1104(R12)
+	FMOVQ 1120(R6), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 1120(R12)
+	FMOVQ 1136(R6), F1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 1136(R12)
+	ADD $16, R1, R1
+	JMP loop262
+done262:
+	JMP end260
+else260:
+end260:
+	MOVD layer+24(FP), R1
+	MOVW 1024(R1), R4
+	MOVD $16, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R4
+	SUB R3, R4, R4
+	AND $-8, R4, R4
+	MOVBU 340(R0), R5
+	MOVBU 328(R0), R6
+	CMP R10, R6
+	CSET EQ, R10
+	MOVWU 1028(R1), R11
+	AND $255, R11, R11
+	CMP R2, R6
+	CSET EQ, R2
+	CMP R9, R6
+	CSET EQ, R9
+	CMP R3, R6
+	CSET EQ, R3
+	CMP R8, R6
+	CSET EQ, R6
+	FMOVS 320(R0), F0
+	VDUP V0.S[0], V0.S4
+	MOVD $-1, R0
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F2
+loop299:
+	CMP R4, R0
+	BGE done299
+	AND $255, R4, R8
+	AND R11, R8, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F3
+	FMOVQ 16(R8), F4
+	CBZ R5, else305
+	CBZ R10, else306
+	FMOVQ F3, 48(RSP)
+	FMOVQ F4, 64(RSP)
+	JMP end306
+else306:
+	CBZ R2, else308
+	WORD $0x4e22d465 // fadd v5.4s, v3.4s, v2.4s
 	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	FMOVQ F5, 272(RSP)
-	JMP end90
-else90:
-	FMOVQ F3, 272(RSP)
-end90:
-	FMOVQ 272(RSP), F5
-	FMOVQ F5, 256(RSP)
-	MOVD 112(RSP), R0
-end87:
-	FMOVQ 256(RSP), F5
-	FMOVQ F5, 224(RSP)
-	MOVD 48(RSP), R0
-end83:
-	FMOVQ 224(RSP), F5
-	FMOVQ F5, 208(RSP)
-	MOVD 240(RSP), R0
-end79:
-	FMOVQ 208(RSP), F5
-	FMOVQ F5, 192(RSP)
-end77:
-	FMOVQ 192(RSP), F5
-	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
-	WORD $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
-	FMOVQ F5, 176(RSP)
-	JMP end76
-else76:
+	WORD $0x4e22d486 // fadd v6.4s, v4.4s, v2.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	FMOVQ F5, 80(RSP)
+	FMOVQ F6, 96(RSP)
+	JMP end308
+else308:
+	CBZ R9, else314
+	WORD $0x4ea2d465 // fsub v5.4s, v3.4s, v2.4s
+	WORD $0x4ea188a5 // frintp v5.4s, v5.4s
+	WORD $0x4ea2d486 // fsub v6.4s, v4.4s, v2.4s
+	WORD $0x4ea188c6 // frintp v6.4s, v6.4s
+	FMOVQ F5, 112(RSP)
+	FMOVQ F6, 128(RSP)
+	JMP end314
+else314:
+	CBZ R3, else320
+	WORD $0x4e218865 // frintn v5.4s, v3.4s
+	WORD $0x4e218886 // frintn v6.4s, v4.4s
+	FMOVQ F5, 144(RSP)
+	FMOVQ F6, 160(RSP)
+	JMP end320
+else320:
+	CBZ R6, else324
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
 	FMOVQ F3, 176(RSP)
-end76:
-	MOVD 64(RSP), R13
-	MOVD R0, 240(RSP)
-	ADD R1<<2, R13, R0
-	FMOVQ 144(RSP), F5
-	FMOVQ F5, 0(R0)
-	FMOVQ 160(RSP), F5
-	FMOVQ F5, 1088(R0)
-	FMOVQ 176(RSP), F5
-	FMOVQ F5, 2176(R0)
-	ADD $4, R1, R1
-	MOVD 240(RSP), R0
-	JMP loop29
-done29:
+	FMOVQ F4, 192(RSP)
+	JMP end324
+else324:
+	FMOVQ F1, 176(RSP)
+	FMOVQ F1, 192(RSP)
+end324:
+	FMOVQ 176(RSP), F3
+	FMOVQ F3, 144(RSP)
+	FMOVQ 192(RSP), F4
+	FMOVQ F4, 160(RSP)
+end320:
+	FMOVQ 144(RSP), F3
+	FMOVQ F3, 112(RSP)
+	FMOVQ 160(RSP), F4
+	FMOVQ F4, 128(RSP)
+end314:
+	FMOVQ 112(RSP), F3
+	FMOVQ F3, 80(RSP)
+	FMOVQ 128(RSP), F4
+	FMOVQ F4, 96(RSP)
+end308:
+	FMOVQ 80(RSP), F3
+	FMOVQ F3, 48(RSP)
+	FMOVQ 96(RSP), F4
+	FMOVQ F4, 64(RSP)
+end306:
+	FMOVQ 48(RSP), F3
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6ea4e403 // fcmgt v3.4s, v0.4s, v4.4s
+	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	FMOVQ 64(RSP), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
+	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	FMOVQ F3, 16(RSP)
+	FMOVQ F4, 32(RSP)
+	JMP end305
+else305:
+	FMOVQ F1, 16(RSP)
+	FMOVQ F1, 32(RSP)
+end305:
+	ADD R4<<2, R7, R8
+	FMOVQ 16(RSP), F3
+	FMOVQ F3, 2176(R8)
+	FMOVQ 32(RSP), F3
+	FMOVQ F3, 2192(R8)
+	ADD $-8, R4, R4
+	JMP loop299
+done299:
 	RET
 
 TEXT ·placeOnCubeNEON(SB), 0, $208-40

@@ -1000,172 +1000,404 @@ func findTexelsPortable(b *batch, l *layout, r *Rules, which int, skipping bool,
 }
 
 func placeFlatPortable(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float, n int) {
-	v1 := int(0)
-	v3 := int(n)
-	v4 := unsafe.Pointer(r)
-	v5 := int(*(*uint8)(unsafe.Add(v4, 324)))
-	v6 := v5 == v1
-	v8 := unsafe.Pointer(coord)
-	v9 := int(*(*uint32)(unsafe.Add(v8, 1028)))
-	v10 := int(255)
-	v11 := v9 & v10
-	v17 := int(1)
-	v18 := v5 == v17
-	v20 := float32(0x1p-01)
-	v24 := float32(0x1p+01)
-	v28 := int(4)
-	v29 := v5 == v28
-	v32 := int(*(*uint8)(unsafe.Add(v4, 325)))
-	v33 := v32 == v1
-	v35 := int(*(*uint32)(unsafe.Add(v8, 2116)))
-	v36 := v35 & v10
-	v41 := v32 == v17
-	v49 := v32 == v28
-	v52 := bool(*(*bool)(unsafe.Add(v4, 340)))
-	v54 := int(*(*uint8)(unsafe.Add(v4, 328)))
-	v55 := v54 == v28
-	v57 := unsafe.Pointer(layer)
-	v58 := int(*(*uint32)(unsafe.Add(v57, 1028)))
-	v59 := v58 & v10
-	v62 := v54 == v1
-	v66 := int(3)
-	v67 := v54 == v66
-	v71 := v54 == v17
-	v74 := int(2)
-	v75 := v54 == v74
-	v78 := float32(0x0p+00)
-	v80 := float32(*(*float32)(unsafe.Add(v4, 320)))
-	v82 := unsafe.Pointer(dst)
-	v2 := v1
-	for v2 < v3 {
-		v12 := v2 & v10
-		v13 := v12 & v11
-		v14 := float32(*(*float32)(unsafe.Add(v8, 4*v13+0)))
-		var v7 float32
-		_ = v7
-		if v6 {
-			v15 := float32(math.Floor(float64(v14)))
-			v16 := v14 - v15
-			v7 = v16
-		} else {
-			var v19 float32
-			_ = v19
-			if v18 {
-				v21 := float32(v14 * v20)
-				v22 := v21 + v20
-				v23 := float32(math.Floor(float64(v22)))
-				v25 := float32(v23 * v24)
-				v26 := v14 - v25
-				v27 := math.Float32frombits(math.Float32bits(v26) &^ (1 << 31))
-				v19 = v27
-			} else {
-				var v30 float32
-				_ = v30
-				if v29 {
-					v31 := math.Float32frombits(math.Float32bits(v14) &^ (1 << 31))
-					v30 = v31
-				} else {
-					v30 = v14
-				}
-				v19 = v30
-			}
-			v7 = v19
+	v1 := unsafe.Pointer(r)
+	v2 := int(*(*uint8)(unsafe.Add(v1, 324)))
+	v3 := int(0)
+	v4 := v3 == v2
+	v6 := int(n)
+	v7 := unsafe.Pointer(coord)
+	v8 := int(*(*uint32)(unsafe.Add(v7, 1028)))
+	v9 := int(255)
+	v10 := v8 & v9
+	v16 := unsafe.Pointer(dst)
+	if v4 {
+		v5 := v3
+		for v5 < v6 {
+			v11 := v5 & v9
+			v12 := v11 & v10
+			v13 := float32(*(*float32)(unsafe.Add(v7, 4*v12+0)))
+			v14 := float32(math.Floor(float64(v13)))
+			v15 := v13 - v14
+			*(*float32)(unsafe.Add(v16, 4*v5+0)) = v15
+			v17 := float32(*(*float32)(unsafe.Add(v7, 4*v12+4)))
+			v18 := float32(math.Floor(float64(v17)))
+			v19 := v17 - v18
+			*(*float32)(unsafe.Add(v16, 4*v5+4)) = v19
+			v20 := float32(*(*float32)(unsafe.Add(v7, 4*v12+8)))
+			v21 := float32(math.Floor(float64(v20)))
+			v22 := v20 - v21
+			*(*float32)(unsafe.Add(v16, 4*v5+8)) = v22
+			v23 := float32(*(*float32)(unsafe.Add(v7, 4*v12+12)))
+			v24 := float32(math.Floor(float64(v23)))
+			v25 := v23 - v24
+			*(*float32)(unsafe.Add(v16, 4*v5+12)) = v25
+			v26 := int(4)
+			v27 := v5 + v26
+			v5 = v27
 		}
-		v37 := v12 & v36
-		v38 := float32(*(*float32)(unsafe.Add(v8, 4*v37+1088)))
-		var v34 float32
-		_ = v34
-		if v33 {
-			v39 := float32(math.Floor(float64(v38)))
-			v40 := v38 - v39
-			v34 = v40
-		} else {
-			var v42 float32
-			_ = v42
-			if v41 {
-				v43 := float32(v38 * v20)
-				v44 := v43 + v20
-				v45 := float32(math.Floor(float64(v44)))
-				v46 := float32(v45 * v24)
-				v47 := v38 - v46
-				v48 := math.Float32frombits(math.Float32bits(v47) &^ (1 << 31))
-				v42 = v48
-			} else {
-				var v50 float32
-				_ = v50
-				if v49 {
-					v51 := math.Float32frombits(math.Float32bits(v38) &^ (1 << 31))
-					v50 = v51
-				} else {
-					v50 = v38
-				}
-				v42 = v50
-			}
-			v34 = v42
+	} else {
+	}
+	v28 := int(1)
+	v29 := v28 == v2
+	v34 := float32(0x1p-01)
+	v38 := float32(0x1p+01)
+	if v29 {
+		v30 := v3
+		for v30 < v6 {
+			v31 := v30 & v9
+			v32 := v31 & v10
+			v33 := float32(*(*float32)(unsafe.Add(v7, 4*v32+0)))
+			v35 := float32(v33 * v34)
+			v36 := v35 + v34
+			v37 := float32(math.Floor(float64(v36)))
+			v39 := float32(v37 * v38)
+			v40 := v33 - v39
+			v41 := math.Float32frombits(math.Float32bits(v40) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v30+0)) = v41
+			v42 := float32(*(*float32)(unsafe.Add(v7, 4*v32+4)))
+			v43 := float32(v42 * v34)
+			v44 := v43 + v34
+			v45 := float32(math.Floor(float64(v44)))
+			v46 := float32(v45 * v38)
+			v47 := v42 - v46
+			v48 := math.Float32frombits(math.Float32bits(v47) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v30+4)) = v48
+			v49 := float32(*(*float32)(unsafe.Add(v7, 4*v32+8)))
+			v50 := float32(v49 * v34)
+			v51 := v50 + v34
+			v52 := float32(math.Floor(float64(v51)))
+			v53 := float32(v52 * v38)
+			v54 := v49 - v53
+			v55 := math.Float32frombits(math.Float32bits(v54) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v30+8)) = v55
+			v56 := float32(*(*float32)(unsafe.Add(v7, 4*v32+12)))
+			v57 := float32(v56 * v34)
+			v58 := v57 + v34
+			v59 := float32(math.Floor(float64(v58)))
+			v60 := float32(v59 * v38)
+			v61 := v56 - v60
+			v62 := math.Float32frombits(math.Float32bits(v61) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v30+12)) = v62
+			v63 := int(4)
+			v64 := v30 + v63
+			v30 = v64
 		}
-		v60 := v12 & v59
-		v61 := float32(*(*float32)(unsafe.Add(v57, 4*v60+0)))
-		var v53 float32
-		_ = v53
-		if v52 {
-			var v56 float32
-			_ = v56
-			if v55 {
-				v56 = v61
+	} else {
+	}
+	v65 := int(2)
+	v66 := v65 == v2
+	if v66 {
+		v67 := v3
+		for v67 < v6 {
+			v68 := v67 & v9
+			v69 := v68 & v10
+			v70 := float32(*(*float32)(unsafe.Add(v7, 4*v69+0)))
+			*(*float32)(unsafe.Add(v16, 4*v67+0)) = v70
+			v71 := float32(*(*float32)(unsafe.Add(v7, 4*v69+4)))
+			*(*float32)(unsafe.Add(v16, 4*v67+4)) = v71
+			v72 := float32(*(*float32)(unsafe.Add(v7, 4*v69+8)))
+			*(*float32)(unsafe.Add(v16, 4*v67+8)) = v72
+			v73 := float32(*(*float32)(unsafe.Add(v7, 4*v69+12)))
+			*(*float32)(unsafe.Add(v16, 4*v67+12)) = v73
+			v74 := int(4)
+			v75 := v67 + v74
+			v67 = v75
+		}
+	} else {
+	}
+	v76 := int(3)
+	v77 := v76 == v2
+	if v77 {
+		v78 := v3
+		for v78 < v6 {
+			v79 := v78 & v9
+			v80 := v79 & v10
+			v81 := float32(*(*float32)(unsafe.Add(v7, 4*v80+0)))
+			*(*float32)(unsafe.Add(v16, 4*v78+0)) = v81
+			v82 := float32(*(*float32)(unsafe.Add(v7, 4*v80+4)))
+			*(*float32)(unsafe.Add(v16, 4*v78+4)) = v82
+			v83 := float32(*(*float32)(unsafe.Add(v7, 4*v80+8)))
+			*(*float32)(unsafe.Add(v16, 4*v78+8)) = v83
+			v84 := float32(*(*float32)(unsafe.Add(v7, 4*v80+12)))
+			*(*float32)(unsafe.Add(v16, 4*v78+12)) = v84
+			v85 := int(4)
+			v86 := v78 + v85
+			v78 = v86
+		}
+	} else {
+	}
+	v87 := int(4)
+	v88 := v87 == v2
+	if v88 {
+		v89 := v3
+		for v89 < v6 {
+			v90 := v89 & v9
+			v91 := v90 & v10
+			v92 := float32(*(*float32)(unsafe.Add(v7, 4*v91+0)))
+			v93 := math.Float32frombits(math.Float32bits(v92) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v89+0)) = v93
+			v94 := float32(*(*float32)(unsafe.Add(v7, 4*v91+4)))
+			v95 := math.Float32frombits(math.Float32bits(v94) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v89+4)) = v95
+			v96 := float32(*(*float32)(unsafe.Add(v7, 4*v91+8)))
+			v97 := math.Float32frombits(math.Float32bits(v96) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v89+8)) = v97
+			v98 := float32(*(*float32)(unsafe.Add(v7, 4*v91+12)))
+			v99 := math.Float32frombits(math.Float32bits(v98) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v89+12)) = v99
+			v100 := v89 + v87
+			v89 = v100
+		}
+	} else {
+	}
+	v101 := int(*(*uint8)(unsafe.Add(v1, 325)))
+	v102 := v3 == v101
+	v104 := int(*(*uint32)(unsafe.Add(v7, 2116)))
+	v105 := v104 & v9
+	if v102 {
+		v103 := v3
+		for v103 < v6 {
+			v106 := v103 & v9
+			v107 := v106 & v105
+			v108 := float32(*(*float32)(unsafe.Add(v7, 4*v107+1088)))
+			v109 := float32(math.Floor(float64(v108)))
+			v110 := v108 - v109
+			*(*float32)(unsafe.Add(v16, 4*v103+1088)) = v110
+			v111 := float32(*(*float32)(unsafe.Add(v7, 4*v107+1092)))
+			v112 := float32(math.Floor(float64(v111)))
+			v113 := v111 - v112
+			*(*float32)(unsafe.Add(v16, 4*v103+1092)) = v113
+			v114 := float32(*(*float32)(unsafe.Add(v7, 4*v107+1096)))
+			v115 := float32(math.Floor(float64(v114)))
+			v116 := v114 - v115
+			*(*float32)(unsafe.Add(v16, 4*v103+1096)) = v116
+			v117 := float32(*(*float32)(unsafe.Add(v7, 4*v107+1100)))
+			v118 := float32(math.Floor(float64(v117)))
+			v119 := v117 - v118
+			*(*float32)(unsafe.Add(v16, 4*v103+1100)) = v119
+			v120 := v103 + v87
+			v103 = v120
+		}
+	} else {
+	}
+	v121 := v28 == v101
+	if v121 {
+		v122 := v3
+		for v122 < v6 {
+			v123 := v122 & v9
+			v124 := v123 & v105
+			v125 := float32(*(*float32)(unsafe.Add(v7, 4*v124+1088)))
+			v126 := float32(v125 * v34)
+			v127 := v126 + v34
+			v128 := float32(math.Floor(float64(v127)))
+			v129 := float32(v128 * v38)
+			v130 := v125 - v129
+			v131 := math.Float32frombits(math.Float32bits(v130) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v122+1088)) = v131
+			v132 := float32(*(*float32)(unsafe.Add(v7, 4*v124+1092)))
+			v133 := float32(v132 * v34)
+			v134 := v133 + v34
+			v135 := float32(math.Floor(float64(v134)))
+			v136 := float32(v135 * v38)
+			v137 := v132 - v136
+			v138 := math.Float32frombits(math.Float32bits(v137) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v122+1092)) = v138
+			v139 := float32(*(*float32)(unsafe.Add(v7, 4*v124+1096)))
+			v140 := float32(v139 * v34)
+			v141 := v140 + v34
+			v142 := float32(math.Floor(float64(v141)))
+			v143 := float32(v142 * v38)
+			v144 := v139 - v143
+			v145 := math.Float32frombits(math.Float32bits(v144) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v122+1096)) = v145
+			v146 := float32(*(*float32)(unsafe.Add(v7, 4*v124+1100)))
+			v147 := float32(v146 * v34)
+			v148 := v147 + v34
+			v149 := float32(math.Floor(float64(v148)))
+			v150 := float32(v149 * v38)
+			v151 := v146 - v150
+			v152 := math.Float32frombits(math.Float32bits(v151) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v122+1100)) = v152
+			v153 := v122 + v87
+			v122 = v153
+		}
+	} else {
+	}
+	v154 := v65 == v101
+	if v154 {
+		v155 := v3
+		for v155 < v6 {
+			v156 := v155 & v9
+			v157 := v156 & v105
+			v158 := float32(*(*float32)(unsafe.Add(v7, 4*v157+1088)))
+			*(*float32)(unsafe.Add(v16, 4*v155+1088)) = v158
+			v159 := float32(*(*float32)(unsafe.Add(v7, 4*v157+1092)))
+			*(*float32)(unsafe.Add(v16, 4*v155+1092)) = v159
+			v160 := float32(*(*float32)(unsafe.Add(v7, 4*v157+1096)))
+			*(*float32)(unsafe.Add(v16, 4*v155+1096)) = v160
+			v161 := float32(*(*float32)(unsafe.Add(v7, 4*v157+1100)))
+			*(*float32)(unsafe.Add(v16, 4*v155+1100)) = v161
+			v162 := v155 + v87
+			v155 = v162
+		}
+	} else {
+	}
+	v163 := v76 == v101
+	if v163 {
+		v164 := v3
+		for v164 < v6 {
+			v165 := v164 & v9
+			v166 := v165 & v105
+			v167 := float32(*(*float32)(unsafe.Add(v7, 4*v166+1088)))
+			*(*float32)(unsafe.Add(v16, 4*v164+1088)) = v167
+			v168 := float32(*(*float32)(unsafe.Add(v7, 4*v166+1092)))
+			*(*float32)(unsafe.Add(v16, 4*v164+1092)) = v168
+			v169 := float32(*(*float32)(unsafe.Add(v7, 4*v166+1096)))
+			*(*float32)(unsafe.Add(v16, 4*v164+1096)) = v169
+			v170 := float32(*(*float32)(unsafe.Add(v7, 4*v166+1100)))
+			*(*float32)(unsafe.Add(v16, 4*v164+1100)) = v170
+			v171 := v164 + v87
+			v164 = v171
+		}
+	} else {
+	}
+	v172 := v87 == v101
+	if v172 {
+		v173 := v3
+		for v173 < v6 {
+			v174 := v173 & v9
+			v175 := v174 & v105
+			v176 := float32(*(*float32)(unsafe.Add(v7, 4*v175+1088)))
+			v177 := math.Float32frombits(math.Float32bits(v176) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v173+1088)) = v177
+			v178 := float32(*(*float32)(unsafe.Add(v7, 4*v175+1092)))
+			v179 := math.Float32frombits(math.Float32bits(v178) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v173+1092)) = v179
+			v180 := float32(*(*float32)(unsafe.Add(v7, 4*v175+1096)))
+			v181 := math.Float32frombits(math.Float32bits(v180) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v173+1096)) = v181
+			v182 := float32(*(*float32)(unsafe.Add(v7, 4*v175+1100)))
+			v183 := math.Float32frombits(math.Float32bits(v182) &^ (1 << 31))
+			*(*float32)(unsafe.Add(v16, 4*v173+1100)) = v183
+			v184 := v173 + v87
+			v173 = v184
+		}
+	} else {
+	}
+	v186 := unsafe.Pointer(layer)
+	v187 := int(*(*int32)(unsafe.Add(v186, 1024)))
+	v188 := int(16)
+	v189 := v188
+	if v187 > v188 {
+		v189 = v187
+	}
+	v190 := v189 - v28
+	v191 := int(-2)
+	v192 := v190 & v191
+	v193 := int(-1)
+	v194 := bool(*(*bool)(unsafe.Add(v1, 340)))
+	v197 := int(*(*uint8)(unsafe.Add(v1, 328)))
+	v198 := v197 == v87
+	v201 := int(*(*uint32)(unsafe.Add(v186, 1028)))
+	v202 := v201 & v9
+	v207 := v197 == v3
+	v214 := v197 == v76
+	v221 := v197 == v28
+	v226 := v197 == v65
+	v231 := float32(0x0p+00)
+	v233 := float32(*(*float32)(unsafe.Add(v1, 320)))
+	v185 := v192
+	for v193 < v185 {
+		v203 := v185 & v9
+		v204 := v203 & v202
+		v205 := float32(*(*float32)(unsafe.Add(v186, 4*v204+0)))
+		v206 := float32(*(*float32)(unsafe.Add(v186, 4*v204+4)))
+		var v195 float32
+		_ = v195
+		var v196 float32
+		_ = v196
+		if v194 {
+			var v199 float32
+			_ = v199
+			var v200 float32
+			_ = v200
+			if v198 {
+				v199, v200 = v205, v206
 			} else {
-				var v63 float32
-				_ = v63
-				if v62 {
-					v64 := v61 + v20
-					v65 := float32(math.Floor(float64(v64)))
-					v63 = v65
+				var v208 float32
+				_ = v208
+				var v209 float32
+				_ = v209
+				if v207 {
+					v210 := v205 + v34
+					v211 := float32(math.Floor(float64(v210)))
+					v212 := v206 + v34
+					v213 := float32(math.Floor(float64(v212)))
+					v208, v209 = v211, v213
 				} else {
-					var v68 float32
-					_ = v68
-					if v67 {
-						v69 := v61 - v20
-						v70 := float32(math.Ceil(float64(v69)))
-						v68 = v70
+					var v215 float32
+					_ = v215
+					var v216 float32
+					_ = v216
+					if v214 {
+						v217 := v205 - v34
+						v218 := float32(math.Ceil(float64(v217)))
+						v219 := v206 - v34
+						v220 := float32(math.Ceil(float64(v219)))
+						v215, v216 = v218, v220
 					} else {
-						var v72 float32
-						_ = v72
-						if v71 {
-							v73 := float32(math.RoundToEven(float64(v61)))
-							v72 = v73
+						var v222 float32
+						_ = v222
+						var v223 float32
+						_ = v223
+						if v221 {
+							v224 := float32(math.RoundToEven(float64(v205)))
+							v225 := float32(math.RoundToEven(float64(v206)))
+							v222, v223 = v224, v225
 						} else {
-							var v76 float32
-							_ = v76
-							if v75 {
-								v77 := float32(math.Floor(float64(v61)))
-								v76 = v77
+							var v227 float32
+							_ = v227
+							var v228 float32
+							_ = v228
+							if v226 {
+								v229 := float32(math.Floor(float64(v205)))
+								v230 := float32(math.Floor(float64(v206)))
+								v227, v228 = v229, v230
 							} else {
-								v76 = v78
+								v227, v228 = v231, v231
 							}
-							v72 = v76
+							v222, v223 = v227, v228
 						}
-						v68 = v72
+						v215, v216 = v222, v223
 					}
-					v63 = v68
+					v208, v209 = v215, v216
 				}
-				v56 = v63
+				v199, v200 = v208, v209
 			}
-			v79 := v78
-			if v56 > v78 {
-				v79 = v56
+			v232 := v231
+			if v199 > v231 {
+				v232 = v199
 			}
-			v81 := v80
-			if v79 < v80 {
-				v81 = v79
+			v234 := v233
+			if v232 < v233 {
+				v234 = v232
 			}
-			v53 = v81
+			v235 := v231
+			if v200 > v231 {
+				v235 = v200
+			}
+			v236 := v233
+			if v235 < v233 {
+				v236 = v235
+			}
+			v195, v196 = v234, v236
 		} else {
-			v53 = v78
+			v195, v196 = v231, v231
 		}
-		*(*float32)(unsafe.Add(v82, 4*v2+0)) = v7
-		*(*float32)(unsafe.Add(v82, 4*v2+1088)) = v34
-		*(*float32)(unsafe.Add(v82, 4*v2+2176)) = v53
-		v83 := v2 + v17
-		v2 = v83
+		*(*float32)(unsafe.Add(v16, 4*v185+2176)) = v195
+		*(*float32)(unsafe.Add(v16, 4*v185+2180)) = v196
+		v237 := v185 + v191
+		v185 = v237
 	}
 }
 

@@ -76,11 +76,12 @@ func (r rule) apply(n *Node) {
 
 // run sets z from the registers r that x lists.
 func (f fusion) run(z *span.Float, r []*span.Float, x []int32) {
-	lanes := 0
-	for _, register := range x {
+	a, b, c := r[x[0]], r[x[1]], r[x[2]]
+	lanes := max(a.Len(), b.Len(), c.Len())
+	for _, register := range x[3:] {
 		lanes = max(lanes, r[register].Len())
 	}
-	a, b, c, n := r[x[0]], r[x[1]], r[x[2]], max(lanes, 1)
+	n := max(lanes, 1)
 	switch f {
 	case productPlus:
 		mulAdd(z, a, b, c, n)
@@ -99,5 +100,5 @@ func (f fusion) run(z *span.Float, r []*span.Float, x []int32) {
 	case dotOf3:
 		dot3(z, a, b, c, r[x[3]], r[x[4]], r[x[5]], n)
 	}
-	resize(z, lanes)
+	z.Resize(lanes)
 }

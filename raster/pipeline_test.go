@@ -60,6 +60,24 @@ func TestAPlainPipelineDrawsThePlainPicture(t *testing.T) {
 	}
 }
 
+// Each triangle has a round to itself. The second draw is hidden three times, which the third counts.
+func TestRoundsKeepDepthAndStencil(t *testing.T) {
+	target, green := Target{Width: 3 * tileSize, Height: 2}, vec.V4(0, 1, 0, 1)
+	inRounds(t, target, 0)
+	count := StencilFace{Compare: Always, WriteMask: 255, DepthFail: StencilIncrementWrap}
+	thrice := StencilFace{Compare: Equal, Reference: 3, CompareMask: 255}
+	img := testenv.Must(render(&Renderer{Threads: 1}, target,
+		sheet(0.5, vec.Vec4{}),
+		with(sheet(0.7, vec.Vec4{}), Pipeline{
+			Instances: 3, Depth: DepthState{Compare: Less}, Stencil: StencilState{Front: count},
+		}),
+		with(sheet(0, green), Pipeline{Stencil: StencilState{Front: thrice}}),
+	))
+	if i := slices.IndexFunc(img.Pix, func(p vec.Vec4) bool { return p != green }); i >= 0 {
+		t.Errorf("pixel %d is %v", i, img.Pix[i])
+	}
+}
+
 // Each frame starts from what the last one left, and plain draws keep their meaning.
 func TestAttachmentsLastFromFrameToFrame(t *testing.T) {
 	const size = 100
@@ -131,6 +149,20 @@ func TestAVertexWithNoPlaceDropsItsPrimitives(t *testing.T) {
 	}
 }
 
+// The second triangle would fail against the cleared depth, but passes after the first, in the same batch.
+func TestALateTestSeesEarlierFragmentsOfItsBatch(t *testing.T) {
+	var vertices [][]float32
+	for _, z := range []float32{0.5, 1} {
+		vertices = append(vertices, []float32{-1, -1, z, 1, z}, []float32{-1, 3, z, 1, z}, []float32{3, -1, z, 1, z})
+	}
+	d := clipDraw(func(f *Fragments) { f.Color[0].Copy(&f.Varyings[0]) }, vertices...)
+	depth := DepthState{Compare: NotEqual, Write: true}
+	d = with(d, Pipeline{Varyings: []Interpolation{Flat}, Discards: true, Depth: depth})
+	if got := draw(Target{Width: 2, Height: 2}, d).At(0, 0).X; got != 1 {
+		t.Errorf("the triangle at %g is shown", got)
+	}
+}
+
 func TestSideEffectsComeInOneOrder(t *testing.T) {
 	trace := func(threads int) (events []int) {
 		draws := soup(5)
@@ -158,32 +190,34 @@ func TestSideEffectsComeInOneOrder(t *testing.T) {
 	}
 }
 
-// Holding every instance would take 170 MB.
-func TestManyInstancesTakeLittleMemory(t *testing.T) {
-	const size, instances = 8, 100_000
-	target := Target{Width: size, Height: size, Colors: []Attachment{cleared("r32f", size, 0)}}
-	inRounds(t, target, 1<<20)
-	var r Renderer
-	var most uint64
-	d := Draw{Mesh: &Mesh{Count: 1}, Fragment: solid(vec.V4(1, 0, 0, 0)), Vertex: func(v *Vertices) {
-		v.Position[3].Set(1)
-		if v.Instance.At(0)%(8*chunkVertices) == 0 {
-			most = max(most, liveBytes())
+// Holding all of any of these draws would take over 100 MB.
+func TestManyInstancesAndPrimitivesTakeLittleMemory(t *testing.T) {
+	const size, points = 8, 100_000
+	add := []TargetState{{Blend: &Blend{Color: Equation{Src: FactorOne, Dst: FactorOne}}}}
+	for name, c := range map[string]struct {
+		mesh      *Mesh
+		instances int
+		topology  Topology
+		want      float32
+	}{
+		"instances":        {&Mesh{Count: 1}, points, PointList, points},
+		"primitives":       {&Mesh{Indices: make([]uint32, points)}, 1, PointList, points},
+		"culled instances": {&Mesh{Count: 3}, 2 * points, TriangleList, 0},
+	} {
+		target := Target{Width: size, Height: size, Colors: []Attachment{cleared("r32f", size, 0)}}
+		inRounds(t, target, 1<<20)
+		d := Draw{Mesh: c.mesh, Vertex: func(v *Vertices) { v.Position[3].Set(1) }, Fragment: solid(vec.Vec4{X: 1})}
+		d.Pipeline = &Pipeline{Topology: c.topology, Instances: c.instances, Targets: add}
+		d.Pipeline.Varyings = make([]Interpolation, 64)
+		r, before := Renderer{Threads: 1}, liveBytes()
+		testenv.Must(0, r.Render(t.Context(), target, []Draw{d}))
+		if got := target.Colors[0].Surfaces[0].Decode(texture.Rules{}).At(3, 3).X; got != c.want {
+			t.Errorf("%s: %g points were added up", name, got)
 		}
-	}}
-	add := &Blend{Color: Equation{Src: FactorOne, Dst: FactorOne}}
-	d = with(d, Pipeline{
-		Topology: PointList, Instances: instances, Varyings: make([]Interpolation, 64),
-		Targets: []TargetState{{Blend: add}},
-	})
-	r.Threads = 1
-	before := liveBytes()
-	testenv.Must(0, r.Render(t.Context(), target, []Draw{d}))
-	if got := target.Colors[0].Surfaces[0].Decode(texture.Rules{}).At(3, 3).X; got != instances {
-		t.Errorf("%g points were added up", got)
-	}
-	if most > before+16<<20 {
-		t.Errorf("%d MiB were live", (most-before)>>20)
+		if after := liveBytes(); after > before+16<<20 { // a renderer keeps its buffers at their largest
+			t.Errorf("%s: %d MiB are held", name, (after-before)>>20)
+		}
+		runtime.KeepAlive(&r)
 	}
 }
 

@@ -55,7 +55,10 @@ func (l *lab) runExpecting(status int, c ...string) usage {
 		l.check(fmt.Errorf("%v should exit with %d: %v\n%s", c, status, err, &output))
 	}
 	kibibytes := state.SysUsage().(*syscall.Rusage).Maxrss
-	return usage{1000 * (state.UserTime() + state.SystemTime()).Seconds(), 1000 * wall.Seconds(), float64(kibibytes) * 1024 / 1e6, output.Bytes()}
+	return usage{
+		cpu: 1000 * (state.UserTime() + state.SystemTime()).Seconds(), wall: 1000 * wall.Seconds(),
+		peak: float64(kibibytes) * 1024 / 1e6, output: output.Bytes(),
+	}
 }
 
 // find returns what the pattern's first group finds in a process's output.
@@ -79,7 +82,8 @@ func inTurn(rounds int, measurements ...func() usage) []usage {
 	for round := range rounds {
 		for i, measure := range measurements {
 			u := measure()
-			if old := best[i]; round > 0 {
+			if round > 0 {
+				old := best[i]
 				u = usage{cpu: min(u.cpu, old.cpu), wall: min(u.wall, old.wall), peak: min(u.peak, old.peak)}
 			}
 			best[i] = u

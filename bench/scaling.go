@@ -12,7 +12,8 @@ import (
 // scaling times whole processes. Their bake is tiny, so that it hides no growth.
 func (l *lab) scaling() {
 	render := func(flag string) func() usage {
-		return l.whole(0, l.regress(), "render", "-o", l.path("x.png"), "--set=ibl.cube_size=32", "--set=ibl.levels=4", flag)
+		return l.whole(0, l.regress(), "render", "-o", l.path("x.png"),
+			"--set=ibl.cube_size=32", "--set=ibl.levels=4", flag)
 	}
 	l.tenfold("pixels", render("--size=1728x576"), render("--size=5464x1821"))
 	l.tenfold("triangles", render("--set=sweep.segments=64"), render("--set=sweep.segments=200"))
@@ -29,7 +30,8 @@ func (l *lab) tenfold(what string, usual, large func() usage) {
 func (l *lab) suite(cases int) string {
 	dir := l.directory(fmt.Sprint("suite", cases))
 	for i := range cases {
-		text := fmt.Appendf(nil, "version = 1\n[sweep]\nbase_color = '#e0b0%02x'\n[ibl]\ncube_size = 32\nlevels = 4\n", i)
+		const template = "version = 1\n[sweep]\nbase_color = '#e0b0%02x'\n[ibl]\ncube_size = 32\nlevels = 4\n"
+		text := fmt.Appendf(nil, template, i)
 		l.check(os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".toml")), text, 0o666))
 	}
 	l.run(l.regress(), "check", dir, "--update")
@@ -43,9 +45,11 @@ func (l *lab) directory(name string) string {
 
 func (l *lab) eightK() {
 	for _, size := range []string{"7680x2560", "7680x4320"} {
-		l.limit("a sweep of "+size+", peak memory", megabytes, l.run(l.regress(), "render", "--size", size, "-o", l.path("x.png")).peak, 1000)
+		used := l.run(l.regress(), "render", "--size", size, "-o", l.path("x.png"))
+		l.limit("a sweep of "+size+", peak memory", megabytes, used.peak, 1000)
 	}
-	l.limit("  as 32-bit floats", megabytes, l.run(l.regress(), "render", "--size=7680x4320", "-o", l.path("x.exr")).peak, 1000)
+	used := l.run(l.regress(), "render", "--size=7680x4320", "-o", l.path("x.exr"))
+	l.limit("  as 32-bit floats", megabytes, used.peak, 1000)
 }
 
 // pairs compares directories in which every pair fails, which is the most that a report has to show.
@@ -58,7 +62,8 @@ func (l *lab) pairs() {
 	few, many := compare(100), compare(1000)
 	peak := func(c []string, flags ...string) float64 { return l.runExpecting(1, slices.Concat(c, flags)...).peak }
 	l.ratio("compare 1,000 pairs, peak memory", megabytes, peak(many), "100 pairs", peak(few), flat)
-	l.ratio("  with --report", megabytes, peak(many, "--report", l.path("many")), "100 pairs", peak(few, "--report", l.path("few")), flat)
+	l.ratio("  with --report", megabytes, peak(many, "--report", l.path("many")),
+		"100 pairs", peak(few, "--report", l.path("few")), flat)
 }
 
 func (l *lab) copies(picture string, n int) string {

@@ -144,7 +144,8 @@ var (
 )
 
 func (s *Source) glslangArguments() []string {
-	args := []string{"-g", "-Od", "--quiet", "-S", [...]string{Vertex: "vert", Fragment: "frag", Compute: "comp"}[s.Stage]}
+	stage := [...]string{Vertex: "vert", Fragment: "frag", Compute: "comp"}[s.Stage]
+	args := []string{"-g", "-Od", "--quiet", "-S", stage}
 	for _, define := range s.Defines {
 		args = append(args, "-D"+define)
 	}

@@ -53,7 +53,8 @@ type author struct {
 
 func (a *author) expression(depth int) expression {
 	if depth == 0 {
-		switch k := a.IntN(4); a.IntN(7) {
+		k := a.IntN(4)
+		switch a.IntN(7) {
 		case 0:
 			return expression{fmt.Sprint(k), func(*variables) int32 { return int32(k) }}
 		case 1:
@@ -69,7 +70,9 @@ func (a *author) expression(depth int) expression {
 	}
 	x, y := a.expression(depth-1), a.expression(a.IntN(depth))
 	with := func(format string, f func(v *variables, x, y int32) int32) expression {
-		return expression{fmt.Sprintf(format, x.text, y.text), func(v *variables) int32 { return f(v, x.eval(v), y.eval(v)) }}
+		return expression{fmt.Sprintf(format, x.text, y.text), func(v *variables) int32 {
+			return f(v, x.eval(v), y.eval(v))
+		}}
 	}
 	switch a.IntN(5) {
 	case 0:
@@ -223,7 +226,8 @@ func (a *author) statement(depth int) statement {
 		return a.choice(depth)
 	}
 	condition, yes, no := a.condition(), a.block(depth-1), a.block(depth-1)
-	return statement{"if (" + condition.text + ") {\n" + yes.text + "} else {\n" + no.text + "}", func(v *variables) jump {
+	text := "if (" + condition.text + ") {\n" + yes.text + "} else {\n" + no.text + "}"
+	return statement{text, func(v *variables) jump {
 		if condition.eval(v) != 0 {
 			return yes.run(v)
 		}
@@ -259,7 +263,8 @@ return result;
 func optimized(t *testing.T, text string) shader.Shader {
 	source := testenv.File(t, "test.comp", "#version 450\n"+text)
 	binary := filepath.Join(filepath.Dir(source), "test.spv")
-	for _, command := range [][]string{{"glslangValidator", "-V", source, "-o", binary}, {"spirv-opt", "-O", binary, "-o", binary}} {
+	commands := [][]string{{"glslangValidator", "-V", source, "-o", binary}, {"spirv-opt", "-O", binary, "-o", binary}}
+	for _, command := range commands {
 		if output, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
@@ -287,10 +292,12 @@ func TestRandomProgramsRunAsTheyWouldAlone(t *testing.T) {
 			second, b := a.functions[1](5, b, &global)
 			want = append(want, first+second+3*b+5*global)
 		}
-		for form, s := range map[string]shader.Shader{"plain": glsl(t, shader.Compute, text), "optimized": optimized(t, text)} {
+		forms := map[string]shader.Shader{"plain": glsl(t, shader.Compute, text), "optimized": optimized(t, text)}
+		for form, s := range forms {
 			sanitizer := new(shader.Sanitizer)
 			for _, options := range []shader.Options{{}, {Sanitizer: sanitizer}} {
-				if got, err := dispatch(t, s, options, invocations/100, invocations); err != nil || !slices.Equal(got, want) {
+				got, err := dispatch(t, s, options, invocations/100, invocations)
+				if err != nil || !slices.Equal(got, want) {
 					t.Fatalf("seed %d, %s: %v\ngot  %v\nwant %v\n%s", seed, form, err, got, want, text)
 				}
 			}

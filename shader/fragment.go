@@ -32,11 +32,13 @@ func newFragmentRunner(p *Program) *fragmentRunner {
 
 // Each sets one component.
 var fragmentBuiltIns = map[spirv.BuiltIn]func(r *fragmentRunner, dst *span.Float, c int){
-	spirv.FragCoord:        func(r *fragmentRunner, dst *span.Float, c int) { dst.Copy(&r.fragCoord()[c%4]) },
-	spirv.FrontFacing:      func(r *fragmentRunner, dst *span.Float, _ int) { r.fragments.FrontFacing(dst.AsMask()) },
-	spirv.PrimitiveID:      func(r *fragmentRunner, dst *span.Float, _ int) { r.fragments.Primitive(dst.AsInt()) },
-	spirv.SampleMask:       func(r *fragmentRunner, dst *span.Float, _ int) { r.fragments.Covered(dst.AsInt()) },
-	spirv.SampleID:         func(r *fragmentRunner, dst *span.Float, _ int) { dst.AsInt().Set(int32(r.fragments.Sample())) },
+	spirv.FragCoord:   func(r *fragmentRunner, dst *span.Float, c int) { dst.Copy(&r.fragCoord()[c%4]) },
+	spirv.FrontFacing: func(r *fragmentRunner, dst *span.Float, _ int) { r.fragments.FrontFacing(dst.AsMask()) },
+	spirv.PrimitiveID: func(r *fragmentRunner, dst *span.Float, _ int) { r.fragments.Primitive(dst.AsInt()) },
+	spirv.SampleMask:  func(r *fragmentRunner, dst *span.Float, _ int) { r.fragments.Covered(dst.AsInt()) },
+	spirv.SampleID: func(r *fragmentRunner, dst *span.Float, _ int) {
+		dst.AsInt().Set(int32(r.fragments.Sample()))
+	},
 	spirv.HelperInvocation: func(r *fragmentRunner, dst *span.Float, _ int) { r.helpers(dst.AsMask()) },
 	spirv.PointCoord: func(r *fragmentRunner, dst *span.Float, c int) {
 		st := r.fragments.Stack.Floats(2)

@@ -32,7 +32,8 @@ func FuzzModule(f *testing.F) {
 		if err != nil {
 			return
 		}
-		s, options := shader.Shader{Module: m}, shader.Options{Sanitizer: new(shader.Sanitizer), Budget: shader.NewBudget(1 << 16)}
+		s := shader.Shader{Module: m}
+		options := shader.Options{Sanitizer: new(shader.Sanitizer), Budget: shader.NewBudget(1 << 16)}
 		if kernel, err := shader.NewKernel(s, options); err == nil {
 			kernel.Dispatch(t.Context(), everythingBound(), 2, 1, 1)
 		}
@@ -64,7 +65,8 @@ func everythingBound() *shader.Bindings {
 		for element := range 2 {
 			slot := shader.At(0, binding).Element(element)
 			b.Buffer(slot, make([]byte, 256))
-			b.Texture(slot, testenv.Must(texture.New(texture.Format{Layout: texture.RGBA8}, []*texture.Image{texture.NewImage(3, 3)})))
+			black := []*texture.Image{texture.NewImage(3, 3)}
+			b.Texture(slot, testenv.Must(texture.New(texture.Format{Layout: texture.RGBA8}, black)))
 			b.State(slot, sampler.State{Mip: sampler.MipNone})
 		}
 	}

@@ -52,7 +52,8 @@ var (
 func (c *includer) write(name string, text []byte, mayInclude bool) error {
 	c.copied[name], c.bytes = true, c.bytes+len(text)
 	if len(c.copied) > maxIncludes || c.bytes > spirv.MaxBytes {
-		return fmt.Errorf("with what it includes, it is over the limit of %d files or %d MiB", maxIncludes, spirv.MaxBytes>>20)
+		return fmt.Errorf("with what it includes, it is over the limit of %d files or %d MiB",
+			maxIncludes, spirv.MaxBytes>>20)
 	}
 	text, target := asUTF8(text), filepath.Join(c.dir, filepath.FromSlash(name))
 	if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o700), os.WriteFile(target, text, 0o600)); err != nil {

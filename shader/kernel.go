@@ -50,7 +50,8 @@ type dispatch struct {
 func (k *Kernel) Dispatch(ctx context.Context, bindings *Bindings, x, y, z int) error {
 	s := k.stage
 	if min(x, y, z) < 0 || max(x, y, z) > maxGroups {
-		return s.wrap(fmt.Errorf("%d x %d x %d workgroups are outside the limits of 0 to %d a side", x, y, z, maxGroups))
+		return s.wrap(fmt.Errorf("%d x %d x %d workgroups are outside the limits of 0 to %d a side",
+			x, y, z, maxGroups))
 	}
 	resources, err := bindings.resolve(s.options, s.Resources)
 	if err != nil {

@@ -114,7 +114,8 @@ func (p *Program) finishVertex() error {
 			wanted[s.Declared[k]] = true
 		}
 	}
-	if _, err := s.Finish(lower.Interface{Wanted: func(out lower.Port) bool { return out.IsBuiltIn || wanted[out] }}); err != nil {
+	isWanted := func(out lower.Port) bool { return out.IsBuiltIn || wanted[out] }
+	if _, err := s.Finish(lower.Interface{Wanted: isWanted}); err != nil {
 		return s.wrap(err)
 	}
 	for _, in := range p.varyings {
@@ -177,7 +178,8 @@ func (p *Program) describe(pipeline *raster.Pipeline) {
 	}
 	pipeline.ClipDistances, pipeline.Outputs, pipeline.Discards = p.clipDistances, p.outputs, s.Discards
 	pipeline.SideEffects, pipeline.EarlyTests = p.vertex.Writes || s.Writes, s.hasMode(spirv.EarlyFragmentTests)
-	pipeline.WritesDepth, pipeline.WritesSampleMask = hasBuiltIn(s.Outputs, spirv.FragDepth), hasBuiltIn(s.Outputs, spirv.SampleMask)
+	pipeline.WritesDepth = hasBuiltIn(s.Outputs, spirv.FragDepth)
+	pipeline.WritesSampleMask = hasBuiltIn(s.Outputs, spirv.SampleMask)
 	perSample := hasBuiltIn(s.Inputs, spirv.SampleID) || hasBuiltIn(s.Inputs, spirv.SamplePosition)
 	pipeline.PerSample = pipeline.PerSample || perSample
 }

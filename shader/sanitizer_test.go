@@ -20,7 +20,8 @@ type twin struct{ finding, faulty, sound string }
 
 var twins = []twin{
 	{"uninitialized", "float a; if (x < 0) a = 1; r = a;", "float a; if (x < 0) a = 1; else a = 2; r = a;"},
-	{"uninitialized", "float a; for (int i = 0; i < n; i++) a = i; r = a;", "float a; if (n > 0) a = 1; r = n > 0 ? a : 0;"},
+	{"uninitialized", "float a; for (int i = 0; i < n; i++) a = i; r = a;",
+		"float a; if (n > 0) a = 1; r = n > 0 ? a : 0;"},
 	{"uninitialized", "vec2 a; a.x = x; r = a.x + a.y;", "vec2 a; a.x = x; vec2 b = a * 2; r = b.x;"},
 	{"uninitialized", "float a; fill(x, a); if (a > 0) r = 1;", "float a; fill(x, a); if (x > 0 && a > 0) r = 1;"},
 	{"uninitialized", "float a[99]; a[n] = 1; r = a[3];", "float a[99]; a[n] = 1; r = a[n];"},
@@ -34,8 +35,10 @@ var twins = []twin{
 
 	{"divergent-derivative", "if (x < 0) r = dFdx(uv.x);", "float d = dFdx(uv.x); if (x < 0) r = d;"},
 	{"divergent-derivative", "if (x < 0) r = texture(map, uv).x;", "if (x < 0) r = textureLod(map, uv, 0).x;"},
-	{"divergent-derivative", "for (int i = 0; i < n; i++) r += fwidth(x);", "for (int i = 0; i < n / 2; i++) r += fwidth(x);"},
-	{"divergent-derivative", "if (x < 0) { colour = vec4(0); return; } r = dFdy(x);", "if (x < 0) discard; r = dFdy(x);"},
+	{"divergent-derivative", "for (int i = 0; i < n; i++) r += fwidth(x);",
+		"for (int i = 0; i < n / 2; i++) r += fwidth(x);"},
+	{"divergent-derivative", "if (x < 0) { colour = vec4(0); return; } r = dFdy(x);",
+		"if (x < 0) discard; r = dFdy(x);"},
 
 	{"undefined-math", "r = pow(x, 2);", "r = pow(max(x, 0), 2);"},
 	{"undefined-math", "r = clamp(sqrt(x), 0, 1);", "float a = sqrt(x); r = x >= 0 ? a : 0;"},
@@ -55,7 +58,8 @@ var twins = []twin{
 	{"non-finite", "r = texture(map, uv / x).x;", "r = texture(map, uv / (x + 9)).x;"},
 
 	{"half-overflow", "mediump float a = x * 99, b = a * a; r = b;", "highp float a = x * 99, b = a * a; r = b;"},
-	{"half-overflow", "mediump vec2 a = vec2(x * 99, 1); r = normalize(a).x;", "mediump vec2 a = vec2(x, 1); r = normalize(a).x;"},
+	{"half-overflow", "mediump vec2 a = vec2(x * 99, 1); r = normalize(a).x;",
+		"mediump vec2 a = vec2(x, 1); r = normalize(a).x;"},
 	{"half-overflow", "mediump float a = (x + 6) / 2000, d = a * a * a; r = 1 / d;",
 		"mediump float a = (x + 6) / 2000, d = a * a * a; r = min(1 / d, 99);"},
 }
@@ -129,7 +133,8 @@ func TestHalfFloatsOverflow(t *testing.T) {
 	fragment, sanitizer := twinShader(t, "mediump float a = x * 99, b = a * a; r = b;"), new(shader.Sanitizer)
 	row := drawTwin(t, fragment, shader.Options{HalfFloats: true, Sanitizer: sanitizer}, 1).Row(0)
 	// 99² is 9801, and half floats near it are 8 apart.
-	if findings := sanitizer.Findings(); vec.Finite(row[0].X) || row[6].X != 9800 || findings[0].Name != "half-overflow" {
+	findings := sanitizer.Findings()
+	if vec.Finite(row[0].X) || row[6].X != 9800 || findings[0].Name != "half-overflow" {
 		t.Errorf("got %v and %+v", row, findings)
 	}
 }
@@ -138,7 +143,8 @@ func TestUnwrittenOutputsAndSharedMemory(t *testing.T) {
 	fragment := glsl(t, shader.Fragment, "layout(location = 0) out vec4 colour; void main() { colour.rg = vec2(1); }")
 	for channels, want := range []int{0, 0, 0, 1, 1} {
 		sanitizer := new(shader.Sanitizer)
-		testenv.Must(render(t, 2, 2, screen(t, fragment, shader.Options{Sanitizer: sanitizer, Channels: []int{channels}}, nil)))
+		options := shader.Options{Sanitizer: sanitizer, Channels: []int{channels}}
+		testenv.Must(render(t, 2, 2, screen(t, fragment, options, nil)))
 		if got := sanitizer.Findings(); len(got) != want {
 			t.Errorf("with %d channels kept: %+v", channels, got)
 		}
@@ -148,7 +154,9 @@ func TestUnwrittenOutputsAndSharedMemory(t *testing.T) {
 		compute := glsl(t, shader.Compute, strings.ReplaceAll(`layout(local_size_x = 64) in;
 			layout(binding = 0) buffer B { uint results[]; };
 			shared uint s[64];
-			void main() { uint i = gl_LocalInvocationIndex; if (WRITTEN) s[i] = i; barrier(); results[i] = s[63 - i]; }`,
+			void main() {
+				uint i = gl_LocalInvocationIndex; if (WRITTEN) s[i] = i; barrier(); results[i] = s[63 - i];
+			}`,
 			"WRITTEN", written))
 		testenv.Must(dispatch(t, compute, shader.Options{Sanitizer: sanitizer}, 1, 64))
 		if got := sanitizer.Findings(); len(got) != want {

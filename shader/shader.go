@@ -88,7 +88,7 @@ type Shader struct {
 type Options struct {
 	Dialect Dialect
 	Profile sampler.Profile // with which textures meet sampler states
-	// Sanitizer, if it is set, collects findings. It changes no result, and makes shaders about four times slower.
+	// Sanitizer, if it is set, collects findings. It changes no result, and makes shaders two or three times as slow.
 	Sanitizer *Sanitizer
 	// HalfFloats rounds what is of medium precision to float16, as phones' GPUs do.
 	HalfFloats bool
@@ -109,7 +109,7 @@ type Watch struct {
 // A Budget limits the work of all shaders that share it. With none, only each span of invocations is limited.
 type Budget struct{ left atomic.Int64 }
 
-// NewBudget returns one of so many steps. A step is an operation on up to 256 invocations, and takes about 30 ns.
+// NewBudget returns one of so many steps. A step is an operation on up to 256 invocations.
 func NewBudget(steps int64) *Budget {
 	b := new(Budget)
 	b.left.Store(steps)

@@ -71,8 +71,9 @@ func TestShadersPastTheLimitsAreRefused(t *testing.T) {
 			Replace("int NEXT(int x) { return LAST(LAST(x)); }\n")
 	}
 	for want, text := range map[string]string{
-		"a loop may never end":    "void main() { for (int i = 0; i != 1; i += 2); }",
-		"operations":              doubling + "void main() { results[0] = f" + strings.Repeat("0", 31) + "(results[1]); }",
+		"a loop may never end": "void main() { for (int i = 0; i != 1; i += 2); }",
+		"operations": doubling +
+			"void main() { results[0] = f" + strings.Repeat("0", 31) + "(results[1]); }",
 		"arrays are over":         "void main() { int a[100000]; a[results[0]] = 1; results[1] = a[0]; }",
 		"workgroup's memory":      "shared int a[100000]; void main() { results[0] = a[0]; }",
 		"1 to 1024 invocations":   "layout(local_size_x = 64, local_size_y = 64) in; void main() {}",
@@ -89,18 +90,20 @@ func TestShadersPastTheLimitsAreRefused(t *testing.T) {
 	cancel()
 	b := new(shader.Bindings)
 	b.Buffer(shader.At(0, 0), nil)
-	testenv.WantError(t, testenv.Must(shader.NewKernel(idle, shader.Options{})).Dispatch(ctx, b, 65535, 65535, 65535), "canceled")
+	kernel := testenv.Must(shader.NewKernel(idle, shader.Options{}))
+	testenv.WantError(t, kernel.Dispatch(ctx, b, 65535, 65535, 65535), "canceled")
 }
 
 func TestSourcesThatCannotBeCompiledSayWhy(t *testing.T) {
 	needTools(t)
 	const header = "#version 450\n#extension GL_GOOGLE_include_directive : require\n"
 	for want, text := range map[string]string{
-		"a.comp: the capability Float64 is not supported": results + "void main() { results[0] = int(double(results[1]) / 3); }",
-		"line 13: 'x' : undeclared identifier":            "\nvoid main() { x = 1; }",
-		`"/a.h", which is not in the shader's folder`:     "#include \"/a.h\"\n",
-		`"../a.h", which is not in the shader's folder`:   "# /**/ incl\\\nude \"../a.h\"\n",
-		`"../../b.h", which is not in`:                    "#include \"lib/a.h\"\n",
+		"a.comp: the capability Float64 is not supported": results +
+			"void main() { results[0] = int(double(results[1]) / 3); }",
+		"line 13: 'x' : undeclared identifier":          "\nvoid main() { x = 1; }",
+		`"/a.h", which is not in the shader's folder`:   "#include \"/a.h\"\n",
+		`"../a.h", which is not in the shader's folder`: "# /**/ incl\\\nude \"../a.h\"\n",
+		`"../../b.h", which is not in`:                  "#include \"lib/a.h\"\n",
 	} {
 		_, err := shader.Compile(t.Context(), shader.Source{
 			Name: "a.comp", Stage: shader.Compute, Text: []byte(header + text), FirstLine: 10,
@@ -109,20 +112,24 @@ func TestSourcesThatCannotBeCompiledSayWhy(t *testing.T) {
 		testenv.WantError(t, err, want)
 	}
 	t.Setenv("PATH", t.TempDir())
-	for language, want := range map[shader.Language]string{shader.HLSL: "glslang-tools", shader.Assembly: "spirv-tools"} {
+	packages := map[shader.Language]string{shader.HLSL: "glslang-tools", shader.Assembly: "spirv-tools"}
+	for language, want := range packages {
 		_, err := shader.Compile(t.Context(), shader.Source{Language: language})
 		testenv.WantError(t, err, "not on the PATH", want)
 	}
 }
 
 // drawTriangle draws the upper left half of an 8 x 8 picture, if y points up.
-func drawTriangle(t *testing.T, vertex, fragment shader.Shader, dialect shader.Dialect, b *shader.Bindings) *texture.Image {
+func drawTriangle(
+	t *testing.T, vertex, fragment shader.Shader, dialect shader.Dialect, b *shader.Bindings,
+) *texture.Image {
 	program, err := shader.Link(vertex, fragment, shader.Options{Dialect: dialect})
 	if err != nil {
 		t.Fatal(err)
 	}
 	b.Attribute("position", 0, 1)
-	draw, err := program.Draw(&raster.Mesh{Attributes: [][]float32{{-1, -1, 1}, {1, -1, 1}}, Count: 3}, raster.Pipeline{}, b)
+	mesh := &raster.Mesh{Attributes: [][]float32{{-1, -1, 1}, {1, -1, 1}}, Count: 3}
+	draw, err := program.Draw(mesh, raster.Pipeline{}, b)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -174,11 +181,15 @@ func TestHLSLAsVisualStudioSavesIt(t *testing.T) {
 		struct In { float2 at : TexCoord0; float4 position : SV_Position; };
 		Out vs(float3 p : POSITION) { Out o; o.position = float4(p, 1) * 2; o.spare = 9; o.at = p.xy; return o; }
 		float read(Texture2D t, SamplerState s) { return t.SampleLevel(s, float2(1.25, 0), 0).x; }
-		float4 ps(In i) : SV_Target { return float4(i.position.yw, mul(m, float3(0, 1, i.at.y > 0)).x, read(map, plain)); }`
-	path := testenv.File(t, "a.hlsl", string(testenv.Must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text))))))
+		float4 ps(In i) : SV_Target {
+			return float4(i.position.yw, mul(m, float3(0, 1, i.at.y > 0)).x, read(map, plain));
+		}`
+	wide := testenv.Must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text))))
+	path := testenv.File(t, "a.hlsl", string(wide))
 	folder := filepath.Join(filepath.Dir(path), "lib")
 	os.Mkdir(folder, 0o700)
-	os.WriteFile(filepath.Join(folder, "common.hlsli"), []byte("cbuffer Frame : register(b0) { float2x3 m; };\n"), 0o600)
+	const included = "cbuffer Frame : register(b0) { float2x3 m; };\n"
+	testenv.Must(0, os.WriteFile(filepath.Join(folder, "common.hlsli"), []byte(included), 0o600))
 	load := func(stage shader.Stage, entry string) shader.Shader {
 		m, err := shader.Load(t.Context(), path, shader.Source{Stage: stage, Entry: entry, Dialect: shader.Direct3D})
 		if err != nil {
@@ -188,7 +199,8 @@ func TestHLSLAsVisualStudioSavesIt(t *testing.T) {
 	}
 	b, ramp := new(shader.Bindings), texture.Paint(2, 1, func(x, _ int) vec.Vec4 { return vec.Vec4{X: float32(x + 1)} })
 	b.Set("m", 1, 2, 30, 4, 500, 6)
-	b.Texture(shader.At(0, 16), testenv.Must(texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{ramp})))
+	floats := texture.Format{Layout: texture.RGBA32F}
+	b.Texture(shader.At(0, 16), testenv.Must(texture.New(floats, []*texture.Image{ramp})))
 	b.State(shader.Named("plain"), sampler.State{Mip: sampler.MipNone, AddressU: sampler.Clamp})
 	picture := drawTriangle(t, load(shader.Vertex, "vs"), load(shader.Fragment, "ps"), shader.Direct3D, b)
 	if got, want := picture.At(1, 1), vec.V4(1.5, 2, 530, 2); got != want {

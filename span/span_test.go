@@ -56,28 +56,35 @@ var operations = map[string]struct {
 	run  func(v *operands)
 	lane func(v scalars) float32
 }{
-	"Add":    {func(v *operands) { v[0].Add(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] + v[1] }},
-	"Sub":    {func(v *operands) { v[0].Sub(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] - v[1] }},
-	"Mul":    {func(v *operands) { v[0].Mul(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] * v[1] }},
-	"Div":    {func(v *operands) { v[0].Div(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] / v[1] }},
-	"MulAdd": {func(v *operands) { v[0].MulAdd(&v[0], &v[1], &v[2]) }, func(v scalars) float32 { return times(v[0], v[1]) + v[2] }},
-	"Affine": {func(v *operands) { v[0].Affine(&v[0], 0.3, 7) }, func(v scalars) float32 { return times(v[0], 0.3) + 7 }},
-	"Lerp":   {func(v *operands) { v[0].Lerp(&v[0], &v[1], &v[2]) }, func(v scalars) float32 { return vec.Lerp(v[0], v[1], v[2]) }},
-	"Min":    {func(v *operands) { v[0].Min(&v[0], &v[1]) }, func(v scalars) float32 { return unless(v[0] < v[1], v[0], v[1]) }},
-	"Max":    {func(v *operands) { v[0].Max(&v[0], &v[1]) }, func(v scalars) float32 { return unless(v[0] > v[1], v[0], v[1]) }},
-	"Clamp":  {func(v *operands) { v[0].Clamp(&v[0], 0, 2) }, func(v scalars) float32 { return vec.Clamp(v[0], 0, 2) }},
-	"IfLess": {func(v *operands) { v[0].IfLess(&v[0], &v[1], &v[2], &v[3]) }, func(v scalars) float32 { return unless(v[0] < v[1], v[2], v[3]) }},
-	"Abs":    {func(v *operands) { v[0].Abs(&v[0]) }, func(v scalars) float32 { return vec.Abs(v[0]) }},
-	"Floor":  {func(v *operands) { v[0].Floor(&v[0]) }, func(v scalars) float32 { return vec.Floor(v[0]) }},
-	"Neg":    {func(v *operands) { v[0].Neg(&v[0]) }, func(v scalars) float32 { return -v[0] }},
-	"Ceil":   {func(v *operands) { v[0].Ceil(&v[0]) }, rounding(math.Ceil)},
-	"Trunc":  {func(v *operands) { v[0].Trunc(&v[0]) }, rounding(math.Trunc)},
-	"Round":  {func(v *operands) { v[0].RoundToEven(&v[0]) }, rounding(math.RoundToEven)},
-	"Sqrt":   {func(v *operands) { v[0].Sqrt(&v[0]) }, func(v scalars) float32 { return vec.Sqrt(v[0]) }},
-	"Log2":   {func(v *operands) { v[0].Log2(&v[0]) }, func(v scalars) float32 { return logarithm(v[0]) }},
-	"Copy":   {func(v *operands) { v[0].Copy(&v[1]) }, func(v scalars) float32 { return v[1] }},
-	"Map":    {func(v *operands) { v[0].Map(&v[0], vec.Exp2) }, func(v scalars) float32 { return vec.Exp2(v[0]) }},
-	"Dot":    {func(v *operands) { v[0].Dot((*Vec3)(v[:3]), (*Vec3)(v[3:])) }, func(v scalars) float32 { return inner(v[:3], v[3:]) }},
+	"Add": {func(v *operands) { v[0].Add(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] + v[1] }},
+	"Sub": {func(v *operands) { v[0].Sub(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] - v[1] }},
+	"Mul": {func(v *operands) { v[0].Mul(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] * v[1] }},
+	"Div": {func(v *operands) { v[0].Div(&v[0], &v[1]) }, func(v scalars) float32 { return v[0] / v[1] }},
+	"MulAdd": {func(v *operands) { v[0].MulAdd(&v[0], &v[1], &v[2]) },
+		func(v scalars) float32 { return times(v[0], v[1]) + v[2] }},
+	"Affine": {func(v *operands) { v[0].Affine(&v[0], 0.3, 7) },
+		func(v scalars) float32 { return times(v[0], 0.3) + 7 }},
+	"Lerp": {func(v *operands) { v[0].Lerp(&v[0], &v[1], &v[2]) },
+		func(v scalars) float32 { return vec.Lerp(v[0], v[1], v[2]) }},
+	"Min": {func(v *operands) { v[0].Min(&v[0], &v[1]) },
+		func(v scalars) float32 { return unless(v[0] < v[1], v[0], v[1]) }},
+	"Max": {func(v *operands) { v[0].Max(&v[0], &v[1]) },
+		func(v scalars) float32 { return unless(v[0] > v[1], v[0], v[1]) }},
+	"Clamp": {func(v *operands) { v[0].Clamp(&v[0], 0, 2) }, func(v scalars) float32 { return vec.Clamp(v[0], 0, 2) }},
+	"IfLess": {func(v *operands) { v[0].IfLess(&v[0], &v[1], &v[2], &v[3]) },
+		func(v scalars) float32 { return unless(v[0] < v[1], v[2], v[3]) }},
+	"Abs":   {func(v *operands) { v[0].Abs(&v[0]) }, func(v scalars) float32 { return vec.Abs(v[0]) }},
+	"Floor": {func(v *operands) { v[0].Floor(&v[0]) }, func(v scalars) float32 { return vec.Floor(v[0]) }},
+	"Neg":   {func(v *operands) { v[0].Neg(&v[0]) }, func(v scalars) float32 { return -v[0] }},
+	"Ceil":  {func(v *operands) { v[0].Ceil(&v[0]) }, rounding(math.Ceil)},
+	"Trunc": {func(v *operands) { v[0].Trunc(&v[0]) }, rounding(math.Trunc)},
+	"Round": {func(v *operands) { v[0].RoundToEven(&v[0]) }, rounding(math.RoundToEven)},
+	"Sqrt":  {func(v *operands) { v[0].Sqrt(&v[0]) }, func(v scalars) float32 { return vec.Sqrt(v[0]) }},
+	"Log2":  {func(v *operands) { v[0].Log2(&v[0]) }, func(v scalars) float32 { return logarithm(v[0]) }},
+	"Copy":  {func(v *operands) { v[0].Copy(&v[1]) }, func(v scalars) float32 { return v[1] }},
+	"Map":   {func(v *operands) { v[0].Map(&v[0], vec.Exp2) }, func(v scalars) float32 { return vec.Exp2(v[0]) }},
+	"Dot": {func(v *operands) { v[0].Dot((*Vec3)(v[:3]), (*Vec3)(v[3:])) },
+		func(v scalars) float32 { return inner(v[:3], v[3:]) }},
 	"Plane": {
 		func(v *operands) { v[0].Plane((*Vec3)(v[:3]), vec.V4(0.1, 2, 3, 4)) },
 		func(v scalars) float32 { return inner(v[:3], []float32{0.1, 2, 3}) + 4 },
@@ -89,20 +96,23 @@ var operations = map[string]struct {
 	"Quadric": {
 		func(v *operands) { v[0].Quadric((*Vec3)(v[:3]), &Quadric{1.1, 2, 3, 4, 5, 6, 7, 8, 9, 10}) },
 		func(v scalars) float32 {
-			return inner(v[:3], []float32{inner(v[:3], []float32{1.1, 2, 3}) + 4, times(v[1], 5) + times(v[2], 6) + 7, times(v[2], 8) + 9}) + 10
+			x, y, z := inner(v[:3], []float32{1.1, 2, 3})+4, times(v[1], 5)+times(v[2], 6)+7, times(v[2], 8)+9
+			return inner(v[:3], []float32{x, y, z}) + 10
 		},
 	},
 }
 
 var awkward = rapid.OneOf(rapid.Float32Range(-4, 4), rapid.Float32(),
-	rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1)), 1e-42, 2.5, -0.5}))
+	rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), float32(math.NaN()),
+		float32(math.Inf(1)), float32(math.Inf(-1)), 1e-42, 2.5, -0.5}))
 
 func TestEverySetGivesTheDefinitionsBits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, pool := rapid.IntRange(1, Width).Draw(t, "lanes"), rapid.SliceOfN(awkward, 31, 31).Draw(t, "values")
 		var in operands
 		for k := range in {
-			if in[k].Set(pool[k]); rapid.Bool().Draw(t, "varying") {
+			in[k].Set(pool[k])
+			if rapid.Bool().Draw(t, "varying") {
 				for i := range in[k].Resize(n) {
 					in[k].Resize(n)[i] = pool[(i*(k+1)+k)%len(pool)]
 				}
@@ -113,7 +123,8 @@ func TestEverySetGivesTheDefinitionsBits(t *testing.T) {
 				out := in
 				op.run(&out)
 				for i := range n {
-					want := op.lane(scalars{in[0].At(i), in[1].At(i), in[2].At(i), in[3].At(i), in[4].At(i), in[5].At(i)})
+					lane := scalars{in[0].At(i), in[1].At(i), in[2].At(i), in[3].At(i), in[4].At(i), in[5].At(i)}
+					want := op.lane(lane)
 					if got := out[0].At(i); !testenv.SameBits(got, want) {
 						t.Fatalf("%s in %v, lane %d: got %g, want %g", name, set, i, got, want)
 					}

@@ -34,7 +34,8 @@ func TestStatedErrors(t *testing.T) {
 		for range 100_000 {
 			worst = max(worst, scaledError())
 		}
-		if t.Logf("%s: %.2g", name, worst); !(worst < 1e-15) {
+		t.Logf("%s: %.2g", name, worst)
+		if !(worst < 1e-15) {
 			t.Errorf("%s is off by %g", name, worst)
 		}
 	}

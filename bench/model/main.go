@@ -29,7 +29,8 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	if flag.Parse(); flag.NArg() != 2 {
+	flag.Parse()
+	if flag.NArg() != 2 {
 		log.Fatal("usage: model [-n FRAMES] [-unlit] LLVMPIPE_MODEL DIR")
 	}
 	ctx, peer, dir := context.Background(), flag.Arg(0), flag.Arg(1)
@@ -49,7 +50,8 @@ func main() {
 	check(texture.Save(filepath.Join(dir, "llvmpipe.png"), texture.FromImage(theirs)))
 	share := agreement(ours, theirs)
 	if share < leastAgreement {
-		log.Fatalf("the pictures in %s disagree: only %.2f%% of their values are within %d codes", dir, 100*share, tolerance)
+		log.Fatalf("the pictures in %s disagree: only %.2f%% of their values are within %d codes",
+			dir, 100*share, tolerance)
 	}
 	fmt.Printf("regress_cpu_ms %.2f\nllvmpipe_cpu_ms %.2f\nagreement %.3f%%\n", best.CPU, theirTime, 100*share)
 }

@@ -54,7 +54,8 @@ func newMesh() *mesh {
 func (m *mesh) addSurface(columns, rows int, repeats vec.Vec2, at func(s, t float32) (position, normal vec.Vec3)) {
 	for j := range rows + 1 {
 		for i := range columns + 1 {
-			if here := uint32(len(m.positions)); i < columns && j < rows {
+			here := uint32(len(m.positions))
+			if i < columns && j < rows {
 				next := here + uint32(columns) + 1
 				m.indices = append(m.indices, here, here+1, next, next, here+1, next+1)
 			}
@@ -70,13 +71,15 @@ func (m *mesh) addSurface(columns, rows int, repeats vec.Vec2, at func(s, t floa
 func (m *mesh) bytes() []byte {
 	var out bytes.Buffer
 	le := binary.LittleEndian
-	check(cmp.Or(binary.Write(&out, le, m.positions), binary.Write(&out, le, m.normals), binary.Write(&out, le, m.uvs), binary.Write(&out, le, m.indices)))
+	check(cmp.Or(binary.Write(&out, le, m.positions), binary.Write(&out, le, m.normals),
+		binary.Write(&out, le, m.uvs), binary.Write(&out, le, m.indices)))
 	return out.Bytes()
 }
 
 // newMap returns coloured tiles, with detail at every level.
 func newMap() *texture.Texture {
-	return must(texture.New(texture.Format{Layout: texture.RGBA8, SRGB: true}, []*texture.Image{texture.Paint(mapSize, mapSize, func(x, y int) vec.Vec4 {
+	format := texture.Format{Layout: texture.RGBA8, SRGB: true}
+	return must(texture.New(format, []*texture.Image{texture.Paint(mapSize, mapSize, func(x, y int) vec.Vec4 {
 		tile := vec.V3(float32(x/128%3+1), float32(y/128%4+1), float32((x/128+y/128)%2*3+1)).Scale(0.2)
 		return tile.Scale(float32(64+(x^y)%128) / 192).Vec4(1)
 	})}))
@@ -86,9 +89,12 @@ const document = `{
 "asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_unlit"], "scene": 0, "scenes": [{"nodes": [0, 1]}],
 "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0, %g, %g], "rotation": [%g, 0, 0, %g]}],
 "cameras": [{"type": "perspective", "perspective": {"yfov": %g, "znear": %g, "zfar": %d}}],
-"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "indices": 3, "material": 0}]}],
-"materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": %g, "roughnessFactor": %g}%s}],
-"textures": [{"source": 0, "sampler": 0}], "images": [{"uri": "map.png"}], "samplers": [{"magFilter": 9729, "minFilter": 9987}],
+"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2},
+  "indices": 3, "material": 0}]}],
+"materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0},
+  "metallicFactor": %g, "roughnessFactor": %g}%s}],
+"textures": [{"source": 0, "sampler": 0}], "images": [{"uri": "map.png"}],
+"samplers": [{"magFilter": 9729, "minFilter": 9987}],
 "accessors": [
   {"bufferView": 0, "type": "VEC3", "componentType": 5126, "count": %[11]d, "min": [-20, 0, -35], "max": [20, 2, 5]},
   {"bufferView": 1, "type": "VEC3", "componentType": 5126, "count": %[11]d},
@@ -101,7 +107,8 @@ const document = `{
 func writeGLTF(dir string, m *mesh, colours *texture.Texture, lit bool) string {
 	views, length := "", 0
 	for _, size := range []int{12 * len(m.positions), 12 * len(m.normals), 8 * len(m.uvs), 4 * len(m.indices)} {
-		views, length = fmt.Sprintf(`%s, {"buffer": 0, "byteOffset": %d, "byteLength": %d}`, views, length, size), length+size
+		views += fmt.Sprintf(`, {"buffer": 0, "byteOffset": %d, "byteLength": %d}`, length, size)
+		length += size
 	}
 	unlit := `, "extensions": {"KHR_materials_unlit": {}}`
 	if lit {
@@ -109,7 +116,9 @@ func writeGLTF(dir string, m *mesh, colours *texture.Texture, lit bool) string {
 	}
 	sin, cos := vec.SinCos(-vec.Atan2(eye.Y, eye.Z) / 2)
 	path := filepath.Join(dir, "model.gltf")
-	check(files.Write(path, fmt.Appendf(nil, document, eye.Y, eye.Z, sin, cos, fovY, near, far, metallic, roughness, unlit, len(m.positions), len(m.indices), views[2:], length)))
+	check(files.Write(path, fmt.Appendf(nil, document, eye.Y, eye.Z, sin, cos, fovY, near, far,
+		metallic, roughness, unlit,
+		len(m.positions), len(m.indices), views[2:], length)))
 	check(files.Write(filepath.Join(dir, "mesh.bin"), m.bytes()))
 	check(texture.Save(filepath.Join(dir, "map.png"), colours))
 	return path

@@ -32,7 +32,8 @@ type peerHeader struct {
 func peerInput(c scene.Case, m *mesh, colours *texture.Texture, env *pbr.Environment, lit bool) []byte {
 	header := peerHeader{
 		Width: width, Height: height, Vertices: int32(len(m.positions)), Indices: int32(len(m.indices)),
-		MapSize: mapSize, CubeSize: int32(c.Engine.Size), CubeLevels: int32(c.Engine.Levels), DFGSize: int32(c.Engine.DFG.Size),
+		MapSize: mapSize, CubeSize: int32(c.Engine.Size), CubeLevels: int32(c.Engine.Levels),
+		DFGSize:  int32(c.Engine.DFG.Size),
 		Metallic: metallic, Roughness: roughness, Eye: eye, Harmonics: pbr.Coefficients(env.Harmonics),
 		Clip: vec.Perspective(fovY, float32(width)/height, near, far).Mul(vec.LookAt(eye, vec.Vec3{}, vec.Vec3{Y: 1})),
 	}
@@ -48,7 +49,8 @@ func peerInput(c scene.Case, m *mesh, colours *texture.Texture, env *pbr.Environ
 func runPeer(program, dir string, input []byte) (milliseconds float64, picture *image.NRGBA) {
 	path := filepath.Join(dir, "llvmpipe.ppm")
 	command := exec.Command(program, strconv.Itoa(*frames), path)
-	command.Stdin, command.Stderr, command.Env = bytes.NewReader(input), os.Stderr, append(os.Environ(), "LP_NUM_THREADS=1")
+	command.Stdin, command.Stderr = bytes.NewReader(input), os.Stderr
+	command.Env = append(os.Environ(), "LP_NUM_THREADS=1")
 	milliseconds = must(strconv.ParseFloat(strings.TrimSpace(string(must(command.Output()))), 64))
 	ppm, picture := must(os.ReadFile(path)), image.NewNRGBA(image.Rect(0, 0, width, height))
 	picture.Pix = picture.Pix[:0]

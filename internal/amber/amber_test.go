@@ -268,8 +268,9 @@ func TestRefusals(t *testing.T) {
 		"BUFFER b DATA_TYPE mat4x4<double> SIZE 2000000000 FILL 0":           "over the limit of 512 MiB",
 		"IMAGE b FORMAT R8_UINT DIM_3D WIDTH 32768 HEIGHT 32768 DEPTH 32768": "over the limit of 512 MiB",
 		graphics + "END\nRUN p DRAW_GRID POS 0 0 SIZE 1 1 CELLS 99999 99999": "over the limit of 512 MiB",
-		graphics + "FRAMEBUFFER_SIZE 1 1\nEND\nREPEAT 1048576\nCLEAR_COLOR p 0 0 0 0\nCLEAR p\nEND":         "limit of 1048576 commands",
-		graphics + "FRAMEBUFFER_SIZE 9000 1":                                 "from 1 to 8192",
+		graphics + "FRAMEBUFFER_SIZE 1 1\nEND\n" +
+			"REPEAT 1048576\nCLEAR_COLOR p 0 0 0 0\nCLEAR p\nEND": "limit of 1048576 commands",
+		graphics + "FRAMEBUFFER_SIZE 9000 1": "from 1 to 8192",
 
 		"SHADER compute c GLSL\nmain\nEND\nPIPELINE compute p\nATTACH c\nEND\nRUN p 65535 65535 2": "workgroups and",
 	} {

@@ -85,7 +85,10 @@ func contents(ctx context.Context) (map[string][]byte, error) {
 		return nil, err
 	}
 	kit := map[string][]byte{}
-	for name, t := range map[string]*texture.Texture{"terrace.hdr": panorama, "terrace.exr": panorama, "expected.png": texture.FromImage(expected)} {
+	textures := map[string]*texture.Texture{
+		"terrace.hdr": panorama, "terrace.exr": panorama, "expected.png": texture.FromImage(expected),
+	}
+	for name, t := range textures {
 		if kit[name], err = texture.Encode(name, t); err != nil {
 			return nil, err
 		}

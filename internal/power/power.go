@@ -57,7 +57,8 @@ func (l *Law) At(x float64) float32 {
 		r2 := float64(r * r)
 		series := 1 + float64(r*c[0]) + float64(r2*(c[1]+float64(r*c[2])+float64(r2*c[3])))
 		estimate := l.byOctave[octave] * slice.power * series
-		if low := float32(float64(estimate*(1-margin)) + l.offset); low == float32(float64(estimate*(1+margin))+l.offset) {
+		low := float32(float64(estimate*(1-margin)) + l.offset)
+		if low == float32(float64(estimate*(1+margin))+l.offset) {
 			return low
 		}
 	}

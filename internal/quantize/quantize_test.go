@@ -28,7 +28,8 @@ func TestPackRoundsAsTheCurveDoes(t *testing.T) {
 			}
 		}
 		for code := 1; code < 256; code++ {
-			values = append(values, curve.Threshold(code), math.Nextafter32(curve.Threshold(code), 0), float32(code)/255)
+			threshold := curve.Threshold(code)
+			values = append(values, threshold, math.Nextafter32(threshold, 0), float32(code)/255)
 		}
 		for set := range testenv.Sets() {
 			got := make([]byte, 4*len(values))

@@ -18,28 +18,33 @@ import (
 )
 
 // Data returns a path in the folder that REGRESS_DATA names, which holds other
-// people's files and the full captures. It skips the test if that is unset.
+// people's files and the full captures. If that is unset, it is Missing.
 func Data(t testing.TB, path string) string {
 	t.Helper()
 	dir := os.Getenv("REGRESS_DATA")
 	if dir == "" {
-		t.Skip("REGRESS_DATA is not set")
+		Missing(t, "REGRESS_DATA is not set")
 	}
 	return filepath.Join(dir, path)
 }
 
-// Tools skips a test unless these programs are installed. Under CI it fails instead.
+// Tools lets a test go on if these programs are installed. Otherwise one is Missing.
 func Tools(t testing.TB, programs ...string) {
 	t.Helper()
 	for _, program := range programs {
-		_, err := exec.LookPath(program)
-		switch {
-		case err != nil && os.Getenv("CI") != "":
-			t.Fatal(err)
-		case err != nil:
-			t.Skip(err)
+		if _, err := exec.LookPath(program); err != nil {
+			Missing(t, err.Error())
 		}
 	}
+}
+
+// Missing skips a test that lacks its data or a tool. Under CI it fails instead.
+func Missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
 }
 
 // Slow skips a test under -short.

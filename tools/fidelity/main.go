@@ -90,7 +90,11 @@ func byColumn(v golden.Verdict, columns int) (cells string) {
 
 func metalRows(top *image.NRGBA, bottom image.Image) image.Image {
 	row := len(top.Pix) / 3
-	return &image.NRGBA{Pix: append(top.Pix[:row:row], texture.FromImage(bottom).Levels[0][:row]...), Stride: top.Stride, Rect: image.Rect(0, 0, top.Rect.Dx(), top.Rect.Dy()/3*2)}
+	return &image.NRGBA{
+		Pix:    append(top.Pix[:row:row], texture.FromImage(bottom).Levels[0][:row]...),
+		Stride: top.Stride,
+		Rect:   image.Rect(0, 0, top.Rect.Dx(), top.Rect.Dy()/3*2),
+	}
 }
 
 func plotMappings(path string) error {

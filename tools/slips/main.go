@@ -65,7 +65,8 @@ func main() {
 		}
 		scores := &scores{byHeading: map[string]score{}}
 		parallel.For(len(labels), func(i int) {
-			if l := labels[i]; *gate {
+			l := labels[i]
+			if *gate {
 				scores.levels(dir, l)
 			} else if l.Golden != "" {
 				scores.scene(dir, l)
@@ -118,7 +119,8 @@ func (s *scores) noisePair(dir string, l label) {
 		}
 		shot := one.Apply(after)
 		causes, failed := explain(before, shot)
-		if right := isOneOf(causes, one.Name); failed {
+		right := isOneOf(causes, one.Name)
+		if failed {
 			s.add(title, causes, right, "slips that the gate fails", "slips that the gate fails: "+one.Name)
 		} else if isVisible(after, shot) {
 			s.add(title+" (passes)", causes, right, "visible slips that the gate passes")

@@ -92,7 +92,8 @@ func (in *interpreter) inline(f closure, args []value, spread bool) value {
 		in.variables[receiver], args = args[0], args[1:]
 	}
 	parameters := f.signature.Params()
-	if last := parameters.Len() - 1; f.signature.Variadic() && !spread {
+	if f.signature.Variadic() && !spread {
+		last := parameters.Len() - 1
 		args = append(args[:last:last], &group{args[last:]})
 	}
 	for i, arg := range args {

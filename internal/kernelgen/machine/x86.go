@@ -118,7 +118,8 @@ func (x x86) text(code opcode) string {
 	case strings.Contains(text, "CMP") && code.kind != graph.Int:
 		// Masks stay in vectors, so that the mask registers need no allocating. Sapphire Rapids makes VPMOVM2
 		// wait for the old value of its result, unless that is cleared first.
-		return strings.TrimSuffix(text, "{d}") + "K1\nVPXOR" + element + " {d}, {d}, {d}\nVPMOVM2" + element + " K1, {d}"
+		return strings.TrimSuffix(text, "{d}") +
+			"K1\nVPXOR" + element + " {d}, {d}, {d}\nVPMOVM2" + element + " K1, {d}"
 	}
 	return strings.Replace(text, "VROUND", "VRNDSCALE", 1)
 }

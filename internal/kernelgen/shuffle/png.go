@@ -13,13 +13,16 @@ func undoUp() {
 	end, step, i := ctx.Load(ctx.Param("row").Len(), ctx.GP64()), ctx.Load(ctx.Param("step"), ctx.GP64()), ctx.GP64()
 	orders, order := ctx.GP64(), ctx.XMM()
 	ctx.SHLQ(operand.U8(2), step)
-	ctx.LEAQ(table[uint32]("spreads", 0x03020100, 0x06050403, 0x09080706, 0x0c0b0a09, 0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c), orders)
+	ctx.LEAQ(table[uint32]("spreads",
+		0x03020100, 0x06050403, 0x09080706, 0x0c0b0a09,
+		0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c), orders)
 	ctx.VMOVUPS(memory{Base: orders, Disp: -48}.Idx(step, 4), order) // the first four for a step of 3
 	ctx.XORQ(i, i)
 	ctx.Label("pixels")
 	packed := ctx.XMM()
 	ctx.VMOVUPS(residuals, packed)
-	ctx.VMOVUPS(narrow(ctx.VORPS, narrow(ctx.VPADDB, narrow(ctx.VPSHUFB, packed, order), above.Idx(i, 1)), opaque), row.Idx(i, 1))
+	sum := narrow(ctx.VPADDB, narrow(ctx.VPSHUFB, packed, order), above.Idx(i, 1))
+	ctx.VMOVUPS(narrow(ctx.VORPS, sum, opaque), row.Idx(i, 1))
 	ctx.ADDQ(step, residuals.Base)
 	ctx.ADDQ(operand.U8(16), i)
 	ctx.CMPQ(i, end)

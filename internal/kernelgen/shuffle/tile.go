@@ -85,7 +85,8 @@ func replaceQuad(at memory, condition vector, fresh value, old vector) {
 }
 
 func testQuads() {
-	batch, stored, depth, bit, written := pointer("batch"), pointer("stored"), pointer("depth"), fourOf("bit"), fourOf("written")
+	batch, stored, depth := pointer("batch"), pointer("stored"), pointer("depth")
+	bit, written := fourOf("bit"), fourOf("written")
 	hidden := narrow(ctx.VXORPS, bit, bit)
 	eachLane(batch, 4, evenPixel(), func(lane, pixel reg.GPVirtual) {
 		masks, covered := quadMasks(batch, lane, bit)
@@ -93,7 +94,8 @@ func testQuads() {
 		ctx.VCMPPS(operand.U8(0x1e), depth.Idx(lane, 4), old, passes) // GT_OQ
 		fails := narrow(ctx.VANDNPS, passes, covered)
 		ctx.VORPS(fails, hidden, hidden)
-		replaceQuad(stored.Idx(pixel, 4), narrow(ctx.VANDPS, narrow(ctx.VANDPS, covered, written), passes), depth.Idx(lane, 4), old)
+		replaced := narrow(ctx.VANDPS, narrow(ctx.VANDPS, covered, written), passes)
+		replaceQuad(stored.Idx(pixel, 4), replaced, depth.Idx(lane, 4), old)
 		masks = narrow(ctx.VXORPS, masks, narrow(ctx.VANDPS, fails, bit))
 		ctx.VMOVD(narrow(ctx.VPSHUFB, masks, bits(0x0c080400)), ofBatch(batch, "Masks").Idx(lane, 1))
 	})
@@ -104,7 +106,8 @@ func testQuads() {
 
 // testLanes always writes. A lane that passes, as most do, takes no branch but the loop's.
 func testLanes() {
-	batch, stored, depth, hidden, bit := pointer("batch"), pointer("stored"), pointer("depth"), pointer("hidden"), ctx.GP32()
+	batch, stored, depth := pointer("batch"), pointer("stored"), pointer("depth")
+	hidden, bit := pointer("hidden"), ctx.GP32()
 	ctx.Load(ctx.Param("bit"), bit)
 	var mask memory
 	eachLane(batch, 1, anyPixel(), func(lane, pixel reg.GPVirtual) {

@@ -106,7 +106,8 @@ var componentwise = map[spirv.Op]formula{
 	spirv.OpBitFieldSExtract: extractSignedBits, spirv.OpBitReverse: exact(ir.BitReverse),
 	spirv.OpBitCount: exact(ir.BitCount),
 
-	spirv.OpLogicalNot: negated(first), spirv.OpLogicalEqual: exact(ir.EqualInt), spirv.OpLogicalNotEqual: exact(ir.Xor),
+	spirv.OpLogicalNot:   negated(first),
+	spirv.OpLogicalEqual: exact(ir.EqualInt), spirv.OpLogicalNotEqual: exact(ir.Xor),
 
 	spirv.OpIEqual: exact(ir.EqualInt), spirv.OpINotEqual: negated(exact(ir.EqualInt)),
 	spirv.OpSLessThan: exact(ir.LessInt), spirv.OpSGreaterThanEqual: negated(exact(ir.LessInt)),

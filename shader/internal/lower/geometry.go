@@ -16,7 +16,8 @@ var glslVector = map[spirv.Extended]vectorFormula{
 
 	spirv.PackUnorm4x8: packing(0, 255), spirv.PackUnorm2x16: packing(0, 65535),
 	spirv.PackSnorm4x8: packing(-1, 127), spirv.PackSnorm2x16: packing(-1, 32767),
-	spirv.UnpackUnorm4x8: unpacking(8, ir.ShiftRightUnsigned, 255), spirv.UnpackSnorm4x8: unpacking(8, ir.ShiftRight, 127),
+	spirv.UnpackUnorm4x8:  unpacking(8, ir.ShiftRightUnsigned, 255),
+	spirv.UnpackSnorm4x8:  unpacking(8, ir.ShiftRight, 127),
 	spirv.UnpackUnorm2x16: unpacking(16, ir.ShiftRightUnsigned, 65535),
 	spirv.UnpackSnorm2x16: unpacking(16, ir.ShiftRight, 32767),
 	spirv.PackHalf2x16: func(m *maths, x []node) []node {

@@ -42,7 +42,9 @@ var glslComponentwise = map[spirv.Extended]formula{
 
 	spirv.FindUMsb: func(m *maths, x []node) node { return highestBit(m, x[0]) },
 	spirv.FindSMsb: func(m *maths, x []node) node { return highestBit(m, m.Op(ir.Xor, x[0], m.isNegative(x[0]))) },
-	spirv.FindILsb: func(m *maths, x []node) node { return highestBit(m, m.and(x[0], m.Op(ir.SubInt, m.Int(0), x[0]))) },
+	spirv.FindILsb: func(m *maths, x []node) node {
+		return highestBit(m, m.and(x[0], m.Op(ir.SubInt, m.Int(0), x[0])))
+	},
 }
 
 // These are defined for NaN, which they pass over.

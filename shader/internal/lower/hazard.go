@@ -52,7 +52,8 @@ var (
 	}
 	halfOverflow = &Hazard{
 		Name: "half-overflow", Problem: "a result of medium precision overflows as a half float, whose limit is 65504",
-		Fix: "make it highp, or scale or clamp it: squares, lengths and divisions by small numbers are the usual causes",
+		Fix: "make it highp, or scale or clamp it: " +
+			"squares, lengths and divisions by small numbers are the usual causes",
 	}
 
 	negativePower = undefinedMath("pow has a negative base", "use pow(max(x, 0.0), y), or multiply out a whole power")

@@ -67,7 +67,8 @@ func (l *Lowerer) loadWord(a address, past int) node {
 			h.LoadLocal(results[0].AsInt(), args[0].AsMask(), args[1].AsInt(), int32(past))
 		}}, l.at.path.mask, a.offset)[0]
 	}
-	load := &ir.Call{Results: 1, Invariant: a.space == inUniforms, Run: func(h *host.Host, results, args []*span.Float) {
+	invariant := a.space == inUniforms
+	load := &ir.Call{Results: 1, Invariant: invariant, Run: func(h *host.Host, results, args []*span.Float) {
 		h.Load(results[0].AsInt(), args[0].AsMask(), args[1].AsInt(), args[2].AsInt(), int32(past))
 	}}
 	handle, isOneBuffer := a.handle.Constant()

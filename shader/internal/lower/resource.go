@@ -41,7 +41,8 @@ func (l *Lowerer) declareResource(in *spirv.Instruction, class spirv.Class) {
 		element = element.Elem
 	}
 	r := Resource{
-		Name: l.module.Name(self), FirstSlot: l.nextSlot, Count: elements(to), Type: element, Layout: Layout{Stated: true},
+		Name: l.module.Name(self), FirstSlot: l.nextSlot, Count: elements(to),
+		Type: element, Layout: Layout{Stated: true},
 		Set: l.number(self, spirv.DescriptorSet), Binding: l.number(self, spirv.Binding),
 		HLSL: l.module.HLSL,
 	}

@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/regress/regress/internal/simd"
 	"github.com/regress/regress/span"
 )
 
@@ -81,7 +82,7 @@ func (f fusion) run(z *span.Float, r []*span.Float, x []int32) {
 	for _, register := range x[3:] {
 		lanes = max(lanes, r[register].Len())
 	}
-	n := max(lanes, 1)
+	n := max(lanes, simd.Lanes) // a uniform span keeps that many copies
 	switch f {
 	case productPlus:
 		mulAdd(z, a, b, c, n)

@@ -14,9 +14,16 @@ type Directional struct {
 	Half bool
 }
 
-// Add adds the light that the surface reflects to dst. The stack is not used.
+// Add adds the light that the surface reflects to dst. The stack may be nil if the surface has no F0 or Specular.
 func (d Directional) Add(stack *span.Stack, dst *span.Vec3, s Surface) {
+	s.check()
 	n := max(dst.Len(), s.len())
-	addDirectional(dst, s.Normal, s.View, s.BaseColor, s.Metallic, s.Roughness, &d, n)
+	if s.hasOwnDielectric() {
+		defer stack.Release(stack.Mark())
+		s = s.completed(stack)
+		addDirectionalOfDielectric(dst, s.Normal, s.View, s.BaseColor, s.F0, s.Specular, s.Metallic, s.Roughness, &d, n)
+	} else {
+		addDirectional(dst, s.Normal, s.View, s.BaseColor, s.Metallic, s.Roughness, &d, n)
+	}
 	dst.Resize(n)
 }

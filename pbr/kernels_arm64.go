@@ -35,6 +35,30 @@ func addDirectional(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColo
 //go:noescape
 func addDirectionalNEON(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, d *Directional, n int)
 
+func addDirectionalOfDielectric(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, d *Directional, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		addDirectionalOfDielectricNEON(dst, normal, view, baseColor, f0, specular, metallic, roughness, d, n)
+	default:
+		addDirectionalOfDielectricPortable(dst, normal, view, baseColor, f0, specular, metallic, roughness, d, n)
+	}
+}
+
+//go:noescape
+func addDirectionalOfDielectricNEON(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, d *Directional, n int)
+
+func addLamp(dst *span.Vec3, position *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, energy *span.Float, light *lamp, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		addLampNEON(dst, position, normal, view, baseColor, f0, specular, metallic, roughness, energy, light, n)
+	default:
+		addLampPortable(dst, position, normal, view, baseColor, f0, specular, metallic, roughness, energy, light, n)
+	}
+}
+
+//go:noescape
+func addLampNEON(dst *span.Vec3, position *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, energy *span.Float, light *lamp, n int)
+
 func mapRoughness(level *span.Float, roughness *span.Float, m *Mapping, last float32, size float32, log2Size float32, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -95,6 +119,18 @@ func splitSum(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *s
 //go:noescape
 func splitSumNEON(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *span.Vec4, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, nv *span.Float, rules *reflectionRules, n int)
 
+func splitSumOfDielectric(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *span.Vec4, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, nv *span.Float, rules *reflectionRules, n int) {
+	switch {
+	case simd.Level >= simd.NEON:
+		splitSumOfDielectricNEON(dst, radiance, irradiance, dfg, baseColor, f0, specular, metallic, roughness, nv, rules, n)
+	default:
+		splitSumOfDielectricPortable(dst, radiance, irradiance, dfg, baseColor, f0, specular, metallic, roughness, nv, rules, n)
+	}
+}
+
+//go:noescape
+func splitSumOfDielectricNEON(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *span.Vec4, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, nv *span.Float, rules *reflectionRules, n int)
+
 func widenAtRim(roughness *span.Float, ddx *span.Vec3, ddy *span.Vec3, rim Rim, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
@@ -143,17 +179,17 @@ func sumHarmonics(dst *span.Float, normal *span.Vec3, harmonics *span.Quadric, n
 //go:noescape
 func sumHarmonicsNEON(dst *span.Float, normal *span.Vec3, harmonics *span.Quadric, n int)
 
-func addLights(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, lights []ggx.Light, resolves float32, brdf BRDF, n int) {
+func addLights(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, coatF0 *span.Vec3, coatWeight *span.Float, metallic *span.Float, roughness *span.Float, lights []ggx.Light, resolves float32, brdf BRDF, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
-		addLightsNEON(sum, normal, view, baseColor, metallic, roughness, lights, resolves, brdf, n)
+		addLightsNEON(sum, normal, view, baseColor, coatF0, coatWeight, metallic, roughness, lights, resolves, brdf, n)
 	default:
-		addLightsPortable(sum, normal, view, baseColor, metallic, roughness, lights, resolves, brdf, n)
+		addLightsPortable(sum, normal, view, baseColor, coatF0, coatWeight, metallic, roughness, lights, resolves, brdf, n)
 	}
 }
 
 //go:noescape
-func addLightsNEON(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, lights []ggx.Light, resolves float32, brdf BRDF, n int)
+func addLightsNEON(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, coatF0 *span.Vec3, coatWeight *span.Float, metallic *span.Float, roughness *span.Float, lights []ggx.Light, resolves float32, brdf BRDF, n int)
 
 func sharePeak(dst *span.Float, normal *span.Vec3, view *span.Vec3, roughness *span.Float, resolves float32, samples float32, n int) {
 	switch {
@@ -167,14 +203,14 @@ func sharePeak(dst *span.Float, normal *span.Vec3, view *span.Vec3, roughness *s
 //go:noescape
 func sharePeakNEON(dst *span.Float, normal *span.Vec3, view *span.Vec3, roughness *span.Float, resolves float32, samples float32, n int)
 
-func samplePeak(weight *span.Vec3, direction *span.Vec3, lod *span.Float, normal *span.Vec3, tangent *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, share *span.Float, s *peakSample, n int) {
+func samplePeak(weight *span.Vec3, direction *span.Vec3, lod *span.Float, normal *span.Vec3, tangent *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, share *span.Float, s *peakSample, n int) {
 	switch {
 	case simd.Level >= simd.NEON:
-		samplePeakNEON(weight, direction, lod, normal, tangent, view, baseColor, metallic, roughness, share, s, n)
+		samplePeakNEON(weight, direction, lod, normal, tangent, view, baseColor, f0, specular, metallic, roughness, share, s, n)
 	default:
-		samplePeakPortable(weight, direction, lod, normal, tangent, view, baseColor, metallic, roughness, share, s, n)
+		samplePeakPortable(weight, direction, lod, normal, tangent, view, baseColor, f0, specular, metallic, roughness, share, s, n)
 	}
 }
 
 //go:noescape
-func samplePeakNEON(weight *span.Vec3, direction *span.Vec3, lod *span.Float, normal *span.Vec3, tangent *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, share *span.Float, s *peakSample, n int)
+func samplePeakNEON(weight *span.Vec3, direction *span.Vec3, lod *span.Float, normal *span.Vec3, tangent *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, share *span.Float, s *peakSample, n int)

@@ -269,55 +269,494 @@ loop50:
 	CMP R0, R1
 	BGE done50
 	AND $255, R0, R10
+	AND R4, R10, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F15
 	AND R6, R10, R11
 	ADD R11<<2, R5, R11
-	FMOVQ 0(R11), F15
-	WORD $0x4e2fd410 // fadd v16.4s, v0.4s, v15.4s
-	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
+	FMOVQ 0(R11), F16
+	WORD $0x4e30d411 // fadd v17.4s, v0.4s, v16.4s
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
 	AND R7, R10, R11
 	ADD R11<<2, R5, R11
-	FMOVQ 1088(R11), F18
-	WORD $0x4e32d453 // fadd v19.4s, v2.4s, v18.4s
-	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 1088(R11), F19
+	WORD $0x4e33d454 // fadd v20.4s, v2.4s, v19.4s
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	AND R8, R10, R11
 	ADD R11<<2, R5, R11
-	FMOVQ 2176(R11), F20
-	WORD $0x4e34d475 // fadd v21.4s, v3.4s, v20.4s
-	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x6e31fc91 // fdiv v17.4s, v4.4s, v17.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 2176(R11), F21
+	WORD $0x4e35d476 // fadd v22.4s, v3.4s, v21.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e32fc92 // fdiv v18.4s, v4.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	MOVD 112(RSP), R11
 	AND R11, R10, R12
 	ADD R12<<2, R9, R12
-	FMOVQ 0(R12), F22
-	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	FMOVQ 0(R12), F23
+	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
 	MOVD 128(RSP), R12
 	AND R12, R10, R14
 	ADD R14<<2, R9, R14
-	FMOVQ 1088(R14), F24
-	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	FMOVQ 1088(R14), F25
+	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
 	MOVD 144(RSP), R14
 	AND R14, R10, R1
 	ADD R1<<2, R9, R1
-	FMOVQ 2176(R1), F17
-	WORD $0x6e35de39 // fmul v25.4s, v17.4s, v21.4s
+	FMOVQ 2176(R1), F18
+	WORD $0x6e36de5a // fmul v26.4s, v18.4s, v22.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6ea9e71a // fcmgt v26.4s, v24.4s, v9.4s
+	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
+	WORD $0x6ebae498 // fcmgt v24.4s, v4.4s, v26.4s
+	WORD $0x6e641f58 // bsl v24.16b, v26.16b, v4.16b
+	CBZ R2, else96
+	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
+	WORD $0x6f33075b // ushr v27.4s, v26.4s, #13
+	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
+	WORD $0x4ea6875c // add v28.4s, v26.4s, v6.4s
+	WORD $0x4ebb879c // add v28.4s, v28.4s, v27.4s
+	WORD $0x6f33079c // ushr v28.4s, v28.4s, #13
+	WORD $0x4f2d579c // shl v28.4s, v28.4s, #13
+	WORD $0x6ea7e79b // fcmgt v27.4s, v28.4s, v7.4s
+	WORD $0x4e3ae75d // fcmeq v29.4s, v26.4s, v26.4s
+	WORD $0x6e7a1f9d // bsl v29.16b, v28.16b, v26.16b
+	WORD $0x6e7d1c3b // bsl v27.16b, v1.16b, v29.16b
+	WORD $0x6ebae51a // fcmgt v26.4s, v8.4s, v26.4s
+	WORD $0x4e7a1f7b // bic v27.16b, v27.16b, v26.16b
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6f33077a // ushr v26.4s, v27.4s, #13
+	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
+	WORD $0x4ea6877c // add v28.4s, v27.4s, v6.4s
+	WORD $0x4eba879c // add v28.4s, v28.4s, v26.4s
+	WORD $0x6f33079c // ushr v28.4s, v28.4s, #13
+	WORD $0x4f2d579c // shl v28.4s, v28.4s, #13
+	WORD $0x6ea7e79a // fcmgt v26.4s, v28.4s, v7.4s
+	WORD $0x4e3be77d // fcmeq v29.4s, v27.4s, v27.4s
+	WORD $0x6e7b1f9d // bsl v29.16b, v28.16b, v27.16b
+	WORD $0x6e7d1c3a // bsl v26.16b, v1.16b, v29.16b
+	WORD $0x6ebbe51b // fcmgt v27.4s, v8.4s, v27.4s
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x6f33071b // ushr v27.4s, v24.4s, #13
+	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
+	WORD $0x4ea6871c // add v28.4s, v24.4s, v6.4s
+	WORD $0x4ebb879c // add v28.4s, v28.4s, v27.4s
+	WORD $0x6f33079c // ushr v28.4s, v28.4s, #13
+	WORD $0x4f2d579c // shl v28.4s, v28.4s, #13
+	WORD $0x6ea7e79b // fcmgt v27.4s, v28.4s, v7.4s
+	WORD $0x4e38e71d // fcmeq v29.4s, v24.4s, v24.4s
+	WORD $0x6e781f9d // bsl v29.16b, v28.16b, v24.16b
+	WORD $0x6e7d1c3b // bsl v27.16b, v1.16b, v29.16b
+	WORD $0x6eb8e51c // fcmgt v28.4s, v8.4s, v24.4s
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6f33077c // ushr v28.4s, v27.4s, #13
+	WORD $0x4e251f9c // and v28.16b, v28.16b, v5.16b
+	WORD $0x4ea6877d // add v29.4s, v27.4s, v6.4s
+	WORD $0x4ebc87bd // add v29.4s, v29.4s, v28.4s
+	WORD $0x6f3307bd // ushr v29.4s, v29.4s, #13
+	WORD $0x4f2d57bd // shl v29.4s, v29.4s, #13
+	WORD $0x6ea7e7bc // fcmgt v28.4s, v29.4s, v7.4s
+	WORD $0x4e3be77e // fcmeq v30.4s, v27.4s, v27.4s
+	WORD $0x6e7b1fbe // bsl v30.16b, v29.16b, v27.16b
+	WORD $0x6e7e1c3c // bsl v28.16b, v1.16b, v30.16b
+	WORD $0x6ebbe51b // fcmgt v27.4s, v8.4s, v27.4s
+	WORD $0x4e7b1f9c // bic v28.16b, v28.16b, v27.16b
+	WORD $0x6e3adf9b // fmul v27.4s, v28.4s, v26.4s
+	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6f33077c // ushr v28.4s, v27.4s, #13
+	WORD $0x4e251f9c // and v28.16b, v28.16b, v5.16b
+	WORD $0x4ea6877d // add v29.4s, v27.4s, v6.4s
+	WORD $0x4ebc87bd // add v29.4s, v29.4s, v28.4s
+	WORD $0x6f3307bd // ushr v29.4s, v29.4s, #13
+	WORD $0x4f2d57bd // shl v29.4s, v29.4s, #13
+	WORD $0x6ea7e7bc // fcmgt v28.4s, v29.4s, v7.4s
+	WORD $0x4e3be77e // fcmeq v30.4s, v27.4s, v27.4s
+	WORD $0x6e7b1fbe // bsl v30.16b, v29.16b, v27.16b
+	WORD $0x6e7e1c3c // bsl v28.16b, v1.16b, v30.16b
+	WORD $0x6ebbe51b // fcmgt v27.4s, v8.4s, v27.4s
+	WORD $0x4e7b1f9c // bic v28.16b, v28.16b, v27.16b
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6f33079b // ushr v27.4s, v28.4s, #13
+	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
+	WORD $0x4ea6879d // add v29.4s, v28.4s, v6.4s
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x6f3307bd // ushr v29.4s, v29.4s, #13
+	WORD $0x4f2d57bd // shl v29.4s, v29.4s, #13
+	WORD $0x6ea7e7bb // fcmgt v27.4s, v29.4s, v7.4s
+	WORD $0x4e3ce79e // fcmeq v30.4s, v28.4s, v28.4s
+	WORD $0x6e7c1fbe // bsl v30.16b, v29.16b, v28.16b
+	WORD $0x6e7e1c3b // bsl v27.16b, v1.16b, v30.16b
+	WORD $0x6ebce51c // fcmgt v28.4s, v8.4s, v28.4s
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
+	WORD $0x6f33077c // ushr v28.4s, v27.4s, #13
+	WORD $0x4e251f9c // and v28.16b, v28.16b, v5.16b
+	WORD $0x4ea6877d // add v29.4s, v27.4s, v6.4s
+	WORD $0x4ebc87bd // add v29.4s, v29.4s, v28.4s
+	WORD $0x6f3307bd // ushr v29.4s, v29.4s, #13
+	WORD $0x4f2d57bd // shl v29.4s, v29.4s, #13
+	WORD $0x6ea7e7bc // fcmgt v28.4s, v29.4s, v7.4s
+	WORD $0x4e3be77e // fcmeq v30.4s, v27.4s, v27.4s
+	WORD $0x6e7b1fbe // bsl v30.16b, v29.16b, v27.16b
+	WORD $0x6e7e1c3c // bsl v28.16b, v1.16b, v30.16b
+	WORD $0x6ebbe51b // fcmgt v27.4s, v8.4s, v27.4s
+	WORD $0x4e7b1f9c // bic v28.16b, v28.16b, v27.16b
+	WORD $0x6e3cff5c // fdiv v28.4s, v26.4s, v28.4s
+	WORD $0x6f33079b // ushr v27.4s, v28.4s, #13
+	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
+	WORD $0x4ea6879d // add v29.4s, v28.4s, v6.4s
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x6f3307bd // ushr v29.4s, v29.4s, #13
+	WORD $0x4f2d57bd // shl v29.4s, v29.4s, #13
+	WORD $0x6ea7e7bb // fcmgt v27.4s, v29.4s, v7.4s
+	WORD $0x4e3ce79e // fcmeq v30.4s, v28.4s, v28.4s
+	WORD $0x6e7c1fbe // bsl v30.16b, v29.16b, v28.16b
+	WORD $0x6e7e1c3b // bsl v27.16b, v1.16b, v30.16b
+	WORD $0x6ebce51c // fcmgt v28.4s, v8.4s, v28.4s
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	FMOVQ F26, 240(RSP)
+	FMOVQ F27, 256(RSP)
+	JMP end96
+else96:
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6eace5fa // fcmgt v26.4s, v15.4s, v12.4s
+	WORD $0x6e6c1dfa // bsl v26.16b, v15.16b, v12.16b
+	WORD $0x6ebae48f // fcmgt v15.4s, v4.4s, v26.4s
+	WORD $0x6e641f4f // bsl v15.16b, v26.16b, v4.16b
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e2fdf1a // fmul v26.4s, v24.4s, v15.4s
+	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x6e3afdfa // fdiv v26.4s, v15.4s, v26.4s
+	FMOVQ F15, 240(RSP)
+	FMOVQ F26, 256(RSP)
+end96:
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6ea9e62f // fcmgt v15.4s, v17.4s, v9.4s
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x6eafe491 // fcmgt v17.4s, v4.4s, v15.4s
+	WORD $0x6e641df1 // bsl v17.16b, v15.16b, v4.16b
+	WORD $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
+	WORD $0x6ea9e62f // fcmgt v15.4s, v17.4s, v9.4s
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x6eafe491 // fcmgt v17.4s, v4.4s, v15.4s
+	WORD $0x6e641df1 // bsl v17.16b, v15.16b, v4.16b
+	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e31ddcf // fmul v15.4s, v14.4s, v17.4s
+	MOVD $all3d23d70a3d23d70a<>+0(SB), R19
+	FMOVQ (R19), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eafd496 // fsub v22.4s, v4.4s, v15.4s
+	MOVD 16(RSP), R1
+	MOVD R2, 272(RSP)
+	AND R1, R10, R2
+	ADD R2<<2, R13, R2
+	FMOVQ 0(R2), F24
+	WORD $0x6e2adf1a // fmul v26.4s, v24.4s, v10.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e20defb // fmul v27.4s, v23.4s, v0.4s
+	WORD $0x6e22df3c // fmul v28.4s, v25.4s, v2.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e23de5c // fmul v28.4s, v18.4s, v3.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6ea9e77c // fcmgt v28.4s, v27.4s, v9.4s
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+	WORD $0x6ebce49b // fcmgt v27.4s, v4.4s, v28.4s
+	WORD $0x6e641f9b // bsl v27.16b, v28.16b, v4.16b
+	WORD $0x6e3bdf7c // fmul v28.4s, v27.4s, v27.4s
+	FMOVQ 240(RSP), F29
+	WORD $0x4ebdd49e // fsub v30.4s, v4.4s, v29.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x6ea9e6f0 // fcmgt v16.4s, v23.4s, v9.4s
+	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
+	WORD $0x6eb0e492 // fcmgt v18.4s, v4.4s, v16.4s
+	WORD $0x6e641e12 // bsl v18.16b, v16.16b, v4.16b
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	MOVD $all4000000040000000<>+0(SB), R19
+	FMOVQ (R19), F16
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	MOVD $all3089705f3089705f<>+0(SB), R19
+	FMOVQ (R19), F18
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	FMOVQ 256(RSP), F19
+	WORD $0x6e3dfe73 // fdiv v19.4s, v19.4s, v29.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4e3ad5fa // fadd v26.4s, v15.4s, v26.4s
+	WORD $0x4eb8d495 // fsub v21.4s, v4.4s, v24.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	MOVD 48(RSP), R2
+	AND R2, R10, R1
+	MOVD 32(RSP), R2
+	ADD R1<<2, R2, R1
+	FMOVQ 0(R1), F21
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	FMOVQ 192(RSP), F23
+	WORD $0x6e3bdef8 // fmul v24.4s, v23.4s, v27.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	MOVD 64(RSP), R1
+	AND R1, R10, R2
+	ADD R2<<2, R15, R2
+	FMOVQ 0(R2), F24
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	ADD R0<<2, R15, R2
+	FMOVQ F26, 0(R2)
+	MOVD 80(RSP), R1
+	MOVD R3, 240(RSP)
+	AND R1, R10, R3
+	ADD R3<<2, R13, R3
+	FMOVQ 1088(R3), F24
+	WORD $0x6e2adf19 // fmul v25.4s, v24.4s, v10.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
+	WORD $0x4eb8d49a // fsub v26.4s, v4.4s, v24.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	FMOVQ 208(RSP), F24
+	WORD $0x6e3bdf1a // fmul v26.4s, v24.4s, v27.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	MOVD 96(RSP), R3
+	AND R3, R10, R1
+	ADD R1<<2, R15, R1
+	FMOVQ 1088(R1), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 1088(R2)
+	MOVD 160(RSP), R1
+	AND R1, R10, R3
+	ADD R3<<2, R13, R3
+	FMOVQ 2176(R3), F25
+	WORD $0x6e2adf3a // fmul v26.4s, v25.4s, v10.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4eb9d496 // fsub v22.4s, v4.4s, v25.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	FMOVQ 224(RSP), F17
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	MOVD 176(RSP), R3
+	AND R3, R10, R10
+	ADD R10<<2, R15, R10
+	FMOVQ 2176(R10), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ F15, 2176(R2)
+	ADD $-4, R0, R0
+	MOVD $-1, R1
+	MOVD 272(RSP), R2
+	MOVD 240(RSP), R3
+	JMP loop50
+done50:
+	RET
+
+TEXT ·addDirectionalOfDielectricNEON(SB), 0, $432-80
+	MOVD n+72(FP), R0
+	MOVD $16, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD d+64(FP), R1
+	MOVBU 24(R1), R2
+	MOVD roughness+56(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	MOVD $all7ff0000000000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	WORD $0x0e616801 // fcvtn v1.2s, v0.2d
+	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
+	FMOVS 0(R1), F0
+	VDUP V0.S[0], V0.S4
+	MOVD view+16(FP), R5
+	MOVWU 1028(R5), R6
+	AND $255, R6, R6
+	FMOVS 4(R1), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 2116(R5), R7
+	AND $255, R7, R7
+	FMOVS 8(R1), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 3204(R5), R8
+	AND $255, R8, R8
+	MOVD normal+8(FP), R9
+	MOVWU 1028(R9), R10
+	AND $255, R10, R10
+	MOVWU 2116(R9), R11
+	AND $255, R11, R11
+	MOVWU 3204(R9), R12
+	AND $255, R12, R12
+	MOVD f0+32(FP), R13
+	MOVWU 1028(R13), R14
+	AND $255, R14, R14
+	MOVD specular+40(FP), R15
+	MOVD R14, 16(RSP)
+	MOVWU 1028(R15), R14
+	AND $255, R14, R14
+	MOVD R15, 32(RSP)
+	MOVWU 2116(R13), R15
+	AND $255, R15, R15
+	MOVD R15, 48(RSP)
+	MOVWU 3204(R13), R15
+	AND $255, R15, R15
+	MOVD R15, 64(RSP)
+	MOVD baseColor+24(FP), R15
+	MOVD R14, 80(RSP)
+	MOVWU 1028(R15), R14
+	AND $255, R14, R14
+	MOVD R14, 96(RSP)
+	MOVD metallic+48(FP), R14
+	MOVD R13, 112(RSP)
+	MOVWU 1028(R14), R13
+	AND $255, R13, R13
+	FMOVS 12(R1), F4
+	VDUP V4.S[0], V4.S4
+	MOVD R14, 128(RSP)
+	MOVD dst+0(FP), R14
+	MOVD R13, 144(RSP)
+	MOVWU 1028(R14), R13
+	AND $255, R13, R13
+	MOVD R13, 160(RSP)
+	MOVWU 2116(R15), R13
+	AND $255, R13, R13
+	FMOVS 16(R1), F5
+	VDUP V5.S[0], V5.S4
+	MOVD R13, 176(RSP)
+	MOVWU 2116(R14), R13
+	AND $255, R13, R13
+	MOVD R13, 192(RSP)
+	MOVWU 3204(R15), R13
+	AND $255, R13, R13
+	FMOVS 20(R1), F6
+	VDUP V6.S[0], V6.S4
+	MOVWU 3204(R14), R1
+	AND $255, R1, R1
+	MOVD R8, 208(RSP)
+	MOVD R10, 224(RSP)
+	MOVD R11, 240(RSP)
+	MOVD R12, 256(RSP)
+	MOVD R13, 272(RSP)
+	MOVD R1, 288(RSP)
+	MOVD 112(RSP), R1
+	MOVD $-1, R8
+	FMOVQ F4, 304(RSP)
+	FMOVQ F5, 320(RSP)
+	FMOVQ F6, 336(RSP)
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all0000000100000001<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all00000fff00000fff<>+0(SB), R19
+	FMOVQ (R19), F6
+	MOVD $all477fe000477fe000<>+0(SB), R19
+	FMOVQ (R19), F7
+	MOVD $all3880000038800000<>+0(SB), R19
+	FMOVQ (R19), F8
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F9
+	MOVD $all3ea2f9833ea2f983<>+0(SB), R19
+	FMOVQ (R19), F10
+	MOVD $all40490fdb40490fdb<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all33d6bf9533d6bf95<>+0(SB), R19
+	FMOVQ (R19), F12
+loop60:
+	CMP R0, R8
+	BGE done60
+	AND $255, R0, R10
+	AND R4, R10, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 0(R11), F13
+	AND R6, R10, R11
+	ADD R11<<2, R5, R11
+	FMOVQ 0(R11), F14
+	WORD $0x4e2ed40f // fadd v15.4s, v0.4s, v14.4s
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	AND R7, R10, R11
+	ADD R11<<2, R5, R11
+	FMOVQ 1088(R11), F17
+	WORD $0x4e31d452 // fadd v18.4s, v2.4s, v17.4s
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	MOVD 208(RSP), R11
+	AND R11, R10, R12
+	ADD R12<<2, R5, R12
+	FMOVQ 2176(R12), F19
+	WORD $0x4e33d474 // fadd v20.4s, v3.4s, v19.4s
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	MOVD $all0080000000800000<>+0(SB), R19
+	FMOVQ (R19), F21
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6e30fc90 // fdiv v16.4s, v4.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	MOVD 224(RSP), R12
+	AND R12, R10, R13
+	ADD R13<<2, R9, R13
+	FMOVQ 0(R13), F22
+	WORD $0x6e2fded7 // fmul v23.4s, v22.4s, v15.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	MOVD 240(RSP), R13
+	MOVD R3, 352(RSP)
+	AND R13, R10, R3
+	ADD R3<<2, R9, R3
+	FMOVQ 1088(R3), F24
+	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	MOVD 256(RSP), R3
+	MOVD R4, 368(RSP)
+	AND R3, R10, R4
+	ADD R4<<2, R9, R4
+	FMOVQ 2176(R4), F16
+	WORD $0x6e34de19 // fmul v25.4s, v16.4s, v20.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x6ea9e6f9 // fcmgt v25.4s, v23.4s, v9.4s
 	WORD $0x4e371f39 // and v25.16b, v25.16b, v23.16b
 	WORD $0x6eb9e497 // fcmgt v23.4s, v4.4s, v25.4s
 	WORD $0x6e641f37 // bsl v23.16b, v25.16b, v4.16b
-	CBZ R2, else93
-	AND R4, R10, R1
-	ADD R1<<2, R3, R1
-	FMOVQ 0(R1), F25
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	CBZ R2, else106
+	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
 	WORD $0x6f33073a // ushr v26.4s, v25.4s, #13
 	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
 	WORD $0x4ea6873b // add v27.4s, v25.4s, v6.4s
@@ -422,174 +861,727 @@ loop50:
 	WORD $0x6e7d1c3a // bsl v26.16b, v1.16b, v29.16b
 	WORD $0x6ebbe51b // fcmgt v27.4s, v8.4s, v27.4s
 	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
-	FMOVQ F25, 240(RSP)
-	FMOVQ F26, 256(RSP)
-	JMP end93
-else93:
-	AND R4, R10, R1
-	ADD R1<<2, R3, R1
-	FMOVQ 0(R1), F25
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x6eace73a // fcmgt v26.4s, v25.4s, v12.4s
-	WORD $0x6e6c1f3a // bsl v26.16b, v25.16b, v12.16b
-	WORD $0x6ebae499 // fcmgt v25.4s, v4.4s, v26.4s
-	WORD $0x6e641f59 // bsl v25.16b, v26.16b, v4.16b
+	FMOVQ F25, 384(RSP)
+	FMOVQ F26, 400(RSP)
+	JMP end106
+else106:
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6eace5b9 // fcmgt v25.4s, v13.4s, v12.4s
+	WORD $0x6e6c1db9 // bsl v25.16b, v13.16b, v12.16b
+	WORD $0x6eb9e48d // fcmgt v13.4s, v4.4s, v25.4s
+	WORD $0x6e641f2d // bsl v13.16b, v25.16b, v4.16b
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
+	WORD $0x6e2ddef9 // fmul v25.4s, v23.4s, v13.4s
 	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
-	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
-	FMOVQ F25, 240(RSP)
-	FMOVQ F26, 256(RSP)
-end93:
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x6ea9e613 // fcmgt v19.4s, v16.4s, v9.4s
-	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
-	WORD $0x6eb3e490 // fcmgt v16.4s, v4.4s, v19.4s
-	WORD $0x6e641e70 // bsl v16.16b, v19.16b, v4.16b
-	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
-	WORD $0x6ea9e613 // fcmgt v19.4s, v16.4s, v9.4s
-	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
-	WORD $0x6eb3e490 // fcmgt v16.4s, v4.4s, v19.4s
-	WORD $0x6e641e70 // bsl v16.16b, v19.16b, v4.16b
-	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	MOVD $all3d23d70a3d23d70a<>+0(SB), R19
-	FMOVQ (R19), F21
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4eb3d497 // fsub v23.4s, v4.4s, v19.4s
-	MOVD 16(RSP), R1
-	MOVD R2, 272(RSP)
-	AND R1, R10, R2
-	ADD R2<<2, R13, R2
-	FMOVQ 0(R2), F25
-	WORD $0x6e2adf3a // fmul v26.4s, v25.4s, v10.4s
-	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x6e39fdb9 // fdiv v25.4s, v13.4s, v25.4s
+	FMOVQ F13, 384(RSP)
+	FMOVQ F25, 400(RSP)
+end106:
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6ea9e5ed // fcmgt v13.4s, v15.4s, v9.4s
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
+	WORD $0x6e641daf // bsl v15.16b, v13.16b, v4.16b
+	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
+	WORD $0x6ea9e5ed // fcmgt v13.4s, v15.4s, v9.4s
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
+	WORD $0x6e641daf // bsl v15.16b, v13.16b, v4.16b
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	MOVD 16(RSP), R4
+	MOVD R2, 416(RSP)
+	AND R4, R10, R2
+	ADD R2<<2, R1, R2
+	FMOVQ 0(R2), F13
+	WORD $0x4eadd492 // fsub v18.4s, v4.4s, v13.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	MOVD 80(RSP), R2
+	AND R2, R10, R3
+	MOVD 32(RSP), R2
+	ADD R3<<2, R2, R3
+	FMOVQ 0(R3), F18
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	MOVD 48(RSP), R3
+	AND R3, R10, R2
+	ADD R2<<2, R1, R2
+	FMOVQ 1088(R2), F20
+	WORD $0x4eb4d497 // fsub v23.4s, v4.4s, v20.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x6eb4e5b7 // fcmgt v23.4s, v13.4s, v20.4s
+	WORD $0x6e741db7 // bsl v23.16b, v13.16b, v20.16b
+	MOVD 64(RSP), R2
+	AND R2, R10, R3
+	ADD R3<<2, R1, R3
+	FMOVQ 2176(R3), F25
+	WORD $0x4eb9d49a // fsub v26.4s, v4.4s, v25.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x6eb9e6f2 // fcmgt v18.4s, v23.4s, v25.4s
+	WORD $0x6e791ef2 // bsl v18.16b, v23.16b, v25.16b
+	WORD $0x4eb2d492 // fsub v18.4s, v4.4s, v18.4s
+	MOVD 96(RSP), R3
+	AND R3, R10, R1
+	ADD R1<<2, R15, R1
+	FMOVQ 0(R1), F23
+	WORD $0x6e2adefa // fmul v26.4s, v23.4s, v10.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
 	WORD $0x6e20dedb // fmul v27.4s, v22.4s, v0.4s
 	WORD $0x6e22df1c // fmul v28.4s, v24.4s, v2.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e23de3c // fmul v28.4s, v17.4s, v3.4s
+	WORD $0x6e23de1c // fmul v28.4s, v16.4s, v3.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 	WORD $0x6ea9e77c // fcmgt v28.4s, v27.4s, v9.4s
 	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
 	WORD $0x6ebce49b // fcmgt v27.4s, v4.4s, v28.4s
 	WORD $0x6e641f9b // bsl v27.16b, v28.16b, v4.16b
 	WORD $0x6e3bdf7c // fmul v28.4s, v27.4s, v27.4s
-	FMOVQ 240(RSP), F29
+	FMOVQ 384(RSP), F29
 	WORD $0x4ebdd49e // fsub v30.4s, v4.4s, v29.4s
 	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
 	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
 	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	WORD $0x6ea9e6cf // fcmgt v15.4s, v22.4s, v9.4s
-	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
-	WORD $0x6eafe491 // fcmgt v17.4s, v4.4s, v15.4s
-	WORD $0x6e641df1 // bsl v17.16b, v15.16b, v4.16b
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x6ea9e6ce // fcmgt v14.4s, v22.4s, v9.4s
+	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
+	WORD $0x6eaee490 // fcmgt v16.4s, v4.4s, v14.4s
+	WORD $0x6e641dd0 // bsl v16.16b, v14.16b, v4.16b
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
 	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
 	MOVD $all4000000040000000<>+0(SB), R19
-	FMOVQ (R19), F15
-	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
+	FMOVQ (R19), F14
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
 	MOVD $all3089705f3089705f<>+0(SB), R19
-	FMOVQ (R19), F17
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	FMOVQ 256(RSP), F18
-	WORD $0x6e3dfe52 // fdiv v18.4s, v18.4s, v29.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4e3ad67a // fadd v26.4s, v19.4s, v26.4s
-	WORD $0x4eb9d494 // fsub v20.4s, v4.4s, v25.4s
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	MOVD 48(RSP), R2
-	AND R2, R10, R1
-	MOVD 32(RSP), R2
-	ADD R1<<2, R2, R1
-	FMOVQ 0(R1), F20
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	FMOVQ 192(RSP), F22
-	WORD $0x6e3bded8 // fmul v24.4s, v22.4s, v27.4s
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	MOVD 64(RSP), R1
+	FMOVQ (R19), F16
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	FMOVQ 400(RSP), F17
+	WORD $0x6e3dfe31 // fdiv v17.4s, v17.4s, v29.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4eb7d493 // fsub v19.4s, v4.4s, v23.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	MOVD 144(RSP), R1
 	AND R1, R10, R2
-	ADD R2<<2, R15, R2
-	FMOVQ 0(R2), F24
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	ADD R0<<2, R15, R2
-	FMOVQ F26, 0(R2)
-	MOVD 80(RSP), R1
-	MOVD R3, 240(RSP)
-	AND R1, R10, R3
-	ADD R3<<2, R13, R3
-	FMOVQ 1088(R3), F24
-	WORD $0x6e2adf19 // fmul v25.4s, v24.4s, v10.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
-	WORD $0x4eb8d49a // fsub v26.4s, v4.4s, v24.4s
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	FMOVQ 208(RSP), F24
-	WORD $0x6e3bdf1a // fmul v26.4s, v24.4s, v27.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	MOVD 96(RSP), R3
-	AND R3, R10, R1
-	ADD R1<<2, R15, R1
-	FMOVQ 1088(R1), F26
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 1088(R2)
-	MOVD 160(RSP), R1
-	AND R1, R10, R3
-	ADD R3<<2, R13, R3
-	FMOVQ 2176(R3), F25
-	WORD $0x6e2adf3a // fmul v26.4s, v25.4s, v10.4s
-	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4eb9d497 // fsub v23.4s, v4.4s, v25.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ 224(RSP), F16
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	MOVD 176(RSP), R3
-	AND R3, R10, R10
-	ADD R10<<2, R15, R10
-	FMOVQ 2176(R10), F18
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ F19, 2176(R2)
-	ADD $-4, R0, R0
-	MOVD $-1, R1
+	MOVD 128(RSP), R1
+	ADD R2<<2, R1, R2
+	FMOVQ 0(R2), F19
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	FMOVQ 304(RSP), F22
+	WORD $0x6e3bded7 // fmul v23.4s, v22.4s, v27.4s
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	MOVD 160(RSP), R2
+	AND R2, R10, R1
+	ADD R1<<2, R14, R1
+	FMOVQ 0(R1), F23
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	ADD R0<<2, R14, R1
+	FMOVQ F13, 0(R1)
+	MOVD 176(RSP), R2
+	AND R2, R10, R3
+	ADD R3<<2, R15, R3
+	FMOVQ 1088(R3), F13
+	WORD $0x6e2addb7 // fmul v23.4s, v13.4s, v10.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4eadd497 // fsub v23.4s, v4.4s, v13.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	FMOVQ 320(RSP), F13
+	WORD $0x6e3bddb7 // fmul v23.4s, v13.4s, v27.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	MOVD 192(RSP), R3
+	AND R3, R10, R2
+	ADD R2<<2, R14, R2
+	FMOVQ 1088(R2), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1088(R1)
 	MOVD 272(RSP), R2
+	AND R2, R10, R3
+	ADD R3<<2, R15, R3
+	FMOVQ 2176(R3), F20
+	WORD $0x6e2ade97 // fmul v23.4s, v20.4s, v10.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4eb4d492 // fsub v18.4s, v4.4s, v20.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	FMOVQ 336(RSP), F15
+	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	MOVD 288(RSP), R3
+	AND R3, R10, R10
+	ADD R10<<2, R14, R10
+	FMOVQ 2176(R10), F17
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	FMOVQ F25, 2176(R1)
+	ADD $-4, R0, R0
+	MOVD 112(RSP), R1
+	MOVD 416(RSP), R2
+	MOVD 352(RSP), R3
+	MOVD 368(RSP), R4
+	JMP loop60
+done60:
+	RET
+
+TEXT ·addLampNEON(SB), 0, $768-96
+	MOVD n+88(FP), R0
+	MOVD $16, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD light+80(FP), R1
+	MOVBU 48(R1), R2
+	FMOVS 12(R1), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS 16(R1), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS 20(R1), F2
+	VDUP V2.S[0], V2.S4
+	FMOVS 0(R1), F3
+	VDUP V3.S[0], V3.S4
+	MOVD position+8(FP), R3
+	MOVWU 1028(R3), R4
+	AND $255, R4, R4
+	FMOVS 4(R1), F4
+	VDUP V4.S[0], V4.S4
+	MOVWU 2116(R3), R5
+	AND $255, R5, R5
+	FMOVS 8(R1), F5
+	VDUP V5.S[0], V5.S4
+	MOVWU 3204(R3), R6
+	AND $255, R6, R6
+	FMOVS 40(R1), F6
+	VDUP V6.S[0], V6.S4
+	FMOVS 44(R1), F7
+	VDUP V7.S[0], V7.S4
+	FMOVS 36(R1), F8
+	VDUP V8.S[0], V8.S4
+	MOVD normal+16(FP), R7
+	MOVWU 1028(R7), R8
+	AND $255, R8, R8
+	MOVWU 2116(R7), R9
+	AND $255, R9, R9
+	MOVWU 3204(R7), R10
+	AND $255, R10, R10
+	MOVD view+24(FP), R11
+	MOVWU 1028(R11), R12
+	AND $255, R12, R12
+	MOVWU 2116(R11), R13
+	AND $255, R13, R13
+	MOVWU 3204(R11), R14
+	AND $255, R14, R14
+	MOVD f0+40(FP), R15
+	MOVD R14, 16(RSP)
+	MOVWU 1028(R15), R14
+	AND $255, R14, R14
+	MOVD R14, 32(RSP)
+	MOVD specular+48(FP), R14
+	MOVD R13, 48(RSP)
+	MOVWU 1028(R14), R13
+	AND $255, R13, R13
+	MOVD R14, 64(RSP)
+	MOVD baseColor+32(FP), R14
+	MOVD R13, 80(RSP)
+	MOVWU 1028(R14), R13
+	AND $255, R13, R13
+	MOVD R13, 96(RSP)
+	MOVD metallic+56(FP), R13
+	MOVD R11, 112(RSP)
+	MOVWU 1028(R13), R11
+	AND $255, R11, R11
+	MOVD R13, 128(RSP)
+	MOVD roughness+64(FP), R13
+	MOVD R11, 144(RSP)
+	MOVWU 1028(R13), R11
+	AND $255, R11, R11
+	MOVD R13, 160(RSP)
+	MOVD energy+72(FP), R13
+	MOVD R11, 176(RSP)
+	MOVWU 1028(R13), R11
+	AND $255, R11, R11
+	MOVD R13, 192(RSP)
+	MOVWU 2116(R15), R13
+	AND $255, R13, R13
+	MOVD R13, 208(RSP)
+	MOVWU 3204(R15), R13
+	AND $255, R13, R13
+	FMOVS 24(R1), F9
+	VDUP V9.S[0], V9.S4
+	MOVD R13, 224(RSP)
+	MOVD dst+0(FP), R13
+	MOVD R11, 240(RSP)
+	MOVWU 1028(R13), R11
+	AND $255, R11, R11
+	MOVD R15, 256(RSP)
+	MOVWU 2116(R14), R15
+	AND $255, R15, R15
+	FMOVS 28(R1), F10
+	VDUP V10.S[0], V10.S4
+	MOVD R15, 272(RSP)
+	MOVWU 2116(R13), R15
+	AND $255, R15, R15
+	MOVD R12, 288(RSP)
+	MOVWU 3204(R14), R12
+	AND $255, R12, R12
+	FMOVS 32(R1), F11
+	VDUP V11.S[0], V11.S4
+	MOVWU 3204(R13), R1
+	AND $255, R1, R1
+	MOVD R4, 304(RSP)
+	MOVD R5, 320(RSP)
+	MOVD R6, 336(RSP)
+	MOVD R8, 352(RSP)
+	MOVD R9, 368(RSP)
+	MOVD R10, 384(RSP)
+	MOVD R11, 400(RSP)
+	MOVD R15, 416(RSP)
+	MOVD R12, 432(RSP)
+	MOVD R1, 448(RSP)
+	MOVD 112(RSP), R1
+	MOVD 256(RSP), R4
+	MOVD $-1, R5
+	FMOVQ F3, 464(RSP)
+	FMOVQ F4, 480(RSP)
+	FMOVQ F5, 496(RSP)
+	FMOVQ F6, 512(RSP)
+	FMOVQ F7, 528(RSP)
+	FMOVQ F8, 544(RSP)
+	FMOVQ F9, 560(RSP)
+	FMOVQ F10, 576(RSP)
+	FMOVQ F11, 592(RSP)
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F3
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F4
+	MOVD $all2b8cbccc2b8cbccc<>+0(SB), R19
+	FMOVQ (R19), F5
+	MOVD $all33d6bf9533d6bf95<>+0(SB), R19
+	FMOVQ (R19), F6
+loop74:
+	CMP R0, R5
+	BGE done74
+	AND $255, R0, R6
+	MOVD 304(RSP), R8
+	AND R8, R6, R9
+	ADD R9<<2, R3, R9
+	FMOVQ 0(R9), F7
+	MOVD 320(RSP), R9
+	AND R9, R6, R10
+	ADD R10<<2, R3, R10
+	FMOVQ 1088(R10), F8
+	MOVD 336(RSP), R10
+	AND R10, R6, R11
+	ADD R11<<2, R3, R11
+	FMOVQ 2176(R11), F9
+	CBZ R2, else85
+	FMOVQ F0, 608(RSP)
+	FMOVQ F1, 624(RSP)
+	FMOVQ F2, 640(RSP)
+	FMOVQ F3, 656(RSP)
+	JMP end85
+else85:
+	FMOVQ 464(RSP), F10
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	FMOVQ 480(RSP), F12
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 496(RSP), F13
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6ea5e56e // fcmgt v14.4s, v11.4s, v5.4s
+	WORD $0x6e651d6e // bsl v14.16b, v11.16b, v5.16b
+	WORD $0x6ea1f9cb // fsqrt v11.4s, v14.4s
+	WORD $0x6e2bfc6b // fdiv v11.4s, v3.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e20dceb // fmul v11.4s, v7.4s, v0.4s
+	WORD $0x6e21dd0f // fmul v15.4s, v8.4s, v1.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e22dd2f // fmul v15.4s, v9.4s, v2.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 512(RSP), F15
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	FMOVQ 528(RSP), F16
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6ea4e571 // fcmgt v17.4s, v11.4s, v4.4s
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	WORD $0x6eb1e46b // fcmgt v11.4s, v3.4s, v17.4s
+	WORD $0x6e631e2b // bsl v11.16b, v17.16b, v3.16b
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 544(RSP), F17
+	WORD $0x6e31ddd2 // fmul v18.4s, v14.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
+	WORD $0x6ea4e653 // fcmgt v19.4s, v18.4s, v4.4s
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x6eb3e472 // fcmgt v18.4s, v3.4s, v19.4s
+	WORD $0x6e631e72 // bsl v18.16b, v19.16b, v3.16b
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e2efe52 // fdiv v18.4s, v18.4s, v14.4s
+	FMOVQ F7, 608(RSP)
+	FMOVQ F8, 624(RSP)
+	FMOVQ F9, 640(RSP)
+	FMOVQ F18, 656(RSP)
+end85:
+	MOVD 352(RSP), R11
+	AND R11, R6, R12
+	ADD R12<<2, R7, R12
+	FMOVQ 0(R12), F7
+	FMOVQ 608(RSP), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	MOVD 368(RSP), R15
+	MOVD R2, 672(RSP)
+	AND R15, R6, R2
+	ADD R2<<2, R7, R2
+	FMOVQ 1088(R2), F9
+	FMOVQ 624(RSP), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	MOVD R3, 688(RSP)
+	MOVD 384(RSP), R3
+	AND R3, R6, R5
+	ADD R5<<2, R7, R5
+	FMOVQ 2176(R5), F9
+	FMOVQ 640(RSP), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 656(RSP), F9
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
+	VMOV V7.D[0], R3
+	VMOV V7.D[1], R19
+	ORR R19, R3
+	CMP $0, R3
+	CSET NE, R3
+	MOVD R7, 704(RSP)
+	MOVD 400(RSP), R7
+	AND R7, R6, R8
+	ADD R8<<2, R13, R8
+	FMOVQ 0(R8), F12
+	MOVD 416(RSP), R8
+	AND R8, R6, R7
+	ADD R7<<2, R13, R7
+	FMOVQ 1088(R7), F13
+	MOVD 448(RSP), R7
+	AND R7, R6, R8
+	ADD R8<<2, R13, R8
+	FMOVQ 2176(R8), F14
+	CBZ R3, else150
+	MOVD 288(RSP), R3
+	AND R3, R6, R8
+	ADD R8<<2, R1, R8
+	FMOVQ 0(R8), F15
+	WORD $0x4e2fd510 // fadd v16.4s, v8.4s, v15.4s
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
+	MOVD 48(RSP), R8
+	AND R8, R6, R3
+	ADD R3<<2, R1, R3
+	FMOVQ 1088(R3), F18
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	MOVD 16(RSP), R3
+	AND R3, R6, R7
+	ADD R7<<2, R1, R7
+	FMOVQ 2176(R7), F20
+	WORD $0x4e34d575 // fadd v21.4s, v11.4s, v20.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	MOVD $all0080000000800000<>+0(SB), R19
+	FMOVQ (R19), F22
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e31fc71 // fdiv v17.4s, v3.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e30ddf7 // fmul v23.4s, v15.4s, v16.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e33de58 // fmul v24.4s, v18.4s, v19.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e35de91 // fmul v17.4s, v20.4s, v21.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x6ea4e6f1 // fcmgt v17.4s, v23.4s, v4.4s
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x6eb1e477 // fcmgt v23.4s, v3.4s, v17.4s
+	WORD $0x6e631e37 // bsl v23.16b, v17.16b, v3.16b
+	WORD $0x4eb7d477 // fsub v23.4s, v3.4s, v23.4s
+	WORD $0x6ea4e6f1 // fcmgt v17.4s, v23.4s, v4.4s
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x6eb1e477 // fcmgt v23.4s, v3.4s, v17.4s
+	WORD $0x6e631e37 // bsl v23.16b, v17.16b, v3.16b
+	WORD $0x6e37def1 // fmul v17.4s, v23.4s, v23.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	MOVD 32(RSP), R7
+	AND R7, R6, R1
+	ADD R1<<2, R4, R1
+	FMOVQ 0(R1), F17
+	WORD $0x4eb1d478 // fsub v24.4s, v3.4s, v17.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d638 // fadd v24.4s, v17.4s, v24.4s
+	MOVD 80(RSP), R1
+	AND R1, R6, R3
+	MOVD 64(RSP), R1
+	ADD R3<<2, R1, R3
+	FMOVQ 0(R3), F25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	MOVD 96(RSP), R3
+	AND R3, R6, R1
+	ADD R1<<2, R14, R1
+	FMOVQ 0(R1), F26
+	WORD $0x4ebad47b // fsub v27.4s, v3.4s, v26.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4e3bd75b // fadd v27.4s, v26.4s, v27.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	MOVD 144(RSP), R1
+	AND R1, R6, R3
+	MOVD 128(RSP), R1
+	ADD R3<<2, R1, R3
+	FMOVQ 0(R3), F28
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	FMOVQ 0(R12), F29
+	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
+	FMOVQ 1088(R2), F30
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 2176(R5), F19
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6ea4e615 // fcmgt v21.4s, v16.4s, v4.4s
+	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
+	WORD $0x6eb5e470 // fcmgt v16.4s, v3.4s, v21.4s
+	WORD $0x6e631eb0 // bsl v16.16b, v21.16b, v3.16b
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	MOVD 176(RSP), R2
+	AND R2, R6, R3
+	MOVD 160(RSP), R5
+	ADD R3<<2, R5, R3
+	FMOVQ 0(R3), F21
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6ea6e6bf // fcmgt v31.4s, v21.4s, v6.4s
+	WORD $0x6e661ebf // bsl v31.16b, v21.16b, v6.16b
+	WORD $0x6ebfe475 // fcmgt v21.4s, v3.4s, v31.4s
+	WORD $0x6e631ff5 // bsl v21.16b, v31.16b, v3.16b
+	WORD $0x6e35de1f // fmul v31.4s, v16.4s, v21.4s
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	MOVD $all40490fdb40490fdb<>+0(SB), R19
+	FMOVQ (R19), F16
+	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
+	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
+	WORD $0x6e2fdfaf // fmul v15.4s, v29.4s, v15.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6ea4e5f2 // fcmgt v18.4s, v15.4s, v4.4s
+	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
+	WORD $0x6eb2e46f // fcmgt v15.4s, v3.4s, v18.4s
+	WORD $0x6e631e4f // bsl v15.16b, v18.16b, v3.16b
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4eb5d474 // fsub v20.4s, v3.4s, v21.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e28dfbd // fmul v29.4s, v29.4s, v8.4s
+	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6ea4e7a8 // fcmgt v8.4s, v29.4s, v4.4s
+	WORD $0x4e3d1d08 // and v8.16b, v8.16b, v29.16b
+	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
+	WORD $0x6e631d0a // bsl v10.16b, v8.16b, v3.16b
+	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	MOVD $all4000000040000000<>+0(SB), R19
+	FMOVQ (R19), F8
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	MOVD $all3089705f3089705f<>+0(SB), R19
+	FMOVQ (R19), F11
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x6e32ffff // fdiv v31.4s, v31.4s, v18.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x4eb1d74f // fsub v15.4s, v26.4s, v17.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
 	MOVD 240(RSP), R3
-	JMP loop50
-done50:
+	AND R3, R6, R12
+	MOVD 192(RSP), R1
+	ADD R12<<2, R1, R12
+	FMOVQ 0(R12), F15
+	MOVD $all3c23d70a3c23d70a<>+0(SB), R19
+	FMOVQ (R19), F18
+	WORD $0x6eb2e5f3 // fcmgt v19.4s, v15.4s, v18.4s
+	WORD $0x6e721df3 // bsl v19.16b, v15.16b, v18.16b
+	WORD $0x6eb3e46f // fcmgt v15.4s, v3.4s, v19.4s
+	WORD $0x6e631e6f // bsl v15.16b, v19.16b, v3.16b
+	WORD $0x6e2ffc6f // fdiv v15.4s, v3.4s, v15.4s
+	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	MOVD 208(RSP), R12
+	AND R12, R6, R1
+	ADD R1<<2, R4, R1
+	FMOVQ 1088(R1), F17
+	WORD $0x4eb1d473 // fsub v19.4s, v3.4s, v17.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x6eb3e714 // fcmgt v20.4s, v24.4s, v19.4s
+	WORD $0x6e731f14 // bsl v20.16b, v24.16b, v19.16b
+	MOVD 224(RSP), R1
+	AND R1, R6, R2
+	ADD R2<<2, R4, R2
+	FMOVQ 2176(R2), F21
+	WORD $0x4eb5d478 // fsub v24.4s, v3.4s, v21.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6eb8e69d // fcmgt v29.4s, v20.4s, v24.4s
+	WORD $0x6e781e9d // bsl v29.16b, v20.16b, v24.16b
+	WORD $0x4ebdd47d // fsub v29.4s, v3.4s, v29.4s
+	WORD $0x4ebcd474 // fsub v20.4s, v3.4s, v28.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	MOVD $all3ea2f9833ea2f983<>+0(SB), R19
+	FMOVQ (R19), F29
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 560(RSP), F10
+	WORD $0x6e29dd5a // fmul v26.4s, v10.4s, v9.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	VMOV V7.B16, V26.B16
+	WORD $0x6e6c1f7a // bsl v26.16b, v27.16b, v12.16b
+	MOVD 272(RSP), R2
+	AND R2, R6, R1
+	ADD R1<<2, R14, R1
+	FMOVQ 1088(R1), F27
+	WORD $0x4ebbd47e // fsub v30.4s, v3.4s, v27.4s
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x4e3ed77e // fadd v30.4s, v27.4s, v30.4s
+	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x4eb1d77e // fsub v30.4s, v27.4s, v17.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ 576(RSP), F17
+	WORD $0x6e29de3b // fmul v27.4s, v17.4s, v9.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x6e6d1e7b // bsl v27.16b, v19.16b, v13.16b
+	MOVD 432(RSP), R1
+	AND R1, R6, R6
+	ADD R6<<2, R14, R6
+	FMOVQ 2176(R6), F19
+	WORD $0x4eb3d47e // fsub v30.4s, v3.4s, v19.4s
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4eb5d677 // fsub v23.4s, v19.4s, v21.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	FMOVQ 592(RSP), F15
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x6e6e1f07 // bsl v7.16b, v24.16b, v14.16b
+	FMOVQ F26, 720(RSP)
+	FMOVQ F27, 736(RSP)
+	FMOVQ F7, 752(RSP)
+	MOVD 112(RSP), R1
+	MOVD 448(RSP), R7
+	JMP end150
+else150:
+	FMOVQ F12, 720(RSP)
+	FMOVQ F13, 736(RSP)
+	FMOVQ F14, 752(RSP)
+end150:
+	ADD R0<<2, R13, R2
+	FMOVQ 720(RSP), F7
+	FMOVQ F7, 0(R2)
+	FMOVQ 736(RSP), F7
+	FMOVQ F7, 1088(R2)
+	FMOVQ 752(RSP), F7
+	FMOVQ F7, 2176(R2)
+	ADD $-4, R0, R0
+	MOVD 672(RSP), R2
+	MOVD 688(RSP), R3
+	MOVD $-1, R5
+	MOVD 704(RSP), R7
+	JMP loop74
+done74:
 	RET
 
 TEXT ·mapRoughnessNEON(SB), 0, $176-48
@@ -1461,67 +2453,71 @@ loop71:
 	FMOVQ 2176(R12), F21
 	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	MOVD 128(RSP), R12
 	AND R12, R13, R15
 	ADD R15<<2, R0, R15
 	FMOVQ 0(R15), F12
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	MOVD 144(RSP), R15
 	MOVD R11, 528(RSP)
 	AND R15, R13, R11
 	ADD R11<<2, R0, R11
 	FMOVQ 1088(R11), F22
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 	MOVD 160(RSP), R11
 	AND R11, R13, R13
 	ADD R13<<2, R0, R13
-	FMOVQ 2176(R13), F23
-	CBZ R3, else126
-	WORD $0x6e2ddd78 // fmul v24.4s, v11.4s, v13.4s
-	WORD $0x6e31de19 // fmul v25.4s, v16.4s, v17.4s
-	WORD $0x6e35de9a // fmul v26.4s, v20.4s, v21.4s
-	FMOVQ F24, 544(RSP)
-	FMOVQ F25, 560(RSP)
-	FMOVQ F26, 576(RSP)
-	JMP end126
-else126:
+	FMOVQ 2176(R13), F9
+	CBZ R3, else130
+	WORD $0x6e2ddd77 // fmul v23.4s, v11.4s, v13.4s
+	WORD $0x6e31de18 // fmul v24.4s, v16.4s, v17.4s
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	FMOVQ F23, 544(RSP)
+	FMOVQ F24, 560(RSP)
+	FMOVQ F25, 576(RSP)
+	JMP end130
+else130:
 	MOVD 64(RSP), R13
-	CBZ R13, else131
+	CBZ R13, else135
 	FMOVQ F5, 592(RSP)
 	FMOVQ F5, 608(RSP)
 	FMOVQ F5, 624(RSP)
-	JMP end131
-else131:
+	JMP end135
+else135:
 	MOVD 80(RSP), R13
-	CBZ R13, else133
+	CBZ R13, else137
 	FMOVQ F6, 640(RSP)
 	FMOVQ F6, 656(RSP)
 	FMOVQ F6, 672(RSP)
-	JMP end133
-else133:
+	JMP end137
+else137:
 	MOVD 112(RSP), R13
-	CBZ R13, else135
+	CBZ R13, else139
 	WORD $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
 	FMOVQ F10, 688(RSP)
 	FMOVQ F10, 704(RSP)
 	FMOVQ F10, 720(RSP)
-	JMP end135
-else135:
+	JMP end139
+else139:
 	MOVD 96(RSP), R13
-	CBZ R13, else138
+	CBZ R13, else142
 	WORD $0x4eabd4aa // fsub v10.4s, v5.4s, v11.4s
-	WORD $0x4eb0d4b8 // fsub v24.4s, v5.4s, v16.4s
-	WORD $0x4eb4d4b9 // fsub v25.4s, v5.4s, v20.4s
+	WORD $0x4eb0d4b7 // fsub v23.4s, v5.4s, v16.4s
+	WORD $0x4eb4d4b8 // fsub v24.4s, v5.4s, v20.4s
 	FMOVQ F10, 736(RSP)
-	FMOVQ F24, 752(RSP)
-	FMOVQ F25, 768(RSP)
-	JMP end138
-else138:
+	FMOVQ F23, 752(RSP)
+	FMOVQ F24, 768(RSP)
+	JMP end142
+else142:
 	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
 	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
 	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
 	FMOVQ F8, 736(RSP)
 	FMOVQ F15, 752(RSP)
 	FMOVQ F19, 768(RSP)
-end138:
+end142:
 	FMOVQ 736(RSP), F8
 	FMOVQ F8, 688(RSP)
 	FMOVQ 752(RSP), F10
@@ -1529,7 +2525,7 @@ end138:
 	FMOVQ 768(RSP), F15
 	FMOVQ F15, 720(RSP)
 	MOVD 112(RSP), R13
-end135:
+end139:
 	FMOVQ 688(RSP), F8
 	FMOVQ F8, 640(RSP)
 	FMOVQ 704(RSP), F10
@@ -1537,7 +2533,7 @@ end135:
 	FMOVQ 720(RSP), F15
 	FMOVQ F15, 672(RSP)
 	MOVD 80(RSP), R13
-end133:
+end137:
 	FMOVQ 640(RSP), F8
 	FMOVQ F8, 592(RSP)
 	FMOVQ 656(RSP), F10
@@ -1545,33 +2541,29 @@ end133:
 	FMOVQ 672(RSP), F15
 	FMOVQ F15, 624(RSP)
 	MOVD 64(RSP), R13
-end131:
+end135:
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	FMOVQ 592(RSP), F8
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	FMOVQ 608(RSP), F7
 	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
 	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
 	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 	FMOVQ 624(RSP), F7
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
 	FMOVQ F11, 544(RSP)
 	FMOVQ F16, 560(RSP)
 	FMOVQ F20, 576(RSP)
-end126:
+end130:
 	MOVD 176(RSP), R13
 	ADD R1<<2, R13, R3
 	FMOVQ 544(RSP), F7
@@ -2039,157 +3031,161 @@ else404:
 	FMOVQ F20, 752(RSP)
 	FMOVQ F22, 784(RSP)
 end404:
-	CBZ R12, else417
-	FMOVQ 672(RSP), F18
-	FMOVQ 736(RSP), F20
-	WORD $0x6e34de56 // fmul v22.4s, v18.4s, v20.4s
-	FMOVQ 688(RSP), F23
-	FMOVQ 752(RSP), F24
-	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
-	FMOVQ 768(RSP), F26
-	FMOVQ 784(RSP), F27
-	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
-	FMOVQ F22, 800(RSP)
-	FMOVQ F25, 816(RSP)
-	FMOVQ F28, 832(RSP)
-	JMP end417
-else417:
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	CBZ R12, else421
+	FMOVQ 672(RSP), F10
+	FMOVQ 736(RSP), F18
+	WORD $0x6e32dd54 // fmul v20.4s, v10.4s, v18.4s
+	FMOVQ 688(RSP), F22
+	FMOVQ 752(RSP), F23
+	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
+	FMOVQ 768(RSP), F25
+	FMOVQ 784(RSP), F26
+	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
+	FMOVQ F20, 800(RSP)
+	FMOVQ F24, 816(RSP)
+	FMOVQ F27, 832(RSP)
+	JMP end421
+else421:
 	MOVD 64(RSP), R3
-	CBZ R3, else422
+	CBZ R3, else426
 	FMOVQ F3, 848(RSP)
 	FMOVQ F3, 864(RSP)
 	FMOVQ F3, 880(RSP)
-	JMP end422
-else422:
+	JMP end426
+else426:
 	MOVD 80(RSP), R3
-	CBZ R3, else424
+	CBZ R3, else428
 	FMOVQ F5, 896(RSP)
 	FMOVQ F5, 912(RSP)
 	FMOVQ F5, 928(RSP)
-	JMP end424
-else424:
+	JMP end428
+else428:
 	MOVD 112(RSP), R3
-	CBZ R3, else426
-	FMOVQ 656(RSP), F18
-	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
-	FMOVQ F18, 944(RSP)
-	FMOVQ F18, 960(RSP)
-	FMOVQ F18, 976(RSP)
-	JMP end426
-else426:
+	CBZ R3, else430
+	FMOVQ 656(RSP), F10
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	FMOVQ F10, 944(RSP)
+	FMOVQ F10, 960(RSP)
+	FMOVQ F10, 976(RSP)
+	JMP end430
+else430:
 	MOVD 96(RSP), R3
-	CBZ R3, else429
-	CBZ R0, else430
+	CBZ R3, else433
+	CBZ R0, else434
 	FMOVQ F15, 1024(RSP)
 	FMOVQ F9, 1040(RSP)
 	FMOVQ F17, 1056(RSP)
-	JMP end430
-else430:
-	WORD $0x4ea6d472 // fsub v18.4s, v3.4s, v6.4s
-	CBZ R1, else433
-	WORD $0x6ea9e5f4 // fcmgt v20.4s, v15.4s, v9.4s
-	WORD $0x6e691df4 // bsl v20.16b, v15.16b, v9.16b
-	WORD $0x6eb1e696 // fcmgt v22.4s, v20.4s, v17.4s
-	WORD $0x6e711e96 // bsl v22.16b, v20.16b, v17.16b
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 1072(RSP)
-	JMP end433
-else433:
+	JMP end434
+else434:
+	WORD $0x4ea6d46a // fsub v10.4s, v3.4s, v6.4s
+	CBZ R1, else437
+	WORD $0x6ea9e5f2 // fcmgt v18.4s, v15.4s, v9.4s
+	WORD $0x6e691df2 // bsl v18.16b, v15.16b, v9.16b
+	WORD $0x6eb1e654 // fcmgt v20.4s, v18.4s, v17.4s
+	WORD $0x6e711e54 // bsl v20.16b, v18.16b, v17.16b
+	WORD $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	FMOVQ F18, 1072(RSP)
-end433:
-	FMOVQ 1072(RSP), F18
-	WORD $0x6eafe654 // fcmgt v20.4s, v18.4s, v15.4s
-	WORD $0x6e6f1e54 // bsl v20.16b, v18.16b, v15.16b
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4ea7d476 // fsub v22.4s, v3.4s, v7.4s
-	WORD $0x6ea4e6d7 // fcmgt v23.4s, v22.4s, v4.4s
-	WORD $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
-	WORD $0x6eb7e476 // fcmgt v22.4s, v3.4s, v23.4s
-	WORD $0x6e631ef6 // bsl v22.16b, v23.16b, v3.16b
-	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	JMP end437
+else437:
+	FMOVQ F10, 1072(RSP)
+end437:
+	FMOVQ 1072(RSP), F10
+	WORD $0x6eafe552 // fcmgt v18.4s, v10.4s, v15.4s
+	WORD $0x6e6f1d52 // bsl v18.16b, v10.16b, v15.16b
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x4ea7d474 // fsub v20.4s, v3.4s, v7.4s
+	WORD $0x6ea4e696 // fcmgt v22.4s, v20.4s, v4.4s
+	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
+	WORD $0x6eb6e474 // fcmgt v20.4s, v3.4s, v22.4s
+	WORD $0x6e631ed4 // bsl v20.16b, v22.16b, v3.16b
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
-	WORD $0x6ea9e657 // fcmgt v23.4s, v18.4s, v9.4s
-	WORD $0x6e691e57 // bsl v23.16b, v18.16b, v9.16b
-	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
-	WORD $0x6eb1e658 // fcmgt v24.4s, v18.4s, v17.4s
-	WORD $0x6e711e58 // bsl v24.16b, v18.16b, v17.16b
-	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4e38d638 // fadd v24.4s, v17.4s, v24.4s
-	FMOVQ F20, 1024(RSP)
-	FMOVQ F23, 1040(RSP)
-	FMOVQ F24, 1056(RSP)
-end430:
-	FMOVQ 1024(RSP), F18
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
+	WORD $0x6ea9e556 // fcmgt v22.4s, v10.4s, v9.4s
+	WORD $0x6e691d56 // bsl v22.16b, v10.16b, v9.16b
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x4e36d536 // fadd v22.4s, v9.4s, v22.4s
+	WORD $0x6eb1e557 // fcmgt v23.4s, v10.4s, v17.4s
+	WORD $0x6e711d57 // bsl v23.16b, v10.16b, v17.16b
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x4e37d637 // fadd v23.4s, v17.4s, v23.4s
+	FMOVQ F18, 1024(RSP)
+	FMOVQ F22, 1040(RSP)
+	FMOVQ F23, 1056(RSP)
+end434:
+	FMOVQ 1024(RSP), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	FMOVQ 1040(RSP), F18
 	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
 	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
-	FMOVQ 1040(RSP), F20
+	FMOVQ 1056(RSP), F20
 	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
 	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
 	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
-	FMOVQ 1056(RSP), F22
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
-	FMOVQ F18, 656(RSP)
-	FMOVQ F20, 992(RSP)
-	FMOVQ F22, 1008(RSP)
-	JMP end429
-else429:
-	CBZ R0, else476
+	FMOVQ F10, 656(RSP)
+	FMOVQ F18, 992(RSP)
+	FMOVQ F20, 1008(RSP)
+	JMP end433
+else433:
+	CBZ R0, else480
 	FMOVQ F15, 624(RSP)
 	FMOVQ F9, 640(RSP)
 	FMOVQ F17, 1024(RSP)
-	JMP end476
-else476:
+	JMP end480
+else480:
 	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	CBZ R1, else479
-	WORD $0x6ea9e5ec // fcmgt v12.4s, v15.4s, v9.4s
-	WORD $0x6e691dec // bsl v12.16b, v15.16b, v9.16b
-	WORD $0x6eb1e58d // fcmgt v13.4s, v12.4s, v17.4s
-	WORD $0x6e711d8d // bsl v13.16b, v12.16b, v17.16b
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 1040(RSP)
-	JMP end479
-else479:
+	CBZ R1, else483
+	WORD $0x6ea9e5ea // fcmgt v10.4s, v15.4s, v9.4s
+	WORD $0x6e691dea // bsl v10.16b, v15.16b, v9.16b
+	WORD $0x6eb1e54c // fcmgt v12.4s, v10.4s, v17.4s
+	WORD $0x6e711d4c // bsl v12.16b, v10.16b, v17.16b
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 1040(RSP)
+	JMP end483
+else483:
 	FMOVQ F6, 1040(RSP)
-end479:
+end483:
 	FMOVQ 1040(RSP), F6
-	WORD $0x6eafe4cc // fcmgt v12.4s, v6.4s, v15.4s
-	WORD $0x6e6f1ccc // bsl v12.16b, v6.16b, v15.16b
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6eafe4ca // fcmgt v10.4s, v6.4s, v15.4s
+	WORD $0x6e6f1cca // bsl v10.16b, v6.16b, v15.16b
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
-	WORD $0x6ea4e4ed // fcmgt v13.4s, v7.4s, v4.4s
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x6eade467 // fcmgt v7.4s, v3.4s, v13.4s
-	WORD $0x6e631da7 // bsl v7.16b, v13.16b, v3.16b
-	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x6ea9e4cc // fcmgt v12.4s, v6.4s, v9.4s
-	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6eb1e4cc // fcmgt v12.4s, v6.4s, v17.4s
-	WORD $0x6e711ccc // bsl v12.16b, v6.16b, v17.16b
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x6ea4e4ec // fcmgt v12.4s, v7.4s, v4.4s
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x6eace467 // fcmgt v7.4s, v3.4s, v12.4s
+	WORD $0x6e631d87 // bsl v7.16b, v12.16b, v3.16b
+	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6ea9e4ca // fcmgt v10.4s, v6.4s, v9.4s
+	WORD $0x6e691cca // bsl v10.16b, v6.16b, v9.16b
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6eb1e4ca // fcmgt v10.4s, v6.4s, v17.4s
+	WORD $0x6e711cca // bsl v10.16b, v6.16b, v17.16b
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
 	FMOVQ F15, 624(RSP)
 	FMOVQ F9, 640(RSP)
 	FMOVQ F17, 1024(RSP)
-end476:
+end480:
 	FMOVQ 624(RSP), F6
 	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
 	FMOVQ 640(RSP), F7
@@ -2199,7 +3195,7 @@ end476:
 	FMOVQ F6, 656(RSP)
 	FMOVQ F7, 992(RSP)
 	FMOVQ F9, 1008(RSP)
-end429:
+end433:
 	FMOVQ 656(RSP), F6
 	FMOVQ F6, 944(RSP)
 	FMOVQ 992(RSP), F7
@@ -2207,7 +3203,7 @@ end429:
 	FMOVQ 1008(RSP), F9
 	FMOVQ F9, 976(RSP)
 	MOVD 112(RSP), R3
-end426:
+end430:
 	FMOVQ 944(RSP), F6
 	FMOVQ F6, 896(RSP)
 	FMOVQ 960(RSP), F7
@@ -2215,7 +3211,7 @@ end426:
 	FMOVQ 976(RSP), F9
 	FMOVQ F9, 928(RSP)
 	MOVD 80(RSP), R3
-end424:
+end428:
 	FMOVQ 896(RSP), F6
 	FMOVQ F6, 848(RSP)
 	FMOVQ 912(RSP), F7
@@ -2223,9 +3219,7 @@ end424:
 	FMOVQ 928(RSP), F9
 	FMOVQ F9, 880(RSP)
 	MOVD 64(RSP), R3
-end422:
-	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+end426:
 	FMOVQ 848(RSP), F6
 	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
@@ -2234,7 +3228,6 @@ end422:
 	FMOVQ 736(RSP), F7
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	FMOVQ 864(RSP), F7
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
@@ -2243,7 +3236,6 @@ end422:
 	FMOVQ 752(RSP), F9
 	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
 	FMOVQ 880(RSP), F8
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
 	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
@@ -2256,7 +3248,7 @@ end422:
 	FMOVQ F7, 816(RSP)
 	FMOVQ F8, 832(RSP)
 	MOVD 160(RSP), R3
-end417:
+end421:
 	MOVD 176(RSP), R0
 	ADD R2<<2, R0, R1
 	FMOVQ 800(RSP), F6
@@ -2276,6 +3268,993 @@ end417:
 	JMP loop180
 done180:
 end67:
+	RET
+
+TEXT ·splitSumOfDielectricNEON(SB), 0, $1152-96
+	MOVD n+88(FP), R0
+	MOVD $16, R1
+	CMP R1, R0
+	CSEL GT, R0, R1, R0
+	SUB $1, R0, R0
+	AND $-4, R0, R0
+	MOVD rules+80(FP), R1
+	MOVBU 11(R1), R2
+	CMP $0, R2
+	CSET EQ, R3
+	MOVD dfg+24(FP), R4
+	MOVWU 1028(R4), R5
+	AND $255, R5, R5
+	MOVWU 2116(R4), R6
+	AND $255, R6, R6
+	CMP $1, R2
+	CSET EQ, R7
+	MOVD specular+48(FP), R8
+	MOVWU 1028(R8), R9
+	AND $255, R9, R9
+	MOVD metallic+56(FP), R10
+	MOVWU 1028(R10), R11
+	AND $255, R11, R11
+	MOVD baseColor+32(FP), R12
+	MOVWU 2116(R12), R13
+	AND $255, R13, R13
+	MOVD f0+40(FP), R14
+	MOVWU 2116(R14), R15
+	AND $255, R15, R15
+	MOVD R7, 16(RSP)
+	CMP $2, R2
+	CSET EQ, R7
+	MOVD R7, 32(RSP)
+	CMP $3, R2
+	CSET EQ, R7
+	CMP $4, R2
+	CSET EQ, R2
+	MOVD R2, 48(RSP)
+	MOVBU 12(R1), R2
+	MOVD R7, 64(RSP)
+	CMP $0, R2
+	CSET EQ, R7
+	MOVD R7, 80(RSP)
+	MOVWU 1028(R14), R7
+	AND $255, R7, R7
+	MOVD R7, 96(RSP)
+	MOVWU 3204(R14), R7
+	AND $255, R7, R7
+	CMP $2, R2
+	CSET EQ, R2
+	MOVD R2, 112(RSP)
+	MOVD roughness+64(FP), R2
+	MOVD R7, 128(RSP)
+	MOVWU 1028(R2), R7
+	AND $255, R7, R7
+	MOVD R2, 144(RSP)
+	MOVD nv+72(FP), R2
+	MOVD R7, 160(RSP)
+	MOVWU 1028(R2), R7
+	AND $255, R7, R7
+	MOVD R2, 176(RSP)
+	MOVBU 13(R1), R2
+	MOVD R7, 192(RSP)
+	CMP $0, R2
+	CSET EQ, R7
+	CMP $1, R2
+	CSET EQ, R2
+	MOVD R2, 208(RSP)
+	MOVWU 1028(R12), R2
+	AND $255, R2, R2
+	MOVD R2, 224(RSP)
+	MOVWU 3204(R12), R2
+	AND $255, R2, R2
+	MOVD R2, 240(RSP)
+	MOVBU 14(R1), R2
+	EOR $1, R2, R2
+	MOVD R2, 256(RSP)
+	MOVBU 15(R1), R2
+	MOVD R2, 272(RSP)
+	MOVBU 16(R1), R2
+	MOVD R2, 288(RSP)
+	MOVD irradiance+16(FP), R2
+	MOVD R7, 304(RSP)
+	MOVWU 1028(R2), R7
+	AND $255, R7, R7
+	MOVD R7, 320(RSP)
+	MOVD radiance+8(FP), R7
+	MOVD R3, 336(RSP)
+	MOVWU 1028(R7), R3
+	AND $255, R3, R3
+	MOVD R3, 352(RSP)
+	MOVWU 2116(R2), R3
+	AND $255, R3, R3
+	MOVD R3, 368(RSP)
+	MOVWU 2116(R7), R3
+	AND $255, R3, R3
+	MOVD R3, 384(RSP)
+	MOVWU 3204(R2), R3
+	AND $255, R3, R3
+	MOVD R3, 400(RSP)
+	MOVWU 3204(R7), R3
+	AND $255, R3, R3
+	MOVD R3, 416(RSP)
+	MOVBU 9(R1), R3
+	EOR $1, R3, R3
+	MOVD R3, 432(RSP)
+	MOVBU 8(R1), R3
+	MOVD R7, 448(RSP)
+	CMP $0, R3
+	CSET EQ, R7
+	MOVD R7, 464(RSP)
+	CMP $1, R3
+	CSET EQ, R7
+	MOVD R7, 480(RSP)
+	CMP $2, R3
+	CSET EQ, R7
+	CMP $3, R3
+	CSET EQ, R3
+	FMOVS 4(R1), F0
+	VDUP V0.S[0], V0.S4
+	MOVD dst+0(FP), R1
+	MOVD R6, 496(RSP)
+	MOVD R8, 512(RSP)
+	MOVD R9, 528(RSP)
+	MOVD R10, 544(RSP)
+	MOVD R11, 560(RSP)
+	MOVD R13, 576(RSP)
+	MOVD R15, 592(RSP)
+	MOVD R7, 608(RSP)
+	MOVD R3, 624(RSP)
+	MOVD R1, 640(RSP)
+	MOVD 80(RSP), R1
+	MOVD 112(RSP), R3
+	MOVD 304(RSP), R6
+	MOVD 208(RSP), R7
+	MOVD 448(RSP), R8
+	MOVD $-1, R9
+	MOVD 336(RSP), R10
+	FMOVQ F0, 656(RSP)
+loop77:
+	CMP R0, R9
+	BGE done77
+	AND $255, R0, R11
+	AND R5, R11, R13
+	ADD R13<<2, R4, R13
+	FMOVQ 0(R13), F0
+	MOVD 496(RSP), R13
+	AND R13, R11, R15
+	ADD R15<<2, R4, R15
+	FMOVQ 1088(R15), F1
+	MOVD 528(RSP), R15
+	MOVD R4, 672(RSP)
+	AND R15, R11, R4
+	MOVD R5, 688(RSP)
+	MOVD 512(RSP), R5
+	ADD R4<<2, R5, R4
+	FMOVQ 0(R4), F2
+	MOVD $all3f8000003f800000<>+0(SB), R19
+	FMOVQ (R19), F3
+	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
+	MOVD 560(RSP), R4
+	AND R4, R11, R5
+	MOVD 544(RSP), R4
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
+	MOVD $all3089705f3089705f<>+0(SB), R19
+	FMOVQ (R19), F6
+	WORD $0x6ea6e487 // fcmgt v7.4s, v4.4s, v6.4s
+	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
+	WORD $0x6e27fca7 // fdiv v7.4s, v5.4s, v7.4s
+	MOVD 576(RSP), R5
+	AND R5, R11, R4
+	ADD R4<<2, R12, R4
+	FMOVQ 1088(R4), F8
+	MOVD 592(RSP), R4
+	AND R4, R11, R5
+	ADD R5<<2, R14, R5
+	FMOVQ 1088(R5), F9
+	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
+	CBZ R10, else106
+	FMOVQ F0, 704(RSP)
+	FMOVQ F1, 720(RSP)
+	JMP end106
+else106:
+	MOVD 16(RSP), R5
+	CBZ R5, else108
+	MOVD $all4248000042480000<>+0(SB), R19
+	FMOVQ (R19), F11
+	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F13
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x6eaee46c // fcmgt v12.4s, v3.4s, v14.4s
+	WORD $0x6e631dcc // bsl v12.16b, v14.16b, v3.16b
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	FMOVQ F0, 736(RSP)
+	FMOVQ F12, 752(RSP)
+	JMP end108
+else108:
+	MOVD 32(RSP), R4
+	CBZ R4, else116
+	MOVD $all4248000042480000<>+0(SB), R19
+	FMOVQ (R19), F11
+	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F13
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x6eaee46c // fcmgt v12.4s, v3.4s, v14.4s
+	WORD $0x6e631dcc // bsl v12.16b, v14.16b, v3.16b
+	WORD $0x6ea5e58e // fcmgt v14.4s, v12.4s, v5.4s
+	WORD $0x6e651d8e // bsl v14.16b, v12.16b, v5.16b
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	FMOVQ F0, 768(RSP)
+	FMOVQ F14, 784(RSP)
+	JMP end116
+else116:
+	MOVD 64(RSP), R4
+	CBZ R4, else126
+	WORD $0x4e21d40b // fadd v11.4s, v0.4s, v1.4s
+	FMOVQ F11, 800(RSP)
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F12
+	FMOVQ F12, 816(RSP)
+	JMP end126
+else126:
+	MOVD 48(RSP), R4
+	CBZ R4, else129
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F11
+	FMOVQ F11, 832(RSP)
+	JMP end129
+else129:
+	FMOVQ F1, 832(RSP)
+end129:
+	FMOVQ F0, 800(RSP)
+	FMOVQ 832(RSP), F1
+	FMOVQ F1, 816(RSP)
+	MOVD 64(RSP), R4
+end126:
+	FMOVQ 800(RSP), F0
+	FMOVQ F0, 768(RSP)
+	FMOVQ 816(RSP), F1
+	FMOVQ F1, 784(RSP)
+	MOVD 32(RSP), R4
+end116:
+	FMOVQ 768(RSP), F0
+	FMOVQ F0, 736(RSP)
+	FMOVQ 784(RSP), F1
+	FMOVQ F1, 752(RSP)
+	MOVD 592(RSP), R4
+end108:
+	FMOVQ 736(RSP), F0
+	FMOVQ F0, 704(RSP)
+	FMOVQ 752(RSP), F1
+	FMOVQ F1, 720(RSP)
+end106:
+	MOVD 96(RSP), R5
+	AND R5, R11, R4
+	ADD R4<<2, R14, R4
+	FMOVQ 0(R4), F0
+	MOVD 128(RSP), R4
+	AND R4, R11, R5
+	ADD R5<<2, R14, R5
+	FMOVQ 2176(R5), F1
+	MOVD 160(RSP), R5
+	AND R5, R11, R4
+	MOVD 144(RSP), R5
+	ADD R4<<2, R5, R4
+	FMOVQ 0(R4), F11
+	MOVD 192(RSP), R4
+	AND R4, R11, R5
+	MOVD 176(RSP), R4
+	ADD R5<<2, R4, R5
+	FMOVQ 0(R5), F12
+	CBZ R1, else148
+	FMOVQ F0, 736(RSP)
+	FMOVQ F9, 752(RSP)
+	FMOVQ F1, 768(RSP)
+	JMP end148
+else148:
+	WORD $0x4eabd46d // fsub v13.4s, v3.4s, v11.4s
+	CBZ R3, else151
+	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
+	WORD $0x6ea9e40f // fcmgt v15.4s, v0.4s, v9.4s
+	WORD $0x6e691c0f // bsl v15.16b, v0.16b, v9.16b
+	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
+	WORD $0x6e611df0 // bsl v16.16b, v15.16b, v1.16b
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	FMOVQ F14, 784(RSP)
+	JMP end151
+else151:
+	FMOVQ F13, 784(RSP)
+end151:
+	WORD $0x4eacd46d // fsub v13.4s, v3.4s, v12.4s
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F14
+	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x6eafe46d // fcmgt v13.4s, v3.4s, v15.4s
+	WORD $0x6e631ded // bsl v13.16b, v15.16b, v3.16b
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 784(RSP), F15
+	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
+	WORD $0x6e601df0 // bsl v16.16b, v15.16b, v0.16b
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4e30d410 // fadd v16.4s, v0.4s, v16.4s
+	WORD $0x6ea9e5f1 // fcmgt v17.4s, v15.4s, v9.4s
+	WORD $0x6e691df1 // bsl v17.16b, v15.16b, v9.16b
+	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x4e31d531 // fadd v17.4s, v9.4s, v17.4s
+	WORD $0x6ea1e5f2 // fcmgt v18.4s, v15.4s, v1.4s
+	WORD $0x6e611df2 // bsl v18.16b, v15.16b, v1.16b
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	FMOVQ F16, 736(RSP)
+	FMOVQ F17, 752(RSP)
+	FMOVQ F18, 768(RSP)
+end148:
+	FMOVQ 736(RSP), F13
+	FMOVQ 704(RSP), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 720(RSP), F15
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 752(RSP), F16
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	FMOVQ 768(RSP), F17
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e2fd5d2 // fadd v18.4s, v14.4s, v15.4s
+	CBZ R6, else191
+	FMOVQ F13, 736(RSP)
+	FMOVQ F16, 752(RSP)
+	FMOVQ F17, 768(RSP)
+	JMP end191
+else191:
+	CBZ R7, else193
+	WORD $0x6e32fc73 // fdiv v19.4s, v3.4s, v18.4s
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
+	WORD $0x6e33dc14 // fmul v20.4s, v0.4s, v19.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x6e33dd35 // fmul v21.4s, v9.4s, v19.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	FMOVQ F20, 784(RSP)
+	FMOVQ F21, 800(RSP)
+	FMOVQ F19, 816(RSP)
+	JMP end193
+else193:
+	MOVD $all3f73cf3d3f73cf3d<>+0(SB), R19
+	FMOVQ (R19), F19
+	WORD $0x6e33dc14 // fmul v20.4s, v0.4s, v19.4s
+	MOVD $all3d430c313d430c31<>+0(SB), R19
+	FMOVQ (R19), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ea3d656 // fsub v22.4s, v18.4s, v3.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e34fdad // fdiv v13.4s, v13.4s, v20.4s
+	WORD $0x6e33dd34 // fmul v20.4s, v9.4s, v19.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e34fe10 // fdiv v16.4s, v16.4s, v20.4s
+	WORD $0x6e33dc34 // fmul v20.4s, v1.4s, v19.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e34fe31 // fdiv v17.4s, v17.4s, v20.4s
+	FMOVQ F13, 784(RSP)
+	FMOVQ F16, 800(RSP)
+	FMOVQ F17, 816(RSP)
+end193:
+	FMOVQ 784(RSP), F13
+	FMOVQ F13, 736(RSP)
+	FMOVQ 800(RSP), F16
+	FMOVQ F16, 752(RSP)
+	FMOVQ 816(RSP), F17
+	FMOVQ F17, 768(RSP)
+end191:
+	MOVD 224(RSP), R5
+	AND R5, R11, R4
+	ADD R4<<2, R12, R4
+	FMOVQ 0(R4), F13
+	MOVD 240(RSP), R4
+	AND R4, R11, R5
+	ADD R5<<2, R12, R5
+	FMOVQ 2176(R5), F16
+	CBZ R1, else230
+	FMOVQ F13, 784(RSP)
+	FMOVQ F8, 800(RSP)
+	FMOVQ F16, 816(RSP)
+	JMP end230
+else230:
+	WORD $0x4eabd471 // fsub v17.4s, v3.4s, v11.4s
+	CBZ R3, else233
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6ea8e5b4 // fcmgt v20.4s, v13.4s, v8.4s
+	WORD $0x6e681db4 // bsl v20.16b, v13.16b, v8.16b
+	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
+	WORD $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	FMOVQ F19, 832(RSP)
+	JMP end233
+else233:
+	FMOVQ F17, 832(RSP)
+end233:
+	WORD $0x4eacd471 // fsub v17.4s, v3.4s, v12.4s
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F19
+	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
+	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
+	WORD $0x6eb4e471 // fcmgt v17.4s, v3.4s, v20.4s
+	WORD $0x6e631e91 // bsl v17.16b, v20.16b, v3.16b
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	FMOVQ 832(RSP), F20
+	WORD $0x6eade695 // fcmgt v21.4s, v20.4s, v13.4s
+	WORD $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
+	WORD $0x6ea8e696 // fcmgt v22.4s, v20.4s, v8.4s
+	WORD $0x6e681e96 // bsl v22.16b, v20.16b, v8.16b
+	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
+	WORD $0x6eb0e697 // fcmgt v23.4s, v20.4s, v16.4s
+	WORD $0x6e701e97 // bsl v23.16b, v20.16b, v16.16b
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
+	FMOVQ F21, 784(RSP)
+	FMOVQ F22, 800(RSP)
+	FMOVQ F23, 816(RSP)
+end230:
+	FMOVQ 784(RSP), F17
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	FMOVQ 800(RSP), F19
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 816(RSP), F20
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	CBZ R6, else272
+	FMOVQ F17, 784(RSP)
+	FMOVQ F19, 800(RSP)
+	FMOVQ F20, 816(RSP)
+	JMP end272
+else272:
+	CBZ R7, else274
+	WORD $0x6e32fc75 // fdiv v21.4s, v3.4s, v18.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	WORD $0x6e35ddb6 // fmul v22.4s, v13.4s, v21.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6e35dd17 // fmul v23.4s, v8.4s, v21.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	FMOVQ F22, 832(RSP)
+	FMOVQ F23, 848(RSP)
+	FMOVQ F21, 864(RSP)
+	JMP end274
+else274:
+	MOVD $all3f73cf3d3f73cf3d<>+0(SB), R19
+	FMOVQ (R19), F21
+	WORD $0x6e35ddb6 // fmul v22.4s, v13.4s, v21.4s
+	MOVD $all3d430c313d430c31<>+0(SB), R19
+	FMOVQ (R19), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4ea3d658 // fsub v24.4s, v18.4s, v3.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x6e36fe31 // fdiv v17.4s, v17.4s, v22.4s
+	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x6e36fe73 // fdiv v19.4s, v19.4s, v22.4s
+	WORD $0x6e35de16 // fmul v22.4s, v16.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x6e36fe94 // fdiv v20.4s, v20.4s, v22.4s
+	FMOVQ F17, 832(RSP)
+	FMOVQ F19, 848(RSP)
+	FMOVQ F20, 864(RSP)
+end274:
+	FMOVQ 832(RSP), F17
+	FMOVQ F17, 784(RSP)
+	FMOVQ 848(RSP), F19
+	FMOVQ F19, 800(RSP)
+	FMOVQ 864(RSP), F20
+	FMOVQ F20, 816(RSP)
+end272:
+	WORD $0x4ea0d5b1 // fsub v17.4s, v13.4s, v0.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d411 // fadd v17.4s, v0.4s, v17.4s
+	WORD $0x4ea1d613 // fsub v19.4s, v16.4s, v1.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x4e33d433 // fadd v19.4s, v1.4s, v19.4s
+	FMOVQ 736(RSP), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 784(RSP), F20
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	FMOVQ 752(RSP), F21
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	FMOVQ 800(RSP), F22
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
+	FMOVQ 768(RSP), F23
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	FMOVQ 816(RSP), F24
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	MOVD 256(RSP), R5
+	CBZ R5, else323
+	CBZ R1, else324
+	FMOVQ F17, 784(RSP)
+	FMOVQ F10, 800(RSP)
+	FMOVQ F19, 816(RSP)
+	JMP end324
+else324:
+	WORD $0x4eabd479 // fsub v25.4s, v3.4s, v11.4s
+	CBZ R3, else327
+	WORD $0x6eaae63a // fcmgt v26.4s, v17.4s, v10.4s
+	WORD $0x6e6a1e3a // bsl v26.16b, v17.16b, v10.16b
+	WORD $0x6eb3e75b // fcmgt v27.4s, v26.4s, v19.4s
+	WORD $0x6e731f5b // bsl v27.16b, v26.16b, v19.16b
+	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 832(RSP)
+	JMP end327
+else327:
+	FMOVQ F25, 832(RSP)
+end327:
+	FMOVQ 832(RSP), F25
+	WORD $0x6eb1e73a // fcmgt v26.4s, v25.4s, v17.4s
+	WORD $0x6e711f3a // bsl v26.16b, v25.16b, v17.16b
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x4eacd47b // fsub v27.4s, v3.4s, v12.4s
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F28
+	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
+	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
+	WORD $0x6ebde47b // fcmgt v27.4s, v3.4s, v29.4s
+	WORD $0x6e631fbb // bsl v27.16b, v29.16b, v3.16b
+	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
+	WORD $0x6eaae73d // fcmgt v29.4s, v25.4s, v10.4s
+	WORD $0x6e6a1f3d // bsl v29.16b, v25.16b, v10.16b
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x4e3dd55d // fadd v29.4s, v10.4s, v29.4s
+	WORD $0x6eb3e73e // fcmgt v30.4s, v25.4s, v19.4s
+	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
+	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
+	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
+	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
+	FMOVQ F26, 784(RSP)
+	FMOVQ F29, 800(RSP)
+	FMOVQ F30, 816(RSP)
+end324:
+	FMOVQ 784(RSP), F25
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 800(RSP), F26
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	FMOVQ 816(RSP), F27
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	CBZ R6, else366
+	FMOVQ F25, 784(RSP)
+	FMOVQ F26, 800(RSP)
+	FMOVQ F27, 816(RSP)
+	JMP end366
+else366:
+	CBZ R7, else368
+	WORD $0x6e32fc7c // fdiv v28.4s, v3.4s, v18.4s
+	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
+	WORD $0x6e3cde3d // fmul v29.4s, v17.4s, v28.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdd5e // fmul v30.4s, v10.4s, v28.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
+	FMOVQ F29, 832(RSP)
+	FMOVQ F30, 848(RSP)
+	FMOVQ F28, 864(RSP)
+	JMP end368
+else368:
+	MOVD $all3f73cf3d3f73cf3d<>+0(SB), R19
+	FMOVQ (R19), F28
+	WORD $0x6e3cde3d // fmul v29.4s, v17.4s, v28.4s
+	MOVD $all3d430c313d430c31<>+0(SB), R19
+	FMOVQ (R19), F30
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e3dff39 // fdiv v25.4s, v25.4s, v29.4s
+	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e3dff5a // fdiv v26.4s, v26.4s, v29.4s
+	WORD $0x6e3cde7d // fmul v29.4s, v19.4s, v28.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e3dff7b // fdiv v27.4s, v27.4s, v29.4s
+	FMOVQ F25, 832(RSP)
+	FMOVQ F26, 848(RSP)
+	FMOVQ F27, 864(RSP)
+end368:
+	FMOVQ 832(RSP), F18
+	FMOVQ F18, 784(RSP)
+	FMOVQ 848(RSP), F25
+	FMOVQ F25, 800(RSP)
+	FMOVQ 864(RSP), F26
+	FMOVQ F26, 816(RSP)
+end366:
+	FMOVQ 784(RSP), F18
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	FMOVQ 800(RSP), F25
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	FMOVQ 816(RSP), F26
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	FMOVQ F18, 736(RSP)
+	FMOVQ F25, 752(RSP)
+	FMOVQ F26, 768(RSP)
+	JMP end323
+else323:
+	FMOVQ F20, 736(RSP)
+	FMOVQ F22, 752(RSP)
+	FMOVQ F24, 768(RSP)
+end323:
+	MOVD 272(RSP), R4
+	CBZ R4, else404
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F18
+	FMOVQ F18, 784(RSP)
+	FMOVQ F18, 800(RSP)
+	FMOVQ F18, 816(RSP)
+	JMP end404
+else404:
+	FMOVQ 736(RSP), F18
+	FMOVQ F18, 784(RSP)
+	FMOVQ 752(RSP), F20
+	FMOVQ F20, 800(RSP)
+	FMOVQ 768(RSP), F22
+	FMOVQ F22, 816(RSP)
+end404:
+	MOVD 320(RSP), R4
+	AND R4, R11, R5
+	ADD R5<<2, R2, R5
+	FMOVQ 0(R5), F18
+	MOVD 352(RSP), R5
+	AND R5, R11, R4
+	ADD R4<<2, R8, R4
+	FMOVQ 0(R4), F20
+	MOVD 368(RSP), R4
+	AND R4, R11, R5
+	ADD R5<<2, R2, R5
+	FMOVQ 1088(R5), F22
+	MOVD 384(RSP), R5
+	AND R5, R11, R4
+	ADD R4<<2, R8, R4
+	FMOVQ 1088(R4), F24
+	MOVD 400(RSP), R4
+	AND R4, R11, R5
+	ADD R5<<2, R2, R5
+	FMOVQ 2176(R5), F25
+	MOVD 416(RSP), R5
+	AND R5, R11, R11
+	ADD R11<<2, R8, R11
+	FMOVQ 2176(R11), F26
+	MOVD 288(RSP), R11
+	CBZ R11, else425
+	WORD $0x4eb4d65b // fsub v27.4s, v18.4s, v20.4s
+	WORD $0x6e2bdd7c // fmul v28.4s, v11.4s, v11.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x4e3bd69b // fadd v27.4s, v20.4s, v27.4s
+	WORD $0x4eb8d6dd // fsub v29.4s, v22.4s, v24.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e3dd71d // fadd v29.4s, v24.4s, v29.4s
+	WORD $0x4ebad73e // fsub v30.4s, v25.4s, v26.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x4e3ed75e // fadd v30.4s, v26.4s, v30.4s
+	FMOVQ F27, 736(RSP)
+	FMOVQ F29, 752(RSP)
+	FMOVQ F30, 768(RSP)
+	JMP end425
+else425:
+	FMOVQ F20, 736(RSP)
+	FMOVQ F24, 752(RSP)
+	FMOVQ F26, 768(RSP)
+end425:
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	MOVD R2, 880(RSP)
+	MOVD 432(RSP), R2
+	CBZ R2, else442
+	FMOVQ 784(RSP), F5
+	FMOVQ 736(RSP), F20
+	WORD $0x6e34dcb8 // fmul v24.4s, v5.4s, v20.4s
+	FMOVQ 800(RSP), F26
+	FMOVQ 752(RSP), F27
+	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
+	FMOVQ 816(RSP), F29
+	FMOVQ 768(RSP), F30
+	WORD $0x6e3edfbf // fmul v31.4s, v29.4s, v30.4s
+	FMOVQ F24, 832(RSP)
+	FMOVQ F28, 848(RSP)
+	FMOVQ F31, 864(RSP)
+	JMP end442
+else442:
+	MOVD 464(RSP), R2
+	CBZ R2, else447
+	FMOVQ F3, 896(RSP)
+	FMOVQ F3, 912(RSP)
+	FMOVQ F3, 928(RSP)
+	JMP end447
+else447:
+	MOVD 480(RSP), R2
+	CBZ R2, else449
+	WORD $0x6ea9e405 // fcmgt v5.4s, v0.4s, v9.4s
+	WORD $0x6e691c05 // bsl v5.16b, v0.16b, v9.16b
+	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
+	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 944(RSP)
+	FMOVQ F2, 960(RSP)
+	FMOVQ F2, 976(RSP)
+	JMP end449
+else449:
+	MOVD 608(RSP), R2
+	CBZ R2, else457
+	WORD $0x6eb5e4e0 // fcmgt v0.4s, v7.4s, v21.4s
+	WORD $0x6e751ce0 // bsl v0.16b, v7.16b, v21.16b
+	WORD $0x6eb7e401 // fcmgt v1.4s, v0.4s, v23.4s
+	WORD $0x6e771c01 // bsl v1.16b, v0.16b, v23.16b
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ F1, 992(RSP)
+	FMOVQ F1, 1008(RSP)
+	FMOVQ F1, 1024(RSP)
+	JMP end457
+else457:
+	MOVD 624(RSP), R2
+	CBZ R2, else464
+	CBZ R1, else465
+	FMOVQ F17, 1088(RSP)
+	FMOVQ F10, 1104(RSP)
+	FMOVQ F19, 1120(RSP)
+	JMP end465
+else465:
+	WORD $0x4eabd460 // fsub v0.4s, v3.4s, v11.4s
+	CBZ R3, else468
+	WORD $0x6eaae621 // fcmgt v1.4s, v17.4s, v10.4s
+	WORD $0x6e6a1e21 // bsl v1.16b, v17.16b, v10.16b
+	WORD $0x6eb3e422 // fcmgt v2.4s, v1.4s, v19.4s
+	WORD $0x6e731c22 // bsl v2.16b, v1.16b, v19.16b
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 1136(RSP)
+	JMP end468
+else468:
+	FMOVQ F0, 1136(RSP)
+end468:
+	FMOVQ 1136(RSP), F0
+	WORD $0x6eb1e401 // fcmgt v1.4s, v0.4s, v17.4s
+	WORD $0x6e711c01 // bsl v1.16b, v0.16b, v17.16b
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x4eacd462 // fsub v2.4s, v3.4s, v12.4s
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F5
+	WORD $0x6ea5e447 // fcmgt v7.4s, v2.4s, v5.4s
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x6ea7e462 // fcmgt v2.4s, v3.4s, v7.4s
+	WORD $0x6e631ce2 // bsl v2.16b, v7.16b, v3.16b
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x6eaae407 // fcmgt v7.4s, v0.4s, v10.4s
+	WORD $0x6e6a1c07 // bsl v7.16b, v0.16b, v10.16b
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x6eb3e409 // fcmgt v9.4s, v0.4s, v19.4s
+	WORD $0x6e731c09 // bsl v9.16b, v0.16b, v19.16b
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	FMOVQ F1, 1088(RSP)
+	FMOVQ F7, 1104(RSP)
+	FMOVQ F9, 1120(RSP)
+end465:
+	FMOVQ 1088(RSP), F0
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ 1104(RSP), F1
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 1120(RSP), F2
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ F0, 1040(RSP)
+	FMOVQ F1, 1056(RSP)
+	FMOVQ F2, 1072(RSP)
+	JMP end464
+else464:
+	CBZ R1, else514
+	FMOVQ F17, 704(RSP)
+	FMOVQ F10, 720(RSP)
+	FMOVQ F19, 1088(RSP)
+	JMP end514
+else514:
+	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
+	CBZ R3, else517
+	WORD $0x6eaae620 // fcmgt v0.4s, v17.4s, v10.4s
+	WORD $0x6e6a1e20 // bsl v0.16b, v17.16b, v10.16b
+	WORD $0x6eb3e401 // fcmgt v1.4s, v0.4s, v19.4s
+	WORD $0x6e731c01 // bsl v1.16b, v0.16b, v19.16b
+	WORD $0x6e2bdd60 // fmul v0.4s, v11.4s, v11.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1104(RSP)
+	JMP end517
+else517:
+	FMOVQ F11, 1104(RSP)
+end517:
+	FMOVQ 1104(RSP), F0
+	WORD $0x6eb1e401 // fcmgt v1.4s, v0.4s, v17.4s
+	WORD $0x6e711c01 // bsl v1.16b, v0.16b, v17.16b
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	WORD $0x6ea2e585 // fcmgt v5.4s, v12.4s, v2.4s
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	WORD $0x6ea5e467 // fcmgt v7.4s, v3.4s, v5.4s
+	WORD $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x6eaae401 // fcmgt v1.4s, v0.4s, v10.4s
+	WORD $0x6e6a1c01 // bsl v1.16b, v0.16b, v10.16b
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x6eb3e401 // fcmgt v1.4s, v0.4s, v19.4s
+	WORD $0x6e731c01 // bsl v1.16b, v0.16b, v19.16b
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	FMOVQ F17, 704(RSP)
+	FMOVQ F10, 720(RSP)
+	FMOVQ F19, 1088(RSP)
+end514:
+	FMOVQ 704(RSP), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ 720(RSP), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 1088(RSP), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ F0, 1040(RSP)
+	FMOVQ F1, 1056(RSP)
+	FMOVQ F2, 1072(RSP)
+end464:
+	FMOVQ 1040(RSP), F0
+	FMOVQ F0, 992(RSP)
+	FMOVQ 1056(RSP), F1
+	FMOVQ F1, 1008(RSP)
+	FMOVQ 1072(RSP), F2
+	FMOVQ F2, 1024(RSP)
+	MOVD 608(RSP), R2
+end457:
+	FMOVQ 992(RSP), F0
+	FMOVQ F0, 944(RSP)
+	FMOVQ 1008(RSP), F1
+	FMOVQ F1, 960(RSP)
+	FMOVQ 1024(RSP), F2
+	FMOVQ F2, 976(RSP)
+	MOVD 480(RSP), R2
+end449:
+	FMOVQ 944(RSP), F0
+	FMOVQ F0, 896(RSP)
+	FMOVQ 960(RSP), F1
+	FMOVQ F1, 912(RSP)
+	FMOVQ 976(RSP), F2
+	FMOVQ F2, 928(RSP)
+	MOVD 464(RSP), R2
+end447:
+	FMOVQ 896(RSP), F0
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	FMOVQ 656(RSP), F0
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	FMOVQ 784(RSP), F1
+	FMOVQ 736(RSP), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	FMOVQ 912(RSP), F2
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	FMOVQ 800(RSP), F2
+	FMOVQ 752(RSP), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 928(RSP), F4
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	FMOVQ 816(RSP), F4
+	FMOVQ 768(RSP), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FMOVQ F1, 832(RSP)
+	FMOVQ F2, 848(RSP)
+	FMOVQ F4, 864(RSP)
+	MOVD 432(RSP), R2
+end442:
+	MOVD 640(RSP), R1
+	ADD R0<<2, R1, R2
+	FMOVQ 832(RSP), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 848(RSP), F0
+	FMOVQ F0, 1088(R2)
+	FMOVQ 864(RSP), F0
+	FMOVQ F0, 2176(R2)
+	ADD $-4, R0, R0
+	MOVD 80(RSP), R1
+	MOVD 880(RSP), R2
+	MOVD 672(RSP), R4
+	MOVD 688(RSP), R5
+	JMP loop77
+done77:
 	RET
 
 TEXT ·widenAtRimNEON(SB), 0, $96-40
@@ -2868,15 +4847,15 @@ loop25:
 done25:
 	RET
 
-TEXT ·addLightsNEON(SB), 0, $752-88
-	MOVD n+80(FP), R0
+TEXT ·addLightsNEON(SB), 0, $912-104
+	MOVD n+96(FP), R0
 	MOVD $16, R1
 	CMP R1, R0
 	CSEL GT, R0, R1, R0
 	SUB $1, R0, R0
 	AND $-4, R0, R0
-	MOVD lights_len+56(FP), R1
-	MOVD lights_base+48(FP), R2
+	MOVD lights_len+72(FP), R1
+	MOVD lights_base+64(FP), R2
 	MOVD normal+8(FP), R3
 	MOVWU 1028(R3), R4
 	AND $255, R4, R4
@@ -2884,7 +4863,7 @@ TEXT ·addLightsNEON(SB), 0, $752-88
 	AND $255, R5, R5
 	MOVWU 3204(R3), R6
 	AND $255, R6, R6
-	MOVBU brdf+76(FP), R7
+	MOVBU brdf+92(FP), R7
 	CMP $0, R7
 	CSET EQ, R8
 	MOVD view+16(FP), R9
@@ -2896,84 +4875,103 @@ TEXT ·addLightsNEON(SB), 0, $752-88
 	AND $255, R12, R12
 	CMP $1, R7
 	CSET EQ, R7
-	MOVD roughness+40(FP), R13
+	MOVD roughness+56(FP), R13
 	MOVWU 1028(R13), R14
 	AND $255, R14, R14
-	FMOVS resolves+72(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD baseColor+24(FP), R15
+	MOVD coatF0+32(FP), R15
 	MOVD R7, 16(RSP)
 	MOVWU 1028(R15), R7
 	AND $255, R7, R7
 	MOVD R8, 32(RSP)
-	MOVD metallic+32(FP), R8
+	MOVWU 2116(R15), R8
+	AND $255, R8, R8
 	MOVD R2, 48(RSP)
-	MOVWU 1028(R8), R2
+	MOVWU 3204(R15), R2
 	AND $255, R2, R2
 	MOVD R1, 64(RSP)
-	MOVWU 2116(R15), R1
-	AND $255, R1, R1
-	MOVD R1, 80(RSP)
-	MOVWU 3204(R15), R1
-	AND $255, R1, R1
+	MOVD coatWeight+40(FP), R1
+	MOVD R2, 80(RSP)
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	FMOVS resolves+88(FP), F0
+	VDUP V0.S[0], V0.S4
 	MOVD R1, 96(RSP)
-	MOVD sum+0(FP), R1
-	MOVD R8, 112(RSP)
-	MOVWU 1028(R1), R8
-	AND $255, R8, R8
-	MOVD R8, 128(RSP)
-	MOVWU 2116(R1), R8
-	AND $255, R8, R8
-	MOVD R8, 144(RSP)
-	MOVWU 3204(R1), R8
-	AND $255, R8, R8
-	MOVD R6, 160(RSP)
-	MOVD R10, 176(RSP)
-	MOVD R11, 192(RSP)
-	MOVD R12, 208(RSP)
-	MOVD R13, 224(RSP)
-	MOVD R14, 240(RSP)
-	MOVD R7, 256(RSP)
-	MOVD R2, 272(RSP)
-	MOVD R8, 288(RSP)
-	MOVD 32(RSP), R2
+	MOVD metallic+48(FP), R1
+	MOVD R2, 112(RSP)
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD R1, 128(RSP)
+	MOVD baseColor+24(FP), R1
+	MOVD R2, 144(RSP)
+	MOVWU 1028(R1), R2
+	AND $255, R2, R2
+	MOVD R2, 160(RSP)
+	MOVWU 2116(R1), R2
+	AND $255, R2, R2
+	MOVD R2, 176(RSP)
+	MOVWU 3204(R1), R2
+	AND $255, R2, R2
+	MOVD R2, 192(RSP)
+	MOVD sum+0(FP), R2
+	MOVD R1, 208(RSP)
+	MOVWU 1028(R2), R1
+	AND $255, R1, R1
+	MOVD R1, 224(RSP)
+	MOVWU 2116(R2), R1
+	AND $255, R1, R1
+	MOVD R1, 240(RSP)
+	MOVWU 3204(R2), R1
+	AND $255, R1, R1
+	MOVD R5, 256(RSP)
+	MOVD R6, 272(RSP)
+	MOVD R10, 288(RSP)
+	MOVD R11, 304(RSP)
+	MOVD R12, 320(RSP)
+	MOVD R13, 336(RSP)
+	MOVD R14, 352(RSP)
+	MOVD R7, 368(RSP)
+	MOVD R8, 384(RSP)
+	MOVD R1, 400(RSP)
+	MOVD 208(RSP), R1
+	MOVD 32(RSP), R5
 	MOVD $-1, R6
 	MOVD 64(RSP), R7
 	MOVD 48(RSP), R8
-	FMOVQ F0, 304(RSP)
-loop46:
+	FMOVQ F0, 416(RSP)
+loop56:
 	CMP R0, R6
-	BGE done46
+	BGE done56
 	AND $255, R0, R10
 	AND R4, R10, R11
 	ADD R11<<2, R3, R11
 	FMOVQ 0(R11), F0
-	AND R5, R10, R11
-	ADD R11<<2, R3, R11
-	FMOVQ 1088(R11), F1
-	MOVD 160(RSP), R11
+	MOVD 256(RSP), R11
 	AND R11, R10, R12
 	ADD R12<<2, R3, R12
-	FMOVQ 2176(R12), F2
-	MOVD 176(RSP), R12
+	FMOVQ 1088(R12), F1
+	MOVD 272(RSP), R12
 	AND R12, R10, R13
-	ADD R13<<2, R9, R13
-	FMOVQ 0(R13), F3
-	MOVD 192(RSP), R13
+	ADD R13<<2, R3, R13
+	FMOVQ 2176(R13), F2
+	MOVD 288(RSP), R13
 	AND R13, R10, R14
 	ADD R14<<2, R9, R14
-	FMOVQ 1088(R14), F4
-	MOVD 208(RSP), R14
-	MOVD R3, 320(RSP)
+	FMOVQ 0(R14), F3
+	MOVD 304(RSP), R14
+	MOVD R3, 432(RSP)
 	AND R14, R10, R3
 	ADD R3<<2, R9, R3
-	FMOVQ 2176(R3), F5
-	MOVD 240(RSP), R3
-	MOVD R4, 336(RSP)
+	FMOVQ 1088(R3), F4
+	MOVD 320(RSP), R3
+	MOVD R4, 448(RSP)
 	AND R3, R10, R4
-	MOVD 224(RSP), R3
-	ADD R4<<2, R3, R4
-	FMOVQ 0(R4), F6
+	ADD R4<<2, R9, R4
+	FMOVQ 2176(R4), F5
+	MOVD 352(RSP), R4
+	AND R4, R10, R3
+	MOVD 336(RSP), R4
+	ADD R3<<2, R4, R3
+	FMOVQ 0(R3), F6
 	MOVD $all3ba3d70a3ba3d70a<>+0(SB), R19
 	FMOVQ (R19), F7
 	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
@@ -3000,363 +4998,402 @@ loop46:
 	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
 	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x4eaed52f // fsub v15.4s, v9.4s, v14.4s
-	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F16
-	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	WORD $0x6eb1e52f // fcmgt v15.4s, v9.4s, v17.4s
-	WORD $0x6e691e2f // bsl v15.16b, v17.16b, v9.16b
-	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	MOVD $all3ecccccd3ecccccd<>+0(SB), R19
-	FMOVQ (R19), F17
-	WORD $0x6eb1e5d2 // fcmgt v18.4s, v14.4s, v17.4s
-	WORD $0x6e711dd2 // bsl v18.16b, v14.16b, v17.16b
-	WORD $0x6eb2e533 // fcmgt v19.4s, v9.4s, v18.4s
-	WORD $0x6e691e53 // bsl v19.16b, v18.16b, v9.16b
-	FMOVQ 304(RSP), F18
-	WORD $0x6e33fe53 // fdiv v19.4s, v18.4s, v19.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	MOVD 256(RSP), R4
-	AND R4, R10, R3
-	ADD R3<<2, R15, R3
-	FMOVQ 0(R3), F20
-	MOVD $all3d23d70a3d23d70a<>+0(SB), R19
-	FMOVQ (R19), F21
-	WORD $0x4eb5d696 // fsub v22.4s, v20.4s, v21.4s
-	MOVD 272(RSP), R3
-	AND R3, R10, R4
-	MOVD 112(RSP), R3
-	ADD R4<<2, R3, R4
-	FMOVQ 0(R4), F23
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
-	MOVD 80(RSP), R4
-	AND R4, R10, R3
-	ADD R3<<2, R15, R3
-	FMOVQ 1088(R3), F24
-	WORD $0x4eb5d719 // fsub v25.4s, v24.4s, v21.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
-	MOVD 96(RSP), R3
+	MOVD 368(RSP), R3
 	AND R3, R10, R4
 	ADD R4<<2, R15, R4
-	FMOVQ 2176(R4), F26
-	WORD $0x4eb5d75b // fsub v27.4s, v26.4s, v21.4s
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e3bd6bb // fadd v27.4s, v21.4s, v27.4s
-	VMOV V16.B16, V28.B16
-	VMOV V16.B16, V29.B16
-	VMOV V16.B16, V30.B16
-	VMOV V16.B16, V31.B16
-	VMOV V16.B16, V7.B16
-	VMOV V16.B16, V12.B16
-	MOVD $0, R4
-	MOVD R15, 352(RSP)
-	MOVD R1, 368(RSP)
+	FMOVQ 0(R4), F15
+	MOVD 384(RSP), R4
+	AND R4, R10, R3
+	ADD R3<<2, R15, R3
+	FMOVQ 1088(R3), F16
+	MOVD 80(RSP), R3
+	AND R3, R10, R4
+	ADD R4<<2, R15, R4
+	FMOVQ 2176(R4), F17
+	MOVD 112(RSP), R4
+	AND R4, R10, R3
+	MOVD 96(RSP), R4
+	ADD R3<<2, R4, R3
+	FMOVQ 0(R3), F18
+	WORD $0x4eaed533 // fsub v19.4s, v9.4s, v14.4s
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F20
+	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
+	WORD $0x4e331eb5 // and v21.16b, v21.16b, v19.16b
+	WORD $0x6eb5e533 // fcmgt v19.4s, v9.4s, v21.4s
+	WORD $0x6e691eb3 // bsl v19.16b, v21.16b, v9.16b
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	MOVD $all3ecccccd3ecccccd<>+0(SB), R19
+	FMOVQ (R19), F21
+	WORD $0x6eb5e5d6 // fcmgt v22.4s, v14.4s, v21.4s
+	WORD $0x6e751dd6 // bsl v22.16b, v14.16b, v21.16b
+	WORD $0x6eb6e537 // fcmgt v23.4s, v9.4s, v22.4s
+	WORD $0x6e691ed7 // bsl v23.16b, v22.16b, v9.16b
+	FMOVQ 416(RSP), F22
+	WORD $0x6e37fed7 // fdiv v23.4s, v22.4s, v23.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4eb2d538 // fsub v24.4s, v9.4s, v18.4s
+	MOVD 144(RSP), R3
+	AND R3, R10, R4
+	MOVD 128(RSP), R3
+	ADD R4<<2, R3, R4
+	FMOVQ 0(R4), F25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e38d658 // fadd v24.4s, v18.4s, v24.4s
+	MOVD $all3089705f3089705f<>+0(SB), R19
+	FMOVQ (R19), F26
+	WORD $0x6ebae71b // fcmgt v27.4s, v24.4s, v26.4s
+	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
+	WORD $0x6e3bff3b // fdiv v27.4s, v25.4s, v27.4s
+	MOVD 160(RSP), R4
+	AND R4, R10, R3
+	ADD R3<<2, R1, R3
+	FMOVQ 0(R3), F28
+	WORD $0x4eafd79d // fsub v29.4s, v28.4s, v15.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x4e3dd5fd // fadd v29.4s, v15.4s, v29.4s
+	MOVD 176(RSP), R3
+	AND R3, R10, R4
+	ADD R4<<2, R1, R4
+	FMOVQ 1088(R4), F30
+	WORD $0x4eb0d7df // fsub v31.4s, v30.4s, v16.4s
+	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
+	WORD $0x4e3fd61f // fadd v31.4s, v16.4s, v31.4s
+	MOVD 192(RSP), R4
+	AND R4, R10, R3
+	ADD R3<<2, R1, R3
+	FMOVQ 2176(R3), F7
+	WORD $0x4eb1d4ec // fsub v12.4s, v7.4s, v17.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	VMOV V20.B16, V27.B16
+	VMOV V20.B16, V21.B16
+	VMOV V20.B16, V22.B16
+	VMOV V20.B16, V26.B16
+	FMOVQ F7, 464(RSP)
+	VMOV V20.B16, V7.B16
+	FMOVQ F30, 480(RSP)
+	VMOV V20.B16, V30.B16
+	MOVD $0, R3
+	MOVD R15, 496(RSP)
+	MOVD R2, 512(RSP)
 	MOVD 16(RSP), R1
-	FMOVQ F1, 384(RSP)
-	FMOVQ F2, 400(RSP)
-	FMOVQ F3, 416(RSP)
-	FMOVQ F4, 432(RSP)
-	FMOVQ F5, 448(RSP)
-	FMOVQ F6, 464(RSP)
-	FMOVQ F10, 480(RSP)
-	FMOVQ F11, 496(RSP)
-	FMOVQ F15, 512(RSP)
-	FMOVQ F20, 528(RSP)
-	FMOVQ F23, 544(RSP)
-	FMOVQ F24, 560(RSP)
-	FMOVQ F26, 576(RSP)
+	FMOVQ F31, 528(RSP)
+	FMOVQ F12, 544(RSP)
+	FMOVQ F0, 560(RSP)
+	FMOVQ F1, 576(RSP)
+	FMOVQ F2, 592(RSP)
+	FMOVQ F3, 608(RSP)
+	FMOVQ F4, 624(RSP)
+	FMOVQ F5, 640(RSP)
+	FMOVQ F6, 656(RSP)
+	FMOVQ F10, 672(RSP)
+	FMOVQ F11, 688(RSP)
+	FMOVQ F19, 704(RSP)
+	FMOVQ F25, 720(RSP)
+	FMOVQ F24, 736(RSP)
+	FMOVQ F28, 752(RSP)
 	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F1
+	FMOVQ (R19), F0
 	MOVD $all33d6bf9533d6bf95<>+0(SB), R19
-	FMOVQ (R19), F2
+	FMOVQ (R19), F1
 	MOVD $all4000000040000000<>+0(SB), R19
-	FMOVQ (R19), F3
-	MOVD $all3f75c28f3f75c28f<>+0(SB), R19
-	FMOVQ (R19), F4
-loop131:
-	CMP R7, R4
-	BGE done131
-	MOVD $28, R3
-	MUL R3, R4, R14
-	ADD R14<<0, R8, R14
-	FMOVS 0(R14), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
-	FMOVS 4(R14), F10
-	VDUP V10.S[0], V10.S4
-	FMOVQ 384(RSP), F11
-	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVS 8(R14), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 400(RSP), F17
-	WORD $0x6e2fde32 // fmul v18.4s, v17.4s, v15.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
-	WORD $0x4e261e52 // and v18.16b, v18.16b, v6.16b
-	WORD $0x6eb2e526 // fcmgt v6.4s, v9.4s, v18.4s
-	WORD $0x6e691e46 // bsl v6.16b, v18.16b, v9.16b
-	WORD $0x6eb0e4d2 // fcmgt v18.4s, v6.4s, v16.4s
-	VMOV V18.D[0], R15
-	VMOV V18.D[1], R19
+	FMOVQ (R19), F2
+loop159:
+	CMP R7, R3
+	BGE done159
+	MOVD $28, R2
+	MUL R2, R3, R4
+	ADD R4<<0, R8, R4
+	FMOVS 0(R4), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 560(RSP), F4
+	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
+	FMOVS 4(R4), F6
+	VDUP V6.S[0], V6.S4
+	FMOVQ 576(RSP), F10
+	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVS 8(R4), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 592(RSP), F12
+	WORD $0x6e2bdd93 // fmul v19.4s, v12.4s, v11.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x6eb4e4b3 // fcmgt v19.4s, v5.4s, v20.4s
+	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+	WORD $0x6eb3e525 // fcmgt v5.4s, v9.4s, v19.4s
+	WORD $0x6e691e65 // bsl v5.16b, v19.16b, v9.16b
+	WORD $0x6eb4e4b3 // fcmgt v19.4s, v5.4s, v20.4s
+	VMOV V19.D[0], R15
+	VMOV V19.D[1], R19
 	ORR R19, R15
 	CMP $0, R15
 	CSET NE, R15
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	FMOVS 12(R14), F18
-	VDUP V18.S[0], V18.S4
-	FMOVS 16(R14), F20
-	VDUP V20.S[0], V20.S4
-	FMOVS 20(R14), F21
-	VDUP V21.S[0], V21.S4
-	CBZ R15, else154
-	FMOVQ 416(RSP), F23
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	FMOVQ 432(RSP), F24
-	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 448(RSP), F10
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x6ea2e4af // fcmgt v15.4s, v5.4s, v2.4s
-	WORD $0x6e621caf // bsl v15.16b, v5.16b, v2.16b
-	WORD $0x6eafe525 // fcmgt v5.4s, v9.4s, v15.4s
-	WORD $0x6e691de5 // bsl v5.16b, v15.16b, v9.16b
-	WORD $0x6ea1f8af // fsqrt v15.4s, v5.4s
-	CBZ R2, else166
-	WORD $0x4eafd53a // fsub v26.4s, v9.4s, v15.4s
-	WORD $0x6eb0e742 // fcmgt v2.4s, v26.4s, v16.4s
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x6ea2e53a // fcmgt v26.4s, v9.4s, v2.4s
-	WORD $0x6e691c5a // bsl v26.16b, v2.16b, v9.16b
-	WORD $0x6e3adf42 // fmul v2.4s, v26.4s, v26.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	FMOVQ F26, 688(RSP)
-	MOVD $all33d6bf9533d6bf95<>+0(SB), R19
-	FMOVQ (R19), F2
-	JMP end166
-else166:
-	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
-	MOVD $all3fa000003fa00000<>+0(SB), R19
-	FMOVQ (R19), F2
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	WORD $0x4e2fd742 // fadd v2.4s, v26.4s, v15.4s
-	FMOVQ F0, 704(RSP)
-	WORD $0x6e2fdc40 // fmul v0.4s, v2.4s, v15.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	WORD $0x6e2fdf4a // fmul v10.4s, v26.4s, v15.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x6e2afc00 // fdiv v0.4s, v0.4s, v10.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e22ff5a // fdiv v26.4s, v26.4s, v2.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	MOVD $all3f8555553f855555<>+0(SB), R19
-	FMOVQ (R19), F0
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	MOVD $all3d2aaaab3d2aaaab<>+0(SB), R19
-	FMOVQ (R19), F2
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	FMOVQ F26, 688(RSP)
-	FMOVQ 704(RSP), F0
-	MOVD $all33d6bf9533d6bf95<>+0(SB), R19
-	FMOVQ (R19), F2
-	FMOVQ 448(RSP), F10
-end166:
-	WORD $0x6e26dcda // fmul v26.4s, v6.4s, v6.4s
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	FMOVQ 480(RSP), F2
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	CBZ R1, else199
-	FMOVQ F0, 704(RSP)
-	WORD $0x4e3ad4c0 // fadd v0.4s, v6.4s, v26.4s
-	WORD $0x4e2dd5c2 // fadd v2.4s, v14.4s, v13.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 720(RSP)
-	FMOVQ 704(RSP), F0
-	FMOVQ 480(RSP), F2
-	JMP end199
-else199:
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	FMOVQ F0, 704(RSP)
-	WORD $0x6e2ddcc0 // fmul v0.4s, v6.4s, v13.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	FMOVQ F26, 720(RSP)
-	FMOVQ 704(RSP), F0
-end199:
-	CBZ R2, else209
-	FMOVQ 688(RSP), F26
-	FMOVQ F0, 704(RSP)
-	WORD $0x6e3adc80 // fmul v0.4s, v4.4s, v26.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	FMOVQ F0, 736(RSP)
-	FMOVQ 704(RSP), F0
-	JMP end209
-else209:
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	FMOVQ 464(RSP), F26
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	WORD $0x4ea6d521 // fsub v1.4s, v9.4s, v6.4s
-	WORD $0x6eb0e423 // fcmgt v3.4s, v1.4s, v16.4s
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x6ea3e521 // fcmgt v1.4s, v9.4s, v3.4s
-	WORD $0x6e691c61 // bsl v1.16b, v3.16b, v9.16b
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	FMOVQ 512(RSP), F3
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x4e2fd52f // fadd v15.4s, v9.4s, v15.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 736(RSP)
-	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F1
-	MOVD $all4000000040000000<>+0(SB), R19
-	FMOVQ (R19), F3
-end209:
-	FMOVQ 736(RSP), F15
-	WORD $0x6e2fde5a // fmul v26.4s, v18.4s, v15.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e2fde81 // fmul v1.4s, v20.4s, v15.4s
-	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	MOVD $allbe800000be800000<>+0(SB), R19
-	FMOVQ (R19), F3
-	WORD $0x6e28dc64 // fmul v4.4s, v3.4s, v8.4s
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	FMOVQ 496(RSP), F5
-	WORD $0x4e25d4c3 // fadd v3.4s, v6.4s, v5.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6eb3e464 // fcmgt v4.4s, v3.4s, v19.4s
-	WORD $0x6e731c64 // bsl v4.16b, v3.16b, v19.16b
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVS 12(R4), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 16(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 20(R4), F25
+	VDUP V25.S[0], V25.S4
+	CBZ R15, else182
+	FMOVQ 608(RSP), F28
+	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
+	FMOVQ 624(RSP), F31
+	WORD $0x6e26dfe6 // fmul v6.4s, v31.4s, v6.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 640(RSP), F6
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x6ea1e46b // fcmgt v11.4s, v3.4s, v1.4s
+	WORD $0x6e611c6b // bsl v11.16b, v3.16b, v1.16b
+	WORD $0x6eabe523 // fcmgt v3.4s, v9.4s, v11.4s
+	WORD $0x6e691d63 // bsl v3.16b, v11.16b, v9.16b
+	WORD $0x6ea1f86b // fsqrt v11.4s, v3.4s
+	CBZ R5, else194
+	WORD $0x4eabd521 // fsub v1.4s, v9.4s, v11.4s
+	WORD $0x6eb4e424 // fcmgt v4.4s, v1.4s, v20.4s
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x6ea4e521 // fcmgt v1.4s, v9.4s, v4.4s
+	WORD $0x6e691c81 // bsl v1.16b, v4.16b, v9.16b
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	FMOVQ 720(RSP), F3
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
-	WORD $0x4eb6d523 // fsub v3.4s, v9.4s, v22.4s
-	FMOVQ 688(RSP), F4
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d6c3 // fadd v3.4s, v22.4s, v3.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x4eb9d532 // fsub v18.4s, v9.4s, v25.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x4e32d732 // fadd v18.4s, v25.4s, v18.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4ebbd534 // fsub v20.4s, v9.4s, v27.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x4e34d774 // fadd v20.4s, v27.4s, v20.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	FMOVQ F26, 592(RSP)
-	FMOVQ F1, 608(RSP)
-	FMOVQ F15, 624(RSP)
-	FMOVQ F3, 640(RSP)
-	FMOVQ F18, 656(RSP)
-	FMOVQ F20, 672(RSP)
-	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 864(RSP)
 	MOVD $all33d6bf9533d6bf95<>+0(SB), R19
-	FMOVQ (R19), F2
-	MOVD $all4000000040000000<>+0(SB), R19
-	FMOVQ (R19), F3
-	MOVD $all3f75c28f3f75c28f<>+0(SB), R19
+	FMOVQ (R19), F1
+	FMOVQ 560(RSP), F4
+	JMP end194
+else194:
+	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
+	MOVD $all3fa000003fa00000<>+0(SB), R19
 	FMOVQ (R19), F4
-	JMP end154
-else154:
-	FMOVQ F28, 592(RSP)
-	FMOVQ F29, 608(RSP)
-	FMOVQ F30, 624(RSP)
-	FMOVQ F31, 640(RSP)
-	FMOVQ F7, 656(RSP)
-	FMOVQ F12, 672(RSP)
-end154:
-	ADD $1, R4, R4
-	FMOVQ 656(RSP), F7
-	FMOVQ 672(RSP), F12
-	FMOVQ 592(RSP), F28
-	FMOVQ 608(RSP), F29
-	FMOVQ 624(RSP), F30
-	FMOVQ 640(RSP), F31
-	JMP loop131
-done131:
-	FMOVQ 480(RSP), F0
-	MOVD $all3ea2f9833ea2f983<>+0(SB), R19
-	FMOVQ (R19), F5
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4e2bd424 // fadd v4.4s, v1.4s, v11.4s
+	WORD $0x6e2bdc86 // fmul v6.4s, v4.4s, v11.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x6e2bdc2a // fmul v10.4s, v1.4s, v11.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x6e2afcc6 // fdiv v6.4s, v6.4s, v10.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	MOVD $all3f8555553f855555<>+0(SB), R19
+	FMOVQ (R19), F4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	MOVD $all3d2aaaab3d2aaaab<>+0(SB), R19
+	FMOVQ (R19), F6
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 864(RSP)
+	MOVD $all33d6bf9533d6bf95<>+0(SB), R19
+	FMOVQ (R19), F1
+	FMOVQ 560(RSP), F4
+	FMOVQ 640(RSP), F6
+	FMOVQ 576(RSP), F10
+end194:
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	FMOVQ 672(RSP), F4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	CBZ R1, else227
+	WORD $0x4e21d4a4 // fadd v4.4s, v5.4s, v1.4s
+	WORD $0x4e2dd5c6 // fadd v6.4s, v14.4s, v13.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 880(RSP)
+	FMOVQ 672(RSP), F4
+	FMOVQ 640(RSP), F6
+	JMP end227
+else227:
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x6e2ddca4 // fmul v4.4s, v5.4s, v13.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 880(RSP)
+	FMOVQ 672(RSP), F4
+end227:
+	CBZ R5, else237
+	WORD $0x6eb0e5e1 // fcmgt v1.4s, v15.4s, v16.4s
+	WORD $0x6e701de1 // bsl v1.16b, v15.16b, v16.16b
+	WORD $0x6eb1e424 // fcmgt v4.4s, v1.4s, v17.4s
+	WORD $0x6e711c24 // bsl v4.16b, v1.16b, v17.16b
+	WORD $0x4ea4d521 // fsub v1.4s, v9.4s, v4.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	FMOVQ 864(RSP), F6
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	FMOVQ F4, 896(RSP)
+	FMOVQ 672(RSP), F4
+	FMOVQ 640(RSP), F6
+	JMP end237
+else237:
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 656(RSP), F1
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x4ea5d520 // fsub v0.4s, v9.4s, v5.4s
+	WORD $0x6eb4e402 // fcmgt v2.4s, v0.4s, v20.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ea2e520 // fcmgt v0.4s, v9.4s, v2.4s
+	WORD $0x6e691c40 // bsl v0.16b, v2.16b, v9.16b
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FMOVQ 704(RSP), F2
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	MOVD 128(RSP), R3
-	AND R3, R10, R4
-	MOVD 368(RSP), R14
-	ADD R4<<2, R14, R4
-	FMOVQ 0(R4), F6
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	FMOVQ 544(RSP), F6
+	FMOVQ F0, 896(RSP)
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all4000000040000000<>+0(SB), R19
+	FMOVQ (R19), F2
+end237:
+	FMOVQ 896(RSP), F1
+	WORD $0x6e21de6b // fmul v11.4s, v19.4s, v1.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e21df00 // fmul v0.4s, v24.4s, v1.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	MOVD $allbe800000be800000<>+0(SB), R19
+	FMOVQ (R19), F2
+	WORD $0x6e28dc54 // fmul v20.4s, v2.4s, v8.4s
+	WORD $0x6e23fe94 // fdiv v20.4s, v20.4s, v3.4s
+	FMOVQ 688(RSP), F3
+	WORD $0x4e23d4a2 // fadd v2.4s, v5.4s, v3.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6eb7e454 // fcmgt v20.4s, v2.4s, v23.4s
+	WORD $0x6e771c54 // bsl v20.16b, v2.16b, v23.16b
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	FMOVQ 880(RSP), F2
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e34fca5 // fdiv v5.4s, v5.4s, v20.4s
+	WORD $0x4ebdd522 // fsub v2.4s, v9.4s, v29.4s
+	FMOVQ 864(RSP), F20
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4e22d7a2 // fadd v2.4s, v29.4s, v2.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	FMOVQ 528(RSP), F19
+	WORD $0x4eb3d523 // fsub v3.4s, v9.4s, v19.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 544(RSP), F24
+	WORD $0x4eb8d524 // fsub v4.4s, v9.4s, v24.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	FMOVQ F11, 768(RSP)
+	FMOVQ F0, 784(RSP)
+	FMOVQ F1, 800(RSP)
+	FMOVQ F2, 816(RSP)
+	FMOVQ F3, 832(RSP)
+	FMOVQ F4, 848(RSP)
+	MOVD $all3f0000003f000000<>+0(SB), R19
+	FMOVQ (R19), F0
+	MOVD $all33d6bf9533d6bf95<>+0(SB), R19
+	FMOVQ (R19), F1
+	MOVD $all4000000040000000<>+0(SB), R19
+	FMOVQ (R19), F2
+	FMOVQ 560(RSP), F4
+	MOVD $all0000000000000000<>+0(SB), R19
+	FMOVQ (R19), F20
+	JMP end182
+else182:
+	FMOVQ F27, 768(RSP)
+	FMOVQ F21, 784(RSP)
+	FMOVQ F22, 800(RSP)
+	FMOVQ F26, 816(RSP)
+	FMOVQ F7, 832(RSP)
+	FMOVQ F30, 848(RSP)
+end182:
+	ADD $1, R3, R3
+	FMOVQ 832(RSP), F7
+	FMOVQ 784(RSP), F21
+	FMOVQ 800(RSP), F22
+	FMOVQ 816(RSP), F26
+	FMOVQ 768(RSP), F27
+	FMOVQ 848(RSP), F30
+	JMP loop159
+done159:
+	FMOVQ 672(RSP), F3
+	MOVD $all3ea2f9833ea2f983<>+0(SB), R19
+	FMOVQ (R19), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 736(RSP), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	MOVD 224(RSP), R2
+	AND R2, R10, R3
+	MOVD 512(RSP), R4
+	ADD R3<<2, R4, R3
+	FMOVQ 0(R3), F5
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	FMOVQ 720(RSP), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	FMOVQ 752(RSP), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
-	FMOVQ 528(RSP), F8
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
-	ADD R0<<2, R14, R4
-	FMOVQ F31, 0(R4)
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	MOVD 144(RSP), R15
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	ADD R0<<2, R4, R3
+	FMOVQ F26, 0(R3)
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	MOVD 240(RSP), R15
 	AND R15, R10, R1
-	ADD R1<<2, R14, R1
-	FMOVQ 1088(R1), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 560(RSP), F8
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e28dfbd // fmul v29.4s, v29.4s, v8.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	FMOVQ F7, 1088(R4)
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	MOVD 288(RSP), R1
+	ADD R1<<2, R4, R1
+	FMOVQ 1088(R1), F6
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	FMOVQ 480(RSP), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ F7, 1088(R3)
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
+	MOVD 400(RSP), R1
 	AND R1, R10, R10
-	ADD R10<<2, R14, R10
-	FMOVQ 2176(R10), F0
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	FMOVQ 576(RSP), F0
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ F12, 2176(R4)
+	ADD R10<<2, R4, R10
+	FMOVQ 2176(R10), F3
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	FMOVQ 464(RSP), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	FMOVQ F30, 2176(R3)
 	ADD $-4, R0, R0
-	MOVD R14, R1
-	MOVD 320(RSP), R3
-	MOVD 336(RSP), R4
-	MOVD 352(RSP), R15
-	JMP loop46
-done46:
+	MOVD 208(RSP), R1
+	MOVD 512(RSP), R2
+	MOVD 432(RSP), R3
+	MOVD 448(RSP), R4
+	MOVD 496(RSP), R15
+	JMP loop56
+done56:
 	RET
 
 TEXT ·sharePeakNEON(SB), 0, $0-48
@@ -3462,20 +5499,20 @@ loop27:
 done27:
 	RET
 
-TEXT ·samplePeakNEON(SB), 0, $416-96
-	MOVD n+88(FP), R0
+TEXT ·samplePeakNEON(SB), 0, $512-112
+	MOVD n+104(FP), R0
 	MOVD $16, R1
 	CMP R1, R0
 	CSEL GT, R0, R1, R0
 	SUB $1, R0, R0
 	AND $-4, R0, R0
-	MOVD roughness+64(FP), R1
+	MOVD roughness+80(FP), R1
 	MOVWU 1028(R1), R2
 	AND $255, R2, R2
-	MOVD s+80(FP), R3
+	MOVD s+96(FP), R3
 	FMOVS 0(R3), F0
 	VDUP V0.S[0], V0.S4
-	MOVD share+72(FP), R4
+	MOVD share+88(FP), R4
 	MOVWU 1028(R4), R5
 	AND $255, R5, R5
 	MOVD normal+24(FP), R6
@@ -3518,71 +5555,87 @@ TEXT ·samplePeakNEON(SB), 0, $416-96
 	CSET EQ, R15
 	FMOVS 12(R3), F3
 	VDUP V3.S[0], V3.S4
-	MOVD baseColor+48(FP), R3
+	MOVD specular+64(FP), R3
 	MOVD R15, 112(RSP)
 	MOVWU 1028(R3), R15
 	AND $255, R15, R15
-	MOVD R15, 128(RSP)
-	MOVD metallic+56(FP), R15
-	MOVD R14, 144(RSP)
-	MOVWU 1028(R15), R14
-	AND $255, R14, R14
-	MOVD R15, 160(RSP)
-	MOVD weight+0(FP), R15
+	MOVD R3, 128(RSP)
+	MOVD metallic+72(FP), R3
+	MOVD R15, 144(RSP)
+	MOVWU 1028(R3), R15
+	AND $255, R15, R15
+	MOVD R3, 160(RSP)
+	MOVD baseColor+48(FP), R3
 	MOVD R15, 176(RSP)
-	MOVWU 2116(R3), R15
+	MOVWU 1028(R3), R15
 	AND $255, R15, R15
 	MOVD R15, 192(RSP)
-	MOVWU 3204(R3), R15
-	AND $255, R15, R15
-	MOVD R10, 208(RSP)
-	MOVD R11, 224(RSP)
-	MOVD R12, 240(RSP)
-	MOVD R13, 256(RSP)
+	MOVD f0+56(FP), R15
+	MOVD R14, 208(RSP)
+	MOVWU 1028(R15), R14
+	AND $255, R14, R14
+	MOVD R14, 224(RSP)
+	MOVD weight+0(FP), R14
+	MOVD R14, 240(RSP)
+	MOVWU 2116(R3), R14
+	AND $255, R14, R14
+	MOVD R14, 256(RSP)
+	MOVWU 2116(R15), R14
+	AND $255, R14, R14
 	MOVD R14, 272(RSP)
-	MOVD R15, 288(RSP)
-	MOVD 96(RSP), R10
-	MOVD $-1, R11
-	FMOVQ F3, 304(RSP)
+	MOVWU 3204(R3), R14
+	AND $255, R14, R14
+	MOVD R14, 288(RSP)
+	MOVWU 3204(R15), R14
+	AND $255, R14, R14
+	MOVD R9, 304(RSP)
+	MOVD R10, 320(RSP)
+	MOVD R11, 336(RSP)
+	MOVD R12, 352(RSP)
+	MOVD R13, 368(RSP)
+	MOVD R14, 384(RSP)
+	MOVD 96(RSP), R9
+	MOVD $-1, R10
+	FMOVQ F3, 400(RSP)
 	MOVD $all3f8000003f800000<>+0(SB), R19
 	FMOVQ (R19), F3
-	MOVD $all3d23d70a3d23d70a<>+0(SB), R19
-	FMOVQ (R19), F4
 	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F5
+	FMOVQ (R19), F4
 	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F6
+	FMOVQ (R19), F5
 	MOVD $all3ba3d70a3ba3d70a<>+0(SB), R19
-	FMOVQ (R19), F7
+	FMOVQ (R19), F6
 	MOVD $all4000000040000000<>+0(SB), R19
-	FMOVQ (R19), F8
+	FMOVQ (R19), F7
 	MOVD $all0080000000800000<>+0(SB), R19
-	FMOVQ (R19), F9
+	FMOVQ (R19), F8
 	MOVD $all7f7fffff7f7fffff<>+0(SB), R19
-	FMOVQ (R19), F10
+	FMOVQ (R19), F9
 	MOVD $all38d1b71738d1b717<>+0(SB), R19
-	FMOVQ (R19), F11
+	FMOVQ (R19), F10
 	MOVD $all3ecccccd3ecccccd<>+0(SB), R19
+	FMOVQ (R19), F11
+	MOVD $all3089705f3089705f<>+0(SB), R19
 	FMOVQ (R19), F12
 	MOVD $all4080000040800000<>+0(SB), R19
 	FMOVQ (R19), F13
-loop54:
-	CMP R0, R11
-	BGE done54
-	AND $255, R0, R12
-	AND R2, R12, R13
-	ADD R13<<2, R1, R13
-	FMOVQ 0(R13), F14
-	WORD $0x6ea7e5cf // fcmgt v15.4s, v14.4s, v7.4s
-	WORD $0x6e671dcf // bsl v15.16b, v14.16b, v7.16b
+loop64:
+	CMP R0, R10
+	BGE done64
+	AND $255, R0, R11
+	AND R2, R11, R12
+	ADD R12<<2, R1, R12
+	FMOVQ 0(R12), F14
+	WORD $0x6ea6e5cf // fcmgt v15.4s, v14.4s, v6.4s
+	WORD $0x6e661dcf // bsl v15.16b, v14.16b, v6.16b
 	WORD $0x6eafe46e // fcmgt v14.4s, v3.4s, v15.4s
 	WORD $0x6e631dee // bsl v14.16b, v15.16b, v3.16b
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x4ea3d5cf // fsub v15.4s, v14.4s, v3.4s
-	AND R5, R12, R13
-	ADD R13<<2, R4, R13
-	FMOVQ 0(R13), F16
+	AND R5, R11, R12
+	ADD R12<<2, R4, R12
+	FMOVQ 0(R12), F16
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
@@ -3590,45 +5643,46 @@ loop54:
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
 	WORD $0x4eb0d471 // fsub v17.4s, v3.4s, v16.4s
 	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	AND R7, R12, R14
-	ADD R14<<2, R6, R14
-	FMOVQ 0(R14), F18
+	AND R7, R11, R13
+	ADD R13<<2, R6, R13
+	FMOVQ 0(R13), F18
 	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
 	WORD $0x6e21de14 // fmul v20.4s, v16.4s, v1.4s
-	AND R9, R12, R14
+	MOVD 304(RSP), R13
+	AND R13, R11, R14
 	ADD R14<<2, R8, R14
 	FMOVQ 0(R14), F21
 	WORD $0x6e34deb6 // fmul v22.4s, v21.4s, v20.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	MOVD 208(RSP), R14
-	AND R14, R12, R15
-	ADD R15<<2, R6, R15
-	FMOVQ 1088(R15), F22
-	MOVD 224(RSP), R15
-	MOVD R1, 320(RSP)
-	AND R15, R12, R1
-	ADD R1<<2, R8, R1
-	FMOVQ 2176(R1), F23
+	MOVD 320(RSP), R14
+	MOVD R1, 416(RSP)
+	AND R14, R11, R1
+	ADD R1<<2, R6, R1
+	FMOVQ 1088(R1), F22
+	MOVD 336(RSP), R1
+	MOVD R2, 432(RSP)
+	AND R1, R11, R2
+	ADD R2<<2, R8, R2
+	FMOVQ 2176(R2), F23
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	MOVD 240(RSP), R1
-	MOVD R2, 336(RSP)
-	AND R1, R12, R2
-	ADD R2<<2, R6, R2
-	FMOVQ 2176(R2), F25
-	MOVD 256(RSP), R2
-	AND R2, R12, R1
-	ADD R1<<2, R8, R1
-	FMOVQ 1088(R1), F26
+	MOVD 352(RSP), R2
+	AND R2, R11, R1
+	ADD R1<<2, R6, R1
+	FMOVQ 2176(R1), F25
+	MOVD 368(RSP), R1
+	AND R1, R11, R2
+	ADD R2<<2, R8, R2
+	FMOVQ 1088(R2), F26
 	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
 	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	MOVD 16(RSP), R1
-	AND R1, R12, R2
-	ADD R2<<2, R10, R2
-	FMOVQ 0(R2), F24
+	MOVD 16(RSP), R2
+	AND R2, R11, R1
+	ADD R1<<2, R9, R1
+	FMOVQ 0(R1), F24
 	WORD $0x6e33df1b // fmul v27.4s, v24.4s, v19.4s
 	WORD $0x6e31dedc // fmul v28.4s, v22.4s, v17.4s
 	WORD $0x6e34df5d // fmul v29.4s, v26.4s, v20.4s
@@ -3638,10 +5692,10 @@ loop54:
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	MOVD 32(RSP), R2
-	AND R2, R12, R1
-	ADD R1<<2, R10, R1
-	FMOVQ 1088(R1), F29
+	MOVD 32(RSP), R1
+	AND R1, R11, R2
+	ADD R2<<2, R9, R2
+	FMOVQ 1088(R2), F29
 	WORD $0x6e3cdfbe // fmul v30.4s, v29.4s, v28.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e31df3e // fmul v30.4s, v25.4s, v17.4s
@@ -3652,29 +5706,29 @@ loop54:
 	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
 	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	MOVD 48(RSP), R1
-	AND R1, R12, R2
-	ADD R2<<2, R10, R2
-	FMOVQ 2176(R2), F16
+	MOVD 48(RSP), R2
+	AND R2, R11, R1
+	ADD R1<<2, R9, R1
+	FMOVQ 2176(R1), F16
 	WORD $0x6e3ede14 // fmul v20.4s, v16.4s, v30.4s
 	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x6ea6e774 // fcmgt v20.4s, v27.4s, v6.4s
+	WORD $0x6ea5e774 // fcmgt v20.4s, v27.4s, v5.4s
 	WORD $0x4e3b1e94 // and v20.16b, v20.16b, v27.16b
 	WORD $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
 	WORD $0x6e631e95 // bsl v21.16b, v20.16b, v3.16b
-	WORD $0x6e35dd14 // fmul v20.4s, v8.4s, v21.4s
+	WORD $0x6e35dcf4 // fmul v20.4s, v7.4s, v21.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	MOVD 64(RSP), R2
-	ADD R0<<2, R2, R1
-	FMOVQ F19, 0(R1)
+	MOVD 64(RSP), R1
+	ADD R0<<2, R1, R2
+	FMOVQ F19, 0(R2)
 	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 1088(R1)
+	FMOVQ F28, 1088(R2)
 	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
 	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
-	FMOVQ F30, 2176(R1)
-	FMOVQ 0(R13), F20
+	FMOVQ F30, 2176(R2)
+	FMOVQ 0(R12), F20
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	WORD $0x6e31fe94 // fdiv v20.4s, v20.4s, v17.4s
 	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
@@ -3684,10 +5738,10 @@ loop54:
 	MOVD $all4800000048000000<>+0(SB), R19
 	FMOVQ (R19), F23
 	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6ea9e63a // fcmgt v26.4s, v17.4s, v9.4s
-	WORD $0x6e691e3a // bsl v26.16b, v17.16b, v9.16b
-	WORD $0x6ebae551 // fcmgt v17.4s, v10.4s, v26.4s
-	WORD $0x6e6a1f51 // bsl v17.16b, v26.16b, v10.16b
+	WORD $0x6ea8e63a // fcmgt v26.4s, v17.4s, v8.4s
+	WORD $0x6e681e3a // bsl v26.16b, v17.16b, v8.16b
+	WORD $0x6ebae531 // fcmgt v17.4s, v9.4s, v26.4s
+	WORD $0x6e691f51 // bsl v17.16b, v26.16b, v9.16b
 	MOVD $all3f3504f33f3504f3<>+0(SB), R19
 	FMOVQ (R19), F26
 	WORD $0x6eba863b // sub v27.4s, v17.4s, v26.4s
@@ -3698,10 +5752,10 @@ loop54:
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
 	WORD $0x6e31ffff // fdiv v31.4s, v31.4s, v17.4s
 	WORD $0x6e3fdff1 // fmul v17.4s, v31.4s, v31.4s
-	FMOVQ F0, 352(RSP)
+	FMOVQ F0, 448(RSP)
 	MOVD $all3ed30bb13ed30bb1<>+0(SB), R19
 	FMOVQ (R19), F0
-	FMOVQ F1, 368(RSP)
+	FMOVQ F1, 464(RSP)
 	WORD $0x6e31dc01 // fmul v1.4s, v0.4s, v17.4s
 	MOVD $all3f13bb633f13bb63<>+0(SB), R19
 	FMOVQ (R19), F0
@@ -3717,24 +5771,24 @@ loop54:
 	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	MOVD 80(RSP), R1
-	ADD R0<<2, R1, R13
-	FMOVQ F1, 0(R13)
-	MOVD 144(RSP), R13
-	CBZ R13, else183
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	MOVD 80(RSP), R2
+	ADD R0<<2, R2, R12
+	FMOVQ F1, 0(R12)
+	MOVD 208(RSP), R12
+	CBZ R12, else193
 	WORD $0x4eb5d461 // fsub v1.4s, v3.4s, v21.4s
-	WORD $0x6ea6e43b // fcmgt v27.4s, v1.4s, v6.4s
+	WORD $0x6ea5e43b // fcmgt v27.4s, v1.4s, v5.4s
 	WORD $0x4e211f7b // and v27.16b, v27.16b, v1.16b
 	WORD $0x6ebbe461 // fcmgt v1.4s, v3.4s, v27.4s
 	WORD $0x6e631f61 // bsl v1.16b, v27.16b, v3.16b
 	WORD $0x6e21dc3b // fmul v27.4s, v1.4s, v1.4s
 	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
 	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	FMOVQ F1, 384(RSP)
-	JMP end183
-else183:
+	FMOVQ F1, 480(RSP)
+	JMP end193
+else193:
 	WORD $0x6e35dea1 // fmul v1.4s, v21.4s, v21.4s
 	MOVD $all3fa000003fa00000<>+0(SB), R19
 	FMOVQ (R19), F27
@@ -3748,8 +5802,8 @@ else183:
 	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
 	WORD $0x6e35fc00 // fdiv v0.4s, v0.4s, v21.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e3ffc21 // fdiv v1.4s, v1.4s, v31.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -3759,16 +5813,16 @@ else183:
 	MOVD $all3d2aaaab3d2aaaab<>+0(SB), R19
 	FMOVQ (R19), F21
 	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	FMOVQ F1, 384(RSP)
+	FMOVQ F1, 480(RSP)
 	MOVD $all3f76384f3f76384f<>+0(SB), R19
 	FMOVQ (R19), F0
-end183:
+end193:
 	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6ea6e661 // fcmgt v1.4s, v19.4s, v6.4s
+	WORD $0x6ea5e661 // fcmgt v1.4s, v19.4s, v5.4s
 	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
 	WORD $0x6ea1e473 // fcmgt v19.4s, v3.4s, v1.4s
 	WORD $0x6e631c33 // bsl v19.16b, v1.16b, v3.16b
@@ -3782,8 +5836,8 @@ end183:
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6eabe650 // fcmgt v16.4s, v18.4s, v11.4s
-	WORD $0x6e6b1e50 // bsl v16.16b, v18.16b, v11.16b
+	WORD $0x6eaae650 // fcmgt v16.4s, v18.4s, v10.4s
+	WORD $0x6e6a1e50 // bsl v16.16b, v18.16b, v10.16b
 	WORD $0x6eb0e472 // fcmgt v18.4s, v3.4s, v16.4s
 	WORD $0x6e631e12 // bsl v18.16b, v16.16b, v3.16b
 	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
@@ -3791,24 +5845,24 @@ end183:
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
 	MOVD 112(RSP), R1
-	CBZ R1, else239
+	CBZ R1, else249
 	WORD $0x4e21d66e // fadd v14.4s, v19.4s, v1.4s
 	WORD $0x4e30d655 // fadd v21.4s, v18.4s, v16.4s
 	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 400(RSP)
-	JMP end239
-else239:
+	FMOVQ F14, 496(RSP)
+	JMP end249
+else249:
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	FMOVQ F1, 400(RSP)
-end239:
-	WORD $0x6eace641 // fcmgt v1.4s, v18.4s, v12.4s
-	WORD $0x6e6c1e41 // bsl v1.16b, v18.16b, v12.16b
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	FMOVQ F1, 496(RSP)
+end249:
+	WORD $0x6eabe641 // fcmgt v1.4s, v18.4s, v11.4s
+	WORD $0x6e6b1e41 // bsl v1.16b, v18.16b, v11.16b
 	WORD $0x6ea1e46e // fcmgt v14.4s, v3.4s, v1.4s
 	WORD $0x6e631c2e // bsl v14.16b, v1.16b, v3.16b
-	FMOVQ 304(RSP), F1
+	FMOVQ 400(RSP), F1
 	WORD $0x6e2efc2e // fdiv v14.4s, v1.4s, v14.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x6e2efdef // fdiv v15.4s, v15.4s, v14.4s
@@ -3816,61 +5870,87 @@ end239:
 	WORD $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
 	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	FMOVQ 400(RSP), F14
+	FMOVQ 496(RSP), F14
 	WORD $0x6e2efe94 // fdiv v20.4s, v20.4s, v14.4s
+	MOVD 144(RSP), R1
+	AND R1, R11, R2
 	MOVD 128(RSP), R1
-	AND R1, R12, R2
-	ADD R2<<2, R3, R2
+	ADD R2<<2, R1, R2
 	FMOVQ 0(R2), F14
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	MOVD 272(RSP), R2
-	AND R2, R12, R1
+	WORD $0x4eaed46f // fsub v15.4s, v3.4s, v14.4s
+	MOVD 176(RSP), R2
+	AND R2, R11, R1
 	MOVD 160(RSP), R2
 	ADD R1<<2, R2, R1
-	FMOVQ 0(R1), F15
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	WORD $0x4eaed470 // fsub v16.4s, v3.4s, v14.4s
-	FMOVQ 384(RSP), F18
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	MOVD 176(RSP), R1
-	ADD R0<<2, R1, R2
-	FMOVQ F14, 0(R2)
-	MOVD 192(RSP), R1
-	MOVD R4, 400(RSP)
-	AND R1, R12, R4
-	ADD R4<<2, R3, R4
-	FMOVQ 1088(R4), F14
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	WORD $0x4eaed470 // fsub v16.4s, v3.4s, v14.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	FMOVQ F14, 1088(R2)
-	MOVD 288(RSP), R4
-	AND R4, R12, R12
-	ADD R12<<2, R3, R12
-	FMOVQ 2176(R12), F14
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	WORD $0x4eaed46f // fsub v15.4s, v3.4s, v14.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	FMOVQ 0(R1), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	FMOVQ F14, 2176(R2)
+	WORD $0x6eace5cf // fcmgt v15.4s, v14.4s, v12.4s
+	WORD $0x6e6c1dcf // bsl v15.16b, v14.16b, v12.16b
+	WORD $0x6e2ffe10 // fdiv v16.4s, v16.4s, v15.4s
+	MOVD 192(RSP), R1
+	AND R1, R11, R2
+	ADD R2<<2, R3, R2
+	FMOVQ 0(R2), F15
+	MOVD 224(RSP), R2
+	AND R2, R11, R1
+	ADD R1<<2, R15, R1
+	FMOVQ 0(R1), F18
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4eb2d46f // fsub v15.4s, v3.4s, v18.4s
+	FMOVQ 480(RSP), F19
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	MOVD 240(RSP), R1
+	ADD R0<<2, R1, R2
+	FMOVQ F18, 0(R2)
+	MOVD 256(RSP), R1
+	MOVD R4, 496(RSP)
+	AND R1, R11, R4
+	ADD R4<<2, R3, R4
+	FMOVQ 1088(R4), F15
+	MOVD 272(RSP), R4
+	AND R4, R11, R1
+	ADD R1<<2, R15, R1
+	FMOVQ 1088(R1), F18
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4eb2d46f // fsub v15.4s, v3.4s, v18.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	FMOVQ F18, 1088(R2)
+	MOVD 288(RSP), R1
+	AND R1, R11, R4
+	ADD R4<<2, R3, R4
+	FMOVQ 2176(R4), F15
+	MOVD 384(RSP), R4
+	AND R4, R11, R11
+	ADD R11<<2, R15, R11
+	FMOVQ 2176(R11), F18
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4eb2d46f // fsub v15.4s, v3.4s, v18.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	FMOVQ F18, 2176(R2)
 	ADD $-4, R0, R0
-	MOVD 320(RSP), R1
-	MOVD 336(RSP), R2
-	MOVD 400(RSP), R4
-	FMOVQ 352(RSP), F0
-	FMOVQ 368(RSP), F1
-	JMP loop54
-done54:
+	MOVD 416(RSP), R1
+	MOVD 432(RSP), R2
+	MOVD 496(RSP), R4
+	FMOVQ 448(RSP), F0
+	FMOVQ 464(RSP), F1
+	JMP loop64
+done64:
 	RET
 
 DATA all0000000000000000<>+0(SB)/8, $0x0000000000000000
@@ -3888,6 +5968,10 @@ GLOBL all00000fff00000fff<>(SB), RODATA|NOPTR, $16
 DATA all0080000000800000<>+0(SB)/8, $0x0080000000800000
 DATA all0080000000800000<>+8(SB)/8, $0x0080000000800000
 GLOBL all0080000000800000<>(SB), RODATA|NOPTR, $16
+
+DATA all2b8cbccc2b8cbccc<>+0(SB)/8, $0x2b8cbccc2b8cbccc
+DATA all2b8cbccc2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL all2b8cbccc2b8cbccc<>(SB), RODATA|NOPTR, $16
 
 DATA all3089705f3089705f<>+0(SB)/8, $0x3089705f3089705f
 DATA all3089705f3089705f<>+8(SB)/8, $0x3089705f3089705f
@@ -3916,6 +6000,10 @@ GLOBL all3a83126f3a83126f<>(SB), RODATA|NOPTR, $16
 DATA all3ba3d70a3ba3d70a<>+0(SB)/8, $0x3ba3d70a3ba3d70a
 DATA all3ba3d70a3ba3d70a<>+8(SB)/8, $0x3ba3d70a3ba3d70a
 GLOBL all3ba3d70a3ba3d70a<>(SB), RODATA|NOPTR, $16
+
+DATA all3c23d70a3c23d70a<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA all3c23d70a3c23d70a<>+8(SB)/8, $0x3c23d70a3c23d70a
+GLOBL all3c23d70a3c23d70a<>(SB), RODATA|NOPTR, $16
 
 DATA all3cb439583cb43958<>+0(SB)/8, $0x3cb439583cb43958
 DATA all3cb439583cb43958<>+8(SB)/8, $0x3cb439583cb43958

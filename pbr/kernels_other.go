@@ -18,6 +18,14 @@ func addDirectional(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColo
 	addDirectionalPortable(dst, normal, view, baseColor, metallic, roughness, d, n)
 }
 
+func addDirectionalOfDielectric(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, d *Directional, n int) {
+	addDirectionalOfDielectricPortable(dst, normal, view, baseColor, f0, specular, metallic, roughness, d, n)
+}
+
+func addLamp(dst *span.Vec3, position *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, energy *span.Float, light *lamp, n int) {
+	addLampPortable(dst, position, normal, view, baseColor, f0, specular, metallic, roughness, energy, light, n)
+}
+
 func mapRoughness(level *span.Float, roughness *span.Float, m *Mapping, last float32, size float32, log2Size float32, n int) {
 	mapRoughnessPortable(level, roughness, m, last, size, log2Size, n)
 }
@@ -38,6 +46,10 @@ func splitSum(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *s
 	splitSumPortable(dst, radiance, irradiance, dfg, baseColor, metallic, roughness, nv, rules, n)
 }
 
+func splitSumOfDielectric(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *span.Vec4, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, nv *span.Float, rules *reflectionRules, n int) {
+	splitSumOfDielectricPortable(dst, radiance, irradiance, dfg, baseColor, f0, specular, metallic, roughness, nv, rules, n)
+}
+
 func widenAtRim(roughness *span.Float, ddx *span.Vec3, ddy *span.Vec3, rim Rim, n int) {
 	widenAtRimPortable(roughness, ddx, ddy, rim, n)
 }
@@ -54,14 +66,14 @@ func sumHarmonics(dst *span.Float, normal *span.Vec3, harmonics *span.Quadric, n
 	sumHarmonicsPortable(dst, normal, harmonics, n)
 }
 
-func addLights(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, lights []ggx.Light, resolves float32, brdf BRDF, n int) {
-	addLightsPortable(sum, normal, view, baseColor, metallic, roughness, lights, resolves, brdf, n)
+func addLights(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, coatF0 *span.Vec3, coatWeight *span.Float, metallic *span.Float, roughness *span.Float, lights []ggx.Light, resolves float32, brdf BRDF, n int) {
+	addLightsPortable(sum, normal, view, baseColor, coatF0, coatWeight, metallic, roughness, lights, resolves, brdf, n)
 }
 
 func sharePeak(dst *span.Float, normal *span.Vec3, view *span.Vec3, roughness *span.Float, resolves float32, samples float32, n int) {
 	sharePeakPortable(dst, normal, view, roughness, resolves, samples, n)
 }
 
-func samplePeak(weight *span.Vec3, direction *span.Vec3, lod *span.Float, normal *span.Vec3, tangent *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, share *span.Float, s *peakSample, n int) {
-	samplePeakPortable(weight, direction, lod, normal, tangent, view, baseColor, metallic, roughness, share, s, n)
+func samplePeak(weight *span.Vec3, direction *span.Vec3, lod *span.Float, normal *span.Vec3, tangent *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, share *span.Float, s *peakSample, n int) {
+	samplePeakPortable(weight, direction, lod, normal, tangent, view, baseColor, f0, specular, metallic, roughness, share, s, n)
 }

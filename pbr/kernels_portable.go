@@ -222,35 +222,37 @@ func addDirectionalPortable(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, 
 	v102 := int(*(*uint32)(unsafe.Add(v88, 3204)))
 	v103 := v102 & v16
 	v171 := float32(0x1.921fb6p+01)
-	v206 := float32(0x1.ad7f2ap-24)
-	v229 := float32(0x1.eb851ep-01)
-	v231 := float32(0x1.47ae14p-05)
-	v234 := unsafe.Pointer(baseColor)
-	v235 := int(*(*uint32)(unsafe.Add(v234, 1028)))
-	v236 := v235 & v16
-	v239 := float32(0x1.45f306p-02)
-	v268 := float32(0x1p+01)
-	v270 := float32(0x1.12e0bep-30)
-	v280 := unsafe.Pointer(metallic)
-	v281 := int(*(*uint32)(unsafe.Add(v280, 1028)))
-	v282 := v281 & v16
-	v287 := float32(*(*float32)(unsafe.Add(v10, 12)))
-	v290 := unsafe.Pointer(dst)
-	v291 := int(*(*uint32)(unsafe.Add(v290, 1028)))
-	v292 := v291 & v16
-	v296 := int(*(*uint32)(unsafe.Add(v234, 2116)))
-	v297 := v296 & v16
-	v310 := float32(*(*float32)(unsafe.Add(v10, 16)))
-	v313 := int(*(*uint32)(unsafe.Add(v290, 2116)))
-	v314 := v313 & v16
-	v318 := int(*(*uint32)(unsafe.Add(v234, 3204)))
-	v319 := v318 & v16
-	v332 := float32(*(*float32)(unsafe.Add(v10, 20)))
-	v335 := int(*(*uint32)(unsafe.Add(v290, 3204)))
-	v336 := v335 & v16
+	v204 := float32(0x1.ad7f2ap-24)
+	v227 := float32(0x1.eb851ep-01)
+	v229 := float32(0x1.47ae14p-05)
+	v232 := unsafe.Pointer(baseColor)
+	v233 := int(*(*uint32)(unsafe.Add(v232, 1028)))
+	v234 := v233 & v16
+	v237 := float32(0x1.45f306p-02)
+	v266 := float32(0x1p+01)
+	v268 := float32(0x1.12e0bep-30)
+	v278 := unsafe.Pointer(metallic)
+	v279 := int(*(*uint32)(unsafe.Add(v278, 1028)))
+	v280 := v279 & v16
+	v285 := float32(*(*float32)(unsafe.Add(v10, 12)))
+	v288 := unsafe.Pointer(dst)
+	v289 := int(*(*uint32)(unsafe.Add(v288, 1028)))
+	v290 := v289 & v16
+	v294 := int(*(*uint32)(unsafe.Add(v232, 2116)))
+	v295 := v294 & v16
+	v308 := float32(*(*float32)(unsafe.Add(v10, 16)))
+	v311 := int(*(*uint32)(unsafe.Add(v288, 2116)))
+	v312 := v311 & v16
+	v316 := int(*(*uint32)(unsafe.Add(v232, 3204)))
+	v317 := v316 & v16
+	v330 := float32(*(*float32)(unsafe.Add(v10, 20)))
+	v333 := int(*(*uint32)(unsafe.Add(v288, 3204)))
+	v334 := v333 & v16
 	v2 := v9
 	for v8 < v2 {
 		v18 := v2 & v16
+		v19 := v18 & v17
+		v20 := float32(*(*float32)(unsafe.Add(v14, 4*v19+0)))
 		v62 := v18 & v61
 		v63 := float32(*(*float32)(unsafe.Add(v59, 4*v62+0)))
 		v64 := v58 + v63
@@ -295,8 +297,6 @@ func addDirectionalPortable(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, 
 		var v13 float32
 		_ = v13
 		if v11 {
-			v19 := v18 & v17
-			v20 := float32(*(*float32)(unsafe.Add(v14, 4*v19+0)))
 			v21 := float32(v20 * v20)
 			v22 := int32(math.Float32bits(v21))
 			v23 := int32(uint32(v22) >> 13)
@@ -492,153 +492,1095 @@ func addDirectionalPortable(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, 
 			}
 			v12, v13 = v57, v201
 		} else {
-			v202 := v18 & v17
-			v203 := float32(*(*float32)(unsafe.Add(v14, 4*v202+0)))
-			v204 := float32(v203 * v203)
-			v205 := float32(v204 * v204)
-			v207 := v206
-			if v205 > v206 {
-				v207 = v205
+			v202 := float32(v20 * v20)
+			v203 := float32(v202 * v202)
+			v205 := v204
+			if v203 > v204 {
+				v205 = v203
 			}
-			v208 := v85
-			if v207 < v85 {
-				v208 = v207
+			v206 := v85
+			if v205 < v85 {
+				v206 = v205
 			}
-			v209 := float32(v109 * v109)
-			v210 := float32(v209 * v208)
-			v211 := v85 - v209
-			v212 := v210 + v211
-			v213 := float32(v212 * v212)
-			v214 := float32(v171 * v213)
-			v215 := float32(v208 / v214)
-			v12, v13 = v208, v215
+			v207 := float32(v109 * v109)
+			v208 := float32(v207 * v206)
+			v209 := v85 - v207
+			v210 := v208 + v209
+			v211 := float32(v210 * v210)
+			v212 := float32(v171 * v211)
+			v213 := float32(v206 / v212)
+			v12, v13 = v206, v213
 		}
-		v216 := float32(v63 * v87)
-		v217 := float32(v70 * v94)
+		v214 := float32(v63 * v87)
+		v215 := float32(v70 * v94)
+		v216 := v214 + v215
+		v217 := float32(v78 * v101)
 		v218 := v216 + v217
-		v219 := float32(v78 * v101)
-		v220 := v218 + v219
-		v221 := v41
-		if v220 > v41 {
-			v221 = v220
+		v219 := v41
+		if v218 > v41 {
+			v219 = v218
 		}
-		v222 := v85
-		if v221 < v85 {
+		v220 := v85
+		if v219 < v85 {
+			v220 = v219
+		}
+		v221 := v85 - v220
+		v222 := v41
+		if v221 > v41 {
 			v222 = v221
 		}
-		v223 := v85 - v222
-		v224 := v41
-		if v223 > v41 {
-			v224 = v223
+		v223 := v85
+		if v222 < v85 {
+			v223 = v222
 		}
-		v225 := v85
-		if v224 < v85 {
-			v225 = v224
-		}
-		v226 := float32(v225 * v225)
-		v227 := float32(v226 * v226)
-		v228 := float32(v225 * v227)
-		v230 := float32(v229 * v228)
-		v232 := v230 + v231
-		v233 := v85 - v232
-		v237 := v18 & v236
-		v238 := float32(*(*float32)(unsafe.Add(v234, 4*v237+0)))
-		v240 := float32(v238 * v239)
-		v241 := float32(v240 * v233)
-		v242 := float32(v92 * v58)
-		v243 := float32(v98 * v66)
+		v224 := float32(v223 * v223)
+		v225 := float32(v224 * v224)
+		v226 := float32(v223 * v225)
+		v228 := float32(v227 * v226)
+		v230 := v228 + v229
+		v231 := v85 - v230
+		v235 := v18 & v234
+		v236 := float32(*(*float32)(unsafe.Add(v232, 4*v235+0)))
+		v238 := float32(v236 * v237)
+		v239 := float32(v238 * v231)
+		v240 := float32(v92 * v58)
+		v241 := float32(v98 * v66)
+		v242 := v240 + v241
+		v243 := float32(v105 * v74)
 		v244 := v242 + v243
-		v245 := float32(v105 * v74)
-		v246 := v244 + v245
-		v247 := v41
-		if v246 > v41 {
-			v247 = v246
+		v245 := v41
+		if v244 > v41 {
+			v245 = v244
 		}
-		v248 := v85
-		if v247 < v85 {
-			v248 = v247
+		v246 := v85
+		if v245 < v85 {
+			v246 = v245
 		}
-		v249 := float32(v248 * v248)
-		v250 := v85 - v12
-		v251 := float32(v250 * v249)
-		v252 := v12 + v251
-		v253 := float32(math.Sqrt(float64(v252)))
-		v254 := float32(v92 * v63)
-		v255 := float32(v98 * v70)
+		v247 := float32(v246 * v246)
+		v248 := v85 - v12
+		v249 := float32(v248 * v247)
+		v250 := v12 + v249
+		v251 := float32(math.Sqrt(float64(v250)))
+		v252 := float32(v92 * v63)
+		v253 := float32(v98 * v70)
+		v254 := v252 + v253
+		v255 := float32(v105 * v78)
 		v256 := v254 + v255
-		v257 := float32(v105 * v78)
-		v258 := v256 + v257
-		v259 := v41
-		if v258 > v41 {
-			v259 = v258
+		v257 := v41
+		if v256 > v41 {
+			v257 = v256
 		}
-		v260 := v85
-		if v259 < v85 {
-			v260 = v259
+		v258 := v85
+		if v257 < v85 {
+			v258 = v257
 		}
-		v261 := float32(v260 * v253)
-		v262 := float32(v260 * v260)
-		v263 := float32(v250 * v262)
-		v264 := v12 + v263
-		v265 := float32(math.Sqrt(float64(v264)))
-		v266 := float32(v248 * v265)
-		v267 := v266 + v261
-		v269 := float32(v268 * v267)
-		v271 := v269 + v270
-		v272 := float32(v13 / v271)
-		v273 := float32(v232 * v272)
-		v274 := v273 + v241
-		v275 := v85 - v238
-		v276 := float32(v275 * v228)
-		v277 := v238 + v276
-		v278 := float32(v277 * v272)
-		v279 := v278 - v274
-		v283 := v18 & v282
-		v284 := float32(*(*float32)(unsafe.Add(v280, 4*v283+0)))
-		v285 := float32(v279 * v284)
-		v286 := v274 + v285
-		v288 := float32(v287 * v248)
-		v289 := float32(v286 * v288)
-		v293 := v18 & v292
-		v294 := float32(*(*float32)(unsafe.Add(v290, 4*v293+0)))
-		v295 := v289 + v294
-		*(*float32)(unsafe.Add(v290, 4*v2+0)) = v295
-		v298 := v18 & v297
-		v299 := float32(*(*float32)(unsafe.Add(v234, 4*v298+1088)))
-		v300 := float32(v299 * v239)
-		v301 := float32(v300 * v233)
-		v302 := v273 + v301
-		v303 := v85 - v299
-		v304 := float32(v303 * v228)
-		v305 := v299 + v304
-		v306 := float32(v305 * v272)
-		v307 := v306 - v302
-		v308 := float32(v307 * v284)
-		v309 := v302 + v308
-		v311 := float32(v310 * v248)
-		v312 := float32(v309 * v311)
-		v315 := v18 & v314
-		v316 := float32(*(*float32)(unsafe.Add(v290, 4*v315+1088)))
-		v317 := v312 + v316
-		*(*float32)(unsafe.Add(v290, 4*v2+1088)) = v317
-		v320 := v18 & v319
-		v321 := float32(*(*float32)(unsafe.Add(v234, 4*v320+2176)))
-		v322 := float32(v321 * v239)
-		v323 := float32(v322 * v233)
-		v324 := v273 + v323
-		v325 := v85 - v321
-		v326 := float32(v325 * v228)
-		v327 := v321 + v326
-		v328 := float32(v327 * v272)
-		v329 := v328 - v324
-		v330 := float32(v329 * v284)
-		v331 := v324 + v330
-		v333 := float32(v332 * v248)
-		v334 := float32(v331 * v333)
-		v337 := v18 & v336
-		v338 := float32(*(*float32)(unsafe.Add(v290, 4*v337+2176)))
-		v339 := v334 + v338
-		*(*float32)(unsafe.Add(v290, 4*v2+2176)) = v339
+		v259 := float32(v258 * v251)
+		v260 := float32(v258 * v258)
+		v261 := float32(v248 * v260)
+		v262 := v12 + v261
+		v263 := float32(math.Sqrt(float64(v262)))
+		v264 := float32(v246 * v263)
+		v265 := v264 + v259
+		v267 := float32(v266 * v265)
+		v269 := v267 + v268
+		v270 := float32(v13 / v269)
+		v271 := float32(v230 * v270)
+		v272 := v271 + v239
+		v273 := v85 - v236
+		v274 := float32(v273 * v226)
+		v275 := v236 + v274
+		v276 := float32(v275 * v270)
+		v277 := v276 - v272
+		v281 := v18 & v280
+		v282 := float32(*(*float32)(unsafe.Add(v278, 4*v281+0)))
+		v283 := float32(v277 * v282)
+		v284 := v272 + v283
+		v286 := float32(v285 * v246)
+		v287 := float32(v284 * v286)
+		v291 := v18 & v290
+		v292 := float32(*(*float32)(unsafe.Add(v288, 4*v291+0)))
+		v293 := v287 + v292
+		*(*float32)(unsafe.Add(v288, 4*v2+0)) = v293
+		v296 := v18 & v295
+		v297 := float32(*(*float32)(unsafe.Add(v232, 4*v296+1088)))
+		v298 := float32(v297 * v237)
+		v299 := float32(v298 * v231)
+		v300 := v271 + v299
+		v301 := v85 - v297
+		v302 := float32(v301 * v226)
+		v303 := v297 + v302
+		v304 := float32(v303 * v270)
+		v305 := v304 - v300
+		v306 := float32(v305 * v282)
+		v307 := v300 + v306
+		v309 := float32(v308 * v246)
+		v310 := float32(v307 * v309)
+		v313 := v18 & v312
+		v314 := float32(*(*float32)(unsafe.Add(v288, 4*v313+1088)))
+		v315 := v310 + v314
+		*(*float32)(unsafe.Add(v288, 4*v2+1088)) = v315
+		v318 := v18 & v317
+		v319 := float32(*(*float32)(unsafe.Add(v232, 4*v318+2176)))
+		v320 := float32(v319 * v237)
+		v321 := float32(v320 * v231)
+		v322 := v271 + v321
+		v323 := v85 - v319
+		v324 := float32(v323 * v226)
+		v325 := v319 + v324
+		v326 := float32(v325 * v270)
+		v327 := v326 - v322
+		v328 := float32(v327 * v282)
+		v329 := v322 + v328
+		v331 := float32(v330 * v246)
+		v332 := float32(v329 * v331)
+		v335 := v18 & v334
+		v336 := float32(*(*float32)(unsafe.Add(v288, 4*v335+2176)))
+		v337 := v332 + v336
+		*(*float32)(unsafe.Add(v288, 4*v2+2176)) = v337
+		v338 := v2 + v8
+		v2 = v338
+	}
+}
+
+func addDirectionalOfDielectricPortable(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, d *Directional, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(16)
+	v5 := v4
+	if v3 > v4 {
+		v5 = v3
+	}
+	v6 := int(1)
+	v7 := v5 - v6
+	v8 := int(-1)
+	v9 := v7 & v8
+	v10 := unsafe.Pointer(d)
+	v11 := bool(*(*bool)(unsafe.Add(v10, 24)))
+	v14 := unsafe.Pointer(roughness)
+	v15 := int(*(*uint32)(unsafe.Add(v14, 1028)))
+	v16 := int(255)
+	v17 := v15 & v16
+	v24 := int32(1)
+	v26 := int32(4095)
+	v32 := float32(0x1.ffcp+15)
+	v36 := math.Float64frombits(0x7ff0000000000000)
+	v37 := float32(v36)
+	v39 := float32(0x1p-14)
+	v41 := float32(0x0p+00)
+	v58 := float32(*(*float32)(unsafe.Add(v10, 0)))
+	v59 := unsafe.Pointer(view)
+	v60 := int(*(*uint32)(unsafe.Add(v59, 1028)))
+	v61 := v60 & v16
+	v66 := float32(*(*float32)(unsafe.Add(v10, 4)))
+	v67 := int(*(*uint32)(unsafe.Add(v59, 2116)))
+	v68 := v67 & v16
+	v74 := float32(*(*float32)(unsafe.Add(v10, 8)))
+	v75 := int(*(*uint32)(unsafe.Add(v59, 3204)))
+	v76 := v75 & v16
+	v82 := float32(0x1p-126)
+	v85 := float32(0x1p+00)
+	v88 := unsafe.Pointer(normal)
+	v89 := int(*(*uint32)(unsafe.Add(v88, 1028)))
+	v90 := v89 & v16
+	v95 := int(*(*uint32)(unsafe.Add(v88, 2116)))
+	v96 := v95 & v16
+	v102 := int(*(*uint32)(unsafe.Add(v88, 3204)))
+	v103 := v102 & v16
+	v171 := float32(0x1.921fb6p+01)
+	v204 := float32(0x1.ad7f2ap-24)
+	v227 := unsafe.Pointer(f0)
+	v228 := int(*(*uint32)(unsafe.Add(v227, 1028)))
+	v229 := v228 & v16
+	v235 := unsafe.Pointer(specular)
+	v236 := int(*(*uint32)(unsafe.Add(v235, 1028)))
+	v237 := v236 & v16
+	v241 := int(*(*uint32)(unsafe.Add(v227, 2116)))
+	v242 := v241 & v16
+	v250 := int(*(*uint32)(unsafe.Add(v227, 3204)))
+	v251 := v250 & v16
+	v260 := unsafe.Pointer(baseColor)
+	v261 := int(*(*uint32)(unsafe.Add(v260, 1028)))
+	v262 := v261 & v16
+	v265 := float32(0x1.45f306p-02)
+	v294 := float32(0x1p+01)
+	v296 := float32(0x1.12e0bep-30)
+	v306 := unsafe.Pointer(metallic)
+	v307 := int(*(*uint32)(unsafe.Add(v306, 1028)))
+	v308 := v307 & v16
+	v313 := float32(*(*float32)(unsafe.Add(v10, 12)))
+	v316 := unsafe.Pointer(dst)
+	v317 := int(*(*uint32)(unsafe.Add(v316, 1028)))
+	v318 := v317 & v16
+	v322 := int(*(*uint32)(unsafe.Add(v260, 2116)))
+	v323 := v322 & v16
+	v337 := float32(*(*float32)(unsafe.Add(v10, 16)))
+	v340 := int(*(*uint32)(unsafe.Add(v316, 2116)))
+	v341 := v340 & v16
+	v345 := int(*(*uint32)(unsafe.Add(v260, 3204)))
+	v346 := v345 & v16
+	v360 := float32(*(*float32)(unsafe.Add(v10, 20)))
+	v363 := int(*(*uint32)(unsafe.Add(v316, 3204)))
+	v364 := v363 & v16
+	v2 := v9
+	for v8 < v2 {
+		v18 := v2 & v16
+		v19 := v18 & v17
+		v20 := float32(*(*float32)(unsafe.Add(v14, 4*v19+0)))
+		v62 := v18 & v61
+		v63 := float32(*(*float32)(unsafe.Add(v59, 4*v62+0)))
+		v64 := v58 + v63
+		v65 := float32(v64 * v64)
+		v69 := v18 & v68
+		v70 := float32(*(*float32)(unsafe.Add(v59, 4*v69+1088)))
+		v71 := v66 + v70
+		v72 := float32(v71 * v71)
+		v73 := v65 + v72
+		v77 := v18 & v76
+		v78 := float32(*(*float32)(unsafe.Add(v59, 4*v77+2176)))
+		v79 := v74 + v78
+		v80 := float32(v79 * v79)
+		v81 := v73 + v80
+		v83 := v81 + v82
+		v84 := float32(math.Sqrt(float64(v83)))
+		v86 := float32(v85 / v84)
+		v87 := float32(v64 * v86)
+		v91 := v18 & v90
+		v92 := float32(*(*float32)(unsafe.Add(v88, 4*v91+0)))
+		v93 := float32(v92 * v87)
+		v94 := float32(v71 * v86)
+		v97 := v18 & v96
+		v98 := float32(*(*float32)(unsafe.Add(v88, 4*v97+1088)))
+		v99 := float32(v98 * v94)
+		v100 := v93 + v99
+		v101 := float32(v79 * v86)
+		v104 := v18 & v103
+		v105 := float32(*(*float32)(unsafe.Add(v88, 4*v104+2176)))
+		v106 := float32(v105 * v101)
+		v107 := v100 + v106
+		v108 := v41
+		if v107 > v41 {
+			v108 = v107
+		}
+		v109 := v85
+		if v108 < v85 {
+			v109 = v108
+		}
+		var v12 float32
+		_ = v12
+		var v13 float32
+		_ = v13
+		if v11 {
+			v21 := float32(v20 * v20)
+			v22 := int32(math.Float32bits(v21))
+			v23 := int32(uint32(v22) >> 13)
+			v25 := v23 & v24
+			v27 := v22 + v26
+			v28 := v27 + v25
+			v29 := int32(uint32(v28) >> 13)
+			v30 := v29 << 13
+			v31 := math.Float32frombits(uint32(v30))
+			v33 := v32 < v31
+			v34 := v21 == v21
+			v35 := v21
+			if v34 {
+				v35 = v31
+			}
+			v38 := v35
+			if v33 {
+				v38 = v37
+			}
+			v40 := v21 < v39
+			v42 := v38
+			if v40 {
+				v42 = v41
+			}
+			v43 := float32(v42 * v42)
+			v44 := int32(math.Float32bits(v43))
+			v45 := int32(uint32(v44) >> 13)
+			v46 := v45 & v24
+			v47 := v44 + v26
+			v48 := v47 + v46
+			v49 := int32(uint32(v48) >> 13)
+			v50 := v49 << 13
+			v51 := math.Float32frombits(uint32(v50))
+			v52 := v32 < v51
+			v53 := v43 == v43
+			v54 := v43
+			if v53 {
+				v54 = v51
+			}
+			v55 := v54
+			if v52 {
+				v55 = v37
+			}
+			v56 := v43 < v39
+			v57 := v55
+			if v56 {
+				v57 = v41
+			}
+			v110 := int32(math.Float32bits(v109))
+			v111 := int32(uint32(v110) >> 13)
+			v112 := v111 & v24
+			v113 := v110 + v26
+			v114 := v113 + v112
+			v115 := int32(uint32(v114) >> 13)
+			v116 := v115 << 13
+			v117 := math.Float32frombits(uint32(v116))
+			v118 := v32 < v117
+			v119 := v109 == v109
+			v120 := v109
+			if v119 {
+				v120 = v117
+			}
+			v121 := v120
+			if v118 {
+				v121 = v37
+			}
+			v122 := v109 < v39
+			v123 := v121
+			if v122 {
+				v123 = v41
+			}
+			v124 := float32(v123 * v123)
+			v125 := int32(math.Float32bits(v124))
+			v126 := int32(uint32(v125) >> 13)
+			v127 := v126 & v24
+			v128 := v125 + v26
+			v129 := v128 + v127
+			v130 := int32(uint32(v129) >> 13)
+			v131 := v130 << 13
+			v132 := math.Float32frombits(uint32(v131))
+			v133 := v32 < v132
+			v134 := v124 == v124
+			v135 := v124
+			if v134 {
+				v135 = v132
+			}
+			v136 := v135
+			if v133 {
+				v136 = v37
+			}
+			v137 := v124 < v39
+			v138 := v136
+			if v137 {
+				v138 = v41
+			}
+			v139 := float32(v138 * v57)
+			v140 := v85 - v138
+			v141 := v139 + v140
+			v142 := int32(math.Float32bits(v141))
+			v143 := int32(uint32(v142) >> 13)
+			v144 := v143 & v24
+			v145 := v142 + v26
+			v146 := v145 + v144
+			v147 := int32(uint32(v146) >> 13)
+			v148 := v147 << 13
+			v149 := math.Float32frombits(uint32(v148))
+			v150 := v32 < v149
+			v151 := v141 == v141
+			v152 := v141
+			if v151 {
+				v152 = v149
+			}
+			v153 := v152
+			if v150 {
+				v153 = v37
+			}
+			v154 := v141 < v39
+			v155 := v153
+			if v154 {
+				v155 = v41
+			}
+			v156 := float32(v155 * v155)
+			v157 := int32(math.Float32bits(v156))
+			v158 := int32(uint32(v157) >> 13)
+			v159 := v158 & v24
+			v160 := v157 + v26
+			v161 := v160 + v159
+			v162 := int32(uint32(v161) >> 13)
+			v163 := v162 << 13
+			v164 := math.Float32frombits(uint32(v163))
+			v165 := v32 < v164
+			v166 := v156 == v156
+			v167 := v156
+			if v166 {
+				v167 = v164
+			}
+			v168 := v167
+			if v165 {
+				v168 = v37
+			}
+			v169 := v156 < v39
+			v170 := v168
+			if v169 {
+				v170 = v41
+			}
+			v172 := float32(v171 * v170)
+			v173 := int32(math.Float32bits(v172))
+			v174 := int32(uint32(v173) >> 13)
+			v175 := v174 & v24
+			v176 := v173 + v26
+			v177 := v176 + v175
+			v178 := int32(uint32(v177) >> 13)
+			v179 := v178 << 13
+			v180 := math.Float32frombits(uint32(v179))
+			v181 := v32 < v180
+			v182 := v172 == v172
+			v183 := v172
+			if v182 {
+				v183 = v180
+			}
+			v184 := v183
+			if v181 {
+				v184 = v37
+			}
+			v185 := v172 < v39
+			v186 := v184
+			if v185 {
+				v186 = v41
+			}
+			v187 := float32(v57 / v186)
+			v188 := int32(math.Float32bits(v187))
+			v189 := int32(uint32(v188) >> 13)
+			v190 := v189 & v24
+			v191 := v188 + v26
+			v192 := v191 + v190
+			v193 := int32(uint32(v192) >> 13)
+			v194 := v193 << 13
+			v195 := math.Float32frombits(uint32(v194))
+			v196 := v32 < v195
+			v197 := v187 == v187
+			v198 := v187
+			if v197 {
+				v198 = v195
+			}
+			v199 := v198
+			if v196 {
+				v199 = v37
+			}
+			v200 := v187 < v39
+			v201 := v199
+			if v200 {
+				v201 = v41
+			}
+			v12, v13 = v57, v201
+		} else {
+			v202 := float32(v20 * v20)
+			v203 := float32(v202 * v202)
+			v205 := v204
+			if v203 > v204 {
+				v205 = v203
+			}
+			v206 := v85
+			if v205 < v85 {
+				v206 = v205
+			}
+			v207 := float32(v109 * v109)
+			v208 := float32(v207 * v206)
+			v209 := v85 - v207
+			v210 := v208 + v209
+			v211 := float32(v210 * v210)
+			v212 := float32(v171 * v211)
+			v213 := float32(v206 / v212)
+			v12, v13 = v206, v213
+		}
+		v214 := float32(v63 * v87)
+		v215 := float32(v70 * v94)
+		v216 := v214 + v215
+		v217 := float32(v78 * v101)
+		v218 := v216 + v217
+		v219 := v41
+		if v218 > v41 {
+			v219 = v218
+		}
+		v220 := v85
+		if v219 < v85 {
+			v220 = v219
+		}
+		v221 := v85 - v220
+		v222 := v41
+		if v221 > v41 {
+			v222 = v221
+		}
+		v223 := v85
+		if v222 < v85 {
+			v223 = v222
+		}
+		v224 := float32(v223 * v223)
+		v225 := float32(v224 * v224)
+		v226 := float32(v223 * v225)
+		v230 := v18 & v229
+		v231 := float32(*(*float32)(unsafe.Add(v227, 4*v230+0)))
+		v232 := v85 - v231
+		v233 := float32(v232 * v226)
+		v234 := v231 + v233
+		v238 := v18 & v237
+		v239 := float32(*(*float32)(unsafe.Add(v235, 4*v238+0)))
+		v240 := float32(v234 * v239)
+		v243 := v18 & v242
+		v244 := float32(*(*float32)(unsafe.Add(v227, 4*v243+1088)))
+		v245 := v85 - v244
+		v246 := float32(v245 * v226)
+		v247 := v244 + v246
+		v248 := float32(v247 * v239)
+		v249 := v248
+		if v240 > v248 {
+			v249 = v240
+		}
+		v252 := v18 & v251
+		v253 := float32(*(*float32)(unsafe.Add(v227, 4*v252+2176)))
+		v254 := v85 - v253
+		v255 := float32(v254 * v226)
+		v256 := v253 + v255
+		v257 := float32(v256 * v239)
+		v258 := v257
+		if v249 > v257 {
+			v258 = v249
+		}
+		v259 := v85 - v258
+		v263 := v18 & v262
+		v264 := float32(*(*float32)(unsafe.Add(v260, 4*v263+0)))
+		v266 := float32(v264 * v265)
+		v267 := float32(v266 * v259)
+		v268 := float32(v92 * v58)
+		v269 := float32(v98 * v66)
+		v270 := v268 + v269
+		v271 := float32(v105 * v74)
+		v272 := v270 + v271
+		v273 := v41
+		if v272 > v41 {
+			v273 = v272
+		}
+		v274 := v85
+		if v273 < v85 {
+			v274 = v273
+		}
+		v275 := float32(v274 * v274)
+		v276 := v85 - v12
+		v277 := float32(v276 * v275)
+		v278 := v12 + v277
+		v279 := float32(math.Sqrt(float64(v278)))
+		v280 := float32(v92 * v63)
+		v281 := float32(v98 * v70)
+		v282 := v280 + v281
+		v283 := float32(v105 * v78)
+		v284 := v282 + v283
+		v285 := v41
+		if v284 > v41 {
+			v285 = v284
+		}
+		v286 := v85
+		if v285 < v85 {
+			v286 = v285
+		}
+		v287 := float32(v286 * v279)
+		v288 := float32(v286 * v286)
+		v289 := float32(v276 * v288)
+		v290 := v12 + v289
+		v291 := float32(math.Sqrt(float64(v290)))
+		v292 := float32(v274 * v291)
+		v293 := v292 + v287
+		v295 := float32(v294 * v293)
+		v297 := v295 + v296
+		v298 := float32(v13 / v297)
+		v299 := float32(v240 * v298)
+		v300 := v299 + v267
+		v301 := v85 - v264
+		v302 := float32(v301 * v226)
+		v303 := v264 + v302
+		v304 := float32(v303 * v298)
+		v305 := v304 - v300
+		v309 := v18 & v308
+		v310 := float32(*(*float32)(unsafe.Add(v306, 4*v309+0)))
+		v311 := float32(v305 * v310)
+		v312 := v300 + v311
+		v314 := float32(v313 * v274)
+		v315 := float32(v312 * v314)
+		v319 := v18 & v318
+		v320 := float32(*(*float32)(unsafe.Add(v316, 4*v319+0)))
+		v321 := v315 + v320
+		*(*float32)(unsafe.Add(v316, 4*v2+0)) = v321
+		v324 := v18 & v323
+		v325 := float32(*(*float32)(unsafe.Add(v260, 4*v324+1088)))
+		v326 := float32(v325 * v265)
+		v327 := float32(v326 * v259)
+		v328 := float32(v248 * v298)
+		v329 := v328 + v327
+		v330 := v85 - v325
+		v331 := float32(v330 * v226)
+		v332 := v325 + v331
+		v333 := float32(v332 * v298)
+		v334 := v333 - v329
+		v335 := float32(v334 * v310)
+		v336 := v329 + v335
+		v338 := float32(v337 * v274)
+		v339 := float32(v336 * v338)
+		v342 := v18 & v341
+		v343 := float32(*(*float32)(unsafe.Add(v316, 4*v342+1088)))
+		v344 := v339 + v343
+		*(*float32)(unsafe.Add(v316, 4*v2+1088)) = v344
+		v347 := v18 & v346
+		v348 := float32(*(*float32)(unsafe.Add(v260, 4*v347+2176)))
+		v349 := float32(v348 * v265)
+		v350 := float32(v349 * v259)
+		v351 := float32(v257 * v298)
+		v352 := v351 + v350
+		v353 := v85 - v348
+		v354 := float32(v353 * v226)
+		v355 := v348 + v354
+		v356 := float32(v355 * v298)
+		v357 := v356 - v352
+		v358 := float32(v357 * v310)
+		v359 := v352 + v358
+		v361 := float32(v360 * v274)
+		v362 := float32(v359 * v361)
+		v365 := v18 & v364
+		v366 := float32(*(*float32)(unsafe.Add(v316, 4*v365+2176)))
+		v367 := v362 + v366
+		*(*float32)(unsafe.Add(v316, 4*v2+2176)) = v367
+		v368 := v2 + v8
+		v2 = v368
+	}
+}
+
+func addLampPortable(dst *span.Vec3, position *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, energy *span.Float, light *lamp, n int) {
+	v1 := int(0)
+	_ = v1
+	v3 := int(n)
+	v4 := int(16)
+	v5 := v4
+	if v3 > v4 {
+		v5 = v3
+	}
+	v6 := int(1)
+	v7 := v5 - v6
+	v8 := int(-1)
+	v9 := v7 & v8
+	v10 := unsafe.Pointer(light)
+	v11 := bool(*(*bool)(unsafe.Add(v10, 48)))
+	v16 := float32(*(*float32)(unsafe.Add(v10, 12)))
+	v17 := float32(*(*float32)(unsafe.Add(v10, 16)))
+	v18 := float32(*(*float32)(unsafe.Add(v10, 20)))
+	v19 := float32(0x1p+00)
+	v20 := float32(*(*float32)(unsafe.Add(v10, 0)))
+	v21 := unsafe.Pointer(position)
+	v22 := int(*(*uint32)(unsafe.Add(v21, 1028)))
+	v23 := int(255)
+	v24 := v22 & v23
+	v30 := float32(*(*float32)(unsafe.Add(v10, 4)))
+	v31 := int(*(*uint32)(unsafe.Add(v21, 2116)))
+	v32 := v31 & v23
+	v38 := float32(*(*float32)(unsafe.Add(v10, 8)))
+	v39 := int(*(*uint32)(unsafe.Add(v21, 3204)))
+	v40 := v39 & v23
+	v46 := float32(0x1.197998p-40)
+	v58 := float32(*(*float32)(unsafe.Add(v10, 40)))
+	v60 := float32(*(*float32)(unsafe.Add(v10, 44)))
+	v62 := float32(0x0p+00)
+	v66 := float32(*(*float32)(unsafe.Add(v10, 36)))
+	v74 := unsafe.Pointer(normal)
+	v75 := int(*(*uint32)(unsafe.Add(v74, 1028)))
+	v76 := v75 & v23
+	v80 := int(*(*uint32)(unsafe.Add(v74, 2116)))
+	v81 := v80 & v23
+	v86 := int(*(*uint32)(unsafe.Add(v74, 3204)))
+	v87 := v86 & v23
+	v98 := unsafe.Pointer(view)
+	v99 := int(*(*uint32)(unsafe.Add(v98, 1028)))
+	v100 := v99 & v23
+	v105 := int(*(*uint32)(unsafe.Add(v98, 2116)))
+	v106 := v105 & v23
+	v112 := int(*(*uint32)(unsafe.Add(v98, 3204)))
+	v113 := v112 & v23
+	v119 := float32(0x1p-126)
+	v139 := unsafe.Pointer(f0)
+	v140 := int(*(*uint32)(unsafe.Add(v139, 1028)))
+	v141 := v140 & v23
+	v147 := unsafe.Pointer(specular)
+	v148 := int(*(*uint32)(unsafe.Add(v147, 1028)))
+	v149 := v148 & v23
+	v153 := unsafe.Pointer(baseColor)
+	v154 := int(*(*uint32)(unsafe.Add(v153, 1028)))
+	v155 := v154 & v23
+	v162 := unsafe.Pointer(metallic)
+	v163 := int(*(*uint32)(unsafe.Add(v162, 1028)))
+	v164 := v163 & v23
+	v180 := unsafe.Pointer(roughness)
+	v181 := int(*(*uint32)(unsafe.Add(v180, 1028)))
+	v182 := v181 & v23
+	v187 := float32(0x1.ad7f2ap-24)
+	v194 := float32(0x1.921fb6p+01)
+	v223 := float32(0x1p+01)
+	v225 := float32(0x1.12e0bep-30)
+	v233 := unsafe.Pointer(energy)
+	v234 := int(*(*uint32)(unsafe.Add(v233, 1028)))
+	v235 := v234 & v23
+	v238 := float32(0x1.47ae14p-07)
+	v246 := int(*(*uint32)(unsafe.Add(v139, 2116)))
+	v247 := v246 & v23
+	v255 := int(*(*uint32)(unsafe.Add(v139, 3204)))
+	v256 := v255 & v23
+	v267 := float32(0x1.45f306p-02)
+	v272 := float32(*(*float32)(unsafe.Add(v10, 24)))
+	v275 := unsafe.Pointer(dst)
+	v276 := int(*(*uint32)(unsafe.Add(v275, 1028)))
+	v277 := v276 & v23
+	v282 := int(*(*uint32)(unsafe.Add(v153, 2116)))
+	v283 := v282 & v23
+	v302 := float32(*(*float32)(unsafe.Add(v10, 28)))
+	v305 := int(*(*uint32)(unsafe.Add(v275, 2116)))
+	v306 := v305 & v23
+	v311 := int(*(*uint32)(unsafe.Add(v153, 3204)))
+	v312 := v311 & v23
+	v331 := float32(*(*float32)(unsafe.Add(v10, 32)))
+	v334 := int(*(*uint32)(unsafe.Add(v275, 3204)))
+	v335 := v334 & v23
+	v2 := v9
+	for v8 < v2 {
+		v25 := v2 & v23
+		v26 := v25 & v24
+		v27 := float32(*(*float32)(unsafe.Add(v21, 4*v26+0)))
+		v33 := v25 & v32
+		v34 := float32(*(*float32)(unsafe.Add(v21, 4*v33+1088)))
+		v41 := v25 & v40
+		v42 := float32(*(*float32)(unsafe.Add(v21, 4*v41+2176)))
+		var v12 float32
+		_ = v12
+		var v13 float32
+		_ = v13
+		var v14 float32
+		_ = v14
+		var v15 float32
+		_ = v15
+		if v11 {
+			v12, v13, v14, v15 = v16, v17, v18, v19
+		} else {
+			v28 := v20 - v27
+			v29 := float32(v28 * v28)
+			v35 := v30 - v34
+			v36 := float32(v35 * v35)
+			v37 := v29 + v36
+			v43 := v38 - v42
+			v44 := float32(v43 * v43)
+			v45 := v37 + v44
+			v47 := v46
+			if v45 > v46 {
+				v47 = v45
+			}
+			v48 := float32(math.Sqrt(float64(v47)))
+			v49 := float32(v19 / v48)
+			v50 := float32(v28 * v49)
+			v51 := float32(v35 * v49)
+			v52 := float32(v43 * v49)
+			v53 := float32(v50 * v16)
+			v54 := float32(v51 * v17)
+			v55 := v53 + v54
+			v56 := float32(v52 * v18)
+			v57 := v55 + v56
+			v59 := float32(v57 * v58)
+			v61 := v59 + v60
+			v63 := v62
+			if v61 > v62 {
+				v63 = v61
+			}
+			v64 := v19
+			if v63 < v19 {
+				v64 = v63
+			}
+			v65 := float32(v64 * v64)
+			v67 := float32(v47 * v66)
+			v68 := float32(v67 * v67)
+			v69 := v19 - v68
+			v70 := v62
+			if v69 > v62 {
+				v70 = v69
+			}
+			v71 := v19
+			if v70 < v19 {
+				v71 = v70
+			}
+			v72 := float32(v71 * v65)
+			v73 := float32(v72 / v47)
+			v12, v13, v14, v15 = v50, v51, v52, v73
+		}
+		v77 := v25 & v76
+		v78 := float32(*(*float32)(unsafe.Add(v74, 4*v77+0)))
+		v79 := float32(v78 * v12)
+		v82 := v25 & v81
+		v83 := float32(*(*float32)(unsafe.Add(v74, 4*v82+1088)))
+		v84 := float32(v83 * v13)
+		v85 := v79 + v84
+		v88 := v25 & v87
+		v89 := float32(*(*float32)(unsafe.Add(v74, 4*v88+2176)))
+		v90 := float32(v89 * v14)
+		v91 := v85 + v90
+		v92 := float32(v15 * v91)
+		v93 := v62 < v92
+		v94 := v93
+		v278 := v25 & v277
+		v279 := float32(*(*float32)(unsafe.Add(v275, 4*v278+0)))
+		v307 := v25 & v306
+		v308 := float32(*(*float32)(unsafe.Add(v275, 4*v307+1088)))
+		v336 := v25 & v335
+		v337 := float32(*(*float32)(unsafe.Add(v275, 4*v336+2176)))
+		var v95 float32
+		_ = v95
+		var v96 float32
+		_ = v96
+		var v97 float32
+		_ = v97
+		if v94 {
+			v101 := v25 & v100
+			v102 := float32(*(*float32)(unsafe.Add(v98, 4*v101+0)))
+			v103 := v12 + v102
+			v104 := float32(v103 * v103)
+			v107 := v25 & v106
+			v108 := float32(*(*float32)(unsafe.Add(v98, 4*v107+1088)))
+			v109 := v13 + v108
+			v110 := float32(v109 * v109)
+			v111 := v104 + v110
+			v114 := v25 & v113
+			v115 := float32(*(*float32)(unsafe.Add(v98, 4*v114+2176)))
+			v116 := v14 + v115
+			v117 := float32(v116 * v116)
+			v118 := v111 + v117
+			v120 := v118 + v119
+			v121 := float32(math.Sqrt(float64(v120)))
+			v122 := float32(v19 / v121)
+			v123 := float32(v103 * v122)
+			v124 := float32(v102 * v123)
+			v125 := float32(v109 * v122)
+			v126 := float32(v108 * v125)
+			v127 := v124 + v126
+			v128 := float32(v116 * v122)
+			v129 := float32(v115 * v128)
+			v130 := v127 + v129
+			v131 := v62
+			if v130 > v62 {
+				v131 = v130
+			}
+			v132 := v19
+			if v131 < v19 {
+				v132 = v131
+			}
+			v133 := v19 - v132
+			v134 := v62
+			if v133 > v62 {
+				v134 = v133
+			}
+			v135 := v19
+			if v134 < v19 {
+				v135 = v134
+			}
+			v136 := float32(v135 * v135)
+			v137 := float32(v136 * v136)
+			v138 := float32(v135 * v137)
+			v142 := v25 & v141
+			v143 := float32(*(*float32)(unsafe.Add(v139, 4*v142+0)))
+			v144 := v19 - v143
+			v145 := float32(v144 * v138)
+			v146 := v143 + v145
+			v150 := v25 & v149
+			v151 := float32(*(*float32)(unsafe.Add(v147, 4*v150+0)))
+			v152 := float32(v146 * v151)
+			v156 := v25 & v155
+			v157 := float32(*(*float32)(unsafe.Add(v153, 4*v156+0)))
+			v158 := v19 - v157
+			v159 := float32(v158 * v138)
+			v160 := v157 + v159
+			v161 := v160 - v152
+			v165 := v25 & v164
+			v166 := float32(*(*float32)(unsafe.Add(v162, 4*v165+0)))
+			v167 := float32(v161 * v166)
+			v168 := v152 + v167
+			v169 := float32(*(*float32)(unsafe.Add(v74, 4*v77+0)))
+			v170 := float32(v169 * v123)
+			v171 := float32(*(*float32)(unsafe.Add(v74, 4*v82+1088)))
+			v172 := float32(v171 * v125)
+			v173 := v170 + v172
+			v174 := float32(*(*float32)(unsafe.Add(v74, 4*v88+2176)))
+			v175 := float32(v174 * v128)
+			v176 := v173 + v175
+			v177 := v62
+			if v176 > v62 {
+				v177 = v176
+			}
+			v178 := v19
+			if v177 < v19 {
+				v178 = v177
+			}
+			v179 := float32(v178 * v178)
+			v183 := v25 & v182
+			v184 := float32(*(*float32)(unsafe.Add(v180, 4*v183+0)))
+			v185 := float32(v184 * v184)
+			v186 := float32(v185 * v185)
+			v188 := v187
+			if v186 > v187 {
+				v188 = v186
+			}
+			v189 := v19
+			if v188 < v19 {
+				v189 = v188
+			}
+			v190 := float32(v179 * v189)
+			v191 := v19 - v179
+			v192 := v190 + v191
+			v193 := float32(v192 * v192)
+			v195 := float32(v194 * v193)
+			v196 := float32(v189 / v195)
+			v197 := float32(v169 * v102)
+			v198 := float32(v171 * v108)
+			v199 := v197 + v198
+			v200 := float32(v174 * v115)
+			v201 := v199 + v200
+			v202 := v62
+			if v201 > v62 {
+				v202 = v201
+			}
+			v203 := v19
+			if v202 < v19 {
+				v203 = v202
+			}
+			v204 := float32(v203 * v203)
+			v205 := v19 - v189
+			v206 := float32(v205 * v204)
+			v207 := v189 + v206
+			v208 := float32(math.Sqrt(float64(v207)))
+			v209 := float32(v169 * v12)
+			v210 := float32(v171 * v13)
+			v211 := v209 + v210
+			v212 := float32(v174 * v14)
+			v213 := v211 + v212
+			v214 := v62
+			if v213 > v62 {
+				v214 = v213
+			}
+			v215 := v19
+			if v214 < v19 {
+				v215 = v214
+			}
+			v216 := float32(v215 * v208)
+			v217 := float32(v215 * v215)
+			v218 := float32(v205 * v217)
+			v219 := v189 + v218
+			v220 := float32(math.Sqrt(float64(v219)))
+			v221 := float32(v203 * v220)
+			v222 := v216 + v221
+			v224 := float32(v223 * v222)
+			v226 := v224 + v225
+			v227 := float32(v196 / v226)
+			v228 := float32(v168 * v227)
+			v229 := float32(v143 * v151)
+			v230 := v157 - v229
+			v231 := float32(v230 * v166)
+			v232 := v229 + v231
+			v236 := v25 & v235
+			v237 := float32(*(*float32)(unsafe.Add(v233, 4*v236+0)))
+			v239 := v238
+			if v237 > v238 {
+				v239 = v237
+			}
+			v240 := v19
+			if v239 < v19 {
+				v240 = v239
+			}
+			v241 := float32(v19 / v240)
+			v242 := v241 - v19
+			v243 := float32(v232 * v242)
+			v244 := float32(v228 * v243)
+			v245 := v228 + v244
+			v248 := v25 & v247
+			v249 := float32(*(*float32)(unsafe.Add(v139, 4*v248+1088)))
+			v250 := v19 - v249
+			v251 := float32(v250 * v138)
+			v252 := v249 + v251
+			v253 := float32(v252 * v151)
+			v254 := v253
+			if v152 > v253 {
+				v254 = v152
+			}
+			v257 := v25 & v256
+			v258 := float32(*(*float32)(unsafe.Add(v139, 4*v257+2176)))
+			v259 := v19 - v258
+			v260 := float32(v259 * v138)
+			v261 := v258 + v260
+			v262 := float32(v261 * v151)
+			v263 := v262
+			if v254 > v262 {
+				v263 = v254
+			}
+			v264 := v19 - v263
+			v265 := v19 - v166
+			v266 := float32(v265 * v264)
+			v268 := float32(v266 * v267)
+			v269 := float32(v157 * v268)
+			v270 := v245 + v269
+			v271 := float32(v15 * v215)
+			v273 := float32(v272 * v271)
+			v274 := float32(v270 * v273)
+			v280 := v274 + v279
+			v281 := v279
+			if v93 {
+				v281 = v280
+			}
+			v284 := v25 & v283
+			v285 := float32(*(*float32)(unsafe.Add(v153, 4*v284+1088)))
+			v286 := v19 - v285
+			v287 := float32(v286 * v138)
+			v288 := v285 + v287
+			v289 := v288 - v253
+			v290 := float32(v289 * v166)
+			v291 := v253 + v290
+			v292 := float32(v291 * v227)
+			v293 := float32(v249 * v151)
+			v294 := v285 - v293
+			v295 := float32(v294 * v166)
+			v296 := v293 + v295
+			v297 := float32(v296 * v242)
+			v298 := float32(v292 * v297)
+			v299 := v292 + v298
+			v300 := float32(v285 * v268)
+			v301 := v299 + v300
+			v303 := float32(v302 * v271)
+			v304 := float32(v301 * v303)
+			v309 := v304 + v308
+			v310 := v308
+			if v93 {
+				v310 = v309
+			}
+			v313 := v25 & v312
+			v314 := float32(*(*float32)(unsafe.Add(v153, 4*v313+2176)))
+			v315 := v19 - v314
+			v316 := float32(v315 * v138)
+			v317 := v314 + v316
+			v318 := v317 - v262
+			v319 := float32(v318 * v166)
+			v320 := v262 + v319
+			v321 := float32(v320 * v227)
+			v322 := float32(v258 * v151)
+			v323 := v314 - v322
+			v324 := float32(v323 * v166)
+			v325 := v322 + v324
+			v326 := float32(v325 * v242)
+			v327 := float32(v321 * v326)
+			v328 := v321 + v327
+			v329 := float32(v314 * v268)
+			v330 := v328 + v329
+			v332 := float32(v331 * v271)
+			v333 := float32(v330 * v332)
+			v338 := v333 + v337
+			v339 := v337
+			if v93 {
+				v339 = v338
+			}
+			v95, v96, v97 = v281, v310, v339
+		} else {
+			v95, v96, v97 = v279, v308, v337
+		}
+		*(*float32)(unsafe.Add(v275, 4*v2+0)) = v95
+		*(*float32)(unsafe.Add(v275, 4*v2+1088)) = v96
+		*(*float32)(unsafe.Add(v275, 4*v2+2176)) = v97
 		v340 := v2 + v8
 		v2 = v340
 	}
@@ -1490,10 +2432,14 @@ func splitSumPortable(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4
 			v77 := float32(*(*float32)(unsafe.Add(v45, 4*v76+2176)))
 			v96 := float32(v18 * v38)
 			v97 := v96 + v43
+			v111 := v84 - v31
+			v112 := float32(v25 * v111)
 			v119 := v23 & v118
 			v120 := float32(*(*float32)(unsafe.Add(v116, 4*v119+0)))
+			v124 := float32(v54 * v111)
 			v129 := v23 & v128
 			v130 := float32(*(*float32)(unsafe.Add(v116, 4*v129+1088)))
+			v134 := float32(v68 * v111)
 			v139 := v23 & v138
 			v140 := float32(*(*float32)(unsafe.Add(v116, 4*v139+2176)))
 			var v15 float32
@@ -1560,20 +2506,16 @@ func splitSumPortable(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4
 					v81, v82, v83 = v87, v88, v89
 				}
 				v110 := float32(v44 * v49)
-				v111 := v84 - v31
-				v112 := float32(v25 * v111)
 				v113 := float32(v112 * v81)
 				v115 := float32(v113 * v114)
 				v121 := float32(v115 * v120)
 				v122 := v110 + v121
 				v123 := float32(v59 * v63)
-				v124 := float32(v54 * v111)
 				v125 := float32(v124 * v82)
 				v126 := float32(v125 * v114)
 				v131 := float32(v126 * v130)
 				v132 := v123 + v131
 				v133 := float32(v73 * v77)
-				v134 := float32(v68 * v111)
 				v135 := float32(v134 * v83)
 				v136 := float32(v135 * v114)
 				v141 := float32(v136 * v140)
@@ -1960,6 +2902,10 @@ func splitSumPortable(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4
 			} else {
 				v349, v350, v351 = v355, v363, v370
 			}
+			v459 := v84 - v165
+			v460 := float32(v257 * v459)
+			v466 := float32(v162 * v459)
+			v472 := float32(v259 * v459)
 			var v374 float32
 			_ = v374
 			var v375 float32
@@ -2153,20 +3099,16 @@ func splitSumPortable(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4
 					}
 					v380, v381, v382 = v383, v384, v385
 				}
-				v459 := v84 - v165
-				v460 := float32(v257 * v459)
 				v461 := float32(v460 * v380)
 				v462 := float32(v461 * v114)
 				v463 := float32(v462 * v353)
 				v464 := float32(v345 * v349)
 				v465 := v464 + v463
-				v466 := float32(v162 * v459)
 				v467 := float32(v466 * v381)
 				v468 := float32(v467 * v114)
 				v469 := float32(v468 * v361)
 				v470 := float32(v346 * v350)
 				v471 := v470 + v469
-				v472 := float32(v259 * v459)
 				v473 := float32(v472 * v382)
 				v474 := float32(v473 * v114)
 				v475 := float32(v474 * v368)
@@ -2180,6 +3122,880 @@ func splitSumPortable(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4
 			v478 := v145 + v147
 			v145 = v478
 		}
+	}
+}
+
+func splitSumOfDielectricPortable(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *span.Vec4, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, nv *span.Float, rules *reflectionRules, n int) {
+	v1 := int(0)
+	v3 := int(n)
+	v4 := int(16)
+	v5 := v4
+	if v3 > v4 {
+		v5 = v3
+	}
+	v6 := int(1)
+	v7 := v5 - v6
+	v8 := int(-1)
+	v9 := v7 & v8
+	v10 := unsafe.Pointer(rules)
+	v11 := int(*(*uint8)(unsafe.Add(v10, 11)))
+	v12 := v11 == v1
+	v15 := unsafe.Pointer(dfg)
+	v16 := int(*(*uint32)(unsafe.Add(v15, 1028)))
+	v17 := int(255)
+	v18 := v16 & v17
+	v22 := int(*(*uint32)(unsafe.Add(v15, 2116)))
+	v23 := v22 & v17
+	v26 := v11 == v6
+	v29 := float32(0x1p+00)
+	v30 := unsafe.Pointer(specular)
+	v31 := int(*(*uint32)(unsafe.Add(v30, 1028)))
+	v32 := v31 & v17
+	v36 := unsafe.Pointer(metallic)
+	v37 := int(*(*uint32)(unsafe.Add(v36, 1028)))
+	v38 := v37 & v17
+	v43 := float32(0x1.12e0bep-30)
+	v46 := unsafe.Pointer(baseColor)
+	v47 := int(*(*uint32)(unsafe.Add(v46, 2116)))
+	v48 := v47 & v17
+	v51 := unsafe.Pointer(f0)
+	v52 := int(*(*uint32)(unsafe.Add(v51, 2116)))
+	v53 := v52 & v17
+	v59 := float32(0x1.9p+05)
+	v61 := float32(0x0p+00)
+	v65 := int(2)
+	v66 := v11 == v65
+	v74 := int(3)
+	v75 := v11 == v74
+	v79 := int(4)
+	v80 := v11 == v79
+	v82 := int(*(*uint8)(unsafe.Add(v10, 12)))
+	v83 := v82 == v1
+	v87 := int(*(*uint32)(unsafe.Add(v51, 1028)))
+	v88 := v87 & v17
+	v91 := int(*(*uint32)(unsafe.Add(v51, 3204)))
+	v92 := v91 & v17
+	v95 := v82 == v65
+	v97 := unsafe.Pointer(roughness)
+	v98 := int(*(*uint32)(unsafe.Add(v97, 1028)))
+	v99 := v98 & v17
+	v107 := unsafe.Pointer(nv)
+	v108 := int(*(*uint32)(unsafe.Add(v107, 1028)))
+	v109 := v108 & v17
+	v130 := int(*(*uint8)(unsafe.Add(v10, 13)))
+	v131 := v130 == v1
+	v141 := v130 == v6
+	v157 := float32(0x1.e79e7ap-01)
+	v159 := float32(0x1.861862p-05)
+	v178 := int(*(*uint32)(unsafe.Add(v46, 1028)))
+	v179 := v178 & v17
+	v182 := int(*(*uint32)(unsafe.Add(v46, 3204)))
+	v183 := v182 & v17
+	v249 := bool(*(*bool)(unsafe.Add(v10, 14)))
+	v250 := true
+	v251 := v249 != v250
+	v342 := bool(*(*bool)(unsafe.Add(v10, 15)))
+	v346 := bool(*(*bool)(unsafe.Add(v10, 16)))
+	v350 := unsafe.Pointer(irradiance)
+	v351 := int(*(*uint32)(unsafe.Add(v350, 1028)))
+	v352 := v351 & v17
+	v355 := unsafe.Pointer(radiance)
+	v356 := int(*(*uint32)(unsafe.Add(v355, 1028)))
+	v357 := v356 & v17
+	v364 := int(*(*uint32)(unsafe.Add(v350, 2116)))
+	v365 := v364 & v17
+	v368 := int(*(*uint32)(unsafe.Add(v355, 2116)))
+	v369 := v368 & v17
+	v375 := int(*(*uint32)(unsafe.Add(v350, 3204)))
+	v376 := v375 & v17
+	v379 := int(*(*uint32)(unsafe.Add(v355, 3204)))
+	v380 := v379 & v17
+	v386 := bool(*(*bool)(unsafe.Add(v10, 9)))
+	v387 := v386 != v250
+	v394 := int(*(*uint8)(unsafe.Add(v10, 8)))
+	v395 := v394 == v1
+	v399 := v394 == v6
+	v407 := v394 == v65
+	v414 := v394 == v74
+	v493 := float32(*(*float32)(unsafe.Add(v10, 4)))
+	v510 := unsafe.Pointer(dst)
+	v2 := v9
+	for v8 < v2 {
+		v19 := v2 & v17
+		v20 := v19 & v18
+		v21 := float32(*(*float32)(unsafe.Add(v15, 4*v20+0)))
+		v24 := v19 & v23
+		v25 := float32(*(*float32)(unsafe.Add(v15, 4*v24+1088)))
+		v33 := v19 & v32
+		v34 := float32(*(*float32)(unsafe.Add(v30, 4*v33+0)))
+		v35 := v29 - v34
+		v39 := v19 & v38
+		v40 := float32(*(*float32)(unsafe.Add(v36, 4*v39+0)))
+		v41 := float32(v35 * v40)
+		v42 := v34 + v41
+		v44 := v43
+		if v42 > v43 {
+			v44 = v42
+		}
+		v45 := float32(v40 / v44)
+		v49 := v19 & v48
+		v50 := float32(*(*float32)(unsafe.Add(v46, 4*v49+1088)))
+		v54 := v19 & v53
+		v55 := float32(*(*float32)(unsafe.Add(v51, 4*v54+1088)))
+		v56 := v50 - v55
+		v57 := float32(v56 * v45)
+		v58 := v55 + v57
+		var v13 float32
+		_ = v13
+		var v14 float32
+		_ = v14
+		if v12 {
+			v13, v14 = v21, v25
+		} else {
+			var v27 float32
+			_ = v27
+			var v28 float32
+			_ = v28
+			if v26 {
+				v60 := float32(v59 * v58)
+				v62 := v61
+				if v60 > v61 {
+					v62 = v60
+				}
+				v63 := v29
+				if v62 < v29 {
+					v63 = v62
+				}
+				v64 := float32(v25 * v63)
+				v27, v28 = v21, v64
+			} else {
+				var v67 float32
+				_ = v67
+				var v68 float32
+				_ = v68
+				if v66 {
+					v69 := float32(v59 * v58)
+					v70 := v61
+					if v69 > v61 {
+						v70 = v69
+					}
+					v71 := v29
+					if v70 < v29 {
+						v71 = v70
+					}
+					v72 := v40
+					if v71 > v40 {
+						v72 = v71
+					}
+					v73 := float32(v25 * v72)
+					v67, v68 = v21, v73
+				} else {
+					var v76 float32
+					_ = v76
+					var v77 float32
+					_ = v77
+					if v75 {
+						v78 := v21 + v25
+						v76, v77 = v78, v61
+					} else {
+						var v81 float32
+						_ = v81
+						if v80 {
+							v81 = v61
+						} else {
+							v81 = v25
+						}
+						v76, v77 = v21, v81
+					}
+					v67, v68 = v76, v77
+				}
+				v27, v28 = v67, v68
+			}
+			v13, v14 = v27, v28
+		}
+		v89 := v19 & v88
+		v90 := float32(*(*float32)(unsafe.Add(v51, 4*v89+0)))
+		v93 := v19 & v92
+		v94 := float32(*(*float32)(unsafe.Add(v51, 4*v93+2176)))
+		v100 := v19 & v99
+		v101 := float32(*(*float32)(unsafe.Add(v97, 4*v100+0)))
+		v110 := v19 & v109
+		v111 := float32(*(*float32)(unsafe.Add(v107, 4*v110+0)))
+		var v84 float32
+		_ = v84
+		var v85 float32
+		_ = v85
+		var v86 float32
+		_ = v86
+		if v83 {
+			v84, v85, v86 = v90, v55, v94
+		} else {
+			v102 := v29 - v101
+			var v96 float32
+			_ = v96
+			if v95 {
+				v103 := float32(v102 * v102)
+				v104 := v55
+				if v90 > v55 {
+					v104 = v90
+				}
+				v105 := v94
+				if v104 > v94 {
+					v105 = v104
+				}
+				v106 := float32(v103 * v105)
+				v96 = v106
+			} else {
+				v96 = v102
+			}
+			v112 := v29 - v111
+			v113 := v61
+			if v112 > v61 {
+				v113 = v112
+			}
+			v114 := v29
+			if v113 < v29 {
+				v114 = v113
+			}
+			v115 := float32(v114 * v114)
+			v116 := float32(v115 * v115)
+			v117 := float32(v114 * v116)
+			v118 := v90
+			if v96 > v90 {
+				v118 = v96
+			}
+			v119 := v118 - v90
+			v120 := float32(v119 * v117)
+			v121 := v90 + v120
+			v122 := v55
+			if v96 > v55 {
+				v122 = v96
+			}
+			v123 := v122 - v55
+			v124 := float32(v123 * v117)
+			v125 := v55 + v124
+			v126 := v94
+			if v96 > v94 {
+				v126 = v96
+			}
+			v127 := v126 - v94
+			v128 := float32(v127 * v117)
+			v129 := v94 + v128
+			v84, v85, v86 = v121, v125, v129
+		}
+		v135 := float32(v84 * v13)
+		v136 := v135 + v14
+		v137 := float32(v85 * v13)
+		v138 := v137 + v14
+		v139 := float32(v86 * v13)
+		v140 := v139 + v14
+		v145 := v13 + v14
+		var v132 float32
+		_ = v132
+		var v133 float32
+		_ = v133
+		var v134 float32
+		_ = v134
+		if v131 {
+			v132, v133, v134 = v136, v138, v140
+		} else {
+			var v142 float32
+			_ = v142
+			var v143 float32
+			_ = v143
+			var v144 float32
+			_ = v144
+			if v141 {
+				v146 := float32(v29 / v145)
+				v147 := v146 - v29
+				v148 := float32(v90 * v147)
+				v149 := v148 + v29
+				v150 := float32(v136 * v149)
+				v151 := float32(v55 * v147)
+				v152 := v151 + v29
+				v153 := float32(v138 * v152)
+				v154 := float32(v94 * v147)
+				v155 := v154 + v29
+				v156 := float32(v140 * v155)
+				v142, v143, v144 = v150, v153, v156
+			} else {
+				v158 := float32(v90 * v157)
+				v160 := v158 + v159
+				v161 := v145 - v29
+				v162 := float32(v160 * v161)
+				v163 := v162 + v29
+				v164 := float32(v136 / v163)
+				v165 := float32(v55 * v157)
+				v166 := v165 + v159
+				v167 := float32(v166 * v161)
+				v168 := v167 + v29
+				v169 := float32(v138 / v168)
+				v170 := float32(v94 * v157)
+				v171 := v170 + v159
+				v172 := float32(v171 * v161)
+				v173 := v172 + v29
+				v174 := float32(v140 / v173)
+				v142, v143, v144 = v164, v169, v174
+			}
+			v132, v133, v134 = v142, v143, v144
+		}
+		v180 := v19 & v179
+		v181 := float32(*(*float32)(unsafe.Add(v46, 4*v180+0)))
+		v184 := v19 & v183
+		v185 := float32(*(*float32)(unsafe.Add(v46, 4*v184+2176)))
+		var v175 float32
+		_ = v175
+		var v176 float32
+		_ = v176
+		var v177 float32
+		_ = v177
+		if v83 {
+			v175, v176, v177 = v181, v50, v185
+		} else {
+			v187 := v29 - v101
+			var v186 float32
+			_ = v186
+			if v95 {
+				v188 := float32(v187 * v187)
+				v189 := v50
+				if v181 > v50 {
+					v189 = v181
+				}
+				v190 := v185
+				if v189 > v185 {
+					v190 = v189
+				}
+				v191 := float32(v188 * v190)
+				v186 = v191
+			} else {
+				v186 = v187
+			}
+			v192 := v29 - v111
+			v193 := v61
+			if v192 > v61 {
+				v193 = v192
+			}
+			v194 := v29
+			if v193 < v29 {
+				v194 = v193
+			}
+			v195 := float32(v194 * v194)
+			v196 := float32(v195 * v195)
+			v197 := float32(v194 * v196)
+			v198 := v181
+			if v186 > v181 {
+				v198 = v186
+			}
+			v199 := v198 - v181
+			v200 := float32(v199 * v197)
+			v201 := v181 + v200
+			v202 := v50
+			if v186 > v50 {
+				v202 = v186
+			}
+			v203 := v202 - v50
+			v204 := float32(v203 * v197)
+			v205 := v50 + v204
+			v206 := v185
+			if v186 > v185 {
+				v206 = v186
+			}
+			v207 := v206 - v185
+			v208 := float32(v207 * v197)
+			v209 := v185 + v208
+			v175, v176, v177 = v201, v205, v209
+		}
+		v213 := float32(v175 * v13)
+		v214 := v213 + v14
+		v215 := float32(v176 * v13)
+		v216 := v215 + v14
+		v217 := float32(v177 * v13)
+		v218 := v217 + v14
+		var v210 float32
+		_ = v210
+		var v211 float32
+		_ = v211
+		var v212 float32
+		_ = v212
+		if v131 {
+			v210, v211, v212 = v214, v216, v218
+		} else {
+			var v219 float32
+			_ = v219
+			var v220 float32
+			_ = v220
+			var v221 float32
+			_ = v221
+			if v141 {
+				v222 := float32(v29 / v145)
+				v223 := v222 - v29
+				v224 := float32(v181 * v223)
+				v225 := v224 + v29
+				v226 := float32(v214 * v225)
+				v227 := float32(v50 * v223)
+				v228 := v227 + v29
+				v229 := float32(v216 * v228)
+				v230 := float32(v185 * v223)
+				v231 := v230 + v29
+				v232 := float32(v218 * v231)
+				v219, v220, v221 = v226, v229, v232
+			} else {
+				v233 := float32(v181 * v157)
+				v234 := v233 + v159
+				v235 := v145 - v29
+				v236 := float32(v234 * v235)
+				v237 := v236 + v29
+				v238 := float32(v214 / v237)
+				v239 := float32(v50 * v157)
+				v240 := v239 + v159
+				v241 := float32(v240 * v235)
+				v242 := v241 + v29
+				v243 := float32(v216 / v242)
+				v244 := float32(v185 * v157)
+				v245 := v244 + v159
+				v246 := float32(v245 * v235)
+				v247 := v246 + v29
+				v248 := float32(v218 / v247)
+				v219, v220, v221 = v238, v243, v248
+			}
+			v210, v211, v212 = v219, v220, v221
+		}
+		v258 := v181 - v90
+		v259 := float32(v258 * v45)
+		v260 := v90 + v259
+		v261 := v185 - v94
+		v262 := float32(v261 * v45)
+		v263 := v94 + v262
+		v330 := float32(v132 * v34)
+		v331 := v210 - v330
+		v332 := float32(v331 * v40)
+		v333 := v330 + v332
+		v334 := float32(v133 * v34)
+		v335 := v211 - v334
+		v336 := float32(v335 * v40)
+		v337 := v334 + v336
+		v338 := float32(v134 * v34)
+		v339 := v212 - v338
+		v340 := float32(v339 * v40)
+		v341 := v338 + v340
+		var v252 float32
+		_ = v252
+		var v253 float32
+		_ = v253
+		var v254 float32
+		_ = v254
+		if v251 {
+			var v255 float32
+			_ = v255
+			var v256 float32
+			_ = v256
+			var v257 float32
+			_ = v257
+			if v83 {
+				v255, v256, v257 = v260, v58, v263
+			} else {
+				v267 := v29 - v101
+				var v264 float32
+				_ = v264
+				if v95 {
+					v265 := v58
+					if v260 > v58 {
+						v265 = v260
+					}
+					v266 := v263
+					if v265 > v263 {
+						v266 = v265
+					}
+					v268 := float32(v267 * v267)
+					v269 := float32(v268 * v266)
+					v264 = v269
+				} else {
+					v264 = v267
+				}
+				v270 := v260
+				if v264 > v260 {
+					v270 = v264
+				}
+				v271 := v270 - v260
+				v272 := v29 - v111
+				v273 := v61
+				if v272 > v61 {
+					v273 = v272
+				}
+				v274 := v29
+				if v273 < v29 {
+					v274 = v273
+				}
+				v275 := float32(v274 * v274)
+				v276 := float32(v275 * v275)
+				v277 := float32(v274 * v276)
+				v278 := float32(v271 * v277)
+				v279 := v260 + v278
+				v280 := v58
+				if v264 > v58 {
+					v280 = v264
+				}
+				v281 := v280 - v58
+				v282 := float32(v281 * v277)
+				v283 := v58 + v282
+				v284 := v263
+				if v264 > v263 {
+					v284 = v264
+				}
+				v285 := v284 - v263
+				v286 := float32(v285 * v277)
+				v287 := v263 + v286
+				v255, v256, v257 = v279, v283, v287
+			}
+			v291 := float32(v255 * v13)
+			v292 := v291 + v14
+			v293 := float32(v256 * v13)
+			v294 := v293 + v14
+			v295 := float32(v257 * v13)
+			v296 := v295 + v14
+			var v288 float32
+			_ = v288
+			var v289 float32
+			_ = v289
+			var v290 float32
+			_ = v290
+			if v131 {
+				v288, v289, v290 = v292, v294, v296
+			} else {
+				var v297 float32
+				_ = v297
+				var v298 float32
+				_ = v298
+				var v299 float32
+				_ = v299
+				if v141 {
+					v300 := float32(v29 / v145)
+					v301 := v300 - v29
+					v302 := float32(v260 * v301)
+					v303 := v302 + v29
+					v304 := float32(v292 * v303)
+					v305 := float32(v58 * v301)
+					v306 := v305 + v29
+					v307 := float32(v294 * v306)
+					v308 := float32(v263 * v301)
+					v309 := v308 + v29
+					v310 := float32(v296 * v309)
+					v297, v298, v299 = v304, v307, v310
+				} else {
+					v311 := float32(v260 * v157)
+					v312 := v311 + v159
+					v313 := v145 - v29
+					v314 := float32(v312 * v313)
+					v315 := v314 + v29
+					v316 := float32(v292 / v315)
+					v317 := float32(v58 * v157)
+					v318 := v317 + v159
+					v319 := float32(v318 * v313)
+					v320 := v319 + v29
+					v321 := float32(v294 / v320)
+					v322 := float32(v263 * v157)
+					v323 := v322 + v159
+					v324 := float32(v323 * v313)
+					v325 := v324 + v29
+					v326 := float32(v296 / v325)
+					v297, v298, v299 = v316, v321, v326
+				}
+				v288, v289, v290 = v297, v298, v299
+			}
+			v327 := float32(v288 * v42)
+			v328 := float32(v289 * v42)
+			v329 := float32(v290 * v42)
+			v252, v253, v254 = v327, v328, v329
+		} else {
+			v252, v253, v254 = v333, v337, v341
+		}
+		var v343 float32
+		_ = v343
+		var v344 float32
+		_ = v344
+		var v345 float32
+		_ = v345
+		if v342 {
+			v343, v344, v345 = v61, v61, v61
+		} else {
+			v343, v344, v345 = v252, v253, v254
+		}
+		v353 := v19 & v352
+		v354 := float32(*(*float32)(unsafe.Add(v350, 4*v353+0)))
+		v358 := v19 & v357
+		v359 := float32(*(*float32)(unsafe.Add(v355, 4*v358+0)))
+		v366 := v19 & v365
+		v367 := float32(*(*float32)(unsafe.Add(v350, 4*v366+1088)))
+		v370 := v19 & v369
+		v371 := float32(*(*float32)(unsafe.Add(v355, 4*v370+1088)))
+		v377 := v19 & v376
+		v378 := float32(*(*float32)(unsafe.Add(v350, 4*v377+2176)))
+		v381 := v19 & v380
+		v382 := float32(*(*float32)(unsafe.Add(v355, 4*v381+2176)))
+		var v347 float32
+		_ = v347
+		var v348 float32
+		_ = v348
+		var v349 float32
+		_ = v349
+		if v346 {
+			v360 := v354 - v359
+			v361 := float32(v101 * v101)
+			v362 := float32(v360 * v361)
+			v363 := v359 + v362
+			v372 := v367 - v371
+			v373 := float32(v372 * v361)
+			v374 := v371 + v373
+			v383 := v378 - v382
+			v384 := float32(v383 * v361)
+			v385 := v382 + v384
+			v347, v348, v349 = v363, v374, v385
+		} else {
+			v347, v348, v349 = v359, v371, v382
+		}
+		v490 := v29 - v40
+		v491 := float32(v181 * v490)
+		v498 := float32(v50 * v490)
+		v504 := float32(v185 * v490)
+		var v388 float32
+		_ = v388
+		var v389 float32
+		_ = v389
+		var v390 float32
+		_ = v390
+		if v387 {
+			v391 := float32(v343 * v347)
+			v392 := float32(v344 * v348)
+			v393 := float32(v345 * v349)
+			v388, v389, v390 = v391, v392, v393
+		} else {
+			var v396 float32
+			_ = v396
+			var v397 float32
+			_ = v397
+			var v398 float32
+			_ = v398
+			if v395 {
+				v396, v397, v398 = v29, v29, v29
+			} else {
+				var v400 float32
+				_ = v400
+				var v401 float32
+				_ = v401
+				var v402 float32
+				_ = v402
+				if v399 {
+					v403 := v55
+					if v90 > v55 {
+						v403 = v90
+					}
+					v404 := v94
+					if v403 > v94 {
+						v404 = v403
+					}
+					v405 := float32(v34 * v404)
+					v406 := v29 - v405
+					v400, v401, v402 = v406, v406, v406
+				} else {
+					var v408 float32
+					_ = v408
+					var v409 float32
+					_ = v409
+					var v410 float32
+					_ = v410
+					if v407 {
+						v411 := v334
+						if v330 > v334 {
+							v411 = v330
+						}
+						v412 := v338
+						if v411 > v338 {
+							v412 = v411
+						}
+						v413 := v29 - v412
+						v408, v409, v410 = v413, v413, v413
+					} else {
+						var v415 float32
+						_ = v415
+						var v416 float32
+						_ = v416
+						var v417 float32
+						_ = v417
+						if v414 {
+							var v418 float32
+							_ = v418
+							var v419 float32
+							_ = v419
+							var v420 float32
+							_ = v420
+							if v83 {
+								v418, v419, v420 = v260, v58, v263
+							} else {
+								v424 := v29 - v101
+								var v421 float32
+								_ = v421
+								if v95 {
+									v422 := v58
+									if v260 > v58 {
+										v422 = v260
+									}
+									v423 := v263
+									if v422 > v263 {
+										v423 = v422
+									}
+									v425 := float32(v424 * v424)
+									v426 := float32(v425 * v423)
+									v421 = v426
+								} else {
+									v421 = v424
+								}
+								v427 := v260
+								if v421 > v260 {
+									v427 = v421
+								}
+								v428 := v427 - v260
+								v429 := v29 - v111
+								v430 := v61
+								if v429 > v61 {
+									v430 = v429
+								}
+								v431 := v29
+								if v430 < v29 {
+									v431 = v430
+								}
+								v432 := float32(v431 * v431)
+								v433 := float32(v432 * v432)
+								v434 := float32(v431 * v433)
+								v435 := float32(v428 * v434)
+								v436 := v260 + v435
+								v437 := v58
+								if v421 > v58 {
+									v437 = v421
+								}
+								v438 := v437 - v58
+								v439 := float32(v438 * v434)
+								v440 := v58 + v439
+								v441 := v263
+								if v421 > v263 {
+									v441 = v421
+								}
+								v442 := v441 - v263
+								v443 := float32(v442 * v434)
+								v444 := v263 + v443
+								v418, v419, v420 = v436, v440, v444
+							}
+							v445 := float32(v418 * v13)
+							v446 := v445 + v14
+							v447 := float32(v446 * v42)
+							v448 := v29 - v447
+							v449 := float32(v419 * v13)
+							v450 := v449 + v14
+							v451 := float32(v450 * v42)
+							v452 := v29 - v451
+							v453 := float32(v420 * v13)
+							v454 := v453 + v14
+							v455 := float32(v454 * v42)
+							v456 := v29 - v455
+							v415, v416, v417 = v448, v452, v456
+						} else {
+							var v457 float32
+							_ = v457
+							var v458 float32
+							_ = v458
+							var v459 float32
+							_ = v459
+							if v83 {
+								v457, v458, v459 = v260, v58, v263
+							} else {
+								v463 := v29 - v101
+								var v460 float32
+								_ = v460
+								if v95 {
+									v461 := v58
+									if v260 > v58 {
+										v461 = v260
+									}
+									v462 := v263
+									if v461 > v263 {
+										v462 = v461
+									}
+									v464 := float32(v463 * v463)
+									v465 := float32(v464 * v462)
+									v460 = v465
+								} else {
+									v460 = v463
+								}
+								v466 := v260
+								if v460 > v260 {
+									v466 = v460
+								}
+								v467 := v466 - v260
+								v468 := v29 - v111
+								v469 := v61
+								if v468 > v61 {
+									v469 = v468
+								}
+								v470 := v29
+								if v469 < v29 {
+									v470 = v469
+								}
+								v471 := float32(v470 * v470)
+								v472 := float32(v471 * v471)
+								v473 := float32(v470 * v472)
+								v474 := float32(v467 * v473)
+								v475 := v260 + v474
+								v476 := v58
+								if v460 > v58 {
+									v476 = v460
+								}
+								v477 := v476 - v58
+								v478 := float32(v477 * v473)
+								v479 := v58 + v478
+								v480 := v263
+								if v460 > v263 {
+									v480 = v460
+								}
+								v481 := v480 - v263
+								v482 := float32(v481 * v473)
+								v483 := v263 + v482
+								v457, v458, v459 = v475, v479, v483
+							}
+							v484 := float32(v457 * v42)
+							v485 := v29 - v484
+							v486 := float32(v458 * v42)
+							v487 := v29 - v486
+							v488 := float32(v459 * v42)
+							v489 := v29 - v488
+							v415, v416, v417 = v485, v487, v489
+						}
+						v408, v409, v410 = v415, v416, v417
+					}
+					v400, v401, v402 = v408, v409, v410
+				}
+				v396, v397, v398 = v400, v401, v402
+			}
+			v492 := float32(v491 * v396)
+			v494 := float32(v492 * v493)
+			v495 := float32(v494 * v354)
+			v496 := float32(v343 * v347)
+			v497 := v496 + v495
+			v499 := float32(v498 * v397)
+			v500 := float32(v499 * v493)
+			v501 := float32(v500 * v367)
+			v502 := float32(v344 * v348)
+			v503 := v502 + v501
+			v505 := float32(v504 * v398)
+			v506 := float32(v505 * v493)
+			v507 := float32(v506 * v378)
+			v508 := float32(v345 * v349)
+			v509 := v508 + v507
+			v388, v389, v390 = v497, v503, v509
+		}
+		*(*float32)(unsafe.Add(v510, 4*v2+0)) = v388
+		*(*float32)(unsafe.Add(v510, 4*v2+1088)) = v389
+		*(*float32)(unsafe.Add(v510, 4*v2+2176)) = v390
+		v511 := v2 + v8
+		v2 = v511
 	}
 }
 
@@ -2735,7 +4551,7 @@ func sumHarmonicsPortable(dst *span.Float, normal *span.Vec3, harmonics *span.Qu
 	}
 }
 
-func addLightsPortable(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, lights []ggx.Light, resolves float32, brdf BRDF, n int) {
+func addLightsPortable(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseColor *span.Vec3, coatF0 *span.Vec3, coatWeight *span.Float, metallic *span.Float, roughness *span.Float, lights []ggx.Light, resolves float32, brdf BRDF, n int) {
 	v1 := int(0)
 	v3 := int(n)
 	v4 := int(16)
@@ -2780,29 +4596,38 @@ func addLightsPortable(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseC
 	v126 := float32(0x1.47ae14p-08)
 	v141 := float32(0x1.a36e2ep-14)
 	v153 := float32(0x1p+01)
-	v156 := float32(0x1.eb851ep-01)
-	v191 := float32(-0x1p-02)
-	v198 := float32(0x1.99999ap-02)
-	v201 := float32(resolves)
-	v208 := unsafe.Pointer(baseColor)
-	v209 := int(*(*uint32)(unsafe.Add(v208, 1028)))
-	v210 := v209 & v30
-	v213 := float32(0x1.47ae14p-05)
-	v215 := unsafe.Pointer(metallic)
-	v216 := int(*(*uint32)(unsafe.Add(v215, 1028)))
-	v217 := v216 & v30
-	v228 := int(*(*uint32)(unsafe.Add(v208, 2116)))
-	v229 := v228 & v30
-	v241 := int(*(*uint32)(unsafe.Add(v208, 3204)))
-	v242 := v241 & v30
-	v255 := float32(0x1.45f306p-02)
-	v258 := unsafe.Pointer(sum)
-	v259 := int(*(*uint32)(unsafe.Add(v258, 1028)))
-	v260 := v259 & v30
-	v270 := int(*(*uint32)(unsafe.Add(v258, 2116)))
-	v271 := v270 & v30
-	v279 := int(*(*uint32)(unsafe.Add(v258, 3204)))
-	v280 := v279 & v30
+	v156 := unsafe.Pointer(coatF0)
+	v157 := int(*(*uint32)(unsafe.Add(v156, 1028)))
+	v158 := v157 & v30
+	v161 := int(*(*uint32)(unsafe.Add(v156, 2116)))
+	v162 := v161 & v30
+	v166 := int(*(*uint32)(unsafe.Add(v156, 3204)))
+	v167 := v166 & v30
+	v172 := unsafe.Pointer(coatWeight)
+	v173 := int(*(*uint32)(unsafe.Add(v172, 1028)))
+	v174 := v173 & v30
+	v214 := float32(-0x1p-02)
+	v221 := float32(0x1.99999ap-02)
+	v224 := float32(resolves)
+	v232 := unsafe.Pointer(metallic)
+	v233 := int(*(*uint32)(unsafe.Add(v232, 1028)))
+	v234 := v233 & v30
+	v239 := float32(0x1.12e0bep-30)
+	v242 := unsafe.Pointer(baseColor)
+	v243 := int(*(*uint32)(unsafe.Add(v242, 1028)))
+	v244 := v243 & v30
+	v256 := int(*(*uint32)(unsafe.Add(v242, 2116)))
+	v257 := v256 & v30
+	v269 := int(*(*uint32)(unsafe.Add(v242, 3204)))
+	v270 := v269 & v30
+	v283 := float32(0x1.45f306p-02)
+	v287 := unsafe.Pointer(sum)
+	v288 := int(*(*uint32)(unsafe.Add(v287, 1028)))
+	v289 := v288 & v30
+	v299 := int(*(*uint32)(unsafe.Add(v287, 2116)))
+	v300 := v299 & v30
+	v308 := int(*(*uint32)(unsafe.Add(v287, 3204)))
+	v309 := v308 & v30
 	v2 := v9
 	for v8 < v2 {
 		v32 := v2 & v30
@@ -2848,45 +4673,61 @@ func addLightsPortable(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseC
 		v145 := float32(v144 * v131)
 		v146 := v145 + v130
 		v147 := float32(math.Sqrt(float64(v146)))
-		v172 := v51 - v143
-		v173 := v14
-		if v172 > v14 {
-			v173 = v172
+		v159 := v32 & v158
+		v160 := float32(*(*float32)(unsafe.Add(v156, 4*v159+0)))
+		v163 := v32 & v162
+		v164 := float32(*(*float32)(unsafe.Add(v156, 4*v163+1088)))
+		v168 := v32 & v167
+		v169 := float32(*(*float32)(unsafe.Add(v156, 4*v168+2176)))
+		v175 := v32 & v174
+		v176 := float32(*(*float32)(unsafe.Add(v172, 4*v175+0)))
+		v195 := v51 - v143
+		v196 := v14
+		if v195 > v14 {
+			v196 = v195
 		}
-		v174 := v51
-		if v173 < v51 {
-			v174 = v173
+		v197 := v51
+		if v196 < v51 {
+			v197 = v196
 		}
-		v175 := float32(v174 * v174)
-		v176 := float32(v175 * v175)
-		v177 := float32(v174 * v176)
-		v199 := v198
-		if v143 > v198 {
-			v199 = v143
+		v198 := float32(v197 * v197)
+		v199 := float32(v198 * v198)
+		v200 := float32(v197 * v199)
+		v222 := v221
+		if v143 > v221 {
+			v222 = v143
 		}
-		v200 := v51
-		if v199 < v51 {
-			v200 = v199
+		v223 := v51
+		if v222 < v51 {
+			v223 = v222
 		}
-		v202 := float32(v201 / v200)
-		v203 := float32(v202 * v202)
-		v211 := v32 & v210
-		v212 := float32(*(*float32)(unsafe.Add(v208, 4*v211+0)))
-		v214 := v212 - v213
-		v218 := v32 & v217
-		v219 := float32(*(*float32)(unsafe.Add(v215, 4*v218+0)))
-		v220 := float32(v214 * v219)
-		v221 := v213 + v220
-		v230 := v32 & v229
-		v231 := float32(*(*float32)(unsafe.Add(v208, 4*v230+1088)))
-		v232 := v231 - v213
-		v233 := float32(v232 * v219)
-		v234 := v213 + v233
-		v243 := v32 & v242
-		v244 := float32(*(*float32)(unsafe.Add(v208, 4*v243+2176)))
-		v245 := v244 - v213
-		v246 := float32(v245 * v219)
-		v247 := v213 + v246
+		v225 := float32(v224 / v223)
+		v226 := float32(v225 * v225)
+		v231 := v51 - v176
+		v235 := v32 & v234
+		v236 := float32(*(*float32)(unsafe.Add(v232, 4*v235+0)))
+		v237 := float32(v231 * v236)
+		v238 := v176 + v237
+		v240 := v239
+		if v238 > v239 {
+			v240 = v238
+		}
+		v241 := float32(v236 / v240)
+		v245 := v32 & v244
+		v246 := float32(*(*float32)(unsafe.Add(v242, 4*v245+0)))
+		v247 := v246 - v160
+		v248 := float32(v247 * v241)
+		v249 := v160 + v248
+		v258 := v32 & v257
+		v259 := float32(*(*float32)(unsafe.Add(v242, 4*v258+1088)))
+		v260 := v259 - v164
+		v261 := float32(v260 * v241)
+		v262 := v164 + v261
+		v271 := v32 & v270
+		v272 := float32(*(*float32)(unsafe.Add(v242, 4*v271+2176)))
+		v273 := v272 - v169
+		v274 := float32(v273 * v241)
+		v275 := v169 + v274
 		v12, v15, v17, v19, v21, v23, v10 := v14, v14, v14, v14, v14, v14, v1
 		for v10 < v11 {
 			v26 := unsafe.Add(v25, 28*v10)
@@ -2911,9 +4752,9 @@ func addLightsPortable(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseC
 			v65 := float32(v27 * v64)
 			v72 := float32(v36 * v64)
 			v79 := float32(v43 * v64)
-			v182 := float32(*(*float32)(unsafe.Add(v26, 12)))
-			v185 := float32(*(*float32)(unsafe.Add(v26, 16)))
-			v188 := float32(*(*float32)(unsafe.Add(v26, 20)))
+			v205 := float32(*(*float32)(unsafe.Add(v26, 12)))
+			v208 := float32(*(*float32)(unsafe.Add(v26, 16)))
+			v211 := float32(*(*float32)(unsafe.Add(v26, 20)))
 			var v55 float32
 			_ = v55
 			var v56 float32
@@ -3000,109 +4841,122 @@ func addLightsPortable(sum *span.Vec3, normal *span.Vec3, view *span.Vec3, baseC
 				var v155 float32
 				_ = v155
 				if v62 {
-					v157 := float32(v156 * v63)
-					v158 := v156 - v157
-					v159 := float32(v52 * v158)
-					v155 = v159
+					v165 := v164
+					if v160 > v164 {
+						v165 = v160
+					}
+					v170 := v169
+					if v165 > v169 {
+						v170 = v165
+					}
+					v171 := v51 - v170
+					v177 := float32(v176 * v171)
+					v178 := float32(v177 * v63)
+					v179 := float32(v176 * v170)
+					v180 := v51 - v179
+					v181 := v180 - v178
+					v182 := float32(v52 * v181)
+					v155 = v182
 				} else {
-					v160 := float32(v90 * v90)
-					v161 := float32(v160 * v125)
-					v162 := float32(v161 * v153)
-					v163 := v162 - v64
-					v164 := v51 - v52
-					v165 := v14
-					if v164 > v14 {
-						v165 = v164
+					v183 := float32(v90 * v90)
+					v184 := float32(v183 * v125)
+					v185 := float32(v184 * v153)
+					v186 := v185 - v64
+					v187 := v51 - v52
+					v188 := v14
+					if v187 > v14 {
+						v188 = v187
 					}
-					v166 := v51
-					if v165 < v51 {
-						v166 = v165
+					v189 := v51
+					if v188 < v51 {
+						v189 = v188
 					}
-					v167 := float32(v166 * v166)
-					v168 := float32(v167 * v167)
-					v169 := float32(v166 * v168)
-					v170 := float32(v163 * v169)
-					v171 := v51 + v170
-					v178 := float32(v163 * v177)
-					v179 := v51 + v178
-					v180 := float32(v171 * v179)
-					v181 := float32(v180 * v52)
-					v155 = v181
+					v190 := float32(v189 * v189)
+					v191 := float32(v190 * v190)
+					v192 := float32(v189 * v191)
+					v193 := float32(v186 * v192)
+					v194 := v51 + v193
+					v201 := float32(v186 * v200)
+					v202 := v51 + v201
+					v203 := float32(v194 * v202)
+					v204 := float32(v203 * v52)
+					v155 = v204
 				}
-				v183 := float32(v182 * v155)
-				v184 := v183 + v12
-				v186 := float32(v185 * v155)
-				v187 := v186 + v15
-				v189 := float32(v188 * v155)
-				v190 := v189 + v17
-				v192 := float32(v191 * v131)
-				v193 := float32(v192 / v89)
-				v194 := v52 + v140
-				v195 := float32(v194 * v194)
-				v196 := float32(v195 * v193)
-				v197 := v196 + v51
-				v204 := v203
-				if v197 > v203 {
-					v204 = v197
+				v206 := float32(v205 * v155)
+				v207 := v206 + v12
+				v209 := float32(v208 * v155)
+				v210 := v209 + v15
+				v212 := float32(v211 * v155)
+				v213 := v212 + v17
+				v215 := float32(v214 * v131)
+				v216 := float32(v215 / v89)
+				v217 := v52 + v140
+				v218 := float32(v217 * v217)
+				v219 := float32(v218 * v216)
+				v220 := v219 + v51
+				v227 := v226
+				if v220 > v226 {
+					v227 = v220
 				}
-				v205 := float32(v204 * v204)
-				v206 := float32(v205 * v119)
-				v207 := float32(v52 / v206)
-				v222 := v51 - v221
-				v223 := float32(v222 * v63)
-				v224 := v221 + v223
-				v225 := float32(v224 * v182)
-				v226 := float32(v225 * v207)
-				v227 := v226 + v19
-				v235 := v51 - v234
-				v236 := float32(v235 * v63)
-				v237 := v234 + v236
-				v238 := float32(v237 * v185)
-				v239 := float32(v238 * v207)
-				v240 := v239 + v21
-				v248 := v51 - v247
-				v249 := float32(v248 * v63)
-				v250 := v247 + v249
-				v251 := float32(v250 * v188)
-				v252 := float32(v251 * v207)
-				v253 := v252 + v23
-				v55, v56, v57, v58, v59, v60 = v184, v187, v190, v227, v240, v253
+				v228 := float32(v227 * v227)
+				v229 := float32(v228 * v119)
+				v230 := float32(v52 / v229)
+				v250 := v51 - v249
+				v251 := float32(v250 * v63)
+				v252 := v249 + v251
+				v253 := float32(v252 * v205)
+				v254 := float32(v253 * v230)
+				v255 := v254 + v19
+				v263 := v51 - v262
+				v264 := float32(v263 * v63)
+				v265 := v262 + v264
+				v266 := float32(v265 * v208)
+				v267 := float32(v266 * v230)
+				v268 := v267 + v21
+				v276 := v51 - v275
+				v277 := float32(v276 * v63)
+				v278 := v275 + v277
+				v279 := float32(v278 * v211)
+				v280 := float32(v279 * v230)
+				v281 := v280 + v23
+				v55, v56, v57, v58, v59, v60 = v207, v210, v213, v255, v268, v281
 			} else {
 				v55, v56, v57, v58, v59, v60 = v12, v15, v17, v19, v21, v23
 			}
-			v254 := v10 + v6
-			v12, v15, v17, v19, v21, v23, v10 = v55, v56, v57, v58, v59, v60, v254
+			v282 := v10 + v6
+			v12, v15, v17, v19, v21, v23, v10 = v55, v56, v57, v58, v59, v60, v282
 		}
 		v13, v16, v18, v20, v22, v24 := v12, v15, v17, v19, v21, v23
-		v256 := float32(v130 * v255)
-		v257 := float32(v20 * v256)
-		v261 := v32 & v260
-		v262 := float32(*(*float32)(unsafe.Add(v258, 4*v261+0)))
-		v263 := v257 + v262
-		v264 := float32(v219 * v255)
-		v265 := v255 - v264
-		v266 := float32(v212 * v265)
-		v267 := float32(v13 * v266)
-		v268 := v263 + v267
-		*(*float32)(unsafe.Add(v258, 4*v2+0)) = v268
-		v269 := float32(v22 * v256)
-		v272 := v32 & v271
-		v273 := float32(*(*float32)(unsafe.Add(v258, 4*v272+1088)))
-		v274 := v269 + v273
-		v275 := float32(v231 * v265)
-		v276 := float32(v16 * v275)
-		v277 := v274 + v276
-		*(*float32)(unsafe.Add(v258, 4*v2+1088)) = v277
-		v278 := float32(v24 * v256)
-		v281 := v32 & v280
-		v282 := float32(*(*float32)(unsafe.Add(v258, 4*v281+2176)))
-		v283 := v278 + v282
-		v284 := float32(v244 * v265)
-		v285 := float32(v18 * v284)
-		v286 := v283 + v285
-		*(*float32)(unsafe.Add(v258, 4*v2+2176)) = v286
-		v287 := v2 + v8
-		v2 = v287
+		v284 := float32(v130 * v283)
+		v285 := float32(v284 * v238)
+		v286 := float32(v20 * v285)
+		v290 := v32 & v289
+		v291 := float32(*(*float32)(unsafe.Add(v287, 4*v290+0)))
+		v292 := v286 + v291
+		v293 := float32(v236 * v283)
+		v294 := v283 - v293
+		v295 := float32(v246 * v294)
+		v296 := float32(v13 * v295)
+		v297 := v292 + v296
+		*(*float32)(unsafe.Add(v287, 4*v2+0)) = v297
+		v298 := float32(v22 * v285)
+		v301 := v32 & v300
+		v302 := float32(*(*float32)(unsafe.Add(v287, 4*v301+1088)))
+		v303 := v298 + v302
+		v304 := float32(v259 * v294)
+		v305 := float32(v16 * v304)
+		v306 := v303 + v305
+		*(*float32)(unsafe.Add(v287, 4*v2+1088)) = v306
+		v307 := float32(v24 * v285)
+		v310 := v32 & v309
+		v311 := float32(*(*float32)(unsafe.Add(v287, 4*v310+2176)))
+		v312 := v307 + v311
+		v313 := float32(v272 * v294)
+		v314 := float32(v18 * v313)
+		v315 := v312 + v314
+		*(*float32)(unsafe.Add(v287, 4*v2+2176)) = v315
+		v316 := v2 + v8
+		v2 = v316
 	}
 }
 
@@ -3215,7 +5069,7 @@ func sharePeakPortable(dst *span.Float, normal *span.Vec3, view *span.Vec3, roug
 	}
 }
 
-func samplePeakPortable(weight *span.Vec3, direction *span.Vec3, lod *span.Float, normal *span.Vec3, tangent *span.Vec3, view *span.Vec3, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, share *span.Float, s *peakSample, n int) {
+func samplePeakPortable(weight *span.Vec3, direction *span.Vec3, lod *span.Float, normal *span.Vec3, tangent *span.Vec3, view *span.Vec3, baseColor *span.Vec3, f0 *span.Vec3, specular *span.Float, metallic *span.Float, roughness *span.Float, share *span.Float, s *peakSample, n int) {
 	v1 := int(0)
 	v3 := int(n)
 	v4 := int(16)
@@ -3284,18 +5138,28 @@ func samplePeakPortable(weight *span.Vec3, direction *span.Vec3, lod *span.Float
 	v215 := float32(0x1.a36e2ep-14)
 	v228 := float32(0x1.99999ap-02)
 	v231 := float32(*(*float32)(unsafe.Add(v24, 12)))
-	v240 := unsafe.Pointer(baseColor)
+	v240 := unsafe.Pointer(specular)
 	v241 := int(*(*uint32)(unsafe.Add(v240, 1028)))
 	v242 := v241 & v12
-	v245 := float32(0x1.47ae14p-05)
-	v247 := unsafe.Pointer(metallic)
-	v248 := int(*(*uint32)(unsafe.Add(v247, 1028)))
-	v249 := v248 & v12
-	v258 := unsafe.Pointer(weight)
-	v259 := int(*(*uint32)(unsafe.Add(v240, 2116)))
-	v260 := v259 & v12
-	v270 := int(*(*uint32)(unsafe.Add(v240, 3204)))
-	v271 := v270 & v12
+	v246 := unsafe.Pointer(metallic)
+	v247 := int(*(*uint32)(unsafe.Add(v246, 1028)))
+	v248 := v247 & v12
+	v253 := float32(0x1.12e0bep-30)
+	v256 := unsafe.Pointer(baseColor)
+	v257 := int(*(*uint32)(unsafe.Add(v256, 1028)))
+	v258 := v257 & v12
+	v261 := unsafe.Pointer(f0)
+	v262 := int(*(*uint32)(unsafe.Add(v261, 1028)))
+	v263 := v262 & v12
+	v274 := unsafe.Pointer(weight)
+	v275 := int(*(*uint32)(unsafe.Add(v256, 2116)))
+	v276 := v275 & v12
+	v279 := int(*(*uint32)(unsafe.Add(v261, 2116)))
+	v280 := v279 & v12
+	v291 := int(*(*uint32)(unsafe.Add(v256, 3204)))
+	v292 := v291 & v12
+	v295 := int(*(*uint32)(unsafe.Add(v261, 3204)))
+	v296 := v295 & v12
 	v2 := v9
 	for v8 < v2 {
 		v14 := v2 & v12
@@ -3531,37 +5395,56 @@ func samplePeakPortable(weight *span.Vec3, direction *span.Vec3, lod *span.Float
 		v239 := float32(v238 / v196)
 		v243 := v14 & v242
 		v244 := float32(*(*float32)(unsafe.Add(v240, 4*v243+0)))
-		v246 := v244 - v245
-		v250 := v14 & v249
-		v251 := float32(*(*float32)(unsafe.Add(v247, 4*v250+0)))
-		v252 := float32(v246 * v251)
-		v253 := v245 + v252
-		v254 := v19 - v253
-		v255 := float32(v254 * v167)
-		v256 := v253 + v255
-		v257 := float32(v256 * v239)
-		*(*float32)(unsafe.Add(v258, 4*v2+0)) = v257
-		v261 := v14 & v260
-		v262 := float32(*(*float32)(unsafe.Add(v240, 4*v261+1088)))
-		v263 := v262 - v245
-		v264 := float32(v263 * v251)
-		v265 := v245 + v264
-		v266 := v19 - v265
-		v267 := float32(v266 * v167)
+		v245 := v19 - v244
+		v249 := v14 & v248
+		v250 := float32(*(*float32)(unsafe.Add(v246, 4*v249+0)))
+		v251 := float32(v245 * v250)
+		v252 := v244 + v251
+		v254 := v253
+		if v252 > v253 {
+			v254 = v252
+		}
+		v255 := float32(v250 / v254)
+		v259 := v14 & v258
+		v260 := float32(*(*float32)(unsafe.Add(v256, 4*v259+0)))
+		v264 := v14 & v263
+		v265 := float32(*(*float32)(unsafe.Add(v261, 4*v264+0)))
+		v266 := v260 - v265
+		v267 := float32(v266 * v255)
 		v268 := v265 + v267
-		v269 := float32(v268 * v239)
-		*(*float32)(unsafe.Add(v258, 4*v2+1088)) = v269
-		v272 := v14 & v271
-		v273 := float32(*(*float32)(unsafe.Add(v240, 4*v272+2176)))
-		v274 := v273 - v245
-		v275 := float32(v274 * v251)
-		v276 := v245 + v275
-		v277 := v19 - v276
-		v278 := float32(v277 * v167)
-		v279 := v276 + v278
-		v280 := float32(v279 * v239)
-		*(*float32)(unsafe.Add(v258, 4*v2+2176)) = v280
-		v281 := v2 + v8
-		v2 = v281
+		v269 := v19 - v268
+		v270 := float32(v269 * v167)
+		v271 := v268 + v270
+		v272 := float32(v271 * v252)
+		v273 := float32(v272 * v239)
+		*(*float32)(unsafe.Add(v274, 4*v2+0)) = v273
+		v277 := v14 & v276
+		v278 := float32(*(*float32)(unsafe.Add(v256, 4*v277+1088)))
+		v281 := v14 & v280
+		v282 := float32(*(*float32)(unsafe.Add(v261, 4*v281+1088)))
+		v283 := v278 - v282
+		v284 := float32(v283 * v255)
+		v285 := v282 + v284
+		v286 := v19 - v285
+		v287 := float32(v286 * v167)
+		v288 := v285 + v287
+		v289 := float32(v288 * v252)
+		v290 := float32(v289 * v239)
+		*(*float32)(unsafe.Add(v274, 4*v2+1088)) = v290
+		v293 := v14 & v292
+		v294 := float32(*(*float32)(unsafe.Add(v256, 4*v293+2176)))
+		v297 := v14 & v296
+		v298 := float32(*(*float32)(unsafe.Add(v261, 4*v297+2176)))
+		v299 := v294 - v298
+		v300 := float32(v299 * v255)
+		v301 := v298 + v300
+		v302 := v19 - v301
+		v303 := float32(v302 * v167)
+		v304 := v301 + v303
+		v305 := float32(v304 * v252)
+		v306 := float32(v305 * v239)
+		*(*float32)(unsafe.Add(v274, 4*v2+2176)) = v306
+		v307 := v2 + v8
+		v2 = v307
 	}
 }

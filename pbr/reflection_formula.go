@@ -54,6 +54,28 @@ func splitSum(
 	}
 }
 
+// splitSumOfDielectric is splitSum for a surface with an F0 and a weight of its own.
+//
+//formula:kernel
+func splitSumOfDielectric(
+	dst *span.Vec3, radiance, irradiance, dfg *span.Vec4, baseColor, f0 *span.Vec3,
+	specular, metallic, roughness, nv *span.Float, rules *reflectionRules, n int,
+) {
+	for i := range lane.Span(n) {
+		l := lobe{rules.refinements, dfg[0].At(i), dfg[1].At(i), nv.At(i), roughness.At(i)}
+		d, base, m := dielectric{f0.At(i), specular.At(i)}, baseColor.At(i), metallic.At(i)
+		blended := d.withMetal(base, m)
+		l = l.withF90(blended.f0, m)
+		coat := l.albedo(d.f0).Scale(d.weight)
+		reflected := coat.Lerp(l.albedo(base), m)
+		if !l.twoLobes {
+			reflected = l.albedo(blended.f0).Scale(blended.weight)
+		}
+		transmitted := func() vec.Vec3 { return l.transmittedBy(rules.layer, d, blended, coat) }
+		dst.Put(i, rules.sum(l, reflected, base.Scale(1-m), radiance.XYZ().At(i), irradiance.XYZ().At(i), transmitted))
+	}
+}
+
 func (rules *reflectionRules) reflect(l lobe, base vec.Vec3, metallic float32, radiance, irradiance vec.Vec3) vec.Vec3 {
 	blendedF0 := grey(rules.f0).Lerp(base, metallic)
 	l = l.withF90(blendedF0, metallic)
@@ -62,6 +84,14 @@ func (rules *reflectionRules) reflect(l lobe, base vec.Vec3, metallic float32, r
 	if l.twoLobes {
 		specular = dielectric.Lerp(specular, metallic)
 	}
+	transmitted := func() vec.Vec3 { return l.transmitted(rules.layer, blendedF0, dielectric) }
+	return rules.sum(l, specular, base.Scale(1-metallic), radiance, irradiance, transmitted)
+}
+
+// sum takes the albedos of the two layers. It asks what reaches the lower one only if there is one.
+func (rules *reflectionRules) sum(
+	l lobe, specular, diffuse, radiance, irradiance vec.Vec3, transmitted func() vec.Vec3,
+) vec.Vec3 {
 	if l.noSpecular {
 		specular = vec.Vec3{}
 	}
@@ -71,9 +101,7 @@ func (rules *reflectionRules) reflect(l lobe, base vec.Vec3, metallic float32, r
 	if !rules.hasDiffuse {
 		return specular.Mul(radiance)
 	}
-	transmitted := l.transmitted(rules.layer, blendedF0, dielectric)
-	diffuse := base.Scale(1 - metallic).Mul(transmitted).Scale(rules.diffuseGain)
-	return specular.Mul(radiance).Add(diffuse.Mul(irradiance))
+	return specular.Mul(radiance).Add(diffuse.Mul(transmitted()).Scale(rules.diffuseGain).Mul(irradiance))
 }
 
 // A lobe is the specular one at a point. In one bounce it reflects F0 a + b.
@@ -141,4 +169,20 @@ func (l lobe) transmitted(layer Layer, f0, dielectric vec.Vec3) vec.Vec3 {
 		return grey(1).Sub(l.single(f0))
 	}
 	return grey(1).Sub(l.standIn(f0))
+}
+
+// transmittedBy is transmitted for any dielectric, whose albedo is coat. A tinted one takes its greatest
+// channel from all three, so that the diffuse layer does not get the opposite tint.
+func (l lobe) transmittedBy(layer Layer, d, blended dielectric, coat vec.Vec3) vec.Vec3 {
+	switch layer {
+	case LayerAll:
+		return grey(1)
+	case LayerConstant:
+		return grey(1 - d.weight*greatest(d.f0))
+	case LayerDielectric:
+		return grey(1 - greatest(coat))
+	case LayerSpecular:
+		return grey(1).Sub(l.single(blended.f0).Scale(blended.weight))
+	}
+	return grey(1).Sub(l.standIn(blended.f0).Scale(blended.weight))
 }

@@ -7,21 +7,6 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// dielectricF0 is the reflectance at normal incidence for an index of 1.5.
-const dielectricF0 = 0.04
-
-// A Surface is a span of points to light, with glTF's metallic-roughness material.
-type Surface struct {
-	Normal, View        *span.Vec3 // unit vectors; View points at the eye
-	BaseColor           *span.Vec3 // linear
-	Metallic, Roughness *span.Float
-}
-
-// len returns the number of lanes, or 0 if all is uniform.
-func (s *Surface) len() int {
-	return max(s.Normal.Len(), s.View.Len(), s.BaseColor.Len(), s.Metallic.Len(), s.Roughness.Len())
-}
-
 // Lighting is all that a shader needs to light surfaces by an environment. The
 // textures are read through ordinary samplers, whose state may be right or wrong.
 type Lighting struct {
@@ -52,6 +37,7 @@ func (e *Engine) Roughen(stack *span.Stack, roughness *span.Float, normal *span.
 // Shade sets dst to the light that leaves the surface towards the eye. The roughness is Roughen's.
 func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 	defer stack.Release(stack.Mark())
+	s.check()
 	e := &l.Engine
 	nv := stack.Float().Dot(s.Normal, s.View)
 	dfg, radiance, irradiance := stack.Vec4(), stack.Vec4(), stack.Vec4()
@@ -66,7 +52,13 @@ func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 		l.readIrradiance(stack, irradiance, s.Normal)
 	}
 	n := s.len()
-	splitSum(dst, radiance, irradiance, dfg, s.BaseColor, s.Metallic, s.Roughness, nv, &rules, n)
+	if s.hasOwnDielectric() {
+		s = s.completed(stack)
+		splitSumOfDielectric(dst, radiance, irradiance, dfg, s.BaseColor, s.F0, s.Specular, s.Metallic, s.Roughness,
+			nv, &rules, n)
+	} else {
+		splitSum(dst, radiance, irradiance, dfg, s.BaseColor, s.Metallic, s.Roughness, nv, &rules, n)
+	}
 	dst.Resize(n)
 }
 

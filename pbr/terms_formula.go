@@ -25,3 +25,17 @@ func schlickWeight(cos float32) float32 {
 	x := lane.Saturate(1 - cos)
 	return x * fourth(x)
 }
+
+func greatest(v vec.Vec3) float32 { return lane.Max(lane.Max(v.X, v.Y), v.Z) }
+
+// A dielectric reflects weight times mix(F0, 1, w), as in KHR_materials_specular.
+type dielectric struct {
+	f0     vec.Vec3
+	weight float32
+}
+
+// withMetal returns the one reflector that stands for a mix of the dielectric and a metal.
+func (d dielectric) withMetal(base vec.Vec3, metallic float32) dielectric {
+	weight := vec.Lerp(d.weight, 1, metallic)
+	return dielectric{d.f0.Lerp(base, metallic/lane.Max(weight, 1e-9)), weight}
+}

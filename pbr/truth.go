@@ -52,11 +52,13 @@ func NewTruth(ctx context.Context, panorama *texture.Texture, brdf BRDF) (*Truth
 // Shade sets dst to the light that leaves the surface towards the eye.
 func (t *Truth) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 	defer stack.Release(stack.Mark())
+	s = s.completed(stack)
 	n := s.len()
 	sum := stack.Vec3().Set(vec.Vec3{})
 	for i := range t.layers {
 		l := &t.layers[i]
-		addLights(sum, s.Normal, s.View, s.BaseColor, s.Metallic, s.Roughness, l.lights, l.resolves, t.brdf, n)
+		addLights(sum, s.Normal, s.View, s.BaseColor, s.F0, s.Specular, s.Metallic, s.Roughness,
+			l.lights, l.resolves, t.brdf, n)
 		t.addPeak(stack, sum.Resize(n), &s, l)
 	}
 	for c := range dst {

@@ -15,14 +15,15 @@ import (
 //
 //formula:kernel
 func addLights(
-	sum, normal, view, baseColor *span.Vec3, metallic, roughness *span.Float,
+	sum, normal, view, baseColor, coatF0 *span.Vec3, coatWeight, metallic, roughness *span.Float,
 	lights []ggx.Light, resolves float32, brdf BRDF, n int,
 ) {
 	for i := range lane.Span(n) {
 		at, v, base, m := normal.At(i), view.At(i), baseColor.At(i), metallic.At(i)
 		nv := at.Dot(v) // unclamped, or n·h could pass 1 where the normal faces away
 		r := brdf.at(nv, roughness.At(i))
-		f0, c := grey(dielectricF0).Lerp(base, m), r.cut(resolves)
+		coat := dielectric{coatF0.At(i), coatWeight.At(i)}
+		blended, c := coat.withMetal(base, m), r.cut(resolves)
 
 		var specular, diffuse vec.Vec3
 		for _, l := range lights {
@@ -33,12 +34,12 @@ func addLights(
 				vh, power := vec.Sqrt(vh2), l.Power.XYZ()
 				w := r.fresnelWeight(vh)
 				weight := nl / (square(d) * r.overVisibility(nl))
-				specular = f0.Lerp(grey(1), w).Mul(power).Scale(weight).Add(specular)
-				diffuse = power.Scale(r.diffuse(nl, vh, w)).Add(diffuse)
+				specular = blended.f0.Lerp(grey(1), w).Mul(power).Scale(weight).Add(specular)
+				diffuse = power.Scale(r.diffuse(coat, nl, vh, w)).Add(diffuse)
 			}
 		}
 		albedo := base.Scale(1/math.Pi - m*(1/math.Pi))
-		sum.Put(i, specular.Scale(r.alpha2*(1/math.Pi)).Add(sum.At(i)).Add(diffuse.Mul(albedo)))
+		sum.Put(i, specular.Scale(r.alpha2*(1/math.Pi)*blended.weight).Add(sum.At(i)).Add(diffuse.Mul(albedo)))
 	}
 }
 
@@ -57,7 +58,8 @@ func sharePeak(dst *span.Float, normal, view *span.Vec3, roughness *span.Float, 
 //formula:kernel
 func samplePeak(
 	weight, direction *span.Vec3, lod *span.Float,
-	normal, tangent, view, baseColor *span.Vec3, metallic, roughness, share *span.Float, s *peakSample, n int,
+	normal, tangent, view, baseColor, f0 *span.Vec3, specular, metallic, roughness, share *span.Float,
+	s *peakSample, n int,
 ) {
 	const sharpen = 0.5 // levels, since trilinear filtering spreads a texel
 	for i := range lane.Span(n) {
@@ -77,8 +79,8 @@ func samplePeak(
 
 		nl := lane.Saturate(at.Dot(l))
 		inPeak := 1 - square(d/r.cut(s.resolves))
-		f0 := grey(dielectricF0).Lerp(baseColor.At(i), metallic.At(i))
-		fresnel := f0.Lerp(grey(1), r.fresnelWeight(vh))
+		blended := dielectric{f0.At(i), specular.At(i)}.withMetal(baseColor.At(i), metallic.At(i))
+		fresnel := blended.f0.Lerp(grey(1), r.fresnelWeight(vh)).Scale(blended.weight)
 		weight.Put(i, fresnel.Scale(solidAngleTimesD*inPeak*nl/r.overVisibility(nl)))
 	}
 }
@@ -128,9 +130,10 @@ func (r reflector) fresnelWeight(vh float32) float32 {
 }
 
 // diffuse is the diffuse term times n·l, over the albedo.
-func (r reflector) diffuse(nl, vh, fresnelWeight float32) float32 {
+func (r reflector) diffuse(coat dielectric, nl, vh, fresnelWeight float32) float32 {
 	if r.brdf == GLTF {
-		return nl * ((1 - dielectricF0) - (1-dielectricF0)*fresnelWeight)
+		f0 := greatest(coat.f0)
+		return nl * ((1 - coat.weight*f0) - coat.weight*(1-f0)*fresnelWeight)
 	}
 	// Burley 2015, equation 4, in factors.
 	k := square(vh)*r.roughness*2 - 0.5

@@ -46,7 +46,7 @@ func (t *Truth) addPeak(stack *span.Stack, sum *span.Vec3, s *Surface, l *layer)
 		sample := peakSample{middle: float32(i) + 0.5, resolves: l.resolves, brdf: t.brdf}
 		sample.sin, sample.cos = vec.SinCos(float32(i) * goldenAngle)
 		samplePeak(weight, direction, lod,
-			s.Normal, tangent, s.View, s.BaseColor, s.Metallic, s.Roughness, share, &sample, n)
+			s.Normal, tangent, s.View, s.BaseColor, s.F0, s.Specular, s.Metallic, s.Roughness, share, &sample, n)
 		l.radiance.SampleLevel(stack, radiance, direction, lod)
 		for c := range sum {
 			sum[c].MulAdd(&weight[c], &radiance[c], &sum[c])

@@ -10,7 +10,8 @@ import (
 
 // Camera says where a model is seen from.
 type Camera struct {
-	// Index is that of one of the scene's cameras. With -1, or if it has none, the model is framed.
+	// Index counts the scene's cameras in the order of their nodes, parents first.
+	// With -1, or if it has none, the model is framed.
 	Index int     `key:"index" range:"-1 1000000"`
 	Yaw   float32 `key:"yaw" range:"-360 360"` // when framing: degrees round from +Z towards +X
 	Pitch float32 `key:"pitch" range:"-89 89"` // and up

@@ -31,8 +31,9 @@ type Case struct {
 	Light       Light       `key:"light"`
 	Sky         bool        `key:"sky"` // show the environment behind a sweep or a model
 
-	Model        string   `key:"model" path:"true"` // a glTF file to draw in place of the sweep
-	AllowOutside bool     `key:"allow_outside"`     // let it read files outside its directory
+	Model        string   `key:"model" path:"true"`           // a glTF file to draw in place of the sweep
+	AllowOutside bool     `key:"allow_outside"`               // let it read files outside its directory
+	ModelLights  float32  `key:"model_lights" range:"0 1e15"` // scales its own lights; 0 is off
 	Camera       Camera   `key:"camera"`
 	Texture      Textures `key:"texture"`
 
@@ -72,6 +73,7 @@ func Default() Case {
 	return Case{
 		Env:         Terrace,
 		Samples:     4,
+		ModelLights: 1,
 		Environment: Environment{Intensity: 1},
 		Light:       Light{Color: Color{255, 255, 255}, Azimuth: 30, Elevation: 30},
 		Curves:      Curves{Exposure: 1},

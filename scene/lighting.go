@@ -33,6 +33,7 @@ type lighter struct {
 	toEnv     vec.Mat4 // from the world's directions to the environment's
 	intensity float32
 	sun       pbr.Directional
+	lamps     pbr.Lights // a model's own
 }
 
 // ToEnvironment returns what takes the world's directions to those of the case's panorama.
@@ -96,6 +97,7 @@ func (l *lighter) light(stack *span.Stack, dst *span.Vec3, s pbr.Surface, occlus
 	if l.sun.Irradiance != (vec.Vec3{}) {
 		l.sun.Add(stack, dst, s)
 	}
+	l.lamps.Add(stack, dst, s, l.scattering())
 }
 
 // sky shows the environment's sharpest level.

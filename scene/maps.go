@@ -96,7 +96,9 @@ func (b *mapBinder) bind(m *gltf.Map, slot gltf.Slot) (s *sampler.Sampler, err e
 	}
 	key := b.binding(m, slot)
 	if b.bound[key] == nil {
-		b.binder.checkLabel(m.Texture, m.Name, slot.String(), key.colour)
+		if slot != gltf.Specular { // which reads only alpha, and that is linear under any label
+			b.binder.checkLabel(m.Texture, m.Name, slot.String(), key.colour)
+		}
 		b.bound[key], err = b.binder.upload(b.texture(key), key.state, 0)
 	}
 	return b.bound[key], err

@@ -129,11 +129,14 @@ func (p *partShader) shade(f *raster.Fragments, side float32) {
 		return
 	}
 
-	s := pbr.Surface{BaseColor: base, View: p.view(f), Normal: p.normal(f, side)}
+	s := pbr.Surface{BaseColor: base, View: p.view(f), Normal: p.normal(f, side), Position: vec3At(f.Varyings, 0)}
 	packed := p.texel(f, gltf.MetallicRoughness)
 	s.Roughness = stack.Float().Affine(&packed[1], m.Roughness, 0)
 	s.Metallic = stack.Float().Affine(&packed[2], m.Metallic, 0)
 	s.Metallic.Clamp(s.Metallic, 0, 1)
+	if m.Dielectric != nil {
+		s.F0, s.Specular = p.dielectric(f)
+	}
 	var open *span.Float
 	if p.samplers[gltf.Occlusion] != nil {
 		occlusion := p.texel(f, gltf.Occlusion)
@@ -152,6 +155,19 @@ func (p *partShader) baseColor(f *raster.Fragments, dst *span.Float, texel *span
 	if p.Color != 0 {
 		dst.Mul(dst, &f.Varyings[p.Color-p.firstVarying+c])
 	}
+}
+
+// dielectric follows KHR_materials_specular.
+func (p *partShader) dielectric(f *raster.Fragments) (f0 *span.Vec3, specular *span.Float) {
+	d := p.Material.Dielectric
+	f0 = p.texel(f, gltf.SpecularColor).XYZ()
+	for c, factor := range d.F0.Array() {
+		f0[c].Affine(&f0[c], factor, 0)
+		f0[c].Clamp(&f0[c], 0, 1)
+	}
+	specular = &p.texel(f, gltf.Specular)[3]
+	specular.Affine(specular, d.Specular, 0)
+	return f0, specular.Clamp(specular, 0, 1)
 }
 
 func (p *partShader) view(f *raster.Fragments) *span.Vec3 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene/internal/gltf"
@@ -16,11 +17,12 @@ var modelSize = Size{768, 576}
 
 // A loadedModel is one with its camera chosen and its textures uploaded.
 type loadedModel struct {
-	path  string
-	parts []gltf.Part // in the order of drawing
-	eye   viewpoint
-	size  Size
-	maps  *mapBinder
+	path   string
+	parts  []gltf.Part // in the order of drawing
+	lights []pbr.Punctual
+	eye    viewpoint
+	size   Size
+	maps   *mapBinder
 }
 
 func loadModel(ctx context.Context, c *Case, b *binder) (*loadedModel, error) {
@@ -40,10 +42,45 @@ func loadModel(ctx context.Context, c *Case, b *binder) (*loadedModel, error) {
 		return nil, fmt.Errorf("%s: %w", c.Model, err)
 	}
 	m.parts = drawingOrder(model.Parts, m.eye.view)
+	m.lights = seenFrom(m.eye.eye, model.Lights, c.ModelLights)
 	if m.maps, err = newMapBinder(ctx, c, b, m.parts); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Model, err)
 	}
 	return m, nil
+}
+
+// seenFrom scales lights, and measures their positions from the eye, as a partShader does its own.
+func seenFrom(eye vec.Vec3, lights []pbr.Punctual, scale float32) (shining []pbr.Punctual) {
+	for _, l := range lights {
+		l.Position, l.Intensity = l.Position.Sub(eye), l.Intensity.Scale(scale)
+		if l.Intensity != (vec.Vec3{}) {
+			shining = append(shining, l)
+		}
+	}
+	return shining
+}
+
+// scattering is what gives lamps the light of later bounces. The ground truth has only one.
+func (l *lighter) scattering() *pbr.Lighting {
+	if l.engine.Integral != pbr.SplitSum {
+		return nil
+	}
+	return l.splitSum
+}
+
+// warnOfOwnShader says what a case's own shader is not given.
+func (m *loadedModel) warnOfOwnShader(b *binder) {
+	if len(m.lights) > 0 {
+		b.report(sampler.Finding{
+			Name: "shader", Message: "the case's own shader is not given the model's lights",
+			Fix: "give it their values in [shader.uniforms], and set model_lights = 0",
+		})
+	}
+	if slices.ContainsFunc(m.parts, func(p gltf.Part) bool { return p.Material.Dielectric != nil }) {
+		b.report(sampler.Finding{
+			Name: "shader", Message: "the case's own shader is not given the model's specular or index of refraction",
+		})
+	}
 }
 
 // partSamplers are a part's by slot, and nil where it has no texture.
@@ -67,6 +104,7 @@ func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, e
 	if err != nil {
 		return stage{}, err
 	}
+	lighting.lamps = pbr.NewLights(model.lights...)
 	var draws []raster.Draw
 	if c.Sky {
 		draws = append(draws, lighting.sky(model.eye.view, model.eye.fovY, model.size))

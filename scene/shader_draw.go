@@ -109,6 +109,7 @@ func (d *shaderDrawer) addModel(ctx context.Context) error {
 		return err
 	}
 	d.viewpoint, d.size = model.eye, model.size
+	model.warnOfOwnShader(d.binder)
 	flattened := map[*gltf.Primitive]*gltf.Primitive{}
 	for _, part := range model.parts {
 		if part.Normal == 0 && flattened[part.Primitive] == nil {

@@ -15,9 +15,13 @@ type document struct {
 	BufferViews []bufferView
 	Buffers     []buffer
 	Materials   []material
-	Textures    []struct{ Sampler, Source *int }
+	Textures    []textureSource
+	Skins       []skin
 	Images      []imageSource
 	Samplers    []struct{ MinFilter, MagFilter, WrapS, WrapT int }
+	Extensions  struct {
+		Punctual struct{ Lights []light } `json:"KHR_lights_punctual"`
+	}
 }
 
 type node struct {
@@ -28,6 +32,26 @@ type node struct {
 	Rotation           *[4]float32
 	Scale              *[3]float32
 	Weights            []float32
+	Extensions         struct {
+		Light      struct{ Light *int }                `json:"KHR_lights_punctual"`
+		Instancing struct{ Attributes map[string]int } `json:"EXT_mesh_gpu_instancing"`
+	}
+}
+
+type skin struct {
+	Joints              []int
+	InverseBindMatrices *int
+}
+
+type light struct {
+	Type      string
+	Color     *[3]float32
+	Intensity *float32
+	Range     float32
+	Spot      struct {
+		InnerConeAngle float32
+		OuterConeAngle *float32
+	}
 }
 
 type camera struct {
@@ -43,6 +67,9 @@ type mesh struct {
 type primitive struct {
 	Attributes              map[string]int
 	Indices, Material, Mode *int
+	Extensions              struct {
+		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+	}
 }
 
 type accessor struct {
@@ -67,6 +94,17 @@ type bufferView struct{ Buffer, ByteOffset, ByteLength, ByteStride int }
 type buffer struct {
 	URI        string
 	ByteLength int
+	Extensions struct {
+		Meshopt struct{ Fallback bool } `json:"EXT_meshopt_compression"`
+	}
+}
+
+type textureSource struct {
+	Sampler, Source *int
+	Extensions      struct {
+		Basis struct{ Source *int } `json:"KHR_texture_basisu"`
+		WebP  struct{ Source *int } `json:"EXT_texture_webp"`
+	}
 }
 
 type imageSource struct {
@@ -89,6 +127,12 @@ type material struct {
 	Extensions     struct {
 		Unlit    *struct{}                           `json:"KHR_materials_unlit"`
 		Emissive struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
+		IOR      struct{ IOR *float32 }              `json:"KHR_materials_ior"`
+		Specular struct {
+			SpecularFactor                        *float32
+			SpecularColorFactor                   *[3]float32
+			SpecularTexture, SpecularColorTexture *textureInfo
+		} `json:"KHR_materials_specular"`
 	}
 }
 

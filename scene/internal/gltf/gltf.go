@@ -1,7 +1,7 @@
 // Package gltf reads glTF 2.0 models, .gltf and .glb, as triangles to draw. It writes only a [Chart].
 //
-// It gives the default scene at rest. It leaves out animation, skinning, points,
-// lines, lights, and every extension that Extensions does not list.
+// It gives the default scene at rest. It leaves out animation, morph targets, points,
+// lines, and every extension that Extensions does not list.
 package gltf
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
@@ -23,23 +24,22 @@ import (
 
 // Limits on a model.
 const (
-	MaxBytes     = 2 << 30    // of each file
-	MaxJSON      = 256 << 20  // bytes
-	MaxTriangles = 50_000_000 // and vertices, counting every instance
-	MaxParts     = 1_000_000
-	MaxDepth     = 4096    // of the node tree
-	MaxTexels    = 1 << 29 // in all the images that the scene uses
+	MaxBytes      = 2 << 30    // of each file
+	MaxJSON       = 256 << 20  // bytes
+	MaxTriangles  = 50_000_000 // and vertices, counting every instance
+	MaxParts      = 1_000_000  // counting every instance
+	MaxLights     = 1024
+	MaxJoints     = 1 << 16 // in a skin
+	MaxInfluences = 64      // joints that move one vertex
+	MaxDepth      = 4096    // of the node tree
+	MaxTexels     = 1 << 29 // in all the images that the scene uses
 )
-
-// Extensions returns those that are understood.
-func Extensions() []string {
-	return []string{"KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"}
-}
 
 // A Model is a scene with its node tree flattened.
 type Model struct {
 	Parts    []Part
-	Cameras  []Camera
+	Cameras  []Camera // in the order of their nodes, parents first
+	Lights   []pbr.Punctual
 	Warnings []string // about what was left out
 }
 
@@ -57,7 +57,11 @@ type Primitive struct {
 	UV                     [maxUVSets]int
 	Min, Max               vec.Vec3
 	Material               *Material
+
+	source *primitive
 }
+
+func (p *Primitive) vertices() int { return len(p.Mesh.Attributes[0]) }
 
 const maxUVSets = 4
 
@@ -82,6 +86,13 @@ type Material struct {
 	AlphaCutoff         float32
 	DoubleSided, Unlit  bool
 	Maps                [slots]*Map // nil where there is none
+	Dielectric          *Dielectric // nil for the core material's
+}
+
+// A Dielectric is what KHR_materials_ior and KHR_materials_specular say of the part that is not metal.
+type Dielectric struct {
+	F0       vec.Vec3 // that of the index, times the specular colour; it may pass 1
+	Specular float32  // the weight of the reflection
 }
 
 // An AlphaMode says what a base colour's alpha does.
@@ -102,15 +113,19 @@ const (
 	MetallicRoughness
 	Normal
 	Occlusion
+	Specular // in alpha
+	SpecularColor
 	slots
 )
 
 func (s Slot) String() string {
-	return enum.Names[Slot]{"base colour", "emissive", "metallic-roughness", "normal", "occlusion"}.Name(s)
+	return enum.Names[Slot]{
+		"base colour", "emissive", "metallic-roughness", "normal", "occlusion", "specular", "specular colour",
+	}.Name(s)
 }
 
 // IsColor reports whether the slot holds sRGB colour rather than data.
-func (s Slot) IsColor() bool { return s <= Emissive }
+func (s Slot) IsColor() bool { return s == BaseColor || s == Emissive || s == SpecularColor }
 
 // A Map is a texture as a material uses it.
 type Map struct {
@@ -143,6 +158,7 @@ func parse(data []byte, dir *directory) (model *Model, err error) {
 	r := reader{dir: dir, model: new(Model), images: map[int]*texture.Texture{}, buffers: map[int][]byte{},
 		materials: map[int]*Material{}, meshes: map[int][]*Primitive{}, accessors: map[int][][]float32{}, indices: map[int][][]uint32{}}
 	r.contents = map[imageKey]*texture.Texture{}
+	r.skins, r.worlds = map[int][]vec.Mat4{}, map[int]vec.Mat4{}
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
 		if data, r.binary, err = splitGLB(data); err != nil {
 			return nil, err
@@ -159,19 +175,14 @@ func parse(data []byte, dir *directory) (model *Model, err error) {
 	if !strings.HasPrefix(head.Asset.Version, "2") {
 		return nil, fmt.Errorf("asset.version is %s, but only glTF 2 is supported", enum.Quote(head.Asset.Version))
 	}
-	if err := json.Unmarshal(data, &r.document); err != nil {
+	if err := json.Unmarshal(withPlainIntegers(data), &r.document); err != nil {
 		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return nil, fmt.Errorf("%s may not be the %s at byte %d", mistyped.Field, mistyped.Value, mistyped.Offset)
 		}
 		return nil, err
 	}
-	for _, name := range slices.Concat(r.ExtensionsRequired, r.ExtensionsUsed) {
-		if slices.Contains(Extensions(), name) {
-			continue
-		} else if slices.Contains(r.ExtensionsRequired, name) {
-			return nil, fmt.Errorf("it requires the extension %s, which is not supported", enum.Quote(name))
-		}
-		r.warn("the extension " + enum.Quote(name) + " is ignored")
+	if err := r.checkExtensions(); err != nil {
+		return nil, err
 	}
 	if err := r.readScene(); err != nil {
 		return nil, err
@@ -214,6 +225,9 @@ type reader struct {
 	images    map[int]*texture.Texture
 	materials map[int]*Material
 	meshes    map[int][]*Primitive
+	skins     map[int][]vec.Mat4
+	worlds    map[int]vec.Mat4 // of joints and their ancestors
+	parents   map[int]int
 
 	contents  map[imageKey]*texture.Texture
 	undecoded []usedImage

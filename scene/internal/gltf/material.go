@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/regress/regress/internal/enum"
@@ -11,7 +12,7 @@ import (
 var defaultMaterial = Material{BaseColor: vec.V4(1, 1, 1, 1), Metallic: 1, Roughness: 1}
 
 func (r *reader) readMaterial(source *material) (*Material, error) {
-	pbr := &source.PBRMetallicRoughness
+	pbr, specular := &source.PBRMetallicRoughness, &source.Extensions.Specular
 	m := &Material{
 		BaseColor: v4(or(pbr.BaseColorFactor, [4]float32{1, 1, 1, 1})),
 		Metallic:  or(pbr.MetallicFactor, 1), Roughness: or(pbr.RoughnessFactor, 1),
@@ -20,6 +21,7 @@ func (r *reader) readMaterial(source *material) (*Material, error) {
 		OcclusionStrength: or(or(source.OcclusionTexture, textureInfo{}).Strength, 1),
 		AlphaCutoff:       or(source.AlphaCutoff, 0.5),
 		DoubleSided:       source.DoubleSided, Unlit: source.Extensions.Unlit != nil,
+		Dielectric: source.dielectric(),
 	}
 	if source.AlphaMode != "" {
 		if err := (enum.Names[AlphaMode]{"OPAQUE", "MASK", "BLEND"}).Parse(&m.Alpha, []byte(source.AlphaMode)); err != nil {
@@ -29,6 +31,7 @@ func (r *reader) readMaterial(source *material) (*Material, error) {
 	for slot, info := range [slots]*textureInfo{
 		BaseColor: pbr.BaseColorTexture, Emissive: source.EmissiveTexture, MetallicRoughness: pbr.MetallicRoughnessTexture,
 		Normal: source.NormalTexture, Occlusion: source.OcclusionTexture,
+		Specular: specular.SpecularTexture, SpecularColor: specular.SpecularColorTexture,
 	} {
 		if info == nil || m.Unlit && Slot(slot) != BaseColor {
 			continue
@@ -41,11 +44,27 @@ func (r *reader) readMaterial(source *material) (*Material, error) {
 	return m, nil
 }
 
+// dielectric is nil if the extensions say nothing but their defaults, as many exporters have them do.
+func (m *material) dielectric() *Dielectric {
+	const usualIOR = 1.5
+	specular, white := &m.Extensions.Specular, [3]float32{1, 1, 1}
+	ior := max(or(m.Extensions.IOR.IOR, usualIOR), 0) // 0 stands for infinity, and gives the same F0
+	weight, colour := or(specular.SpecularFactor, 1), or(specular.SpecularColorFactor, white)
+	textured := specular.SpecularTexture != nil || specular.SpecularColorTexture != nil
+	if ior == usualIOR && weight == 1 && colour == white && !textured {
+		return nil
+	}
+	root := (ior - 1) / (ior + 1)
+	return &Dielectric{F0: v3(colour).Scale(float32(root * root)), Specular: weight}
+}
+
 func (r *reader) readMap(info *textureInfo) (*Map, error) {
 	source, err := at(r.Textures, "textures", info.Index)
 	if err != nil {
 		return nil, err
-	} else if source.Source == nil {
+	}
+	image := cmp.Or(source.Extensions.Basis.Source, source.Extensions.WebP.Source, source.Source)
+	if image == nil {
 		r.warn(fmt.Sprintf("textures[%d] has no image, and is ignored", info.Index))
 		return nil, nil
 	}
@@ -58,10 +77,10 @@ func (r *reader) readMap(info *textureInfo) (*Map, error) {
 	if m.UVSet < 0 || m.UVSet >= maxUVSets {
 		return nil, fmt.Errorf("texCoord %d is outside the limits of 0 to %d", m.UVSet, maxUVSets-1)
 	}
-	if m.Texture, err = r.findImage(*source.Source); err != nil {
+	if m.Texture, err = r.findImage(*image); err != nil {
 		return nil, err
 	}
-	m.Name = r.Images[*source.Source].name(fmt.Sprintf("images[%d]", *source.Source))
+	m.Name = r.Images[*image].name(fmt.Sprintf("images[%d]", *image))
 	if source.Sampler == nil {
 		return m, nil
 	}

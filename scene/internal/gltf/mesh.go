@@ -34,7 +34,11 @@ func (r *reader) readMesh(m *mesh) (all []*Primitive, err error) {
 }
 
 func (r *reader) readPrimitive(source *primitive) (p *Primitive, err error) {
-	p = &Primitive{Material: &defaultMaterial}
+	positions, err := at(r.Accessors, "accessors", source.Attributes["POSITION"])
+	if err == nil && source.Extensions.Draco != nil && positions.BufferView == nil {
+		return nil, r.unsupported(draco) // though the file does not say that it requires it
+	}
+	p = &Primitive{Material: &defaultMaterial, source: source}
 	if source.Material != nil {
 		if p.Material, err = once(r.materials, r.Materials, "materials", *source.Material, r.readMaterial); err != nil {
 			return nil, err

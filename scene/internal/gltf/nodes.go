@@ -13,6 +13,7 @@ import (
 // A placed node has its world matrix.
 type placed struct {
 	*node
+	index int
 	world vec.Mat4
 }
 
@@ -22,7 +23,7 @@ func (r *reader) readScene() error {
 		err = r.checkSize(nodes)
 	}
 	for i := 0; i < len(nodes) && err == nil; i++ {
-		err = cmp.Or(r.addCamera(nodes[i]), r.addMesh(nodes[i]))
+		err = cmp.Or(r.addCamera(nodes[i]), r.addLight(nodes[i]), r.addMesh(nodes[i]))
 	}
 	if err == nil && len(r.model.Parts) == 0 {
 		return errors.New("the scene has no triangles")
@@ -72,7 +73,7 @@ func (r *reader) flatten() (all []placed, err error) {
 				return fmt.Errorf("nodes are nested more than %d deep", MaxDepth)
 			}
 			world := parent.Mul(n.local())
-			seen[index], all = true, append(all, placed{n, world})
+			seen[index], all = true, append(all, placed{n, index, world})
 			if err := visit(n.Children, world, depth+1); err != nil {
 				return err
 			}
@@ -89,37 +90,89 @@ func (r *reader) flatten() (all []placed, err error) {
 func v3(a [3]float32) vec.Vec3 { return vec.V3(a[0], a[1], a[2]) }
 func v4(a [4]float32) vec.Vec4 { return vec.V4(a[0], a[1], a[2], a[3]) }
 
-func (n *node) local() vec.Mat4 {
-	if m := n.Matrix; m != nil {
-		return vec.Mat4{v4([4]float32(m[0:])), v4([4]float32(m[4:])), v4([4]float32(m[8:])), v4([4]float32(m[12:]))}.Transpose()
-	}
+func byColumns(m *[16]float32) vec.Mat4 {
+	column := func(i int) vec.Vec4 { return v4([4]float32(m[4*i:])) }
+	return vec.Mat4{column(0), column(1), column(2), column(3)}.Transpose()
+}
+
+// compose takes a rotation of zero for none.
+func compose(translation vec.Vec3, rotation vec.Vec4, scale vec.Vec3) vec.Mat4 {
 	turn := vec.Identity()
-	if q := v4(or(n.Rotation, [4]float32{})); q != (vec.Vec4{}) {
-		turn = vec.Rotation(q)
+	if rotation != (vec.Vec4{}) {
+		turn = vec.Rotation(rotation)
 	}
-	return vec.Translation(v3(n.Translation)).Mul(turn).Mul(vec.Scaling(v3(or(n.Scale, [3]float32{1, 1, 1}))))
+	return vec.Translation(translation).Mul(turn).Mul(vec.Scaling(scale))
+}
+
+func (n *node) local() vec.Mat4 {
+	if n.Matrix != nil {
+		return byColumns(n.Matrix)
+	}
+	return compose(v3(n.Translation), v4(or(n.Rotation, [4]float32{})), v3(or(n.Scale, [3]float32{1, 1, 1})))
+}
+
+// world returns any node's matrix, since exporters leave joints outside the scene.
+func (r *reader) world(index int) (vec.Mat4, error) {
+	if _, err := at(r.Nodes, "nodes", index); err != nil {
+		return vec.Mat4{}, err
+	}
+	if r.parents == nil {
+		r.parents = map[int]int{}
+		for parent := range r.Nodes {
+			for _, child := range r.Nodes[parent].Children {
+				r.parents[child] = parent
+			}
+		}
+	}
+	world := vec.Identity()
+	var unplaced []int
+	for exists := true; exists; index, exists = r.parents[index] {
+		if known, ok := r.worlds[index]; ok {
+			world = known
+			break
+		}
+		if len(unplaced) == MaxDepth {
+			return world, fmt.Errorf("its ancestors form a cycle, or are nested more than %d deep", MaxDepth)
+		}
+		unplaced = append(unplaced, index)
+	}
+	for _, index := range slices.Backward(unplaced) {
+		world = world.Mul(r.Nodes[index].local())
+		r.worlds[index] = world
+	}
+	return world, nil
+}
+
+// count returns an accessor's, kept small enough to multiply, or 0 if there is no such accessor.
+func (r *reader) count(index int) int {
+	a, err := at(r.Accessors, "", index)
+	if err != nil {
+		return 0
+	}
+	return min(max(a.Count, 0), 1<<30)
 }
 
 // checkSize applies the limits to what the headers say, before anything is read.
 func (r *reader) checkSize(nodes []placed) error {
-	count := func(index int) int {
-		if a, err := at(r.Accessors, "", index); err == nil {
-			return min(max(a.Count, 0), 1<<40)
-		}
-		return 0
-	}
 	var parts, triangles, vertices int
 	for _, n := range nodes {
 		m, err := at(r.Meshes, "", or(n.Mesh, -1))
-		for i := 0; err == nil && i < len(m.Primitives); i++ {
+		if err != nil {
+			continue
+		}
+		copies := max(r.countInstances(n.node), 1) // none may still have to be posed
+		for i := range m.Primitives {
 			p := &m.Primitives[i]
-			corners := count(or(p.Indices, p.Attributes["POSITION"]))
+			corners := r.count(or(p.Indices, p.Attributes["POSITION"]))
 			if or(p.Mode, modeTriangles) == modeTriangles {
 				corners /= 3
 			}
-			parts, triangles, vertices = parts+1, triangles+corners, vertices+count(p.Attributes["POSITION"])
+			parts += copies
+			triangles += copies * corners
+			vertices += copies * r.count(p.Attributes["POSITION"])
 			if parts > MaxParts || max(triangles, vertices) > MaxTriangles {
-				return fmt.Errorf("the scene is over the limits of %d triangles or vertices and %d primitives, counting every instance", MaxTriangles, MaxParts)
+				return fmt.Errorf("the scene is over the limits of %d triangles or vertices and %d primitives, "+
+					"counting every instance", MaxTriangles, MaxParts)
 			}
 		}
 	}
@@ -137,11 +190,20 @@ func (r *reader) addMesh(n placed) error {
 	if slices.ContainsFunc(slices.Concat(n.Weights, r.Meshes[*n.Mesh].Weights), func(w float32) bool { return w != 0 }) {
 		r.warn("morph targets are ignored")
 	}
-	if n.Skin != nil {
-		r.warn("skins are ignored, so skinned meshes are drawn unposed")
-	}
 	for _, p := range primitives {
-		r.model.Parts = append(r.model.Parts, Part{p, n.world})
+		part := Part{p, n.world}
+		if n.Skin != nil {
+			if part, err = r.skinned(p, n); err != nil {
+				return err
+			}
+		}
+		worlds, err := r.instances(n.node, part.World)
+		if err != nil {
+			return fmt.Errorf("the instances of nodes[%d]: %w", n.index, err)
+		}
+		for _, world := range worlds {
+			r.model.Parts = append(r.model.Parts, Part{part.Primitive, world})
+		}
 	}
 	return nil
 }

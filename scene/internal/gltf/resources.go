@@ -74,6 +74,9 @@ func (d *directory) confine(name, path string) error {
 }
 
 func (r *reader) readBuffer(b *buffer) (data []byte, err error) {
+	if b.URI == "" && b.Extensions.Meshopt.Fallback {
+		return nil, r.unsupported(meshopt) // though the file does not say that it requires it
+	}
 	if data = r.binary; b.URI != "" {
 		data, err = r.dir.read(b.URI)
 	}

@@ -6,39 +6,49 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/exr"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/texture/internal/radiance"
+	"github.com/regress/regress/texture/internal/webp"
 )
 
 // A container is a kind of file.
 type container struct {
-	name, extension, magic string
-	measure                func([]byte) image.Point
-	read                   func([]byte) (*Texture, error)
-	write                  func(*Texture) ([]byte, error) // nil if it is only read
+	name, extension string
+	is              func([]byte) bool // by the start of a file
+	measure         func([]byte) image.Point
+	read            func([]byte) (*Texture, error)
+	write           func(*Texture) ([]byte, error) // nil if it is only read
 }
 
 var containers = []container{
-	{"PNG", ".png", pngMagic, measurePNG, readPNG, writePNG},
-	{"Radiance HDR", ".hdr", radiance.Magic, measureRadiance, readRadiance, writeRadiance},
-	{"OpenEXR", ".exr", exr.Magic, measureEXR, readEXR, writeEXR},
-	{"KTX2", ".ktx2", ktx2Magic, measureKTX2, readKTX2, writeKTX2},
-	{"DDS", ".dds", ddsMagic, measureDDS, readDDS, writeDDS},
-	{"KTX", ".ktx", ktxMagic, measureKTX, readKTX, nil},
-	{"PVR", ".pvr", pvrMagic, measurePVR, readPVR, nil},
-	{"ASTC", ".astc", astcMagic, measureASTC, readASTC, nil},
-	{"Babylon environment", ".env", babylonMagic, measureBabylon, readBabylon, nil},
-	{"JPEG", ".jpg", "\xff\xd8\xff", measureJPEG, readJPEG, nil},
+	{"PNG", ".png", starts(pngMagic), measurePNG, readPNG, writePNG},
+	{"Radiance HDR", ".hdr", starts(radiance.Magic), measureRadiance, readRadiance, writeRadiance},
+	{"OpenEXR", ".exr", starts(exr.Magic), measureEXR, readEXR, writeEXR},
+	{"KTX2", ".ktx2", starts(ktx2Magic), measureKTX2, readKTX2, writeKTX2},
+	{"DDS", ".dds", starts(ddsMagic), measureDDS, readDDS, writeDDS},
+	{"KTX", ".ktx", starts(ktxMagic), measureKTX, readKTX, nil},
+	{"PVR", ".pvr", starts(pvrMagic), measurePVR, readPVR, nil},
+	{"ASTC", ".astc", starts(astcMagic), measureASTC, readASTC, nil},
+	{"Babylon environment", ".env", starts(babylonMagic), measureBabylon, readBabylon, nil},
+	{"JPEG", ".jpg", starts("\xff\xd8\xff"), measureJPEG, readJPEG, nil},
+	screenshots("WebP", webp.Is, webp.Parse),
+}
+
+// starts returns a test for the files that start with one of some magic numbers.
+func starts(magics ...string) func([]byte) bool {
+	return func(data []byte) bool {
+		return slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) })
+	}
 }
 
 // refusals are for files that are often taken for one of the above, by how they start.
 var refusals = []struct{ magic, message string }{
 	{"version https://git-lfs", "this is a Git LFS pointer; fetch the file with: git lfs pull"},
 	{"sB", "Basis Universal is not supported; convert it with: basisu -unpack IN.basis"},
-	{"RIFF", "WebP is not supported; convert it with: oiiotool IN.webp -o OUT.png"},
 	{"II*\x00", "TIFF is not supported; convert it with: oiiotool IN.tif -o OUT.exr"},
 	{"MM\x00*", "TIFF is not supported; convert it with: oiiotool IN.tif -o OUT.exr"},
 	{"4\x00\x00\x00", "PVR version 2 is not supported; convert it with: PVRTexToolCLI -i IN.pvr -f r8g8b8a8 -o OUT.pvr"},
@@ -75,7 +85,7 @@ func Load(path string) (*Texture, error) {
 func Parse(data []byte) (*Texture, error) {
 	var names []string
 	for _, c := range containers {
-		if bytes.HasPrefix(data, []byte(c.magic)) {
+		if c.is(data) {
 			t, err := c.read(data)
 			if err == nil {
 				err = t.Check()

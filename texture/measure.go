@@ -15,7 +15,7 @@ import (
 // will usually do. It returns zeros if that is too short, or if the header is not one that Parse would take.
 func Measure(data []byte) (width, height int) {
 	for _, c := range containers {
-		if bytes.HasPrefix(data, []byte(c.magic)) {
+		if c.is(data) {
 			size := c.measure(data)
 			if size.X < 1 || max(size.X, size.Y) > MaxSize {
 				return 0, 0

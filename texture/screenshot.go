@@ -1,0 +1,52 @@
+package texture
+
+import (
+	"image"
+
+	"github.com/regress/regress/texture/internal/bitmap"
+)
+
+// screenshots returns the container of a kind of file that holds one picture, and is only read.
+func screenshots(name string, is func([]byte) bool, parse func([]byte) (*bitmap.File, error)) container {
+	measure := func(data []byte) image.Point {
+		file, err := parse(data)
+		if err != nil {
+			return image.Point{}
+		}
+		return image.Pt(file.Width, file.Height)
+	}
+	read := func(data []byte) (*Texture, error) {
+		file, err := parse(data)
+		if err != nil {
+			return nil, err
+		}
+		return readBitmap(file, len(data))
+	}
+	return container{name: name, is: is, measure: measure, read: read}
+}
+
+func readBitmap(file *bitmap.File, fileBytes int) (*Texture, error) {
+	order := "rgba"
+	if file.NoAlpha {
+		order = "rgb"
+	}
+	t := flat(Format{Layout: Layout(order + string(file.Sample))}, file.Width, file.Height).As(true)
+	if err := t.checkExpansion(1, fileBytes); err != nil {
+		return nil, err
+	}
+	pixels, err := file.Decode()
+	if err != nil {
+		return nil, err
+	}
+	t.Levels, t.Label, t.Unread = [][]byte{pixels}, Unlabelled, laterFrames(file.Later)
+	if file.ICC != nil {
+		t.Profile = iccProfile(file.ICC)
+	}
+	t.turnUpright(file.Orientation)
+	return t, nil
+}
+
+// turnUpright obeys a picture's orientation.
+func (t *Texture) turnUpright(o bitmap.Orientation) {
+	t.Levels[0], t.Width, t.Height = o.Upright(t.Levels[0], t.Width, t.Height)
+}

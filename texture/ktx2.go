@@ -28,8 +28,9 @@ type ktx2Header struct {
 type ktx2Level struct{ Offset, Length, Uncompressed uint64 }
 
 const (
-	supercompressionZstd = 2
-	supercompressionZlib = 3
+	supercompressionBasisLZ = 1
+	supercompressionZstd    = 2
+	supercompressionZlib    = 3
 )
 
 func readKTX2(data []byte) (*Texture, error) {
@@ -38,12 +39,9 @@ func readKTX2(data []byte) (*Texture, error) {
 	if binary.Read(reader, le, &h) != nil {
 		return nil, errTruncated
 	}
-	if h.Format == 0 {
-		return nil, errors.New("the Basis Universal formats (ETC1S and UASTC) are not supported; convert it with: ktx transcode --target rgba8 IN.ktx2 OUT.ktx2")
-	}
-	format, known := vulkan.format(h.Format)
-	if !known {
-		return nil, fmt.Errorf("VkFormat %d is not supported (scaled, 64-bit, video and 3D block formats are not); convert it with: ktx extract IN.ktx2 OUT.png", h.Format)
+	format, err := h.format(data)
+	if err != nil {
+		return nil, err
 	}
 	t := shaped(format, h.Width, h.Height, h.Depth, h.Faces, h.Layers)
 	t.markOneD(h.Height == 0)
@@ -55,50 +53,93 @@ func readKTX2(data []byte) (*Texture, error) {
 		return nil, errTruncated
 	}
 	for level, entry := range index {
-		if entry.Offset > uint64(len(data)) || entry.Length > uint64(len(data))-entry.Offset {
+		if !holds(data, entry.Offset, entry.Length) {
 			return nil, fmt.Errorf("truncated in level %d", level)
 		}
 		t.Levels = append(t.Levels, data[entry.Offset:][:entry.Length])
 	}
-	if h.Supercompression == 0 {
+	switch {
+	case h.Supercompression == 0:
 		return t, nil
+	case h.Supercompression == supercompressionBasisLZ && h.Format == 0:
+		if !holds(data, h.GlobalOffset, h.GlobalLength) {
+			return nil, errors.New("truncated in its global data")
+		}
+		return t, t.expandBasisLZ(data[h.GlobalOffset:][:h.GlobalLength])
 	}
-	err := t.checkExpansion(len(index), len(t.Levels[0])+1)
-	for level := 0; level < len(index) && err == nil; level++ {
-		if t.Levels[level], err = inflate(h.Supercompression, t.Levels[level], t.levelBytes(level)); err != nil {
-			err = fmt.Errorf("level %d: %w", level, err)
+	return t, t.inflateLevels(h.Supercompression)
+}
+
+// holds reports whether data has length bytes from offset.
+func holds(data []byte, offset, length uint64) bool {
+	return offset <= uint64(len(data)) && length <= uint64(len(data))-offset
+}
+
+func (h *ktx2Header) format(data []byte) (Format, error) {
+	if h.Format == 0 {
+		if !holds(data, uint64(h.DescriptorOffset), uint64(h.DescriptorLength)) {
+			return Format{}, errTruncated
+		}
+		return basisFormat(data[h.DescriptorOffset:][:h.DescriptorLength], h.Supercompression)
+	}
+	format, known := vulkan.format(h.Format)
+	if !known {
+		return Format{}, fmt.Errorf("VkFormat %d is not supported (scaled, 64-bit, video and 3D block formats are not); "+
+			"convert it with: ktx extract IN.ktx2 OUT.png", h.Format)
+	}
+	return format, nil
+}
+
+// trustedBytes is the size of level 0 above which streams are proved sound before room is made for what they hold.
+const trustedBytes = 64 << 20
+
+func (t *Texture) inflateLevels(scheme uint32) error {
+	if err := t.checkExpansion(len(t.Levels), len(t.Levels[0])+1); err != nil {
+		return err
+	}
+	for level := 0; level < len(t.Levels) && t.levelBytes(0) > trustedBytes; level++ {
+		if err := inflate(io.Discard, scheme, t.Levels[level], t.levelBytes(level)); err != nil {
+			return fmt.Errorf("level %d: %w", level, err)
 		}
 	}
-	return t, err
+	for level, packed := range t.Levels {
+		size := t.levelBytes(level)
+		out := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead)) // with less to spare, it would grow
+		if err := inflate(out, scheme, packed, size); err != nil {
+			return fmt.Errorf("level %d: %w", level, err)
+		}
+		t.Levels[level] = out.Bytes()
+	}
+	return nil
 }
 
 // inflate undoes supercompression, which must give exactly size bytes.
-func inflate(scheme uint32, packed []byte, size int) (out []byte, err error) {
+func inflate(dst io.Writer, scheme uint32, packed []byte, size int) (err error) {
 	var stream io.Reader
 	switch scheme {
 	case supercompressionZstd:
-		decoder, err := zstd.NewReader(bytes.NewReader(packed), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(max(128<<20, uint64(size))))
+		decoder, err := zstd.NewReader(bytes.NewReader(packed),
+			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(max(128<<20, uint64(size))))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer decoder.Close()
 		stream = decoder
 	case supercompressionZlib:
 		if stream, err = zlib.NewReader(bytes.NewReader(packed)); err != nil {
-			return nil, err
+			return err
 		}
 	default:
-		return nil, fmt.Errorf("supercompression scheme %d is not supported", scheme)
+		return fmt.Errorf("supercompression scheme %d is not supported", scheme)
 	}
-	out = make([]byte, size+1)
-	n, err := io.ReadFull(stream, out)
-	switch {
-	case n == size && err == io.ErrUnexpectedEOF:
-		return out[:size], nil
-	case err == nil || err == io.EOF || err == io.ErrUnexpectedEOF:
-		return nil, fmt.Errorf("it does not expand to the %d bytes that its size calls for", size)
+	n, err := io.CopyN(dst, stream, int64(size)+1)
+	switch ended := err == io.EOF || err == io.ErrUnexpectedEOF; {
+	case ended && n == int64(size):
+		return nil
+	case ended || err == nil:
+		return fmt.Errorf("it does not expand to the %d bytes that its size calls for", size)
 	}
-	return nil, err
+	return err
 }
 
 func writeKTX2(t *Texture) ([]byte, error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/regress/regress/diagnose/internal/fit"
 	"github.com/regress/regress/diagnose/internal/observe"
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/parallel"
 	pictures "github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/scene"
 )
@@ -109,15 +110,18 @@ func (e *Examiner) DiagnoseChange(ctx context.Context, good, shot image.Image) (
 
 // observe looks for the sweep in a picture, and meanwhile reads the panorama if that is still to do.
 func (e *Examiner) observe(ctx context.Context, picture image.Image) (*observe.Shot, *fit.Environment, error) {
-	seen := make(chan *observe.Shot, 1)
-	go func() { seen <- observe.Find(picture, e.intended.Sweep) }()
-	e.lock.Lock()
-	defer e.lock.Unlock()
+	var seen *observe.Shot
+	var env *fit.Environment
 	var err error
-	if e.environment == nil {
-		e.environment, err = fit.NewEnvironment(ctx, e.intended)
-	}
-	return <-seen, e.environment, err
+	parallel.Both(func() { seen = observe.Find(picture, e.intended.Sweep) }, func() {
+		e.lock.Lock()
+		defer e.lock.Unlock()
+		if e.environment == nil {
+			e.environment, err = fit.NewEnvironment(ctx, e.intended)
+		}
+		env = e.environment
+	})
+	return seen, env, err
 }
 
 func (e *Examiner) explainGolden(

@@ -3,6 +3,7 @@ package pbr
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
@@ -31,7 +32,7 @@ var floats = texture.Format{Layout: texture.RGB32F}
 // averaged with weight D(h) (n·l), taking n = v. The average is summed over a
 // tree of lights rather than sampled, so it has no noise and keeps a sun's energy.
 func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment, error) {
-	if err := c.check(); err != nil {
+	if err := cmp.Or(checkSource(ctx, panorama), c.check()); err != nil {
 		return nil, err
 	}
 	source, err := c.take(ctx, panorama)
@@ -141,8 +142,14 @@ func (c Cube) filter(ctx context.Context, source faces, tree lightTree) (_ []fac
 
 // Store returns the texture that an engine keeps its filtered levels in. It is the last step of Bake.
 func (c Cube) Store(levels ...[]*texture.Image) (*texture.Texture, error) {
+	if err := c.Baked.check(); err != nil {
+		return nil, fmt.Errorf("baked.%w", err)
+	}
 	uploaded := make([]faces, len(levels))
 	for i, level := range levels {
+		if err := checkFaces(level); err != nil {
+			return nil, fmt.Errorf("level %d: %w", i, err)
+		}
 		if c.GammaMips {
 			level = mapFaces(level, texture.Gamma22.DecodeColor)
 		}

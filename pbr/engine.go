@@ -8,6 +8,7 @@
 package pbr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -126,6 +127,9 @@ func (e Engine) Check() error {
 
 func (c Cube) check() error {
 	if err := config.Check(&c); err != nil {
+		return err
+	}
+	if err := cmp.Or(c.Source.check(), c.Baked.check()); err != nil {
 		return err
 	}
 	if c.Source.Overflow != 0 {

@@ -2,6 +2,9 @@ package pbr
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -14,7 +17,14 @@ import (
 // Project returns the faces of an equirectangular panorama, a cube or a cross,
 // unfiltered, at a size that is a power of two.
 func Project(panorama *texture.Texture, size int) ([]*texture.Image, error) {
-	return project(context.Background(), panorama, size)
+	ctx := context.Background()
+	if err := checkSource(ctx, panorama); err != nil {
+		return nil, err
+	}
+	if size < 1 || size > texture.MaxSize || texture.CubeFaces*size*size > texture.MaxTexels {
+		return nil, fmt.Errorf("a cube cannot have a size of %d: it needs 1 to %d texels", size, texture.MaxTexels)
+	}
+	return project(ctx, panorama, size)
 }
 
 // A Probe filters an environment as Bake does, but only where it is asked to.
@@ -24,10 +34,29 @@ type Probe struct {
 }
 
 // NewProbe takes six faces of finite light, whose size is a power of two.
-func NewProbe(cube []*texture.Image) Probe { return Probe{cube, newLightTree(cube)} }
+// If they are not, it panics with an error that says so.
+func NewProbe(cube []*texture.Image) Probe {
+	if err := checkFaces(cube); err != nil {
+		panic(fmt.Errorf("pbr.NewProbe: %w", err))
+	}
+	if size := cube[0].Width; bits.OnesCount(uint(size)) != 1 {
+		panic(fmt.Errorf("pbr.NewProbe: the faces' size, %d, is not a power of two", size))
+	}
+	return Probe{cube, newLightTree(cube)}
+}
+
+func (p Probe) check() {
+	if p.source == nil {
+		panic(errors.New("pbr: the Probe did not come from NewProbe"))
+	}
+}
 
 // Level returns the six faces of one level, whose size is a power of two and at most the source's.
 func (p Probe) Level(ctx context.Context, size int, roughness float32) []*texture.Image {
+	p.check()
+	if most := p.source[0].Width; size < 1 || size > most {
+		panic(fmt.Errorf("pbr.Probe.Level: the size is %d, where 1 to the source's %d is allowed", size, most))
+	}
 	return prefilter(ctx, p.source, p.tree, size, roughness)
 }
 
@@ -39,6 +68,7 @@ func (p Probe) Filter(directions []vec.Vec3, roughness []float32) []vec.Vec3 {
 	if len(roughness) == 0 || len(directions) == 0 {
 		return nil
 	}
+	p.check()
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	var around cone

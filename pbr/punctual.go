@@ -68,7 +68,7 @@ func (l Lights) Add(stack *span.Stack, dst *span.Vec3, s Surface, lighting *Ligh
 		return
 	}
 	defer stack.Release(stack.Mark())
-	s.require(s.Position != nil, "Position")
+	need(s.Position != nil, "Surface", "Position")
 	s = s.completed(stack)
 	energy := stack.Uniform(1)
 	if lighting != nil && lighting.Engine.Scattering != SingleScattering {

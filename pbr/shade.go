@@ -35,10 +35,12 @@ func (e *Engine) Roughen(stack *span.Stack, roughness *span.Float, normal *span.
 }
 
 // Shade sets dst to the light that leaves the surface towards the eye. The roughness is Roughen's.
+// If the surface or the lighting lacks something, it panics with an error that names it.
 func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 	defer stack.Release(stack.Mark())
 	s.check()
 	e := &l.Engine
+	need(l.Radiance != nil, "Lighting", "Radiance")
 	nv := stack.Float().Dot(s.Normal, s.View)
 	dfg, radiance, irradiance := stack.Vec4(), stack.Vec4(), stack.Vec4()
 	if e.Albedo == AlbedoTable || e.Bend == BendTable {
@@ -64,6 +66,7 @@ func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 
 func (l *Lighting) readTable(stack *span.Stack, dst *span.Vec4, nv, roughness *span.Float) {
 	defer stack.Release(stack.Mark())
+	need(l.DFG != nil, "Lighting", "DFG")
 	at := stack.Vec3()
 	across, down := &at[0], &at[1]
 	if l.Engine.TransposedRead {
@@ -110,6 +113,7 @@ func (e *Engine) readLevel(stack *span.Stack, roughness *span.Float) *span.Float
 func (l *Lighting) readIrradiance(stack *span.Stack, dst *span.Vec4, normal *span.Vec3) {
 	switch l.Engine.Diffuse {
 	case DiffuseMap:
+		need(l.Irradiance != nil, "Lighting", "Irradiance")
 		l.Irradiance.SampleLevel(stack, dst, normal, stack.Uniform(0))
 	case DiffuseLastLevel:
 		l.Radiance.SampleLevel(stack, dst, normal, stack.Uniform(float32(l.Engine.Levels-1)))

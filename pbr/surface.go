@@ -1,8 +1,6 @@
 package pbr
 
 import (
-	"errors"
-
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/vec"
 )
@@ -50,17 +48,10 @@ func (s Surface) completed(stack *span.Stack) Surface {
 	return s
 }
 
-// check panics with the cause, since the functions that shade cannot return it.
 func (s *Surface) check() {
-	s.require(s.Normal != nil, "Normal")
-	s.require(s.View != nil, "View")
-	s.require(s.BaseColor != nil, "BaseColor")
-	s.require(s.Metallic != nil, "Metallic")
-	s.require(s.Roughness != nil, "Roughness")
-}
-
-func (s *Surface) require(has bool, field string) {
-	if !has {
-		panic(errors.New("pbr: the Surface has no " + field))
-	}
+	need(s.Normal != nil, "Surface", "Normal")
+	need(s.View != nil, "Surface", "View")
+	need(s.BaseColor != nil, "Surface", "BaseColor")
+	need(s.Metallic != nil, "Surface", "Metallic")
+	need(s.Roughness != nil, "Surface", "Roughness")
 }

@@ -2,6 +2,8 @@ package pbr
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
@@ -38,6 +40,12 @@ type Truth struct {
 
 // NewTruth prepares an equirectangular panorama, a cube or a cross.
 func NewTruth(ctx context.Context, panorama *texture.Texture, brdf BRDF) (*Truth, error) {
+	if err := checkSource(ctx, panorama); err != nil {
+		return nil, err
+	}
+	if brdf > Cycles34 {
+		return nil, fmt.Errorf("%d is not a BRDF", brdf)
+	}
 	cube, err := project(ctx, panorama, truthSize)
 	if err != nil {
 		return nil, err
@@ -52,6 +60,9 @@ func NewTruth(ctx context.Context, panorama *texture.Texture, brdf BRDF) (*Truth
 // Shade sets dst to the light that leaves the surface towards the eye.
 func (t *Truth) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 	defer stack.Release(stack.Mark())
+	if t == nil || t.layers == nil {
+		panic(errors.New("pbr: the Truth did not come from NewTruth"))
+	}
 	s = s.completed(stack)
 	n := s.len()
 	sum := stack.Vec3().Set(vec.Vec3{})

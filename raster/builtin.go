@@ -159,4 +159,6 @@ func (f *Fragments) InterpolateAt(dst *span.Float, varying int, dx, dy *span.Flo
 }
 
 // TargetSize returns the width and the height of the whole picture.
-func (f *Fragments) TargetSize() image.Point { return image.Pt(f.tile.frame.Width, f.tile.frame.Height) }
+func (f *Fragments) TargetSize() image.Point {
+	return image.Pt(f.tile.frame.Width, f.tile.frame.Height)
+}

@@ -16,6 +16,7 @@
 package raster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -132,7 +133,14 @@ type worker struct {
 
 // Render draws in order. It stops early, with ctx's error, if ctx is cancelled.
 // After an error, attachments may have been partly drawn on.
+// A panic in a shader, or in the target's functions, is raised again in the caller's goroutine.
 func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) error {
+	if r == nil {
+		return errors.New("the Renderer is nil; the zero value, new(Renderer), is ready to use")
+	}
+	if ctx == nil {
+		return errors.New("the context is nil")
+	}
 	if err := target.check(); err != nil {
 		return err
 	}
@@ -143,10 +151,15 @@ func (r *Renderer) Render(ctx context.Context, target Target, draws []Draw) erro
 	}
 	f := newFrame(ctx, target, draws)
 	r.equip(f)
-	if err := f.bin(); err != nil {
-		return err
+	// A panic leaves the workers in the middle of a frame, so they are kept only if there is none.
+	workers := r.workers
+	r.workers = nil
+	err := f.bin()
+	if err == nil {
+		err = f.draw(f.workers, true)
 	}
-	return f.draw(f.workers, true)
+	r.workers = workers
+	return err
 }
 
 // equip lends a frame the renderer's memory.
@@ -198,11 +211,18 @@ func (t *Target) check() error {
 	case t.Picture != nil && t.Picture.Rect.Size() != image.Pt(t.Width, t.Height):
 		size := t.Picture.Rect.Size()
 		return fmt.Errorf("the target is %d x %d, but its Picture is %d x %d", t.Width, t.Height, size.X, size.Y)
+	case t.Picture != nil && t.Picture.Stride < 4*t.Width:
+		return fmt.Errorf("the target's Picture has a Stride of %d, but a row takes %d bytes", t.Picture.Stride, 4*t.Width)
+	case t.Picture != nil && len(t.Picture.Pix) < (t.Height-1)*t.Picture.Stride+4*t.Width:
+		return fmt.Errorf("the target's Picture has only %d bytes for %d x %d pixels", len(t.Picture.Pix), t.Width, t.Height)
 	}
 	return nil
 }
 
 func (d *Draw) check() error {
+	if err := cmp.Or(known(CullFront, d.Cull), known(DepthOff, d.Depth)); err != nil {
+		return err
+	}
 	switch {
 	case d.Pipeline != nil:
 		return d.checkPiped()

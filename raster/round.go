@@ -2,6 +2,7 @@ package raster
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -27,6 +28,8 @@ type round struct {
 
 func (r *round) clears(a *Attachment) bool { return r.first && a.Clear != nil }
 
+var errUnfinished = errors.New("an earlier draw was not finished")
+
 // bin runs the geometry stage. Each worker bins consecutive draws, so their bins in turn are in submission order.
 func (f *frame) bin() error {
 	for _, w := range f.workers {
@@ -36,15 +39,17 @@ func (f *frame) bin() error {
 		w := f.workers[index]
 		defer w.binning.Done()
 		w.binner.reset(f.view, f.piped)
-		w.failure = nil
+		w.failure = errUnfinished // which is what the others see if a shader panics
+		var failure error
 		first, end := index*len(f.draws)/len(f.workers), (index+1)*len(f.draws)/len(f.workers)
-		for i := first; i < end && w.failure == nil && f.ctx.Err() == nil; i++ {
+		for i := first; i < end && failure == nil && f.ctx.Err() == nil; i++ {
 			if f.draws[i].Pipeline == nil {
-				w.failure = w.binner.add(i, &f.draws[i], &f.shaded[i])
+				failure = w.binner.add(i, &f.draws[i], &f.shaded[i])
 			} else {
-				w.failure = w.binner.front.add(f, i)
+				failure = w.binner.front.add(f, i)
 			}
 		}
+		w.failure = failure
 	})
 	return binned(f.workers)
 }

@@ -1,6 +1,8 @@
 package raster
 
 import (
+	"errors"
+	"fmt"
 	"image"
 
 	"github.com/regress/regress/span"
@@ -61,8 +63,19 @@ func (f *Fragments) Coverage(lane int) uint8 { return f.masks[lane] }
 
 // Transform returns a shader that takes the first three attributes as a point
 // and multiplies it by m. Later attributes become the varyings.
+// Render returns an error if there are too few for that, or if m is not finite.
 func Transform(m vec.Mat4) VertexShader {
+	for _, row := range m {
+		if !vec.Finite(row.X) || !vec.Finite(row.Y) || !vec.Finite(row.Z) || !vec.Finite(row.W) {
+			return func(v *Vertices) { v.Fail(fmt.Errorf("raster.Transform: the matrix %v is not finite", m)) }
+		}
+	}
 	return func(v *Vertices) {
+		if need := 3 + len(v.Varyings); len(v.Attributes) < need {
+			v.Fail(fmt.Errorf("raster.Transform needs %d attributes, 3 for the position and %d for the varyings, "+
+				"but the mesh has %d", need, len(v.Varyings), len(v.Attributes)))
+			return
+		}
 		v.Position.Transform(m, (*span.Vec3)(v.Attributes))
 		for i := range v.Varyings {
 			v.Varyings[i].Copy(&v.Attributes[3+i])
@@ -73,6 +86,9 @@ func Transform(m vec.Mat4) VertexShader {
 // PerPixel makes a shader of a function of one fragment's varyings. It is
 // simpler to write than span operations, and several times slower.
 func PerPixel(shade func(varyings []float32) vec.Vec4) FragmentShader {
+	if shade == nil {
+		return func(f *Fragments) { f.Fail(errors.New("raster.PerPixel was given no function")) }
+	}
 	return func(f *Fragments) {
 		n := f.Len()
 		r, g, b, a := f.Color[0].Resize(n), f.Color[1].Resize(n), f.Color[2].Resize(n), f.Color[3].Resize(n)

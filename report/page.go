@@ -13,6 +13,7 @@ import (
 
 	"github.com/regress/regress/internal/outcome"
 	"github.com/regress/regress/internal/page"
+	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/suite"
 )
@@ -74,6 +75,8 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 	side := b.PreviewSide(count)
 	var left atomic.Pointer[page.Budget]
 	left.Store(&b)
+	var relay parallel.Relay
+	defer relay.Throw()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
 	task, next := progress.Begin(ctx, "writing the report", len(order)), make(chan struct{})
@@ -81,7 +84,7 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 	for _, i := range order {
 		c, turn, done := &result.Cases[i], next, make(chan struct{})
 		next = done
-		group.Go(func() error {
+		group.Go(relay.Guard(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -110,7 +113,7 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 			task.Advance(1)
 			close(done)
 			return err
-		})
+		}))
 	}
 	return group.Wait()
 }

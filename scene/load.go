@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -63,6 +64,9 @@ func Load(path string, overrides ...Override) (Case, error) {
 		return Case{}, err
 	}
 	for _, override := range overrides {
+		if override.settings == nil {
+			return Case{}, errors.New("an Override did not come from Set, Assign or Inject")
+		}
 		more, err := override.settings()
 		if err != nil {
 			return Case{}, err

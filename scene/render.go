@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -79,6 +80,12 @@ func (r *Renderer) Prepare(ctx context.Context, c Case) (*Frame, error) {
 }
 
 func (r *Renderer) prepare(ctx context.Context, c *Case, s *spy) (*Frame, error) {
+	if r == nil {
+		return nil, errors.New("the Renderer is nil; the zero value, new(Renderer), is ready to use")
+	}
+	if ctx == nil {
+		return nil, errors.New("the context is nil")
+	}
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
@@ -153,11 +160,24 @@ func (r *Renderer) stage(ctx context.Context, c *Case, b *binder) (stage, error)
 	return s, nil
 }
 
+func (f *Frame) check(ctx context.Context) error {
+	if f == nil || f.quantizer == nil {
+		return errors.New("the Frame did not come from Renderer.Prepare")
+	}
+	if ctx == nil {
+		return errors.New("the context is nil")
+	}
+	return nil
+}
+
 // Size returns that of the picture.
 func (f *Frame) Size() Size { return f.size }
 
 // Picture draws the frame as 8-bit codes.
 func (f *Frame) Picture(ctx context.Context) (*image.NRGBA, error) {
+	if err := f.check(ctx); err != nil {
+		return nil, err
+	}
 	img := image.NewNRGBA(image.Rect(0, 0, f.size.Width, f.size.Height))
 	return img, f.drawInto(ctx, img)
 }
@@ -175,6 +195,9 @@ func (f *Frame) drawInto(ctx context.Context, img *image.NRGBA) error {
 
 // Light draws the frame as linear light, unclamped unless the engine resolves encoded values.
 func (f *Frame) Light(ctx context.Context) (*texture.Image, error) {
+	if err := f.check(ctx); err != nil {
+		return nil, err
+	}
 	img := texture.NewImage(f.size.Width, f.size.Height)
 	return img, f.drawLight(ctx, func(pixel int, light vec.Vec4) { img.Pix[pixel] = light })
 }

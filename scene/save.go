@@ -17,6 +17,9 @@ import (
 // Save draws the frame into a file: a PNG gets the Picture, and any other container the Light.
 // If ctx is cancelled it writes nothing.
 func (f *Frame) Save(ctx context.Context, path string) error {
+	if err := f.check(ctx); err != nil {
+		return err
+	}
 	t, err := f.textureFor(ctx, path)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/regress/regress/internal/config"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
@@ -39,6 +40,12 @@ type Reading struct {
 
 // Apply relabels a texture. It changes no byte.
 func (r Reading) Apply(t *texture.Texture) (*texture.Texture, error) {
+	if t == nil {
+		return nil, errors.New("the texture is nil")
+	}
+	if err := config.Check(&r); err != nil {
+		return nil, err
+	}
 	if r.Space == SRGBSpace && !t.Format.CanBeSRGB() {
 		return nil, fmt.Errorf("%v has no sRGB twin", t.Format)
 	} else if r.Space != AsLabelled {

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/metric"
@@ -135,10 +135,7 @@ func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 	if p.named {
 		load = golden.Load
 	}
-	var loading sync.WaitGroup
-	loading.Go(func() { want, wantErr = load(p.file) })
-	got, gotErr = load(p.actual)
-	loading.Wait()
+	parallel.Both(func() { want, wantErr = load(p.file) }, func() { got, gotErr = load(p.actual) })
 	return want, got, wantErr, gotErr
 }
 

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/regress/regress/golden"
+	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/internal/store"
 )
@@ -55,10 +56,12 @@ func (t target) unscored(problem string) Judgement {
 // each judges n cases in parallel, but only so many at once, to bound the memory. An error stops it.
 func each(ctx context.Context, n, atOnce int, judge func(i int) (CaseResult, error)) ([]CaseResult, error) {
 	cases, task := make([]CaseResult, n), progress.Begin(ctx, "judging", n)
+	var relay parallel.Relay
+	defer relay.Throw()
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(min(atOnce, runtime.GOMAXPROCS(0)))
 	for i := 0; i < n && running.Err() == nil; i++ {
-		group.Go(func() (err error) {
+		group.Go(relay.Guard(func() (err error) {
 			if running.Err() != nil { // it was cancelled while this waited its turn
 				return nil
 			}
@@ -68,7 +71,7 @@ func each(ctx context.Context, n, atOnce int, judge func(i int) (CaseResult, err
 			}
 			task.Advance(1)
 			return err
-		})
+		}))
 	}
 	return cases, cmp.Or(group.Wait(), ctx.Err())
 }

@@ -1,4 +1,6 @@
 // Package parallel spreads independent jobs over GOMAXPROCS threads.
+//
+// If a job panics the threads stop early, and then the caller panics.
 package parallel
 
 import (
@@ -24,10 +26,21 @@ func With[Scratch any](n int, job func(scratch *Scratch, i int)) {
 
 // Workers is For on a given number of threads. It tells each job which one it runs on.
 func Workers(workers, n int, job func(worker, i int)) {
+	if min(workers, n) <= 1 { // a panic then keeps its own stack
+		for i := range n {
+			job(0, i)
+		}
+		return
+	}
 	var next atomic.Int64
+	var relay Relay
 	work := func(worker int) {
+		defer relay.Catch()
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 			job(worker, i)
+			if relay.Caught() { // only now, since later jobs may wait for one that has been taken
+				return
+			}
 		}
 	}
 	var group sync.WaitGroup
@@ -36,6 +49,7 @@ func Workers(workers, n int, job func(worker, i int)) {
 	}
 	work(0)
 	group.Wait()
+	relay.Throw()
 }
 
 // Batches is For for jobs that need much memory. It runs consecutive ones together while their sizes add up to no
@@ -67,6 +81,7 @@ func Batches(sizes []int, budget int, job func(i int) error) error {
 func Runs(workers, n int, job func(worker, i int)) {
 	var next atomic.Int64
 	Workers(workers, min(workers, n), func(worker, _ int) {
+		defer next.Store(int64(n)) // which stops the others after a panic, and otherwise changes nothing
 		for {
 			length := 1 + max(0, n-int(next.Load()))/(4*workers)
 			first := int(next.Add(int64(length))) - length

@@ -4,6 +4,8 @@ package progress
 import (
 	"context"
 	"sync/atomic"
+
+	"github.com/regress/regress/internal/parallel"
 )
 
 // A Meter holds the task in hand. The zero value is ready to use, by any number of goroutines.
@@ -59,13 +61,15 @@ func Await[T any](ctx context.Context, name string, work func() (T, error)) (T, 
 	var result, none T
 	finished := make(chan error, 1)
 	Begin(ctx, name, 0)
-	go func() {
-		var err error
+	var relay parallel.Relay
+	guarded := relay.Guard(func() (err error) {
 		result, err = work()
-		finished <- err
-	}()
+		return err
+	})
+	go func() { finished <- guarded() }()
 	select {
 	case err := <-finished:
+		relay.Throw()
 		return result, err
 	case <-ctx.Done():
 		return none, ctx.Err()

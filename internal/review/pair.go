@@ -4,10 +4,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"sync"
 
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/page"
+	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/texture"
@@ -24,10 +24,7 @@ type reading struct {
 
 func readPair(slot store.Slot) *pair {
 	var p pair
-	var both sync.WaitGroup
-	both.Go(func() { p.stored = readPicture(slot.Judged()) })
-	p.actual = readPicture(slot.Pending)
-	both.Wait()
+	parallel.Both(func() { p.stored = readPicture(slot.Judged()) }, func() { p.actual = readPicture(slot.Pending) })
 	return &p
 }
 

@@ -12,7 +12,10 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/regress/regress/internal/page"
+	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/suite"
 )
@@ -195,7 +198,9 @@ func (q *queue) find(id string) (*item, error) {
 func (q *queue) judgeAll(ctx context.Context) {
 	// One core is left for the picture that is being looked at. The limit bounds the memory.
 	workers := make(chan struct{}, min(max(runtime.GOMAXPROCS(0)-1, 1), 8))
-	var running sync.WaitGroup
+	var relay parallel.Relay
+	defer relay.Throw()
+	running, ctx := errgroup.WithContext(ctx)
 	defer running.Wait()
 	for next := 0; ; {
 		select {
@@ -213,10 +218,11 @@ func (q *queue) judgeAll(ctx context.Context) {
 				return
 			case workers <- struct{}{}:
 			}
-			running.Go(func() {
+			running.Go(relay.Guard(func() error {
 				q.judgeOnce(ctx, it)
 				<-workers
-			})
+				return nil
+			}))
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/page"
+	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/scene"
 )
@@ -83,14 +84,17 @@ func (s *Server) Tally() Tally {
 // Serve answers requests until the context ends. It lets a decision that is being
 // written finish, and then deletes the copies that were kept for undoing.
 func (s *Server) Serve(ctx context.Context) error {
+	var relay parallel.Relay
+	defer relay.Throw()
 	group, ctx := errgroup.WithContext(ctx)
 	server := &http.Server{Handler: s.guard(s.routes(ctx)), ReadHeaderTimeout: headerTimeout}
 	group.Go(func() error { return server.Serve(s.listener) })
-	group.Go(func() error {
-		s.queue.judgeAll(ctx)
+	group.Go(relay.Guard(func() (err error) {
 		// Shutdown would wait seconds for the spare connections that a browser opens.
-		return server.Close()
-	})
+		defer func() { err = server.Close() }()
+		s.queue.judgeAll(ctx)
+		return nil
+	}))
 	err := group.Wait()
 	if errors.Is(err, http.ErrServerClosed) {
 		err = nil

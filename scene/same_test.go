@@ -62,6 +62,9 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 	model := small(pbr.Engines()[0])
 	model.Env, model.Model, model.Sky = Terrace, testenv.Own("models/swatches.gltf"), true
 	add("model", model)
+	model.Engine, model.Model = small(testenv.Must(pbr.EngineNamed("filament"))).Engine, testenv.Own("models/stage.gltf")
+	model.Light.Intensity = 1
+	add("lit and skinned model", model)
 
 	shots := testenv.Own("shots/three/terrace")
 	verdict := testenv.Must(golden.Judge(testenv.Must(golden.Load(shots+"/healthy.png")), testenv.Must(golden.Load(shots+"/mip-nearest.png")), golden.Rules{}))

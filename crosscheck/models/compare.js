@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { chromium } from 'playwright-core';
 
 const regress = process.env.REGRESS ?? 'regress';
@@ -27,10 +28,12 @@ function addRoot(model, node) {
 }
 
 // staged returns a model in the page's pose, with the page's camera first among the nodes and last among the cameras.
+// With --own-camera, the model's one camera is used.
 function staged(model, stage, view) {
   model = structuredClone(model);
   for (const [index, transform] of Object.entries(stage.transforms)) Object.assign(model.nodes[index], transform);
   if (view.lamps) addLamps(model, stage);
+  if (options['own-camera']) return model;
   model.cameras ??= [];
   addRoot(model, { ...stage.node, camera: model.cameras.push(stage.camera) - 1 });
   return model;
@@ -78,9 +81,12 @@ function judge(stem, view) {
   return judged.status === 0;
 }
 
-const [out, ...files] = process.argv.slice(2).map(name => path.resolve(name));
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true, options: { 'own-camera': { type: 'boolean' } },
+});
+const [out, ...files] = positionals.map(name => path.resolve(name));
 if (files.length === 0) {
-  console.error('usage: node compare.js OUT_DIR MODEL...');
+  console.error('usage: node compare.js [--own-camera] OUT_DIR MODEL...');
   process.exit(2);
 }
 mkdirSync(out, { recursive: true });

@@ -24,19 +24,20 @@ const (
 	meshopt = "EXT_meshopt_compression"
 )
 
-// remedies are the commands of gltf-transform that write a model again without an extension.
-var remedies = map[string][]string{
-	draco:                                 {"copy"},
-	meshopt:                               {"copy"},
-	"EXT_texture_avif":                    {"png", "--formats", "avif"},
-	"KHR_materials_pbrSpecularGlossiness": {"metalrough"},
+// remedies are what npx must run to write the model IN as OUT, without an extension.
+var remedies = map[string]string{
+	draco:                                 "@gltf-transform/cli copy IN OUT",
+	meshopt:                               "@gltf-transform/cli copy IN OUT",
+	"KHR_meshopt_compression":             "gltfpack -noq -i IN -o OUT", // which gltf-transform 4.5 cannot read
+	"EXT_texture_avif":                    "@gltf-transform/cli png IN OUT --formats avif",
+	"KHR_materials_pbrSpecularGlossiness": "@gltf-transform/cli metalrough IN OUT",
 }
 
 // checkExtensions refuses what cannot be drawn at all, and warns of the rest. Another material extension
 // only refines the core material, so that is drawn even if the file requires more.
 func (r *reader) checkExtensions() error {
 	for _, name := range r.ExtensionsRequired {
-		refines := strings.HasPrefix(name, "KHR_materials_") && remedies[name] == nil
+		refines := strings.HasPrefix(name, "KHR_materials_") && remedies[name] == ""
 		if !refines && !slices.Contains(Extensions(), name) {
 			return r.unsupported(name)
 		}
@@ -56,15 +57,15 @@ func (r *reader) unsupported(extension string) error {
 
 // remedy returns the end of a message, or nothing.
 func (r *reader) remedy(extension string) string {
-	verb := remedies[extension]
-	if verb == nil {
+	if remedies[extension] == "" {
 		return ""
 	}
 	from := r.dir.model
 	if strings.HasPrefix(from, "-") {
 		from = "./" + from
 	}
-	to := strings.TrimSuffix(from, filepath.Ext(from)) + ".plain.glb"
-	command := slices.Concat([]string{"npx", "@gltf-transform/cli", verb[0], from, to}, verb[1:])
+	command := strings.Fields("npx " + remedies[extension])
+	in, out := slices.Index(command, "IN"), slices.Index(command, "OUT")
+	command[in], command[out] = from, strings.TrimSuffix(from, filepath.Ext(from))+".plain.glb"
 	return "; convert the model with: " + shell.Command(command...)
 }

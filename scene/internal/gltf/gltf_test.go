@@ -100,7 +100,11 @@ func TestAModelStaysInItsDirectory(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	swatches := testenv.Own("models/swatches.gltf")
-	for _, seed := range []string{with(), glb(), string(testenv.Must(os.ReadFile(swatches)))} {
+	for _, seed := range []string{
+		with(), glb(), string(testenv.Must(os.ReadFile(swatches))), rig, with(`"count": 4`, `"count": 0.4e1`),
+		instanced(`"TRANSLATION": 5, "ROTATION": 6, "SCALE": 7`), lit(`{"type": "spot", "range": 2}`),
+		withMaterial(`"KHR_materials_ior": {"ior": 2}, "KHR_materials_specular": {"specularFactor": 0.5}`),
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -135,6 +135,10 @@ func TestATintedDielectricReflectsItsIntegral(t *testing.T) {
 	stack := new(span.Stack)
 	points, s := randomPoints(stack, 12)
 	s = tinted(stack, s)
+	for i := range points[:6] { // the split sum is exact only with no diffuse layer
+		points[i].base = 0
+		s.BaseColor.Put(i, vec.Vec3{})
+	}
 	truth, split := stack.Vec3(), stack.Vec3()
 	testenv.Must(NewTruth(t.Context(), sky, GLTF)).Shade(stack, truth, s)
 	underWhiteSky(Engine{Cube: Cube{Size: 1, Levels: 1}, ReadPower: 1, Layer: LayerDielectric}).Shade(stack, split, s)
@@ -148,7 +152,7 @@ func TestATintedDielectricReflectsItsIntegral(t *testing.T) {
 			}
 		}
 		got, gotSplit := float64(truth.At(i).Y), float64(split.At(i).Y)
-		if !(math.Abs(got-want) < 0.01 && math.Abs(gotSplit-want) < 0.05) { // the split sum guesses at the diffuse share
+		if !(math.Abs(got-want) < 0.01 && (p.base > 0 || math.Abs(gotSplit-want) < 0.003)) {
 			t.Errorf("%+v: the truth is %.3f and the split sum %.3f, want %.3f", p, got, gotSplit, want)
 		}
 	}

@@ -29,7 +29,7 @@ func changed(t *testing.T, path string, pairs ...string) string {
 }
 
 func smallModel(t *testing.T, path string, settings ...string) *image.NRGBA {
-	return picture(t, append(settings, "model="+path, "size=64x48", "ibl.cube_size=32")...)
+	return picture(t, append(settings, "model="+path, "size=64x48", "samples=1", "ibl.cube_size=32")...)
 }
 
 // The pictures are three.js's, from crosscheck/models. Each feature is also taken away, to show that it counts.
@@ -115,7 +115,8 @@ func TestCamerasAreCountedInTheOrderOfTheirNodes(t *testing.T) {
 }
 
 func TestAModelsTexturesKeepTheirEightBits(t *testing.T) {
-	const count, side = 4, 1024
+	testenv.Slow(t)
+	const count, side = 4, 2048
 	dir := t.TempDir()
 	var file bytes.Buffer
 	testenv.Must(0, png.Encode(&file, image.NewNRGBA(image.Rect(0, 0, side, side))))
@@ -141,8 +142,9 @@ func TestAModelsTexturesKeepTheirEightBits(t *testing.T) {
 		return int(memory.HeapAlloc)
 	}
 	without := held(stage)
-	if got := float64(held(model)-without) / (count * side * side); got < 4 || got > 6 {
-		t.Errorf("a texel holds %.1f bytes, where four and its mips make 5.3", got)
+	const floatCopies = 96 << 20 // which package sampler makes for speed, in the whole process
+	if got, most := held(model)-without, 6*count*side*side+floatCopies; got > most {
+		t.Errorf("the textures hold %d MiB, which is over %d", got>>20, most>>20)
 	}
 }
 

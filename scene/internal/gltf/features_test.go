@@ -179,7 +179,7 @@ func TestWholeNumbersMayHaveFractionsAndExponents(t *testing.T) {
 	want := parsed(rig).Parts[0]
 	for _, spelling := range []string{"${1}${2}.0", "${1}${2}e0", "${1}${2}.00E+0"} {
 		text := regexp.MustCompile(`(: |"joints": \[|"children": \[)(\d+)\b`).ReplaceAllString(rig, spelling)
-		got := parsed(edited(text, "5126.0", "51.26e2")).Parts[0]
+		got := parsed(edited(text, "5126.0,", "51.26e2,")).Parts[0]
 		if text == rig || !reflect.DeepEqual(got.Mesh, want.Mesh) {
 			t.Errorf("%s: got %v, want %v", spelling, got.Mesh, want.Mesh)
 		}

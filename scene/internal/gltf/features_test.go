@@ -207,6 +207,9 @@ func TestWhatIsLeftOutIsSaid(t *testing.T) {
 		"metalrough m.gltf m.plain.glb":        listing("extensionsUsed", "KHR_materials_pbrSpecularGlossiness"),
 		"a skin but no JOINTS_0":               edited(rig, `, "JOINTS_0": 2, "WEIGHTS_0": 3`, ""),
 		"_COLOR_0, are ignored":                instanced(`"_COLOR_0": 5`),
+		"lights[0] is ignored: type":           lit(`{"type": "ambient"}`),
+		"is negative":                          lit(`{"type": "point", "intensity": -1}`),
+		"too great":                            lit(`{"type": "point", "intensity": 3e38}`),
 	} {
 		if got := parsed(text).Warnings; len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("got the warnings %q, want one with %q", got, want)
@@ -256,10 +259,7 @@ func TestBadSkinsInstancesAndLightsAreNamed(t *testing.T) {
 		"do not fit":                      edited(instanced(`"SCALE": 7`), `"count": 2,`, `"count": 1000000,`),
 
 		"there is no lights[0]": lit(""),
-		"lights[0]: type":       lit(`{"type": "area"}`),
-		"may not be negative":   lit(`{"type": "point", "intensity": -1}`),
-		"too great":             lit(`{"type": "point", "intensity": 3e38}`),
-		"limit of 1024 lights": edited(lit(point), `"nodes": [0, 1]`, `"nodes": [0, 1`+roots.String()+"]",
+		"limit of 4096 lights": edited(lit(point), `"nodes": [0, 1]`, `"nodes": [0, 1`+roots.String()+"]",
 			"}}}],\n\"skins\"", "}}}"+lamps.String()+`], "skins"`),
 	} {
 		_, err := Load(testenv.File(t, "m.gltf", text), Options{})

@@ -28,7 +28,7 @@ const (
 	MaxJSON       = 256 << 20  // bytes
 	MaxTriangles  = 50_000_000 // and vertices, counting every instance
 	MaxParts      = 1_000_000  // counting every instance
-	MaxLights     = 1024
+	MaxLights     = 4096
 	MaxJoints     = 1 << 16 // in a skin
 	MaxInfluences = 64      // joints that move one vertex
 	MaxDepth      = 4096    // of the node tree

@@ -26,11 +26,12 @@ func (r *reader) addLight(n placed) error {
 	if len(r.model.Lights) == MaxLights {
 		return fmt.Errorf("the scene is over the limit of %d lights", MaxLights)
 	}
-	placed, err := source.place(n.world)
-	if err != nil {
-		return fmt.Errorf("lights[%d]: %w", *index, err)
+	light, err := source.place(n.world)
+	if err != nil { // exporters do write ambient and negative lights
+		r.warn(fmt.Sprintf("lights[%d] is ignored: %v", *index, err))
+		return nil
 	}
-	r.model.Lights = append(r.model.Lights, placed)
+	r.model.Lights = append(r.model.Lights, light)
 	return nil
 }
 
@@ -45,8 +46,8 @@ func (l *light) place(world vec.Mat4) (pbr.Punctual, error) {
 	if err := lightTypes.Parse(&p.Type, []byte(l.Type)); err != nil {
 		return p, fmt.Errorf("type: %w", err)
 	}
-	if min(p.Intensity.X, p.Intensity.Y, p.Intensity.Z, p.Range) < 0 {
-		return p, errors.New("its color, intensity and range may not be negative")
+	if min(p.Intensity.X, p.Intensity.Y, p.Intensity.Z) < 0 {
+		return p, errors.New("its color or intensity is negative")
 	}
 	if !vec.Finite(p.Intensity.X + p.Intensity.Y + p.Intensity.Z) {
 		return p, errors.New("its intensity is too great for a 32-bit float")

@@ -212,9 +212,11 @@ func (t *Target) check() error {
 		size := t.Picture.Rect.Size()
 		return fmt.Errorf("the target is %d x %d, but its Picture is %d x %d", t.Width, t.Height, size.X, size.Y)
 	case t.Picture != nil && t.Picture.Stride < 4*t.Width:
-		return fmt.Errorf("the target's Picture has a Stride of %d, but a row takes %d bytes", t.Picture.Stride, 4*t.Width)
+		return fmt.Errorf("the target's Picture has a Stride of %d, but a row takes %d bytes",
+			t.Picture.Stride, 4*t.Width)
 	case t.Picture != nil && len(t.Picture.Pix) < (t.Height-1)*t.Picture.Stride+4*t.Width:
-		return fmt.Errorf("the target's Picture has only %d bytes for %d x %d pixels", len(t.Picture.Pix), t.Width, t.Height)
+		return fmt.Errorf("the target's Picture has only %d bytes for %d x %d pixels",
+			len(t.Picture.Pix), t.Width, t.Height)
 	}
 	return nil
 }

@@ -62,7 +62,8 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 	model := small(pbr.Engines()[0])
 	model.Env, model.Model, model.Sky = Terrace, testenv.Own("models/swatches.gltf"), true
 	add("model", model)
-	model.Engine, model.Model = small(testenv.Must(pbr.EngineNamed("filament"))).Engine, testenv.Own("models/stage.gltf")
+	model.Engine = small(testenv.Must(pbr.EngineNamed("filament"))).Engine
+	model.Model = testenv.Own("models/stage.gltf")
 	model.Light.Intensity = 1
 	add("lit and skinned model", model)
 

@@ -70,7 +70,8 @@ func TestModelLightsScalesThem(t *testing.T) {
 
 func TestSpecularTexturesMultiplyTheirFactors(t *testing.T) {
 	var file bytes.Buffer // sRGB 188 is a half, and 51 is a fifth
-	testenv.Must(0, png.Encode(&file, &image.NRGBA{Pix: []byte{188, 255, 0, 51}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}))
+	texel := &image.NRGBA{Pix: []byte{188, 255, 0, 51}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
+	testenv.Must(0, png.Encode(&file, texel))
 	lists := fmt.Sprintf(`"textures": [{"source": 0}], "images": [{"uri": "data:;base64,%s"}], "asset"`,
 		base64.StdEncoding.EncodeToString(file.Bytes()))
 	stage := testenv.Own("models/stage.gltf")
@@ -99,7 +100,8 @@ func TestRequiredLightsAreDrawn(t *testing.T) {
 		t.Errorf("got %v", findings)
 	}
 	// The file's light lies in the triangle's plane, so it must be moved to show.
-	moved := changed(t, path, `"nodes": [0]`, `"nodes": [0, 1]`, `"mesh": 0, `, `"mesh": 0}, {"translation": [0, 0, 1], `)
+	moved := changed(t, path, `"nodes": [0]`, `"nodes": [0, 1]`,
+		`"mesh": 0, `, `"mesh": 0}, {"translation": [0, 0, 1], `)
 	if got := smallModel(t, moved, "environment.intensity=0").NRGBAAt(32, 24); got.R < 50 {
 		t.Errorf("the triangle is %v", got)
 	}

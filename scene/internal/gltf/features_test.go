@@ -65,7 +65,8 @@ func lit(light string) string {
 }
 
 func withMaterial(extensions string) string {
-	return with(`"asset"`, `"materials": [{"extensions": {`+extensions+`}}], "asset"`, `"mode"`, `"material": 0, "mode"`)
+	return with(`"asset"`, `"materials": [{"extensions": {`+extensions+`}}], "asset"`,
+		`"mode"`, `"material": 0, "mode"`)
 }
 
 func parsed(text string) *Model {
@@ -148,7 +149,9 @@ func TestSpecularAndIORGiveTheDielectric(t *testing.T) {
 	for extensions, want := range map[string]Dielectric{
 		`"KHR_materials_ior": {"ior": 3}`: {vec.V3(0.25, 0.25, 0.25), 1},
 		`"KHR_materials_ior": {"ior": 0}`: {vec.V3(1, 1, 1), 1},
-		`"KHR_materials_specular": {"specularFactor": 0.5, "specularColorFactor": [0, 1, 50]}`: {vec.V3(0, 0.04, 2), 0.5},
+		`"KHR_materials_specular": {"specularFactor": 0.5, "specularColorFactor": [0, 1, 50]}`: {
+			vec.V3(0, 0.04, 2), 0.5,
+		},
 	} {
 		got := parsed(withMaterial(extensions)).Parts[0].Material.Dielectric
 		wantNear(t, extensions, got.F0, want.F0)

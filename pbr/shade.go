@@ -7,21 +7,6 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// dielectricF0 is the reflectance at normal incidence for an index of 1.5.
-const dielectricF0 = 0.04
-
-// A Surface is a span of points to light, with glTF's metallic-roughness material.
-type Surface struct {
-	Normal, View        *span.Vec3 // unit vectors; View points at the eye
-	BaseColor           *span.Vec3 // linear
-	Metallic, Roughness *span.Float
-}
-
-// len returns the number of lanes, or 0 if all is uniform.
-func (s *Surface) len() int {
-	return max(s.Normal.Len(), s.View.Len(), s.BaseColor.Len(), s.Metallic.Len(), s.Roughness.Len())
-}
-
 // Lighting is all that a shader needs to light surfaces by an environment. The
 // textures are read through ordinary samplers, whose state may be right or wrong.
 type Lighting struct {
@@ -50,9 +35,12 @@ func (e *Engine) Roughen(stack *span.Stack, roughness *span.Float, normal *span.
 }
 
 // Shade sets dst to the light that leaves the surface towards the eye. The roughness is Roughen's.
+// If the surface or the lighting lacks something, it panics with an error that names it.
 func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 	defer stack.Release(stack.Mark())
+	s.check()
 	e := &l.Engine
+	need(l.Radiance != nil, "Lighting", "Radiance")
 	nv := stack.Float().Dot(s.Normal, s.View)
 	dfg, radiance, irradiance := stack.Vec4(), stack.Vec4(), stack.Vec4()
 	if e.Albedo == AlbedoTable || e.Bend == BendTable {
@@ -66,12 +54,19 @@ func (l *Lighting) Shade(stack *span.Stack, dst *span.Vec3, s Surface) {
 		l.readIrradiance(stack, irradiance, s.Normal)
 	}
 	n := s.len()
-	splitSum(dst, radiance, irradiance, dfg, s.BaseColor, s.Metallic, s.Roughness, nv, &rules, n)
+	if s.hasOwnDielectric() {
+		s = s.completed(stack)
+		splitSumOfDielectric(dst, radiance, irradiance, dfg, s.BaseColor, s.F0, s.Specular, s.Metallic, s.Roughness,
+			nv, &rules, n)
+	} else {
+		splitSum(dst, radiance, irradiance, dfg, s.BaseColor, s.Metallic, s.Roughness, nv, &rules, n)
+	}
 	dst.Resize(n)
 }
 
 func (l *Lighting) readTable(stack *span.Stack, dst *span.Vec4, nv, roughness *span.Float) {
 	defer stack.Release(stack.Mark())
+	need(l.DFG != nil, "Lighting", "DFG")
 	at := stack.Vec3()
 	across, down := &at[0], &at[1]
 	if l.Engine.TransposedRead {
@@ -118,6 +113,7 @@ func (e *Engine) readLevel(stack *span.Stack, roughness *span.Float) *span.Float
 func (l *Lighting) readIrradiance(stack *span.Stack, dst *span.Vec4, normal *span.Vec3) {
 	switch l.Engine.Diffuse {
 	case DiffuseMap:
+		need(l.Irradiance != nil, "Lighting", "Irradiance")
 		l.Irradiance.SampleLevel(stack, dst, normal, stack.Uniform(0))
 	case DiffuseLastLevel:
 		l.Radiance.SampleLevel(stack, dst, normal, stack.Uniform(float32(l.Engine.Levels-1)))

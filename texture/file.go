@@ -11,7 +11,13 @@ import (
 
 	"github.com/regress/regress/internal/exr"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/texture/internal/bmp"
+	"github.com/regress/regress/texture/internal/gif"
+	"github.com/regress/regress/texture/internal/ifd"
+	"github.com/regress/regress/texture/internal/netpbm"
 	"github.com/regress/regress/texture/internal/radiance"
+	"github.com/regress/regress/texture/internal/tga"
+	"github.com/regress/regress/texture/internal/tiff"
 	"github.com/regress/regress/texture/internal/webp"
 )
 
@@ -36,6 +42,15 @@ var containers = []container{
 	{"Babylon environment", ".env", starts(babylonMagic), measureBabylon, readBabylon, nil},
 	{"JPEG", ".jpg", starts("\xff\xd8\xff"), measureJPEG, readJPEG, nil},
 	screenshots("WebP", webp.Is, webp.Parse),
+	screenshots("BMP", bmp.Is, bmp.Parse),
+	screenshots("TIFF", starts(ifd.Magics...), tiff.Parse),
+	screenshots("GIF", starts(gif.Magics...), gif.Parse),
+	screenshots("PPM", netpbm.Of("36"), netpbm.Parse),
+	screenshots("PGM", netpbm.Of("25"), netpbm.Parse),
+	screenshots("PBM", netpbm.Of("14"), netpbm.Parse),
+	screenshots("PAM", netpbm.Of("7"), netpbm.Parse),
+	screenshots("PFM", netpbm.Of("Ff"), netpbm.Parse),
+	screenshots("TGA", tga.Is, tga.Parse), // last, since it has no magic number
 }
 
 // starts returns a test for the files that start with one of some magic numbers.
@@ -49,8 +64,6 @@ func starts(magics ...string) func([]byte) bool {
 var refusals = []struct{ magic, message string }{
 	{"version https://git-lfs", "this is a Git LFS pointer; fetch the file with: git lfs pull"},
 	{"sB", "Basis Universal is not supported; convert it with: basisu -unpack IN.basis"},
-	{"II*\x00", "TIFF is not supported; convert it with: oiiotool IN.tif -o OUT.exr"},
-	{"MM\x00*", "TIFF is not supported; convert it with: oiiotool IN.tif -o OUT.exr"},
 	{"4\x00\x00\x00", "PVR version 2 is not supported; convert it with: PVRTexToolCLI -i IN.pvr -f r8g8b8a8 -o OUT.pvr"},
 }
 

@@ -17,8 +17,7 @@ const OutputMark = ".regress-output"
 
 var pictureExtensions = []string{
 	".png", ".jpg", ".jpeg", ".exr", ".hdr", ".ktx", ".ktx2", ".dds", ".pvr", ".astc",
-	// These cannot be read, which is better said than passed over.
-	".bmp", ".gif", ".ppm", ".tga", ".tif", ".tiff", ".webp",
+	".bmp", ".gif", ".tga", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pbm", ".pnm", ".pam", ".pfm",
 }
 
 // HasPictureExtension reports whether a file is named as a picture is.

@@ -86,3 +86,12 @@ func FillUnusedAlpha(pix []byte) {
 		pix[i] = 0xff
 	}
 }
+
+// Opaque is the source of an alpha that is not stored.
+const Opaque = -1
+
+// Sources returns which of a pixel's samples gives each of red, green, blue and alpha.
+// One sample is grey, and two are grey and alpha.
+func Sources(samples int) [4]int {
+	return [...][4]int{{0, 0, 0, Opaque}, {0, 0, 0, 1}, {0, 1, 2, Opaque}, {0, 1, 2, 3}}[samples-1]
+}

@@ -4,7 +4,10 @@ package ifd
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
+	"iter"
 	"math"
+	"slices"
 )
 
 // Magics are the starts of TIFF and BigTIFF, in each byte order.
@@ -93,15 +96,26 @@ func First(file []byte) (*Directory, error) {
 		header.word = 8
 	}
 	header.next = header.number(file[header.word:], header.word)
-	return header.Next()
+	return header.readNext()
 }
 
-// HasNext reports whether another directory follows.
-func (d *Directory) HasNext() bool { return d.next != 0 }
+// Following returns at most so many later directories. It stops at one that is damaged, or has come before.
+func (d *Directory) Following(most int) iter.Seq[*Directory] {
+	return func(yield func(*Directory) bool) {
+		var seen []int
+		for last := d; last.next != 0 && len(seen) < most && !slices.Contains(seen, last.next); {
+			seen = append(seen, last.next)
+			next, err := last.readNext()
+			if err != nil || !yield(next) {
+				return
+			}
+			last = next
+		}
+	}
+}
 
-// Next reads the directory that follows.
-func (d *Directory) Next() (*Directory, error) {
-	const mostFields = 4096
+func (d *Directory) readNext() (*Directory, error) {
+	const mostFields = 512
 	countSize, entrySize := 2, 4+2*d.word
 	if d.word == 8 {
 		countSize = 8
@@ -110,8 +124,11 @@ func (d *Directory) Next() (*Directory, error) {
 		return nil, errTruncated
 	}
 	count, entries := d.number(d.file[d.next:], countSize), d.file[d.next+countSize:]
-	if count > mostFields || count*entrySize > len(entries) {
+	if count*entrySize > len(entries) {
 		return nil, errTruncated
+	}
+	if count > mostFields {
+		return nil, fmt.Errorf("%d tags are over the limit of %d", count, mostFields)
 	}
 	next := &Directory{Order: d.Order, file: d.file, word: d.word, fields: map[Tag]Values{}}
 	for i := range count {

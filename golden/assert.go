@@ -15,6 +15,7 @@ import (
 	"github.com/regress/regress/internal/change"
 	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/internal/shell"
+	"github.com/regress/regress/internal/sound"
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/texture"
 )
@@ -32,7 +33,8 @@ const updateVariable, pruneVariable = "REGRESS_UPDATE", "REGRESS_PRUNE"
 // Assert judges img against testdata/golden/NAME.png, and reports whether it passed.
 // An empty name is the test's own. Slashes make directories, and characters that
 // do not suit a file are escaped as in a URL. It is safe in parallel tests.
-// A picture that [Load] read from OpenEXR has the golden NAME.exr, unless NAME.png is there.
+// A picture that [Load] read from OpenEXR, or as floats from PFM, TIFF or JPEG,
+// has the golden NAME.exr, unless NAME.png is there.
 //
 // A failure names its cause, such as flipped-y or srgb-encode-missing.
 // A picture that fails, or has no golden, fails the test and is kept as
@@ -56,7 +58,11 @@ func Assert(t TB, name string, img image.Image, options ...Option) bool {
 func (s *settings) assert(name string, img image.Image) (notes []string, err error) {
 	if isEmpty(img) {
 		return nil, errors.New("the picture is nil or empty")
-	} else if size := img.Bounds().Size(); max(size.X, size.Y) > texture.MaxSize {
+	}
+	if err := sound.Picture("the picture", img); err != nil {
+		return nil, err
+	}
+	if size := img.Bounds().Size(); max(size.X, size.Y) > texture.MaxSize {
 		return nil, fmt.Errorf("the picture is %d x %d, and the limit is %d a side", size.X, size.Y, texture.MaxSize)
 	}
 	update, err := updating()

@@ -125,11 +125,14 @@ func judgeShared(want, got image.Image, rules Rules) (Verdict, error) {
 // Of several layers it shows the main one.
 // For pictures of two sizes it covers the area that they share, and after a forgiven shift it lies over want.
 func ErrorMap(want, got image.Image, rules Rules) (*image.Gray, error) {
+	if err := picture.CheckBoth(want, got); err != nil {
+		return nil, err
+	}
 	rules, err := rules.filled(got)
 	if err != nil {
 		return nil, err
 	}
-	want, got = picture.Unpacked(want, rules.Packing), picture.Unpacked(got, rules.Packing)
+	want, got = picture.Alike(picture.Unpacked(want, rules.Packing), picture.Unpacked(got, rules.Packing))
 	t := trial{want, got, rules.Ignore}
 	if want.Bounds().Size() != got.Bounds().Size() {
 		if cut, tiled, overlap := shared(want, got, rules); overlap {

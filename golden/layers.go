@@ -11,6 +11,9 @@ import (
 // judgeLayers judges every layer of two pictures. The scores are those of the
 // main layer if that fails, and otherwise of the one with the largest margin.
 func judgeLayers(want, got image.Image, rules Rules) (Verdict, error) {
+	if err := picture.CheckBoth(want, got); err != nil {
+		return Verdict{}, err
+	}
 	var worst Verdict
 	var failing []string
 	notes := picture.Warnings(want, got)

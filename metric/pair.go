@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/metric/internal/strip"
 	"github.com/regress/regress/texture"
 )
@@ -33,6 +34,10 @@ const (
 var le = binary.LittleEndian
 
 func newPair(want, got image.Image, ignore []image.Rectangle) (*pair, error) {
+	if err := picture.CheckBoth(want, got); err != nil {
+		return nil, err
+	}
+	want, got = picture.Alike(want, got)
 	size := want.Bounds().Size()
 	if got.Bounds().Size() != size {
 		return nil, &SizeError{size, got.Bounds().Size()}

@@ -70,5 +70,5 @@ func readSquarePNG(data []byte, size int) (*Texture, error) {
 	if config, err := png.DecodeConfig(bytes.NewReader(data)); err == nil && (config.Width != size || config.Height != size) {
 		return nil, fmt.Errorf("it is %d x %d, not %d x %d", config.Width, config.Height, size, size)
 	}
-	return readPNG(data)
+	return readPNG(data, asStored)
 }

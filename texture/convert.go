@@ -21,7 +21,15 @@ func (t *Texture) Convert(format Format) (*Texture, error) {
 }
 
 func (t *Texture) convert(ctx context.Context, format Format) (*Texture, error) {
+	if t == nil {
+		return nil, errNil
+	}
+	// A product of sRGB codes is not a product of light, so it cannot go from one kind of format to the other.
+	if t.Premultiplied && format.hasAlpha() && t.Format.SRGB && t.Label != Binding {
+		t = t.WithAlpha(false)
+	}
 	out := *t
+	out.Premultiplied = t.Premultiplied && format.hasAlpha()
 	if out.Format, out.Label = format, Binding; format == t.Format {
 		return &out, nil
 	}
@@ -40,6 +48,9 @@ func (t *Texture) convert(ctx context.Context, format Format) (*Texture, error) 
 
 // Map returns a texture of 32-bit floats, with f applied to each texel's light.
 func (t *Texture) Map(f func(vec.Vec4) vec.Vec4) (*Texture, error) {
+	if t == nil {
+		return nil, errNil
+	}
 	out := *t
 	out.Format, out.Label, out.Levels = Format{Layout: RGBA32F}, Binding, make([][]byte, len(t.Levels))
 	for level := range t.Levels {
@@ -58,6 +69,9 @@ func (t *Texture) Map(f func(vec.Vec4) vec.Vec4) (*Texture, error) {
 // Encode is Convert that first completes the mip chain, if asked, so that the
 // new levels suffer no more loss than the old. It stops early if ctx is cancelled.
 func (t *Texture) Encode(ctx context.Context, format Format, mips bool, options MipOptions) (*Texture, error) {
+	if t == nil {
+		return nil, errNil
+	}
 	if !mips || len(t.Levels) == t.FullChain() {
 		return t.convert(ctx, format)
 	}
@@ -154,6 +168,9 @@ var errNotACross = errors.New("a cube in one picture must be a cross of 4 x 3 or
 
 // Cube folds level 0 of a cross or a strip into a cube. A cube is returned as it is.
 func (t *Texture) Cube() (*Texture, error) {
+	if t == nil {
+		return nil, errNil
+	}
 	if t.Faces == CubeFaces {
 		return t, nil
 	}
@@ -178,6 +195,7 @@ func (t *Texture) Cube() (*Texture, error) {
 		cube, err := New(Format{Layout: format.Layout}, faces)
 		if err == nil {
 			cube.Format, cube.Container, cube.Label = format, t.Container, t.Label
+			cube.Premultiplied = t.Premultiplied
 		}
 		return cube, err
 	}
@@ -213,6 +231,7 @@ func loadFaces(pattern string) (cube *Texture, err error) {
 			return nil, fmt.Errorf("%s: it is %s in %v with %d levels, but the first face is %s in %v with %d",
 				path, face.dimensions(), face.Format, len(face.Levels), cube.dimensions(), cube.Format, len(cube.Levels))
 		default:
+			cube.Premultiplied = cube.Premultiplied || face.Premultiplied
 			for level, data := range cube.Levels {
 				cube.Levels[level] = append(data[:len(data):len(data)], face.Levels[level]...)
 			}

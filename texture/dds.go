@@ -35,6 +35,7 @@ const (
 	ddsRGB, ddsNVTTSRGB                                              = 0x40, 0x40000000
 	ddsCube, ddsAllFaces, ddsVolume                                  = 0x200, 0xFC00, 0x200000
 	dx10Cube, dx10Texture1D, dx10Texture2D, dx10Texture3D            = 0x4, 2, 3, 4
+	dx10AlphaMode, dx10Premultiplied                                 = 0x7, 2
 )
 
 var (
@@ -50,7 +51,7 @@ var (
 	}
 )
 
-const ddsAdvice = "is not supported; convert it with: texconv -f R8G8B8A8_UNORM IN.dds"
+const ddsAdvice = "is not supported; convert it with: texconv -f R8G8B8A8_UNORM -sx _rgba IN.dds"
 
 func (h *ddsHeader) legacyLayout() (Layout, error) {
 	if h.FormatFlags&ddsFourCC != 0 {
@@ -68,6 +69,9 @@ func (h *ddsHeader) legacyLayout() (Layout, error) {
 		}
 	case h.FormatFlags&ddsSigned != 0:
 		suffix = "s"
+	case masks[1] == 0xffc00 && masks[0]|masks[2] == 0x3ff003ff:
+		// D3DX swapped the masks of red and blue in 10:10:10:2, and DirectXTex reads and writes them so too.
+		masks[0], masks[2] = masks[2], masks[0]
 	}
 	if h.FormatFlags&(ddsAlphaPixels|ddsAlphaOnly|ddsSigned) == 0 {
 		masks[3] = 0
@@ -112,6 +116,7 @@ func readDDS(data []byte) (*Texture, error) {
 			return nil, fmt.Errorf("DXGI format %d %s", x.Format, ddsAdvice)
 		}
 		data, t.Layers, cube, volume = data[read:], max(1, int(x.Layers)), cube || x.Flags&dx10Cube != 0, x.Dimension == dx10Texture3D
+		t.Premultiplied = x.Flags2&dx10AlphaMode == dx10Premultiplied
 		t.markOneD(x.Dimension == dx10Texture1D && !cube)
 	} else if t.Format.Layout, err = h.legacyLayout(); err != nil {
 		return nil, err
@@ -119,6 +124,9 @@ func readDDS(data []byte) (*Texture, error) {
 		return nil, errors.New("the cube lacks some of its faces")
 	} else if t = t.As(h.FormatFlags&ddsNVTTSRGB != 0); !t.Format.SRGB && h.Writer != ddsWriter {
 		t.Label = Unlabelled
+	}
+	if name := string(h.FourCC[:]); h.FormatFlags&ddsFourCC != 0 && (name == "DXT2" || name == "DXT4") {
+		t.Premultiplied = true
 	}
 	if cube {
 		t.Faces = CubeFaces
@@ -195,7 +203,10 @@ func writeDDS(t *Texture) ([]byte, error) {
 	} else if t.savesAsOneD() {
 		x.Dimension = dx10Texture1D
 	}
-	legacy := !t.Format.SRGB && t.Layers == 1 && !t.savesAsOneD() && h.setLegacy(t.Format.Layout)
+	if t.Premultiplied {
+		x.Flags2 = dx10Premultiplied
+	}
+	legacy := !t.Format.SRGB && !t.Premultiplied && t.Layers == 1 && !t.savesAsOneD() && h.setLegacy(t.Format.Layout)
 	out, _ := binary.Append([]byte(ddsMagic), le, h)
 	if !legacy {
 		out, _ = binary.Append(out, le, x)

@@ -14,6 +14,7 @@ import (
 	"github.com/regress/regress/texture/internal/bmp"
 	"github.com/regress/regress/texture/internal/gif"
 	"github.com/regress/regress/texture/internal/ifd"
+	"github.com/regress/regress/texture/internal/jfif"
 	"github.com/regress/regress/texture/internal/netpbm"
 	"github.com/regress/regress/texture/internal/radiance"
 	"github.com/regress/regress/texture/internal/tga"
@@ -26,21 +27,21 @@ type container struct {
 	name, extension string
 	is              func([]byte) bool // by the start of a file
 	measure         func([]byte) image.Point
-	read            func([]byte) (*Texture, error)
+	read            func([]byte, reading) (*Texture, error)
 	write           func(*Texture) ([]byte, error) // nil if it is only read
 }
 
 var containers = []container{
 	{"PNG", ".png", starts(pngMagic), measurePNG, readPNG, writePNG},
-	{"Radiance HDR", ".hdr", starts(radiance.Magic), measureRadiance, readRadiance, writeRadiance},
-	{"OpenEXR", ".exr", starts(exr.Magic), measureEXR, readEXR, writeEXR},
-	{"KTX2", ".ktx2", starts(ktx2Magic), measureKTX2, readKTX2, writeKTX2},
-	{"DDS", ".dds", starts(ddsMagic), measureDDS, readDDS, writeDDS},
-	{"KTX", ".ktx", starts(ktxMagic), measureKTX, readKTX, nil},
-	{"PVR", ".pvr", starts(pvrMagic), measurePVR, readPVR, nil},
-	{"ASTC", ".astc", starts(astcMagic), measureASTC, readASTC, nil},
-	{"Babylon environment", ".env", starts(babylonMagic), measureBabylon, readBabylon, nil},
-	{"JPEG", ".jpg", starts("\xff\xd8\xff"), measureJPEG, readJPEG, nil},
+	{"Radiance HDR", ".hdr", starts(radiance.Magic), measureRadiance, oneWay(readRadiance), writeRadiance},
+	{"OpenEXR", ".exr", starts(exr.Magic), measureEXR, oneWay(readEXR), writeEXR},
+	{"KTX2", ".ktx2", starts(ktx2Magic), measureKTX2, oneWay(readKTX2WithAlpha), writeKTX2WithAlpha},
+	{"DDS", ".dds", starts(ddsMagic), measureDDS, oneWay(readDDS), writeDDS},
+	{"KTX", ".ktx", starts(ktxMagic), measureKTX, oneWay(readKTX), nil},
+	{"PVR", ".pvr", starts(pvrMagic), measurePVR, oneWay(readPVR), nil},
+	{"ASTC", ".astc", starts(astcMagic), measureASTC, oneWay(readASTC), nil},
+	{"Babylon environment", ".env", starts(babylonMagic), measureBabylon, oneWay(readBabylon), nil},
+	{"JPEG", ".jpg", starts(jfif.Magic), measureJPEG, readJPEG, nil},
 	screenshots("WebP", webp.Is, webp.Parse),
 	screenshots("BMP", bmp.Is, bmp.Parse),
 	screenshots("TIFF", starts(ifd.Magics...), tiff.Parse),
@@ -51,6 +52,19 @@ var containers = []container{
 	screenshots("PAM", netpbm.Of("7"), netpbm.Parse),
 	screenshots("PFM", netpbm.Of("Ff"), netpbm.Parse),
 	screenshots("TGA", tga.Is, tga.Parse), // last, since it has no magic number
+}
+
+// A reading says whether a picture's EXIF orientation and gain map are applied.
+type reading uint8
+
+const (
+	asShown reading = iota
+	asStored
+)
+
+// oneWay adapts the reader of a kind of file that has neither.
+func oneWay(read func([]byte) (*Texture, error)) func([]byte, reading) (*Texture, error) {
+	return func(data []byte, _ reading) (*Texture, error) { return read(data) }
 }
 
 // starts returns a test for the files that start with one of some magic numbers.
@@ -81,6 +95,8 @@ func (t *Texture) markOneD(said bool) { t.OneD = said && t.Height*t.Depth*t.Face
 func (t *Texture) savesAsOneD() bool { return t.OneD && !t.Format.Compressed() }
 
 // Load reads a texture or a picture. It goes by the file's contents, not its name.
+// A picture is turned as its EXIF says, and an Ultra HDR JPEG becomes floats by its gain map.
+// WebP needs a decoder to be registered, by importing package scene or golang.org/x/image/webp.
 // A path with "{face}" in it reads six files as a cube.
 func Load(path string) (*Texture, error) {
 	if strings.Contains(path, facePlaceholder) {
@@ -95,18 +111,30 @@ func Load(path string) (*Texture, error) {
 }
 
 // Parse is Load for a file in memory. The texture may share data.
-func Parse(data []byte) (*Texture, error) {
+func Parse(data []byte) (*Texture, error) { return parse(data, asShown) }
+
+// ParseMap is Parse for an image in a model's material. As in an engine, an EXIF orientation
+// and a gain map are not applied. Its alpha is straight, as materials expect.
+func ParseMap(data []byte) (*Texture, error) {
+	t, err := parse(data, asStored)
+	if err != nil {
+		return nil, err
+	}
+	return t.WithAlpha(false), nil
+}
+
+func parse(data []byte, how reading) (*Texture, error) {
 	var names []string
 	for _, c := range containers {
 		if c.is(data) {
-			t, err := c.read(data)
+			t, err := c.read(data, how)
 			if err == nil {
 				err = t.Check()
 			}
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", c.name, err)
 			}
-			t.Container = c.name
+			t.Container, t.Premultiplied = c.name, t.Premultiplied && t.Format.hasAlpha()
 			return t, nil
 		}
 		names = append(names, c.name)
@@ -125,12 +153,13 @@ func Parse(data []byte) (*Texture, error) {
 // HoldsAll reports whether Save would keep every face, layer and level of t.
 func HoldsAll(path string, t *Texture) bool {
 	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".ktx2" || extension == ".dds" || t.Surfaces(0) == 1 && len(t.Levels) == 1
+	return extension == ".ktx2" || extension == ".dds" || t != nil && t.Surfaces(0) == 1 && len(t.Levels) == 1
 }
 
 // Save writes a texture, atomically, in the container that the path's extension
 // names. One that holds a single picture gets the first surface, and one that
-// lacks the format gets a plain one that holds the same texels.
+// lacks the format gets a plain one that holds the same texels. Alpha is made straight for PNG. It is
+// premultiplied for OpenEXR, but for floats that came from no file, which are written as they are.
 func Save(path string, t *Texture) error {
 	data, err := Encode(path, t)
 	if err != nil {

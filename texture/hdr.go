@@ -47,6 +47,7 @@ func readEXR(data []byte) (*Texture, error) {
 	for level := 0; level < len(t.Levels) && err == nil; level++ {
 		t.Levels[level], err = file.DecodeLevel(level)
 	}
+	t.Premultiplied = err == nil && !t.isOpaque() // so that an opaque one makes a KTX2 or DDS file with no flag
 	return t, err
 }
 
@@ -58,9 +59,12 @@ func writeEXR(t *Texture) ([]byte, error) {
 	if p := t.Format.Precision(); p != Half && p != Unorm8 {
 		component = "32f"
 	}
-	s, err := t.Surface(0, 0).in(context.Background(), Format{Layout: Layout(order + component)}, nil)
+	out, err := t.firstSurface().Convert(Format{Layout: Layout(order + component)})
 	if err != nil {
 		return nil, err
 	}
-	return exr.Encode(s.Width, s.Height, order, strings.HasPrefix(component, "32"), s.Data), nil
+	if t.Container != "" || !t.Format.HighRange() { // a program's own floats may be anything, and are kept
+		out = out.WithAlpha(true)
+	}
+	return exr.Encode(out.Width, out.Height, order, strings.HasPrefix(component, "32"), out.Levels[0]), nil
 }

@@ -1,8 +1,13 @@
 package texture
 
-import "github.com/regress/regress/vec"
+import (
+	"errors"
+	"fmt"
 
-// Image is a rectangle of decoded texels, top row first, with straight alpha.
+	"github.com/regress/regress/vec"
+)
+
+// Image is a rectangle of decoded texels, top row first. Alpha is straight, unless its Texture is Premultiplied.
 type Image struct {
 	Width, Height int
 	Pix           []vec.Vec4 // texel (x, y) is Pix[y*Width+x]
@@ -11,6 +16,17 @@ type Image struct {
 // NewImage returns a transparent black image.
 func NewImage(width, height int) *Image {
 	return &Image{width, height, make([]vec.Vec4, width*height)}
+}
+
+// check completes a sentence about an image that cannot be read.
+func (m *Image) check() error {
+	switch {
+	case m == nil:
+		return errors.New("is nil")
+	case min(m.Width, m.Height) < 0 || len(m.Pix) < m.Width*m.Height:
+		return fmt.Errorf("has %d texels, which cannot fill %d x %d", len(m.Pix), m.Width, m.Height)
+	}
+	return nil
 }
 
 // Row returns the texels of row y.

@@ -11,8 +11,9 @@ import (
 	"github.com/regress/regress/texture/internal/radiance"
 )
 
-// Measure returns the width and height that a file's header declares, and decodes nothing. The start of a file
-// will usually do. It returns zeros if that is too short, or if the header is not one that Parse would take.
+// Measure returns the width and height that a file's header declares, before any EXIF turn, and decodes nothing.
+// The start of a PNG, a JPEG or a GPU's container will usually do. It returns zeros if the data are too short,
+// or if the header is not one that Parse would take.
 func Measure(data []byte) (width, height int) {
 	for _, c := range containers {
 		if c.is(data) {

@@ -34,6 +34,9 @@ type MipOptions struct {
 // WithMips returns t with a full chain. Levels that it has are kept; each new
 // one is made from the one before, as stored.
 func (t *Texture) WithMips(options MipOptions) (*Texture, error) {
+	if t == nil {
+		return nil, errNil
+	}
 	if t.Depth != 1 {
 		return nil, errors.New("mips cannot be generated for a 3D texture")
 	}

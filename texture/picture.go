@@ -5,12 +5,19 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"sync"
+
+	"github.com/regress/regress/internal/sound"
 )
 
 // FromImage returns a picture as an sRGB texture with straight alpha: RGBA16 if
 // the image has 16 bits, and RGBA8 otherwise. It may share the image's pixels.
 // A picture that carries its texture, from Texture.Picture, gives that back.
+// One that cannot be read, being nil or lacking its palette, gives nil, for which Check and Save give an error.
 func FromImage(img image.Image) *Texture {
+	if sound.Picture("it", img) != nil {
+		return nil
+	}
 	if p, ok := img.(interface{ Texture() *Texture }); ok {
 		return p.Texture()
 	}
@@ -96,23 +103,43 @@ func (s Surface) Picture() image.Image {
 	return img
 }
 
-// Picture returns the Picture of the first surface. If that leaves out floats, a
-// colour profile, other surfaces or t.Unread, it is wrapped in a type that carries t,
-// which FromImage and its method Texture() *Texture give back.
+// Picture returns the Picture of the first surface, with straight alpha. If that leaves out floats,
+// a colour profile, premultiplied colour, other surfaces or t.Unread, it is wrapped in a type that
+// carries t, which FromImage and its method Texture() *Texture give back. A nil texture gives nil.
 func (t *Texture) Picture() image.Image {
-	img := t.Surface(0, 0).Picture()
-	if t.Format.HighRange() || t.Profile != "" || t.Surfaces(0) > 1 || len(t.Levels) > 1 || len(t.Unread) > 0 {
-		return carrier{img.(image.RGBA64Image), t}
+	if t == nil {
+		return nil
 	}
-	return img
+	isPartial := t.Surfaces(0) > 1 || len(t.Levels) > 1 || len(t.Unread) > 0
+	if !isPartial && !t.Format.HighRange() && t.Profile == "" && !t.Premultiplied {
+		return t.straightPicture()
+	}
+	first := t.firstSurface()
+	return &carrier{t, sync.OnceValue(func() image.RGBA64Image { return first.straightPicture().(image.RGBA64Image) })}
 }
 
+// firstSurface returns a texture of that alone.
+func (t *Texture) firstSurface() *Texture {
+	first := *t
+	first.Depth, first.Faces, first.Layers, first.Levels = 1, 1, 1, [][]byte{t.Surface(0, 0).Data}
+	return &first
+}
+
+func (t *Texture) straightPicture() image.Image {
+	return t.firstSurface().WithAlpha(false).Surface(0, 0).Picture()
+}
+
+// A carrier makes its codes only when they are asked for, since a comparison goes to the texture.
 type carrier struct {
-	image.RGBA64Image
 	source *Texture
+	codes  func() image.RGBA64Image
 }
 
-func (c carrier) Texture() *Texture { return c.source }
+func (c *carrier) Texture() *Texture              { return c.source }
+func (c *carrier) Bounds() image.Rectangle        { return image.Rect(0, 0, c.source.Width, c.source.Height) }
+func (c *carrier) ColorModel() color.Model        { return c.codes().ColorModel() }
+func (c *carrier) At(x, y int) color.Color        { return c.codes().At(x, y) }
+func (c *carrier) RGBA64At(x, y int) color.RGBA64 { return c.codes().RGBA64At(x, y) }
 
 // HighRange reports whether the format holds values below 0 or above 1.
 func (f Format) HighRange() bool { return f.Precision() >= Snorm || f.Packing != Unpacked }

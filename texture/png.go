@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"image/jpeg"
 	"image/png"
 	"slices"
 
+	"github.com/regress/regress/texture/internal/bitmap"
 	fastpng "github.com/regress/regress/texture/internal/png"
 )
 
@@ -16,7 +16,7 @@ const pngMagic = fastpng.Magic
 // maxDeflateRatio is the most that deflate can expand (zlib's technical notes).
 const maxDeflateRatio = 1032
 
-func readPNG(data []byte) (*Texture, error) {
+func readPNG(data []byte, how reading) (*Texture, error) {
 	config, err := png.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -43,6 +43,9 @@ func readPNG(data []byte) (*Texture, error) {
 	if _, ok := colour["sRGB"]; ok {
 		t.Label = Advisory
 	}
+	if how == asShown {
+		t.turnUpright(bitmap.EXIFOrientation(colour["eXIf"]))
+	}
 	return t, nil
 }
 
@@ -53,7 +56,7 @@ func decodePNG(data []byte) (image.Image, error) {
 	return png.Decode(bytes.NewReader(data))
 }
 
-// scanPNG adds up the IDAT chunks, collects those on colour, and finds a truncated file before it is inflated.
+// scanPNG adds up the IDAT chunks, collects those on colour and EXIF, and finds a truncated file before it is inflated.
 func scanPNG(data []byte) (total int, colour map[string][]byte, err error) {
 	colour = map[string][]byte{}
 	for chunk := range fastpng.Chunks(data) {
@@ -62,7 +65,7 @@ func scanPNG(data []byte) (total int, colour map[string][]byte, err error) {
 			return total, colour, nil
 		case "IDAT":
 			total += len(chunk.Data())
-		case "cICP", "iCCP", "sRGB", "gAMA", "cHRM":
+		case "cICP", "iCCP", "sRGB", "gAMA", "cHRM", "eXIf":
 			colour[kind] = chunk.Data()
 		}
 	}
@@ -70,7 +73,7 @@ func scanPNG(data []byte) (total int, colour map[string][]byte, err error) {
 }
 
 func writePNG(t *Texture) ([]byte, error) {
-	data, err := encodePNG(t.Surface(0, 0).Picture())
+	data, err := encodePNG(t.straightPicture())
 	if err != nil || !t.Format.Encoded() && t.Format.Precision() < Half {
 		return data, err
 	}
@@ -85,25 +88,4 @@ func encodePNG(img image.Image) ([]byte, error) {
 	var out bytes.Buffer
 	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, img)
 	return out.Bytes(), err
-}
-
-func readJPEG(data []byte) (*Texture, error) {
-	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	if err := flat(Format{Layout: RGBA8}, config.Width, config.Height).checkExpansion(1, len(data)); err != nil {
-		return nil, err
-	}
-	if !bytes.Contains(data, []byte("\xff\xd9")) { // the end marker
-		return nil, errTruncated
-	}
-	img, err := jpeg.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	t := FromImage(img)
-	t.Label, t.Profile = Unlabelled, jpegProfile(data)
-	t.Unread = unreadJPEGs(data)
-	return t, nil
 }

@@ -53,6 +53,12 @@ func (h *pvrHeader) layout() (Layout, bool) {
 	return layoutOf(fields, "")
 }
 
+func (h *pvrHeader) isPremultiplied() bool {
+	const flag, dxt2, dxt4 = 0x02, 8, 10
+	number := le.Uint64(h.Format[:])
+	return h.Flags&flag != 0 || number == dxt2 || number == dxt4
+}
+
 func readPVR(data []byte) (*Texture, error) {
 	var h pvrHeader
 	read, err := binary.Decode(data, le, &h)
@@ -64,6 +70,7 @@ func readPVR(data []byte) (*Texture, error) {
 		return nil, fmt.Errorf("the pixel format %#x is not supported (PVRTC2, Basis and video formats are not); convert it with: PVRTexToolCLI -i IN.pvr -f r8g8b8a8 -o OUT.pvr", le.Uint64(h.Format[:]))
 	}
 	t := shaped(Format{Layout: layout}, h.Width, h.Height, h.Depth, h.Faces, h.Layers).As(h.ColorSpace == 1)
+	t.Premultiplied = h.isPremultiplied()
 	return t, t.takeLevels(data[read+int(h.MetadataLength):], max(1, int(h.Levels)))
 }
 

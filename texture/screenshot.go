@@ -15,10 +15,13 @@ func screenshots(name string, is func([]byte) bool, parse func([]byte) (*bitmap.
 		}
 		return image.Pt(file.Width, file.Height)
 	}
-	read := func(data []byte) (*Texture, error) {
+	read := func(data []byte, how reading) (*Texture, error) {
 		file, err := parse(data)
 		if err != nil {
 			return nil, err
+		}
+		if how == asStored && name == "WebP" { // in the others an orientation is the order of the rows, and not EXIF
+			file.Orientation = bitmap.TopLeft
 		}
 		return readBitmap(file, len(data))
 	}
@@ -39,6 +42,7 @@ func readBitmap(file *bitmap.File, fileBytes int) (*Texture, error) {
 		return nil, err
 	}
 	t.Levels, t.Label, t.Unread = [][]byte{pixels}, Unlabelled, laterFrames(file.Later)
+	t.Premultiplied = file.Premultiplied && !t.isOpaque()
 	if file.ICC != nil {
 		t.Profile = iccProfile(file.ICC)
 	}

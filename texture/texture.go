@@ -36,9 +36,11 @@ type Texture struct {
 
 	Container string // the kind of file that it was read from, if any
 	Label     Label
-	Profile   ColorProfile // what a PNG or JPEG file declares; texels are never converted by it
+	Profile   ColorProfile // what a picture's file declares; texels are never converted by it
 	// Unread names what else the file holds, such as an animation's later frames or OpenEXR's other layers.
 	Unread []string
+	// Premultiplied says that the stored colour has been multiplied by alpha. Surfaces decode it so, as a GPU would.
+	Premultiplied bool
 }
 
 // A Label is how firmly a file says whether it is sRGB.
@@ -52,6 +54,9 @@ const (
 
 // As returns t with the same bytes under another colour space, if its layout can be sRGB.
 func (t *Texture) As(srgb bool) *Texture {
+	if t == nil {
+		return nil
+	}
 	twin := *t
 	twin.Format.SRGB, twin.Label = srgb && t.Format.CanBeSRGB(), Binding
 	return &twin
@@ -69,6 +74,13 @@ type Surface struct {
 func New(format Format, levels ...[]*Image) (*Texture, error) {
 	if len(levels) == 0 || len(levels[0]) == 0 {
 		return nil, errors.New("a texture needs at least one image")
+	}
+	for level, images := range levels {
+		for i, image := range images {
+			if err := image.check(); err != nil {
+				return nil, fmt.Errorf("image %d of level %d %w", i, level, err)
+			}
+		}
 	}
 	first := levels[0][0]
 	t := &Texture{Format: format, Width: first.Width, Height: first.Height, Depth: 1, Faces: len(levels[0]), Layers: 1}
@@ -114,8 +126,13 @@ func (t *Texture) levelBytes(level int) int {
 	return t.Surfaces(level) * t.Format.Bytes(width, height)
 }
 
+var errNil = errors.New("the texture is nil, as FromImage gives for a nil picture or a palette image with no palette")
+
 // Check reports whether t is within the limits and has the bytes that its shape calls for.
 func (t *Texture) Check() error {
+	if t == nil {
+		return errNil
+	}
 	if err := t.checkShape(len(t.Levels)); err != nil {
 		return err
 	}

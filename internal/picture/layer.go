@@ -33,7 +33,9 @@ func newLayer(l exr.Layer, texels []byte, display image.Rectangle) layer {
 	case l.IsHalf():
 		layout = texture.Layout(l.Order + "16f")
 	}
-	return layer{flat(layout, l.Window().Size(), texels), l.Window().Sub(display.Min), l.Meaning == exr.Depth}
+	t := flat(layout, l.Window().Size(), texels)
+	t.Premultiplied = t.Format.Channels() == 4
+	return layer{t, l.Window().Sub(display.Min), l.Meaning == exr.Depth}
 }
 
 // mainLayer checks the size of every layer, and returns the first in the display window.
@@ -87,7 +89,9 @@ func (l layer) on(canvas image.Rectangle) *texture.Texture {
 	for y := shared.Min.Y; y < shared.Max.Y; y++ {
 		copy(texels[offset(canvas, y):], l.Levels[0][offset(l.window, y):][:shared.Dx()*size])
 	}
-	return flat(l.Format.Layout, canvas.Size(), texels)
+	t := flat(l.Format.Layout, canvas.Size(), texels)
+	t.Premultiplied = l.Premultiplied
+	return t
 }
 
 func flat(layout texture.Layout, size image.Point, texels []byte) *texture.Texture {

@@ -31,6 +31,7 @@ func (p Pair) Displayed() string {
 func Pairs(want, got image.Image) iter.Seq2[Pair, error] {
 	return func(yield func(Pair, error) bool) {
 		if contentsOf(want) == nil && contentsOf(got) == nil || frame(want) != frame(got) {
+			want, got := Alike(want, got)
 			yield(Pair{Want: want, Got: got}, nil)
 			return
 		}
@@ -60,7 +61,7 @@ func Pairs(want, got image.Image) iter.Seq2[Pair, error] {
 func Judged(want, got image.Image, layer string, packing texture.Packing) (image.Image, image.Image) {
 	want, got = Unpacked(want, packing), Unpacked(got, packing)
 	if contentsOf(want) == nil && contentsOf(got) == nil || frame(want) != frame(got) {
-		return want, got
+		return Alike(want, got)
 	}
 	matches, _, _ := matchLayers(want, got)
 	for _, m := range matches {
@@ -129,5 +130,7 @@ func (t twoLayers) on(canvas image.Rectangle) Pair {
 	if t.want.isDepth && t.got.isDepth {
 		want, got = stretchDepths(want, got)
 	}
-	return Pair{Layer: t.name, Want: want.Picture(), Got: got.Picture()}
+	pair := Pair{Layer: t.name}
+	pair.Want, pair.Got = Alike(want.Picture(), got.Picture())
+	return pair
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/regress/regress/internal/exr"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/sound"
 	"github.com/regress/regress/texture"
 )
 
@@ -90,10 +91,15 @@ func (f *file) read(data []byte) (err error) {
 		}
 		f.declares = append(f.declares, declarations(f.main.Container, data)...)
 	}
-	if len(f.main.Unread) > 0 {
+	if len(f.main.Unread) > 0 || f.main.Container == "JPEG" && f.main.Format.HighRange() {
 		f.data = data
 	}
 	return nil
+}
+
+// isLightBeyondPNG reports whether a texture is floats from a kind of file that is not written.
+func isLightBeyondPNG(t *texture.Texture) bool {
+	return t != nil && t.Format.HighRange() && slices.Contains([]string{"JPEG", "PFM", "TIFF"}, t.Container)
 }
 
 // isOneTexture reports whether a file is one colour layer that fills its display window.
@@ -105,7 +111,7 @@ func isOneTexture(c *exr.Contents) bool {
 
 // Extension returns that of the kind of file in which a picture is best stored.
 func Extension(img image.Image) string {
-	if isEXR(img) {
+	if isEXR(img) || isLightBeyondPNG(carried(img)) {
 		return ".exr"
 	}
 	return ".png"
@@ -113,6 +119,9 @@ func Extension(img image.Image) string {
 
 // Save writes a picture atomically. If the path suits it, one that was read from a file keeps all of that file.
 func Save(path string, img image.Image) error {
+	if err := sound.Picture("the picture", img); err != nil {
+		return files.Error(path, err)
+	}
 	if f, ok := img.(*file); ok && f.data != nil && f.suits(path) {
 		return files.Write(path, f.data)
 	}
@@ -120,7 +129,10 @@ func Save(path string, img image.Image) error {
 }
 
 func (f *file) suits(path string) bool {
-	extensions := map[string][]string{openEXR: {".exr"}, "PNG": {".png"}, "JPEG": {".jpg", ".jpeg"}}
+	extensions := map[string][]string{
+		openEXR: {".exr"}, "PNG": {".png"}, "JPEG": {".jpg", ".jpeg"}, "GIF": {".gif"}, "WebP": {".webp"},
+		"TIFF": {".tif", ".tiff"},
+	}
 	return slices.Contains(extensions[f.main.Container], strings.ToLower(filepath.Ext(path)))
 }
 
@@ -148,6 +160,6 @@ func Unpacked(img image.Image, packing texture.Packing) image.Image {
 		return img
 	}
 	t = t.As(false)
-	t.Format.Packing = packing
+	t.Format.Packing, t.Premultiplied = packing, false
 	return t.Picture()
 }

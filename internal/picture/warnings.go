@@ -25,6 +25,9 @@ func Warnings(want, got image.Image) (all []string) {
 	if a != b && b != "" {
 		all = append(all, "not compared, in the picture: "+b)
 	}
+	if asCodes(want, got) != nil || asCodes(got, want) != nil {
+		all = append(all, "one file's floats are all whole codes, so they were compared as codes and not as light")
+	}
 	if a, b := declared(want), declared(got); a != b {
 		const format = "the golden declares %s and the picture %s; their values were compared as stored"
 		all = append(all, fmt.Sprintf(format, a, b))
@@ -70,9 +73,6 @@ var (
 	radianceGain = regexp.MustCompile(`(?m)^(?:EXPOSURE|COLORCORR|PIXASPECT|PRIMARIES)=.*`)
 	// A key and its value each end with a zero byte.
 	ktxKey = regexp.MustCompile(`(KTXorientation|KTXswizzle)\x00([ -~]*)\x00`)
-	// EXIF's tag 0x0112 has one 16-bit value, in either byte order. The value 1 is upright.
-	exifOrientation = regexp.MustCompile(`\x01\x12\x00\x03\x00\x00\x00\x01\x00([\x02-\x08])` +
-		`|\x12\x01\x03\x00\x01\x00\x00\x00([\x02-\x08])\x00`)
 )
 
 // declarations finds the metadata that would make a viewer show a file otherwise than it is stored.
@@ -90,11 +90,6 @@ func declarations(container string, data []byte) (all []string) {
 			if value := string(found[2]); !slices.Contains([]string{"r", "rd", "rdi", "S=r,T=d", "rgba"}, value) {
 				all = append(all, fmt.Sprintf("%s %q", found[1], value))
 			}
-		}
-	case "JPEG":
-		_, exif, _ := bytes.Cut(head, []byte("Exif\x00\x00"))
-		if found := exifOrientation.FindSubmatch(exif); found != nil {
-			all = append(all, fmt.Sprint("the EXIF orientation ", slices.Concat(found[1], found[2])[0]))
 		}
 	}
 	return all

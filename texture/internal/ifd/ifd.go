@@ -39,7 +39,6 @@ const (
 	ExtraSamples    Tag = 338
 	SampleFormat    Tag = 339
 	ICCProfile      Tag = 34675
-	MPEntry         Tag = 45058 // the pictures of a JPEG (CIPA DC-007, section 5.2.3.3)
 )
 
 // A Directory is the fields of one picture.

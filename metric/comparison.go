@@ -30,23 +30,25 @@ func (p *pair) compare(grid Grid) (comparison, error) {
 		c.Regions[i].Pixels = count
 		c.Pixels += count
 	}
-	var plain *view // the first, which is what a screen shows
-	var peaks field[strip.Peak]
+	var plain *view // the last, which is what a screen shows
+	cells := newCellField(p.bounds.Max)
 	for v := range p.views() {
-		cells := c.addView(v)
-		if plain == nil {
-			plain, peaks = v, cells.peaks
+		if plain != nil {
+			clear(cells.values)
+			clear(cells.peaks.values)
 		}
+		plain = v
+		c.addView(v, &cells)
 	}
 	c.addColors(p)
-	c.addPlaces(plain, peaks)
+	c.addPlaces(plain, cells.peaks)
 	c.addDetail(plain.detail(p.ignored))
 	return c, nil
 }
 
-// addView takes in the SSIM and the colour error of one view.
-func (c *comparison) addView(v *view) cellField {
-	m := v.measure(c.grid, true)
+// addView takes in the SSIM and the colour error of one view. It is given empty cells, and fills them.
+func (c *comparison) addView(v *view, cells *cellField) {
+	m := v.measure(c.grid, cells)
 	if m.translucent {
 		m.ssim = v.ssim()
 	}
@@ -54,13 +56,12 @@ func (c *comparison) addView(v *view) cellField {
 	for i, ssim := range m.regions {
 		c.Regions[i].SSIM = min(c.Regions[i].SSIM, ssim)
 	}
-	c.colors.raise(m.cells)
-	return m.cells
+	c.colors.raise(*cells)
 }
 
 // addColors gives each region its Color and Mean, once every view is in.
 func (c *comparison) addColors(p *pair) {
-	for pixel := range p.nonFinites() {
+	for pixel := range p.nonFinites {
 		*c.colors.at(pixel%p.bounds.Dx(), pixel/p.bounds.Dx()) = fullScale
 		c.NonFinite++
 	}

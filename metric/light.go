@@ -1,98 +1,132 @@
 package metric
 
 import (
-	"iter"
+	"bytes"
 	"math"
-	"sync"
 
 	"github.com/regress/regress/internal/parallel"
-	"github.com/regress/regress/internal/quantize"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
 
-// light returns a surface's linear values as floats. Pixels that are alike get
-// the same bytes: there is one NaN and one zero. Colour is kept under an alpha
-// of 0, where OpenEXR's premultiplied light still shows.
+// light returns a surface's linear values as floats. Colour is kept under
+// an alpha of 0, where OpenEXR's premultiplied light still shows.
 func light(s texture.Surface) []byte {
-	const quietNaN = 0x7fc00000
 	if !s.Format.HighRange() {
 		s = texture.FromImage(s.Picture()).Surface(0, 0) // codes are sRGB, whatever their label
 	}
-	pix := make([]byte, 0, int(floats)*s.Width*s.Height)
+	pix := make([]byte, 0, floats.size()*s.Width*s.Height)
 	for _, row := range s.Rows(texture.Rules{}) {
 		for _, texel := range row {
 			for _, value := range texel.Array() {
-				bits := math.Float32bits(value)
-				if value != value {
-					bits = quietNaN
-				} else if value == 0 {
-					bits = 0
-				}
-				pix = le.AppendUint32(pix, bits)
+				pix = le.AppendUint32(pix, math.Float32bits(value))
 			}
 		}
 	}
 	return pix
 }
 
-// channels returns pixel i of each picture of a pair of floats.
-func (p *pair) channels(i int) (both [2][4]float32) {
-	for k := range both {
-		pixel := p.run(k, i, 1)
-		for c := range both[k] {
-			both[k][c] = math.Float32frombits(le.Uint32(pixel[4*c:]))
-		}
-	}
-	return both
+// A difference is how one pixel of a pair of floats differs, or 0 if it does not. There is one NaN, and one zero.
+type difference uint8
+
+const (
+	differs   difference = 0b01
+	nonFinite difference = 0b11 // it differs by a NaN or an infinity
+)
+
+// A lightSurvey is what one pass over a pair of floats finds.
+type lightSurvey struct {
+	differences []difference // of each pixel
+	ranges      []valueRange // of each run of a row, in both pictures
+	exposures   exposureSet
 }
 
-// nonFinite reports whether pixel i differs by a NaN or an infinity.
-func (p *pair) nonFinite(i int) bool {
-	if p.depth != floats {
-		return false
-	}
-	both := p.channels(i)
-	for c, a := range both[0] {
-		if b := both[1][c]; math.Float32bits(a) != math.Float32bits(b) && !(vec.Finite(a) && vec.Finite(b)) {
-			return true
-		}
-	}
-	return false
-}
+// A valueRange holds some values, and 0.
+type valueRange struct{ lowest, highest float32 }
 
-// nonFinites returns the index of each such pixel.
-func (p *pair) nonFinites() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := 0; p.depth == floats && i < area(p.bounds); i++ {
-			if p.nonFinite(i) && !yield(i) {
-				return
+// runLength is how many pixels share a valueRange.
+const runLength = 64
+
+func (p *pair) runsInRow() int { return blocks(p.bounds.Dx(), runLength) }
+
+func (p *pair) surveyLight() *lightSurvey {
+	width, height, runs := p.bounds.Dx(), p.bounds.Dy(), p.runsInRow()
+	s := &lightSurvey{differences: make([]difference, width*height), ranges: make([]valueRange, runs*height)}
+	byRow := make([]exposureSet, height)
+	parallel.With(height, func(buffers *[2][]float32, y int) {
+		for run := range runs {
+			first, count := y*width+run*runLength, min(runLength, width-run*runLength)
+			want, got := p.run(0, first, count), p.run(1, first, count)
+			a, reach := p.depth.Values(&buffers[0], want), &s.ranges[y*runs+run]
+			reach.include(a)
+			if bytes.Equal(want, got) {
+				continue
 			}
+			b := p.depth.Values(&buffers[1], got)
+			reach.include(b)
+			byRow[y].compare(s.differences[first:][:count], a, b)
+		}
+	})
+	for _, row := range byRow {
+		s.exposures[0] |= row[0]
+		s.exposures[1] |= row[1]
+	}
+	return s
+}
+
+func (r *valueRange) include(values []float32) {
+	lowest, highest := r.lowest, r.highest
+	for _, value := range values { // min and max would keep a NaN
+		if value > highest {
+			highest = value
+		} else if value < lowest {
+			lowest = value
 		}
 	}
+	*r = valueRange{lowest, highest}
 }
 
 // Exposures lie this many stops apart, so a value that one clips is at least code 99 in the next.
 const stopsApart = 3
 
-// exposures returns the scales other than 1 that bring each value that differs between 1/8 and 1.
-// Those for negative values are negative.
-func (p *pair) exposures() (scales []float32) {
-	var needed [2][128/stopsApart + 2]bool // by sign, and steps down
-	for i := range area(p.bounds) {
-		both := p.channels(i)
-		for c := range both[0] {
-			for k := range both {
-				if value := both[k][c]; value != both[1-k][c] && (value < 0 || value > 1) && vec.Finite(value) {
-					_, stops := math.Frexp(float64(value))
-					needed[math.Float32bits(value)>>31][blocks(max(stops, 0), stopsApart)] = true
-				}
-			}
+// An exposureSet has a word for positive values and one for negative, with a bit for each step down.
+type exposureSet [2]uint64
+
+// compare finds how each pixel differs, and adds the exposures that bring the values that do between 1/8 and 1.
+func (e *exposureSet) compare(differences []difference, want, got []float32) {
+	channels := len(want) / len(differences)
+	for i, a := range want {
+		b := got[i]
+		if a == b || a != a && b != b {
+			continue
 		}
+		pixel := &differences[uint32(i)/uint32(channels)]
+		*pixel |= differs
+		if a >= 0 && a <= 1 && b >= 0 && b <= 1 {
+			continue
+		}
+		if !vec.Finite(a) || !vec.Finite(b) {
+			*pixel = nonFinite
+		}
+		e.add(a)
+		e.add(b)
 	}
-	for negative := range needed {
-		for steps, need := range needed[negative] {
-			if need {
+}
+
+func (e *exposureSet) add(value float32) {
+	const exponentOfHalf, notFinite = 126, 255
+	bits := math.Float32bits(value)
+	if exponent := bits >> 23 & 0xff; (value < 0 || value > 1) && exponent != notFinite {
+		stops := max(exponent, exponentOfHalf) - exponentOfHalf
+		e[bits>>31] |= 1 << ((stops + stopsApart - 1) / stopsApart)
+	}
+}
+
+// scales returns those of the set. The ones for negative values are negative.
+func (e exposureSet) scales() (scales []float32) {
+	for negative, word := range e {
+		for steps := range 64 {
+			if word>>steps&1 != 0 {
 				scales = append(scales, float32(math.Ldexp(float64(1-2*negative), -stopsApart*steps)))
 			}
 		}
@@ -100,23 +134,19 @@ func (p *pair) exposures() (scales []float32) {
 	return scales
 }
 
-var srgb = sync.OnceValue(func() *quantize.Table { return quantize.New(texture.SRGB.Threshold) })
+// nonFinite reports whether pixel i differs by a NaN or an infinity.
+func (p *pair) nonFinite(i int) bool {
+	return p.depth.isLight && p.survey().differences[i] == nonFinite
+}
 
-// expose returns a pair of floats, scaled and then encoded as sRGB. NaN is black.
-func (p *pair) expose(scale float32) *view {
-	width, size := p.bounds.Dx(), int(codes8)*area(p.bounds)
-	v := &view{pix: [2][]byte{make([]byte, size), make([]byte, size)}, bounds: p.bounds, light: true}
-	parallel.With(p.bounds.Dy(), func(planes *[4][]float32, y int) {
-		for k := range p.pix {
-			row := p.run(k, y*width, width)
-			for c := range planes {
-				planes[c] = planes[c][:0]
-				for x := range width {
-					planes[c] = append(planes[c], math.Float32frombits(le.Uint32(row[16*x+4*c:]))*scale)
-				}
-			}
-			srgb().Pack(v.row(k, y), planes[0], planes[1], planes[2], planes[3])
+// nonFinites yields the index of each such pixel.
+func (p *pair) nonFinites(yield func(int) bool) {
+	if !p.depth.isLight {
+		return
+	}
+	for i, kind := range p.survey().differences {
+		if kind == nonFinite && !yield(i) {
+			return
 		}
-	})
-	return v
+	}
 }

@@ -11,8 +11,7 @@ import (
 type measurement struct {
 	ssim        float64   // without the border
 	regions     []float64 // the SSIM of each
-	cells       cellField
-	translucent bool // so premultiplying changed what ssim is of
+	translucent bool      // so premultiplying changed what ssim is of
 }
 
 // tileSums is one tile's part in a measurement.
@@ -33,11 +32,9 @@ type tileScratch struct {
 	columns strip.Columns
 }
 
-// measure finds the SSIM of a view. For a verdict it first premultiplies, and also sums differences of colour.
-func (v *view) measure(grid Grid, forVerdict bool) (m measurement) {
-	if forVerdict {
-		m.cells = newCellField(v.bounds.Max)
-	}
+// measure finds the SSIM of a view. For a verdict it first premultiplies, and also sums differences of colour
+// into some cells, which are otherwise nil.
+func (v *view) measure(grid Grid, cells *cellField) (m measurement) {
 	inner := v.bounds
 	if min(inner.Dx(), inner.Dy()) > 2*ssimRadius {
 		inner = inner.Inset(ssimRadius)
@@ -49,9 +46,10 @@ func (v *view) measure(grid Grid, forVerdict bool) (m measurement) {
 		if v.same(r.Inset(-ssimRadius)) {
 			return
 		}
-		if s.load(v, r); forVerdict {
+		s.load(v, r)
+		if cells != nil {
 			out.translucent = !v.light && s.premultiply()
-			m.cells.add(&s.tile, r, &s.columns)
+			cells.add(&s.tile, r, &s.columns)
 		}
 		s.structure.measure(&s.tile, r)
 		out.inner = s.dissimilarity(inner.Intersect(r))

@@ -7,7 +7,9 @@ import (
 	"image"
 	"iter"
 	"slices"
+	"sync"
 
+	"github.com/regress/regress/internal/exposure"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/picture"
 	"github.com/regress/regress/metric/internal/strip"
@@ -16,20 +18,27 @@ import (
 
 // A pair is two pictures of one size, in one format that holds both exactly.
 type pair struct {
-	pix     [2][]byte // rows of RGBA with straight alpha, little-endian
+	pix     [2][]byte // rows of pixels, little-endian
 	depth   depth
 	bounds  image.Rectangle // from (0, 0)
 	ignored []image.Rectangle
+	survey  func() *lightSurvey // of floats, made once
 }
 
-// A depth is a format, and the size of its pixels in bytes.
-type depth int
+// A depth is a format: RGBA codes, or linear light in RGB or RGBA.
+type depth struct {
+	exposure.Layout
+	isLight bool
+}
 
-const (
-	codes8  depth = 4
-	codes16 depth = 8
-	floats  depth = 16 // linear light
+var (
+	codes8  = depth{exposure.Layout{Bytes: 1, Channels: 4}, false}
+	codes16 = depth{exposure.Layout{Bytes: 2, Channels: 4}, false}
+	floats  = depth{exposure.Layout{Bytes: 4, Channels: 4}, true}
 )
+
+// size returns the bytes of a pixel.
+func (d depth) size() int { return d.Bytes * d.Channels }
 
 var le = binary.LittleEndian
 
@@ -47,12 +56,23 @@ func newPair(want, got image.Image, ignore []image.Rectangle) (*pair, error) {
 	}
 	var surfaces [2]texture.Surface
 	parallel.For(2, func(i int) { surfaces[i] = texture.FromImage([]image.Image{want, got}[i]).Surface(0, 0) })
-	p := &pair{depth: max(depthOf(surfaces[0].Format), depthOf(surfaces[1].Format)), bounds: image.Rectangle{Max: size}}
+	p := &pair{depth: commonDepth(surfaces[0].Format, surfaces[1].Format), bounds: image.Rectangle{Max: size}}
 	parallel.For(2, func(i int) { p.pix[i] = p.depth.convert(surfaces[i]) })
 	if len(ignore) > 0 {
 		p.ignore(ignore)
 	}
+	p.survey = sync.OnceValue(p.surveyLight)
 	return p, nil
+}
+
+func commonDepth(a, b texture.Format) depth {
+	if own, ok := exposure.LayoutOf(a); ok && a == b { // so that neither is copied
+		return depth{own, true}
+	}
+	if depthOf(a).Bytes > depthOf(b).Bytes {
+		return depthOf(a)
+	}
+	return depthOf(b)
 }
 
 func depthOf(f texture.Format) depth {
@@ -67,7 +87,10 @@ func depthOf(f texture.Format) depth {
 
 // convert returns a surface at a depth that is no less than its own. It may share the surface's bytes.
 func (d depth) convert(s texture.Surface) []byte {
-	if d == floats {
+	if own, _ := exposure.LayoutOf(s.Format); own == d.Layout {
+		return s.Data
+	}
+	if d.isLight {
 		return light(s)
 	}
 	pix := texture.FromImage(s.Picture()).Levels[0]
@@ -110,7 +133,7 @@ func (p *pair) ignore(areas []image.Rectangle) {
 
 // run returns some of the pixels of picture k.
 func (p *pair) run(k, first, count int) []byte {
-	return p.pix[k][first*int(p.depth):][:count*int(p.depth)]
+	return p.pix[k][first*p.depth.size():][:count*p.depth.size()]
 }
 
 func (p *pair) identical() bool { return bytes.Equal(p.pix[0], p.pix[1]) }
@@ -134,27 +157,37 @@ func (p *pair) count(grid Grid) []int {
 
 // countRow adds 1 to the count of each pixel of a row that differs and can be seen in either picture.
 func (p *pair) countRow(counts []int32, y int) {
+	if p.depth.isLight {
+		for x, kind := range p.survey().differences[y*len(counts):][:len(counts)] {
+			counts[x] += int32(kind & differs)
+		}
+		return
+	}
 	a, b := p.run(0, y*len(counts), len(counts)), p.run(1, y*len(counts), len(counts))
 	if p.depth == codes8 {
 		strip.CountDiffering(counts, a, b)
 		return
 	}
-	for x, size := 0, int(p.depth); x < len(counts); x, a, b = x+1, a[size:], b[size:] {
-		hidden := p.depth == codes16 && le.Uint16(a[6:])|le.Uint16(b[6:]) == 0
+	for x, size := 0, codes16.size(); x < len(counts); x, a, b = x+1, a[size:], b[size:] {
+		hidden := le.Uint16(a[6:])|le.Uint16(b[6:]) == 0
 		if !hidden && !bytes.Equal(a[:size], b[:size]) {
 			counts[x]++
 		}
 	}
 }
 
-// views returns the pair as 8-bit codes: once, or for floats at each exposure that they need.
+// views returns the pair as 8-bit codes: for floats at each exposure that they need, and last as plainView has it.
+// Each view takes over the memory of the one before.
 func (p *pair) views() iter.Seq[*view] {
 	return func(yield func(*view) bool) {
-		if !yield(p.plainView()) || p.depth != floats {
+		if !p.depth.isLight {
+			yield(p.plainView())
 			return
 		}
-		for _, scale := range p.exposures() {
-			if !yield(p.expose(scale)) {
+		v := p.newLightView()
+		for _, scale := range append(p.survey().exposures.scales(), 1) {
+			p.expose(v, scale)
+			if !yield(v) {
 				return
 			}
 		}
@@ -163,8 +196,10 @@ func (p *pair) views() iter.Seq[*view] {
 
 // plainView returns the pair as a screen would show it.
 func (p *pair) plainView() *view {
-	if p.depth == floats {
-		return p.expose(1)
+	if p.depth.isLight {
+		v := p.newLightView()
+		p.expose(v, 1)
+		return v
 	}
 	v := &view{pix: p.pix, bounds: p.bounds}
 	if p.depth == codes16 {

@@ -22,7 +22,7 @@ func SSIM(want, got image.Image) (float64, error) {
 }
 
 func (v *view) ssim() float64 {
-	return v.measure(Grid{X: []int{0, v.bounds.Dx()}, Y: []int{0, v.bounds.Dy()}}, false).ssim
+	return v.measure(Grid{X: []int{0, v.bounds.Dx()}, Y: []int{0, v.bounds.Dy()}}, nil).ssim
 }
 
 const ssimRadius = strip.SSIMRadius

@@ -12,7 +12,8 @@ import (
 type view struct {
 	pix    [2][]byte
 	bounds image.Rectangle
-	light  bool // colour shows in full whatever its alpha
+	light  bool   // colour shows in full whatever its alpha
+	isLit  []bool // for each run of an exposure: it may not be all zeros
 }
 
 func (v *view) row(k, y int) []byte { return v.pix[k][4*y*v.bounds.Dx():][:4*v.bounds.Dx()] }

@@ -8,6 +8,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -142,12 +143,23 @@ func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 	return want, got, wantErr, gotErr
 }
 
+// reclaim frees what the last step of work on a huge picture left, for the next to use.
+// Left to itself, the collector would first let the heap double.
+func reclaim(img image.Image) {
+	const huge = 16 << 20 // pixels
+	if size := img.Bounds().Size(); size.X*size.Y >= huge {
+		runtime.GC()
+	}
+}
+
 func (o *Options) judgePair(p *pair) (match, *diagnose.Diagnosis) {
 	want, got, wantErr, err := p.load()
 	if err != nil {
 		return p.broken(err), nil
 	}
+	reclaim(got)
 	m := o.match(p.target, want, wantErr, got)
+	reclaim(got)
 	p.file = m.File // for the diagnosis
 	p.isSweep = m.status == Changed && o.Diagnose > 0 && o.Examiner.Recognizes(m.want)
 	if m.Pass && m.Pixels == 0 && !p.sameFolder && store.SameFile(p.file, p.actual) {

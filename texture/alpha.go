@@ -60,17 +60,22 @@ func (f Format) hasAlpha() bool { return f.Channels() == 4 && f.Packing == Unpac
 
 // isOpaque reports whether every alpha of level 0 is 1.
 func (t *Texture) isOpaque() bool {
-	const halfOne = 0x3c00
+	const halfOne, floatOne = 0x3c00, 0x3f800000
 	if !t.Format.hasAlpha() {
 		return true
 	}
-	if t.Format.Layout == RGBA16F { // as large OpenEXR files are, which would take long to decode
-		for data := t.Levels[0]; len(data) >= 8; data = data[8:] {
-			if le.Uint16(data[6:]) != halfOne {
-				return false
-			}
+	data := t.Levels[0]
+	switch t.Format.Layout { // those of large OpenEXR files, which would take long to decode
+	case RGBA16F:
+		for len(data) >= 8 && le.Uint16(data[6:]) == halfOne {
+			data = data[8:]
 		}
-		return true
+		return len(data) == 0
+	case RGBA32F:
+		for len(data) >= 16 && le.Uint32(data[12:]) == floatOne {
+			data = data[16:]
+		}
+		return len(data) == 0
 	}
 	for i := range t.Surfaces(0) {
 		for _, row := range t.Surface(0, i).Rows(AsStored) {

@@ -3,6 +3,7 @@ package texture
 import (
 	"math"
 
+	"github.com/regress/regress/internal/half"
 	"github.com/regress/regress/vec"
 )
 
@@ -41,9 +42,10 @@ func encodeRGBA8(dst []byte, src *Image) {
 }
 
 func decodeRGBA16F(dst *Image, src []byte) {
+	values := half.Values()
 	for i := range dst.Pix {
-		b := (*[8]byte)(src[8*i:])
-		dst.Pix[i] = vec.V4(readHalf(b[:]), readHalf(b[2:]), readHalf(b[4:]), readHalf(b[6:]))
+		b := le.Uint64(src[8*i:])
+		dst.Pix[i] = vec.V4(values[uint16(b)], values[uint16(b>>16)], values[uint16(b>>32)], values[b>>48])
 	}
 }
 

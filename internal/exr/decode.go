@@ -12,6 +12,7 @@ import (
 
 	"github.com/x448/float16"
 
+	"github.com/regress/regress/internal/pages"
 	"github.com/regress/regress/internal/parallel"
 )
 
@@ -54,6 +55,7 @@ func (f *File) decode(level int, layers []Layer) ([][]byte, error) {
 	pixels := make([][]byte, len(layers))
 	for i, l := range layers {
 		pixels[i] = make([]byte, f.Width*f.Height*l.TexelSize())
+		pages.PreferHuge(pixels[i])
 		for component, source := range l.sources {
 			if source != absent {
 				f.channels[source].to = &destination{pixels[i][component*l.sample.size():], l.TexelSize(), l.sample}
@@ -173,9 +175,7 @@ func (d *decoder) store(c *channel, y int, from sampleType, samples []byte) {
 	out := c.to.pixels[((d.y+y)*d.file.Width+d.x)*step:]
 	switch {
 	case c.to.sample == halfSample:
-		for x := range d.width {
-			le.PutUint16(out[x*step:], words(samples).at(x))
-		}
+		scatterHalves(out, step, samples[:2*d.width])
 	case from == halfSample:
 		for x := range d.width {
 			le.PutUint32(out[x*step:], math.Float32bits(widen(words(samples).at(x))))
@@ -188,6 +188,21 @@ func (d *decoder) store(c *channel, y int, from sampleType, samples []byte) {
 		for x := range d.width {
 			le.PutUint32(out[x*step:], le.Uint32(samples[4*x:]))
 		}
+	}
+}
+
+// scatterHalves puts each one a step after the last, four at a time.
+func scatterHalves(out []byte, step int, samples []byte) {
+	at := 0
+	for ; len(samples) >= 8; samples, at = samples[8:], at+4*step {
+		four := le.Uint64(samples)
+		le.PutUint16(out[at:at+2], uint16(four))
+		le.PutUint16(out[at+step:at+step+2], uint16(four>>16))
+		le.PutUint16(out[at+2*step:at+2*step+2], uint16(four>>32))
+		le.PutUint16(out[at+3*step:at+3*step+2], uint16(four>>48))
+	}
+	for ; len(samples) >= 2; samples, at = samples[2:], at+step {
+		le.PutUint16(out[at:], le.Uint16(samples))
 	}
 }
 

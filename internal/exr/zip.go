@@ -34,18 +34,38 @@ func (d *decoder) unpackDifferences(packed []byte, expand func(out, packed []byt
 	return nil
 }
 
+// accumulate sums eight bytes at a time: the even ones and the odd ones each in 16-bit lanes, which cannot overflow.
 func accumulate(differences []byte) {
-	sum := byte(128)
+	const lanes, lowBytes, bias = 0x0001000100010001, 0x00ff00ff00ff00ff, 0x8080808080808080
+	sum := uint64(128)
+	for ; len(differences) >= 8; differences = differences[8:] {
+		eight := le.Uint64(differences) ^ bias
+		odd := eight >> 8 & lowBytes
+		pairs := (eight&lowBytes + odd) * lanes // each lane gets the sum of itself and those below
+		afterOdd := pairs + sum*lanes
+		le.PutUint64(differences, (afterOdd-odd)&lowBytes|afterOdd&lowBytes<<8)
+		sum = (sum + pairs>>48) & 0xff
+	}
 	for i, difference := range differences {
-		sum += difference - 128
-		differences[i] = sum
+		sum += uint64(difference - 128)
+		differences[i] = byte(sum)
 	}
 }
 
 func interleave(out words, low, high []byte) {
+	for ; len(out) >= 8 && len(low) >= 4 && len(high) >= 4; out, low, high = out[8:], low[4:], high[4:] {
+		le.PutUint64(out, spread(le.Uint32(low))|spread(le.Uint32(high))<<8)
+	}
 	for i := range out.len() {
 		out.set(i, uint16(low[i])|uint16(high[i])<<8)
 	}
+}
+
+// spread puts a zero byte after each of four.
+func spread(four uint32) uint64 {
+	x := uint64(four)
+	x = (x | x<<16) & 0x0000ffff0000ffff
+	return (x | x<<8) & 0x00ff00ff00ff00ff
 }
 
 // inflate fills out from a zlib stream, which must hold exactly that much.

@@ -27,13 +27,17 @@ func (p *pair) expose(v *view, scale float32) {
 			// Most of a picture is black at the exposures for its sun. A colour's code is never below an alpha's.
 			isLit := e.Colour(reach.highest)|e.Colour(reach.lowest) != 0 || p.depth.Channels == 3 && e.Alpha(1) != 0
 			left, count := run*runLength, min(runLength, width-run*runLength)
-			for k := range p.pix {
-				dst := v.row(k, y)[4*left:][:4*count]
-				if isLit {
-					e.Encode(dst, p.run(k, y*width+left, count))
-				} else if v.isLit[y*runs+run] {
-					clear(dst)
-				}
+			want, got := v.row(0, y)[4*left:][:4*count], v.row(1, y)[4*left:][:4*count]
+			switch {
+			case isLit && reach.isShared:
+				e.Encode(want, p.run(0, y*width+left, count))
+				copy(got, want)
+			case isLit:
+				e.Encode(want, p.run(0, y*width+left, count))
+				e.Encode(got, p.run(1, y*width+left, count))
+			case v.isLit[y*runs+run]:
+				clear(want)
+				clear(got)
 			}
 			v.isLit[y*runs+run] = isLit
 		}

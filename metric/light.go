@@ -41,8 +41,11 @@ type lightSurvey struct {
 	exposures   exposureSet
 }
 
-// A valueRange holds some values, and 0.
-type valueRange struct{ lowest, highest float32 }
+// A valueRange holds a run's values, and 0.
+type valueRange struct {
+	lowest, highest float32
+	isShared        bool // the two pictures have the same bytes there
+}
 
 // runLength is how many pixels share a valueRange.
 const runLength = 64
@@ -59,7 +62,8 @@ func (p *pair) surveyLight() *lightSurvey {
 			want, got := p.run(0, first, count), p.run(1, first, count)
 			a, reach := p.depth.Values(&buffers[0], want), &s.ranges[y*runs+run]
 			reach.include(a)
-			if bytes.Equal(want, got) {
+			reach.isShared = bytes.Equal(want, got)
+			if reach.isShared {
 				continue
 			}
 			b := p.depth.Values(&buffers[1], got)
@@ -83,7 +87,7 @@ func (r *valueRange) include(values []float32) {
 			lowest = value
 		}
 	}
-	*r = valueRange{lowest, highest}
+	r.lowest, r.highest = lowest, highest
 }
 
 // Exposures lie this many stops apart, so a value that one clips is at least code 99 in the next.

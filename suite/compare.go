@@ -138,6 +138,11 @@ func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 	}
 	var loading sync.WaitGroup
 	loading.Go(func() { want, wantErr = load(p.file) })
+	const hugeFile = 256 << 20
+	if info, err := os.Stat(p.actual); err == nil && info.Size() > hugeFile { // so only one is in memory at a time
+		loading.Wait()
+		runtime.GC()
+	}
 	got, gotErr = load(p.actual)
 	loading.Wait()
 	return want, got, wantErr, gotErr

@@ -2,8 +2,10 @@ package texture
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image/jpeg"
+	"io"
 	"slices"
 
 	"github.com/regress/regress/texture/internal/bitmap"
@@ -47,6 +49,9 @@ func decodeJPEG(data []byte) (*Texture, error) {
 		return nil, errTruncated
 	}
 	img, err := jpeg.Decode(bytes.NewReader(data))
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, errTruncated
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package texture
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/regress/regress/texture/internal/bitmap"
@@ -41,13 +42,23 @@ func readBitmap(file *bitmap.File, fileBytes int) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Levels, t.Label, t.Unread = [][]byte{pixels}, Unlabelled, laterFrames(file.Later)
+	t.Levels, t.Label, t.Unread = [][]byte{pixels}, Unlabelled, laterPictures(file.Later)
 	t.Premultiplied = file.Premultiplied && !t.isOpaque()
 	if file.ICC != nil {
 		t.Profile = iccProfile(file.ICC)
 	}
 	t.turnUpright(file.Orientation)
 	return t, nil
+}
+
+func laterPictures(count int) []string {
+	switch count {
+	case 0:
+		return nil
+	case 1:
+		return []string{"1 later frame or page"}
+	}
+	return []string{fmt.Sprintf("%d later frames or pages", count)}
 }
 
 // turnUpright obeys a picture's orientation.

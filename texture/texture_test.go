@@ -108,7 +108,7 @@ func resizedPNG(t *testing.T, width, height uint32) string {
 func TestBadFilesAreNamedWithTheirCause(t *testing.T) {
 	for cause, contents := range map[string]string{
 		"empty":                      "",
-		"not a known kind":           "GIF89a",
+		"not a known kind":           "8BPS",
 		"git lfs pull":               "version https://git-lfs.github.com/spec/v1\n",
 		"outside the limits":         "#?RADIANCE\n\n-Y 99999999999 +X 4\n",
 		"over the limit":             "#?RADIANCE\n\n-Y 30000 +X 30000\n",

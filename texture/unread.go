@@ -20,10 +20,6 @@ func unreadFrames(data []byte) []string {
 			}
 		}
 	}
-	return laterFrames(frames)
-}
-
-func laterFrames(frames int) []string {
 	switch frames {
 	case 0:
 		return nil

@@ -31,9 +31,10 @@ func (f *File) DecodeLevel(level int) ([]byte, error) {
 
 // A destination is the place of one channel among interleaved texels.
 type destination struct {
-	pixels []byte // from its first sample on
-	step   int    // bytes in a texel
-	sample sampleType
+	pixels    []byte // from its first sample on
+	step      int    // bytes in a texel
+	sample    sampleType
+	component int // its place in a texel
 }
 
 // decode returns the texels of some layers, which share no channel, in one pass over the chunks.
@@ -58,7 +59,8 @@ func (f *File) decode(level int, layers []Layer) ([][]byte, error) {
 		pages.PreferHuge(pixels[i])
 		for component, source := range l.sources {
 			if source != absent {
-				f.channels[source].to = &destination{pixels[i][component*l.sample.size():], l.TexelSize(), l.sample}
+				first := pixels[i][component*l.sample.size():]
+				f.channels[source].to = &destination{first, l.TexelSize(), l.sample, component}
 			}
 		}
 	}
@@ -175,7 +177,9 @@ func (d *decoder) store(c *channel, y int, from sampleType, samples []byte) {
 	out := c.to.pixels[((d.y+y)*d.file.Width+d.x)*step:]
 	switch {
 	case c.to.sample == halfSample:
-		scatterHalves(out, step, samples[:2*d.width])
+		for x := range d.width {
+			le.PutUint16(out[x*step:], words(samples).at(x))
+		}
 	case from == halfSample:
 		for x := range d.width {
 			le.PutUint32(out[x*step:], math.Float32bits(widen(words(samples).at(x))))
@@ -188,21 +192,6 @@ func (d *decoder) store(c *channel, y int, from sampleType, samples []byte) {
 		for x := range d.width {
 			le.PutUint32(out[x*step:], le.Uint32(samples[4*x:]))
 		}
-	}
-}
-
-// scatterHalves puts each one a step after the last, four at a time.
-func scatterHalves(out []byte, step int, samples []byte) {
-	at := 0
-	for ; len(samples) >= 8; samples, at = samples[8:], at+4*step {
-		four := le.Uint64(samples)
-		le.PutUint16(out[at:at+2], uint16(four))
-		le.PutUint16(out[at+step:at+step+2], uint16(four>>16))
-		le.PutUint16(out[at+2*step:at+2*step+2], uint16(four>>32))
-		le.PutUint16(out[at+3*step:at+3*step+2], uint16(four>>48))
-	}
-	for ; len(samples) >= 2; samples, at = samples[2:], at+step {
-		le.PutUint16(out[at:], le.Uint16(samples))
 	}
 }
 

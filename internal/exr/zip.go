@@ -22,6 +22,10 @@ func (d *decoder) unpackDifferences(packed []byte, expand func(out, packed []byt
 	}
 	accumulate(split)
 	low, high := split[:len(split)/2], split[len(split)/2:]
+	if d.file.isHalfColour() {
+		d.storeHalfColour(low, high)
+		return nil
+	}
 	for y, c := range d.rows {
 		n := d.rowSize(c) / 2
 		if d.wants(c) {

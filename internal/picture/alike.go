@@ -63,7 +63,22 @@ func matchAlpha(premultiplied, straight image.Image) (image.Image, image.Image) 
 		codes = converted(codes, texture.Format{Layout: texture.RGBA16, SRGB: true})
 	}
 	codes.Format.SRGB, codes.Label, codes.Profile = model.Format.SRGB, model.Label, t.Profile
-	return premultiplied, codes.WithAlpha(true).Picture()
+	products := codes.WithAlpha(true)
+	if model.Format == products.Format && model.Format.Layout == texture.RGBA8 && frame(premultiplied) == frame(straight) {
+		roundAlike(products.Levels[0], model.Levels[0], codes.Levels[0])
+	}
+	return premultiplied, products.Picture()
+}
+
+// roundAlike rounds a product of codes down wherever the other picture has that, since writers round either way.
+func roundAlike(products, other, straight []byte) {
+	for i := 0; i < len(products); i += 4 {
+		for c := i; c < i+3; c++ {
+			if down := byte(int(straight[c]) * int(straight[i+3]) / 255); other[c] == down && products[c] == down+1 {
+				products[c] = down
+			}
+		}
+	}
 }
 
 // inFloats returns a texture's light. Codes are sRGB, whatever their label, as in every comparison.
@@ -92,7 +107,9 @@ func asCodes(img, other image.Image) image.Image {
 	layout := texture.RGBA8
 	if !holdsCodes(t, 255) {
 		layout = texture.RGBA16
-		if t.Format.Precision() == texture.Half || !holdsCodes(t, 65535) {
+		// Light that a 16-bit program worked out is in whole codes too, so those count only beside 16 bits.
+		isDeep := texture.FromImage(other).Format.Precision() == texture.Unorm16
+		if !isDeep || t.Format.Precision() == texture.Half || !holdsCodes(t, 65535) {
 			return nil
 		}
 	}

@@ -145,7 +145,7 @@ func TestAFileWithNoColourIsCompared(t *testing.T) {
 func TestWhatIsNotComparedIsNamed(t *testing.T) {
 	oiiotool(t, noise("1"), "-o plain.exr -otex mips.exr --attrib PixelAspectRatio 2.0 -o wide.exr",
 		noise("1"), noise("2"), "--attrib compression b44 --attrib oiio:subimagename lossy --siappend -o b44.exr",
-		noise("1"), "-o plain.jpg --orientation 6 -o turned.jpg -o plain.hdr")
+		noise("1"), "-o plain.jpg -o plain.hdr")
 	var second bytes.Buffer
 	testenv.Must(0, jpeg.Encode(&second, image.NewGray(image.Rect(0, 0, 8, 8)), nil))
 	testenv.Must(0, os.WriteFile("two.jpg", append(testenv.Must(os.ReadFile("plain.jpg")), second.Bytes()...), 0o666))
@@ -157,7 +157,6 @@ func TestWhatIsNotComparedIsNamed(t *testing.T) {
 		"wide.exr":   "the picture a pixel aspect ratio of 2",
 		"b44.exr":    `the part "lossy" (B44 compression is not supported)`,
 		"two.jpg":    "the pictures that follow its first",
-		"turned.jpg": "the EXIF orientation 6",
 		"bright.hdr": "EXPOSURE=2",
 	} {
 		plain := testenv.Must(picture.Load("plain" + file[len(file)-4:]))

@@ -33,7 +33,11 @@ func Parse(data []byte) (*bitmap.File, error) {
 	}
 	if h.isPlain() {
 		file.Decode = func() ([]byte, error) { return h.decodePlain(s) }
-		return file, bitmap.CheckLength(len(s.rest), h.width*h.height*h.channels)
+		least := h.width * h.height * h.channels
+		if !h.isBilevel() {
+			least *= 2 // a space and a digit
+		}
+		return file, bitmap.CheckLength(len(s.rest), least)
 	}
 	size := h.height * h.stride()
 	raster := s.raster(size)

@@ -2,6 +2,7 @@ package tiff
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -40,19 +41,43 @@ func (p *page) decode() ([]byte, error) {
 	if p.NoAlpha {
 		d.sources = sources[:3]
 	}
-	d.pix = make([]byte, p.Width*p.Height*len(d.sources)*d.size)
 	open, done := p.scheme.open()
 	defer done()
-	for i := range min(p.planes, p.channels) * p.blocksAcross() * p.blocksDown() {
-		stream, err := open(bytes.NewReader(p.stored(i)))
+	read := func(index int, use func(io.Reader, block) error) error {
+		stream, err := open(bytes.NewReader(p.stored(index)))
 		if err == nil {
-			err = d.readBlock(stream, p.block(i))
+			err = use(stream, p.block(index))
+		}
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return fmt.Errorf("strip or tile %d holds fewer pixels than its size calls for", index)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("strip or tile %d is damaged: %w", i, err)
+			return fmt.Errorf("strip or tile %d is damaged: %w", index, err)
+		}
+		return nil
+	}
+	// A large picture must first show the blocks at its ends, which expose a false size.
+	const large = 32 << 20
+	size, count := p.Width*p.Height*len(d.sources)*d.size, min(p.planes, p.channels)*p.blocksAcross()*p.blocksDown()
+	if size >= large {
+		for _, i := range slices.Compact([]int{0, count - 1}) {
+			if err := read(i, d.skipBlock); err != nil {
+				return nil, err
+			}
+		}
+	}
+	d.pix = make([]byte, size)
+	for i := range count {
+		if err := read(i, d.readBlock); err != nil {
+			return nil, err
 		}
 	}
 	return d.pix, nil
+}
+
+func (d *decoder) skipBlock(stream io.Reader, b block) error {
+	_, err := io.CopyN(io.Discard, stream, int64(b.rows*len(d.row)))
+	return err
 }
 
 // stored returns a block's bytes, with the highest bit first.

@@ -61,7 +61,7 @@ func guessPacking(t *texture.Texture) string {
 			}
 		}
 	}
-	nearlyAll, isFilled := scaled-scaled/20, shown == t.Width*t.Height*t.Surfaces(0)
+	nearlyAll := scaled - scaled/20
 	switch {
 	case scaled == 0:
 		return ""
@@ -69,7 +69,7 @@ func guessPacking(t *texture.Texture) string {
 		return "rgbe"
 	case scaled > shown/2:
 		return "rgbm (or rgbm-squared, as in PlayCanvas, or rgbd)"
-	case bright >= nearlyAll && (isFilled || scaled > shown/10): // only light above 1 has a scale
+	case bright >= nearlyAll: // only light above 1 has a scale
 		return "rgbd (or rgbm or rgbm-squared)"
 	}
 	return ""

@@ -2,10 +2,8 @@ package texture
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"image/jpeg"
-	"io"
 	"slices"
 
 	"github.com/regress/regress/texture/internal/bitmap"
@@ -38,6 +36,9 @@ func readJPEG(data []byte, how reading) (*Texture, error) {
 }
 
 func decodeJPEG(data []byte) (*Texture, error) {
+	if !bytes.Contains(data, []byte("\xff\xd9")) { // the end marker
+		return nil, errTruncated
+	}
 	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -45,13 +46,7 @@ func decodeJPEG(data []byte) (*Texture, error) {
 	if err := flat(Format{Layout: RGBA8}, config.Width, config.Height).checkExpansion(1, len(data)); err != nil {
 		return nil, err
 	}
-	if !bytes.Contains(data, []byte("\xff\xd9")) { // the end marker
-		return nil, errTruncated
-	}
 	img, err := jpeg.Decode(bytes.NewReader(data))
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, errTruncated
-	}
 	if err != nil {
 		return nil, err
 	}

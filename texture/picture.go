@@ -114,8 +114,11 @@ func (t *Texture) Picture() image.Image {
 	if !isPartial && !t.Format.HighRange() && t.Profile == "" && !t.Premultiplied {
 		return t.straightPicture()
 	}
-	first := t.firstSurface()
-	return &carrier{t, sync.OnceValue(func() image.RGBA64Image { return first.straightPicture().(image.RGBA64Image) })}
+	c := &carrier{source: t}
+	if !t.Format.HighRange() {
+		c.codes()
+	}
+	return c
 }
 
 // firstSurface returns a texture of that alone.
@@ -129,10 +132,16 @@ func (t *Texture) straightPicture() image.Image {
 	return t.firstSurface().WithAlpha(false).Surface(0, 0).Picture()
 }
 
-// A carrier makes its codes only when they are asked for, since a comparison goes to the texture.
+// A carrier of floats makes its codes only when they are asked for, since a comparison goes to the texture.
 type carrier struct {
 	source *Texture
-	codes  func() image.RGBA64Image
+	once   sync.Once
+	made   image.RGBA64Image
+}
+
+func (c *carrier) codes() image.RGBA64Image {
+	c.once.Do(func() { c.made = c.source.straightPicture().(image.RGBA64Image) })
+	return c.made
 }
 
 func (c *carrier) Texture() *Texture              { return c.source }

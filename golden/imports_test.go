@@ -16,7 +16,8 @@ func TestImportsStayLight(t *testing.T) {
 		t.Skip("there is no go command")
 	}
 	for dir, heavy := range map[string]string{
-		".":              `cobra|pflag|gonum|progressbar|x/image|regress/(scene|pbr|raster|sampler|suite|report|diagnose)|^testing$`,
+		".": `cobra|pflag|gonum|progressbar|x/image|` +
+			`regress/(scene|pbr|raster|sampler|suite|report|diagnose)|^testing$`,
 		"../cmd/regress": `^testing$`,
 	} {
 		imports := strings.Fields(string(testenv.Must(exec.Command("go", "list", "-deps", dir).Output())))

@@ -28,7 +28,8 @@ func TestAPictureThatCannotBeReadGivesItsCause(t *testing.T) {
 		{beyond, "uses colour 3, which its palette of 1 lacks"},
 		{&image.RGBA{Rect: bounds, Stride: 16}, "has 0 bytes"},
 	} {
-		for called, pair := range map[string][2]image.Image{"the golden ": {c.img, good}, "the picture ": {good, c.img}} {
+		pairs := map[string][2]image.Image{"the golden ": {c.img, good}, "the picture ": {good, c.img}}
+		for called, pair := range pairs {
 			want, got := pair[0], pair[1]
 			_, _, flipErr := metric.FLIP(want, got)
 			for _, err := range []error{

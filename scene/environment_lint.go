@@ -17,7 +17,7 @@ func (s source) lint(t *texture.Texture) (findings []sampler.Finding) {
 	}
 	if s.reading == (Reading{}) {
 		if packing := guessPacking(t); packing != "" {
-			warn("environment-packed", "looks like light packed into 8 bits, with a scale in alpha; it is read as colour",
+			warn("environment-packed", "is read as colour, but looks like light packed with a scale in alpha",
 				"say how with --set environment.packing="+packing+
 					"; if it is colour, say so with --set environment.color_space=srgb")
 		}

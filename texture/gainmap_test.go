@@ -65,7 +65,8 @@ func TestAGainMapIsApplied(t *testing.T) {
 			img := tex.Surface(0, 0).Decode(Rules{})
 			for x, code := range codes {
 				if got := float64(img.At(x, 5).Z); math.Abs(got/light(code)-1) > 1e-4 || tex.Unread != nil {
-					t.Errorf("%s, 1:%d, at %d: got %g, want %g; %q unread", name, scale, x, got, light(code), tex.Unread)
+					t.Errorf("%s, 1:%d, at %d: got %g, want %g; %q unread",
+						name, scale, x, got, light(code), tex.Unread)
 				}
 			}
 			if isGrey := img.At(0, 0).X == img.At(0, 0).Z; isGrey == (name == "elements") {

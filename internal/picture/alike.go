@@ -64,7 +64,8 @@ func matchAlpha(premultiplied, straight image.Image) (image.Image, image.Image) 
 	}
 	codes.Format.SRGB, codes.Label, codes.Profile = model.Format.SRGB, model.Label, t.Profile
 	products := codes.WithAlpha(true)
-	if model.Format == products.Format && model.Format.Layout == texture.RGBA8 && frame(premultiplied) == frame(straight) {
+	isOneShape := model.Format == products.Format && frame(premultiplied) == frame(straight)
+	if isOneShape && model.Format.Layout == texture.RGBA8 {
 		roundAlike(products.Levels[0], model.Levels[0], codes.Levels[0])
 	}
 	return premultiplied, products.Picture()

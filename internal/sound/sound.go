@@ -43,7 +43,8 @@ func check(img image.Image) error {
 func checkPix(pix []byte, stride int, bounds image.Rectangle, pixelSize int) error {
 	width, height := bounds.Dx(), bounds.Dy()
 	if !bounds.Empty() && (stride < 0 || (height-1)*stride+width*pixelSize > len(pix)) {
-		return fmt.Errorf("has %d bytes at a stride of %d, which cannot hold %d x %d pixels", len(pix), stride, width, height)
+		return fmt.Errorf("has %d bytes at a stride of %d, which cannot hold %d x %d pixels",
+			len(pix), stride, width, height)
 	}
 	return nil
 }

@@ -105,6 +105,12 @@ func (d *decoder) readBlock(stream io.Reader, b block) error {
 			if d.planes > 1 && max(source, 0) != b.plane {
 				continue
 			}
+			if d.bits == 8 && d.photometric == rgb && source != bitmap.Opaque { // as most are, with nothing to convert
+				for x := range b.columns {
+					dst[x*pixelSize+channel] = byte(d.values[x*perPixel+source-b.plane])
+				}
+				continue
+			}
 			for x := range b.columns {
 				value := d.one
 				if source != bitmap.Opaque {

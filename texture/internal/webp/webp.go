@@ -144,13 +144,37 @@ func (f *frame) still(size image.Point) []byte {
 	return chunk{"RIFF", f.colour.appendTo(body)}.appendTo(nil)
 }
 
-func (f *frame) decode(canvas, place image.Rectangle) ([]byte, error) {
-	decoded, _, err := image.Decode(bytes.NewReader(f.still(place.Size())))
+// rehearse decodes the top of a huge lossy picture, since the decoder runs on to the end before it misses any data.
+func (f *frame) rehearse(size image.Point) error {
+	const huge, top = 40 << 20, 16 << 20 // pixels
+	if f.colour.kind == "VP8L" || size.X*size.Y < huge {
+		return nil
+	}
+	part := frame{colour: chunk{f.colour.kind, bytes.Clone(f.colour.data)}}
+	size.Y = top / size.X
+	le.PutUint16(part.colour.data[8:], uint16(size.Y))
+	_, err := part.picture(size)
+	return err
+}
+
+func (f *frame) picture(size image.Point) (image.Image, error) {
+	decoded, _, err := image.Decode(bytes.NewReader(f.still(size)))
 	if errors.Is(err, image.ErrFormat) {
 		return nil, errors.New(`this program has no decoder for it; add: import _ "golang.org/x/image/webp"`)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("its picture is damaged: %w", err)
+	}
+	return decoded, nil
+}
+
+func (f *frame) decode(canvas, place image.Rectangle) ([]byte, error) {
+	if err := f.rehearse(place.Size()); err != nil {
+		return nil, err
+	}
+	decoded, err := f.picture(place.Size())
+	if err != nil {
+		return nil, err
 	}
 	picture := straight(decoded)
 	if place == canvas {

@@ -8,6 +8,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -135,8 +136,27 @@ func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 	if p.named {
 		load = golden.Load
 	}
-	parallel.Both(func() { want, wantErr = load(p.file) }, func() { got, gotErr = load(p.actual) })
+	loadWanted := func() { want, wantErr = load(p.file) }
+	loadActual := func() { got, gotErr = load(p.actual) }
+	const hugeFile = 256 << 20
+	if info, err := os.Stat(p.actual); err == nil && info.Size() > hugeFile {
+		// One after the other, so that only one file's bytes are in memory at a time.
+		loadWanted()
+		runtime.GC()
+		loadActual()
+	} else {
+		parallel.Both(loadWanted, loadActual)
+	}
 	return want, got, wantErr, gotErr
+}
+
+// reclaim frees what the last step of work on a huge picture left, for the next to use.
+// Left to itself, the collector would first let the heap double.
+func reclaim(img image.Image) {
+	const huge = 16 << 20 // pixels
+	if size := img.Bounds().Size(); size.X*size.Y >= huge {
+		runtime.GC()
+	}
 }
 
 func (o *Options) judgePair(p *pair) (match, *diagnose.Diagnosis) {
@@ -144,7 +164,9 @@ func (o *Options) judgePair(p *pair) (match, *diagnose.Diagnosis) {
 	if err != nil {
 		return p.broken(err), nil
 	}
+	reclaim(got)
 	m := o.match(p.target, want, wantErr, got)
+	reclaim(got)
 	p.file = m.File // for the diagnosis
 	p.isSweep = m.status == Changed && o.Diagnose > 0 && o.Examiner.Recognizes(m.want)
 	if m.Pass && m.Pixels == 0 && !p.sameFolder && store.SameFile(p.file, p.actual) {

@@ -1,6 +1,7 @@
 package texture
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/regress/regress/texture/internal/bitmap"
@@ -15,10 +16,13 @@ func screenshots(name string, is func([]byte) bool, parse func([]byte) (*bitmap.
 		}
 		return image.Pt(file.Width, file.Height)
 	}
-	read := func(data []byte) (*Texture, error) {
+	read := func(data []byte, how reading) (*Texture, error) {
 		file, err := parse(data)
 		if err != nil {
 			return nil, err
+		}
+		if how == asStored && name == "WebP" { // in the others an orientation is the order of the rows, and not EXIF
+			file.Orientation = bitmap.TopLeft
 		}
 		return readBitmap(file, len(data))
 	}
@@ -38,12 +42,23 @@ func readBitmap(file *bitmap.File, fileBytes int) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Levels, t.Label, t.Unread = [][]byte{pixels}, Unlabelled, laterFrames(file.Later)
+	t.Levels, t.Label, t.Unread = [][]byte{pixels}, Unlabelled, laterPictures(file.Later)
+	t.Premultiplied = file.Premultiplied && !t.isOpaque()
 	if file.ICC != nil {
 		t.Profile = iccProfile(file.ICC)
 	}
 	t.turnUpright(file.Orientation)
 	return t, nil
+}
+
+func laterPictures(count int) []string {
+	switch count {
+	case 0:
+		return nil
+	case 1:
+		return []string{"1 later frame or page"}
+	}
+	return []string{fmt.Sprintf("%d later frames or pages", count)}
 }
 
 // turnUpright obeys a picture's orientation.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/x448/float16"
 
+	"github.com/regress/regress/internal/pages"
 	"github.com/regress/regress/internal/parallel"
 )
 
@@ -30,9 +31,10 @@ func (f *File) DecodeLevel(level int) ([]byte, error) {
 
 // A destination is the place of one channel among interleaved texels.
 type destination struct {
-	pixels []byte // from its first sample on
-	step   int    // bytes in a texel
-	sample sampleType
+	pixels    []byte // from its first sample on
+	step      int    // bytes in a texel
+	sample    sampleType
+	component int // its place in a texel
 }
 
 // decode returns the texels of some layers, which share no channel, in one pass over the chunks.
@@ -54,9 +56,11 @@ func (f *File) decode(level int, layers []Layer) ([][]byte, error) {
 	pixels := make([][]byte, len(layers))
 	for i, l := range layers {
 		pixels[i] = make([]byte, f.Width*f.Height*l.TexelSize())
+		pages.PreferHuge(pixels[i])
 		for component, source := range l.sources {
 			if source != absent {
-				f.channels[source].to = &destination{pixels[i][component*l.sample.size():], l.TexelSize(), l.sample}
+				first := pixels[i][component*l.sample.size():]
+				f.channels[source].to = &destination{first, l.TexelSize(), l.sample, component}
 			}
 		}
 	}

@@ -21,13 +21,26 @@ type Inspection struct {
 	SRGB      *bool  `json:"srgb"` // what the file says; nil if it says nothing
 	// Mean and NonFinite are of the first face and layer of level 0, as stored.
 	// NaN and infinities are left out of the mean.
-	Mean      [4]float64        `json:"mean_rgba"`
-	NonFinite int               `json:"non_finite_values"`
-	Warnings  []sampler.Finding `json:"warnings"`
+	Mean      [4]float64 `json:"mean_rgba"`
+	NonFinite int        `json:"non_finite_values"`
+	// Largest is the greatest finite magnitude of red, green or blue anywhere: as stored, or unpacked if it is packed.
+	Largest  float32           `json:"largest_value"`
+	Coverage *Coverage         `json:"alpha_coverage,omitempty"`
+	Normals  *Normals          `json:"normals,omitempty"`
+	Warnings []sampler.Finding `json:"warnings"`
 }
 
-// Inspect measures a texture.
-func Inspect(t *texture.Texture) Inspection {
+// A Use is what a texture is known to be for. What it leaves out is guessed from the texels.
+type Use struct {
+	NormalMap   bool
+	AlphaCutoff float32 // of the alpha test that it is drawn with
+}
+
+// Inspect measures a texture whose use is not known.
+func Inspect(t *texture.Texture) Inspection { return InspectFor(t, Use{}) }
+
+// InspectFor measures a texture.
+func InspectFor(t *texture.Texture, use Use) Inspection {
 	in := Inspection{
 		Container: t.Container, Format: t.Format.String(), Width: t.Width, Height: t.Height, Depth: t.Depth,
 		Faces: t.Faces, Layers: t.Layers, Levels: len(t.Levels), Warnings: []sampler.Finding{},
@@ -37,20 +50,14 @@ func Inspect(t *texture.Texture) Inspection {
 	} else if t.Format.SRGB {
 		in.Format = string(t.Format.Layout)
 	}
-	var first, rest census
-	for level := range t.Levels {
-		for i := range t.Surfaces(level) {
-			if level == 0 && i < t.Depth {
-				first.add(t.Surface(level, i))
-			} else if t.Format.Precision() >= texture.Half {
-				rest.add(t.Surface(level, i))
-			}
-		}
-	}
+	first, rest := takeCensus(t)
 	for c := range in.Mean {
 		in.Mean[c] = first.sum[c] / float64(max(first.count[c], 1))
 	}
 	in.NonFinite = first.nonFinite
+	in.Largest = max(first.largest, rest.largest)
+	in.Coverage = measureCoverage(t, use.AlphaCutoff, min(first.leastAlpha, rest.leastAlpha))
+	in.Normals = measureNormals(t, first.sample, use.NormalMap)
 
 	warn := func(name, message, fix string) {
 		in.Warnings = append(in.Warnings, sampler.Finding{Name: name, Message: message, Fix: fix})
@@ -63,31 +70,22 @@ func Inspect(t *texture.Texture) Inspection {
 	if count := first.nonFinite + rest.nonFinite; count > 0 {
 		warn("non-finite", fmt.Sprintf("%d values are NaN or infinite, and filtering spreads them", count), "clamp the source before it is stored; a half holds up to 65504")
 	}
-	if level, ratio := gammaMips(t); level > 0 {
+	if in.Largest > largestHalf && !t.Format.Integer() {
+		warn("half-overflow", fmt.Sprintf("%d texels are past half float's 65504, up to %g: in a half-float texture "+
+			"they become infinite, and leave black holes in a bake", first.overflows+rest.overflows, in.Largest),
+			"clamp the light to 65504 or scale it down before it is uploaded, or keep it in 32-bit floats")
+	}
+	if in.Coverage != nil && (use.AlphaCutoff != 0 || looksCutOut(first.sample)) {
+		in.Warnings = append(in.Warnings, in.Coverage.findings(t)...)
+	}
+	if in.Normals != nil {
+		in.Warnings = append(in.Warnings, in.Normals.findings(t)...)
+	}
+	if level, ratio := gammaMips(t); level > 0 && in.Normals == nil {
 		warn("gamma-mips", fmt.Sprintf("the mips were averaged as encoded values: as sRGB colour, level %d has %.0f%% of level 0's light", level, 100*ratio),
 			"if this is colour, build them again in linear light: regress convert --mips linear")
 	}
 	return in
-}
-
-type census struct {
-	sum       [4]float64
-	count     [4]int
-	nonFinite int
-}
-
-func (c *census) add(s texture.Surface) {
-	for _, row := range s.Rows(texture.AsStored) {
-		for _, texel := range row {
-			for i, value := range texel.Array() {
-				if vec.Finite(value) {
-					c.sum[i], c.count[i] = c.sum[i]+float64(value), c.count[i]+1
-				} else {
-					c.nonFinite++
-				}
-			}
-		}
-	}
 }
 
 // gammaMips returns a level that shows mips were averaged in gamma space, and

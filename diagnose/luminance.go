@@ -53,7 +53,7 @@ func paintCube(size int, texel func(place) float32) greyCube {
 
 // luminance takes NaN and negative light as none, and infinity as the half that overflowed.
 func luminance(p vec.Vec4) float32 {
-	const largestHalf, brightest = 65504, 1e15
+	const brightest = 1e15
 	y := p.XYZ().Dot(vec.V3(0.2126, 0.7152, 0.0722))
 	if y > brightest {
 		return largestHalf

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/sampler"
@@ -19,10 +20,25 @@ type TableAudit struct {
 	Curve string `json:"curve,omitempty"`
 	// ReadThroughSRGB says that the format is an sRGB one, so that a GPU decodes the stored values.
 	ReadThroughSRGB bool `json:"read_through_srgb,omitempty"`
+	// EightBits says that the format has at most 8 bits a channel, or that the values came through one that has.
+	EightBits bool `json:"eight_bits,omitempty"`
 }
 
-// Findings returns a warning if a shader would not get the table's true values.
+// Findings returns warnings if a shader would not get the table's true values.
 func (a *TableAudit) Findings() []sampler.Finding {
+	findings := a.curveFindings()
+	if a.EightBits {
+		findings = append(findings, sampler.Finding{
+			Name: "dfg-8-bit",
+			Message: "the table has only 8 bits: one step of 1/255 is a tenth of a dielectric's reflectance of 0.04, " +
+				"so reflections show bands",
+			Fix: "make it again in 16 bits, such as RG16F: regress bake --dfg writes one",
+		})
+	}
+	return findings
+}
+
+func (a *TableAudit) curveFindings() []sampler.Finding {
 	warning := sampler.Finding{Name: "dfg-in-srgb"}
 	switch {
 	case a.Curve == srgbDecoded:
@@ -98,10 +114,10 @@ func arrange[T float32 | string](a tableAxes, view, roughness T, reverse func(T)
 	return view, roughness
 }
 
-// CouldBeTable reports whether a texture is a small square of floats, as DFG tables are.
+// CouldBeTable reports whether a texture is a small square, as DFG tables are.
 func CouldBeTable(t *texture.Texture) bool {
 	square := t.Surfaces(0) == 1 && t.Width == t.Height
-	return square && t.Width >= 8 && t.Width <= 1024 && t.Format.Precision() >= texture.Half
+	return square && t.Width >= 8 && t.Width <= 1024 && t.Format.Packing == texture.Unpacked
 }
 
 const (
@@ -109,8 +125,8 @@ const (
 	srgbDecoded = "srgb-decoded"
 )
 
-// tableCurves are what may have been done to a table's values, each with its inverse. The first is nothing.
-var tableCurves = []struct {
+// storedCurves are what may have been done to data, each with its inverse. The first is nothing.
+var storedCurves = []struct {
 	name string
 	undo func(vec.Vec4) vec.Vec4
 }{
@@ -131,17 +147,27 @@ func AuditTable(t *texture.Texture) (*TableAudit, error) {
 		return nil, err
 	}
 	nearest := float32(math.MaxFloat32)
-	for _, curve := range tableCurves {
+	for _, curve := range storedCurves {
 		layout, rms := fitLayout(img.Map(curve.undo), known)
 		if rms <= tableFits {
 			decoded := t.Label == texture.Binding && t.Format.SRGB
 			return &TableAudit{
 				Fits: true, Error: rms, TableLayout: &layout, Curve: curve.name, ReadThroughSRGB: decoded,
+				EightBits: t.Format.Precision() == texture.Unorm8 || holdsOnlyCodes(img),
 			}, nil
 		}
 		nearest = min(nearest, rms)
 	}
 	return &TableAudit{Error: rounded(nearest)}, nil
+}
+
+// holdsOnlyCodes reports whether red and green are all multiples of 1/255, as nearly as a half can be.
+func holdsOnlyCodes(img *texture.Image) bool {
+	between := func(x float32) bool {
+		code := float32(255 * x)
+		return vec.Abs(code-vec.Floor(code+0.5)) > 0.07
+	}
+	return !slices.ContainsFunc(img.Pix, func(p vec.Vec4) bool { return between(p.X) || between(p.Y) })
 }
 
 // A knownTable is one of ours, in the layout of pbr.Table.

@@ -60,6 +60,24 @@ func addAuditFlags(cmd *cobra.Command) func(*texture.Texture) (*diagnose.CubeAud
 	}
 }
 
+// planUpload returns the steps by which the device would take a texture, if the flags name one.
+func planUpload(device *samplerFlags, t *texture.Texture) (steps []string, _ []sampler.Transcode, _ error) {
+	if device.options.Profile == "" && device.quirks == nil {
+		return nil, nil, nil
+	}
+	d, err := device.read("", nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, err := d.Profile.Plan(t, sampler.State{})
+	transcodes := d.Profile.Transcodes(t)
+	if err != nil || transcodes == nil {
+		return plan.Steps, nil, err
+	}
+	// The first step uploads the texture as it is, which no GPU can do with this one.
+	return append(describe.Transcodes(transcodes, t.Format.SRGB), plan.Steps[1:]...), transcodes, nil
+}
+
 func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "inspect FILE",
@@ -70,9 +88,16 @@ func inspectCommand() *cobra.Command {
 	load, device := addTextureFlags(cmd), new(samplerFlags)
 	cmd.Flags().StringVar(&device.options.Profile, "profile", "", "say how the API or device `NAME` would take it, for a trilinear sampler")
 	cmd.Flags().StringArrayVar(&device.quirks, "quirk", nil, quirkUsage)
+	var use diagnose.Use
+	cmd.Flags().BoolVar(&use.NormalMap, "normal-map", false, "check it as a normal map, even if it does not look like one")
+	cmd.Flags().Float32Var(&use.AlphaCutoff, "alpha-cutoff", 0,
+		"check its coverage under an alpha test at `CUTOFF`, even if it does not look cut out (default 0.5)")
 	audit := addAuditFlags(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "write a contact sheet of its faces and levels to `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("alpha-cutoff") && !(use.AlphaCutoff > 0 && use.AlphaCutoff <= 1) {
+			return fmt.Errorf("--alpha-cutoff: want a number above 0 and at most 1, not %g", use.AlphaCutoff)
+		}
 		if err := claim(args, pictureAt(*output)); err != nil {
 			return err
 		}
@@ -81,15 +106,9 @@ func inspectCommand() *cobra.Command {
 			return err
 		}
 		warnUnread(cmd, args[0], t.Unread)
-		var plan sampler.Plan
-		if device.options.Profile != "" || device.quirks != nil {
-			d, err := device.read("", nil)
-			if err == nil {
-				plan, err = d.Profile.Plan(t, sampler.State{})
-			}
-			if err != nil {
-				return err
-			}
+		plan, transcodes, err := planUpload(device, t)
+		if err != nil {
+			return err
 		}
 		cube, table, err := audit(t)
 		if err != nil {
@@ -100,8 +119,8 @@ func inspectCommand() *cobra.Command {
 				return err
 			}
 		}
-		facts := diagnose.Inspect(t)
-		text := describe.Inspection(facts, plan.Steps) + describe.CubeAudit(cube) + describe.TableAudit(table)
+		facts := diagnose.InspectFor(t, use)
+		text := describe.Inspection(facts, plan) + describe.CubeAudit(cube) + describe.TableAudit(table)
 		if cube != nil {
 			facts.Warnings = append(facts.Warnings, cube.Findings...)
 		}
@@ -110,10 +129,11 @@ func inspectCommand() *cobra.Command {
 		}
 		return conclude(cmd, struct {
 			diagnose.Inspection
-			Plan []string `json:"plan,omitempty"`
+			Plan       []string            `json:"plan,omitempty"`
+			Transcodes []sampler.Transcode `json:"transcodes,omitempty"`
 			*diagnose.CubeAudit
 			Table *diagnose.TableAudit `json:"dfg,omitempty"`
-		}{facts, plan.Steps, cube, table}, text, true)
+		}{facts, plan, transcodes, cube, table}, text, true)
 	}
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/diagnose"
+	"github.com/regress/regress/sampler"
 )
 
 // Inspection returns the facts about a texture, the steps of a device's plan for it, and the warnings.
@@ -27,8 +28,42 @@ func Inspection(in diagnose.Inspection, plan []string) string {
 	line("size", fmt.Sprintf("%s; faces %d, layers %d, levels %d", size, in.Faces, in.Layers, in.Levels))
 	line("sRGB", label)
 	line("mean", fmt.Sprintf("%.6g (RGBA as stored, of the first face of level 0)", in.Mean))
+	line("largest", fmt.Sprintf("%.6g (of red, green and blue, in any face or level)", in.Largest))
+	if in.Coverage != nil {
+		line("coverage", coverage(in.Coverage))
+	}
+	if n := in.Normals; n != nil {
+		line("normals", fmt.Sprintf("%.3f long on average, and off 1 by %.3f", n.MeanLength, n.MeanError))
+	}
 	for _, step := range plan {
 		line("plan", step)
 	}
 	return out.String() + Findings("warning: ", in.Warnings)
+}
+
+func coverage(c *diagnose.Coverage) string {
+	var text strings.Builder
+	for _, share := range c.Levels {
+		fmt.Fprintf(&text, "%.1f%% ", 100*share)
+	}
+	levels := "by level"
+	if c.Generated {
+		levels = "by level, with generated mips"
+	}
+	return fmt.Sprintf("%s(of alpha from %g up, %s)", &text, c.Cutoff, levels)
+}
+
+// Transcodes returns a step of a plan for each format that a Basis Universal texture may become.
+func Transcodes(all []sampler.Transcode, srgb bool) (steps []string) {
+	for _, to := range all {
+		twin := "which has an sRGB twin here"
+		if !to.SRGBTwin {
+			twin = "which has no sRGB twin here"
+		}
+		if !to.SRGBTwin && srgb {
+			twin += ": decode in the shader"
+		}
+		steps = append(steps, fmt.Sprintf("on a GPU %s, transcode to %s, %s", to.GPUs, to.Layout, twin))
+	}
+	return steps
 }

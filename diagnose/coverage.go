@@ -66,10 +66,11 @@ func looksCutOut(sample []vec.Vec4) bool {
 // findings warns of the first level that keeps less than half of the coverage.
 func (c *Coverage) findings(t *texture.Texture) []sampler.Finding {
 	// Any shape is lost in a level that has too few texels for it.
-	const leastTexels, leastCovered = 64, 12
+	const leastCovered = 12
+	leastSide := min(max(min(t.Width, t.Height)/8, 4), 16)
 	for level, covered := range c.Levels {
 		width, height, _ := t.Size(level)
-		if width*height < leastTexels || float32(width*height)*c.Levels[0] < leastCovered {
+		if min(width, height) < leastSide || float32(width*height)*c.Levels[0] < leastCovered {
 			break
 		}
 		if covered >= c.Levels[0]/2 {

@@ -45,14 +45,21 @@ func measureNormals(t *texture.Texture, sample []vec.Vec4, said bool) *Normals {
 	}
 	signed := format.Precision() == texture.Snorm ||
 		slices.ContainsFunc(sample, func(p vec.Vec4) bool { return min(p.X, p.Y) < -0.02 })
+	var slopes func(vec.Vec4) vec.Vec3
+	if said {
+		slopes = twoChannels(sample)
+	}
 	field := func(undo func(vec.Vec4) vec.Vec4) vectorField {
 		vectors := make([]vec.Vec3, len(sample))
 		for i, texel := range sample {
 			v := undo(texel).XYZ()
+			if slopes != nil {
+				v = slopes(undo(texel))
+			}
 			if !signed {
 				v = v.Scale(2).Sub(vec.V3(1, 1, 1))
 			}
-			if format.Channels() == 2 { // as a shader rebuilds it
+			if slopes != nil { // as a shader rebuilds it
 				v.Z = vec.Sqrt(max(0, 1-float32(v.X*v.X)-float32(v.Y*v.Y)))
 			}
 			vectors[i] = v
@@ -65,13 +72,32 @@ func measureNormals(t *texture.Texture, sample []vec.Vec4, said bool) *Normals {
 		return n
 	}
 	for _, curve := range storedCurves[1:] {
-		if f := field(curve.undo); !signed && f.isUnit() && f.isTangent() && (f.isBumpy() || said) {
+		f := field(curve.undo)
+		if !signed && f.error < stored.error/2 && f.isTangent() && (f.isBumpy() || said) {
 			n.Curve = curve.name
 			return n
 		}
 	}
 	if said || stored.isTangent() && stored.isBumpy() {
 		return n
+	}
+	return nil
+}
+
+// twoChannels returns what finds x and y in a normal map that leaves out z, or nil if it has all three.
+func twoChannels(sample []vec.Vec4) func(vec.Vec4) vec.Vec3 {
+	all := func(test func(vec.Vec4) bool) bool {
+		return !slices.ContainsFunc(sample, func(p vec.Vec4) bool { return !test(p) })
+	}
+	near := func(a, b float32) bool { return vec.Abs(a-b) < 0.05 }
+	opaque := all(func(p vec.Vec4) bool { return near(p.W, 1) })
+	switch {
+	case !opaque && all(func(p vec.Vec4) bool { return near(p.X, p.Y) && near(p.X, p.Z) }): // as Basis and astcenc do
+		return func(p vec.Vec4) vec.Vec3 { return vec.V3(p.X, p.W, 0) }
+	case !opaque && all(func(p vec.Vec4) bool { return near(p.X, 1) || near(p.X, 0) }): // DXT5nm
+		return func(p vec.Vec4) vec.Vec3 { return vec.V3(p.W, p.Y, 0) }
+	case all(func(p vec.Vec4) bool { return near(p.Z, 0) }):
+		return vec.Vec4.XYZ
 	}
 	return nil
 }

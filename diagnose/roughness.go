@@ -14,6 +14,9 @@ const (
 	roughnessSteps = 50
 	probesAcross   = 10 // of a face
 	tapsAcross     = 4  // of a texel that is averaged
+	leastTelling   = 4  // a smaller level has too few texels to tell how it was filtered
+
+	mirrorGuess = roughnessSteps // the place, after the guesses at the centres, of the one that only averages
 )
 
 // A source is an environment in two parts, since bakers and formats clip or
@@ -32,15 +35,19 @@ func newSource(env greyCube, knee float32) source {
 		body:       paintCube(env.size, func(p place) float32 { return min(env.at(p), knee) / mean }),
 		highlights: paintCube(env.size, func(p place) float32 { return max(env.at(p)-knee, 0) / mean }),
 	}
+	s.probe = newProbe(s.body, s.highlights)
+	return s
+}
+
+func newProbe(body, highlights greyCube) pbr.Probe {
 	faces := make([]*texture.Image, texture.CubeFaces)
 	for face := range faces {
-		faces[face] = texture.Paint(env.size, env.size, func(x, y int) vec.Vec4 {
+		faces[face] = texture.Paint(body.size, body.size, func(x, y int) vec.Vec4 {
 			p := place{texture.Face(face), x, y}
-			return vec.V4(s.body.at(p), s.highlights.at(p), 0, 1)
+			return vec.V4(body.at(p), highlights.at(p), 0, 1)
 		})
 	}
-	s.probe = pbr.NewProbe(faces)
-	return s
+	return pbr.NewProbe(faces)
 }
 
 // A guess is what some texels of a level would hold at one roughness.
@@ -48,6 +55,8 @@ type guess struct {
 	roughness float32
 	averaged  bool       // over each texel, rather than taken at its centre
 	light     []vec.Vec3 // in the source's parts
+	// fromMips is the light through each of the reads that cmgen may have made, if the lobe is wide.
+	fromMips [][]vec.Vec3
 }
 
 // A trial is some texels of a level, and every guess at them.
@@ -56,7 +65,7 @@ type trial struct {
 	guesses []guess
 }
 
-func (s source) try(level greyCube) trial {
+func (s source) try(level greyCube, cubeSize int) trial {
 	var probes []place
 	across := min(level.size, probesAcross)
 	for _, p := range places(across) {
@@ -74,7 +83,16 @@ func (s source) try(level greyCube) trial {
 	}
 	t := trial{stops: make([]float32, len(probes))}
 	for i, r := range slices.Concat(atCentre, []float32{0}, averaged) {
-		t.guesses = append(t.guesses, guess{r, i >= len(atCentre), make([]vec.Vec3, len(probes))})
+		g := guess{roughness: r, averaged: i >= len(atCentre), light: make([]vec.Vec3, len(probes))}
+		t.guesses = append(t.guesses, g)
+	}
+	mips := s.asCmgenReads(level.size, cubeSize)
+	firstWide := slices.Index(atCentre, leastWide)
+	wide := t.guesses[firstWide:len(atCentre)]
+	for j := range wide {
+		for range mips {
+			wide[j].fromMips = append(wide[j].fromMips, make([]vec.Vec3, len(probes)))
+		}
 	}
 	stops, body, highlights := level.stops(), s.body.shrink(level.size), s.highlights.shrink(level.size)
 	parallel.For(len(probes), func(i int) {
@@ -87,6 +105,11 @@ func (s source) try(level greyCube) trial {
 		mirror := []vec.Vec3{{X: body.sample(centre), Y: highlights.sample(centre)}}
 		for j, light := range slices.Concat(s.probe.Filter([]vec.Vec3{centre}, atCentre), mirror, s.probe.Filter(taps, averaged)) {
 			t.guesses[j].light[i] = light
+		}
+		for m, mip := range mips {
+			for j, light := range mip.Filter([]vec.Vec3{centre}, atCentre[firstWide:]) {
+				wide[j].fromMips[m][i] = light
+			}
 		}
 	})
 	return t
@@ -102,11 +125,18 @@ type blend struct{ highlights, mean float32 }
 func (t trial) misfits(b blend) []float32 {
 	all, weights := make([]float32, len(t.guesses)), vec.V3(1, b.highlights, 0).Scale(1/b.mean)
 	parallel.With(len(all), func(differences *[]float32, i int) {
-		*differences = (*differences)[:0]
-		for j, light := range t.guesses[i].light {
-			*differences = append(*differences, t.stops[j]-vec.Log2(light.Dot(weights)+darkest))
+		misfit := func(lights []vec.Vec3) float32 {
+			*differences = (*differences)[:0]
+			for j, light := range lights {
+				*differences = append(*differences, t.stops[j]-vec.Log2(light.Dot(weights)+darkest))
+			}
+			_, distance := spread(*differences)
+			return distance
 		}
-		_, all[i] = spread(*differences)
+		all[i] = misfit(t.guesses[i].light)
+		for _, lights := range t.guesses[i].fromMips {
+			all[i] = min(all[i], misfit(lights))
+		}
 	})
 	return all
 }
@@ -187,6 +217,18 @@ func (t trial) estimate(b blend, centresOnly bool) estimate {
 	return e
 }
 
+// averagesTexels reports whether a baker averaged its lobes over each texel, rather than taking them at the centres.
+// It asks all the levels at once: one of a few texels alone could trade averaging for a rougher lobe, and by chance
+// fit up to three times as well.
+func averagesTexels(trials []trial, b blend) bool {
+	gain := float32(1)
+	for _, t := range trials {
+		misfits := t.misfits(b)
+		gain *= (slices.Min(misfits[:roughnessSteps]) + flat) / (slices.Min(misfits) + flat)
+	}
+	return gain > 3
+}
+
 // fitRoughness estimates each level against an environment in the cube's own
 // frame. If the levels are plain mips it says so, and gives the lobes nearest to their blur.
 func fitRoughness(levels []greyCube, env greyCube) (estimates []estimate, plainMips bool) {
@@ -200,17 +242,23 @@ func fitRoughness(levels []greyCube, env greyCube) (estimates []estimate, plainM
 
 	trials := make([]trial, len(levels))
 	for i, level := range levels {
-		trials[i] = s.try(level)
+		trials[i] = s.try(level, levels[0].size)
 	}
 	b := s.findBlend(trials[1:])
+	averages := averagesTexels(trials[1:], b)
 	narrow, wide := 0, 0
 	for i, t := range trials {
-		e := t.estimate(b, false)
-		if estimates = append(estimates, e); i == 0 || levels[i].size < 4 || !e.sure() {
-			continue
-		} else if lobeInTexels(e.low, levels[i].size) < 0.3 {
+		tiny := levels[i].size < leastTelling
+		e := t.estimate(b, tiny && !averages)
+		estimates = append(estimates, e)
+		switch {
+		case i == 0 || !e.sure():
+		case tiny && t.misfits(b)[mirrorGuess] > float32(2*e.misfit)+0.05: // far from the mere average
+			wide++
+		case tiny:
+		case lobeInTexels(e.low, levels[i].size) < 0.3:
 			narrow++
-		} else {
+		default:
 			wide++
 		}
 	}

@@ -23,11 +23,11 @@ func (r *Renderer) Bake(ctx context.Context, c Case) (assets Assets, err error) 
 		return Assets{}, err
 	}
 	c.Engine.KeepEnergy = true
-	env, err := r.Environment(ctx, c)
+	env, diffuse, err := r.environmentAndDiffuse(ctx, &c)
 	if err != nil {
 		return Assets{}, err
 	}
-	assets = Assets{Cube: env.Radiance, Harmonics: pbr.Coefficients(env.HarmonicsFor(c.Engine.Diffuse))}
+	assets = Assets{Cube: env.Radiance, Harmonics: pbr.Coefficients(env.HarmonicsFor(diffuse))}
 	for level := range env.Radiance.Levels {
 		assets.Roughness = append(assets.Roughness, c.Engine.Roughness(level))
 	}

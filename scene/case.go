@@ -38,6 +38,8 @@ type Case struct {
 
 	Shader Shader `key:"shader"`
 
+	Harmonics Harmonics `key:"harmonics"`
+
 	Sweep    Sweep           `key:"sweep"`
 	Pattern  Pattern         `key:"pattern"`
 	Engine   pbr.Engine      `key:"ibl"`
@@ -48,6 +50,8 @@ type Case struct {
 	Readback Readback        `key:"readback"`
 
 	References map[string]Reference `key:"reference"`
+
+	readScaleGiven bool // so that a 0 was written, and is not the default
 }
 
 // Samplers are the states that a case's textures are read with.
@@ -98,6 +102,9 @@ func (c *Case) Check() error {
 		return fmt.Errorf("a case has either a model or the scene %v, not both", c.Scene)
 	}
 	if err := c.Shader.check(); err != nil {
+		return err
+	}
+	if err := c.checkHarmonics(); err != nil {
 		return err
 	}
 	if err := c.Engine.Check(); err != nil {

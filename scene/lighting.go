@@ -7,6 +7,7 @@ import (
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/raster"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -67,6 +68,11 @@ func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter,
 			return nil, err
 		}
 		l.shade = truth.Shade
+		if c.Harmonics.File != "" {
+			b.report(sampler.Finding{
+				Name: "harmonics", Message: "harmonics.file is not read, since a ground truth integrates the panorama itself",
+			})
+		}
 	}
 	return l, nil
 }
@@ -108,16 +114,24 @@ func (l *lighter) sky(view vec.Mat4, fovY float32, size Size) raster.Draw {
 }
 
 func (r *Renderer) splitSum(ctx context.Context, c *Case, b *binder) (*pbr.Lighting, error) {
-	env, err := r.Environment(ctx, *c)
+	if c.readScaleGiven && c.Engine.ReadScale == 0 {
+		b.report(sampler.Finding{
+			Name:    "read-scale-zero",
+			Message: "ibl.read_scale = 0 means 1, so it changes nothing",
+			Fix:     "leave the key out; to read level 0 at every roughness, set ibl.read_offset = -16",
+		})
+	}
+	env, diffuse, err := r.environmentAndDiffuse(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	l := &pbr.Lighting{Engine: c.Engine, Harmonics: env.HarmonicsFor(c.Engine.Diffuse)}
+	l := &pbr.Lighting{Engine: c.Engine, Harmonics: env.HarmonicsFor(diffuse)}
+	l.Engine.Diffuse = diffuse
 	l.Engine.Size, l.Engine.Levels = env.Radiance.Width, len(env.Radiance.Levels)
 	if l.Radiance, err = b.bindBaked(envName, env.Radiance, c.Samplers.Env); err != nil {
 		return nil, err
 	}
-	if c.Engine.Diffuse == pbr.DiffuseMap {
+	if diffuse == pbr.DiffuseMap {
 		if l.Irradiance, err = b.bindBaked(irradianceName, env.Irradiance, oneLevel); err != nil {
 			return nil, err
 		}

@@ -77,6 +77,7 @@ func Load(path string, overrides ...Override) (Case, error) {
 		if err := config.Apply(&file, nameSampler(s)); err != nil {
 			return Case{}, err
 		}
+		file.readScaleGiven = file.readScaleGiven || s.Is("ibl.read_scale")
 		if key := s.Key[len(s.Key)-1]; s.Is("sampler.material." + key) {
 			file.Samplers.MaterialKeys = append(file.Samplers.MaterialKeys, key)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/golden"
 	"github.com/regress/regress/internal/describe"
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/harmonics"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
@@ -37,27 +38,62 @@ func warnUnread(cmd *cobra.Command, path string, unread []string) {
 	}
 }
 
-// addAuditFlags adds the flags that ask for an audit of baked lighting, and returns
-// what runs the one that was asked for, or else the one that suits the texture, if any.
-func addAuditFlags(cmd *cobra.Command) func(*texture.Texture) (*diagnose.CubeAudit, *diagnose.TableAudit, error) {
-	env := cmd.Flags().String("env", "", "audit a prefiltered cube against the `PANORAMA` that it was baked from")
-	asCube := cmd.Flags().Bool("audit", false, "audit a cube against its level 0, even if it is not HDR")
-	asTable := cmd.Flags().Bool("dfg", false, "audit it as a split-sum table, even if it does not look like one")
-	return func(t *texture.Texture) (cube *diagnose.CubeAudit, table *diagnose.TableAudit, err error) {
-		var panorama *texture.Texture
-		if *env != "" {
-			panorama, err = scene.LoadTexture(*env)
-		}
-		if err == nil && (panorama != nil || *asCube || diagnose.LooksPrefiltered(t)) {
-			cube, err = diagnose.AuditCube(t, panorama)
-		}
-		if err == nil && (*asTable || diagnose.CouldBeTable(t)) {
-			if table, err = diagnose.AuditTable(t); err == nil && !table.Fits && !*asTable {
-				table = nil
-			}
-		}
-		return cube, table, err
+// auditFlags ask for audits of baked lighting.
+type auditFlags struct {
+	env             string
+	asCube, asTable bool
+	convention      harmonics.Convention
+}
+
+func (f *auditFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.env, "env", "", "audit a prefiltered cube or harmonics against the `PANORAMA` they were baked from")
+	flags.BoolVar(&f.asCube, "audit", false, "audit a cube against its level 0, even if it is not HDR")
+	flags.BoolVar(&f.asTable, "dfg", false, "audit it as a split-sum table, even if it does not look like one")
+	flags.TextVar(&f.convention, "convention", harmonics.AsFileSays,
+		"take spherical harmonics in the convention `NAME`: "+strings.Join(harmonics.Names, ", "))
+}
+
+// audits are nil where they were not run.
+type audits struct {
+	*diagnose.CubeAudit
+	Table     *diagnose.TableAudit `json:"dfg,omitempty"`
+	Harmonics *harmonics.Audit     `json:"harmonics,omitempty"`
+}
+
+// run does the audits that were asked for, and those that suit the texture.
+func (f *auditFlags) run(cmd *cobra.Command, path string, t *texture.Texture) (a audits, err error) {
+	var panorama *texture.Texture
+	if f.env != "" {
+		panorama, err = scene.LoadTexture(f.env)
 	}
+	if err == nil && (panorama != nil || f.asCube || diagnose.LooksPrefiltered(t)) {
+		a.CubeAudit, err = diagnose.AuditCube(t, panorama)
+	}
+	if err == nil && (f.asTable || diagnose.CouldBeTable(t)) {
+		if a.Table, err = diagnose.AuditTable(t); err == nil && !a.Table.Fits && !f.asTable {
+			a.Table = nil
+		}
+	}
+	if err == nil {
+		a.Harmonics = auditHarmonicsWithin(cmd, path, panorama, f.convention)
+	}
+	return a, files.Error(path, err)
+}
+
+func (a audits) describe() (text string, findings []sampler.Finding) {
+	text = describe.CubeAudit(a.CubeAudit) + describe.TableAudit(a.Table)
+	if a.CubeAudit != nil {
+		findings = append(findings, a.CubeAudit.Findings...)
+	}
+	if a.Table != nil {
+		findings = append(findings, a.Table.Findings()...)
+	}
+	if a.Harmonics != nil {
+		text += "\n" + describe.HarmonicsAudit(a.Harmonics)
+		findings = append(findings, a.Harmonics.Findings...)
+	}
+	return text, findings
 }
 
 // planUpload returns the steps by which the device would take a texture, if the flags name one.
@@ -80,10 +116,11 @@ func planUpload(device *samplerFlags, t *texture.Texture) (steps []string, _ []s
 
 func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "inspect FILE",
-		Short:   "Print the facts about a texture, and warnings",
-		Example: "  regress inspect albedo.ktx2 --profile webgl1 -o sheet.png\n  regress inspect prefiltered.ktx --env studio.hdr",
-		Args:    takes(1, 1),
+		Use:   "inspect FILE",
+		Short: "Print the facts about a texture, and warnings",
+		Example: "  regress inspect albedo.ktx2 --profile webgl1 -o sheet.png\n  regress inspect prefiltered.ktx --env studio.hdr" +
+			"\n  regress inspect sh.txt --env studio.hdr",
+		Args: takes(1, 1),
 	}
 	load, device := addTextureFlags(cmd), new(samplerFlags)
 	cmd.Flags().StringVar(&device.options.Profile, "profile", "", "say how the API or device `NAME` would take it, for a trilinear sampler")
@@ -92,7 +129,8 @@ func inspectCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&use.NormalMap, "normal-map", false, "check it as a normal map, even if it does not look like one")
 	cmd.Flags().Float32Var(&use.AlphaCutoff, "alpha-cutoff", 0,
 		"check its coverage under an alpha test at `CUTOFF`, even if it does not look cut out (default 0.5)")
-	audit := addAuditFlags(cmd)
+	var audit auditFlags
+	audit.add(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "write a contact sheet of its faces and levels to `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("alpha-cutoff") && !(use.AlphaCutoff > 0 && use.AlphaCutoff <= 1) {
@@ -102,6 +140,9 @@ func inspectCommand() *cobra.Command {
 			return err
 		}
 		t, err := load(args[0])
+		if err != nil && isHarmonics(args[0], audit.convention) {
+			return inspectHarmonics(cmd, args[0], audit.env, audit.convention)
+		}
 		if err != nil {
 			return err
 		}
@@ -110,9 +151,9 @@ func inspectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		cube, table, err := audit(t)
+		audited, err := audit.run(cmd, args[0], t)
 		if err != nil {
-			return files.Error(args[0], err)
+			return err
 		}
 		if *output != "" {
 			if err := golden.Save(*output, describe.ContactSheet(t)); err != nil {
@@ -120,20 +161,15 @@ func inspectCommand() *cobra.Command {
 			}
 		}
 		facts := diagnose.InspectFor(t, use)
-		text := describe.Inspection(facts, plan) + describe.CubeAudit(cube) + describe.TableAudit(table)
-		if cube != nil {
-			facts.Warnings = append(facts.Warnings, cube.Findings...)
-		}
-		if table != nil {
-			facts.Warnings = append(facts.Warnings, table.Findings()...)
-		}
+		text, findings := audited.describe()
+		text = describe.Inspection(facts, plan) + text
+		facts.Warnings = append(facts.Warnings, findings...)
 		return conclude(cmd, struct {
 			diagnose.Inspection
 			Plan       []string            `json:"plan,omitempty"`
 			Transcodes []sampler.Transcode `json:"transcodes,omitempty"`
-			*diagnose.CubeAudit
-			Table *diagnose.TableAudit `json:"dfg,omitempty"`
-		}{facts, plan, transcodes, cube, table}, text, true)
+			audits
+		}{facts, plan, transcodes, audited}, text, true)
 	}
 	return cmd
 }

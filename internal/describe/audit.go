@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/diagnose"
+	"github.com/regress/regress/internal/harmonics"
 )
 
 // CubeAudit returns how a cube was baked and its warnings, or nothing for nil.
@@ -40,6 +41,19 @@ func CubeAudit(a *diagnose.CubeAudit) string {
 		}
 		out += fmt.Sprintf("%5d %6d %7.3f %6.1f%%  %s\n", i, level.Size, level.Energy, 100*level.Seam, roughness)
 	}
+	return out + Findings("warning: ", a.Findings)
+}
+
+// HarmonicsAudit returns how harmonics compare with their panorama, or nothing for nil.
+func HarmonicsAudit(a *harmonics.Audit) string {
+	if a == nil {
+		return ""
+	}
+	out := row("harmonics", fmt.Sprintf("taken as %v, in which (x, y, z) shows the panorama's %v",
+		a.Convention, a.Convention.Axes()))
+	out += row("light", fmt.Sprintf("%.3f of the panorama's; irradiance is off by %.1f%% RMS", a.Energy, 100*a.Error))
+	out += row("best fit", fmt.Sprintf("off by %.1f%%, with bands 1 and 2 scaled by %.2f and %.2f, and %.0f%% of the sun",
+		100*a.Residual, a.Window[0], a.Window[1], 100*a.Sun))
 	return out + Findings("warning: ", a.Findings)
 }
 

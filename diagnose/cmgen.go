@@ -1,6 +1,9 @@
 package diagnose
 
 import (
+	"slices"
+
+	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -31,6 +34,26 @@ func (s source) asCmgenReads(levelSize, cubeSize int) (probes []pbr.Probe) {
 		probes = append(probes, newProbe(r.of(s.body), r.of(s.highlights)))
 	}
 	return probes
+}
+
+// addMipReads gives the guesses at wide lobes the light that each of some sources would give.
+func (t trial) addMipReads(sources []pbr.Probe, places []place, size int) {
+	firstWide := slices.IndexFunc(t.guesses, func(g guess) bool { return g.roughness >= leastWide })
+	wide := t.guesses[firstWide:roughnessSteps]
+	var roughness []float32
+	for j, g := range wide {
+		roughness = append(roughness, g.roughness)
+		for range sources {
+			wide[j].fromMips = append(wide[j].fromMips, make([]vec.Vec3, len(places)))
+		}
+	}
+	parallel.For(len(places), func(i int) {
+		for m, source := range sources {
+			for j, light := range source.Filter([]vec.Vec3{places[i].direction(size)}, roughness) {
+				wide[j].fromMips[m][i] = light
+			}
+		}
+	})
 }
 
 // of takes a cube whose size is a power of two, and at least 16.

@@ -229,6 +229,39 @@ func TestAuditOfCmgen(t *testing.T) {
 	}
 }
 
+// room is dim, with a few small lamps.
+func room() *texture.Texture {
+	img := texture.Paint(256, 128, func(x, y int) vec.Vec4 { return grey(0.1 + float32(y/32)*0.02) })
+	for _, lamp := range [][2]int{{20, 30}, {75, 52}, {110, 24}} {
+		for i := range 9 {
+			img.Row(lamp[1] + i/3)[lamp[0]+i%3] = grey(600)
+		}
+	}
+	return testenv.Must(texture.New(floats, []*texture.Image{img}))
+}
+
+func TestAuditOfSmallCmgenCubes(t *testing.T) {
+	testenv.Slow(t)
+	testenv.Tools(t, "cmgen")
+	panorama, dir := room(), t.TempDir()
+	testenv.Must(0, texture.Save(filepath.Join(dir, "in.hdr"), panorama))
+	for _, size := range []string{"16", "32"} {
+		cmgen := exec.Command("cmgen", "-q", "-f", "ktx", "-s", size, "-x", "out", "in.hdr")
+		cmgen.Dir = dir
+		testenv.Must(cmgen.Output())
+		cube := testenv.Must(texture.Load(filepath.Join(dir, "out", "out_ibl.ktx")))
+		for _, env := range []*texture.Texture{nil, panorama} {
+			a := audit(t, cube, env)
+			if a.Untold != "" {
+				t.Fatalf("size %s: %s", size, a.Untold)
+			}
+			if roughest := *a.Roughness[len(cube.Levels)-1]; roughest < 0.9 || warns(a, "plain-mips") {
+				t.Errorf("size %s: the roughest level is %v, with %v", size, roughest, a.Findings)
+			}
+		}
+	}
+}
+
 func TestAuditWeighsASmallSunByItsPixels(t *testing.T) {
 	const width, height, row, sky, sun = 512, 256, 113, 0.1, 33536
 	img := texture.Paint(width, height, func(int, int) vec.Vec4 { return grey(sky) })

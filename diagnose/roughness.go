@@ -86,14 +86,6 @@ func (s source) try(level greyCube, cubeSize int) trial {
 		g := guess{roughness: r, averaged: i >= len(atCentre), light: make([]vec.Vec3, len(probes))}
 		t.guesses = append(t.guesses, g)
 	}
-	mips := s.asCmgenReads(level.size, cubeSize)
-	firstWide := slices.Index(atCentre, leastWide)
-	wide := t.guesses[firstWide:len(atCentre)]
-	for j := range wide {
-		for range mips {
-			wide[j].fromMips = append(wide[j].fromMips, make([]vec.Vec3, len(probes)))
-		}
-	}
 	stops, body, highlights := level.stops(), s.body.shrink(level.size), s.highlights.shrink(level.size)
 	parallel.For(len(probes), func(i int) {
 		p := probes[i]
@@ -106,12 +98,11 @@ func (s source) try(level greyCube, cubeSize int) trial {
 		for j, light := range slices.Concat(s.probe.Filter([]vec.Vec3{centre}, atCentre), mirror, s.probe.Filter(taps, averaged)) {
 			t.guesses[j].light[i] = light
 		}
-		for m, mip := range mips {
-			for j, light := range mip.Filter([]vec.Vec3{centre}, atCentre[firstWide:]) {
-				wide[j].fromMips[m][i] = light
-			}
-		}
 	})
+	// The dearer guesses are made only for a level that may need them.
+	if t.estimate(blend{1, 1}, true).high >= leastWide {
+		t.addMipReads(s.asCmgenReads(level.size, cubeSize), probes, level.size)
+	}
 	return t
 }
 

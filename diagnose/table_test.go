@@ -65,8 +65,27 @@ func TestAuditSeesThroughAnSRGBCurve(t *testing.T) {
 		"decoded":                   {store(texture.RGB32F, table.Map(texture.SRGB.DecodeColor)), "srgb-decoded", 1},
 	} {
 		a := testenv.Must(AuditTable(c.table))
-		if !a.Fits || a.Curve != c.curve || a.Channels != "(A, B)" || len(a.Findings()) != c.warnings {
+		if !a.Fits || a.Curve != c.curve || a.Channels != "(A, B)" || len(a.curveFindings()) != c.warnings {
 			t.Errorf("%s: got %+v, %+v and %v", name, a, a.TableLayout, a.Findings())
+		}
+	}
+}
+
+func TestAuditWarnsOfEightBits(t *testing.T) {
+	table := testenv.Must(pbr.Table{Size: 48}.Bake())
+	through := func(layouts ...texture.Layout) *texture.Texture {
+		stored := table
+		for _, layout := range layouts {
+			stored = testenv.Must(stored.Convert(texture.Format{Layout: layout}))
+		}
+		return stored
+	}
+	for stored, want := range map[*texture.Texture]int{
+		through("rg16f"): 0, through("rg16"): 0, through("rg8"): 1, through("rg8", "rg16f"): 1,
+	} {
+		got := testenv.Must(AuditTable(stored)).Findings()
+		if !CouldBeTable(stored) || len(got) != want || want == 1 && got[0].Name != "dfg-8-bit" {
+			t.Errorf("%v: got %v", stored.Format, got)
 		}
 	}
 }

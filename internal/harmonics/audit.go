@@ -68,7 +68,9 @@ func (f File) Audit(ctx context.Context, panorama *texture.Texture) (*Audit, err
 	return a, nil
 }
 
-func (f Fit) isRight() bool { return f.Residual <= closeResidual && vec.Abs(f.Energy-1) <= gainTolerance }
+func (f Fit) isRight() bool {
+	return f.Residual <= closeResidual && vec.Abs(f.Energy-1) <= gainTolerance
+}
 
 func (a *Audit) warn(name, fix, message string, args ...any) {
 	a.Findings = append(a.Findings, sampler.Finding{Name: name, Message: fmt.Sprintf(message, args...), Fix: fix})

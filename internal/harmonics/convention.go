@@ -38,7 +38,9 @@ const (
 	shaderWeights quantity = iota // those of a Set
 	radiance                      // on orthonormal harmonics
 	irradiance                    // on the same
-	monomials                     // irradiance/π, on x, y, z, xx, yy, zz, yz, zx and xy
+	// monomials are x, y, z, xx, yy, zz, yz, zx and xy, for irradiance/π that has met the cosine lobe a second time.
+	// Babylon.js undoes that before it shades.
+	monomials
 )
 
 var (
@@ -75,7 +77,8 @@ func (c Convention) Set(numbers [count]vec.Vec3) (s Set) {
 		x, y, z, xx, yy, zz := numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], numbers[5]
 		yz, zx, xy := numbers[6], numbers[7], numbers[8]
 		mean := xx.Add(yy).Add(zz).Scale(1. / 3)
-		return Set{mean, y, z, x, xy, yz, zz.Sub(mean).Scale(0.5), zx, xx.Sub(yy).Scale(0.5)}
+		twice := Set{mean, y, z, x, xy, yz, zz.Sub(mean).Scale(0.5), zx, xx.Sub(yy).Scale(0.5)}
+		return s.plus(twice, [3]float32{1, 1 / cosineLobe[1], 1 / cosineLobe[2]})
 	}
 	for i, colour := range numbers {
 		factor := 1 / vec.Sqrt(4*math.Pi*meanSquares[i]) // makes the weight orthonormal

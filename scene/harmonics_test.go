@@ -46,8 +46,8 @@ func TestOwnHarmonicsGiveTheDiffuseLight(t *testing.T) {
 func TestCmgensHarmonicsLightAsTheirPanoramaDoes(t *testing.T) {
 	testenv.Tools(t, "cmgen")
 	dir := t.TempDir()
-	panorama := texture.Paint(128, 64, func(x, y int) vec.Vec4 {
-		return vec.V4(float32(x/32)/4, float32(y)/64, float32((x+20)/32%2), 1)
+	panorama := texture.Paint(512, 256, func(x, y int) vec.Vec4 {
+		return vec.V4(float32(x/128)/4, float32(y)/256, float32((x+80)/128%2), 1)
 	})
 	path := filepath.Join(dir, "in.hdr")
 	testenv.Must(0, texture.Save(path, testenv.Must(texture.New(rgbe, []*texture.Image{panorama}))))

@@ -15,11 +15,11 @@ import (
 // sky has a coloured lamp and a brighter top, so that no two orders of axes look alike.
 func sky(lampAt int) *texture.Texture {
 	return testenv.Must(texture.New(texture.Format{Layout: texture.RGB32F}, []*texture.Image{
-		texture.Paint(128, 64, func(x, y int) vec.Vec4 {
-			if x/8 == lampAt && y/8 == 2 {
+		texture.Paint(1024, 512, func(x, y int) vec.Vec4 {
+			if x/64 == lampAt && y/64 == 2 {
 				return vec.V4(20, 12, 5, 1)
 			}
-			return vec.V4(0.3, 0.4, 0.9-float32(y)/100, 1)
+			return vec.V4(0.3, 0.4, 0.9-float32(y)/800, 1)
 		}),
 	}))
 }
@@ -101,7 +101,7 @@ func TestAuditNamesWhatIsWrong(t *testing.T) {
 		"times pi":     {File{Set{}.plus(right, every(math.Pi)), Regress}, "sh-gain"},
 		"as radiance":  {File{right, Three}, "sh-convention"},
 		"z up":         {File{right.InPanorama(Axes{plusX, plusZ, plusY}), Regress}, "sh-axes"},
-		"another lamp": {File{whole(sky(30)), Regress}, "sh-other-panorama"},
+		"another lamp": {File{whole(sky(11)), Regress}, "sh-other-panorama"},
 		"zeros":        {File{Set{}, Regress}, "sh-other-panorama"},
 	} {
 		if a := testenv.Must(c.file.Audit(t.Context(), panorama)); warnings(a) != c.want {

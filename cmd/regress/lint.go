@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/internal/describe"
+	"github.com/regress/regress/internal/frame/capture"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
@@ -46,14 +47,19 @@ func (f *samplerFlags) read(path string, t *texture.Texture) (sampler.Descriptio
 
 func lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "lint SAMPLER",
-		Short:   "Say what is wrong with a sampler state, in JSON or TOML",
-		Example: "  regress lint --zeroed desc.toml --texture env.ktx2",
-		Args:    takes(1, 1),
+		Use:   "lint CAPTURE|SAMPLER",
+		Short: "Say what is wrong with a captured frame, or with a sampler state",
+		Example: "  regress lint frame.rdc\n  regress lint bad.trace --golden good.trace\n" +
+			"  regress lint --zeroed desc.toml --texture env.ktx2",
+		Args: takes(1, 1),
 	}
 	flags := addSamplerFlags(cmd)
 	path := cmd.Flags().String("texture", "", "the `FILE` that it samples, to say more")
+	golden := cmd.Flags().String("golden", "", "a good `CAPTURE`, to list what has changed since")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if *golden != "" || capture.Is(args[0]) {
+			return lintCapture(cmd, args[0], *golden)
+		}
 		var t *texture.Texture
 		if *path != "" {
 			if t, err = scene.LoadTexture(*path); err != nil {

@@ -1,5 +1,7 @@
 package frame
 
+import "strings"
+
 // Curves says which of sRGB's curves a shader seems to compute itself. It is empty if the shader was not seen.
 type Curves uint8
 
@@ -19,6 +21,14 @@ func CurveOf(constant float64) Curves {
 		return Decodes
 	case within(0.3053, 0.30531): // of the cubic that Godot and Unity use
 		return Decodes
+	}
+	return 0
+}
+
+// CurvesNamed returns both curves for a name that speaks of gamma, whose power may be a uniform.
+func CurvesNamed(name string) Curves {
+	if strings.Contains(name, "amma") || strings.Contains(name, "GAMMA") {
+		return Encodes | Decodes
 	}
 	return 0
 }

@@ -81,3 +81,16 @@ func (f *Formats) Named(name string) Format {
 	f.known[name] = format
 	return format
 }
+
+var plainBytes = regexp.MustCompile(`^(GL_S?RGBA?8?|GL_SRGB8?_ALPHA8?|\w+_FORMAT_[RB]8G8[RB]8([AX]8)?_(UNORM|SRGB|TYPELESS)\w*)$`)
+
+// PlainChannels returns 3 or 4 for a format of as many bytes of colour, and 0 for any other.
+func (f Format) PlainChannels() int {
+	switch {
+	case !plainBytes.MatchString(f.Name):
+		return 0
+	case strings.Contains(f.Name, "A8") || strings.Contains(f.Name, "X8") || strings.HasSuffix(f.Name, "A"):
+		return 4
+	}
+	return 3
+}

@@ -3,7 +3,10 @@
 package frame
 
 import (
+	"cmp"
 	"math/bits"
+	"strconv"
+	"strings"
 
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/sampler"
@@ -74,6 +77,7 @@ type Storage struct {
 	Mutable              bool // OpenGL's levels were given one by one, so that the chain may be incomplete
 	LacksFace            bool // it is such a cube, and its base level has not all six
 	Window               bool // it is shown on the screen
+	Assumed              bool // Levels is only what the sampler needs, since the capture does not say
 }
 
 // FullChain returns the number of levels down to 1 x 1.
@@ -84,9 +88,9 @@ type History struct {
 	Tracked  bool   // Written is the whole truth, since every call from the image's making was seen
 	Written  Levels // by uploads, copies, clears and draws
 	Zeros    Levels // found to hold only zeros, and not written since
-	Filled   Levels // found to hold something else
-	Sampled  Levels // that some draw could read
-	Rendered bool   // a draw wrote it, or it was made to be drawn to
+	Viewed   Levels // that some draw had in a view
+	Sampled  Levels // that some draw's sampler could reach
+	Rendered bool   // it was drawn to, or attached to be
 	Linear   bool   // it holds light that was decoded from sRGB and not encoded again
 	Look     Look
 }
@@ -97,9 +101,15 @@ func (h *History) Write(levels Levels) {
 	h.Zeros &^= levels
 }
 
+// CopyFrom records that texels were copied from another image.
+func (h *History) CopyFrom(source *Image) {
+	h.Rendered = h.Rendered || source.Rendered
+	h.Linear = h.Linear || source.Linear
+}
+
 // Empty returns the levels that are known to hold nothing.
 func (h History) Empty() Levels {
-	if h.Tracked {
+	if h.Tracked && h.Written != 0 { // with no write at all, it came by a way that the capture does not show
 		return ^h.Written
 	}
 	return h.Zeros
@@ -134,6 +144,21 @@ func (l Levels) Last() int { return bits.Len32(uint32(l)) - 1 }
 
 // Count returns how many levels there are.
 func (l Levels) Count() int { return bits.OnesCount32(uint32(l)) }
+
+// String lists the runs of levels, as "1 to 3, 5".
+func (l Levels) String() string {
+	var runs []string
+	for l != 0 {
+		first := l.First()
+		last := first + (^(l >> first)).First() - 1
+		runs = append(runs, strconv.Itoa(first))
+		if last > first {
+			runs[len(runs)-1] += " to " + strconv.Itoa(last)
+		}
+		l &^= Span(first, last)
+	}
+	return cmp.Or(strings.Join(runs, ", "), "none")
+}
 
 // A Shape is how a view is addressed.
 type Shape uint8

@@ -41,7 +41,11 @@ func (r *Recorder) Draw(d *Draw) {
 		watch(d)
 	}
 	for i := range d.Uses {
-		d.Uses[i].View.Image.Sampled |= d.Uses[i].Reach()
+		u := &d.Uses[i]
+		u.View.Image.Viewed |= u.Range()
+		if !u.Unpaired {
+			u.View.Image.Sampled |= u.Reach()
+		}
 	}
 	linear := d.ReadsLinearLight() && d.Curves&Encodes == 0
 	for _, t := range d.Targets {

@@ -1,6 +1,8 @@
 package gl
 
 import (
+	"cmp"
+
 	"github.com/regress/regress/internal/frame"
 	"github.com/regress/regress/internal/frame/call"
 )
@@ -210,6 +212,16 @@ func pushGroup(message int) handler {
 }
 
 func popGroup(t *Tracker, _ *call.Call) { t.groups = t.groups[:max(len(t.groups)-1, 0)] }
+
+// Label names an object, in a capture that gives no two objects the same name.
+func (t *Tracker) Label(name uint64, label string) {
+	if x := cmp.Or(t.textures[name], t.renderbuffers[name]); x != nil {
+		x.setLabel(label)
+	}
+	if s := t.samplers[name]; s != nil {
+		s.name = "sampler " + label
+	}
+}
 
 func (t *Tracker) label(c *call.Call) {
 	name, label := c.Arg(1).Uint(), c.Arg(3).Text

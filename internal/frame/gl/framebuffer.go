@@ -79,7 +79,9 @@ var framebufferCalls = map[string]handler{
 	"glFramebufferDrawBuffer":       func(t *Tracker, c *call.Call) { t.framebuffer(c.Arg(0)).choose(c.Arg(1)) },
 	"glFramebufferDrawBuffers":      func(t *Tracker, c *call.Call) { t.framebuffer(c.Arg(0)).choose(c.Arg(2)) },
 
-	"glBindRenderbuffer": func(t *Tracker, c *call.Call) { t.renderbuffer = t.renderbufferNamed(c.Arg(1).Uint()) },
+	"glBindRenderbuffer":    func(t *Tracker, c *call.Call) { t.renderbuffer = t.renderbufferNamed(c.Arg(1).Uint()) },
+	"glGenRenderbuffers":    generate((*Tracker).renderbufferNamed),
+	"glCreateRenderbuffers": generate((*Tracker).renderbufferNamed),
 	"glDeleteRenderbuffers": func(t *Tracker, c *call.Call) {
 		for _, name := range c.Arg(1).All() {
 			delete(t.renderbuffers, name.Uint())

@@ -203,6 +203,9 @@ var textureCalls = map[string]handler{
 			t.typedTexture(name.Uint(), shape)
 		}
 	},
+	"glGenTextures":    generate((*Tracker).texture),
+	"glGenSamplers":    generate((*Tracker).sampler),
+	"glCreateSamplers": generate((*Tracker).sampler),
 	"glDeleteTextures": (*Tracker).deleteTextures,
 	"glTextureView":    (*Tracker).makeView,
 	"glCopyImageSubData": func(t *Tracker, c *call.Call) {
@@ -220,6 +223,15 @@ var textureCalls = map[string]handler{
 	"glBindSampler":    func(t *Tracker, c *call.Call) { t.bindSampler(c.Arg(0).Int(), c.Arg(1)) },
 	"glBindSamplers":   bindMany((*Tracker).bindSampler),
 	"glDeleteSamplers": (*Tracker).deleteSamplers,
+}
+
+// generate makes objects, so that they can be labelled.
+func generate[T any](object func(*Tracker, uint64) T) handler {
+	return func(t *Tracker, c *call.Call) {
+		for _, name := range c.Arg(1).All() {
+			object(t, name.Uint())
+		}
+	}
 }
 
 func (t *Tracker) bind(unit int, target, name call.Value) {

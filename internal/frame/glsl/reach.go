@@ -49,9 +49,7 @@ func (r *reach) scan(name string, f function) {
 			r.reached[token] = true
 			r.queue = append(r.queue, token)
 		}
-		if strings.Contains(strings.ToLower(token), "gamma") {
-			r.curves |= frame.Encodes | frame.Decodes
-		}
+		r.curves |= frame.CurvesNamed(token)
 		r.stores = r.stores || token == "imageStore"
 		if at(f.body, i+1) == "(" && r.work < 8*maxTokens {
 			args, rest := arguments(f.body[i+1:])

@@ -66,7 +66,11 @@ func (t *Tracker) run(p *program) {
 		}
 		use := frame.Use{Uniform: u.Name, Lookups: u.Lookups}
 		sharesUnit := func(other *uniform) bool { return other != u && !other.inactive && other.unit == u.unit }
+		ownsUnit := func(other *uniform) bool { return other.assigned && sharesUnit(other) }
 		if !u.assigned && slices.ContainsFunc(p.uniforms, sharesUnit) {
+			if !u.located || slices.ContainsFunc(p.uniforms, ownsUnit) {
+				continue // the program never set it, since the compiler left it out
+			}
 			use.Doubt = "the uniform was left on unit 0 with another, so it may not be read"
 		}
 		t.addUse(use, u.unit, u.Shape)

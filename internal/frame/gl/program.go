@@ -29,6 +29,7 @@ type uniform struct {
 	glsl.Sampler
 	unit     int
 	assigned bool // its unit was chosen, and is not merely 0
+	located bool // the driver gave it a location
 	inactive bool
 	next     *uniform // in its array
 }
@@ -199,7 +200,7 @@ func (p *program) locate(name string, location int) {
 	if u == nil {
 		return
 	}
-	u.inactive = location < 0
+	u.located, u.inactive = location >= 0, location < 0
 	// Drivers number an array's elements in a row, and programs rely on it.
 	for e := u; e != nil && location >= 0; e = e.next {
 		if e == u || p.locations[location] == nil {
@@ -236,7 +237,8 @@ func (t *Tracker) SetSamplers(name uint64, samplers []ActiveSampler) {
 	}
 	for _, s := range samplers[:min(len(samplers), maxUnits)] {
 		u := p.declare(glsl.Sampler{Name: s.Name, Shape: s.Shape, Location: -1})
-		u.unit, u.assigned, u.inactive = s.Unit, s.Unit != 0 || u.assigned, false
+		u.unit, u.assigned = s.Unit, s.Unit != 0 || u.assigned
+u.located, u.inactive = true, false
 		p.locations[s.Location] = u
 	}
 }

@@ -59,9 +59,16 @@ func (s situation) judgeUnread(name string) func(frame.History) verdict {
 			return unless("some mips are read, so the limit may be meant")
 		case !asks && !cube && s.State.Min == sampler.Nearest && s.State.Mag == sampler.Nearest && !s.Unpaired:
 			return unless("nothing is filtered, so hard texels may be meant")
+		case !asks && !cube && s.declinesMips() && !s.prefiltered && s.role() == noRole:
+			return unless("it may be a flat picture that is drawn at its own size")
 		}
 		return proven
 	}
+}
+
+// declinesMips reports whether the sampler says that it wants none, in the way that its API has.
+func (s situation) declinesMips() bool {
+	return s.State.Mip == sampler.MipNone || s.State.Mip == sampler.MipNearest && s.State.MaxLOD.Value() <= 0.5
 }
 
 // unfilled finds levels that are read, and hold nothing, though the first does.

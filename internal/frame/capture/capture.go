@@ -8,6 +8,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
@@ -38,6 +41,9 @@ type Summary struct {
 // ErrNotCapture is why a file that no known tool wrote is not read.
 var ErrNotCapture = errors.New("this is not a capture by RenderDoc, apitrace, GFXReconstruct or Spector.js")
 
+// extensions are of files that are meant as captures, whatever has become of their contents.
+var extensions = []string{".rdc", ".xml", ".gfxr", ".jsonl", ".gz"}
+
 // Is reports whether a path names a capture. A pipe does not, since looking would use it up.
 func Is(path string) bool {
 	if files.CheckRegular(path) != nil {
@@ -49,7 +55,8 @@ func Is(path string) bool {
 	}
 	defer file.Close()
 	_, _, err = identify(file, path)
-	return !errors.Is(err, ErrNotCapture)
+	extension := strings.ToLower(filepath.Ext(path))
+	return !errors.Is(err, ErrNotCapture) || slices.Contains(extensions, extension)
 }
 
 // Read streams a capture's draws to a recorder.

@@ -30,8 +30,9 @@ const (
 
 // An omission is a function whose conversion lacks an argument.
 type omission struct {
-	id   uint32
-	mend func(c *call.Call, parameters []byte)
+	id uint32
+	// mend reports false if the parameters are not the call's.
+	mend func(c *call.Call, parameters []byte) bool
 }
 
 var omissions = map[string]omission{
@@ -166,11 +167,8 @@ func (b *blocks) complete(c *call.Call) error {
 		return nil
 	}
 	parameters, err := b.next(o.id)
-	if err == io.EOF {
+	if err == io.EOF || err == nil && !o.mend(c, parameters) {
 		return errDamaged
-	}
-	if err == nil {
-		o.mend(c, parameters)
 	}
 	return err
 }
@@ -193,20 +191,27 @@ func replace(fields []call.Value, name string, v call.Value) {
 	}
 }
 
-func addCode(c *call.Call, parameters []byte) {
+// addCode finds the array by its length in words, which is followed by SPIR-V's magic number.
+func addCode(c *call.Call, parameters []byte) bool {
+	const magic = "\x03\x02\x23\x07"
 	info := c.Field("pCreateInfo")
-	if start := bytes.Index(parameters, []byte("\x03\x02\x23\x07")); start >= 0 { // SPIR-V's magic number
-		code := parameters[start:]
-		replace(info.Items, "pCode", call.Bytes(code[:info.Field("codeSize").Within(len(code))]))
+	size := info.Field("codeSize").Within(len(parameters))
+	length := binary.LittleEndian.AppendUint64(nil, uint64(size/4))
+	start := bytes.Index(parameters, append(length, magic...))
+	if start < 0 {
+		return !bytes.Contains(parameters, []byte(magic))
 	}
+	code := parameters[start+len(length):]
+	replace(info.Items, "pCode", call.Bytes(code[:min(size, len(code))]))
+	return true
 }
 
 // addTemplateData reads the pData that starts at an offset: a pointer's preamble, three counts, and then the images.
-func addTemplateData(offset int) func(*call.Call, []byte) {
+func addTemplateData(offset int) func(*call.Call, []byte) bool {
 	const preamble, address, counts, infoSize = 4, 8, 24, 20
-	return func(c *call.Call, parameters []byte) {
+	return func(c *call.Call, parameters []byte) bool {
 		if len(parameters) < offset+preamble+address+counts {
-			return
+			return true
 		}
 		data := parameters[offset+preamble:]
 		if parameters[offset]&hasAddress != 0 {
@@ -220,6 +225,8 @@ func addTemplateData(offset int) func(*call.Call, []byte) {
 			}
 			infos[i].Items = []call.Value{handle(0).Named("sampler"), handle(8).Named("imageView")}
 		}
-		replace(c.Args, "pData", call.Value{Kind: call.Struct, Items: []call.Value{call.Array(infos...).Named("imageInfos")}})
+		fields := []call.Value{call.Array(infos...).Named("imageInfos")}
+		replace(c.Args, "pData", call.Value{Kind: call.Struct, Items: fields})
+		return binary.LittleEndian.Uint64(parameters[8:]) == c.Arg(1).Uint() // the set, or the template
 	}
 }

@@ -1,6 +1,7 @@
 package gfxreconstruct
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -44,7 +45,7 @@ func ReadGFXR(ctx context.Context, source frame.Source, recorder *frame.Recorder
 		if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return err
 		}
-		return errors.Join(blocks.finish(), err)
+		return cmp.Or(blocks.finish(), err)
 	})
 }
 

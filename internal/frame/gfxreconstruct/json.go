@@ -9,10 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/frame"
 	"github.com/regress/regress/internal/frame/call"
 	"github.com/regress/regress/internal/frame/vulkan"
@@ -23,9 +26,31 @@ var header = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"header"\s*:\s*\{[^}]*"(gfxrec
 // IsJSON reports whether a file starts as a conversion does.
 func IsJSON(head []byte, _ frame.Source) bool { return header.Match(head) }
 
-// ReadJSON reads JSON lines, or one array of the same objects.
+// ReadJSON reads JSON lines, or one array of the same objects. What they leave out of F.jsonl comes from F.gfxr,
+// if that is beside it.
 func ReadJSON(_ context.Context, source frame.Source, recorder *frame.Recorder) error {
 	r := reader{tracker: vulkan.New(recorder)}
+	path := strings.TrimSuffix(source.Path, ".gz")
+	path = strings.TrimSuffix(path, filepath.Ext(path)) + conversion.Extension
+	if files.CheckRegular(path) != nil {
+		return r.read(source)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return r.read(source)
+	}
+	defer file.Close()
+	blocks, err := openBlocks(file)
+	r.tracker.Partial = err == nil && blocks.trimmed
+	r.complete = func(c *call.Call) error {
+		if err == nil {
+			err = blocks.complete(c)
+		}
+		if err != nil {
+			recorder.Skip(filepath.Base(path) + ", which is damaged or is another capture")
+		}
+		return nil
+	}
 	return r.read(source)
 }
 

@@ -115,6 +115,9 @@ func (t *Tracker) addUse(use frame.Use, unit int, shape frame.Shape) {
 		use.State.BaseLevel = max(min(x.base, x.view.Last()-x.view.First), 0)
 		use.State.MaxLevel = sampler.AtMost(float32(max(x.top, use.State.BaseLevel)))
 	}
+	if shape == frame.Rectangle { // drivers ignore a sampler object's mip filter here
+		use.State.Mip = sampler.MipNone
+	}
 	if p.compares {
 		use.State.Comparison = p.test
 	}

@@ -29,7 +29,7 @@ type uniform struct {
 	glsl.Sampler
 	unit     int
 	assigned bool // its unit was chosen, and is not merely 0
-	located bool // the driver gave it a location
+	located  bool // the driver gave it a location
 	inactive bool
 	next     *uniform // in its array
 }
@@ -238,7 +238,7 @@ func (t *Tracker) SetSamplers(name uint64, samplers []ActiveSampler) {
 	for _, s := range samplers[:min(len(samplers), maxUnits)] {
 		u := p.declare(glsl.Sampler{Name: s.Name, Shape: s.Shape, Location: -1})
 		u.unit, u.assigned = s.Unit, s.Unit != 0 || u.assigned
-u.located, u.inactive = true, false
+		u.located, u.inactive = true, false
 		p.locations[s.Location] = u
 	}
 }

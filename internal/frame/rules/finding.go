@@ -73,9 +73,9 @@ type causes struct {
 }
 
 func (c *causes) add(s *suspicion, doubt string) {
-	const most = 1000 // past which samplers are not told apart
+	const mostCauses = 1000 // past which samplers are not told apart
 	key := cause{s.Name, s.Fix, s.holder, doubt}
-	if c.found[key] == nil && len(c.all) >= most {
+	if c.found[key] == nil && len(c.all) >= mostCauses {
 		key.holder = ""
 	}
 	f := c.found[key]

@@ -93,7 +93,7 @@ func (s situation) unfilled() []*suspicion {
 	asks := s.Lookups&frame.AtLevel != 0 || s.Lookups == 0 && s.View.Shape.IsCube()
 	return []*suspicion{suspect("mips-unfilled", message, wordsOf(s.api).fill, func(h frame.History) verdict {
 		switch {
-		case h.Written&missing == missing, h.Rendered && (!asks || missing.First() >= enoughLevels):
+		case h.Empty()&missing == 0, h.Rendered && (!asks || missing.First() >= enoughLevels):
 			return verdict{}
 		case !tracked && !none && s.View.Format.Class != frame.Float && !s.View.Shape.IsCube():
 			return verdict{} // the mean of a sparse picture rounds to 0

@@ -35,7 +35,7 @@ var roleWords = []struct {
 	{regexp.MustCompile(`normal(s|map|tex\w*)?\b|\b(nrm|norm|nor|nmap|bump(map)?)\b`), normals},
 	{regexp.MustCompile(`albedo|base ?colou?r|diffuse|\b(emissive|emission|diff)\b`), colour},
 	{regexp.MustCompile(`rough|metal(lic|ness)|occlusion|\b(ao|orm|arm|rma|mra?|height|displacement)\b`), data},
-	{regexp.MustCompile(`^(u |s |t )?map$|\bmain ?tex|\bcolou?r ?(map|tex)|\w colou?r$`), colour},
+	{regexp.MustCompile(`^(u |s |t )?map$|\b(main|base) ?(map|tex)|\bcolou?r ?(map|tex)|\w colou?r$`), colour},
 }
 
 var (

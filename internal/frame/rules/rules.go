@@ -74,13 +74,16 @@ type Linter struct {
 	causes  causes
 }
 
-// maxSituations bounds the memory, and the dead images that are kept alive. Verdicts are given early when it is passed.
-const maxSituations = 1 << 14
+// most bounds the situations that are remembered and the suspicions that wait, and so the dead images that they keep.
+const most = 1 << 14
 
 // Watch looks at a draw.
 func (l *Linter) Watch(d *frame.Draw) {
-	if l.uses == nil || len(l.uses)+len(l.targets) > maxSituations {
+	if len(l.pending) > most {
 		l.settle()
+	}
+	if l.uses == nil || len(l.uses)+len(l.targets) > most {
+		l.uses, l.targets = map[situation][]*suspicion{}, map[targetSituation][]*suspicion{}
 	}
 	around := surroundingsOf(d)
 	for _, use := range d.Uses {
@@ -132,7 +135,7 @@ func (l *Linter) settle() {
 			l.causes.add(suspect, v.doubt)
 		}
 	}
-	l.uses, l.targets, l.pending = map[situation][]*suspicion{}, map[targetSituation][]*suspicion{}, nil
+	l.uses, l.targets, l.pending = nil, nil, nil
 }
 
 // Findings returns one finding for each cause, with the warnings last.

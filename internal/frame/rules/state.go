@@ -114,6 +114,10 @@ func (s situation) judgeLint(f *sampler.Finding) func(frame.History) verdict {
 		return nil
 	case "cube-seams":
 		return s.judgeSeams()
+	case "invalid":
+		if s.api == sampler.GL {
+			return always(unless("OpenGL clamps or ignores what it does not allow"))
+		}
 	case "incomplete":
 		return s.judgeIncomplete
 	}

@@ -29,6 +29,7 @@ type reader struct {
 	shaders  map[string]glsl.Shader
 	images   map[identity]*frame.Image
 	window   frame.Image
+	context  struct{ Version number }
 }
 
 // Read reads a capture.
@@ -59,9 +60,12 @@ func (r *reader) read() error {
 		if err != nil {
 			return err
 		}
-		if key == "commands" {
+		switch key {
+		case "commands":
 			missing, err = nil, r.readCommands()
-		} else {
+		case "context":
+			err = r.decoder.Decode(&r.context)
+		default:
 			err = r.decoder.Decode(new(json.RawMessage))
 		}
 		if err != nil {
@@ -124,6 +128,9 @@ func (r *reader) shader(source string) glsl.Shader {
 
 func (r *reader) draw(c command) {
 	d := frame.Draw{Call: c.ID, Marker: c.Marker, API: sampler.WebGL2}
+	if r.context.Version == 1 {
+		d.API = sampler.WebGL1
+	}
 	lookups := map[string]frame.Lookups{}
 	for _, s := range c.DrawCall.Shaders {
 		shader := r.shader(s.Source)

@@ -172,7 +172,7 @@ func (t *Tracker) writes(data call.Value, through *template) (writes []write) {
 	}
 	infos := t.descriptors(data.Field("imageInfos").All())
 	if len(infos) == 0 {
-		t.recorder.Skip("descriptors written through templates, which this conversion leaves out: lint the .gfxr")
+		t.recorder.Skip("descriptors written through templates, whose data the conversion leaves out")
 	}
 	for _, entry := range through.entries {
 		n := min(entry.count, len(infos))

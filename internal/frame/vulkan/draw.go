@@ -33,7 +33,7 @@ func (t *Tracker) addUses(b *bound) {
 		return
 	}
 	if b.pipeline.unseen != [stages]bool{} {
-		t.recorder.Skip("shaders, whose code is not in this file: every texture that is bound counts as sampled")
+		t.recorder.Skip("shaders whose code is missing, so that every texture that is bound counts as sampled")
 		t.addAllBound(b)
 		return
 	}
@@ -103,16 +103,18 @@ func (b *bound) filled(place spirv.Place) (found []filled) {
 func (t *Tracker) addRead(b *bound, read spirv.Read) {
 	for _, f := range b.filled(read.Image) {
 		f.Uniform, f.Lookups = read.Name, read.Lookups
-		if read.Image == read.Sampler {
-			t.draw.Uses = append(t.draw.Uses, f.With(f.sampler))
+		samplers := []*frame.Sampler{f.sampler}
+		if read.Image != read.Sampler {
+			samplers = b.samplers(read.Sampler)
+		}
+		if len(samplers) != 1 {
+			t.draw.Guess(f.Use, nil, samplers)
 			continue
 		}
-		samplers := b.samplers(read.Sampler)
-		if len(samplers) == 1 {
-			t.draw.Uses = append(t.draw.Uses, f.With(samplers[0]))
-			continue
+		if samplers[0] == nil && read.Lookups.Filters() {
+			t.recorder.Skip("samplers that the capture does not hold")
 		}
-		t.draw.Guess(f.Use, nil, samplers)
+		t.draw.Uses = append(t.draw.Uses, f.With(samplers[0]))
 	}
 }
 

@@ -138,9 +138,11 @@ func (t *Tracker) createSampler(c *call.Call) {
 		Mip:      mipFilters[info.Field("mipmapMode").Text],
 		AddressU: address("U"), AddressV: address("V"), AddressW: address("W"), Border: borders[border],
 		Bias: info.Field("mipLodBias").Float32(), MinLOD: info.Field("minLod").Float32(),
-		MaxLOD:       sampler.AtMost(info.Field("maxLod").Float32()),
 		Reduction:    reductions[strings.TrimPrefix(chained(info, "reductionMode").Text, "VK_SAMPLER_REDUCTION_MODE_")],
 		Unnormalized: info.Field("unnormalizedCoordinates").Bool(),
+	}
+	if highest := info.Field("maxLod"); highest.Kind == call.Real || highest.Kind == call.Whole { // JSON has no infinity
+		s.MaxLOD = sampler.AtMost(highest.Float32())
 	}
 	if info.Field("anisotropyEnable").Bool() {
 		s.MaxAnisotropy = float32(info.Field("maxAnisotropy").Within(16))

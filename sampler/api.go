@@ -51,8 +51,10 @@ type apiRules struct {
 	needsPowerOfTwo   bool // for mips and for wrapping, or the texture is black
 	strictAnisotropy  bool // it needs all filters linear
 	minLODNotNegative bool
+	clampsAnisotropy  bool // and does not refuse one past its limit
+	noImmutable       bool
 
-	minLOD, maxLOD, unclamped, maxLevel, trilinear string
+	minLOD, maxLOD, unclamped, maxLevel, trilinear, anisotropy string
 }
 
 var (
@@ -69,13 +71,14 @@ func (s State) with(change func(*State)) State {
 func glFamily(r apiRules) apiRules {
 	r.defaults, r.defaultTest, r.needsWholeChain = glDefaults, LessEqual, true
 	r.minLOD, r.maxLOD, r.unclamped, r.maxLevel = "TEXTURE_MIN_LOD", "TEXTURE_MAX_LOD", "1000", "TEXTURE_MAX_LEVEL"
+	r.anisotropy, r.clampsAnisotropy = "TEXTURE_MAX_ANISOTROPY", true
 	r.trilinear = "TEXTURE_MIN_FILTER to LINEAR_MIPMAP_LINEAR"
 	return r
 }
 
 func direct3D(prefix string, defaultTest Comparison, defaults State) apiRules {
 	return apiRules{
-		defaultTest: defaultTest, noUnnormalized: prefix == "D3D11",
+		defaultTest: defaultTest, noUnnormalized: prefix == "D3D11", anisotropy: "MaxAnisotropy",
 		defaults: defaults, minLOD: "MinLOD", maxLOD: "MaxLOD", unclamped: prefix + "_FLOAT32_MAX",
 		maxLevel: "the view's last level", trilinear: "Filter to " + prefix + "_FILTER_MIN_MAG_MIP_LINEAR",
 	}
@@ -84,27 +87,28 @@ func direct3D(prefix string, defaultTest Comparison, defaults State) apiRules {
 var apis = [...]apiRules{
 	GL: glFamily(apiRules{}),
 	WebGL1: glFamily(apiRules{noBias: true, noClamps: true, noBorder: true, noSRGBPVRTC: true, needsPowerOfTwo: true,
-		noReduction: true, noUnnormalized: true, noComparison: true, noGather: true, noLODQuery: true}),
+		noReduction: true, noUnnormalized: true, noComparison: true, noGather: true, noLODQuery: true,
+		noImmutable: true}),
 	WebGL2: glFamily(apiRules{noBias: true, noBorder: true, noSRGBPVRTC: true,
 		noReduction: true, noUnnormalized: true, noGather: true, noLODQuery: true}),
 	D3D11: direct3D("D3D11", Never,
 		State{AddressU: Clamp, AddressV: Clamp, AddressW: Clamp, Border: white, MinLOD: -math.MaxFloat32}),
 	D3D12: direct3D("D3D12", LessEqual, State{MaxAnisotropy: 16, Border: white}), // CD3DX12_STATIC_SAMPLER_DESC's
 	Vulkan: {
-		defaultTest: Never,
-		minLOD:      "minLod", maxLOD: "maxLod", unclamped: "VK_LOD_CLAMP_NONE",
+		defaultTest: Never, anisotropy: "maxAnisotropy",
+		minLOD: "minLod", maxLOD: "maxLod", unclamped: "VK_LOD_CLAMP_NONE",
 		maxLevel: "the view's last level", trilinear: "mipmapMode to VK_SAMPLER_MIPMAP_MODE_LINEAR",
 	},
 	Metal: {
 		defaults: unfiltered.with(func(s *State) { s.Mip = MipNone }), reducesTrilinear: true,
-		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "FLT_MAX",
+		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "FLT_MAX", anisotropy: "maxAnisotropy",
 		maxLevel: "the view's last level", trilinear: "mipFilter to MTLSamplerMipFilterLinear",
 	},
 	WebGPU: {
 		defaults: unfiltered.with(func(s *State) { s.Mip, s.MaxLOD = MipNearest, AtMost(32) }),
 		noBias:   true, noBorder: true, noSRGBPVRTC: true, strictAnisotropy: true, minLODNotNegative: true,
 		noReduction: true, noUnnormalized: true, noLODQuery: true,
-		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "32",
+		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "32", anisotropy: "maxAnisotropy", clampsAnisotropy: true,
 		maxLevel: "the view's last level", trilinear: `mipmapFilter to "linear"`,
 	},
 }

@@ -57,6 +57,9 @@ func (p *Profile) light(stored vec.Vec4, format texture.Format) vec.Vec4 {
 
 // GenerateMips completes a texture's chain as the profile's driver would.
 func (p Profile) GenerateMips(t *texture.Texture) (*texture.Texture, error) {
+	if t == nil {
+		return nil, errNoTexture
+	}
 	p.Curve = texture.SRGB // whatever the shader does later
 	return t.WithMips(texture.MipOptions{
 		Downsampler: p.Mips, Encoded: p.EncodedMips,

@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 )
 
 func read(t *testing.T, text string, options ReadOptions) (Description, error) {
+	text = cmp.Or(text, "{}")
 	return ReadDescription(testenv.File(t, "s.txt", strings.ReplaceAll(text, "; ", "\n")), options)
 }
 

@@ -17,11 +17,13 @@ var dialects = []*dialect{
 	{apis: []API{D3D11}, prefix: "d3d11", fields: d3dFields, zeros: d3dZeros, gated: true},
 	{apis: []API{D3D12}, prefix: "d3d12", fields: d3dFields, zeros: d3dZeros, gated: true},
 	{apis: []API{Vulkan}, prefix: "vk", fields: vulkanFields, gated: true, startsZeroed: true,
-		zeros: []string{"magFilter", "minFilter", "mipmapMode", "maxLod"}},
+		zeros: []string{"magFilter", "minFilter", "mipmapMode", "maxAnisotropy", "maxLod", "borderColor"},
+		open:  []string{"pNext", "_marker"}},
 	{apis: []API{GL, WebGL1, WebGL2}, prefix: "gl", fields: glFields},
 	{apis: []API{Metal}, prefix: "mtl", fields: metalFields},
-	{apis: []API{WebGPU}, prefix: "wgpu", fields: webGPUFields, zeros: []string{"lodMaxClamp", "maxAnisotropy"}},
-	{name: "gltf", apis: []API{WebGL2}, prefix: "gl", fields: map[string]field{
+	{apis: []API{WebGPU}, prefix: "wgpu", fields: webGPUFields, zeros: []string{"lodMaxClamp", "maxAnisotropy"},
+		open: []string{"nextInChain", "label"}},
+	{name: "gltf", apis: []API{WebGL2}, prefix: "gl", open: []string{"extras", "extensions"}, fields: map[string]field{
 		"magFilter": glMag, "minFilter": glMin, "wrapS": glWrap(setU), "wrapT": glWrap(setV), "name": ignored,
 	}},
 }
@@ -61,7 +63,7 @@ type addressStore = func(*reading, string, Address)
 
 var (
 	filters = []option[Filter]{{"nearest", 0, Nearest}, {"linear", 1, Linear}}
-	truths  = []option[bool]{{"false", 0, false}, {"true", 1, true}}
+	truths  = []option[bool]{{"false no", 0, false}, {"true yes", 1, true}}
 	borders = []option[vec.Vec4]{
 		{"transparent_black", 0, vec.Vec4{}}, {"opaque_black", 1, vec.Vec4{W: 1}}, {"opaque_white", 2, white},
 	}
@@ -75,7 +77,7 @@ var d3dZeros = []string{
 
 var d3dFields = map[string]field{
 	"Filter": d3dFilter, "AddressU": d3dAddress(setU), "AddressV": d3dAddress(setV), "AddressW": d3dAddress(setW),
-	"MipLODBias": as("lod_bias"), "MaxAnisotropy": as("max_anisotropy"),
+	"MipLODBias": as("lod_bias"), "MaxAnisotropy": anisotropy,
 	"MinLOD": as("min_lod"), "MaxLOD": as("max_lod"),
 	"BorderColor": d3dBorder, "FloatBorderColor": as("border"), "UintBorderColor": as("border"),
 	"ComparisonFunc": d3dComparison, "Flags": d3dFlags,
@@ -96,18 +98,15 @@ func d3dComparison(r *reading, s config.Setting) error {
 	return whenComparing(prefix, comparisons(1, strings.ToUpper(usualComparisons)))(r, s)
 }
 
-// d3dFlags reads D3D12_SAMPLER_FLAGS: a number, or names joined in any way.
-func d3dFlags(r *reading, s config.Setting) error {
-	const nonNormalized = 0x2
-	text := strings.Join(s.Values, "|")
-	number, _ := config.Number(text)
-	r.Unnormalized = int(vec.Clamp(number, 0, 1<<20))&nonNormalized != 0 ||
-		strings.Contains(enum.Fold(text), "nonnormalizedcoordinates")
-	if r.Unnormalized && r.api == D3D12 { // Direct3D 11 has no such flag
-		r.score++
-	}
-	return nil
-}
+var d3dFlags = flags("sampler_flag", []option[func(*reading)]{
+	{"uint_border_color", 0x1, func(*reading) {}},
+	{"non_normalized_coordinates", 0x2, func(r *reading) {
+		r.Unnormalized = true
+		if r.api == D3D12 { // Direct3D 11 has no such flag
+			r.score++
+		}
+	}},
+})
 
 // d3dFilters are the low bits of a filter. What it does with its texels is two more bits, and a prefix of the name.
 var (
@@ -130,13 +129,14 @@ var (
 
 func d3dFilter(r *reading, s config.Setting) error {
 	const mipBit, magBit, minBit, anisotropicBit, reductionBits = 0x01, 0x04, 0x10, 0x40, 0x180
-	text := strings.Join(s.Values, ",")
-	number, _ := config.Number(text)
 	kind := d3dReductions[0]
-	for _, o := range d3dReductions[1:] {
-		numbered := int(vec.Clamp(number, 0, 1<<20))&reductionBits == o.number
-		if numbered || strings.HasPrefix(r.bare(text, "filter"), enum.Fold(o.name)) {
-			kind = o
+	for _, text := range r.spellings(strings.Join(s.Values, ",")) {
+		number, _ := config.Number(text)
+		for _, o := range d3dReductions[1:] {
+			numbered := int(vec.Clamp(number, 0, 1<<20))&reductionBits == o.number
+			if numbered || strings.HasPrefix(r.bare(text, "filter"), enum.Fold(o.name)) {
+				kind = o
+			}
 		}
 	}
 	r.comparing, r.Reduction = kind.name == "COMPARISON_", kind.value
@@ -180,21 +180,47 @@ var vulkanFields = map[string]field{
 	"mipmapMode": oneOf("sampler_mipmap_mode",
 		[]option[MipFilter]{{"nearest", 0, MipNearest}, {"linear", 1, MipLinear}}, setMip),
 	"addressModeU": vulkanAddress(setU), "addressModeV": vulkanAddress(setV), "addressModeW": vulkanAddress(setW),
-	"mipLodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"),
+	"mipLodBias": as("lod_bias"), "maxAnisotropy": anisotropy,
 	"minLod": as("min_lod"), "maxLod": as("max_lod"),
-	"anisotropyEnable": oneOf("", truths, func(r *reading, _ string, on bool) { r.anisotropic = on }),
-	"borderColor": oneOf("border_color", []option[vec.Vec4]{
-		{"float_transparent_black", 0, vec.Vec4{}}, {"int_transparent_black", 1, vec.Vec4{}},
-		{"float_opaque_black", 2, vec.Vec4{W: 1}}, {"int_opaque_black", 3, vec.Vec4{W: 1}},
-		{"float_opaque_white", 4, white}, {"int_opaque_white", 5, white},
-	}, setBorder),
-	"compareEnable": oneOf("", truths, setComparing),
+	"anisotropyEnable": oneOf("", truths, func(r *reading, _ string, on bool) {
+		r.anisotropic, r.anisotropyOff = on, !on
+	}),
+	"borderColor": vulkanBorder, "customBorderColor": customBorder, "pNext.customBorderColor": customBorder,
+	"pNext.customBorderColor.float32": customBorder,
+	"compareEnable":                   oneOf("", truths, setComparing),
 	"compareOp": whenComparing("compare_op",
 		comparisons(0, "never less equal less_or_equal greater not_equal greater_or_equal always")),
 	"unnormalizedCoordinates": oneOf("", truths, func(r *reading, _ string, on bool) { r.Unnormalized = on }),
 	"reductionMode":           vulkanReduction, "pNext.reductionMode": vulkanReduction,
-	"sType": ignored, "pNext": ignored, "pNext.sType": ignored, "pNext.pNext": ignored, "flags": ignored,
+	"sType": ignored, "pNext": ignored,
+	"flags": flags("sampler_create", []option[func(*reading)]{
+		{"non_seamless_cube_map", 0x4, func(r *reading) { r.Seamless = PerFace }},
+	}),
 }
+
+// A typedBorder is one of Vulkan's. A custom one has no colour of its own.
+type typedBorder struct {
+	colour *vec.Vec4
+	kind   borderKind
+}
+
+var vulkanBorder = oneOf("border_color", []option[typedBorder]{
+	{"float_transparent_black", 0, typedBorder{&vec.Vec4{}, floatBorder}},
+	{"int_transparent_black", 1, typedBorder{&vec.Vec4{}, integerBorder}},
+	{"float_opaque_black", 2, typedBorder{&vec.Vec4{W: 1}, floatBorder}},
+	{"int_opaque_black", 3, typedBorder{&vec.Vec4{W: 1}, integerBorder}},
+	{"float_opaque_white", 4, typedBorder{&white, floatBorder}},
+	{"int_opaque_white", 5, typedBorder{&white, integerBorder}},
+	{"float_custom", 1000287003, typedBorder{nil, floatBorder}},
+	{"int_custom", 1000287004, typedBorder{nil, integerBorder}},
+}, func(r *reading, _ string, border typedBorder) {
+	r.written.border = border.kind
+	if border.colour != nil {
+		r.Border = *border.colour
+	}
+})
+
+var customBorder = as("border")
 
 var vulkanReduction = oneOf("sampler_reduction_mode",
 	[]option[Reduction]{{"weighted_average", 0, Average}, {"min", 1, Minimum}, {"max", 2, Maximum}}, setReduction)
@@ -209,26 +235,36 @@ func vulkanAddress(store addressStore) field {
 // OpenGL and WebGL.
 
 var (
-	glMag = oneOf("", []option[Filter]{{"NEAREST", 0x2600, Nearest}, {"LINEAR", 0x2601, Linear}}, setMag)
-	glMin = oneOf("", []option[State]{
+	glMin = oneOf("", glFilters, func(r *reading, _ string, s State) { r.Min, r.Mip = s.Min, s.Mip })
+	glMag = oneOf("", glFilters[:2], func(r *reading, _ string, s State) { r.Mag = s.Min })
+
+	glFilters = []option[State]{
 		{"NEAREST", 0x2600, State{Min: Nearest, Mip: MipNone}},
 		{"LINEAR", 0x2601, State{Min: Linear, Mip: MipNone}},
 		{"NEAREST_MIPMAP_NEAREST", 0x2700, State{Min: Nearest, Mip: MipNearest}},
 		{"LINEAR_MIPMAP_NEAREST", 0x2701, State{Min: Linear, Mip: MipNearest}},
 		{"NEAREST_MIPMAP_LINEAR", 0x2702, State{Min: Nearest, Mip: MipLinear}},
 		{"LINEAR_MIPMAP_LINEAR", 0x2703, State{Min: Linear, Mip: MipLinear}},
-	}, func(r *reading, _ string, s State) { r.Min, r.Mip = s.Min, s.Mip })
+	}
 
 	glFields = map[string]field{
-		"TEXTURE_MAG_FILTER": glMag, "TEXTURE_MIN_FILTER": glMin,
+		"TEXTURE_MAG_FILTER": glMagOrMipmap, "TEXTURE_MIN_FILTER": glMin,
 		"TEXTURE_WRAP_S": glWrap(setU), "TEXTURE_WRAP_T": glWrap(setV), "TEXTURE_WRAP_R": glWrap(setW),
 		"TEXTURE_LOD_BIAS": as("lod_bias"), "TEXTURE_MIN_LOD": as("min_lod"), "TEXTURE_MAX_LOD": as("max_lod"),
 		"TEXTURE_BASE_LEVEL": as("base_level"), "TEXTURE_MAX_LEVEL": as("max_level"),
-		"TEXTURE_MAX_ANISOTROPY": as("max_anisotropy"),
+		"TEXTURE_MAX_ANISOTROPY": anisotropy,
 		"TEXTURE_BORDER_COLOR":   as("border"), "TEXTURE_CUBE_MAP_SEAMLESS": as("seamless"),
 		"TEXTURE_COMPARE_MODE": oneOf("", []option[bool]{
-			{"NONE", 0, false}, {"COMPARE_REF_TO_TEXTURE", 0x884E, true}, {"COMPARE_R_TO_TEXTURE", 0x884E, true},
+			{"NONE ZERO FALSE POINTS NO_ERROR", 0, false}, // tracers print any of the names that 0 has
+			{"COMPARE_REF_TO_TEXTURE COMPARE_R_TO_TEXTURE", 0x884E, true},
 		}, setComparing),
+		"TEXTURE_SRGB_DECODE": oneOf("", []option[bool]{{"DECODE", 0x8A49, false}, {"SKIP_DECODE", 0x8A4A, true}},
+			func(r *reading, _ string, skip bool) { r.SkipDecode = skip }),
+		"TEXTURE_IMMUTABLE_FORMAT": as("immutable"), "TEXTURE_IMMUTABLE_LEVELS": glImmutableLevels,
+		"TEXTURE_SWIZZLE_R": glSwizzle("RED", 0x1903), "TEXTURE_SWIZZLE_G": glSwizzle("GREEN", 0x1904),
+		"TEXTURE_SWIZZLE_B": glSwizzle("BLUE", 0x1905), "TEXTURE_SWIZZLE_A": glSwizzle("ALPHA", 0x1906),
+		"TEXTURE_SWIZZLE_RGBA": notModelled, "DEPTH_TEXTURE_MODE": notModelled,
+		"DEPTH_STENCIL_TEXTURE_MODE": notModelled, "GENERATE_MIPMAP": notModelled, "TEXTURE_PRIORITY": ignored,
 		"TEXTURE_COMPARE_FUNC": whenComparing("",
 			comparisons(0x200, "NEVER LESS EQUAL LEQUAL GREATER NOTEQUAL GEQUAL ALWAYS")),
 		"TEXTURE_REDUCTION_MODE": oneOf("", []option[Reduction]{
@@ -243,6 +279,45 @@ var (
 	}
 )
 
+// glMagOrMipmap knows the common slip of giving the mag filter the min filter's value.
+func glMagOrMipmap(r *reading, s config.Setting) error {
+	slip := oneOf("", glFilters[2:], func(r *reading, field string, _ State) {
+		r.invalid[field] = Finding{"invalid",
+			field + " cannot use mips, so the call fails with GL_INVALID_ENUM and changes nothing",
+			"set it to LINEAR or NEAREST"}
+	})
+	if slip(r, s) == nil {
+		return nil
+	}
+	return glMag(r, s)
+}
+
+func glImmutableLevels(r *reading, s config.Setting) error {
+	levels, err := config.Number(r.plain(strings.Join(s.Values, ",")))
+	if err != nil {
+		return s.Errorf("%w", err)
+	}
+	r.Immutable = r.Immutable || levels > 0
+	return nil
+}
+
+// glSwizzle is a channel's swizzle, which a dump of the whole state has even where it changes nothing.
+func glSwizzle(channel string, number int) field {
+	unchanged := oneOf("", []option[bool]{{channel, number, true}}, func(*reading, string, bool) {})
+	return func(r *reading, s config.Setting) error {
+		if unchanged(r, s) == nil {
+			return nil
+		}
+		return notModelled(r, s)
+	}
+}
+
+// notModelled is a field that changes what lookups give, but nothing that lint looks for.
+func notModelled(r *reading, s config.Setting) error {
+	r.guess(s, "regress does not model this setting", "it is left out")
+	return nil
+}
+
 // glTarget is the first argument of glTexParameter. It is read before the other keys, since it sets their defaults.
 const glTarget = "target"
 
@@ -255,10 +330,19 @@ func setRectangle(r *reading, _ string, rectangle bool) {
 }
 
 func glWrap(store addressStore) field {
-	return oneOf("", []option[Address]{
+	modes := oneOf("", []option[Address]{
 		{"REPEAT", 0x2901, Repeat}, {"MIRRORED_REPEAT", 0x8370, Mirror}, {"CLAMP_TO_EDGE", 0x812F, Clamp},
 		{"CLAMP_TO_BORDER", 0x812D, Border}, {"MIRROR_CLAMP_TO_EDGE", 0x8743, MirrorOnce},
 	}, store)
+	legacy := oneOf("", []option[Address]{{"CLAMP", 0x2900, Clamp}}, store)
+	return func(r *reading, s config.Setting) error {
+		err := modes(r, s)
+		if err == nil || r.dialect.name != "" || legacy(r, s) != nil {
+			return err
+		}
+		r.guess(s, "CLAMP blends with the border on some drivers only", "it is taken as CLAMP_TO_EDGE")
+		return nil
+	}
 }
 
 // FromGL returns the state for OpenGL's numbers, as glTF stores them. A 0 leaves
@@ -267,7 +351,8 @@ func FromGL(minFilter, magFilter, wrapS, wrapT int) (State, error) {
 	r := reading{dialect: dialects[len(dialects)-1]}
 	for i, number := range [...]int{minFilter, magFilter, wrapS, wrapT} {
 		if name := [...]string{"minFilter", "magFilter", "wrapS", "wrapT"}[i]; number != 0 {
-			if err := r.apply(config.Setting{Key: []string{name}, Values: []string{fmt.Sprint(number)}}); err != nil {
+			s := config.Setting{Key: []string{name}, Values: []string{fmt.Sprint(number)}}
+			if err := r.dialect.fields[name](&r, s); err != nil {
 				return State{}, err
 			}
 		}
@@ -284,12 +369,11 @@ var metalFields = map[string]field{
 		{"notMipmapped", 0, MipNone}, {"nearest", 1, MipNearest}, {"linear", 2, MipLinear},
 	}, setMip),
 	"sAddressMode": metalAddress(setU), "tAddressMode": metalAddress(setV), "rAddressMode": metalAddress(setW),
-	"lodBias": as("lod_bias"), "maxAnisotropy": as("max_anisotropy"),
+	"lodBias": as("lod_bias"), "maxAnisotropy": anisotropy,
 	"lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
-	"borderColor": oneOf("SamplerBorderColor", borders, setBorder),
-	"normalizedCoordinates": oneOf("", append([]option[bool]{{"NO", 0, false}, {"YES", 1, true}}, truths...),
-		func(r *reading, _ string, on bool) { r.Unnormalized = !on }),
-	"compareFunction": oneOf("CompareFunction", comparisons(0, usualComparisons), setComparison),
+	"borderColor":           oneOf("SamplerBorderColor", borders, setBorder),
+	"normalizedCoordinates": oneOf("", truths, func(r *reading, _ string, on bool) { r.Unnormalized = !on }),
+	"compareFunction":       oneOf("CompareFunction", comparisons(0, usualComparisons), setComparison),
 	"reductionMode": oneOf("SamplerReductionMode", []option[Reduction]{
 		{"weightedAverage", 0, Average}, {"minimum", 1, Minimum}, {"maximum", 2, Maximum},
 	}, setReduction),
@@ -297,10 +381,17 @@ var metalFields = map[string]field{
 }
 
 func metalAddress(store addressStore) field {
+	const toZero = MirrorOnce + 1
 	return oneOf("SamplerAddressMode", []option[Address]{
 		{"clampToEdge", 0, Clamp}, {"mirrorClampToEdge", 1, MirrorOnce}, {"repeat", 2, Repeat},
-		{"mirrorRepeat", 3, Mirror}, {"clampToZero", 4, Border}, {"clampToBorderColor", 5, Border},
-	}, store)
+		{"mirrorRepeat", 3, Mirror}, {"clampToZero", 4, toZero}, {"clampToBorderColor", 5, Border},
+	}, func(r *reading, field string, mode Address) {
+		r.colouredBorder = r.colouredBorder || mode == Border
+		if mode == toZero {
+			r.zeroBorder, mode = true, Border
+		}
+		store(r, field, mode)
+	})
 }
 
 // WebGPU, in which 0 is "undefined" and means the default.
@@ -316,23 +407,19 @@ var (
 		}, setMip),
 		"addressModeU": webGPUAddress(setU), "addressModeV": webGPUAddress(setV), "addressModeW": webGPUAddress(setW),
 		"lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
-		"maxAnisotropy": func(r *reading, s config.Setting) error {
-			err := as("max_anisotropy")(r, s)
-			delete(r.invalid, s.Name())
-			if r.MaxAnisotropy < 1 {
-				r.invalid[s.Name()] = Finding{"invalid",
-					"maxAnisotropy is below 1, so the sampler cannot be created", "set it to 1"}
-			}
-			return err
-		},
+		"maxAnisotropy": anisotropy, "anisotropyClamp": anisotropy, // the second is wgpu's name
 		"compare": oneOf("CompareFunction",
-			append(comparisons(1, usualComparisons), option[Comparison]{"undefined", 0, NoComparison}), setComparison),
-		"label": ignored, "nextInChain": ignored,
+			append(comparisons(1, usualComparisons), option[Comparison]{"undefined none", 0, NoComparison}), setComparison),
+		"label": ignored, "nextInChain": ignored, "borderColor": wgpuBorder,
 	}
 )
+
+var wgpuBorder = oneOf("SamplerBorderColor", append([]option[vec.Vec4]{{"none zero", 3, vec.Vec4{}}}, borders...),
+	setBorder)
 
 func webGPUAddress(store addressStore) field {
 	return oneOf("AddressMode", []option[Address]{
 		{"undefined", 0, Clamp}, {"clamp-to-edge", 1, Clamp}, {"repeat", 2, Repeat}, {"mirror-repeat", 3, Mirror},
+		{"clamp-to-border", 4, Border}, // wgpu's own
 	}, store)
 }

@@ -22,7 +22,11 @@ func Lint(state State, profile Profile, t *texture.Texture) []Finding {
 		return []Finding{{"invalid", err.Error(), "start from a built-in profile"}}
 	}
 	l := linter{api: profile.API, rules: &apis[profile.API], texture: t}
+	if t != nil && len(t.Levels) == 0 {
+		return []Finding{{"invalid", "the texture has no levels", "load or make one"}}
+	}
 	l.checkValid(state)
+	l.checkBorder(state)
 	l.checkCombining(state)
 	l.checkUnnormalized(state)
 	state = profile.effective(state, t != nil && t.Faces == texture.CubeFaces)
@@ -84,6 +88,31 @@ func (l *linter) checkValid(s State) {
 		"make them linear, or set maxAnisotropy to 1")
 	l.add(!r.noBias && math.Abs(float64(s.Bias)) > 16, "invalid",
 		fmt.Sprintf("a bias of %g is past the limit of 16", s.Bias), "use a smaller bias")
+	const greatestD3DBias = 15.99 // Direct3D 11.3 functional specification, 7.18.11
+	l.add((l.api == D3D11 || l.api == D3D12) && s.Bias > greatestD3DBias && s.Bias <= 16, "invalid",
+		fmt.Sprintf("MipLODBias is %g, which is past the limit of %g", s.Bias, greatestD3DBias), "use a smaller bias")
+	l.add(s.written.lowAnisotropy && s.MaxAnisotropy < 1, "invalid",
+		fmt.Sprintf("%s is %g, but must be at least 1", r.anisotropy, s.MaxAnisotropy), "set it to 1, or up to 16")
+	l.lacks(r.noImmutable && s.Immutable, "immutable storage", "every level is needed", "upload the whole chain")
+}
+
+// checkBorder has Vulkan's rule that a border is of integers just where the texture is.
+func (l *linter) checkBorder(s State) {
+	const undefined = ", so the border's texels are undefined"
+	const floats, integers = "use a VK_BORDER_COLOR_FLOAT_ colour", "use a VK_BORDER_COLOR_INT_ colour"
+	switch t, kind := l.texture, s.written.border; {
+	case l.api != Vulkan:
+	case t == nil:
+		l.add(kind == integerBorder && s.blends(), "invalid",
+			"borderColor is of integers, but a texture that can be filtered is not"+undefined, floats)
+	case t.Faces == texture.CubeFaces: // which has no border
+	case t.Format.Integer():
+		l.add(kind == floatBorder, "invalid",
+			fmt.Sprintf("borderColor is of floats, but %v holds integers%s", t.Format, undefined), integers)
+	default:
+		l.add(kind == integerBorder, "invalid",
+			fmt.Sprintf("borderColor is of integers, but %v is not%s", t.Format, undefined), floats)
+	}
 }
 
 // typicalLastLevel stands in for an unknown texture's: a clamp below it surely cuts into a prefiltered cube.
@@ -174,6 +203,7 @@ func incomplete(s State, profile *Profile, t *texture.Texture) *Finding {
 		return &Finding{"not-power-of-two",
 			fmt.Sprintf(black+"in %v, %d x %d may have neither mips nor wrapping", api, t.Width, t.Height),
 			"set both wrap modes to CLAMP_TO_EDGE and TEXTURE_MIN_FILTER to LINEAR, or resize it to a power of two"}
+	case s.Immutable && !r.noImmutable: // its base and max levels are clamped to those that it has
 	case s.BaseLevel > last || mipped && s.BaseLevel > needed:
 		return &Finding{"incomplete", fmt.Sprintf(black+"its base level, %d, is past its last", s.BaseLevel),
 			"set TEXTURE_BASE_LEVEL to 0"}
@@ -185,8 +215,12 @@ func incomplete(s State, profile *Profile, t *texture.Texture) *Finding {
 		if last == 0 {
 			fix = "generate mips, or set TEXTURE_MIN_FILTER to LINEAR"
 		}
-		return &Finding{"incomplete",
-			fmt.Sprintf(black+"the min filter needs levels up to %d, and it stops at level %d", needed, last), fix}
+		cause := fmt.Sprintf(black+"the min filter needs levels up to %d, and it stops at level %d", needed, last)
+		if !r.noImmutable {
+			cause += ". That holds for texImage only: immutable storage, from texStorage, is complete"
+			fix += "; if it is from texStorage, say immutable = true"
+		}
+		return &Finding{"incomplete", cause, fix}
 	}
 	return nil
 }

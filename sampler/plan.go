@@ -40,6 +40,9 @@ func (p *Plan) step(format string, args ...any) {
 // Plan uploads a texture as an engine would. It falls back where the device
 // lacks the format, and generates mips if the state wants them and there are none.
 func (p Profile) Plan(t *texture.Texture, state State) (plan Plan, err error) {
+	if t == nil {
+		return Plan{}, errNoTexture
+	}
 	if err := p.check(); err != nil {
 		return Plan{}, err
 	}

@@ -94,6 +94,9 @@ func ReadProbes(path string, t *texture.Texture) ([]Lookup, error) {
 // ReadProbes reads lookups in t for a sampler with that state. If the state compares no depths,
 // a column named ref may hold anything, as every other unused column may.
 func (s State) ReadProbes(path string, t *texture.Texture) ([]Lookup, error) {
+	if t == nil {
+		return nil, errNoTexture
+	}
 	text, err := files.ReadText(path, table.MaxBytes)
 	if err != nil {
 		return nil, err
@@ -109,6 +112,9 @@ func (s State) ReadProbes(path string, t *texture.Texture) ([]Lookup, error) {
 
 // ParseProbe reads one lookup in t, written as "u=0.5,v=0.5,lod=2". Unlike a file, it may have no unknown key.
 func ParseProbe(text string, t *texture.Texture) (Lookup, error) {
+	if t == nil {
+		return Lookup{}, errNoTexture
+	}
 	known := probeNames(t)
 	var names, values []string
 	for _, part := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' }) {

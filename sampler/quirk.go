@@ -62,6 +62,9 @@ func LoadQuirk(name string) (Quirk, error) {
 	if err != nil {
 		return Quirk{}, err
 	}
+	if len(settings) == 0 {
+		return Quirk{}, fmt.Errorf("%s: the file is empty, so it describes no quirk", name)
+	}
 	return newQuirk(name, settings)
 }
 

@@ -13,6 +13,7 @@ package sampler
 
 import (
 	"cmp"
+	"errors"
 	"sync"
 
 	"github.com/regress/regress/sampler/internal/unit"
@@ -36,11 +37,21 @@ type Sampler struct {
 	observer Observer
 }
 
+var errNoTexture = errors.New("the texture is nil")
+
 // Bind returns a sampler of t, which must not change afterwards. A state that
 // the profile's API would refuse is sampled as hardware would: see [Lint].
 func Bind(t *texture.Texture, state State, profile Profile) (*Sampler, error) {
+	if t == nil {
+		return nil, errNoTexture
+	}
 	if err := cmp.Or(t.Check(), state.check(), profile.check()); err != nil {
 		return nil, err
+	}
+	if state.SkipDecode && t.Format.SRGB {
+		stored := *t
+		stored.Format.SRGB = false
+		t = &stored
 	}
 	s := &Sampler{texture: t, profile: profile, state: profile.effective(state, t.Faces == texture.CubeFaces)}
 	s.black = incomplete(s.state, &profile, t)
@@ -107,7 +118,7 @@ const (
 // Sample returns the result of a lookup. Integers past 2^24 are rounded, and a Trace has them exactly.
 func (s *Sampler) Sample(l Lookup) vec.Vec4 { return s.Trace(l).Result }
 
-// Texture returns the one that was bound.
+// Texture returns the one that was bound, which is no longer sRGB if the state skips decoding.
 func (s *Sampler) Texture() *texture.Texture { return s.texture }
 
 func (s *Sampler) isCube() bool { return s.texture.Faces == texture.CubeFaces }

@@ -33,7 +33,28 @@ type State struct {
 	Comparison   Comparison `key:"comparison"` // for lookups that have a Ref
 	Reduction    Reduction  `key:"reduction"`
 	Unnormalized bool       `key:"unnormalized"` // coordinates count texels, and only the base level is read
+
+	// Immutable says that OpenGL's texture has its storage from glTexStorage, so that a short chain is complete.
+	Immutable  bool `key:"immutable"`
+	SkipDecode bool `key:"skip_decode"` // an sRGB texture is read as it is stored
+
+	written written
 }
+
+// written is what a sampler file said that changes no lookup, but that Lint needs.
+type written struct {
+	lowAnisotropy bool // below 1, where the API refuses that
+	border        borderKind
+}
+
+// A borderKind is what Vulkan's border colour is made of, which must suit the texture.
+type borderKind uint8
+
+const (
+	anyBorder borderKind = iota
+	floatBorder
+	integerBorder
+)
 
 func (s *State) addresses() [3]Address { return [...]Address{s.AddressU, s.AddressV, s.AddressW} }
 

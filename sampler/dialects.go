@@ -414,12 +414,23 @@ var (
 	}
 )
 
+// Borders are wgpu's own addition, so they make another API the likelier.
 var wgpuBorder = oneOf("SamplerBorderColor", append([]option[vec.Vec4]{{"none zero", 3, vec.Vec4{}}}, borders...),
-	setBorder)
+	func(r *reading, _ string, colour vec.Vec4) {
+		r.Border = colour
+		r.score -= unlikely
+	})
+
+const unlikely = 100
 
 func webGPUAddress(store addressStore) field {
 	return oneOf("AddressMode", []option[Address]{
 		{"undefined", 0, Clamp}, {"clamp-to-edge", 1, Clamp}, {"repeat", 2, Repeat}, {"mirror-repeat", 3, Mirror},
-		{"clamp-to-border", 4, Border}, // wgpu's own
-	}, store)
+		{"clamp-to-border", 4, Border},
+	}, func(r *reading, field string, mode Address) {
+		if mode == Border {
+			r.score -= unlikely
+		}
+		store(r, field, mode)
+	})
 }

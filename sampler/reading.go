@@ -207,10 +207,7 @@ func (r *reading) apply(f snippet.Field) error {
 		return r.applyField(f, name)
 	}
 	if name != "" && (r.snake || r.isCode || prefixOf(strings.Join(f.Values, " ")) == d.prefix) {
-		if err := r.applyField(f, name); err == nil || r.applyOwn(f.Setting, key) != nil {
-			return err
-		}
-		return nil
+		return r.applyEither(f, name)
 	}
 	if _, err := enum.Find(ownKeys, key); err == nil {
 		return r.applyOwn(f.Setting, key)
@@ -221,6 +218,18 @@ func (r *reading) apply(f snippet.Field) error {
 	r.failures++ // a key that is unknown counts for more than a value
 	names := slices.Concat(ownKeys, slices.Sorted(maps.Keys(d.fields)))
 	return f.Errorf("unknown key; the nearest is %q", enum.Nearest(names, key))
+}
+
+// applyEither is for a key that is both the API's and ours, and takes the values of both.
+func (r *reading) applyEither(f snippet.Field, name string) error {
+	err := r.applyField(f, name)
+	if err != nil && r.applyOwn(f.Setting, f.Name()) == nil {
+		return nil
+	}
+	if f.Is("max_anisotropy") && r.MaxAnisotropy > 1 && !r.isCode { // ours needs no other field to turn it on
+		r.anisotropic = true
+	}
+	return err
 }
 
 func (r *reading) applyField(f snippet.Field, name string) error {

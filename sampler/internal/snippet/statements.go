@@ -72,6 +72,8 @@ func (r *reader) statement(s nodes, own func(node) *description) {
 	}
 	targets, value := assignment(s)
 	switch {
+	case len(targets) > 0 && targets[0].last().text == "(": // a tracer's call, with its result
+		r.calls(targets[0], nil)
 	case r.declaration(s, targets, value):
 	case len(targets) > 0:
 		for _, target := range targets {
@@ -149,7 +151,8 @@ func (r *reader) assign(target, value nodes, own func(node) *description) {
 		r.set(r.variable(variable, target[0]), field, index, value, target[0])
 	case r.variables[field] != nil && value.String() == "{}":
 		r.variables[field].restart(Zeros)
-	case designated || len(target) == 1 && value.last().text != "{" || len(target) == 1 && r.fields.Has(field):
+	case len(target) == 1 && value.last().text == "{" && !r.fields.Has(field):
+	case designated || len(target) == 1:
 		r.set(own(target[0]), field, index, value, target[0])
 		if !designated && r.constants[field] != nil {
 			r.define(field, value)

@@ -259,5 +259,8 @@ func (r *reading) applyOwn(s config.Setting, key string) error {
 	if s.Is("max_anisotropy") {
 		r.anisotropy = nil
 	}
+	if !slices.Contains(ownKeys, key) { // spelled as an API does, so a constant in it speaks for that API
+		return config.Apply(&r.State, s)
+	}
 	return as(key)(r, s)
 }

@@ -1,7 +1,9 @@
-package calls
+package apitrace
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +11,7 @@ import (
 
 // A stream reads the format's basic types. After its first error it gives only zeros, which end every list.
 type stream struct {
+	ctx    context.Context
 	source *bufio.Reader
 	window []byte // what is unread of the source's buffer
 	err    error
@@ -24,8 +27,8 @@ func (s *stream) fail(format string, args ...any) {
 func (s *stream) ended() bool { return len(s.window) == 0 && s.refill() == io.EOF }
 
 func (s *stream) refill() error {
-	if s.err != nil {
-		return s.err
+	if err := cmp.Or(s.err, s.ctx.Err()); err != nil {
+		return err
 	}
 	if _, err := s.source.Peek(1); err != nil {
 		return err
@@ -106,9 +109,13 @@ func (s *stream) skip(n uint64) {
 func (s *stream) skipText() { s.skip(s.uint()) }
 
 func (s *stream) text(limit int) string {
-	var text []byte
-	for n := s.count(limit, "bytes of text"); len(text) < n && s.err == nil; {
-		text = append(text, s.take(uint64(n-len(text)))...)
+	return string(s.appendBytes(nil, s.count(limit, "bytes of text")))
+}
+
+// appendBytes grows dst only by bytes that are really there.
+func (s *stream) appendBytes(dst []byte, n int) []byte {
+	for end := len(dst) + n; len(dst) < end && s.err == nil; {
+		dst = append(dst, s.take(uint64(end-len(dst)))...)
 	}
-	return string(text)
+	return dst
 }

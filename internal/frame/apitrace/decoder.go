@@ -1,10 +1,13 @@
-package calls
+package apitrace
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/regress/regress/internal/frame/call"
 )
 
 // Versions of the format. Version 3 dates from 2011.
@@ -23,7 +26,9 @@ const (
 	maxFrames     = 1 << 20 // different ones, in all backtraces
 	maxPending    = 1 << 12 // calls that have begun and not returned
 	maxDepth      = 32
-	maxHeld       = 64 << 20 // bytes of signatures, and of the wanted calls that are pending
+	maxText       = 16 << 20 // bytes of one string, such as a shader
+	maxTexels     = 16 << 20 // bytes that are looked at, of an upload of any size
+	maxHeld       = 64 << 20 // bytes of all names, and again of the wanted calls that are pending
 )
 
 const (
@@ -40,17 +45,14 @@ const (
 	detailFlags
 )
 
-// ErrCutOff is the end of a trace that stops in the middle of a call, or with one that never returned.
-var ErrCutOff = errors.New("the trace is cut off")
-
-// A Decoder reads a trace. Its memory does not grow with the number of calls.
-type Decoder struct {
+// A decoder reads a trace. Its memory does not grow with the number of calls.
+type decoder struct {
 	stream
 	version uint64
-	wants   func(*Function) bool
+	wants   func(function string) bool
 
 	functions map[uint64]signature
-	enums     set
+	enums     map[uint64]map[uint64]string
 	bitmasks  set
 	frames    set
 	structs   map[uint64]int // how many members each has
@@ -58,28 +60,35 @@ type Decoder struct {
 	begun   int // calls
 	pending []*pendingCall
 	spare   []*pendingCall
-	held    int // bytes, towards maxHeld
+	held    int // bytes of values
+	named   int // bytes of names
+
+	texels     []byte
+	texelsLent bool // to a call that is pending
 }
 
 type set map[uint64]struct{}
 
 type signature struct {
-	*Function
-	wanted bool
+	name       string
+	parameters int
+	wanted     bool
 }
 
 type pendingCall struct {
-	Call
-	wanted bool
-	held   int
+	call.Call
+	wanted    bool
+	held      int
+	hasTexels bool
 }
 
-// NewDecoder reads a trace's header. It asks wants once about each function, and passes over the calls of the others.
-func NewDecoder(file io.Reader, wants func(*Function) bool) (*Decoder, error) {
+// newDecoder reads a trace's header. It asks wants once about each function, and passes over the calls of the others.
+func newDecoder(ctx context.Context, file io.Reader, wants func(function string) bool) (*decoder, error) {
 	source, err := decompress(file)
-	d := &Decoder{
-		stream: stream{source: source, err: err}, wants: wants,
-		functions: map[uint64]signature{}, enums: set{}, bitmasks: set{}, frames: set{}, structs: map[uint64]int{},
+	d := &decoder{
+		stream: stream{ctx: ctx, source: source, err: err}, wants: wants,
+		functions: map[uint64]signature{}, enums: map[uint64]map[uint64]string{}, structs: map[uint64]int{},
+		bitmasks: set{}, frames: set{},
 	}
 	d.version = d.uint()
 	if d.err == nil && (d.version < oldestVersion || d.version > newestVersion) {
@@ -95,7 +104,7 @@ func NewDecoder(file io.Reader, wants func(*Function) bool) (*Decoder, error) {
 		}
 	}
 	if errors.Is(d.err, io.ErrUnexpectedEOF) {
-		return nil, fmt.Errorf("%w before its first call", ErrCutOff)
+		return nil, errors.New("the trace is empty, or cut off before its first call")
 	}
 	if d.err != nil {
 		return nil, fmt.Errorf("the trace is damaged in its header: %w", d.err)
@@ -103,19 +112,17 @@ func NewDecoder(file io.Reader, wants func(*Function) bool) (*Decoder, error) {
 	return d, nil
 }
 
-// Begun returns how many calls have been met so far, wanted or not.
-func (d *Decoder) Begun() int { return d.begun }
-
-// Next returns the next wanted call, which is good until it is asked again. The end is io.EOF or ErrCutOff.
-func (d *Decoder) Next() (*Call, error) {
+// next returns the next wanted call, which is good until it is asked again. The end is io.EOF, or
+// io.ErrUnexpectedEOF in the middle of a call or with one that never returned.
+func (d *decoder) next() (*call.Call, error) {
 	for d.err == nil && !d.ended() {
 		switch event := d.byte(); {
 		case d.err != nil:
 		case event == eventEnter:
 			d.enter()
 		case event == eventLeave:
-			if call := d.leave(); d.err == nil && call.wanted {
-				return &call.Call, nil
+			if c := d.leave(); d.err == nil && c.wanted {
+				return &c.Call, nil
 			}
 		default:
 			d.fail("%d is not a kind of event", event)
@@ -124,101 +131,103 @@ func (d *Decoder) Next() (*Call, error) {
 	switch {
 	case d.err == nil && len(d.pending) == 0:
 		return nil, io.EOF
-	case d.err == nil:
-		last := d.pending[len(d.pending)-1]
-		return nil, fmt.Errorf("%w: call %d, %q, never returned", ErrCutOff, last.Number, last.Name)
-	case errors.Is(d.err, io.ErrUnexpectedEOF):
-		return nil, fmt.Errorf("%w after %d calls", ErrCutOff, d.begun)
+	case d.err == nil || errors.Is(d.err, io.ErrUnexpectedEOF):
+		return nil, io.ErrUnexpectedEOF
 	}
 	return nil, fmt.Errorf("the trace is damaged after %d calls: %w", d.begun, d.err)
 }
 
-func (d *Decoder) enter() {
-	call := d.newCall()
+func (d *decoder) enter() {
+	c := d.newCall()
 	if d.version >= withThreads {
-		call.Thread = d.uint()
+		c.Thread = d.uint()
 	}
 	function := d.function()
-	call.Function, call.wanted, call.Number = function.Function, function.wanted, d.begun
-	if call.wanted {
-		call.Arguments = append(call.Arguments, make([]Value, len(call.Parameters))...)
+	c.Name, c.wanted, c.Number = function.name, function.wanted, int64(d.begun)
+	if c.wanted {
+		c.Args = append(c.Args, make([]call.Value, function.parameters)...)
 	}
-	d.details(call)
+	d.details(c)
 	if len(d.pending) == maxPending {
 		d.fail("more than %d calls have begun and not returned", maxPending)
 	}
-	d.pending = append(d.pending, call)
+	d.pending = append(d.pending, c)
 	d.begun++
 }
 
-func (d *Decoder) newCall() *pendingCall {
+func (d *decoder) newCall() *pendingCall {
 	if len(d.spare) == 0 {
 		return new(pendingCall)
 	}
-	call := d.spare[len(d.spare)-1]
+	c := d.spare[len(d.spare)-1]
 	d.spare = d.spare[:len(d.spare)-1]
-	*call = pendingCall{Call: Call{Arguments: call.Arguments[:0]}}
-	return call
+	*c = pendingCall{Call: call.Call{Args: c.Args[:0]}}
+	return c
 }
 
-func (d *Decoder) leave() *pendingCall {
+func (d *decoder) leave() *pendingCall {
 	number := d.uint()
-	for i, call := range slices.Backward(d.pending) {
-		if uint64(call.Number) == number {
-			d.details(call)
+	for i, c := range slices.Backward(d.pending) {
+		if uint64(c.Number) == number {
+			d.details(c)
 			d.pending = slices.Delete(d.pending, i, i+1)
-			d.spare = append(d.spare[:min(len(d.spare), 1)], call) // two are enough, and they keep old values alive
-			d.held -= call.held
-			return call
+			d.spare = append(d.spare[:min(len(d.spare), 1)], c) // two are enough, and they keep old values alive
+			d.held -= c.held
+			d.texelsLent = d.texelsLent && !c.hasTexels
+			return c
 		}
 	}
 	d.fail("call %d returns, but had not begun", number)
 	return nil
 }
 
-func (d *Decoder) function() signature {
+func (d *decoder) function() signature {
 	id := d.uint()
 	if known, ok := d.functions[id]; ok {
 		return known
 	}
 	d.checkRoom(len(d.functions), maxSignatures)
-	function := &Function{Name: d.name()}
-	for range d.count(maxParameters, "parameters") {
-		function.Parameters = append(function.Parameters, d.name())
+	function := signature{name: d.name(), parameters: d.count(maxParameters, "parameters")}
+	for range function.parameters {
+		d.skipText()
 	}
-	d.functions[id] = signature{function, d.err == nil && d.wants(function)}
-	return d.functions[id]
+	function.wanted = d.err == nil && d.wants(function.name)
+	d.functions[id] = function
+	return function
 }
 
-func (d *Decoder) name() string {
+func (d *decoder) name() string {
 	name := d.text(maxName)
-	d.hold(len(name) + valueSize)
+	d.named += len(name) + valueSize
+	if d.named > maxHeld {
+		d.fail("its functions and enums have more than %d MiB of names", maxHeld>>20)
+	}
 	return name
 }
 
-func (d *Decoder) checkRoom(signatures, limit int) {
+func (d *decoder) checkRoom(signatures, limit int) {
 	if signatures >= limit {
 		d.fail("it declares more than %d signatures of one kind", limit)
 	}
 }
 
-func (d *Decoder) hold(bytes int) {
+func (d *decoder) hold(bytes int) {
 	d.held += bytes
 	if d.held > maxHeld {
 		d.fail("a call's arguments take more than %d MiB", maxHeld>>20)
 	}
 }
 
-func (d *Decoder) details(call *pendingCall) {
-	before := d.held
+func (d *decoder) details(c *pendingCall) {
+	before, wasLent := d.held, d.texelsLent
 	for detail := d.byte(); detail != detailEnd; detail = d.byte() {
 		switch detail {
 		case detailArgument:
-			d.argument(call)
+			d.argument(c)
 		case detailResult:
-			call.Result = d.value(call.wanted, 0)
+			c.Result = d.value(c.wanted, 0)
 		case detailThread:
-			call.Thread = d.uint()
+			c.Thread = d.uint()
 		case detailBacktrace:
 			d.skipBacktrace()
 		case detailFlags:
@@ -227,19 +236,20 @@ func (d *Decoder) details(call *pendingCall) {
 			d.fail("%d is not a part of a call", detail)
 		}
 	}
-	call.held += d.held - before
+	c.held += d.held - before
+	c.hasTexels = c.hasTexels || d.texelsLent && !wasLent
 }
 
-func (d *Decoder) argument(call *pendingCall) {
+func (d *decoder) argument(c *pendingCall) {
 	place := d.count(maxParameters, "arguments")
-	value := d.value(call.wanted, 0)
-	if place < len(call.Arguments) {
-		call.Arguments[place] = value
+	value := d.value(c.wanted, 0)
+	if place < len(c.Args) {
+		c.Args[place] = value
 	}
 }
 
 // isNew reads the id of a signature, and reports whether its definition follows.
-func (d *Decoder) isNew(known set, limit int) bool {
+func (d *decoder) isNew(known set, limit int) bool {
 	id := d.uint()
 	if _, ok := known[id]; ok {
 		return false
@@ -249,7 +259,7 @@ func (d *Decoder) isNew(known set, limit int) bool {
 	return true
 }
 
-func (d *Decoder) skipBacktrace() {
+func (d *decoder) skipBacktrace() {
 	const end, module, function, file, line, offset = 0, 1, 2, 3, 4, 5
 	for n := d.uint(); n > 0 && d.err == nil; n-- {
 		if !d.isNew(d.frames, maxFrames) {

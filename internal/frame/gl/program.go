@@ -19,6 +19,7 @@ type program struct {
 	attached  []*shader
 	uniforms  []*uniform
 	locations map[int]*uniform
+	resources map[int]resource // by index
 	curves    frame.Curves
 	stores    bool
 	opaque    bool // some of its source was not seen

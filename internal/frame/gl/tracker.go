@@ -44,6 +44,7 @@ var handlers = func() map[string]handler {
 	for _, table := range []map[string]handler{contextCalls, textureCalls, editCalls(), framebufferCalls, programCalls} {
 		maps.Copy(all, table)
 	}
+	maps.Copy(all, resourceCalls)
 	return all
 }()
 

@@ -201,20 +201,20 @@ var vulkanFields = map[string]field{
 // A typedBorder is one of Vulkan's. A custom one has no colour of its own.
 type typedBorder struct {
 	colour *vec.Vec4
-	kind   borderKind
+	kind   BorderKind
 }
 
 var vulkanBorder = oneOf("border_color", []option[typedBorder]{
-	{"float_transparent_black", 0, typedBorder{&vec.Vec4{}, floatBorder}},
-	{"int_transparent_black", 1, typedBorder{&vec.Vec4{}, integerBorder}},
-	{"float_opaque_black", 2, typedBorder{&vec.Vec4{W: 1}, floatBorder}},
-	{"int_opaque_black", 3, typedBorder{&vec.Vec4{W: 1}, integerBorder}},
-	{"float_opaque_white", 4, typedBorder{&white, floatBorder}},
-	{"int_opaque_white", 5, typedBorder{&white, integerBorder}},
-	{"float_custom", 1000287003, typedBorder{nil, floatBorder}},
-	{"int_custom", 1000287004, typedBorder{nil, integerBorder}},
+	{"float_transparent_black", 0, typedBorder{&vec.Vec4{}, FloatBorder}},
+	{"int_transparent_black", 1, typedBorder{&vec.Vec4{}, IntegerBorder}},
+	{"float_opaque_black", 2, typedBorder{&vec.Vec4{W: 1}, FloatBorder}},
+	{"int_opaque_black", 3, typedBorder{&vec.Vec4{W: 1}, IntegerBorder}},
+	{"float_opaque_white", 4, typedBorder{&white, FloatBorder}},
+	{"int_opaque_white", 5, typedBorder{&white, IntegerBorder}},
+	{"float_custom", 1000287003, typedBorder{nil, FloatBorder}},
+	{"int_custom", 1000287004, typedBorder{nil, IntegerBorder}},
 }, func(r *reading, _ string, border typedBorder) {
-	r.written.border = border.kind
+	r.BorderKind = border.kind
 	if border.colour != nil {
 		r.Border = *border.colour
 	}

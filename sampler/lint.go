@@ -91,7 +91,7 @@ func (l *linter) checkValid(s State) {
 	const greatestD3DBias = 15.99 // Direct3D 11.3 functional specification, 7.18.11
 	l.add((l.api == D3D11 || l.api == D3D12) && s.Bias > greatestD3DBias && s.Bias <= 16, "invalid",
 		fmt.Sprintf("MipLODBias is %g, which is past the limit of %g", s.Bias, greatestD3DBias), "use a smaller bias")
-	l.add(s.written.lowAnisotropy && s.MaxAnisotropy < 1, "invalid",
+	l.add(s.SetsAnisotropy && s.MaxAnisotropy < 1, "invalid",
 		fmt.Sprintf("%s is %g, but must be at least 1", r.anisotropy, s.MaxAnisotropy), "set it to 1, or up to 16")
 	l.lacks(r.noImmutable && s.Immutable, "immutable storage", "every level is needed", "upload the whole chain")
 }
@@ -100,17 +100,17 @@ func (l *linter) checkValid(s State) {
 func (l *linter) checkBorder(s State) {
 	const undefined = ", so the border's texels are undefined"
 	const floats, integers = "use a VK_BORDER_COLOR_FLOAT_ colour", "use a VK_BORDER_COLOR_INT_ colour"
-	switch t, kind := l.texture, s.written.border; {
+	switch t, kind := l.texture, s.BorderKind; {
 	case l.api != Vulkan:
 	case t == nil:
-		l.add(kind == integerBorder && s.blends(), "invalid",
+		l.add(kind == IntegerBorder && s.blends(), "invalid",
 			"borderColor is of integers, but a texture that can be filtered is not"+undefined, floats)
 	case t.Faces == texture.CubeFaces: // which has no border
 	case t.Format.Integer():
-		l.add(kind == floatBorder, "invalid",
+		l.add(kind == FloatBorder, "invalid",
 			fmt.Sprintf("borderColor is of floats, but %v holds integers%s", t.Format, undefined), integers)
 	default:
-		l.add(kind == integerBorder, "invalid",
+		l.add(kind == IntegerBorder, "invalid",
 			fmt.Sprintf("borderColor is of integers, but %v is not%s", t.Format, undefined), floats)
 	}
 }

@@ -22,12 +22,18 @@ type source struct {
 
 var codeExtensions = strings.Fields(".c .cc .cpp .cxx .h .hpp .inl .m .mm .swift .rs .js .ts .cs")
 
+var (
+	lineEnd    = regexp.MustCompile(`\r\n?`)
+	pasteMarks = regexp.MustCompile("(?m)^```\\S*$|\x1b\\[[\\d;]*m") // Markdown's fences, and a terminal's colours
+)
+
 // readSource reads TOML, JSON, or pasted code.
 func readSource(path string) (source, error) {
 	text, err := files.ReadText(path, config.MaxBytes)
 	if err != nil {
 		return source{}, err
 	}
+	text = pasteMarks.ReplaceAll(lineEnd.ReplaceAll(text, []byte("\n")), nil)
 	settings, err := config.Decode(path, text)
 	if err == nil && len(settings) == 0 && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) ||
 		len(bytes.TrimSpace(text)) == 0 {

@@ -52,6 +52,8 @@ func TestWhatCodeLeavesOut(t *testing.T) {
 		"D3D11_SAMPLER_DESC d;\n" + filled:                             "assumed max-lod-zero",
 		"D3D11_SAMPLER_DESC d; memset(&d, 0, sizeof d);\n" + filled:    "max-lod-zero",
 		"CD3D11_SAMPLER_DESC d(D3D11_DEFAULT);\n" + filled:             "",
+		"```toml\rFilter = 21\rMaxLOD = 0\r```":                        "max-lod-zero",
+		"{\x1b[36mMaxLOD\x1b[m = 0, Filter = 21}":                      "max-lod-zero",
 		filled: "",
 
 		"D3D11_SAMPLER_DESC d = {0};":                                             "invalid invalid invalid max-lod-zero",

@@ -128,7 +128,7 @@ func (r *reading) finish(zeroed bool) {
 		r.Border = vec.Vec4{}
 	}
 	if addresses := r.addresses(); !slices.Contains(addresses[:], Border) {
-		r.written.border = anyBorder
+		r.BorderKind = AnyBorder
 	}
 	if r.err == nil {
 		r.fail(r.State.check())
@@ -178,7 +178,7 @@ func (r *reading) settleAnisotropy() {
 	case *r.anisotropy < 1 && r.api == WebGPU:
 		r.invalid[name] = Finding{"invalid", name + " is below 1, so the sampler cannot be created", "set it to 1"}
 	case *r.anisotropy < 1:
-		r.written.lowAnisotropy = r.api != D3D11 && r.api != D3D12 // which take 0
+		r.SetsAnisotropy = r.api != D3D11 && r.api != D3D12 // which take 0
 	}
 }
 

@@ -38,22 +38,18 @@ type State struct {
 	Immutable  bool `key:"immutable"`
 	SkipDecode bool `key:"skip_decode"` // an sRGB texture is read as it is stored
 
-	written written
+	// These change no lookup. They are what a description said, for Lint.
+	BorderKind     BorderKind
+	SetsAnisotropy bool // MaxAnisotropy went to an API that refuses one below 1
 }
 
-// written is what a sampler file said that changes no lookup, but that Lint needs.
-type written struct {
-	lowAnisotropy bool // below 1, where the API refuses that
-	border        borderKind
-}
-
-// A borderKind is what Vulkan's border colour is made of, which must suit the texture.
-type borderKind uint8
+// A BorderKind is what Vulkan's border colour is made of, which must suit the texture.
+type BorderKind uint8
 
 const (
-	anyBorder borderKind = iota
-	floatBorder
-	integerBorder
+	AnyBorder BorderKind = iota
+	FloatBorder
+	IntegerBorder
 )
 
 func (s *State) addresses() [3]Address { return [...]Address{s.AddressU, s.AddressV, s.AddressW} }

@@ -53,8 +53,8 @@ func IsCode(text string) bool {
 		next := tokens.at(i + 1).text
 		enumerated := apiName.MatchString(t.text) && next != "=" || strings.Contains(t.text, "::") && t.isName()
 		assignsMember := t.isName() && tokens.at(i-1).selects() && next == "="
-		unquotedKey := t.isName() && next == ":" && slices.Contains([]string{"{", ","}, tokens.at(i-1).text)
-		if enumerated || assignsMember || unquotedKey || t.isName() && next == "(" {
+		opensLiteral := tokens.at(i-1).text == "{" && t.isName() && (next == ":" || next == "=" && i == 1)
+		if enumerated || assignsMember || opensLiteral || t.isName() && next == "(" {
 			return true
 		}
 	}

@@ -31,16 +31,15 @@ var (
 	watchSummary = regexp.MustCompile(`(?m)^[-+]?\t+\w+\t[^\t\n]*\{\w+=[^\t\n]*\t[^\t\n]+$`)
 	watchRow     = regexp.MustCompile(`(?m)^[-+]?\t*(\w+)\t([^\t\n=;]+)\t[^\t\n=;]+$`)
 	// Pages and word processors change what is copied from them.
-	typography = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\u2212", "-",
+	typography = strings.NewReplacer("\u00a0", " ", "\u200b", "", "\u2212", "-",
 		"\u2013", "-", "\u201c", `"`, "\u201d", `"`, "\u2026", "...")
-	fence = regexp.MustCompile("(?m)^[ \t]*```.*$")
 )
 
 var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 
 // tokenize drops comments. A #define becomes a declaration.
 func tokenize(text string) (tokens nodes) {
-	text = fence.ReplaceAllString(typography.Replace(text), "")
+	text = typography.Replace(text)
 	text = watchRow.ReplaceAllString(watchSummary.ReplaceAllString(text, ""), "$1 = $2;")
 	line, counted := 1, 0
 	emit := func(words ...string) {

@@ -216,6 +216,9 @@ func (r *reading) apply(f snippet.Field) error {
 		return nil
 	}
 	r.failures++ // a key that is unknown counts for more than a value
+	if r.err != nil {
+		return r.err // only the first is shown, and finding the nearest name is slow
+	}
 	names := slices.Concat(ownKeys, slices.Sorted(maps.Keys(d.fields)))
 	return f.Errorf("unknown key; the nearest is %q", enum.Nearest(names, key))
 }

@@ -76,8 +76,9 @@ func (r *reader) statement(s nodes, own func(node) *description) {
 		r.calls(targets[0], nil)
 	case r.declaration(s, targets, value):
 	case len(targets) > 0:
+		short := abridged(value)
 		for _, target := range targets {
-			r.assign(target, value, own)
+			r.assign(target, short, own)
 		}
 		r.calls(value, nil)
 	default:
@@ -162,12 +163,19 @@ func (r *reader) assign(target, value nodes, own func(node) *description) {
 	}
 }
 
-// maxConstant is how long a constant's value may be. One that is made of others could double with each line.
-const maxConstant = 200
+// maxValue is how long a value's text may be. A constant that is made of others could double with each line.
+const maxValue = 200
+
+func abridged(value nodes) nodes {
+	if len(value.String()) > maxValue {
+		return nodes{{text: "a long expression"}}
+	}
+	return value
+}
 
 func (r *reader) define(name string, value nodes) {
 	resolved := r.resolve(value)
-	if r.constants[name] != nil && r.depth > 0 || len(resolved.String()) > maxConstant {
+	if r.constants[name] != nil && r.depth > 0 || len(resolved.String()) > maxValue {
 		resolved = nodes{{text: name}} // which is known only when the program runs
 	}
 	r.constants[name] = resolved
@@ -184,7 +192,7 @@ func (r *reader) forget(name string) {
 func (r *reader) resolve(value nodes) (resolved nodes) {
 	for i, n := range value {
 		constant := r.constants[n.text]
-		if constant != nil && !value.at(i-1).selects() && !value.at(i+1).selects() && len(resolved) < maxConstant {
+		if constant != nil && !value.at(i-1).selects() && !value.at(i+1).selects() {
 			resolved = append(resolved, constant...)
 			continue
 		}
@@ -217,7 +225,7 @@ func (r *reader) values(d *description, value nodes) []string {
 const channels = 4
 
 func (r *reader) set(d *description, name string, index int, value nodes, at node) {
-	values := r.values(d, value)
+	values := r.values(d, abridged(value))
 	isColour := strings.HasSuffix(strings.ToLower(name), "color")
 	switch {
 	case index >= 0 && index < channels && len(values) == 1:

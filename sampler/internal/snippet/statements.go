@@ -71,6 +71,7 @@ func (r *reader) statement(s nodes, own func(node) *description) {
 		return
 	}
 	targets, value := assignment(s)
+	delete(r.variables, declaredName(s)) // a name such as desc is used again for other things
 	switch {
 	case len(targets) > 0 && targets[0].last().text == "(": // a tracer's call, with its result
 		r.calls(targets[0], nil)
@@ -84,6 +85,18 @@ func (r *reader) statement(s nodes, own func(node) *description) {
 	default:
 		r.calls(s, nil)
 	}
+}
+
+// declaredName returns the variable that a statement declares, if it does.
+func declaredName(s nodes) string {
+	end := slices.IndexFunc(s, func(n node) bool { return !n.isName() && n.text != "*" && n.text != "&" })
+	if end < 0 {
+		end = len(s)
+	}
+	if end < 2 || !s[0].isName() || s[0].text == "return" || s.at(end).selects() {
+		return ""
+	}
+	return s[end-1].text
 }
 
 // enterConditions returns what is left of a statement after its if, else, switch or case.

@@ -217,8 +217,8 @@ func incomplete(s State, profile *Profile, t *texture.Texture) *Finding {
 		}
 		cause := fmt.Sprintf(black+"the min filter needs levels up to %d, and it stops at level %d", needed, last)
 		if !r.noImmutable {
-			cause += ". That holds for texImage only: immutable storage, from texStorage, is complete"
-			fix += "; if it is from texStorage, say immutable = true"
+			cause += " (with texImage; immutable storage would be complete)"
+			fix += "; or use texStorage, which in a sampler file is immutable = true"
 		}
 		return &Finding{"incomplete", cause, fix}
 	}

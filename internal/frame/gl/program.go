@@ -19,10 +19,10 @@ type program struct {
 	attached  []*shader
 	uniforms  []*uniform
 	locations map[int]*uniform
-	resources map[int]resource // by index
-	curves    frame.Curves
-	stores    bool
-	opaque    bool // some of its source was not seen
+	reflection
+	curves frame.Curves
+	stores bool
+	opaque bool // some of its source was not seen
 }
 
 // A uniform is one sampler of a program.

@@ -2,18 +2,25 @@ package gl
 
 import "github.com/regress/regress/internal/frame/call"
 
+// reflection is what a program has asked the driver about its uniforms.
+type reflection struct {
+	resources  map[int]resource // by index
+	enumerated bool
+}
+
 // A resource is what a program has been told about a uniform that it asks for by index, and never by name.
 // The two answers come in either order.
 type resource struct {
 	name     string
 	location int
 	located  bool
+	listed   bool // the driver gave its name
 }
 
 var resourceCalls = map[string]handler{
-	"glGetProgramResourceName": uniformResource(nameAt(5)),
-	"glGetActiveUniformName":   activeUniform(nameAt(4)),
-	"glGetActiveUniform":       activeUniform(nameAt(6)),
+	"glGetProgramResourceName": uniformResource(listedAt(5)),
+	"glGetActiveUniformName":   activeUniform(listedAt(4)),
+	"glGetActiveUniform":       activeUniform(listedAt(6)),
 	"glGetProgramResourceIndex": func(t *Tracker, c *call.Call) {
 		if c.Arg(1).Uint() == uniformInterface {
 			t.programNamed(c.Arg(0)).learn(c.Result.Int(), c, nameAt(2))
@@ -38,6 +45,10 @@ type answer func(*resource, *call.Call)
 
 func nameAt(place int) answer { return func(r *resource, c *call.Call) { r.name = c.Arg(place).Text } }
 
+func listedAt(place int) answer {
+	return func(r *resource, c *call.Call) { r.name, r.listed = c.Arg(place).Text, true }
+}
+
 func activeUniform(store answer) handler {
 	return func(t *Tracker, c *call.Call) { t.programNamed(c.Arg(0)).learn(c.Arg(1).Int(), c, store) }
 }
@@ -61,7 +72,24 @@ func (p *program) learn(index int, c *call.Call, store answer) {
 	r := p.resources[index]
 	store(&r, c)
 	p.resources[index] = r
+	if r.listed {
+		p.list(r.name)
+	}
 	if r.located && r.name != "" {
 		p.locate(r.name, r.location)
+	}
+}
+
+// list notes a uniform that the driver names as active. A program that asks for such names asks for them all, so a
+// sampler that is neither named nor given a unit was optimized away.
+func (p *program) list(name string) {
+	if !p.enumerated {
+		for _, u := range p.uniforms {
+			u.inactive = u.inactive || !u.assigned
+		}
+	}
+	p.enumerated = true
+	for u := p.find(name); u != nil; u = u.next {
+		u.inactive = false
 	}
 }

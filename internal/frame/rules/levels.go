@@ -59,6 +59,8 @@ func (s situation) judgeUnread(name string) func(frame.History) verdict {
 			return unless("some mips are read, so the limit may be meant")
 		case !asks && !cube && s.State.Min == sampler.Nearest && s.State.Mag == sampler.Nearest && !s.Unpaired:
 			return unless("nothing is filtered, so hard texels may be meant")
+		case name == "mips-unused" && !asks && !cube && !s.prefiltered && s.role() == noRole:
+			return unless("nothing shows that it is on a surface, and a user interface reads at its own size")
 		}
 		return proven
 	}

@@ -238,10 +238,13 @@ func checkRange(v reflect.Value, tag reflect.StructTag) error {
 	if name, ok := v.Interface().(fmt.Stringer); ok && v.CanUint() && enum.IsInvalid(name.String()) {
 		return fmt.Errorf("%d is not a value of %s", v.Uint(), v.Type())
 	}
-	var lo, hi, x float64
-	if _, err := fmt.Sscan(tag.Get("range"), &lo, &hi); err != nil {
-		return nil // it has no range
+	least, greatest, hasRange := strings.Cut(tag.Get("range"), " ")
+	if !hasRange {
+		return nil
 	}
+	lo, _ := strconv.ParseFloat(least, 64) // the tags are our own
+	hi, _ := strconv.ParseFloat(greatest, 64)
+	var x float64
 	switch {
 	case v.Kind() == reflect.Array || v.Kind() == reflect.Slice:
 		for i := range v.Len() {

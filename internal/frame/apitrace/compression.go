@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
@@ -75,6 +76,9 @@ type sticky struct {
 func (s *sticky) Read(p []byte) (n int, err error) {
 	if s.err == nil {
 		n, s.err = s.source.Read(p)
+		if s.err != nil && strings.HasPrefix(s.err.Error(), "brotli: ") { // its errors are only codes, such as PADDING_1
+			s.err = errBadChunk
+		}
 	}
 	return n, s.err
 }

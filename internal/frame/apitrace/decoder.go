@@ -107,7 +107,7 @@ func newDecoder(ctx context.Context, file io.Reader, wants func(function string)
 		return nil, errors.New("the trace is empty, or cut off before its first call")
 	}
 	if d.err != nil {
-		return nil, fmt.Errorf("the trace is damaged in its header: %w", d.err)
+		return nil, fmt.Errorf("this is not a trace by apitrace, or its start is damaged: %w", d.err)
 	}
 	return d, nil
 }

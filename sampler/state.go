@@ -33,7 +33,24 @@ type State struct {
 	Comparison   Comparison `key:"comparison"` // for lookups that have a Ref
 	Reduction    Reduction  `key:"reduction"`
 	Unnormalized bool       `key:"unnormalized"` // coordinates count texels, and only the base level is read
+
+	// Immutable says that OpenGL's texture has its storage from glTexStorage, so that a short chain is complete.
+	Immutable  bool `key:"immutable"`
+	SkipDecode bool `key:"skip_decode"` // an sRGB texture is read as it is stored
+
+	// These change no lookup. They are what a description said, for Lint.
+	BorderKind     BorderKind
+	SetsAnisotropy bool // MaxAnisotropy went to an API that refuses one below 1
 }
+
+// A BorderKind is what Vulkan's border colour is made of, which must suit the texture.
+type BorderKind uint8
+
+const (
+	AnyBorder BorderKind = iota
+	FloatBorder
+	IntegerBorder
+)
 
 func (s *State) addresses() [3]Address { return [...]Address{s.AddressU, s.AddressV, s.AddressW} }
 

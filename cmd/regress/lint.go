@@ -54,6 +54,7 @@ func lintCommand() *cobra.Command {
 		Args: takes(1, 1),
 	}
 	flags := addSamplerFlags(cmd)
+	flags.options.Assume = true
 	path := cmd.Flags().String("texture", "", "the `FILE` that it samples, to say more")
 	golden := cmd.Flags().String("golden", "", "a good `CAPTURE`, to list what has changed since")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -70,6 +71,7 @@ func lintCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		warn(cmd, d.Assumed)
 		text := cmp.Or(describe.Findings("", d.Findings), "no findings for "+d.Profile.Name+"\n")
 		return conclude(cmd, struct {
 			Profile  string            `json:"profile"`

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/regress/regress/internal/frame"
+	"github.com/regress/regress/internal/frame/apitrace"
 	"github.com/regress/regress/internal/frame/gfxreconstruct"
 	"github.com/regress/regress/internal/frame/renderdoc"
 	"github.com/regress/regress/internal/frame/spector"
@@ -20,6 +21,7 @@ var formats = []format{
 	{"Spector.js", spector.Is, spector.Read},
 	{"WebGPU Inspector", starts("WGPUCAP"),
 		refuse(`this is a capture of "WebGPU", which cannot be linted; its sampler descriptions can be, as files`)},
+	{"apitrace", apitrace.Matches, apitrace.Read},
 }
 
 func refuse(why string) func(context.Context, frame.Source, *frame.Recorder) error {

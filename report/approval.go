@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
-	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/internal/shell"
+	"github.com/regress/regress/report/internal/page"
 	"github.com/regress/regress/suite"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/diagnose"
-	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/plaintext"
 )
 
 // Diagnosis returns each fault with its evidence and fix, and what was measured of a sweep.
@@ -64,12 +64,12 @@ func writeCauses(out *strings.Builder, prefix string, d *diagnose.Diagnosis) {
 	for _, cause := range d.Faults {
 		out.WriteString(prefix + cause.Name)
 		if cause.Detail != "" {
-			out.WriteString(" (" + outcome.OneLine(cause.Detail) + ")")
+			out.WriteString(" (" + plaintext.OneLine(cause.Detail) + ")")
 		}
 		fmt.Fprintf(out, "\n      evidence: %s\n      fix: %s\n",
-			outcome.OneLine(cause.Evidence), outcome.OneLine(cause.Fix))
+			plaintext.OneLine(cause.Evidence), plaintext.OneLine(cause.Fix))
 	}
 	for _, note := range d.Notes {
-		fmt.Fprintf(out, "      note: %s\n", outcome.OneLine(note))
+		fmt.Fprintf(out, "      note: %s\n", plaintext.OneLine(note))
 	}
 }

@@ -18,9 +18,9 @@ import (
 
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/internal/files"
-	"github.com/regress/regress/internal/outcome"
-	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/internal/picture"
+	"github.com/regress/regress/report/internal/outcome"
+	"github.com/regress/regress/report/internal/page"
 	"github.com/regress/regress/suite"
 	"github.com/regress/regress/texture"
 )

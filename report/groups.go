@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/plaintext"
 	"github.com/regress/regress/suite"
 )
 
@@ -23,9 +23,9 @@ func groupsOf(result suite.Result) (groups []group) {
 // String gives a line such as "187 pictures: srgb-encode-missing".
 func (g group) String() string {
 	if len(g.Cases) == 1 {
-		return "1 picture: " + outcome.OneLine(g.Cause)
+		return "1 picture: " + plaintext.OneLine(g.Cause)
 	}
-	return fmt.Sprintf("%d pictures: %s", len(g.Cases), outcome.OneLine(g.Cause))
+	return fmt.Sprintf("%d pictures: %s", len(g.Cases), plaintext.OneLine(g.Cause))
 }
 
 // examples lists the first few cases, each set by quote.

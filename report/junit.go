@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/junit"
-	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/plaintext"
+	"github.com/regress/regress/report/internal/outcome"
 	"github.com/regress/regress/suite"
 )
 
@@ -15,7 +16,7 @@ import (
 func JUnit(w io.Writer, result suite.Result) error {
 	var tests []junit.Test
 	for _, c := range result.Cases {
-		test := junit.Test{Name: outcome.OneLine(c.Name), Class: "regress"}
+		test := junit.Test{Name: plaintext.OneLine(c.Name), Class: "regress"}
 		text := junitText(result, c)
 		switch {
 		case !c.Pass && c.Status == suite.Broken:
@@ -46,7 +47,7 @@ func junitText(result suite.Result, c suite.CaseResult) string {
 			outcome.CauseTitle(cause), cause.Evidence, cause.Fix)
 	}
 	command := approval(result.Approve, c)
-	c.Name, c.Diagnosis = outcome.OneLine(c.Name), nil
+	c.Name, c.Diagnosis = plaintext.OneLine(c.Name), nil
 	if text.WriteString(Case(c)); command != "" {
 		fmt.Fprintf(&text, "To accept it: %s\n", command)
 	}

@@ -5,7 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/plaintext"
+	"github.com/regress/regress/report/internal/outcome"
 	"github.com/regress/regress/suite"
 )
 
@@ -74,7 +75,7 @@ func markdownCauses(c suite.CaseResult) (text string) {
 
 // code sets text so that GitHub and GitLab find no mention or link in it either.
 func code(text string) string {
-	if text = outcome.OneLine(text); text == "" || strings.ContainsAny(text, "`|<\\") {
+	if text = plaintext.OneLine(text); text == "" || strings.ContainsAny(text, "`|<\\") {
 		return "<code>" + prose(text) + "</code>"
 	}
 	return "`" + text + "`"
@@ -83,7 +84,7 @@ func code(text string) string {
 // prose escapes what means something inside a line. References work in every dialect, and in a table.
 func prose(text string) string {
 	var out strings.Builder
-	for _, r := range outcome.OneLine(text) {
+	for _, r := range plaintext.OneLine(text) {
 		if strings.ContainsRune("\\`*_[]<&|~$@#", r) {
 			fmt.Fprintf(&out, "&#%d;", r)
 		} else {

@@ -11,10 +11,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/regress/regress/internal/outcome"
-	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/internal/plaintext"
 	"github.com/regress/regress/internal/progress"
+	"github.com/regress/regress/report/internal/outcome"
+	"github.com/regress/regress/report/internal/page"
 	"github.com/regress/regress/suite"
 )
 
@@ -61,7 +62,7 @@ func plainFailures(result suite.Result, order []int) string {
 	}
 	for _, i := range order {
 		if c := result.Cases[i]; !c.Pass {
-			fmt.Fprintf(&text, "%s: %s\n", outcome.OneLine(c.Name), outcome.Reason(c))
+			fmt.Fprintf(&text, "%s: %s\n", plaintext.OneLine(c.Name), outcome.Reason(c))
 		}
 	}
 	return text.String()

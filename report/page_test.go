@@ -14,10 +14,10 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/regress/regress/golden"
-	"github.com/regress/regress/internal/outcome"
-	"github.com/regress/regress/internal/page"
+	"github.com/regress/regress/internal/plaintext"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/metric"
+	"github.com/regress/regress/report/internal/page"
 	"github.com/regress/regress/suite"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -304,7 +304,7 @@ func testNames(t *testing.T, b tab) {
 	elements := eval[int](b, `document.querySelectorAll("img, script:not([type])").length - 1`)
 	wantEqual(t, "elements that came from names", elements, 0)
 	for i, name := range slices.Sorted(slices.Values(awkward)) {
-		wantEqual(t, "the heading", b.texts("#name")[0], outcome.OneLine(name))
+		wantEqual(t, "the heading", b.texts("#name")[0], plaintext.OneLine(name))
 		if i == 0 {
 			b.click("#copy")
 		} else {

@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/report/internal/page"
 	"github.com/regress/regress/suite"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/regress/regress/golden"
-	"github.com/regress/regress/internal/review"
 	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/report/review"
 	"github.com/regress/regress/suite"
 )
 

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/regress/regress/golden"
-	"github.com/regress/regress/internal/describe"
-	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/plaintext"
 	"github.com/regress/regress/internal/shell"
+	"github.com/regress/regress/report/internal/outcome"
 	"github.com/regress/regress/suite"
 )
 
@@ -35,11 +35,11 @@ func Suite(result suite.Result) string {
 		out.WriteString(Case(told.once(c)))
 	}
 	for _, warning := range result.Warnings {
-		fmt.Fprintf(&out, "warning: %s\n", outcome.OneLine(warning))
+		fmt.Fprintf(&out, "warning: %s\n", plaintext.OneLine(warning))
 	}
 	out.WriteString(advice(result) + outcome.Headline(result) + "\n")
 	for _, g := range groupsOf(result) { // a long run's causes have scrolled away
-		fmt.Fprintf(&out, "      %v (%s)\n", g, g.examples(outcome.OneLine))
+		fmt.Fprintf(&out, "      %v (%s)\n", g, g.examples(plaintext.OneLine))
 	}
 	return out.String()
 }
@@ -56,7 +56,7 @@ func Pair(result suite.Result) string {
 	if against := outcome.Against(j); against != suite.Golden {
 		verdict = "against " + against + ": " + verdict
 	}
-	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), outcome.OneLine(verdict))
+	fmt.Fprintf(&out, "%-4s  %s\n", label(c, j), plaintext.OneLine(verdict))
 	writeDetails(&out, c, j)
 	writeCauses(&out, "cause: ", c.Diagnosis)
 	if j.FLIP != nil {
@@ -69,8 +69,8 @@ func Pair(result suite.Result) string {
 func Case(c suite.CaseResult) string {
 	var out strings.Builder
 	for _, j := range c.Judgements {
-		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), outcome.OneLine(c.Name),
-			outcome.OneLine(outcome.Against(j)), outcome.OneLine(j.Verdict.String()))
+		fmt.Fprintf(&out, "%-4s  %s against %s: %s", label(c, j), plaintext.OneLine(c.Name),
+			plaintext.OneLine(outcome.Against(j)), plaintext.OneLine(j.Verdict.String()))
 		if j.FLIP != nil {
 			fmt.Fprintf(&out, "; flip %.4f", *j.FLIP)
 		}
@@ -79,9 +79,9 @@ func Case(c suite.CaseResult) string {
 	}
 	writeCauses(&out, "      cause: ", c.Diagnosis)
 	if c.NotSearched != "" {
-		fmt.Fprintf(&out, "      its shading was not searched: %s\n", outcome.OneLine(c.NotSearched))
+		fmt.Fprintf(&out, "      its shading was not searched: %s\n", plaintext.OneLine(c.NotSearched))
 	}
-	out.WriteString(describe.Findings("      warning: ", c.Findings))
+	out.WriteString(plaintext.Findings("      warning: ", c.Findings))
 	return out.String()
 }
 
@@ -94,7 +94,7 @@ func writeDetails(out *strings.Builder, c suite.CaseResult, j suite.Judgement) {
 		writeWorst(out, j)
 	}
 	for _, warning := range j.Warnings {
-		fmt.Fprintf(out, "      warning: %s\n", outcome.OneLine(warning))
+		fmt.Fprintf(out, "      warning: %s\n", plaintext.OneLine(warning))
 	}
 }
 
@@ -113,7 +113,7 @@ func advice(result suite.Result) (text string) {
 	case !stale:
 	case result.Approve != nil:
 		text = "Look at the *.pending.* pictures, then accept them all, or those that you name: " +
-			outcome.OneLine(shell.Command(result.Approve...)) + "\n"
+			plaintext.OneLine(shell.Command(result.Approve...)) + "\n"
 	case result.Overridden:
 		text = "These pictures were drawn under a fault or an override, so they cannot be approved. " +
 			"Add --report DIR to see them.\n"
@@ -141,7 +141,7 @@ func label(c suite.CaseResult, j suite.Judgement) string {
 	case c.Status == suite.Unused:
 		return "note"
 	}
-	return describe.Status(j.Pass)
+	return plaintext.Status(j.Pass)
 }
 
 func writeCells(out *strings.Builder, c suite.CaseResult, v golden.Verdict) {
@@ -156,7 +156,7 @@ func writeCells(out *strings.Builder, c suite.CaseResult, v golden.Verdict) {
 				fmt.Fprintf(out, "%7s", text(cell))
 			}
 		}
-		line(fmt.Sprintf("metallic %.3g", metallic), func(r golden.Region) string { return describe.Status(r.Pass) })
+		line(fmt.Sprintf("metallic %.3g", metallic), func(r golden.Region) string { return plaintext.Status(r.Pass) })
 		line("  ssim", func(r golden.Region) string { return fmt.Sprintf("%.3f", r.SSIM) })
 		line("  color", func(r golden.Region) string { return fmt.Sprintf("%.1f", r.Color) })
 		if limit := v.Limits.MaxShape; limit > 0 && v.Shape > limit {
@@ -192,7 +192,7 @@ func Pending(pictures []golden.Pending, approved bool) string {
 		if approved {
 			line = fmt.Sprintf("approved %s: %s", p.Name, p.Golden)
 		}
-		out.WriteString(outcome.OneLine(line) + "\n")
+		out.WriteString(plaintext.OneLine(line) + "\n")
 	}
 	return out.String()
 }
@@ -210,7 +210,7 @@ func Proof(proof suite.Proof) string {
 		if trial.Case != "" {
 			evidence = fmt.Sprintf("%6.2fx the limit in %s against %s", trial.Margin, trial.Case, trial.Against)
 		}
-		fmt.Fprintf(&out, "%s  %-26s %s\n", verdict, trial.Fault, outcome.OneLine(evidence))
+		fmt.Fprintf(&out, "%s  %-26s %s\n", verdict, trial.Fault, plaintext.OneLine(evidence))
 	}
 	if !proof.Pass {
 		out.WriteString("Tighten the limits, or add a case that shows what is missed: " +

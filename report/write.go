@@ -8,7 +8,7 @@ import (
 
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/output"
-	"github.com/regress/regress/internal/page"
+	"github.com/regress/regress/report/internal/page"
 	"github.com/regress/regress/suite"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/regress/regress/internal/page"
 	"github.com/regress/regress/internal/testenv"
+	"github.com/regress/regress/report/internal/page"
 	"github.com/regress/regress/suite"
 )
 

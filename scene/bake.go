@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -14,6 +15,9 @@ type Assets struct {
 	Cube      *texture.Texture
 	Roughness []float32     // of each level
 	Harmonics [9][3]float32 // as pbr.Coefficients gives them
+
+	// Findings are signs that the environment was not what it was taken for.
+	Findings []sampler.Finding
 }
 
 // Bake prefilters the case's environment as its engine would. Unless the case
@@ -28,6 +32,9 @@ func (r *Renderer) Bake(ctx context.Context, c Case) (assets Assets, err error) 
 		return Assets{}, err
 	}
 	assets = Assets{Cube: env.Radiance, Harmonics: pbr.Coefficients(env.HarmonicsFor(diffuse))}
+	if assets.Findings, err = r.lint(c.source()); err != nil {
+		return Assets{}, err
+	}
 	for level := range env.Radiance.Levels {
 		assets.Roughness = append(assets.Roughness, c.Engine.Roughness(level))
 	}

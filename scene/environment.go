@@ -7,6 +7,7 @@ import (
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
 )
@@ -57,7 +58,28 @@ func (c *Case) source() source {
 	return source{c.Env, c.Environment.Reading, c.Environment.Clamp}
 }
 
+// load reads an environment, and lints it while it is in memory.
 func (r *Renderer) load(s source) (*texture.Texture, error) {
+	t, err := r.read(s)
+	if err != nil {
+		return nil, err
+	}
+	_, err = r.warnings.get(s, func() ([]sampler.Finding, error) { return s.lint(t), nil })
+	return t, err
+}
+
+// lint returns the signs that an environment is not what it is being taken for.
+func (r *Renderer) lint(s source) ([]sampler.Finding, error) {
+	return r.warnings.get(s, func() ([]sampler.Finding, error) {
+		t, err := r.read(s)
+		if err != nil {
+			return nil, err
+		}
+		return s.lint(t), nil
+	})
+}
+
+func (r *Renderer) read(s source) (*texture.Texture, error) {
 	t, err := r.texture(s.name)
 	if err != nil {
 		return nil, err

@@ -75,7 +75,9 @@ func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter,
 			})
 		}
 	}
-	return l, nil
+	warnings, err := r.lint(c.source())
+	b.report(warnings...)
+	return l, err
 }
 
 // inEnvironment returns directions in the environment's axes.

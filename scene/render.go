@@ -35,6 +35,7 @@ type Renderer struct {
 	tables       cache[pbr.Table, *texture.Texture]
 	textures     cache[string, *texture.Texture]
 	modules      cache[compilation, *shader.Module]
+	warnings     cache[source, []sampler.Finding]
 }
 
 // rasterizers keep their buffers from one frame to the next.

@@ -40,6 +40,11 @@ func (r *Renderer) shaderStage(ctx context.Context, c *Case, b *binder) (s stage
 	if d.env, err = r.Environment(ctx, *c); err != nil {
 		return s, err
 	}
+	warnings, err := r.lint(c.source())
+	if err != nil {
+		return s, err
+	}
+	b.report(warnings...)
 	switch {
 	case c.Model != "":
 		err = d.addModel(ctx)

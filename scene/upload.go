@@ -99,9 +99,11 @@ type binder struct {
 	findings []sampler.Finding
 }
 
-func (b *binder) report(f sampler.Finding) {
-	if !slices.Contains(b.findings, f) {
-		b.findings = append(b.findings, f)
+func (b *binder) report(findings ...sampler.Finding) {
+	for _, f := range findings {
+		if !slices.Contains(b.findings, f) {
+			b.findings = append(b.findings, f)
+		}
 	}
 }
 

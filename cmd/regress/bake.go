@@ -56,6 +56,7 @@ func bakeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		warn(cmd, assets.Findings)
 		result := bakeResult{*cube, assets.Roughness, c.Engine.Bake.Expression(c.Engine.Cube), assets.Harmonics}
 		assets.Cube.Format.Packing = texture.Unpacked // no container has a label for it
 		if err = texture.Save(*cube, assets.Cube); err == nil && *dfg != "" {

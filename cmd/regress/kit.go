@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/internal/kit"
+	"github.com/regress/regress/cmd/regress/internal/kit"
 )
 
 type kitResult struct {

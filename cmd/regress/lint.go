@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/internal/describe"
-	"github.com/regress/regress/internal/frame/capture"
+	"github.com/regress/regress/cmd/regress/internal/frame/capture"
+	"github.com/regress/regress/internal/plaintext"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
@@ -72,7 +72,7 @@ func lintCommand() *cobra.Command {
 			return err
 		}
 		warn(cmd, d.Assumed)
-		text := cmp.Or(describe.Findings("", d.Findings), "no findings for "+d.Profile.Name+"\n")
+		text := cmp.Or(plaintext.Findings("", d.Findings), "no findings for "+d.Profile.Name+"\n")
 		return conclude(cmd, struct {
 			Profile  string            `json:"profile"`
 			Findings []sampler.Finding `json:"findings"`

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/internal/frame"
-	"github.com/regress/regress/internal/frame/capture"
-	"github.com/regress/regress/internal/frame/diff"
-	"github.com/regress/regress/internal/frame/rules"
+	"github.com/regress/regress/cmd/regress/internal/frame"
+	"github.com/regress/regress/cmd/regress/internal/frame/capture"
+	"github.com/regress/regress/cmd/regress/internal/frame/diff"
+	"github.com/regress/regress/cmd/regress/internal/frame/rules"
 )
 
 // A captureResult is what lint says of a capture.

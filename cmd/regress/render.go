@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/internal/describe"
+	"github.com/regress/regress/cmd/regress/internal/describe"
+	"github.com/regress/regress/internal/plaintext"
 	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene"
@@ -80,5 +81,5 @@ func renderCommand() *cobra.Command {
 }
 
 func warn(cmd *cobra.Command, findings []sampler.Finding) {
-	fmt.Fprint(cmd.ErrOrStderr(), describe.Findings("warning: ", findings))
+	fmt.Fprint(cmd.ErrOrStderr(), plaintext.Findings("warning: ", findings))
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/internal/review"
+	"github.com/regress/regress/report/review"
 	"github.com/regress/regress/texture"
 )
 

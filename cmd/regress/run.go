@@ -13,12 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/internal/amber"
-	"github.com/regress/regress/internal/describe"
+	"github.com/regress/regress/cmd/regress/internal/amber"
+	"github.com/regress/regress/cmd/regress/internal/describe"
+	"github.com/regress/regress/cmd/regress/internal/play"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/internal/junit"
 	"github.com/regress/regress/internal/output"
-	"github.com/regress/regress/internal/play"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/internal/describe"
+	"github.com/regress/regress/cmd/regress/internal/describe"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/regress/regress/internal/outcome"
+	"github.com/regress/regress/internal/plaintext"
 )
 
 // A Test has at most one of Skipped, Error and Failure.
@@ -62,7 +62,7 @@ func Write(w io.Writer, tests []Test, output string) error {
 
 // Inert makes text one line, and breaks the mark after which Jenkins and GitLab would attach a file.
 func Inert(line string) string {
-	return strings.ReplaceAll(outcome.OneLine(line), "[[ATTACHMENT|", "[[ ATTACHMENT|")
+	return strings.ReplaceAll(plaintext.OneLine(line), "[[ATTACHMENT|", "[[ ATTACHMENT|")
 }
 
 // InertLines is Inert for each line of a text.

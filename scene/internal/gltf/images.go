@@ -112,7 +112,7 @@ func (m usedImage) decode(name string) error {
 	if err != nil {
 		return err
 	}
-	t, err := texture.Parse(data)
+	t, err := texture.ParseMap(data)
 	switch {
 	case err != nil:
 		return files.Error(name, err)

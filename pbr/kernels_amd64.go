@@ -73,12 +73,17 @@ func mapRoughnessAVX2(level *span.Float, roughness *span.Float, m *Mapping, last
 
 func faceAngles(side *span.Vec3, top *span.Vec3, x float32, y float32, size float32, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		faceAnglesAVX512(side, top, x, y, size, n)
 	case simd.Level >= simd.AVX2:
 		faceAnglesAVX2(side, top, x, y, size, n)
 	default:
 		faceAnglesPortable(side, top, x, y, size, n)
 	}
 }
+
+//go:noescape
+func faceAnglesAVX512(side *span.Vec3, top *span.Vec3, x float32, y float32, size float32, n int)
 
 //go:noescape
 func faceAnglesAVX2(side *span.Vec3, top *span.Vec3, x float32, y float32, size float32, n int)
@@ -109,12 +114,17 @@ func urpAlbedoAVX2(a *span.Float, b *span.Float, roughness *span.Float, metallic
 
 func splitSum(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *span.Vec4, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, nv *span.Float, rules *reflectionRules, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		splitSumAVX512(dst, radiance, irradiance, dfg, baseColor, metallic, roughness, nv, rules, n)
 	case simd.Level >= simd.AVX2:
 		splitSumAVX2(dst, radiance, irradiance, dfg, baseColor, metallic, roughness, nv, rules, n)
 	default:
 		splitSumPortable(dst, radiance, irradiance, dfg, baseColor, metallic, roughness, nv, rules, n)
 	}
 }
+
+//go:noescape
+func splitSumAVX512(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *span.Vec4, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, nv *span.Float, rules *reflectionRules, n int)
 
 //go:noescape
 func splitSumAVX2(dst *span.Vec3, radiance *span.Vec4, irradiance *span.Vec4, dfg *span.Vec4, baseColor *span.Vec3, metallic *span.Float, roughness *span.Float, nv *span.Float, rules *reflectionRules, n int)
@@ -145,12 +155,17 @@ func widenAtRimAVX2(roughness *span.Float, ddx *span.Vec3, ddy *span.Vec3, rim R
 
 func bentReflection(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, nv *span.Float, roughness *span.Float, table *span.Float, bend Bend, sign float32, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		bentReflectionAVX512(dst, normal, view, nv, roughness, table, bend, sign, n)
 	case simd.Level >= simd.AVX2:
 		bentReflectionAVX2(dst, normal, view, nv, roughness, table, bend, sign, n)
 	default:
 		bentReflectionPortable(dst, normal, view, nv, roughness, table, bend, sign, n)
 	}
 }
+
+//go:noescape
+func bentReflectionAVX512(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, nv *span.Float, roughness *span.Float, table *span.Float, bend Bend, sign float32, n int)
 
 //go:noescape
 func bentReflectionAVX2(dst *span.Vec3, normal *span.Vec3, view *span.Vec3, nv *span.Float, roughness *span.Float, table *span.Float, bend Bend, sign float32, n int)

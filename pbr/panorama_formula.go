@@ -13,7 +13,7 @@ import (
 // faceAngles finds where a panorama shows n texels from (x, y) rightwards, on +X and on +Y. For each of
 // those faces it sets two components: the angle about the Y axis, and v.
 //
-//formula:kernel
+//formula:kernel avx512
 func faceAngles(side, top *span.Vec3, x, y, size float32, n int) {
 	for i := range lane.Each(n) {
 		s, t := 2*(x+float32(i))/size-1, 2*y/size-1

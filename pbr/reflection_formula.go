@@ -36,7 +36,7 @@ func urpAlbedo(a, b, roughness, metallic, nv *span.Float, n int) {
 
 // splitSum sets dst to specular radiance + diffuse irradiance/π.
 //
-//formula:kernel
+//formula:kernel avx512
 func splitSum(
 	dst *span.Vec3, radiance, irradiance, dfg *span.Vec4, baseColor *span.Vec3, metallic, roughness, nv *span.Float,
 	rules *reflectionRules, n int,

@@ -40,7 +40,7 @@ func (rim Rim) widen(r float32, dx, dy vec.Vec3) float32 {
 
 // bentReflection sets dst to mix(sign (2 (n·v) n - v), n, w), where w is the bend's weight.
 //
-//formula:kernel
+//formula:kernel avx512
 func bentReflection(dst, normal, view *span.Vec3, nv, roughness, table *span.Float, bend Bend, sign float32, n int) {
 	for i := range lane.Span(n) {
 		w := bend.weight(roughness.At(i), table.At(i))

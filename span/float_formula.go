@@ -11,21 +11,21 @@ import (
 
 // These all go backward, so that a uniform operand that is also the result is overwritten last.
 
-//formula:kernel
+//formula:kernel avx512
 func add(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i)+y.At(i))
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func sub(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i)-y.At(i))
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func mul(z, x, y *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, x.At(i)*y.At(i))
@@ -88,7 +88,7 @@ func ifLess(z, x, y, yes, no *Float, n int) {
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func neg(z, x *Float, n int) {
 	for i := range lane.Backward(n) {
 		z.Put(i, -x.At(i))

@@ -164,6 +164,8 @@ func atan2AVX2(z *Float, y *Float, x *Float, n int)
 
 func add(z *Float, x *Float, y *Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		addAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		addAVX2(z, x, y, n)
 	default:
@@ -172,10 +174,15 @@ func add(z *Float, x *Float, y *Float, n int) {
 }
 
 //go:noescape
+func addAVX512(z *Float, x *Float, y *Float, n int)
+
+//go:noescape
 func addAVX2(z *Float, x *Float, y *Float, n int)
 
 func sub(z *Float, x *Float, y *Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		subAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		subAVX2(z, x, y, n)
 	default:
@@ -184,16 +191,24 @@ func sub(z *Float, x *Float, y *Float, n int) {
 }
 
 //go:noescape
+func subAVX512(z *Float, x *Float, y *Float, n int)
+
+//go:noescape
 func subAVX2(z *Float, x *Float, y *Float, n int)
 
 func mul(z *Float, x *Float, y *Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		mulAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		mulAVX2(z, x, y, n)
 	default:
 		mulPortable(z, x, y, n)
 	}
 }
+
+//go:noescape
+func mulAVX512(z *Float, x *Float, y *Float, n int)
 
 //go:noescape
 func mulAVX2(z *Float, x *Float, y *Float, n int)
@@ -311,12 +326,17 @@ func ifLessAVX2(z *Float, x *Float, y *Float, yes *Float, no *Float, n int)
 
 func neg(z *Float, x *Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		negAVX512(z, x, n)
 	case simd.Level >= simd.AVX2:
 		negAVX2(z, x, n)
 	default:
 		negPortable(z, x, n)
 	}
 }
+
+//go:noescape
+func negAVX512(z *Float, x *Float, n int)
 
 //go:noescape
 func negAVX2(z *Float, x *Float, n int)

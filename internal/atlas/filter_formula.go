@@ -20,7 +20,7 @@ func levelAt(shape *Shape, level float32) Level {
 	return shape.Level(int32(lane.Clamp(level, 0, shape.LastLevel)))
 }
 
-//formula:kernel
+//formula:kernel avx512
 func locateOne(dst *footprints, shape *Shape, s, t, layer, level *span.Float, n int) {
 	if level.Len() == 0 {
 		l := levelAt(shape, level.At(0))
@@ -34,7 +34,7 @@ func locateOne(dst *footprints, shape *Shape, s, t, layer, level *span.Float, n 
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func locateTwo(fine, coarse *footprints, shape *Shape, s, t, layer, level *span.Float, n int) {
 	both := func(i int, first, second Level) {
 		u, v, surface := s.At(i), t.At(i), layer.At(i)

@@ -12,6 +12,8 @@ import (
 
 func locateOne(dst *footprints, shape *Shape, s *span.Float, t *span.Float, layer *span.Float, level *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		locateOneAVX512(dst, shape, s, t, layer, level, n)
 	case simd.Level >= simd.AVX2:
 		locateOneAVX2(dst, shape, s, t, layer, level, n)
 	default:
@@ -20,16 +22,24 @@ func locateOne(dst *footprints, shape *Shape, s *span.Float, t *span.Float, laye
 }
 
 //go:noescape
+func locateOneAVX512(dst *footprints, shape *Shape, s *span.Float, t *span.Float, layer *span.Float, level *span.Float, n int)
+
+//go:noescape
 func locateOneAVX2(dst *footprints, shape *Shape, s *span.Float, t *span.Float, layer *span.Float, level *span.Float, n int)
 
 func locateTwo(fine *footprints, coarse *footprints, shape *Shape, s *span.Float, t *span.Float, layer *span.Float, level *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		locateTwoAVX512(fine, coarse, shape, s, t, layer, level, n)
 	case simd.Level >= simd.AVX2:
 		locateTwoAVX2(fine, coarse, shape, s, t, layer, level, n)
 	default:
 		locateTwoPortable(fine, coarse, shape, s, t, layer, level, n)
 	}
 }
+
+//go:noescape
+func locateTwoAVX512(fine *footprints, coarse *footprints, shape *Shape, s *span.Float, t *span.Float, layer *span.Float, level *span.Float, n int)
 
 //go:noescape
 func locateTwoAVX2(fine *footprints, coarse *footprints, shape *Shape, s *span.Float, t *span.Float, layer *span.Float, level *span.Float, n int)

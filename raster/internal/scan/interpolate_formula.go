@@ -35,7 +35,7 @@ func locate(w *Weights, z *span.Float, s *Setup, runs []run, pixels []uint16, de
 
 // correct is OpenGL 4.6 equation 14.9.
 //
-//formula:kernel avx512
+//formula:kernel
 func correct(w, screen *Weights, s *Setup, runs []run, inverseW []float32) {
 	for j := range runs {
 		r := &runs[j]
@@ -72,7 +72,7 @@ func interpolateTwo(dst *[2]span.Float, w *Weights, s *Setup, runs []run, first,
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func interpolateThree(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first, second, third []float32) {
 	for j := range runs {
 		r := &runs[j]

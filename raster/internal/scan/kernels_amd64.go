@@ -28,17 +28,12 @@ func locateAVX2(w *Weights, z *span.Float, s *Setup, runs []run, pixels []uint16
 
 func correct(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32) {
 	switch {
-	case simd.Level >= simd.AVX512:
-		correctAVX512(w, screen, s, runs, inverseW)
 	case simd.Level >= simd.AVX2:
 		correctAVX2(w, screen, s, runs, inverseW)
 	default:
 		correctPortable(w, screen, s, runs, inverseW)
 	}
 }
-
-//go:noescape
-func correctAVX512(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32)
 
 //go:noescape
 func correctAVX2(w *Weights, screen *Weights, s *Setup, runs []run, inverseW []float32)
@@ -74,12 +69,17 @@ func interpolateTwoAVX2(dst *[2]span.Float, w *Weights, s *Setup, runs []run, fi
 
 func interpolateThree(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		interpolateThreeAVX512(dst, w, s, runs, first, second, third)
 	case simd.Level >= simd.AVX2:
 		interpolateThreeAVX2(dst, w, s, runs, first, second, third)
 	default:
 		interpolateThreePortable(dst, w, s, runs, first, second, third)
 	}
 }
+
+//go:noescape
+func interpolateThreeAVX512(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32)
 
 //go:noescape
 func interpolateThreeAVX2(dst *[3]span.Float, w *Weights, s *Setup, runs []run, first []float32, second []float32, third []float32)
@@ -127,12 +127,17 @@ func fillAVX2(values []float32, value float32)
 
 func fillCodes(c *Codes, pixel uint32) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		fillCodesAVX512(c, pixel)
 	case simd.Level >= simd.AVX2:
 		fillCodesAVX2(c, pixel)
 	default:
 		fillCodesPortable(c, pixel)
 	}
 }
+
+//go:noescape
+func fillCodesAVX512(c *Codes, pixel uint32)
 
 //go:noescape
 func fillCodesAVX2(c *Codes, pixel uint32)
@@ -188,12 +193,17 @@ func setUp(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32
 	_ = xs[0]
 	_ = ys[0]
 	switch {
+	case simd.Level >= simd.AVX512:
+		setUpAVX512(s, triangles, xs, ys, cornerX, cornerY, floor)
 	case simd.Level >= simd.AVX2:
 		setUpAVX2(s, triangles, xs, ys, cornerX, cornerY, floor)
 	default:
 		setUpPortable(s, triangles, xs, ys, cornerX, cornerY, floor)
 	}
 }
+
+//go:noescape
+func setUpAVX512(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32)
 
 //go:noescape
 func setUpAVX2(s *Setup, triangles []Triangle, xs []int32, ys []int32, cornerX int32, cornerY int32, floor int32)

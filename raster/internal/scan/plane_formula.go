@@ -13,7 +13,7 @@ func fill(values []float32, value float32) {
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func fillCodes(c *Codes, pixel uint32) {
 	for i := range lane.Each(tilePixels) {
 		lane.StoreCodes(&c[i], pixel)

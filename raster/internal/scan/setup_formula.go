@@ -6,7 +6,7 @@ import (
 	"github.com/regress/regress/internal/lane"
 )
 
-//formula:kernel
+//formula:kernel avx512
 func setUp(s *Setup, triangles []Triangle, xs, ys []int32, cornerX, cornerY, floor int32) {
 	const pixel = 1.0 / subpixels
 	local := func(vertex uint32) Point { return Point{xs[vertex] - cornerX, ys[vertex] - cornerY} }

@@ -23,12 +23,17 @@ func roundAVX2(z *span.Float, x *span.Float, steps float32, n int)
 
 func pack(dst [][4]byte, first *span.Float, second *span.Float, third *span.Float, fourth *span.Float) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		packAVX512(dst, first, second, third, fourth)
 	case simd.Level >= simd.AVX2:
 		packAVX2(dst, first, second, third, fourth)
 	default:
 		packPortable(dst, first, second, third, fourth)
 	}
 }
+
+//go:noescape
+func packAVX512(dst [][4]byte, first *span.Float, second *span.Float, third *span.Float, fourth *span.Float)
 
 //go:noescape
 func packAVX2(dst [][4]byte, first *span.Float, second *span.Float, third *span.Float, fourth *span.Float)

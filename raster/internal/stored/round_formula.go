@@ -16,7 +16,7 @@ func round(z, x *span.Float, steps float32, n int) {
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func pack(dst [][4]byte, first, second, third, fourth *span.Float) {
 	for i := range lane.Each(len(dst)) {
 		at := func(channel *span.Float) uint32 { return uint32(code(channel.At(i), 255)) }

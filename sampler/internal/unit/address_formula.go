@@ -13,7 +13,7 @@ const outside = -2
 
 // wrap applies an address mode to a texel and the next along one axis (OpenGL 4.6 table 8.20).
 //
-//formula:kernel
+//formula:kernel avx512
 func wrap(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int) {
 	each := func(index func(x, size int32) int32, reduce func(x float64, size int32) int32) {
 		for i := range lane.Each(n) {
@@ -52,7 +52,7 @@ func wrap(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool
 
 // findTexels sets the indices of a quad. With skipping, one that has no weight is that of a texel of zeros.
 //
-//formula:kernel
+//formula:kernel avx512
 func findTexels(b *batch, l *layout, r *Rules, which int, skipping bool, n int) {
 	each := func(count int) {
 		for i := range lane.Each(n) {

@@ -42,7 +42,7 @@ func placeFlat(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float, n 
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func placeOnCube(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float, n int) {
 	for i := range lane.Each(n) {
 		direction := coord.At(i)
@@ -73,7 +73,7 @@ func stepOnCube(coord, gradient vec.Vec3, size float32) vec.Vec3 {
 
 // measureGradients sets the level of detail from the longer gradient (§8.14.1).
 //
-//formula:kernel
+//formula:kernel avx512
 func measureGradients(dst *span.Float, r *Rules, coord, dx, dy *span.Vec3, n int) {
 	each := func(squared func(i int, gradient vec.Vec3) float32) {
 		for i := range lane.Each(n) {
@@ -98,7 +98,7 @@ func measureGradients(dst *span.Float, r *Rules, coord, dx, dy *span.Vec3, n int
 
 // clampLevels also notes the lanes whose level is not whole.
 //
-//formula:kernel
+//formula:kernel avx512
 func clampLevels(dst *span.Float, fractions *summary, lod, bias *span.Float, low, high float32, mip Rounding, n int) {
 	for i := range lane.Each(n) {
 		level := round(lane.Clamp(lod.At(i)+bias.At(i), low, high), mip)

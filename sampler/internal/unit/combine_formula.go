@@ -186,7 +186,7 @@ func putIntegers(dst *span.Int, sum *doubles, first, n int) {
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func putSums(dst *span.Float, sum *doubles, first, n int) {
 	for i := range lane.Each(n) {
 		dst.Put(first+i, float32(sum[i]))

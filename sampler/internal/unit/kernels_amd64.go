@@ -12,6 +12,8 @@ import (
 
 func wrap(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		wrapAVX512(dst, first, level, base, powerOfTwo, mode, n)
 	case simd.Level >= simd.AVX2:
 		wrapAVX2(dst, first, level, base, powerOfTwo, mode, n)
 	default:
@@ -20,16 +22,24 @@ func wrap(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool
 }
 
 //go:noescape
+func wrapAVX512(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int)
+
+//go:noescape
 func wrapAVX2(dst *[2]ints, first *doubles, level *ints, base int32, powerOfTwo bool, mode Mode, n int)
 
 func findTexels(b *batch, l *layout, r *Rules, which int, skipping bool, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		findTexelsAVX512(b, l, r, which, skipping, n)
 	case simd.Level >= simd.AVX2:
 		findTexelsAVX2(b, l, r, which, skipping, n)
 	default:
 		findTexelsPortable(b, l, r, which, skipping, n)
 	}
 }
+
+//go:noescape
+func findTexelsAVX512(b *batch, l *layout, r *Rules, which int, skipping bool, n int)
 
 //go:noescape
 func findTexelsAVX2(b *batch, l *layout, r *Rules, which int, skipping bool, n int)
@@ -48,6 +58,8 @@ func placeFlatAVX2(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float
 
 func placeOnCube(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		placeOnCubeAVX512(dst, r, coord, layer, n)
 	case simd.Level >= simd.AVX2:
 		placeOnCubeAVX2(dst, r, coord, layer, n)
 	default:
@@ -56,10 +68,15 @@ func placeOnCube(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float, 
 }
 
 //go:noescape
+func placeOnCubeAVX512(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float, n int)
+
+//go:noescape
 func placeOnCubeAVX2(dst *span.Vec3, r *Rules, coord *span.Vec3, layer *span.Float, n int)
 
 func measureGradients(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		measureGradientsAVX512(dst, r, coord, dx, dy, n)
 	case simd.Level >= simd.AVX2:
 		measureGradientsAVX2(dst, r, coord, dx, dy, n)
 	default:
@@ -68,16 +85,24 @@ func measureGradients(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3
 }
 
 //go:noescape
+func measureGradientsAVX512(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, n int)
+
+//go:noescape
 func measureGradientsAVX2(dst *span.Float, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *span.Vec3, n int)
 
 func clampLevels(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, low float32, high float32, mip Rounding, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		clampLevelsAVX512(dst, fractions, lod, bias, low, high, mip, n)
 	case simd.Level >= simd.AVX2:
 		clampLevelsAVX2(dst, fractions, lod, bias, low, high, mip, n)
 	default:
 		clampLevelsPortable(dst, fractions, lod, bias, low, high, mip, n)
 	}
 }
+
+//go:noescape
+func clampLevelsAVX512(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, low float32, high float32, mip Rounding, n int)
 
 //go:noescape
 func clampLevelsAVX2(dst *span.Float, fractions *summary, lod *span.Float, bias *span.Float, low float32, high float32, mip Rounding, n int)
@@ -254,12 +279,17 @@ func putIntegersAVX2(dst *span.Int, sum *doubles, first int, n int)
 
 func putSums(dst *span.Float, sum *doubles, first int, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		putSumsAVX512(dst, sum, first, n)
 	case simd.Level >= simd.AVX2:
 		putSumsAVX2(dst, sum, first, n)
 	default:
 		putSumsPortable(dst, sum, first, n)
 	}
 }
+
+//go:noescape
+func putSumsAVX512(dst *span.Float, sum *doubles, first int, n int)
 
 //go:noescape
 func putSumsAVX2(dst *span.Float, sum *doubles, first int, n int)
@@ -314,6 +344,8 @@ func takeLODAVX2(b *batch, r *Rules, lod *span.Float, first int, n int)
 
 func measure(b *batch, r *Rules, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		measureAVX512(b, r, n)
 	case simd.Level >= simd.AVX2:
 		measureAVX2(b, r, n)
 	default:
@@ -322,16 +354,24 @@ func measure(b *batch, r *Rules, n int) {
 }
 
 //go:noescape
+func measureAVX512(b *batch, r *Rules, n int)
+
+//go:noescape
 func measureAVX2(b *batch, r *Rules, n int)
 
 func chooseLevels(b *batch, r *Rules, bias *span.Float, first int, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		chooseLevelsAVX512(b, r, bias, first, n)
 	case simd.Level >= simd.AVX2:
 		chooseLevelsAVX2(b, r, bias, first, n)
 	default:
 		chooseLevelsPortable(b, r, bias, first, n)
 	}
 }
+
+//go:noescape
+func chooseLevelsAVX512(b *batch, r *Rules, bias *span.Float, first int, n int)
 
 //go:noescape
 func chooseLevelsAVX2(b *batch, r *Rules, bias *span.Float, first int, n int)
@@ -351,12 +391,17 @@ func bendBlendAVX2(b *batch, r *Rules, curve []float32, bias *span.Float, first 
 
 func shareLevels(b *batch, r *Rules, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		shareLevelsAVX512(b, r, n)
 	case simd.Level >= simd.AVX2:
 		shareLevelsAVX2(b, r, n)
 	default:
 		shareLevelsPortable(b, r, n)
 	}
 }
+
+//go:noescape
+func shareLevelsAVX512(b *batch, r *Rules, n int)
 
 //go:noescape
 func shareLevelsAVX2(b *batch, r *Rules, n int)
@@ -375,6 +420,8 @@ func putLODAVX2(dst *span.Vec4, b *batch, bias *span.Float, first int, n int)
 
 func locateFlat(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		locateFlatAVX512(b, r, coord, layer, first, n)
 	case simd.Level >= simd.AVX2:
 		locateFlatAVX2(b, r, coord, layer, first, n)
 	default:
@@ -383,16 +430,24 @@ func locateFlat(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first i
 }
 
 //go:noescape
+func locateFlatAVX512(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int)
+
+//go:noescape
 func locateFlatAVX2(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first int, n int)
 
 func takeFlatGradients(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		takeFlatGradientsAVX512(b, r, dx, dy, first, n)
 	case simd.Level >= simd.AVX2:
 		takeFlatGradientsAVX2(b, r, dx, dy, first, n)
 	default:
 		takeFlatGradientsPortable(b, r, dx, dy, first, n)
 	}
 }
+
+//go:noescape
+func takeFlatGradientsAVX512(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int)
 
 //go:noescape
 func takeFlatGradientsAVX2(b *batch, r *Rules, dx *span.Vec3, dy *span.Vec3, first int, n int)
@@ -411,6 +466,8 @@ func locateOnCubeAVX2(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *s
 
 func shareNVIDIA(b *batch, r *Rules, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		shareNVIDIAAVX512(b, r, n)
 	case simd.Level >= simd.AVX2:
 		shareNVIDIAAVX2(b, r, n)
 	default:
@@ -419,16 +476,24 @@ func shareNVIDIA(b *batch, r *Rules, n int) {
 }
 
 //go:noescape
+func shareNVIDIAAVX512(b *batch, r *Rules, n int)
+
+//go:noescape
 func shareNVIDIAAVX2(b *batch, r *Rules, n int)
 
 func weighNVIDIA(b *batch, r *Rules, which int, pair int, side int, slice int, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		weighNVIDIAAVX512(b, r, which, pair, side, slice, n)
 	case simd.Level >= simd.AVX2:
 		weighNVIDIAAVX2(b, r, which, pair, side, slice, n)
 	default:
 		weighNVIDIAPortable(b, r, which, pair, side, slice, n)
 	}
 }
+
+//go:noescape
+func weighNVIDIAAVX512(b *batch, r *Rules, which int, pair int, side int, slice int, n int)
 
 //go:noescape
 func weighNVIDIAAVX2(b *batch, r *Rules, which int, pair int, side int, slice int, n int)
@@ -447,12 +512,17 @@ func untagAVX2(b *batch, n int)
 
 func addNVIDIA(b *batch, f *NVIDIAFormat, c int, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		addNVIDIAAVX512(b, f, c, n)
 	case simd.Level >= simd.AVX2:
 		addNVIDIAAVX2(b, f, c, n)
 	default:
 		addNVIDIAPortable(b, f, c, n)
 	}
 }
+
+//go:noescape
+func addNVIDIAAVX512(b *batch, f *NVIDIAFormat, c int, n int)
 
 //go:noescape
 func addNVIDIAAVX2(b *batch, f *NVIDIAFormat, c int, n int)
@@ -483,12 +553,17 @@ func locateNVIDIAAVX2(b *batch, r *Rules, coord *span.Vec3, dx *span.Vec3, dy *s
 
 func measureNVIDIA(b *batch, r *Rules, t *NVIDIATables, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		measureNVIDIAAVX512(b, r, t, n)
 	case simd.Level >= simd.AVX2:
 		measureNVIDIAAVX2(b, r, t, n)
 	default:
 		measureNVIDIAPortable(b, r, t, n)
 	}
 }
+
+//go:noescape
+func measureNVIDIAAVX512(b *batch, r *Rules, t *NVIDIATables, n int)
 
 //go:noescape
 func measureNVIDIAAVX2(b *batch, r *Rules, t *NVIDIATables, n int)
@@ -507,12 +582,17 @@ func layRowsAVX2(b *batch, r *Rules, t *NVIDIATables, n int)
 
 func weigh(b *batch, r *Rules, which int, probe int, slice int, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		weighAVX512(b, r, which, probe, slice, n)
 	case simd.Level >= simd.AVX2:
 		weighAVX2(b, r, which, probe, slice, n)
 	default:
 		weighPortable(b, r, which, probe, slice, n)
 	}
 }
+
+//go:noescape
+func weighAVX512(b *batch, r *Rules, which int, probe int, slice int, n int)
 
 //go:noescape
 func weighAVX2(b *batch, r *Rules, which int, probe int, slice int, n int)

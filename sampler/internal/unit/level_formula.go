@@ -72,7 +72,7 @@ func area(r *Rules, dx, dy, texels triple) float64 {
 
 // measure sets the level of detail and, with anisotropy, the number of taps and their axis (§8.14.1).
 //
-//formula:kernel
+//formula:kernel avx512
 func measure(b *batch, r *Rules, n int) {
 	texels := scale(r, 0)
 	if !r.Anisotropic {
@@ -110,7 +110,7 @@ func measureRatio(b *batch, r *Rules, i int, texels triple) {
 
 // chooseLevels takes the level of detail through bias and clamps to a filter and levels (§8.14.3).
 //
-//formula:kernel
+//formula:kernel avx512
 func chooseLevels(b *batch, r *Rules, bias *span.Float, first, n int) {
 	for i := range lane.Each(n) {
 		clamped := lane.Clamp(b.asked[i]+float64(bias.At(first+i)), b.lowest, b.highest)
@@ -144,7 +144,7 @@ func noteTaps(b *batch, which, i, n int, share, taps float64) {
 
 // shareLevels sets the second level, and the weight of each tap on each.
 //
-//formula:kernel
+//formula:kernel avx512
 func shareLevels(b *batch, r *Rules, n int) {
 	for i := range lane.Each(n) {
 		b.level[1][i] = min(b.level[0][i]+1, r.LastLevel)

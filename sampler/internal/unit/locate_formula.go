@@ -81,7 +81,7 @@ func onAxes(r *Rules, v vec.Vec3, row float32) vec.Vec3 {
 	return vec.V3(v.X, lane.Pick(r.OneD, row, v.Y), lane.Pick(r.Volume, v.Z, 0))
 }
 
-//formula:kernel
+//formula:kernel avx512
 func locateFlat(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first, n int) {
 	byAxes(r, n, func(i, axes int) {
 		at := onAxes(r, received(r, coord.At(first+i)), 0.5)
@@ -95,7 +95,7 @@ func locateFlat(b *batch, r *Rules, coord *span.Vec3, layer *span.Float, first, 
 	}
 }
 
-//formula:kernel
+//formula:kernel avx512
 func takeFlatGradients(b *batch, r *Rules, dx, dy *span.Vec3, first, n int) {
 	for i := range lane.Each(n) {
 		store(&b.dx, i, widen(onAxes(r, dx.At(first+i), 0)))

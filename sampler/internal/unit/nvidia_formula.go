@@ -11,7 +11,7 @@ import (
 
 // shareNVIDIA divides 256 units between the levels.
 //
-//formula:kernel
+//formula:kernel avx512
 func shareNVIDIA(b *batch, r *Rules, n int) {
 	for i := range lane.Each(n) {
 		b.level[1][i] = min(b.level[0][i]+1, r.LastLevel)
@@ -44,7 +44,7 @@ func tapOfRow(row *nvidiaRow, i, pair, side int, levelShare float64) (offset tri
 
 // weighNVIDIA divides a whole number of units among the texels of one quad. With no anisotropy, side is 0.
 //
-//formula:kernel
+//formula:kernel avx512
 func weighNVIDIA(b *batch, r *Rules, which, pair, side, slice, n int) {
 	weighEach(b, r, which, n, func(i, axes int) (nearest, linear quad, scales [2]float64) {
 		level, offset, share, unit := b.level[which][i], triple{}, b.share[which][i], 1./256
@@ -101,7 +101,7 @@ func untag(b *batch, n int) {
 	})
 }
 
-//formula:kernel
+//formula:kernel avx512
 func addNVIDIA(b *batch, f *NVIDIAFormat, c, n int) {
 	add := func(i, count int, term func(value float64) float64) {
 		sum := b.sum[0][c][i]

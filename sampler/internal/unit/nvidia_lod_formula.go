@@ -115,7 +115,7 @@ func locateNVIDIA(b *batch, r *Rules, coord, dx, dy *span.Vec3, layer *span.Floa
 
 // measureNVIDIA takes the longest of the gradients and their two diagonals for the axis.
 //
-//formula:kernel
+//formula:kernel avx512
 func measureNVIDIA(b *batch, r *Rules, t *NVIDIATables, n int) {
 	texels := scale(r, 0)
 	each := func(axes int) {

@@ -87,7 +87,7 @@ func weighEach(b *batch, r *Rules, which, n int, both func(i, axes int) (nearest
 
 // weigh finds one quad of a tap on the first or the second level (§8.14.2). Probes count from 1.
 //
-//formula:kernel
+//formula:kernel avx512
 func weigh(b *batch, r *Rules, which, probe, slice, n int) {
 	weighEach(b, r, which, n, func(i, axes int) (nearest, linear quad, scales [2]float64) {
 		at, share, level := load(&b.at, i), b.share[which][i], b.level[which][i]

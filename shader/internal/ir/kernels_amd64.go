@@ -11,6 +11,8 @@ import (
 
 func mulAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		mulAddAVX512(z, a, b, c, n)
 	case simd.Level >= simd.AVX2:
 		mulAddAVX2(z, a, b, c, n)
 	default:
@@ -19,10 +21,15 @@ func mulAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 }
 
 //go:noescape
+func mulAddAVX512(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+//go:noescape
 func mulAddAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
 
 func mulSub(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		mulSubAVX512(z, a, b, c, n)
 	case simd.Level >= simd.AVX2:
 		mulSubAVX2(z, a, b, c, n)
 	default:
@@ -31,10 +38,15 @@ func mulSub(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 }
 
 //go:noescape
+func mulSubAVX512(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+//go:noescape
 func mulSubAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
 
 func subMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		subMulAVX512(z, a, b, c, n)
 	case simd.Level >= simd.AVX2:
 		subMulAVX2(z, a, b, c, n)
 	default:
@@ -43,10 +55,15 @@ func subMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 }
 
 //go:noescape
+func subMulAVX512(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+//go:noescape
 func subMulAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
 
 func mulMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		mulMulAVX512(z, a, b, c, n)
 	case simd.Level >= simd.AVX2:
 		mulMulAVX2(z, a, b, c, n)
 	default:
@@ -55,10 +72,15 @@ func mulMul(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 }
 
 //go:noescape
+func mulMulAVX512(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+//go:noescape
 func mulMulAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
 
 func addAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		addAddAVX512(z, a, b, c, n)
 	case simd.Level >= simd.AVX2:
 		addAddAVX2(z, a, b, c, n)
 	default:
@@ -67,16 +89,24 @@ func addAdd(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 }
 
 //go:noescape
+func addAddAVX512(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
+
+//go:noescape
 func addAddAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
 
 func clamp(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		clampAVX512(z, a, b, c, n)
 	case simd.Level >= simd.AVX2:
 		clampAVX2(z, a, b, c, n)
 	default:
 		clampPortable(z, a, b, c, n)
 	}
 }
+
+//go:noescape
+func clampAVX512(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
 
 //go:noescape
 func clampAVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, n int)
@@ -95,12 +125,17 @@ func dot2AVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *spa
 
 func dot3(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		dot3AVX512(z, a, b, c, d, e, f, n)
 	case simd.Level >= simd.AVX2:
 		dot3AVX2(z, a, b, c, d, e, f, n)
 	default:
 		dot3Portable(z, a, b, c, d, e, f, n)
 	}
 }
+
+//go:noescape
+func dot3AVX512(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int)
 
 //go:noescape
 func dot3AVX2(z *span.Float, a *span.Float, b *span.Float, c *span.Float, d *span.Float, e *span.Float, f *span.Float, n int)
@@ -143,12 +178,17 @@ func log2AVX2(z *span.Float, x *span.Float, n int)
 
 func pow(z *span.Float, x *span.Float, y *span.Float, n int) {
 	switch {
+	case simd.Level >= simd.AVX512:
+		powAVX512(z, x, y, n)
 	case simd.Level >= simd.AVX2:
 		powAVX2(z, x, y, n)
 	default:
 		powPortable(z, x, y, n)
 	}
 }
+
+//go:noescape
+func powAVX512(z *span.Float, x *span.Float, y *span.Float, n int)
 
 //go:noescape
 func powAVX2(z *span.Float, x *span.Float, y *span.Float, n int)

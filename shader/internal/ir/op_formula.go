@@ -55,7 +55,7 @@ func log2(z, x *span.Float, n int) {
 // pow is exp2(y log2 x), as the specifications define it. Where the exponent is a multiple of a half, it is
 // rounded rightly, which takes three times as long: shaders count on pow(3, 2) being 9.
 //
-//formula:kernel
+//formula:kernel avx512
 func pow(z, x, y *span.Float, n int) {
 	for i := range lane.Backward(n) {
 		base, exponent := x.At(i), y.At(i)

@@ -40,7 +40,8 @@ var parts = []part{
 	{"shader-three-full", engineShader("three-full")}, {"shader-babylon-full", engineShader("babylon-full")},
 	{"neon", (*lab).neon}, {"textures", (*lab).textures},
 	{"process", (*lab).process}, {"golden", (*lab).golden},
-	{"bake", (*lab).bake}, {"ssim", (*lab).ssim}, {"compare", (*lab).compare},
+	{"bake", (*lab).bake}, {"ssim", (*lab).ssim}, {"compare", (*lab).compare}, {"exr", (*lab).exr},
+	{"diagnose", (*lab).diagnose},
 	{"scaling", (*lab).scaling}, {"8k", (*lab).eightK}, {"pairs", (*lab).pairs}, {"approve", (*lab).approve},
 }
 

@@ -24,6 +24,15 @@ func (l *lab) golden() {
 	l.limit("go test ./golden, wall", milliseconds, best[0].wall, 5000)
 }
 
+// diagnose times whole processes, on three.js's pictures of the sweep.
+func (l *lab) diagnose() {
+	const golden, shot = "testdata/shots/three/terrace/healthy.png", "testdata/shots/three/terrace/max-lod-zero.png"
+	best := inTurn(l.rounds,
+		l.whole(1, l.regress(), "diagnose", shot), l.whole(1, l.regress(), "diagnose", shot, "--golden", golden))
+	l.limit("diagnose a sweep, wall", milliseconds, best[0].wall, 2000)
+	l.limit("  beside its golden", milliseconds, best[1].wall, 2000)
+}
+
 func (l *lab) bake() {
 	panorama := l.path("terrace.hdr")
 	l.run(l.regress(), "convert", "builtin:terrace", panorama)

@@ -35,7 +35,7 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 	if err := cmp.Or(checkSource(ctx, panorama), c.check()); err != nil {
 		return nil, err
 	}
-	source, err := c.take(ctx, panorama)
+	source, err := c.sourceCube(ctx, panorama)
 	if err != nil {
 		return nil, err
 	}
@@ -69,8 +69,8 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 	return env, err
 }
 
-// take returns the unfiltered cube that the engine makes of a panorama.
-func (c Cube) take(ctx context.Context, panorama *texture.Texture) (faces, error) {
+// sourceCube returns the unfiltered cube that the engine makes of a panorama.
+func (c Cube) sourceCube(ctx context.Context, panorama *texture.Texture) (faces, error) {
 	size := max(c.Size, leastSourceSize)
 	source, err := c.project(ctx, panorama, size)
 	if err != nil {
@@ -92,7 +92,7 @@ func (c Cube) project(ctx context.Context, panorama *texture.Texture, size int) 
 }
 
 func (c Cube) irradiance(ctx context.Context, source faces, tree lightTree) faces {
-	const cosine = 1 // the roughness at which D is constant
+	const cosine = 1 // at this roughness D is constant, which leaves the weight n·l
 	if !c.AmbientCube {
 		return prefilter(ctx, source, tree, irradianceSize, cosine)
 	}

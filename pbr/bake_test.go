@@ -32,7 +32,8 @@ func TestEveryLevelKeepsTheEnergyOfOnePixel(t *testing.T) {
 			})
 			for c := range got {
 				if share := got[c] / want[c]; !(math.Abs(share-1) <= 0.02) {
-					t.Errorf("sun at (%d, %d), size %d: level %d has %.3f of channel %d", x, y, engine.Size, level, share, c)
+					t.Errorf("sun at (%d, %d), size %d: level %d has %.3f of channel %d",
+						x, y, engine.Size, level, share, c)
 				}
 			}
 		}

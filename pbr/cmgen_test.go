@@ -13,15 +13,20 @@ import (
 
 // errorAgainstBruteForce is the relative L1 error of green, over some texels of
 // a level. toPanorama takes the cube's directions to the panorama's.
-func errorAgainstBruteForce(panorama *texture.Image, cube *texture.Texture, level int, roughness float32, toPanorama func(vec.Vec3) vec.Vec3) float64 {
+func errorAgainstBruteForce(
+	panorama *texture.Image, cube *texture.Texture, level int, roughness float32, toPanorama func(vec.Vec3) vec.Vec3,
+) float64 {
 	width, _, _ := cube.Size(level)
 	directions := texture.Paint(panorama.Width, panorama.Height, func(x, y int) vec.Vec4 {
 		d := panoramaDirection(x, y, panorama.Width)
 		return d.Vec4(vec.Sqrt(1 - d.Y*d.Y))
 	})
-	a2, visited, miss, total := math.Pow(float64(roughness), 4), 0, 0.0, 0.0
+	a2 := math.Pow(float64(roughness), 4)
+	visited := 0
+	var miss, total float64
 	eachTexel(cube, level, func(n, got vec.Vec3, _ float64) {
-		if visited++; visited%(width*width/16+1) != 0 {
+		visited++
+		if visited%(width*width/16+1) != 0 {
 			return
 		}
 		n = toPanorama(n)
@@ -42,18 +47,20 @@ func unturned(d vec.Vec3) vec.Vec3 { return d }
 
 func TestPrefilterIsNoWorseThanCmgen(t *testing.T) {
 	path, dir := testenv.Data(t, "env/courtyard.hdr"), t.TempDir()
-	if _, err := exec.LookPath("cmgen"); err != nil || testing.Short() {
-		t.Skip("it needs cmgen, and takes seconds")
-	}
+	testenv.Slow(t)
+	testenv.Tools(t, "cmgen")
 	testenv.Must(exec.Command("cmgen", "-q", "-s", "256", "-f", "exr", "--no-mirror", "--ibl-ld="+dir, path).Output())
 	panorama, cube := testenv.Must(texture.Load(path)), testenv.Must(EngineNamed("filament")).Cube
-	baked, pixels := testenv.Must(Bake(t.Context(), panorama, cube)).Radiance, panorama.Surface(0, 0).Decode(texture.Rules{})
+	baked := testenv.Must(Bake(t.Context(), panorama, cube)).Radiance
+	swapXZ := func(d vec.Vec3) vec.Vec3 { return vec.V3(d.Z, d.Y, d.X) }
+	pixels := panorama.Surface(0, 0).Decode(texture.Rules{})
 	for level := 1; level < cube.Levels; level++ {
 		faces := testenv.Must(texture.Load(fmt.Sprintf("%s/courtyard/m%d_{face}.exr", dir, level)))
 		ours := errorAgainstBruteForce(pixels, baked, level, cube.Roughness(level), unturned)
-		theirs := errorAgainstBruteForce(pixels, faces, 0, cube.Roughness(level), func(d vec.Vec3) vec.Vec3 { return vec.V3(d.Z, d.Y, d.X) })
+		theirs := errorAgainstBruteForce(pixels, faces, 0, cube.Roughness(level), swapXZ)
+		t.Logf("level %d: ours %.4f, cmgen's %.4f", level, ours, theirs)
 		// An error above a fifth would mean that its cube is turned wrongly here.
-		if t.Logf("level %d: ours %.4f, cmgen's %.4f", level, ours, theirs); ours > theirs || theirs > 0.2 {
+		if ours > theirs || theirs > 0.2 {
 			t.Errorf("level %d is worse", level)
 		}
 	}

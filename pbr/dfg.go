@@ -53,7 +53,8 @@ func (t Table) Bake() (*texture.Texture, error) {
 			row = img.Row(t.Size - 1 - y)
 		}
 		for x := range t.Size {
-			texel := t.Geometry.integrate(stack, disc, centre(x), centre(y)*centre(y)).Vec4(1)
+			nv, roughness := centre(x), centre(y)
+			texel := t.Geometry.integrate(stack, disc, nv, roughness*roughness).Vec4(1)
 			if t.BE {
 				texel.X, texel.Y = texel.Y, texel.X+texel.Y
 			}
@@ -102,7 +103,7 @@ func (g Geometry) integrate(stack *span.Stack, disc *halfDisc, nv, alpha float32
 		lx += sum(2)
 		lz += sum(3)
 	}
-	// mix(R, n, w), with R = (-sin, 0, n·v), is to be parallel to the mean of l.
+	// The bend is the w for which mix(R, n, w) is parallel to the mean of l. R = (-view.X, 0, n·v) is the reflection.
 	slope := -lx / lz
 	bend := (view.X - float32(slope*nv)) / (view.X + float32(slope*(1-nv)))
 	const count = float32(len(disc) * span.Width)

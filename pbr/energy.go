@@ -11,7 +11,8 @@ import (
 // energyTolerance is the share of its light that a cube may gain or lose, just inside the 2% that is promised.
 const energyTolerance = 0.019
 
-// energyKeeper returns what gives a level the panorama's mean light, if the cube is meant to have that.
+// energyKeeper returns a function that gives a level the panorama's mean light.
+// It leaves levels alone unless KeepEnergy is set, and where another setting changes the light on purpose.
 func (c Cube) energyKeeper(panorama *texture.Texture, source faces) func(faces) faces {
 	changesSource := c.PointSampled || c.SunLoss != 0 || c.RadianceClamp > 0 || c.Source.Undecoded != texture.Unpacked
 	if !c.KeepEnergy || changesSource || c.Fast || c.GammaMips || c.BoxMips || c.BlackFrom > 0 {
@@ -24,7 +25,7 @@ func (c Cube) energyKeeper(panorama *texture.Texture, source faces) func(faces) 
 	return func(level faces) faces { return restoreEnergy(level, want) }
 }
 
-// A lightSum adds up red, green and blue by solid angle, and then the solid angle.
+// A lightSum holds red, green and blue, each weighted by solid angle, and the sum of those weights.
 type lightSum [4]float64
 
 func (s *lightSum) add(light vec.Vec4, solidAngle float32) {
@@ -59,8 +60,7 @@ func cubeMean(cube faces) vec.Vec3 {
 			for _, face := range cube {
 				texels = texels.Add(face.Row(y)[x])
 			}
-			cos := texture.Face(0).Direction(float32(x)+0.5, float32(y)+0.5, size).X
-			rows[y].add(texels.Scale(1./texture.CubeFaces), cos*cos*cos)
+			rows[y].add(texels.Scale(1./texture.CubeFaces), relativeSolidAngle(x, y, size))
 		}
 	})
 	var sum lightSum
@@ -87,7 +87,7 @@ func restoreEnergy(cube faces, want vec.Vec3) faces {
 	excess := func(p vec.Vec4) vec.Vec4 { return positive(p.Sub(mean.Vec4(0))) }
 	var gain [3]float32
 	for c, bright := range cubeMean(mapFaces(cube, excess)).Array() {
-		if bright > vec.Abs(missing[c]) { // otherwise there is no sun to blame
+		if bright > vec.Abs(missing[c]) { // otherwise the bright texels hold too little to make it up
 			gain[c] = missing[c] / bright
 		}
 	}

@@ -24,7 +24,7 @@ func newLightTree(cube faces) lightTree {
 			for x, radiance := range cube[face].Row(y) {
 				direction := texture.Face(face).Direction(float32(x)+0.5, float32(y)+0.5, size)
 				cos := direction.Dot(major)
-				solidAngle := cos * cos * cos * 4 / float32(size*size)
+				solidAngle := cos * cos * cos * 4 / float32(size*size) // its area, on a face 2 wide, times cos³
 				level[y*size+x] = ggx.Light{Direction: direction, Power: radiance.XYZ().Vec4(1).Scale(solidAngle)}
 			}
 		}
@@ -39,9 +39,11 @@ func newLightTree(cube faces) lightTree {
 func mergeLights(children []ggx.Light, size int) []ggx.Light {
 	parents := make([]ggx.Light, size*size)
 	for i := range parents {
-		first := 4*i - 2*(i&(size-1)) // size is a power of two
-		four := [...]*ggx.Light{&children[first], &children[first+1], &children[first+2*size], &children[first+2*size+1]}
-		// The solid angle decides only where there is no light at all.
+		// Parent (x, y) has children from (2x, 2y). Since size is a power of two, a mask finds x with no division.
+		above := 4*i - 2*(i&(size-1))
+		below := above + 2*size
+		four := [...]*ggx.Light{&children[above], &children[above+1], &children[below], &children[below+1]}
+		// The weight is the brightness. A trace of the solid angle keeps it above 0 where all is black.
 		weight := func(l *ggx.Light) float32 { return l.Power.Dot(vec.V4(1, 1, 1, 1e-20)) }
 		parent := &parents[i]
 		parent.Power = four[0].Power.Add(four[1].Power).Add(four[2].Power).Add(four[3].Power)
@@ -80,8 +82,8 @@ const (
 func (c *cut) collect() []ggx.Light {
 	c.lights = c.lights[:0]
 	for face := range texture.CubeFaces {
-		if root := &c.tree[0][face][0]; len(c.tree) == 1 {
-			c.lights = append(c.lights, *root)
+		if len(c.tree) == 1 {
+			c.lights = append(c.lights, c.tree[0][face][0])
 		} else {
 			c.open(face, 1, 0, 0) // a whole face is too wide, and never all behind the horizon
 		}
@@ -94,7 +96,7 @@ func (c *cut) open(face, depth, x, y int) {
 	const horizon = 1.4143 // the chord of a right angle
 	level, first := c.tree[depth][face], y<<depth+x
 	four := [...]*ggx.Light{&level[first], &level[first+1], &level[first+1<<depth], &level[first+1<<depth+1]}
-	// All four are measured first, so that no root waits for a branch that was guessed wrong.
+	// Measuring all four before any is judged lets their square roots overlap, whichever way the branches go.
 	var widths, distances [4]float32
 	for i, light := range &four {
 		widths[i] = 1.2 * vec.Sqrt(light.Power.W) // patches near a corner are not square
@@ -107,7 +109,7 @@ func (c *cut) open(face, depth, x, y int) {
 			if !(distance > horizon) {
 				c.lights = append(c.lights, *light)
 			}
-		case !(distance-float32(width*1.5) > horizon):
+		case !(distance-float32(width*1.5) > horizon): // some child may be above the horizon
 			c.open(face, depth+1, 2*(x+i%2), 2*(y+i/2))
 		}
 	}

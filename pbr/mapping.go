@@ -35,6 +35,7 @@ const (
 )
 
 // The formulas. L is the cube's last level and S its size.
+// They are variables only because Go has no constant structs. This package never reads them.
 var (
 	MapLinear    = Mapping{formula: linearFormula}    // L r
 	MapSquare    = Mapping{formula: squareFormula}    // L r²
@@ -96,28 +97,36 @@ func (m *Mapping) UnmarshalText(text []byte) (err error) {
 
 // Expression returns shader code for the level at which to read that cube, from the variable roughness.
 func (m Mapping) Expression(c Cube) string {
+	if m.levels > 0 {
+		return m.tableExpression()
+	}
 	last := c.Levels - 1
-	switch m {
-	case MapLinear:
+	switch m.formula {
+	case linearFormula:
 		return fmt.Sprintf("%d.0 * roughness", last)
-	case MapSquare:
+	case squareFormula:
 		return fmt.Sprintf("%d.0 * roughness * roughness", last)
-	case MapSqrt:
+	case sqrtFormula:
 		return fmt.Sprintf("%d.0 * sqrt(roughness)", last)
-	case MapFilament:
+	case filamentFormula:
 		return fmt.Sprintf("%d.0 * roughness * (2.0 - roughness)", last)
-	case MapUE4:
+	case ue4Formula:
 		return fmt.Sprintf("%.1f + 1.2 * log2(max(roughness, 0.001))", vec.Log2(float32(c.Size))-2)
-	case MapUnity:
+	case unityFormula:
 		return fmt.Sprintf("%d.0 * roughness * (1.7 - 0.7 * roughness)", last)
-	case MapBabylon:
+	case babylonFormula:
 		return fmt.Sprintf("0.8 * log2(%d.0 * (roughness * roughness + 0.0005))", c.Size)
-	case MapOvershoot:
+	default: // overshootFormula
 		return fmt.Sprintf("%d.0 * roughness", c.Levels)
 	}
+}
+
+// tableExpression sums a ramp from each level to the next.
+func (m Mapping) tableExpression() string {
 	var terms []string
 	for i := 1; i < int(m.levels); i++ {
-		terms = append(terms, fmt.Sprintf("clamp((roughness - %.3f) / %.3f, 0.0, 1.0)", m.table[i-1], max(m.table[i]-m.table[i-1], 0.001)))
+		start, width := m.table[i-1], max(m.table[i]-m.table[i-1], 0.001)
+		terms = append(terms, fmt.Sprintf("clamp((roughness - %.3f) / %.3f, 0.0, 1.0)", start, width))
 	}
 	return strings.Join(terms, " + ")
 }
@@ -145,13 +154,15 @@ func (c Cube) Roughness(level int) float32 {
 	switch m := c.Bake; {
 	case m.levels > 0:
 		return m.table[min(level, int(m.levels)-1)]
-	case m.Level(0, c) >= float32(level) || m == MapBabylon && level == 0: // whose level 0 is a mirror
+	case m.formula == babylonFormula && level == 0: // Babylon.js bakes a mirror there, whatever its formula says
+		return 0
+	case m.Level(0, c) >= float32(level):
 		return 0
 	case m.Level(1, c) <= float32(level):
 		return 1
 	}
 	lo, hi := float32(0), float32(1)
-	for range 24 {
+	for range 24 { // bisection, to the bits of a float32
 		if middle := (lo + hi) / 2; c.Bake.Level(middle, c) < float32(level) {
 			lo = middle
 		} else {

@@ -21,9 +21,11 @@ const maxRadiance = 1e15
 func isLight(p vec.Vec4) bool { return vec.Abs(p.X)+vec.Abs(p.Y)+vec.Abs(p.Z) < maxRadiance }
 
 func notLight(x, y int, p vec.Vec4) error {
-	return fmt.Errorf("pixel (%d, %d) is (%g, %g, %g): light must be a number below %g", x, y, p.X, p.Y, p.Z, maxRadiance)
+	return fmt.Errorf("pixel (%d, %d) is (%g, %g, %g): light must be a number below %g",
+		x, y, p.X, p.Y, p.Z, maxRadiance)
 }
 
+// positive takes negative light for none, and sets alpha to 1.
 func positive(p vec.Vec4) vec.Vec4 {
 	return vec.V4(vec.Clamp(p.X, 0, maxRadiance), vec.Clamp(p.Y, 0, maxRadiance), vec.Clamp(p.Z, 0, maxRadiance), 1)
 }
@@ -44,14 +46,15 @@ func newFaces(size int) (cube faces) {
 func project(ctx context.Context, panorama *texture.Texture, size int) (faces, error) {
 	if cube, err := panorama.Cube(); err == nil && cube.Surfaces(0) == texture.CubeFaces {
 		return resize(cube, size)
-	} else if panorama.Surfaces(0) != 1 {
+	}
+	if panorama.Surfaces(0) != 1 {
 		return nil, errors.New("an environment must be one equirectangular picture, one cube, or a cross")
 	}
-	source, err := shrink(ctx, panorama.Surface(0, 0), 4*size)
+	source, err := shrink(ctx, panorama.Surface(0, 0), 4*size) // four faces go round the equator
 	if err != nil {
 		return nil, err
 	}
-	// A cube texel spans at most 2/size radians.
+	// A cube texel spans at most 2/size radians. It gets two taps a side for each pixel in that, up to 8.
 	pixel := min(2*math.Pi/float32(source.Width), math.Pi/float32(source.Height))
 	taps := int(vec.Clamp(vec.Floor(2/float32(size)/pixel*2)+1, 1, 8))
 	wrapped := wrap(source, 2/float32(size*taps))
@@ -73,7 +76,8 @@ func project(ctx context.Context, panorama *texture.Texture, size int) (faces, e
 				addTaps(stack, wrapped, &sums, float32(x)+offset(tap%taps), float32(y)+offset(tap/taps), n, size)
 			}
 			for face, sum := range sums {
-				for i, row := 0, cube[face].Row(y)[x:]; i < n; i++ {
+				row := cube[face].Row(y)[x:][:n]
+				for i := range row {
 					row[i] = sum.At(i).Scale(1 / float32(taps*taps)).Vec4(1)
 				}
 			}
@@ -82,36 +86,47 @@ func project(ctx context.Context, panorama *texture.Texture, size int) (faces, e
 	return cube, ctx.Err()
 }
 
-// addTaps adds to each face's sums the panorama at n texels from (x, y) rightwards.
-func addTaps(stack *span.Stack, panorama *atlas.Atlas, sums *[texture.CubeFaces]*span.Vec3, x, y float32, n, size int) {
+// addTaps adds to each face's sums the panorama at n texels from (x, y) rightwards. With the angles and v that
+// faceAngles gives for +X and +Y, the faces read it at
+//
+//	sides: (fract(centre - angle/2π), v)
+//	+Y:    (1/2 + angle/2π, v)
+//	-Y:    (1/2 - angle/2π, 1 - v)
+func addTaps(
+	stack *span.Stack, panorama *atlas.Atlas, sums *[texture.CubeFaces]*span.Vec3, x, y float32, n, size int,
+) {
+	const plusX, minusX, plusY, minusY, plusZ, minusZ = 0, 1, 2, 3, 4, 5
 	defer stack.Release(stack.Mark())
-	side, top, zero := stack.Vec3().Resize(n), stack.Vec3().Resize(n), stack.Uniform(0)
+	side, top := stack.Vec3().Resize(n), stack.Vec3().Resize(n)
 	faceAngles(side, top, x, y, float32(size), n)
-	u, texel := stack.Float(), stack.Vec4()
-	add := func(face int, v *span.Float) {
+	sideAngle, sideV := &side[0], &side[1]
+	topAngle, topV := &top[0], &top[1]
+
+	texel, zero := stack.Vec4(), stack.Uniform(0)
+	add := func(face int, u, v *span.Float) {
 		panorama.Bilinear(stack, texel, u, v, zero, zero)
 		sums[face].Add(sums[face], texel.XYZ())
 	}
-
-	whole := stack.Float()
-	for face, centre := range [...]float32{0: 0.5, 1: 1, 4: 0.75, 5: 0.25} {
-		if centre != 0 {
-			u.Affine(&side[0], -0.5/math.Pi, centre)
-			u.Sub(u, whole.Floor(u))
-			add(face, &side[1])
-		}
+	u, whole := stack.Float(), stack.Float()
+	addSide := func(face int, centre float32) {
+		u.Affine(sideAngle, -0.5/math.Pi, centre)
+		whole.Floor(u)
+		add(face, u.Sub(u, whole), sideV)
 	}
-	u.Affine(&top[0], 0.5/math.Pi, 0.5)
-	add(2, &top[1])
-	u.Affine(&top[0], -0.5/math.Pi, 0.5)
-	add(3, stack.Float().Affine(&top[1], -1, 1))
+	addSide(plusX, 0.5)
+	addSide(minusX, 1)
+	addSide(plusZ, 0.75)
+	addSide(minusZ, 0.25)
+	add(plusY, u.Affine(topAngle, 0.5/math.Pi, 0.5), topV)
+	add(minusY, u.Affine(topAngle, -0.5/math.Pi, 0.5), stack.Float().Affine(topV, -1, 1))
 }
 
 // shrink decodes a panorama, a row at a time, and averages it by solid angle
 // down to less than twice the given width. Negative light counts as none.
 func shrink(ctx context.Context, s texture.Surface, width int) (*texture.Image, error) {
 	out := texture.NewImage(s.Width/max(1, s.Width/width), s.Height/max(1, s.Height/(width/2)))
-	columns, rows, narrow := overlaps(s.Width, out.Width), overlaps(s.Height, out.Height), make([]vec.Vec4, out.Width+1)
+	columns, rows := overlaps(s.Width, out.Width), overlaps(s.Height, out.Height)
+	narrow := make([]vec.Vec4, out.Width+1) // a row at the new width; W sums the weights
 	for y, row := range s.Rows(texture.Rules{}) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -174,12 +189,14 @@ func wrap(m *texture.Image, spacing float32) *atlas.Atlas {
 // blurRing filters a closed ring of pixels with a tent of that radius, in pixels.
 func blurRing(dst, ring []vec.Vec4, radius float32) {
 	reach := int(vec.Clamp(radius, 0, float32(len(ring)/2)))
-	if copy(dst, ring); reach == 0 {
+	copy(dst, ring)
+	if reach == 0 {
 		return
 	}
 	unrolled, total := slices.Concat(ring[len(ring)-reach:], ring, ring[:reach]), float32(1)
 	for d := 1; d <= reach; d++ {
-		weight, left, right := 1-float32(d)/radius, unrolled[reach-d:][:len(dst)], unrolled[reach+d:][:len(dst)]
+		weight := 1 - float32(d)/radius
+		left, right := unrolled[reach-d:][:len(dst)], unrolled[reach+d:][:len(dst)]
 		for x := range dst {
 			dst[x] = dst[x].Add(right[x].Add(left[x]).Scale(weight))
 		}

@@ -19,12 +19,13 @@ func distribution(nh, alpha float64) float64 {
 // visibility is G/(4 n·v n·l), as the papers write it.
 func visibility(g Geometry, nv, nl, alpha float64) float64 {
 	root := func(c float64) float64 { return math.Sqrt(c*c*(1-alpha*alpha) + alpha*alpha) }
-	switch k := alpha / 2; g {
+	switch g {
 	case Correlated:
 		return 0.5 / (nl*root(nv) + nv*root(nl))
 	case Separable:
 		return 1 / ((nv + root(nv)) * (nl + root(nl)))
 	default:
+		k := alpha / 2
 		return 0.25 / ((nv*(1-k) + k) * (nl*(1-k) + k))
 	}
 }
@@ -32,7 +33,8 @@ func visibility(g Geometry, nv, nl, alpha float64) float64 {
 func TestTableAgreesWithQuadrature(t *testing.T) {
 	const size = 8
 	for _, geometry := range []Geometry{Correlated, Separable, Schlick} {
-		table, worst := testenv.Must(Table{Geometry: geometry, Size: size}.Bake()).Surface(0, 0).Decode(texture.Rules{}), 0.0
+		table := testenv.Must(Table{Geometry: geometry, Size: size}.Bake()).Surface(0, 0).Decode(texture.Rules{})
+		worst := 0.0
 		for i, got := range table.Pix {
 			nv, alpha := (float64(i%size)+0.5)/size, math.Pow((float64(i/size)+0.5)/size, 2)
 			sv := math.Sqrt(1 - nv*nv)
@@ -45,14 +47,16 @@ func TestTableAgreesWithQuadrature(t *testing.T) {
 						sin, nh := math.Sincos(theta)
 						vh := sv*sin*math.Cos(phi) + nv*nh
 						nl, jacobian := 2*vh*nh-nv, 4*vh*sin*alpha*math.Pow(nh/math.Cos(s), 2)
-						return fresnel(math.Pow(1-vh, 5)) * distribution(nh, alpha) * visibility(geometry, nv, nl, alpha) * nl * jacobian
+						lobe := distribution(nh, alpha) * visibility(geometry, nv, nl, alpha)
+						return fresnel(math.Pow(1-vh, 5)) * lobe * nl * jacobian
 					}, 0, math.Atan(math.Tan(horizon)/alpha), 48, nil, 0)
 				}, 0, math.Pi, 32, nil, 0)
 			}
 			a, b := integral(func(c float64) float64 { return 1 - c }), integral(func(c float64) float64 { return c })
 			worst = max(worst, math.Abs(a-float64(got.X)), math.Abs(b-float64(got.Y)))
 		}
-		if t.Logf("%v: %.4f", geometry, worst); !(worst < 0.003) {
+		t.Logf("%v: %.4f", geometry, worst)
+		if !(worst < 0.003) {
 			t.Errorf("%v is off by %g", geometry, worst)
 		}
 	}
@@ -65,7 +69,9 @@ func panoramaDirection(x, y, width int) vec.Vec3 {
 }
 
 func paintPanorama(width int, light func(vec.Vec3) vec.Vec3) (*texture.Image, *texture.Texture) {
-	img := texture.Paint(width, width/2, func(x, y int) vec.Vec4 { return light(panoramaDirection(x, y, width)).Vec4(1) })
+	img := texture.Paint(width, width/2, func(x, y int) vec.Vec4 {
+		return light(panoramaDirection(x, y, width)).Vec4(1)
+	})
 	return img, testenv.Must(texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{img}))
 }
 
@@ -118,14 +124,16 @@ func TestEveryLevelKeepsASunsEnergy(t *testing.T) {
 	for _, sun := range []vec.Vec3{{X: 1, Y: 0.1}, {X: 1, Y: 1, Z: 1}, {X: -1, Y: 0.4}, {X: 0.1, Y: 1, Z: 0.05}} {
 		for _, width := range []int{128, 1000} {
 			img, panorama := sunny(sun, width)
-			want := 0.0
+			want, pixelAngle := 0.0, 2*math.Pi/float64(width)
 			for i, p := range img.Pix {
-				want += float64(p.X) * math.Sin((float64(i/width)+0.5)*2*math.Pi/float64(width)) * math.Pow(2*math.Pi/float64(width), 2)
+				want += float64(p.X) * math.Sin((float64(i/width)+0.5)*pixelAngle) * pixelAngle * pixelAngle
 			}
 			env := testenv.Must(Bake(t.Context(), panorama, Cube{Size: 64, Levels: 4, Bake: MapSqrt}))
 			for level := range env.Radiance.Levels {
 				got := 0.0
-				eachTexel(env.Radiance, level, func(_, value vec.Vec3, solidAngle float64) { got += float64(value.X) * solidAngle })
+				eachTexel(env.Radiance, level, func(_, value vec.Vec3, solidAngle float64) {
+					got += float64(value.X) * solidAngle
+				})
 				if math.Abs(got/want-1) > 0.02 {
 					t.Errorf("sun at %v, %d wide, level %d has %.3f of the energy", sun, width, level, got/want)
 				}
@@ -152,15 +160,32 @@ func TestLevelsHaveThePublishedRoughness(t *testing.T) {
 		{Size: 256, Levels: 8, Bake: MapSqrt}:     func(l float64) float64 { return l * l / 49 },
 		{Size: 256, Levels: 5, Bake: MapSquare}:   func(l float64) float64 { return math.Sqrt(l / 4) },
 		{Size: 256, Levels: 5, Bake: MapFilament}: func(l float64) float64 { return 1 - math.Sqrt(1-l/4) },
-		{Size: 128, Levels: 7, Bake: MapUnity}:    func(l float64) float64 { return (1.7 - math.Sqrt(2.89-2.8*l/6)) / 1.4 },
-		{Size: 256, Levels: 7, Bake: MapBabylon}:  func(l float64) float64 { return min(l, 1) * math.Sqrt(math.Exp2(l/0.8)/256-0.0005) },
-		{Size: 128, Levels: 6, Bake: MapUE4}:      func(l float64) float64 { return math.Exp2((l - 5) / 1.2) },
+		{Size: 128, Levels: 7, Bake: MapUnity}: func(l float64) float64 {
+			return (1.7 - math.Sqrt(2.89-2.8*l/6)) / 1.4
+		},
+		{Size: 256, Levels: 7, Bake: MapBabylon}: func(l float64) float64 {
+			return min(l, 1) * math.Sqrt(math.Exp2(l/0.8)/256-0.0005)
+		},
+		{Size: 128, Levels: 6, Bake: MapUE4}: func(l float64) float64 { return math.Exp2((l - 5) / 1.2) },
 	} {
 		for level := range cube.Levels {
 			if got := cube.Roughness(level); math.Abs(float64(got)-want(float64(level))) > 1e-5 {
 				t.Errorf("%v, level %d: got %g, want %g", cube, level, got, want(float64(level)))
 			}
 		}
+	}
+}
+
+func TestAssigningToAMappingChangesNoOther(t *testing.T) {
+	cube := Cube{Size: 256, Levels: 7, Bake: MapBabylon}
+	expression := cube.Bake.Expression(cube)
+	defer func(linear, babylon Mapping) { MapLinear, MapBabylon = linear, babylon }(MapLinear, MapBabylon)
+	MapLinear, MapBabylon = MapBabylon, MapLinear
+	if got := cube.Bake.Expression(cube); got != expression {
+		t.Errorf("the expression became %s", got)
+	}
+	if got := cube.Roughness(0); got != 0 {
+		t.Errorf("level 0 became as rough as %g", got)
 	}
 }
 

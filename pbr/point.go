@@ -23,7 +23,8 @@ func pointSample(panorama texture.Surface, size int) (faces, error) {
 	for face, corner := range babylonCorners {
 		for i := range cube[face].Pix {
 			d := texture.Face(face).Direction(float32(i%size+corner[0]), float32(i/size+corner[1]), size)
-			u, v := vec.Atan2(float64(d.Z), float64(d.X))/(2*math.Pi)+0.5, vec.Acos(float64(-d.Y))/math.Pi
+			u := vec.Atan2(float64(d.Z), float64(d.X))/(2*math.Pi) + 0.5
+			v := vec.Acos(float64(-d.Y)) / math.Pi
 			y := panorama.Height - 1 - nearest(v, panorama.Height)
 			rows[y] = append(rows[y], pick{nearest(u, panorama.Width), &cube[face].Pix[i]})
 		}

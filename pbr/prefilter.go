@@ -22,8 +22,11 @@ func mapFaces(cube faces, f func(vec.Vec4) vec.Vec4) faces {
 // between their centres, so it is filtered at a finer size and averaged down.
 func prefilter(ctx context.Context, source faces, tree lightTree, size int, roughness float32) faces {
 	alpha := float32(roughness * roughness)
-	lobe, level := 2*alpha, source
-	if fine := source[0].Width; lobe > 0.1*2/float32(fine) {
+	lobe := 2 * alpha // its half-width in radians
+	level, fine := source, source[0].Width
+	// A texel spans 2/size radians. A lobe below a tenth of the source's would change nothing.
+	if lobe > 0.1*2/float32(fine) {
+		// The coarsest size will do whose texels are no wider than the lobe, nor than half a radian.
 		for fine > size && 2/float32(fine/2) <= min(lobe, 0.5) {
 			fine /= 2
 		}
@@ -35,6 +38,7 @@ func prefilter(ctx context.Context, source faces, tree lightTree, size int, roug
 	return level
 }
 
+// convolve sums the lights under the GGX lobe at the centre of each texel.
 func convolve(ctx context.Context, tree lightTree, size int, alpha float32) faces {
 	out := newFaces(size)
 	side := min(size, 8) // of a block of texels that share their lights
@@ -42,13 +46,15 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 	if size <= 64 { // with so few texels, finer lights cost little
 		lobe /= 2
 	}
-	task := progress.Begin(ctx, fmt.Sprintf("prefiltering for roughness %.2f", vec.Sqrt(alpha)), texture.CubeFaces*across*across)
-	parallel.With(texture.CubeFaces*across*across, func(s *scratch, job int) {
+	blocks := texture.CubeFaces * across * across
+	task := progress.Begin(ctx, fmt.Sprintf("prefiltering for roughness %.2f", vec.Sqrt(alpha)), blocks)
+	parallel.With(blocks, func(s *scratch, job int) {
 		if ctx.Err() != nil {
 			return
 		}
 		defer task.Advance(1)
-		face, left, top := texture.Face(job/across/across), job%across*side, job/across%across*side
+		face := texture.Face(job / across / across)
+		left, top := job%across*side, job/across%across*side
 		block := cone{centre: face.Direction(float32(2*left+side), float32(2*top+side), 2*size)}
 		xs, ys, zs := s.normal[0].Resize(side*side), s.normal[1].Resize(side*side), s.normal[2].Resize(side*side)
 		for y := range side {
@@ -70,14 +76,19 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 	return out
 }
 
+// relativeSolidAngle is that of a texel of any face, over that of one at its centre: the cube of the cosine.
+func relativeSolidAngle(x, y, size int) float32 {
+	cos := texture.Face(0).Direction(float32(x)+0.5, float32(y)+0.5, size).X
+	return cos * cos * cos
+}
+
 // halve averages each 2 x 2 texels by their solid angles.
 func halve(cube faces) faces {
 	size := cube[0].Width
 	weights := make([]float32, size*size)
 	parallel.For(size, func(y int) {
 		for x := range size {
-			cos := texture.Face(0).Direction(float32(x)+0.5, float32(y)+0.5, size).X
-			weights[y*size+x] = cos * cos * cos
+			weights[y*size+x] = relativeSolidAngle(x, y, size)
 		}
 	})
 	out := make(faces, len(cube))

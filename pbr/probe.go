@@ -86,10 +86,12 @@ func (p Probe) Filter(directions []vec.Vec3, roughness []float32) []vec.Vec3 {
 	// Each pair of a roughness and a direction takes a lane.
 	for first, pairs := 0, len(roughness)*len(directions); first < pairs; first += span.Width {
 		n := min(span.Width, pairs-first)
-		x, y, z, sharpness := s.normal[0].Resize(n), s.normal[1].Resize(n), s.normal[2].Resize(n), s.sharpness.Resize(n)
+		x, y, z := s.normal[0].Resize(n), s.normal[1].Resize(n), s.normal[2].Resize(n)
+		sharpness := s.sharpness.Resize(n)
 		for lane := range n {
 			r, d := roughness[(first+lane)/len(directions)], directions[(first+lane)%len(directions)]
-			x[lane], y[lane], z[lane], sharpness[lane] = d.X, d.Y, d.Z, ggx.Sharpness(r*r)
+			x[lane], y[lane], z[lane] = d.X, d.Y, d.Z
+			sharpness[lane] = ggx.Sharpness(r * r)
 		}
 		ggx.Gather(&s.sum, &s.normal, lights, &s.sharpness)
 		for lane := range n {

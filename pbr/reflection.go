@@ -44,7 +44,7 @@ func (e *Engine) findAlbedo(stack *span.Stack, dfg *span.Vec4, s *Surface, nv *s
 	a, b, n := &dfg[0], &dfg[1], s.len()
 	switch e.Albedo {
 	case AlbedoTable:
-		if e.DFG.BE {
+		if e.DFG.BE { // (A, B) = (green - red, red)
 			red := stack.Float().Copy(a)
 			a.Sub(b, red)
 			b.Copy(red)

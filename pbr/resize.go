@@ -39,14 +39,15 @@ func resize(cube *texture.Texture, size int) (faces, error) {
 // magnify replaces the faces with larger ones, filtered across their edges.
 func magnify(cube faces, size int) error {
 	s, err := bindCube(cube)
-	if err == nil {
-		copy(cube, paintCube(size, func(stack *span.Stack, dst *span.Vec3, _ texture.Face, direction *span.Vec3) {
-			texel := stack.Vec4()
-			s.SampleLevel(stack, texel, direction, stack.Uniform(0))
-			*dst = *texel.XYZ()
-		}))
+	if err != nil {
+		return err
 	}
-	return err
+	copy(cube, paintCube(size, func(stack *span.Stack, dst *span.Vec3, _ texture.Face, direction *span.Vec3) {
+		texel := stack.Vec4()
+		s.SampleLevel(stack, texel, direction, stack.Uniform(0))
+		*dst = *texel.XYZ()
+	}))
+	return nil
 }
 
 // paintCube makes a cube from a function of up to a span of texels of one face.
@@ -58,10 +59,12 @@ func paintCube(size int, paint func(stack *span.Stack, dst *span.Vec3, face text
 		across, down, major := texture.Face(face).Axes()
 		for first := 0; first < size*size; first += span.Width {
 			stack.Release(0)
-			run, direction, colour := cube[face].Pix[first:min(first+span.Width, size*size)], stack.Vec3(), stack.Vec3()
-			centre := func(i int) float32 { return float32(2*i+1-size) / float32(size) }
+			run := cube[face].Pix[first:min(first+span.Width, size*size)]
+			direction, colour := stack.Vec3(), stack.Vec3()
+			centre := func(i int) float32 { return float32(2*i+1-size) / float32(size) } // from -1 to 1
 			for i := range run {
-				for c, x := range major.Add(across.Scale(centre((first + i) % size))).Add(down.Scale(centre((first + i) / size))).Array() {
+				s, t := centre((first+i)%size), centre((first+i)/size)
+				for c, x := range major.Add(across.Scale(s)).Add(down.Scale(t)).Array() {
 					direction[c].Resize(len(run))[i] = x
 				}
 			}

@@ -75,7 +75,7 @@ func (l *Lighting) readTable(stack *span.Stack, dst *span.Vec4, nv, roughness *s
 	across.Copy(nv)
 	down.Copy(roughness)
 	if l.Engine.FlippedRead {
-		down.Affine(down, -1, 1)
+		down.Affine(down, -1, 1) // 1 - roughness
 	}
 	l.DFG.SampleLevel(stack, dst, at, at[2].Set(0))
 }
@@ -98,7 +98,9 @@ func (l *Lighting) readRadiance(stack *span.Stack, dst *span.Vec4, s *Surface, n
 	}
 }
 
-// readLevel returns the level of the prefiltered cube that the engine reads.
+// readLevel returns the level of the prefiltered cube that the engine reads:
+//
+//	Read(r^ReadPower) ReadScale + ReadOffset, where r is the roughness, or 1 less it if ReadInverted.
 func (e *Engine) readLevel(stack *span.Stack, roughness *span.Float) *span.Float {
 	if e.ReadInverted {
 		roughness = stack.Float().Affine(roughness, -1, 1)

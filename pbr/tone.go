@@ -78,7 +78,9 @@ func (t Tone) Map(c vec.Vec3) vec.Vec3 {
 			return polynomial(x, 1, 0.0245786, -0.000090537) / polynomial(x, 0.983729, 0.432951, 0.238081)
 		}))
 	case ACESNarkowicz:
-		return each(c, func(x float32) float32 { return polynomial(x, 2.51, 0.03, 0) / polynomial(x, 2.43, 0.59, 0.14) })
+		return each(c, func(x float32) float32 {
+			return polynomial(x, 2.51, 0.03, 0) / polynomial(x, 2.43, 0.59, 0.14)
+		})
 	case Exponential:
 		return each(c, func(x float32) float32 { return 1 - vec.Exp2(float32(-1.590579*x)) })
 	case Cineon:
@@ -93,12 +95,22 @@ func (t Tone) Map(c vec.Vec3) vec.Vec3 {
 	case Neutral:
 		return neutral(c)
 	case AgX:
-		c = agxOutset.apply(each(agxInset.apply(toRec2020.apply(c)), func(x float32) float32 {
-			return polynomial(vec.Clamp((vec.Log2(max(x, 1e-10))+12.47393)/16.5, 0, 1), 15.5, -40.14, 31.96, -6.868, 0.4298, 0.1191, -0.00232)
-		}))
-		return fromRec2020.apply(each(c, func(x float32) float32 { return agxDecoding.At(float64(max(x, 0))) }))
+		return agx(c)
 	}
 	return c
+}
+
+// agx compresses each channel by a sigmoid of its logarithm, between primaries that are moved towards white.
+func agx(c vec.Vec3) vec.Vec3 {
+	const darkestStop, stops = -12.47393, 16.5 // from 10 below middle grey, 0.18, to 6.5 above
+	sigmoid := func(x float32) float32 {
+		share := vec.Clamp((vec.Log2(max(x, 1e-10))-darkestStop)/stops, 0, 1)
+		return polynomial(share, 15.5, -40.14, 31.96, -6.868, 0.4298, 0.1191, -0.00232)
+	}
+	decode := func(x float32) float32 { return agxDecoding.At(float64(max(x, 0))) }
+	inset := agxInset.apply(toRec2020.apply(c))
+	encoded := agxOutset.apply(each(inset, sigmoid))
+	return fromRec2020.apply(each(encoded, decode))
 }
 
 // hable is the curve of "Filmic Tonemapping Operators" (2010), with C = 0.1, D = 0.2 and F = 0.3.
@@ -106,6 +118,8 @@ func hable(x, a, b, e float32) float32 {
 	return polynomial(x, a, float32(0.1*b), float32(0.2*e))/polynomial(x, a, b, 0.06) - e/0.3
 }
 
+// neutral is Khronos PBR Neutral. With m the least channel, up to 0.08, it takes off a toe of m - 6.25 m².
+// Then a peak p above k = 0.76 is shown as 1 - (1 - k)²/(p + 1 - 2k), and fades to white at the rate 0.15.
 func neutral(c vec.Vec3) vec.Vec3 {
 	toe := polynomial(min(c.X, c.Y, c.Z, 0.08), -6.25, 1, 0)
 	c = c.Sub(vec.V3(toe, toe, toe))

@@ -11,7 +11,11 @@ import (
 )
 
 const (
-	truthSize       = 256 // of the cube that stands for the environment
+	truthSize = 256 // of the cube that stands for the environment
+
+	// texelSolidAngle is what the peak's samples take a texel of that cube to cover, when they choose a level.
+	// The true mean has 4π in place of 3π. The smaller value reads ½ log₂(4/3) = 0.21 levels higher, and
+	// samplePeak then goes half a level lower. Only the sum matters, and released pictures depend on it.
 	texelSolidAngle = 3 * math.Pi / (texture.CubeFaces * truthSize * truthSize)
 
 	sunTexels   = 64  // the most that count as suns
@@ -25,7 +29,7 @@ const (
 	skyResolves = 0.2 // about the spacing of lights at skyDepth, in radians
 )
 
-// A layer is a part of an environment's light, in two forms.
+// A layer is a part of an environment's light, both as point lights and as a cube with mips.
 type layer struct {
 	lights   []ggx.Light
 	resolves float32 // the least α whose lobe does not fall between the lights
@@ -68,7 +72,8 @@ func takeSuns(cube faces) faces {
 			}
 		}
 	}
-	if slices.Sort(bright); len(bright) > sunTexels {
+	slices.Sort(bright)
+	if len(bright) > sunTexels {
 		limit = bright[len(bright)-1-sunTexels]
 	}
 	suns := make(faces, len(cube))
@@ -88,7 +93,9 @@ func takeSuns(cube faces) faces {
 // newLayer takes its lights from a tree, going down wherever split says so of a
 // light's depth and its share of the power. It leaves dark ones out.
 func newLayer(cube faces, resolves float32, split func(depth int, share float32) bool) (layer, error) {
-	l, tree, total := layer{resolves: resolves}, newLightTree(cube), float32(0)
+	l := layer{resolves: resolves}
+	tree := newLightTree(cube)
+	total := float32(0)
 	for _, root := range tree[0] {
 		total += brightness(root[0].Power)
 	}
@@ -113,7 +120,7 @@ func newLayer(cube faces, resolves float32, split func(depth int, share float32)
 		cube = halve(cube)
 		levels = append(levels, cube)
 	}
-	mips, err := texture.New(texture.Format{Layout: texture.RGB32F}, levels...)
+	mips, err := texture.New(floats, levels...)
 	if err != nil {
 		return l, err
 	}

@@ -7,12 +7,12 @@ import (
 
 const (
 	peakSamples = 40
-	goldenAngle = 2.399963229728653
+	goldenAngle = 2.399963229728653 // π (3 - √5), the turn from each point of the spiral to the next
 )
 
 // A peakSample is one point of the spiral, for one layer.
 type peakSample struct {
-	middle   float32 // its number, and a half
+	middle   float32 // its index plus 1/2, which is the middle of its stratum
 	sin, cos float32 // of its turn about the normal
 	resolves float32 // the layer's
 	brdf     BRDF
@@ -38,7 +38,7 @@ func (t *Truth) addPeak(stack *span.Stack, sum *span.Vec3, s *Surface, l *layer)
 		return // the lights resolve every lobe
 	}
 
-	// Any tangent will do, so long as the axis is no flat surface's normal.
+	// Any tangent will do. This axis is arbitrary, so that no flat surface is likely to be square to it.
 	tangent := stack.Vec3().Cross(stack, s.Normal, stack.Vec3().Set(vec.V3(0.31, 0.93, -0.19)))
 	tangent.Normalize(tangent)
 	weight, direction, radiance := stack.Vec3().Resize(n), stack.Vec3().Resize(n), stack.Vec4()
@@ -48,7 +48,7 @@ func (t *Truth) addPeak(stack *span.Stack, sum *span.Vec3, s *Surface, l *layer)
 		samplePeak(weight, direction, lod,
 			s.Normal, tangent, s.View, s.BaseColor, s.F0, s.Specular, s.Metallic, s.Roughness, share, &sample, n)
 		l.radiance.SampleLevel(stack, radiance, direction, lod)
-		for c := range sum {
+		for c := range sum { // sum += weight radiance
 			sum[c].MulAdd(&weight[c], &radiance[c], &sum[c])
 		}
 	}

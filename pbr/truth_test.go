@@ -80,7 +80,8 @@ func TestTruthAgreesWithBruteForce(t *testing.T) {
 	})
 	random := rand.New(rand.NewPCG(1, 2))
 	direction := func() vec.Vec3 {
-		return vec.V3(float32(random.NormFloat64()), float32(random.NormFloat64()), float32(random.NormFloat64())).Normalize()
+		normal := func() float32 { return float32(random.NormFloat64()) }
+		return vec.V3(normal(), normal(), normal()).Normalize()
 	}
 	var points []litPoint
 	for _, roughness := range []float32{0.15, 0.25, 0.4, 0.6, 1} {
@@ -103,7 +104,8 @@ func TestTruthAgreesWithBruteForce(t *testing.T) {
 				want += reflectance(brdf, p, l.XYZ()) * float64(l.W)
 			}
 			off := math.Abs(float64(got)/want - 1)
-			if total += off; !(off < 0.04) {
+			total += off
+			if !(off < 0.04) {
 				t.Errorf("BRDF %d at %+v: got %g, want %g", brdf, p, got, want)
 			}
 			if alone := shadePoints(truth, p)[0]; alone != got {
@@ -111,7 +113,8 @@ func TestTruthAgreesWithBruteForce(t *testing.T) {
 			}
 		}
 		mean := total / float64(len(points))
-		if t.Logf("BRDF %d: %.4f", brdf, mean); !(mean < 0.01) {
+		t.Logf("BRDF %d: %.4f", brdf, mean)
+		if !(mean < 0.01) {
 			t.Errorf("BRDF %d is off by %.4f on average", brdf, mean)
 		}
 	}
@@ -119,7 +122,8 @@ func TestTruthAgreesWithBruteForce(t *testing.T) {
 
 func TestTruthInAFurnace(t *testing.T) {
 	_, white := paintPanorama(16, func(vec.Vec3) vec.Vec3 { return vec.V3(1, 1, 1) })
-	gltf, cycles := testenv.Must(NewTruth(t.Context(), white, GLTF)), testenv.Must(NewTruth(t.Context(), white, Cycles34))
+	gltf := testenv.Must(NewTruth(t.Context(), white, GLTF))
+	cycles := testenv.Must(NewTruth(t.Context(), white, Cycles34))
 	for _, nv := range []float64{1, 0.7, 0.3, 0.1} {
 		n, v := vec.V3(0, 1, 0), vec.V3(float32(math.Sqrt(1-nv*nv)), float32(nv), 0)
 		check := func(what string, truth *Truth, p litPoint, want float64) {

@@ -65,7 +65,8 @@ func (t *Texture) isOpaque() bool {
 		return true
 	}
 	data := t.Levels[0]
-	switch t.Format.Layout { // those of large OpenEXR files, which would take long to decode
+	// Large OpenEXR files have these layouts. Comparing their alphas' bits is much faster than decoding them.
+	switch t.Format.Layout {
 	case RGBA16F:
 		for len(data) >= 8 && le.Uint16(data[6:]) == halfOne {
 			data = data[8:]

@@ -39,7 +39,8 @@ func readBabylon(data []byte) (*Texture, error) {
 		return nil, err
 	}
 	if header.ImageType != "" && header.ImageType != "image/png" {
-		return nil, fmt.Errorf("faces of type %q are not supported; export it again from the Babylon.js sandbox as PNG", header.ImageType)
+		return nil, fmt.Errorf("faces of type %q are not supported; export it again from the Babylon.js sandbox as PNG",
+			header.ImageType)
 	}
 	t := shaped(Format{Layout: RGBA8, Packing: RGBD}, header.Width, header.Width, 1, CubeFaces, 1)
 	t.Label = Unlabelled
@@ -67,7 +68,8 @@ func readBabylon(data []byte) (*Texture, error) {
 }
 
 func readSquarePNG(data []byte, size int) (*Texture, error) {
-	if config, err := png.DecodeConfig(bytes.NewReader(data)); err == nil && (config.Width != size || config.Height != size) {
+	config, err := png.DecodeConfig(bytes.NewReader(data))
+	if err == nil && (config.Width != size || config.Height != size) {
 		return nil, fmt.Errorf("it is %d x %d, not %d x %d", config.Width, config.Height, size, size)
 	}
 	return readPNG(data, asStored)

@@ -19,9 +19,7 @@ const (
 
 func init() {
 	add := func(name Layout, bytes, channels int, decode func([]vec.Vec4, []byte)) {
-		layouts[name] = blocks(4, 4, bytes, channels, Unorm8, func(dst []vec.Vec4, block []byte, _ Format, _ Rules) {
-			decode(dst, block)
-		})
+		layouts[name] = blocks(4, 4, bytes, channels, Unorm8, sameEverywhere(decode))
 	}
 	add(etc1s, 8, 3, etc.DecodeRGB)
 	add(etc1sAlpha, 16, 4, basis.DecodeETC1SAlpha)
@@ -32,10 +30,19 @@ func init() {
 // basisFormat reads the data format descriptor of a KTX2 file that has no VkFormat.
 func basisFormat(descriptor []byte, supercompression uint32) (Format, error) {
 	const (
-		blockSizeAt, modelAt, transferAt, samplesAt, sampleBytes, channelAt = 10, 12, 14, 28, 16, 3
+		// Offsets in the descriptor.
+		blockSizeAt = 10
+		modelAt     = 12
+		transferAt  = 14
+		samplesAt   = 28
+		sampleBytes = 16
+		channelAt   = 3 // in a sample
 
-		modelETC1S, modelUASTC, transferSRGB = 163, 166, 2
-		channelsRGBA, channelsRRRG           = 3, 5
+		modelETC1S   = 163
+		modelUASTC   = 166
+		transferSRGB = 2
+		channelsRGBA = 3
+		channelsRRRG = 5
 	)
 	if len(descriptor) < samplesAt+sampleBytes {
 		return Format{}, errors.New("it has no VkFormat, as in Basis Universal, but its format descriptor is missing")
@@ -44,6 +51,7 @@ func basisFormat(descriptor []byte, supercompression uint32) (Format, error) {
 	switch model, lz := descriptor[modelAt], supercompression == supercompressionBasisLZ; {
 	case model == modelETC1S && lz:
 		format.Layout = etc1s
+		// A second sample is the slice of alpha. The block's size leaves out the descriptor's first four bytes.
 		if 4+int(le.Uint16(descriptor[blockSizeAt:])) >= samplesAt+2*sampleBytes {
 			format.Layout = etc1sAlpha
 		}
@@ -53,11 +61,11 @@ func basisFormat(descriptor []byte, supercompression uint32) (Format, error) {
 			format.Layout = uastcAlpha
 		}
 	case model == modelETC1S || model == modelUASTC:
-		return Format{}, fmt.Errorf("supercompression scheme %d is wrong here: ETC1S needs BasisLZ, and UASTC forbids it",
-			supercompression)
+		return Format{}, fmt.Errorf(
+			"supercompression scheme %d is wrong here: ETC1S needs BasisLZ, and UASTC forbids it", supercompression)
 	default:
-		return Format{}, fmt.Errorf("colour model %d is not supported (of Basis Universal, ETC1S and UASTC 4 x 4 are); "+
-			"convert it with: basisu -unpack IN.ktx2", model)
+		return Format{}, fmt.Errorf("colour model %d is not supported "+
+			"(of Basis Universal, ETC1S and UASTC 4 x 4 are); convert it with: basisu -unpack IN.ktx2", model)
 	}
 	return format, nil
 }

@@ -204,11 +204,6 @@ func FuzzBasis(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for level := range tex.Levels {
-			s := tex.Surface(level, tex.Surfaces(level)-1)
-			if img := s.Decode(Rules{}); len(img.Pix) != s.Width*s.Height {
-				t.Errorf("level %d has %d texels", level, len(img.Pix))
-			}
-		}
+		decodeEveryLevel(t, tex)
 	})
 }

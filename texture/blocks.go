@@ -14,7 +14,10 @@ import (
 )
 
 // astcBlocks are the 2D footprints, in the order in which every API numbers them.
-var astcBlocks = [...][2]int{{4, 4}, {5, 4}, {5, 5}, {6, 5}, {6, 6}, {8, 5}, {8, 6}, {8, 8}, {10, 5}, {10, 6}, {10, 8}, {10, 10}, {12, 10}, {12, 12}}
+var astcBlocks = [...][2]int{
+	{4, 4}, {5, 4}, {5, 5}, {6, 5}, {6, 6}, {8, 5}, {8, 6},
+	{8, 8}, {10, 5}, {10, 6}, {10, 8}, {10, 10}, {12, 10}, {12, 12},
+}
 
 // hdrSuffix ends the name of an ASTC layout that is decoded with the HDR profile.
 const hdrSuffix = "hdr"
@@ -25,10 +28,12 @@ func (f Format) isPVRTC() bool { return strings.HasPrefix(string(f.Layout), "pvr
 
 type blockDecoder func(dst []vec.Vec4, block []byte, format Format, rules Rules)
 
+// sameEverywhere adapts a decoder that depends on neither the format nor the device.
+func sameEverywhere(decode func([]vec.Vec4, []byte)) blockDecoder {
+	return func(dst []vec.Vec4, block []byte, _ Format, _ Rules) { decode(dst, block) }
+}
+
 func blockLayouts() map[Layout]layout {
-	plain := func(decode func([]vec.Vec4, []byte)) blockDecoder {
-		return func(dst []vec.Vec4, block []byte, _ Format, _ Rules) { decode(dst, block) }
-	}
 	s3tc := func(decode func([]vec.Vec4, []byte, bc.Rounding)) blockDecoder {
 		return func(dst []vec.Vec4, block []byte, _ Format, rules Rules) {
 			if rules.NVIDIAS3TC {
@@ -43,13 +48,15 @@ func blockLayouts() map[Layout]layout {
 		"bc1a":      blocks(4, 4, 8, 4, Unorm8, s3tc(bc.DecodeBC1A)).encodedBy(bc.EncodeBC1A),
 		"bc2":       blocks(4, 4, 16, 4, Unorm8, s3tc(bc.DecodeBC2)),
 		"bc3":       blocks(4, 4, 16, 4, Unorm8, s3tc(bc.DecodeBC3)).encodedBy(bc.EncodeBC3),
-		"bc7":       blocks(4, 4, 16, 4, Unorm8, plain(bc.DecodeBC7)).encodedBy(bc.EncodeBC7),
-		"etc1":      blocks(4, 4, 8, 3, Unorm8, plain(etc.DecodeRGB)),
-		"etc2rgb":   blocks(4, 4, 8, 3, Unorm8, plain(etc.DecodeRGB)),
-		"etc2rgba1": blocks(4, 4, 8, 4, Unorm8, plain(etc.DecodeRGBA1)),
-		"etc2rgba":  blocks(4, 4, 16, 4, Unorm8, plain(etc.DecodeRGBA)),
-		"pvrtc2":    pvrtcLayout(2, 3), "pvrtc2a": pvrtcLayout(2, 4),
-		"pvrtc4": pvrtcLayout(4, 3), "pvrtc4a": pvrtcLayout(4, 4),
+		"bc7":       blocks(4, 4, 16, 4, Unorm8, sameEverywhere(bc.DecodeBC7)).encodedBy(bc.EncodeBC7),
+		"etc1":      blocks(4, 4, 8, 3, Unorm8, sameEverywhere(etc.DecodeRGB)),
+		"etc2rgb":   blocks(4, 4, 8, 3, Unorm8, sameEverywhere(etc.DecodeRGB)),
+		"etc2rgba1": blocks(4, 4, 8, 4, Unorm8, sameEverywhere(etc.DecodeRGBA1)),
+		"etc2rgba":  blocks(4, 4, 16, 4, Unorm8, sameEverywhere(etc.DecodeRGBA)),
+		"pvrtc2":    pvrtcLayout(2, 3),
+		"pvrtc2a":   pvrtcLayout(2, 4),
+		"pvrtc4":    pvrtcLayout(4, 3),
+		"pvrtc4a":   pvrtcLayout(4, 4),
 	}
 	for suffix, precision := range map[Layout]Precision{"": Unorm16, "s": Snorm} {
 		signed := func(decode func([]vec.Vec4, []byte, bool)) blockDecoder {
@@ -63,16 +70,19 @@ func blockLayouts() map[Layout]layout {
 	}
 	for _, size := range astcBlocks {
 		width, height := size[0], size[1]
-		all[astcLayout(width, height)] = blocks(width, height, 16, 4, Unorm8, func(dst []vec.Vec4, block []byte, format Format, _ Rules) {
+		ldr := func(dst []vec.Vec4, block []byte, format Format, _ Rules) {
 			if format.SRGB {
 				astc.Decode(dst, block, width, height, astc.SRGB)
 			} else {
 				astc.Decode(dst, block, width, height, astc.LDR)
 			}
-		})
-		all[astcLayout(width, height)+hdrSuffix] = blocks(width, height, 16, 4, Half, func(dst []vec.Vec4, block []byte, _ Format, _ Rules) {
+		}
+		hdr := func(dst []vec.Vec4, block []byte, _ Format, _ Rules) {
 			astc.Decode(dst, block, width, height, astc.HDR)
-		})
+		}
+		name := astcLayout(width, height)
+		all[name] = blocks(width, height, 16, 4, Unorm8, ldr)
+		all[name+hdrSuffix] = blocks(width, height, 16, 4, Half, hdr)
 	}
 	return all
 }
@@ -113,8 +123,10 @@ func pvrtcLayout(bits, channels int) layout {
 		for y := range min(dst.Height, s.Height-top) {
 			pvrtc.DecodeRow(dst.Row(y), s.Data, s.Width, s.Height, top+y, bits)
 		}
-		for i := 0; i < len(dst.Pix) && channels == 3; i++ {
-			dst.Pix[i].W = 1
+		if channels == 3 {
+			for i := range dst.Pix {
+				dst.Pix[i].W = 1
+			}
 		}
 	}, nil}
 }

@@ -77,7 +77,7 @@ func keepingSpecials(texel vec.Vec4) uint32 {
 	word := encodeR11G11B10F(texel)
 	for c, f := range [...]bitField{{'r', 0, 11}, {'g', 11, 11}, {'b', 22, 10}} {
 		all, exponent := uint32(1)<<f.bits-1, uint32(31)<<(f.bits-5)
-		if x := texel.Array()[c]; x != x {
+		if x := texel.Array()[c]; math.IsNaN(float64(x)) {
 			word |= all << f.shift
 		} else if x > math.MaxFloat32 {
 			word = word&^(all<<f.shift) | exponent<<f.shift

@@ -49,10 +49,12 @@ func TestCodecsAgreeWithWholeSurfaces(t *testing.T) {
 				}
 				codec.Write(got, asBits(img.Pix[i]))
 				if !bytes.Equal(got, want) || codec.Read(want) != asBits(decoded) {
-					t.Fatalf("%v: %v is written as %x, want %x, and read as %x", format, img.Pix[i], got, want, codec.Read(want))
+					t.Fatalf("%v: %v is written as %x, want %x, and read as %x",
+						format, img.Pix[i], got, want, codec.Read(want))
 				}
 			}
-			if allocs := testing.AllocsPerRun(1, func() { codec.Write(surface.Data, codec.Read(surface.Data)) }); allocs > 0 {
+			roundTrip := func() { codec.Write(surface.Data, codec.Read(surface.Data)) }
+			if testing.AllocsPerRun(1, roundTrip) > 0 {
 				t.Errorf("%v allocates", format)
 			}
 		}

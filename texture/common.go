@@ -9,6 +9,7 @@ import (
 
 // The plain layouts that pictures and bakes pass through have loops of their own.
 // They give the same values as those that plain builds, several times as fast.
+// Each takes a texel's bytes as an array or a word, so that it has one bounds check.
 var commonLayouts = map[Layout]struct {
 	decode func(dst *Image, src []byte)
 	encode func(dst []byte, src *Image)
@@ -51,7 +52,8 @@ func decodeRGBA16F(dst *Image, src []byte) {
 
 func encodeRGBA16F(dst []byte, src *Image) {
 	for i, p := range src.Pix {
-		le.PutUint64(dst[8*i:], uint64(toHalf(p.X))|uint64(toHalf(p.Y))<<16|uint64(toHalf(p.Z))<<32|uint64(toHalf(p.W))<<48)
+		r, g, b, a := uint64(toHalf(p.X)), uint64(toHalf(p.Y)), uint64(toHalf(p.Z)), uint64(toHalf(p.W))
+		le.PutUint64(dst[8*i:], r|g<<16|b<<32|a<<48)
 	}
 }
 

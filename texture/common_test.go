@@ -20,7 +20,8 @@ func TestCommonLayoutsEqualTheGeneralLoops(t *testing.T) {
 		})
 		got, want := make([]byte, 64*64*general.blockBytes), make([]byte, 64*64*general.blockBytes)
 		layouts[name].encode(got, img)
-		if general.encode(want, img); !bytes.Equal(got, want) {
+		general.encode(want, img)
+		if !bytes.Equal(got, want) {
 			t.Errorf("%s is encoded differently", name)
 		}
 		for _, format := range []Format{{Layout: name}, {Layout: name, SRGB: true}} {

@@ -29,7 +29,8 @@ func legacyDDS(flags, bits uint32, masks [4]uint32, body string) string {
 
 func supercompressed(scheme, side uint32, packed []byte) string {
 	index := join("", le, ktx2Level{104, uint64(len(packed)), 0}, string(packed))
-	return join(ktx2Magic, le, ktx2Header{Format: 9, Width: side, Height: side, Faces: 1, Levels: 1, Supercompression: scheme}, index)
+	header := ktx2Header{Format: 9, Width: side, Height: side, Faces: 1, Levels: 1, Supercompression: scheme}
+	return join(ktx2Magic, le, header, index)
 }
 
 func deflated(data []byte) []byte {
@@ -44,26 +45,44 @@ func zstandard(data []byte) []byte { return testenv.Must(zstd.NewWriter(nil)).En
 
 // handMade are files laid out by their specifications, each with its last texel.
 func handMade() map[string]vec.Vec4 {
-	rgb := ktxHeader{Endianness: 0x04030201, Type: 0x1401, TypeSize: 1, Format: 0x1907, Internal: 0x1907, Width: 1, Height: 2, Faces: 1}
-	short := ktxHeader{Endianness: 0x04030201, Type: 0x8363, TypeSize: 2, Format: 0x1907, Width: 1, Height: 1, Depth: 2, Faces: 1, KeysLength: 4}
+	const endianness, pvrVersion = 0x04030201, 0x03525650
+	rgb := ktxHeader{
+		Endianness: endianness, Type: 0x1401, TypeSize: 1, Format: 0x1907, Internal: 0x1907,
+		Width: 1, Height: 2, Faces: 1,
+	}
+	short := ktxHeader{
+		Endianness: endianness, Type: 0x8363, TypeSize: 2, Format: 0x1907,
+		Width: 1, Height: 1, Depth: 2, Faces: 1, KeysLength: 4,
+	}
+	packedPVR := pvrHeader{
+		Version: pvrVersion, Format: [8]byte{'r', 'g', 'b', 0, 5, 6, 5}, Type: 4, Width: 1, MetadataLength: 1,
+	}
+	halfPVR := pvrHeader{Version: pvrVersion, Format: [8]byte{'r', 'g', 0, 0, 16, 16}, Type: 12, Width: 1}
+	const astcHeader = astcMagic + "\x04\x04\x01\x01\x00\x00\x01\x00\x00\x01\x00\x00"
+	const flatBlock = "\xfc\xff\xff\xff\xff\xff\xff\xff\x00\x44\x00\x3c\x00\x00\x00\x3c"
+	bgr, bgra := [4]uint32{0xff0000, 0xff00, 0xff}, [4]uint32{0xff0000, 0xff00, 0xff, 0xff000000}
 	var photo bytes.Buffer
 	jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 1, 1)), nil)
 	return map[string]vec.Vec4{
-		join(ktxMagic, le, rgb, "\x08\x00\x00\x00abc-\x33\x66\xff-"):                                                                                vec.V4(0.2, 0.4, 1, 1),
-		join(ktxMagic, le, rgb, "\x06\x00\x00\x00abc\x33\x66\xff"):                                                                                  vec.V4(0.2, 0.4, 1, 1),
-		join(ktxMagic, binary.BigEndian, short, "keys\x00\x00\x00\x08ab--\xf8\x00--"):                                                               vec.V4(1, 0, 0, 1),
-		legacyDDS(0x40, 24, [4]uint32{0xff0000, 0xff00, 0xff}, "abc\xff\x66\x33"):                                                                   vec.V4(0.2, 0.4, 1, 1),
-		legacyDDS(0x40, 32, [4]uint32{0xff0000, 0xff00, 0xff, 0xff000000}, "abcd\xff\x66\x33\x00"):                                                  vec.V4(0.2, 0.4, 1, 1),
-		legacyDDS(0x41, 16, [4]uint32{0xf00, 0xf0, 0xf, 0xf000}, "ab\x6f\x03"):                                                                      vec.V4(0.2, 0.4, 1, 0),
-		legacyDDS(0x20001, 16, [4]uint32{0xff, 3: 0xff00}, "ab\x33\x66"):                                                                            vec.V4(0.2, 0.2, 0.2, 0.4),
-		legacyDDS(0x2, 8, [4]uint32{3: 0xff}, "a\x33"):                                                                                              vec.V4(0, 0, 0, 0.2),
-		legacyDDS(0x80000, 16, [4]uint32{0xff, 0xff00}, "ab\x7f\x80"):                                                                               vec.V4(1, -1, 0, 1),
-		supercompressed(supercompressionZlib, 2, deflated([]byte("abc\x33"))):                                                                       vec.V4(0.2, 0, 0, 1),
-		supercompressed(supercompressionZstd, 2, zstandard([]byte("abc\x33"))):                                                                      vec.V4(0.2, 0, 0, 1),
-		join("", le, pvrHeader{Version: 0x03525650, Format: [8]byte{'r', 'g', 'b', 0, 5, 6, 5}, Type: 4, Width: 1, MetadataLength: 1}, "m\x00\xf8"): vec.V4(1, 0, 0, 1),
-		join("", le, pvrHeader{Version: 0x03525650, Format: [8]byte{'r', 'g', 0, 0, 16, 16}, Type: 12, Width: 1}, "\x00\x3c\x00\x40"):               vec.V4(1, 2, 0, 1),
-		astcMagic + "\x04\x04\x01\x01\x00\x00\x01\x00\x00\x01\x00\x00" + "\xfc\xff\xff\xff\xff\xff\xff\xff\x00\x44\x00\x3c\x00\x00\x00\x3c":         vec.V4(4, 1, 0, 1),
-		photo.String(): vec.V4(0, 0, 0, 1),
+		join(ktxMagic, le, rgb, "\x08\x00\x00\x00abc-\x33\x66\xff-"):                  vec.V4(0.2, 0.4, 1, 1),
+		join(ktxMagic, le, rgb, "\x06\x00\x00\x00abc\x33\x66\xff"):                    vec.V4(0.2, 0.4, 1, 1),
+		join(ktxMagic, binary.BigEndian, short, "keys\x00\x00\x00\x08ab--\xf8\x00--"): vec.V4(1, 0, 0, 1),
+
+		legacyDDS(0x40, 24, bgr, "abc\xff\x66\x33"):                            vec.V4(0.2, 0.4, 1, 1),
+		legacyDDS(0x40, 32, bgra, "abcd\xff\x66\x33\x00"):                      vec.V4(0.2, 0.4, 1, 1),
+		legacyDDS(0x41, 16, [4]uint32{0xf00, 0xf0, 0xf, 0xf000}, "ab\x6f\x03"): vec.V4(0.2, 0.4, 1, 0),
+		legacyDDS(0x20001, 16, [4]uint32{0xff, 3: 0xff00}, "ab\x33\x66"):       vec.V4(0.2, 0.2, 0.2, 0.4),
+		legacyDDS(0x2, 8, [4]uint32{3: 0xff}, "a\x33"):                         vec.V4(0, 0, 0, 0.2),
+		legacyDDS(0x80000, 16, [4]uint32{0xff, 0xff00}, "ab\x7f\x80"):          vec.V4(1, -1, 0, 1),
+
+		supercompressed(supercompressionZlib, 2, deflated([]byte("abc\x33"))):  vec.V4(0.2, 0, 0, 1),
+		supercompressed(supercompressionZstd, 2, zstandard([]byte("abc\x33"))): vec.V4(0.2, 0, 0, 1),
+
+		join("", le, packedPVR, "m\x00\xf8"):      vec.V4(1, 0, 0, 1),
+		join("", le, halfPVR, "\x00\x3c\x00\x40"): vec.V4(1, 2, 0, 1),
+
+		astcHeader + flatBlock: vec.V4(4, 1, 0, 1),
+		photo.String():         vec.V4(0, 0, 0, 1),
 	}
 }
 
@@ -84,16 +103,19 @@ func TestHandMadeFiles(t *testing.T) {
 func TestLiesAndBombsAreRefusedCheaply(t *testing.T) {
 	const side = 16384
 	zeros := make([]byte, 1<<20)
+	dds := ddsHeader{Width: side, Height: side, FormatFlags: ddsFourCC, FourCC: [4]byte{36}}
+	bomb := bytes.Repeat(zstandard(zeros), side*side>>20)
+	longFaces := strings.Repeat(`,{"length": 99999999}`, 5)
 	for cause, file := range map[string]string{
 		"KTX: truncated":        join(ktxMagic, le, ktxHeader{Internal: 0x8058, Width: side, Height: side}, "data"),
-		"DDS: truncated":        join(ddsMagic, le, ddsHeader{Width: side, Height: side, FormatFlags: ddsFourCC, FourCC: [4]byte{36}}, ""),
+		"DDS: truncated":        join(ddsMagic, le, dds, ""),
 		"PVR: truncated":        join("", le, pvrHeader{Version: 0x03525650, Width: side, Height: side}, ""),
 		"ASTC: truncated":       astcMagic + "\x04\x04\x01\x00\x40\x00\x00\x40\x00\x01\x00\x00",
-		"cannot hold a real":    supercompressed(supercompressionZstd, side, bytes.Repeat(zstandard(zeros), side*side>>20)),
+		"cannot hold a real":    supercompressed(supercompressionZstd, side, bomb),
 		"does not expand to":    supercompressed(supercompressionZlib, 4, deflated(zeros)),
 		"layers are outside":    join(ktx2Magic, le, ktx2Header{Format: 9, Width: 1, Layers: 1 << 31}, ""),
 		"levels, where a size":  join(ktx2Magic, le, ktx2Header{Format: 9, Width: 1, Levels: 1 << 31}, ""),
-		"environment: 161 byte": babylonMagic + `{"width": 4096, "specular": {"mipmaps": [{}` + strings.Repeat(`,{"length": 99999999}`, 5) + "]}} \x00",
+		"environment: 161 byte": babylonMagic + `{"width": 4096, "specular": {"mipmaps": [{}` + longFaces + "]}} \x00",
 		"Basis Universal":       join(ktx2Magic, le, ktx2Header{Width: 1}, ""),
 		"powers of two":         join("", le, pvrHeader{Version: 0x03525650, Width: 12, Height: 12}, ""),
 	} {
@@ -101,7 +123,8 @@ func TestLiesAndBombsAreRefusedCheaply(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err := Parse([]byte(file))
 		runtime.ReadMemStats(&after)
-		if testenv.WantError(t, err, cause); after.TotalAlloc-before.TotalAlloc > 10<<20 {
+		testenv.WantError(t, err, cause)
+		if after.TotalAlloc-before.TotalAlloc > 10<<20 {
 			t.Errorf("%s: it allocated %d bytes", cause, after.TotalAlloc-before.TotalAlloc)
 		}
 	}
@@ -129,10 +152,10 @@ func TestContainersKeepEveryFormatAndShape(t *testing.T) {
 				t.Fatalf("%v in %s: the shape changed", want.Format, name)
 			}
 			last := want.Surfaces(1) - 1
-			opaque := func(p vec.Vec4) vec.Vec4 { return p.XYZ().Vec4(1) } // a container may have only the twin with alpha
-			if a, b := want.Surface(1, last).Decode(Rules{}).Map(opaque), got.Surface(1, last).Decode(Rules{}).Map(opaque); !slices.EqualFunc(a.Pix, b.Pix, func(p, q vec.Vec4) bool {
-				return !(p.Sub(q).XYZ().Length() > 0.007*max(1, p.XYZ().Length()))
-			}) {
+			// A container may have only the twin with alpha, so alpha is left out.
+			alike := func(p, q vec.Vec4) bool { return !(p.Sub(q).XYZ().Length() > 0.007*max(1, p.XYZ().Length())) }
+			a, b := want.Surface(1, last).Decode(Rules{}), got.Surface(1, last).Decode(Rules{})
+			if !slices.EqualFunc(a.Pix, b.Pix, alike) {
 				t.Errorf("%v in %s, as %v: %v became %v", want.Format, name, got.Format, a.Pix[:2], b.Pix[:2])
 			}
 		}
@@ -140,13 +163,20 @@ func TestContainersKeepEveryFormatAndShape(t *testing.T) {
 }
 
 func TestPackings(t *testing.T) {
-	for packing, want := range map[Packing]float32{RGBM: 5 * 0.2 * 0.4, RGBMSquared: 0.64 * 0.64, RGBD: float32(math.Pow(0.2, 2.2) / 0.4), PackedRGBE: 51 * 0x1p-34} {
+	for packing, want := range map[Packing]float32{
+		RGBM:        5 * 0.2 * 0.4,
+		RGBMSquared: 0.64 * 0.64,
+		RGBD:        float32(math.Pow(0.2, 2.2) / 0.4),
+		PackedRGBE:  51 * 0x1p-34,
+	} {
 		format := Format{Layout: RGBA8, Packing: packing}
-		if got := (Surface{format, 1, 1, []byte{51, 0, 0, 102}}).Decode(Rules{}).Pix[0]; vec.Abs(got.X/want-1) > 1e-6 || got.W != 1 {
+		got := Surface{format, 1, 1, []byte{51, 0, 0, 102}}.Decode(Rules{}).Pix[0]
+		if vec.Abs(got.X/want-1) > 1e-6 || got.W != 1 {
 			t.Errorf("%v: got %v, want %g", packing, got, want)
 		}
 		light := vec.V4(4.2, 1, 0, 1)
-		if back := testenv.Must(New(format, []*Image{{1, 1, []vec.Vec4{light}}})).Surface(0, 0).Decode(Rules{}).Pix[0]; back.Sub(light).XYZ().Length() > 0.03 {
+		back := testenv.Must(New(format, []*Image{{1, 1, []vec.Vec4{light}}})).Surface(0, 0).Decode(Rules{}).Pix[0]
+		if back.Sub(light).XYZ().Length() > 0.03 {
 			t.Errorf("%v: %v came back as %v", packing, light, back)
 		}
 	}
@@ -178,7 +208,8 @@ func TestCubesFromCrossesAndSixFiles(t *testing.T) {
 			}
 			return direction(Face(face-'0'), x%size, y%size)
 		})
-		if got := testenv.Must(testenv.Must(New(format, []*Image{cross})).Cube()); !bytes.Equal(got.Levels[0], want.Levels[0]) {
+		got := testenv.Must(testenv.Must(New(format, []*Image{cross})).Cube())
+		if !bytes.Equal(got.Levels[0], want.Levels[0]) {
 			t.Errorf("%q gives another cube", rows)
 		}
 	}
@@ -189,7 +220,8 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(file))
 	}
 	face := string(saved(f, "a.png", testenv.Must(New(Format{Layout: RGBA8}, []*Image{NewImage(1, 1)}))))
-	f.Add([]byte(babylonMagic + `{"width":1,"specular":{"mipmaps":[` + strings.Repeat(`{"length":99},`, 5) + `{"length":99}]}}` + "\x00" + face + strings.Repeat(" ", 99)))
+	header := `{"width":1,"specular":{"mipmaps":[` + strings.Repeat(`{"length":99},`, 5) + `{"length":99}]}}`
+	f.Add([]byte(babylonMagic + header + "\x00" + face + strings.Repeat(" ", 99)))
 	for _, name := range []string{"a.png", "a.hdr", "a.exr", "a.dds", "a.ktx2"} {
 		f.Add(saved(f, name, counted(Format{Layout: "bc7"}, 1, 6, 1)))
 	}
@@ -198,11 +230,16 @@ func FuzzParse(f *testing.F) {
 		if err != nil || tex.Width*tex.Height > 1<<16 {
 			return
 		}
-		for level := range tex.Levels {
-			s := tex.Surface(level, tex.Surfaces(level)-1)
-			if img := s.Decode(Rules{}); len(img.Pix) != s.Width*s.Height {
-				t.Errorf("level %d has %d texels", level, len(img.Pix))
-			}
-		}
+		decodeEveryLevel(t, tex)
 	})
+}
+
+// decodeEveryLevel decodes the last surface of each level, which is the one to run past a short buffer.
+func decodeEveryLevel(t *testing.T, tex *Texture) {
+	for level := range tex.Levels {
+		s := tex.Surface(level, tex.Surfaces(level)-1)
+		if img := s.Decode(Rules{}); len(img.Pix) != s.Width*s.Height {
+			t.Errorf("level %d has %d texels", level, len(img.Pix))
+		}
+	}
 }

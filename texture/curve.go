@@ -71,8 +71,8 @@ func (c Curve) Encode(x float32) float32 {
 }
 
 // decodedCodes has each curve's value for each 8-bit code.
-var decodedCodes = sync.OnceValue(func() (table *[Twice + 1][256]float32) {
-	table = new([Twice + 1][256]float32)
+var decodedCodes = sync.OnceValue(func() (table [][256]float32) {
+	table = make([][256]float32, len(curveNames))
 	for c := range table {
 		for code := range table[c] {
 			table[c][code] = float32(Curve(c).decode(float64(code) / 255))
@@ -84,7 +84,7 @@ var decodedCodes = sync.OnceValue(func() (table *[Twice + 1][256]float32) {
 // Decode returns the linear value of encoded x.
 func (c Curve) Decode(x float32) float32 {
 	switch code := toUnorm(x, 255); {
-	case unorm8[uint8(code)] == x:
+	case unorm8[uint8(code)] == x: // most values came from 8 bits, and a table is faster than a power
 		return decodedCodes()[c][code]
 	case c == Gamma22:
 		return gamma22Decoding.At(float64(max(x, 0)))

@@ -30,24 +30,47 @@ type ddsHeader struct {
 // ddsExtension is DDS_HEADER_DXT10.
 type ddsExtension struct{ Format, Dimension, Flags, Layers, Flags2 uint32 }
 
+// The bits of FormatFlags.
 const (
-	ddsAlphaPixels, ddsAlphaOnly, ddsFourCC, ddsLuminance, ddsSigned = 0x1, 0x2, 0x4, 0x20000, 0x80000
-	ddsRGB, ddsNVTTSRGB                                              = 0x40, 0x40000000
-	ddsCube, ddsAllFaces, ddsVolume                                  = 0x200, 0xFC00, 0x200000
-	dx10Cube, dx10Texture1D, dx10Texture2D, dx10Texture3D            = 0x4, 2, 3, 4
-	dx10AlphaMode, dx10Premultiplied                                 = 0x7, 2
+	ddsAlphaPixels = 0x1
+	ddsAlphaOnly   = 0x2
+	ddsFourCC      = 0x4
+	ddsRGB         = 0x40
+	ddsLuminance   = 0x20000
+	ddsSigned      = 0x80000
+	ddsNVTTSRGB    = 0x40000000 // NVIDIA Texture Tools' own mark for sRGB
+)
+
+// The bits of Caps2.
+const (
+	ddsCube     = 0x200
+	ddsAllFaces = 0xFC00
+	ddsVolume   = 0x200000
+)
+
+// The values in a ddsExtension.
+const (
+	dx10Texture1D     = 2
+	dx10Texture2D     = 3
+	dx10Texture3D     = 4
+	dx10Cube          = 0x4 // in Flags
+	dx10AlphaMode     = 0x7 // the bits of Flags2 that hold it
+	dx10Premultiplied = 2
 )
 
 var (
 	fourCCs = map[string]Layout{
-		"DXT1": "bc1a", "DXT2": "bc2", "DXT3": "bc2", "DXT4": "bc3", "DXT5": "bc3", "ATI1": "bc4", "BC4U": "bc4", "BC4S": "bc4s",
-		"ATI2": "bc5", "BC5U": "bc5", "BC5S": "bc5s", "ETC ": "etc1", "ETC1": "etc1",
+		"DXT1": "bc1a", "DXT2": "bc2", "DXT3": "bc2", "DXT4": "bc3", "DXT5": "bc3",
+		"ATI1": "bc4", "BC4U": "bc4", "BC4S": "bc4s",
+		"ATI2": "bc5", "BC5U": "bc5", "BC5S": "bc5s",
+		"ETC ": "etc1", "ETC1": "etc1",
 	}
 	// d3dFormats are Direct3D 9's numbers, which writers put in place of a FourCC.
 	d3dFormats = map[uint32]Layout{
-		20: "bgr8", 21: "bgra8", 22: "bgrx8", 23: "b5g6r5", 24: "b5g5r5x1", 25: "b5g5r5a1", 26: "b4g4r4a4", 27: "b2g3r3", 28: "a8", 30: "b4g4r4x4",
-		31: "r10g10b10a2", 32: RGBA8, 33: "rgbx8", 34: "rg16", 35: "b10g10r10a2", 36: RGBA16, 50: "l8", 51: "la8", 52: "l4a4",
-		60: "rg8s", 63: "rgba8s", 64: "rg16s", 81: "l16", 110: "rgba16s", 111: "r16f", 112: "rg16f", 113: RGBA16F, 114: "r32f", 115: "rg32f", 116: RGBA32F,
+		20: "bgr8", 21: "bgra8", 22: "bgrx8", 23: "b5g6r5", 24: "b5g5r5x1", 25: "b5g5r5a1", 26: "b4g4r4a4",
+		27: "b2g3r3", 28: "a8", 30: "b4g4r4x4", 31: "r10g10b10a2", 32: RGBA8, 33: "rgbx8", 34: "rg16",
+		35: "b10g10r10a2", 36: RGBA16, 50: "l8", 51: "la8", 52: "l4a4", 60: "rg8s", 63: "rgba8s", 64: "rg16s",
+		81: "l16", 110: "rgba16s", 111: "r16f", 112: "rg16f", 113: RGBA16F, 114: "r32f", 115: "rg32f", 116: RGBA32F,
 	}
 )
 
@@ -63,7 +86,8 @@ func (h *ddsHeader) legacyLayout() (Layout, error) {
 	letters, masks, suffix := "rgba", h.Masks, ""
 	switch {
 	case h.FormatFlags&ddsLuminance != 0:
-		letters, masks[1], masks[2] = "lgba", 0, 0
+		letters = "lgba"
+		masks[1], masks[2] = 0, 0
 		if h.Bits == 8 && masks[3] == 0 || masks[0]>>h.Bits != 0 { // some writers shift the masks past the texel
 			masks = [4]uint32{0xff, 3: 0xff00 * (h.Bits / 16)}
 		}
@@ -98,6 +122,23 @@ func (h *ddsHeader) legacyLayout() (Layout, error) {
 	return "", fmt.Errorf("a %d-bit texel with the masks %#x %s", h.Bits, h.Masks, ddsAdvice)
 }
 
+// readLegacy sets the format of a texture whose file has no DX10 header.
+func (h *ddsHeader) readLegacy(t *Texture) (err error) {
+	if t.Format.Layout, err = h.legacyLayout(); err != nil {
+		return err
+	}
+	if h.Caps2&ddsCube != 0 && h.Caps2&ddsAllFaces != ddsAllFaces {
+		return errors.New("the cube lacks some of its faces")
+	}
+	t.Format.SRGB = h.FormatFlags&ddsNVTTSRGB != 0 && t.Format.CanBeSRGB()
+	if !t.Format.SRGB && h.Writer != ddsWriter {
+		t.Label = Unlabelled
+	}
+	name := string(h.FourCC[:])
+	t.Premultiplied = h.FormatFlags&ddsFourCC != 0 && (name == "DXT2" || name == "DXT4")
+	return nil
+}
+
 func readDDS(data []byte) (*Texture, error) {
 	var h ddsHeader
 	read, err := binary.Decode(data[len(ddsMagic):], le, &h)
@@ -105,28 +146,25 @@ func readDDS(data []byte) (*Texture, error) {
 		return nil, errTruncated
 	}
 	data = data[len(ddsMagic)+read:]
-	t, cube, volume := shaped(Format{}, h.Width, h.Height, 1, 1, 1), h.Caps2&ddsCube != 0, h.Caps2&ddsVolume != 0
+	t := shaped(Format{}, h.Width, h.Height, 1, 1, 1)
+	cube, volume := h.Caps2&ddsCube != 0, h.Caps2&ddsVolume != 0
 	if string(h.FourCC[:]) == "DX10" {
 		var x ddsExtension
 		if read, err = binary.Decode(data, le, &x); err != nil {
 			return nil, errTruncated
 		}
+		data = data[read:]
 		var known bool
 		if t.Format, known = dxgi.format(x.Format); !known {
 			return nil, fmt.Errorf("DXGI format %d %s", x.Format, ddsAdvice)
 		}
-		data, t.Layers, cube, volume = data[read:], max(1, int(x.Layers)), cube || x.Flags&dx10Cube != 0, x.Dimension == dx10Texture3D
+		cube = cube || x.Flags&dx10Cube != 0
+		volume = x.Dimension == dx10Texture3D
+		t.Layers = max(1, int(x.Layers))
 		t.Premultiplied = x.Flags2&dx10AlphaMode == dx10Premultiplied
 		t.markOneD(x.Dimension == dx10Texture1D && !cube)
-	} else if t.Format.Layout, err = h.legacyLayout(); err != nil {
+	} else if err := h.readLegacy(t); err != nil {
 		return nil, err
-	} else if cube && h.Caps2&ddsAllFaces != ddsAllFaces {
-		return nil, errors.New("the cube lacks some of its faces")
-	} else if t = t.As(h.FormatFlags&ddsNVTTSRGB != 0); !t.Format.SRGB && h.Writer != ddsWriter {
-		t.Label = Unlabelled
-	}
-	if name := string(h.FourCC[:]); h.FormatFlags&ddsFourCC != 0 && (name == "DXT2" || name == "DXT4") {
-		t.Premultiplied = true
 	}
 	if cube {
 		t.Faces = CubeFaces
@@ -148,7 +186,10 @@ func readDDS(data []byte) (*Texture, error) {
 	if total > len(data) {
 		return nil, fmt.Errorf("truncated: %d bytes of texels, where its size calls for %d", len(data), total)
 	}
-	t.eachDDSPart(func(level, _, size int) { t.Levels[level], data = append(t.Levels[level], data[:size]...), data[size:] })
+	t.eachDDSPart(func(level, _, size int) {
+		t.Levels[level] = append(t.Levels[level], data[:size]...)
+		data = data[size:]
+	})
 	return t, nil
 }
 
@@ -165,11 +206,19 @@ func (t *Texture) eachDDSPart(visit func(level, offset, size int)) {
 // setLegacy describes the commonest layouts without the DX10 header, as texconv
 // does, since many readers take nothing else. It reports whether it could.
 func (h *ddsHeader) setLegacy(layout Layout) bool {
-	if name, ok := map[Layout]string{"bc1": "DXT1", "bc1a": "DXT1", "bc2": "DXT3", "bc3": "DXT5"}[layout]; ok {
-		h.FourCC = [4]byte([]byte(name))
-	} else if layout == RGBA8 {
-		h.FormatFlags, h.FourCC, h.Bits, h.Masks = ddsRGB|ddsAlphaPixels, [4]byte{}, 32, [4]uint32{0xff, 0xff00, 0xff0000, 0xff000000}
-	} else {
+	switch layout {
+	case "bc1", "bc1a":
+		copy(h.FourCC[:], "DXT1")
+	case "bc2":
+		copy(h.FourCC[:], "DXT3")
+	case "bc3":
+		copy(h.FourCC[:], "DXT5")
+	case RGBA8:
+		h.FormatFlags = ddsRGB | ddsAlphaPixels
+		h.FourCC = [4]byte{}
+		h.Bits = 32
+		h.Masks = [4]uint32{0xff, 0xff00, 0xff0000, 0xff000000}
+	default:
 		return false
 	}
 	h.Writer = ddsWriter
@@ -182,25 +231,44 @@ func writeDDS(t *Texture) ([]byte, error) {
 		return nil, err
 	}
 	const (
-		required, hasPitch, hasLevels, hasLinearSize, hasDepth = 0x1007, 0x8, 0x20000, 0x80000, 0x800000
-		isComplex, isTexture, isMipped                         = 0x8, 0x1000, 0x400000
+		// The bits of Flags.
+		required      = 0x1007 // caps, height, width and pixel format
+		hasPitch      = 0x8
+		hasLevels     = 0x20000
+		hasLinearSize = 0x80000
+		hasDepth      = 0x800000
+
+		// The bits of Caps.
+		isComplex = 0x8
+		isTexture = 0x1000
+		isMipped  = 0x400000
 	)
 	h := ddsHeader{
-		Size: 124, Flags: required | hasLevels | hasPitch, Height: uint32(t.Height), Width: uint32(t.Width), Pitch: uint32(t.Format.Bytes(t.Width, 1)),
-		Levels: uint32(len(t.Levels)), FormatSize: 32, FormatFlags: ddsFourCC, FourCC: [4]byte([]byte("DX10")), Caps: isTexture,
+		Size: 124, Flags: required | hasLevels | hasPitch, Caps: isTexture,
+		Width: uint32(t.Width), Height: uint32(t.Height), Levels: uint32(len(t.Levels)),
+		Pitch:      uint32(t.Format.Bytes(t.Width, 1)),
+		FormatSize: 32, FormatFlags: ddsFourCC, FourCC: [4]byte([]byte("DX10")),
 	}
 	x := ddsExtension{Format: number, Dimension: dx10Texture2D, Layers: uint32(t.Layers)}
 	if t.Format.Compressed() {
-		h.Flags, h.Pitch = h.Flags&^hasPitch|hasLinearSize, uint32(t.Format.Bytes(t.Width, t.Height))
+		h.Flags = h.Flags&^hasPitch | hasLinearSize
+		h.Pitch = uint32(t.Format.Bytes(t.Width, t.Height))
 	}
 	if len(t.Levels) > 1 {
 		h.Caps |= isComplex | isMipped
 	}
-	if t.Faces == CubeFaces {
-		h.Caps, h.Caps2, x.Flags = h.Caps|isComplex, ddsCube|ddsAllFaces, dx10Cube
-	} else if t.Depth > 1 {
-		h.Flags, h.Depth, h.Caps, h.Caps2, x.Dimension = h.Flags|hasDepth, uint32(t.Depth), h.Caps|isComplex, ddsVolume, dx10Texture3D
-	} else if t.savesAsOneD() {
+	switch {
+	case t.Faces == CubeFaces:
+		h.Caps |= isComplex
+		h.Caps2 = ddsCube | ddsAllFaces
+		x.Flags = dx10Cube
+	case t.Depth > 1:
+		h.Flags |= hasDepth
+		h.Depth = uint32(t.Depth)
+		h.Caps |= isComplex
+		h.Caps2 = ddsVolume
+		x.Dimension = dx10Texture3D
+	case t.savesAsOneD():
 		x.Dimension = dx10Texture1D
 	}
 	if t.Premultiplied {

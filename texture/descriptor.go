@@ -26,16 +26,28 @@ const (
 	dfdFloat    = 0x80
 )
 
-// dfdBlocks gives the colour model and the channels of block formats, by the start of their names. The first match counts.
+// dfdBlocks gives the colour model and the channels of block formats, by the start of their names.
+// The first match counts.
 var dfdBlocks = []struct {
 	prefix   string
 	model    uint8
 	channels []uint8
 }{
-	{"bc1a", 128, []uint8{1}}, {"bc1", 128, []uint8{0}}, {"bc2", 129, []uint8{dfdAlpha, 0}}, {"bc3", 130, []uint8{dfdAlpha, 0}},
-	{"bc4", 131, []uint8{0}}, {"bc5", 132, []uint8{0, 1}}, {"bc6h", 133, []uint8{0}}, {"bc7", 134, []uint8{0}},
-	{"etc2rgba1", 161, []uint8{2, dfdAlpha}}, {"etc2rgba", 161, []uint8{dfdAlpha, 2}}, {"etc2rgb", 161, []uint8{2}},
-	{"eacrg11", 161, []uint8{0, 1}}, {"eacr11", 161, []uint8{0}}, {"astc", 162, []uint8{0}}, {"pvrtc", 164, []uint8{0}},
+	{"bc1a", 128, []uint8{1}},
+	{"bc1", 128, []uint8{0}},
+	{"bc2", 129, []uint8{dfdAlpha, 0}},
+	{"bc3", 130, []uint8{dfdAlpha, 0}},
+	{"bc4", 131, []uint8{0}},
+	{"bc5", 132, []uint8{0, 1}},
+	{"bc6h", 133, []uint8{0}},
+	{"bc7", 134, []uint8{0}},
+	{"etc2rgba1", 161, []uint8{2, dfdAlpha}},
+	{"etc2rgba", 161, []uint8{dfdAlpha, 2}},
+	{"etc2rgb", 161, []uint8{2}},
+	{"eacrg11", 161, []uint8{0, 1}},
+	{"eacr11", 161, []uint8{0}},
+	{"astc", 162, []uint8{0}},
+	{"pvrtc", 164, []uint8{0}},
 }
 
 // dataFormatDescriptor returns a KTX2 file's descriptor, and the size of the format's data type.
@@ -47,7 +59,8 @@ func dataFormatDescriptor(f Format) (descriptor []byte, typeSize int) {
 	}
 	var samples []dfdSample
 	add := func(channel uint8, offset, bits int) {
-		s := dfdSample{Offset: uint16(offset), LengthLess1: uint8(bits - 1), Channel: channel, Upper: math.MaxUint32 >> max(0, 32-bits)}
+		s := dfdSample{Offset: uint16(offset), LengthLess1: uint8(bits - 1), Channel: channel}
+		s.Upper = math.MaxUint32 >> max(0, 32-bits)
 		switch {
 		case l.precision == Uint || channel == dfdStencil:
 			s.Upper = 1
@@ -68,15 +81,16 @@ func dataFormatDescriptor(f Format) (descriptor []byte, typeSize int) {
 	}
 	channelOf := func(letter byte) uint8 { return map[byte]uint8{'g': 1, 'b': 2, 'a': dfdAlpha}[letter] }
 
-	switch order := name[:strings.IndexAny(name, "0123456789")]; {
+	switch {
 	case f.Compressed():
 		for _, block := range dfdBlocks {
-			if strings.HasPrefix(name, block.prefix) && samples == nil {
+			if strings.HasPrefix(name, block.prefix) {
 				model, typeSize = block.model, 1
 				bits := max(64, 8*l.blockBytes/len(block.channels))
 				for i, channel := range block.channels {
 					add(channel, i*bits%(8*l.blockBytes), bits)
 				}
+				break
 			}
 		}
 	case f.HasDepth():
@@ -89,7 +103,10 @@ func dataFormatDescriptor(f Format) (descriptor []byte, typeSize int) {
 		typeSize = ceilDiv(d.depth.bits, 16) * 2
 	case f.Layout == RGB9E5:
 		for c := range uint8(3) {
-			samples = append(samples, dfdSample{9 * uint16(c), 8, c, 0, 0, 8448}, dfdSample{27, 4, c | dfdExponent, 0, 15, 31})
+			// 8448 is the specification's upper limit for these mantissas, and 15 is the exponent's bias.
+			mantissa := dfdSample{Offset: 9 * uint16(c), LengthLess1: 8, Channel: c, Upper: 8448}
+			exponent := dfdSample{Offset: 27, LengthLess1: 4, Channel: c | dfdExponent, Lower: 15, Upper: 31}
+			samples = append(samples, mantissa, exponent)
 		}
 		typeSize = 4
 	case len(f.Layout.fields()) > 1:
@@ -98,6 +115,7 @@ func dataFormatDescriptor(f Format) (descriptor []byte, typeSize int) {
 		}
 		typeSize = l.blockBytes
 	default:
+		order := f.Layout.letters()
 		typeSize = l.blockBytes / len(order)
 		for i := range order {
 			add(channelOf(order[i]), 8*typeSize*i, 8*typeSize)
@@ -106,8 +124,11 @@ func dataFormatDescriptor(f Format) (descriptor []byte, typeSize int) {
 
 	const version, bt709 = 2, 1
 	blockSize := 24 + binary.Size(samples)
-	descriptor = le.AppendUint32(le.AppendUint64(nil, uint64(4+blockSize)), version|uint32(blockSize)<<16)
+	descriptor = le.AppendUint32(nil, uint32(4+blockSize))
+	descriptor = le.AppendUint32(descriptor, 0) // Khronos's basic block
+	descriptor = le.AppendUint32(descriptor, version|uint32(blockSize)<<16)
 	descriptor = append(descriptor, model, bt709, transfer, 0, byte(l.blockWidth-1), byte(l.blockHeight-1), 0, 0)
-	descriptor, _ = binary.Append(le.AppendUint64(descriptor, uint64(l.blockBytes)), le, samples)
+	descriptor = le.AppendUint64(descriptor, uint64(l.blockBytes)) // the bytes of each plane
+	descriptor, _ = binary.Append(descriptor, le, samples)
 	return descriptor, typeSize
 }

@@ -62,7 +62,7 @@ const (
 	asStored
 )
 
-// oneWay adapts the reader of a kind of file that has neither.
+// oneWay adapts the reader of a kind of file that has no EXIF orientation and no gain map.
 func oneWay(read func([]byte) (*Texture, error)) func([]byte, reading) (*Texture, error) {
 	return func(data []byte, _ reading) (*Texture, error) { return read(data) }
 }
@@ -78,14 +78,17 @@ func starts(magics ...string) func([]byte) bool {
 var refusals = []struct{ magic, message string }{
 	{"version https://git-lfs", "this is a Git LFS pointer; fetch the file with: git lfs pull"},
 	{"sB", "Basis Universal is not supported; convert it with: basisu -unpack IN.basis"},
-	{"4\x00\x00\x00", "PVR version 2 is not supported; convert it with: PVRTexToolCLI -i IN.pvr -f r8g8b8a8 -o OUT.pvr"},
+	{"4\x00\x00\x00", "PVR version 2 is not supported; " + pvrAdvice},
 }
 
 var errTruncated = errors.New("truncated")
 
 // shaped returns a texture with a header's dimensions, in which all but the width may be 0 for 1.
 func shaped(format Format, width, height, depth, faces, layers uint32) *Texture {
-	return &Texture{Format: format, Width: int(width), Height: max(1, int(height)), Depth: max(1, int(depth)), Faces: max(1, int(faces)), Layers: max(1, int(layers))}
+	return &Texture{
+		Format: format, Width: int(width), Height: max(1, int(height)), Depth: max(1, int(depth)),
+		Faces: max(1, int(faces)), Layers: max(1, int(layers)),
+	}
 }
 
 // markOneD takes a header's word that a texture is 1D, if its shape agrees.

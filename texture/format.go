@@ -26,6 +26,11 @@ const (
 	RGBE    Layout = "rgbe" // Radiance: three mantissas and a shared exponent
 )
 
+// letters returns the name up to its first digit, which for a plain layout is the order of its channels.
+func (l Layout) letters() string {
+	return string(l[:max(0, strings.IndexAny(string(l), "0123456789"))])
+}
+
 // A Format is a layout, and how its colour channels stand for light. Alpha is never converted.
 type Format struct {
 	Layout  Layout
@@ -118,7 +123,8 @@ func Layouts() []Layout { return slices.Sorted(maps.Keys(layouts)) }
 func (f Format) String() string {
 	if f.Packing != Unpacked {
 		return fmt.Sprintf("%s as %v", f.Layout, f.Packing)
-	} else if f.SRGB {
+	}
+	if f.SRGB {
 		return string(f.Layout) + "_srgb"
 	}
 	return string(f.Layout)
@@ -160,7 +166,8 @@ func (f Format) Encoded() bool { return f.SRGB || f.Packing != Unpacked }
 func (f Format) Light(stored vec.Vec4, curve Curve) vec.Vec4 {
 	if f.Packing != Unpacked {
 		return f.Packing.unpack(stored)
-	} else if f.SRGB {
+	}
+	if f.SRGB {
 		return curve.DecodeColor(stored)
 	}
 	return stored
@@ -169,11 +176,14 @@ func (f Format) Light(stored vec.Vec4, curve Curve) vec.Vec4 {
 // Precision returns the kind of number that the format decodes to.
 func (f Format) Precision() Precision { return layouts[f.Layout].precision }
 
+// exceedsCodes reports whether the numbers are more than codes of 8 or 16 bits, and so are shown as light.
+func (p Precision) exceedsCodes() bool { return p != Unorm8 && p != Unorm16 && p != Snorm }
+
 // Limit gives a colour the format's channels and range, as a sampler does to its border (OpenGL 4.6 §8.14.2).
 // Luminance is taken from red, and integers are cut towards zero.
 func (f Format) Limit(colour vec.Vec4) vec.Vec4 {
-	values, name := colour.Array(), string(f.Layout)
-	switch order := name[:max(0, strings.IndexAny(name, "0123456789"))]; {
+	values := colour.Array()
+	switch order := f.Layout.letters(); {
 	case order == "l" || order == "la":
 		values[1], values[2] = values[0], values[0]
 	case order == "a" && len(f.Layout.fields()) == 1:
@@ -240,7 +250,7 @@ func (s Surface) Rows(rules Rules) iter.Seq2[int, []vec.Vec4] {
 }
 
 func (s Surface) decodeInto(dst *Image, top int, rules Rules) {
-	if s.Format == (Format{Layout: RGBA8, SRGB: true}) && !rules.Stored {
+	if s.Format == (Format{Layout: RGBA8, SRGB: true}) && !rules.Stored { // the commonest case takes one table
 		decodeRGBA8(dst, s.Data[4*s.Width*top:], &decodedCodes()[rules.Curve])
 		return
 	}

@@ -23,7 +23,7 @@ func readRadiance(data []byte) (*Texture, error) {
 }
 
 func writeRadiance(t *Texture) ([]byte, error) {
-	s, err := t.Surface(0, 0).in(context.Background(), Format{Layout: RGBE}, nil)
+	s, err := t.Surface(0, 0).convert(context.Background(), Format{Layout: RGBE}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -44,11 +44,13 @@ func readEXR(data []byte) (*Texture, error) {
 	}
 	t.Unread = exr.BeyondMainLayer(data)
 	t.Levels = make([][]byte, file.Levels())
-	for level := 0; level < len(t.Levels) && err == nil; level++ {
-		t.Levels[level], err = file.DecodeLevel(level)
+	for level := range t.Levels {
+		if t.Levels[level], err = file.DecodeLevel(level); err != nil {
+			return nil, err
+		}
 	}
-	t.Premultiplied = err == nil && !t.isOpaque() // so that an opaque one makes a KTX2 or DDS file with no flag
-	return t, err
+	t.Premultiplied = !t.isOpaque() // so that an opaque one makes a KTX2 or DDS file with no flag
+	return t, nil
 }
 
 func writeEXR(t *Texture) ([]byte, error) {

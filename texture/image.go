@@ -18,7 +18,7 @@ func NewImage(width, height int) *Image {
 	return &Image{width, height, make([]vec.Vec4, width*height)}
 }
 
-// check completes a sentence about an image that cannot be read.
+// check says why an image cannot be read. The caller puts the image's name before the message.
 func (m *Image) check() error {
 	switch {
 	case m == nil:

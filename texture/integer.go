@@ -96,7 +96,7 @@ func (n integerLayout) layout() layout {
 		for i, texel := range src.Pix {
 			var whole [4]int64
 			for c, x := range texel.Array() {
-				if x == x {
+				if !math.IsNaN(float64(x)) {
 					whole[c] = int64(math.Round(vec.Clamp(float64(x), -0x1p32, 0x1p32)))
 				}
 			}
@@ -106,8 +106,8 @@ func (n integerLayout) layout() layout {
 	return layout{1, 1, size, len(n.fields), precision, byTexel(decode), encode}
 }
 
-// inIntegers converts between integer formats without going through floats.
-func (s Surface) inIntegers(format Format) Surface {
+// convertIntegers converts between integer formats without going through floats.
+func (s Surface) convertIntegers(format Format) Surface {
 	from, to := integerLayouts[s.Format.Layout], integerLayouts[format.Layout]
 	out := Surface{format, s.Width, s.Height, make([]byte, format.Bytes(s.Width, s.Height))}
 	for i := range s.Width * s.Height {

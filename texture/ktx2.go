@@ -84,8 +84,9 @@ func (h *ktx2Header) format(data []byte) (Format, error) {
 	}
 	format, known := vulkan.format(h.Format)
 	if !known {
-		return Format{}, fmt.Errorf("VkFormat %d is not supported (scaled, 64-bit, video and 3D block formats are not); "+
-			"convert it with: ktx extract IN.ktx2 OUT.png", h.Format)
+		return Format{}, fmt.Errorf("VkFormat %d is not supported "+
+			"(scaled, 64-bit, video and 3D block formats are not); convert it with: ktx extract IN.ktx2 OUT.png",
+			h.Format)
 	}
 	return format, nil
 }
@@ -97,9 +98,11 @@ func (t *Texture) inflateLevels(scheme uint32) error {
 	if err := t.checkExpansion(len(t.Levels), len(t.Levels[0])+1); err != nil {
 		return err
 	}
-	for level := 0; level < len(t.Levels) && t.levelBytes(0) > trustedBytes; level++ {
-		if err := inflate(io.Discard, scheme, t.Levels[level], t.levelBytes(level)); err != nil {
-			return fmt.Errorf("level %d: %w", level, err)
+	if t.levelBytes(0) > trustedBytes {
+		for level, packed := range t.Levels {
+			if err := inflate(io.Discard, scheme, packed, t.levelBytes(level)); err != nil {
+				return fmt.Errorf("level %d: %w", level, err)
+			}
 		}
 	}
 	for level, packed := range t.Levels {
@@ -151,7 +154,6 @@ func writeKTX2(t *Texture) ([]byte, error) {
 	descriptor, typeSize := dataFormatDescriptor(format)
 	const writer = "KTXwriter\x00regress\x00"
 	keys := padded(append(le.AppendUint32(nil, uint32(len(writer))), writer...), 4)
-	unlessOne := func(n int) uint32 { return uint32(n) * uint32(min(n-1, 1)) }
 	index := make([]ktx2Level, len(t.Levels))
 	start := len(ktx2Magic) + binary.Size(ktx2Header{}) + binary.Size(index)
 
@@ -170,12 +172,23 @@ func writeKTX2(t *Texture) ([]byte, error) {
 		height = 0
 	}
 	head, _ := binary.Append([]byte(ktx2Magic), le, ktx2Header{
-		number, uint32(typeSize), uint32(t.Width), height, unlessOne(t.Depth), unlessOne(t.Layers), uint32(t.Faces), uint32(len(index)), 0,
-		uint32(start), uint32(len(descriptor)), uint32(start + len(descriptor)), uint32(len(keys)), 0, 0,
+		Format: number, TypeSize: uint32(typeSize),
+		Width: uint32(t.Width), Height: height, Depth: zeroForOne(t.Depth),
+		Layers: zeroForOne(t.Layers), Faces: uint32(t.Faces), Levels: uint32(len(index)),
+		DescriptorOffset: uint32(start), DescriptorLength: uint32(len(descriptor)),
+		KeysOffset: uint32(start + len(descriptor)), KeysLength: uint32(len(keys)),
 	})
 	head, _ = binary.Append(head, le, index)
 	copy(out, head)
 	return out, nil
+}
+
+// zeroForOne is how a header says that a texture is not 3D, or not an array.
+func zeroForOne(n int) uint32 {
+	if n == 1 {
+		return 0
+	}
+	return uint32(n)
 }
 
 func padded(data []byte, multiple int) []byte {

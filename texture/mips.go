@@ -74,7 +74,8 @@ func (o MipOptions) nextLevel(t *Texture) ([]byte, error) {
 		return t.Format.encode(images)
 	}
 	data, stride := make([]byte, t.levelBytes(level)), t.Format.Bytes(width, 1)
-	encode, store, strip := layouts[t.Format.Layout].encode, t.Format.storing(), NewImage(width, 1)
+	encode, store := layouts[t.Format.Layout].encode, t.Format.storing()
+	strip := NewImage(width, 1)
 	for i := range t.Surfaces(level) {
 		for y, row := range o.halve(t.Surface(level-1, i)) {
 			strip.Pix = row
@@ -92,7 +93,8 @@ func (o MipOptions) nextLevel(t *Texture) ([]byte, error) {
 // weights returns the shares of texels 2i, 2i+1 and 2i+2, of that many, in texel i of the next level.
 func (d Downsampler) weights(i, length int) [3]float32 {
 	half := float32(length / 2)
-	switch x := float32(i); {
+	x := float32(i)
+	switch {
 	case length == 1:
 		return [3]float32{1}
 	case length%2 == 0:
@@ -110,17 +112,18 @@ func (o MipOptions) halve(s Surface) iter.Seq2[int, []vec.Vec4] {
 	return func(yield func(int, []vec.Vec4) bool) {
 		width, height := max(1, s.Width/2), max(1, s.Height/2)
 		narrow, sums := make([]vec.Vec4, width), make([]vec.Vec4, width)
-		lastShare := min(s.Height-1, 1+s.Height%2) // of the three rows that a row may be made from
+		// Row j of the result sums rows 2j and 2j+1, and also 2j+2 if the height is odd.
+		lastTap := min(s.Height-1, 1+s.Height%2)
 		for y, row := range s.Rows(AsStored) {
 			o.halveRow(narrow, row, s.Format)
 			for j := max(0, (y-1)/2); j <= min(y/2, height-1); j++ {
-				share := y - 2*j
-				if weight := o.Downsampler.weights(j, s.Height)[share]; weight != 0 {
+				tap := y - 2*j
+				if weight := o.Downsampler.weights(j, s.Height)[tap]; weight != 0 {
 					for x := range sums {
 						sums[x] = sums[x].Add(narrow[x].Scale(weight))
 					}
 				}
-				if share == lastShare {
+				if tap == lastTap {
 					if !yield(j, sums) {
 						return
 					}

@@ -19,7 +19,7 @@ type numbering struct {
 
 type numbers = [3]uint32
 
-// numberings go by the first match in both directions.
+// numberings may list a layout or a number twice. The first match counts, whichever is looked up.
 var numberings = slices.Concat([]numbering{
 	{"r8", numbers{9, 0x8229, 61}, numbers{15, 0x8FBD}},
 	{"rg8", numbers{16, 0x822B, 49}, numbers{22, 0x8FBE}},
@@ -114,8 +114,12 @@ var numberings = slices.Concat([]numbering{
 	{"bc6hs", numbers{144, 0x8E8E, 96}, numbers{}},
 	{"bc7", numbers{145, 0x8E8C, 98}, numbers{146, 0x8E8D, 99}},
 	// Typeless.
-	{"bc1a", numbers{0, 0, 70}, numbers{}}, {"bc2", numbers{0, 0, 73}, numbers{}}, {"bc3", numbers{0, 0, 76}, numbers{}},
-	{"bc4", numbers{0, 0, 79}, numbers{}}, {"bc5", numbers{0, 0, 82}, numbers{}}, {"bc6h", numbers{0, 0, 94}, numbers{}},
+	{"bc1a", numbers{0, 0, 70}, numbers{}},
+	{"bc2", numbers{0, 0, 73}, numbers{}},
+	{"bc3", numbers{0, 0, 76}, numbers{}},
+	{"bc4", numbers{0, 0, 79}, numbers{}},
+	{"bc5", numbers{0, 0, 82}, numbers{}},
+	{"bc6h", numbers{0, 0, 94}, numbers{}},
 	{"bc7", numbers{0, 0, 97}, numbers{}},
 
 	{"etc2rgb", numbers{147, 0x9274}, numbers{148, 0x9275}},

@@ -40,8 +40,9 @@ func packedLayouts() map[Layout]colourLayout {
 		R11G11B10F: perWord(4, 3, Half, decodeR11G11B10F, encodeR11G11B10F),
 	}
 	for _, name := range []Layout{
-		"b5g6r5", "r5g6b5", "b5g5r5a1", "b5g5r5x1", "r5g5b5a1", "a1b5g5r5", "a1r5g5b5", "b4g4r4a4", "b4g4r4x4", "r4g4b4a4",
-		"a4b4g4r4", "a4r4g4b4", "r10g10b10a2", "b10g10r10a2", "b2g3r3", "l4a4", "g4r4",
+		"b5g6r5", "r5g6b5", "b5g5r5a1", "b5g5r5x1", "r5g5b5a1", "a1b5g5r5", "a1r5g5b5",
+		"b4g4r4a4", "b4g4r4x4", "r4g4b4a4", "a4b4g4r4", "a4r4g4b4",
+		"r10g10b10a2", "b10g10r10a2", "b2g3r3", "l4a4", "g4r4",
 	} {
 		all[name] = bitFields(name.fields())
 	}
@@ -79,12 +80,13 @@ func (f bitField) write(dst []byte, value uint32) {
 // fields reads the name of a packed layout, which lists its channels from the lowest bit up.
 func (l Layout) fields() (fields []bitField) {
 	name, shift := strings.NewReader(string(l)), 0
-	for f := (bitField{}); ; shift += f.bits {
+	for {
+		f := bitField{shift: shift}
 		if _, err := fmt.Fscanf(name, "%c%d", &f.channel, &f.bits); err != nil {
 			return fields
 		}
-		f.shift = shift
 		fields = append(fields, f)
+		shift += f.bits
 	}
 }
 
@@ -93,7 +95,8 @@ func layoutOf(fields []bitField, suffix string) (Layout, bool) {
 	var order, packed string
 	even := true
 	for _, f := range fields {
-		order, packed = order+string(f.channel), fmt.Sprintf("%s%c%d", packed, f.channel, f.bits)
+		order += string(f.channel)
+		packed += fmt.Sprintf("%c%d", f.channel, f.bits)
 		even = even && f.bits == fields[0].bits && f.bits%8 == 0
 	}
 	if even && len(fields) > 0 {
@@ -146,7 +149,7 @@ func signedBitFields(fields []bitField) colourLayout {
 	return perWord(4, 4, Snorm, func(word uint32) vec.Vec4 {
 		var texel [4]float32
 		for c, f := range fields {
-			code := int32(word<<(32-f.shift-f.bits)) >> (32 - f.bits)
+			code := int32(word<<(32-f.shift-f.bits)) >> (32 - f.bits) // which extends the sign
 			texel[c] = max(float32(code)/float32(int32(1)<<(f.bits-1)-1), -1)
 		}
 		return vec.V4(texel[0], texel[1], texel[2], texel[3])
@@ -160,13 +163,14 @@ func signedBitFields(fields []bitField) colourLayout {
 }
 
 func decodeRGB9E5(word uint32) vec.Vec4 {
-	unit := float32(math.Ldexp(1, int(word>>27)-24))
+	unit := float32(math.Ldexp(1, int(word>>27)-24)) // a bias of 15, and 9 bits of mantissa
 	return vec.V3(float32(word&511), float32(word>>9&511), float32(word>>18&511)).Scale(unit).Vec4(1)
 }
 
 // encodeRGB9E5 follows OpenGL 4.6 §8.5.2.
 func encodeRGB9E5(texel vec.Vec4) uint32 {
-	limit := func(x float32) float64 { return float64(vec.Clamp(x, 0, 511<<7)) }
+	const largest = 511 << 7 // the greatest mantissa under the greatest exponent
+	limit := func(x float32) float64 { return float64(vec.Clamp(x, 0, largest)) }
 	r, g, b := limit(texel.X), limit(texel.Y), limit(texel.Z)
 	_, exponent := math.Frexp(max(r, g, b, 0x1p-16))
 	mantissa := func(x float64) uint32 { return uint32(math.Ldexp(x, 9-exponent) + 0.5) }
@@ -184,7 +188,7 @@ func decodeR11G11B10F(word uint32) vec.Vec4 {
 
 func encodeR11G11B10F(texel vec.Vec4) uint32 {
 	small := func(x float32, dropped int) uint32 {
-		const largest = 0x7bff
+		const largest = 0x7bff // finite half; rounding must not carry past it
 		return min(uint32(toHalf(vec.Clamp(x, 0, 65504)))+1<<(dropped-1), largest) >> dropped
 	}
 	return small(texel.X, 4) | small(texel.Y, 4)<<11 | small(texel.Z, 5)<<22

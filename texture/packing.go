@@ -46,9 +46,11 @@ func (p Packing) pack(t vec.Vec4) vec.Vec4 {
 	limit := func(x float32) float32 { return vec.Clamp(x, 0, 1e30) }
 	rgb := vec.V3(limit(t.X), limit(t.Y), limit(t.Z))
 	if p == RGBMSquared {
+		// From here it is packed as RGBM, whose range is 5 and not 8.
 		rgb = vec.V3(vec.Sqrt(rgb.X), vec.Sqrt(rgb.Y), vec.Sqrt(rgb.Z)).Scale(5. / 8)
 	}
-	switch peak := max(rgb.X, rgb.Y, rgb.Z); p {
+	peak := max(rgb.X, rgb.Y, rgb.Z)
+	switch p {
 	case RGBD:
 		a := vec.Clamp(vec.Floor(255/peak), 1, 255) / 255
 		return Gamma22.EncodeColor(rgb.Scale(a).Vec4(a))
@@ -57,6 +59,7 @@ func (p Packing) pack(t vec.Vec4) vec.Vec4 {
 		writeRGBE(b[:], t)
 		return vec.V4(float32(b[0])/255, float32(b[1])/255, float32(b[2])/255, float32(b[3])/255)
 	default:
+		// Alpha is the least code that holds the peak: the ceiling of 255 peak/5.
 		a := vec.Clamp(-vec.Floor(-peak*51), 1, 255) / 255
 		return rgb.Scale(1 / (5 * a)).Vec4(a)
 	}

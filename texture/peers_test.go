@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/regress/regress/internal/testenv"
@@ -21,27 +22,35 @@ func worstDifference(a, b *Image) (worst float32) {
 
 // OpenImageIO reads what we write, and hands it back as uncompressed floats.
 func TestOpenImageIOReadsWhatWeWrite(t *testing.T) {
-	if _, err := exec.LookPath("oiiotool"); err != nil {
-		t.Skip("oiiotool is not installed")
-	}
+	testenv.Tools(t, "oiiotool")
 	source := testenv.Must(New(Format{Layout: RGBA32F}, []*Image{Paint(21, 10, func(x, y int) vec.Vec4 {
 		return vec.V4(float32(x)/20, float32(y)/9, float32(x*y%7)/7, 1)
 	})}))
 	for name, format := range map[string]Format{
-		"8.png": {Layout: RGBA8, SRGB: true}, "16.png": {Layout: RGBA16}, "a.hdr": {Layout: RGBE}, "half.exr": {Layout: RGBA16F}, "float.exr": {Layout: RGB32F},
-		"bc1.dds": {Layout: "bc1"}, "plain.dds": {Layout: RGBA8}, "bc3.dds": {Layout: "bc3"}, "bc7.dds": {Layout: "bc7"},
+		"8.png":     {Layout: RGBA8, SRGB: true},
+		"16.png":    {Layout: RGBA16},
+		"a.hdr":     {Layout: RGBE},
+		"half.exr":  {Layout: RGBA16F},
+		"float.exr": {Layout: RGB32F},
+		"bc1.dds":   {Layout: "bc1"},
+		"plain.dds": {Layout: RGBA8},
+		"bc3.dds":   {Layout: "bc3"},
+		"bc7.dds":   {Layout: "bc7"},
 	} {
-		tex, path := testenv.Must(source.Encode(t.Context(), format, true, MipOptions{})), filepath.Join(t.TempDir(), name)
+		tex := testenv.Must(source.Encode(t.Context(), format, true, MipOptions{}))
+		path := filepath.Join(t.TempDir(), name)
 		testenv.Must(0, Save(path, tex))
-		level, tolerance := "0", float32(1e-6)
+		level, tolerance := 0, float32(1e-6)
 		if format.Compressed() {
-			level, tolerance = "1", 1.5/255
+			level, tolerance = 1, 1.5/255
 		}
-		if out, err := exec.Command("oiiotool", path, "--selectmip", level, "-d", "float", "--compression", "none", "-o", path+".exr").CombinedOutput(); err != nil {
+		oiiotool := exec.Command("oiiotool", path, "--selectmip", strconv.Itoa(level),
+			"-d", "float", "--compression", "none", "-o", path+".exr")
+		if out, err := oiiotool.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v\n%s", name, err, out)
 		}
 		theirs := testenv.Must(Load(path+".exr")).Surface(0, 0).Decode(AsStored)
-		if miss := worstDifference(tex.Surface(int(level[0]-'0'), 0).Decode(AsStored), theirs); !(miss <= tolerance) {
+		if miss := worstDifference(tex.Surface(level, 0).Decode(AsStored), theirs); !(miss <= tolerance) {
 			t.Errorf("%s: off by %g", name, miss)
 		}
 	}
@@ -55,17 +64,23 @@ func TestKTX2DescriptorsEqualOtherWriters(t *testing.T) {
 		for _, path := range testenv.Must(filepath.Glob(pattern)) {
 			theirs := testenv.Must(os.ReadFile(path))
 			tex, err := Parse(theirs)
-			if err != nil || le.Uint32(theirs[44:]) != 0 { // supercompression changes it
+			if err != nil {
+				continue
+			}
+			// Supercompression changes a descriptor, and Basis Universal, which has no VkFormat, is never written.
+			if h := headerOrZero[ktx2Header](theirs[len(ktx2Magic):], le); h.Supercompression != 0 || h.Format == 0 {
 				continue
 			}
 			ours := testenv.Must(writeKTX2(tex))
 			const primaries = 13
 			a, b := descriptor(ours), bytes.Clone(descriptor(theirs))
 			b[primaries] = a[primaries]
-			if checked++; !bytes.Equal(a, b) || !bytes.Equal(ours[12:48], theirs[12:48]) {
+			checked++
+			if !bytes.Equal(a, b) || !bytes.Equal(ours[12:48], theirs[12:48]) {
 				t.Errorf("%s:\n ours   %x %x\n theirs %x %x", path, ours[12:48], a, theirs[12:48], b)
 			}
 		}
+		t.Log(checked, "files")
 		if checked < least {
 			t.Errorf("only %d files", checked)
 		}

@@ -78,7 +78,7 @@ func (s Surface) Picture() image.Image {
 		return &image.NRGBA{Pix: s.Data, Stride: 4 * s.Width, Rect: bounds}
 	}
 	curve, rules := NoCurve, AsStored
-	if s.Format.Precision() >= Half || s.Format.Packing != Unpacked {
+	if s.Format.Precision().exceedsCodes() || s.Format.Packing != Unpacked {
 		curve, rules = SRGB, Rules{}
 	}
 	if s.Format.Precision() == Unorm16 {
@@ -121,10 +121,11 @@ func (t *Texture) Picture() image.Image {
 	return c
 }
 
-// firstSurface returns a texture of that alone.
+// firstSurface returns a texture of only the first surface of level 0.
 func (t *Texture) firstSurface() *Texture {
 	first := *t
-	first.Depth, first.Faces, first.Layers, first.Levels = 1, 1, 1, [][]byte{t.Surface(0, 0).Data}
+	first.Depth, first.Faces, first.Layers = 1, 1, 1
+	first.Levels = [][]byte{t.Surface(0, 0).Data}
 	return &first
 }
 
@@ -132,7 +133,8 @@ func (t *Texture) straightPicture() image.Image {
 	return t.firstSurface().WithAlpha(false).Surface(0, 0).Picture()
 }
 
-// A carrier of floats makes its codes only when they are asked for, since a comparison goes to the texture.
+// A carrier is a picture that keeps its texture. It makes codes of floats only when they are asked for,
+// since a comparison reads the texture itself.
 type carrier struct {
 	source *Texture
 	once   sync.Once
@@ -151,4 +153,7 @@ func (c *carrier) At(x, y int) color.Color        { return c.codes().At(x, y) }
 func (c *carrier) RGBA64At(x, y int) color.RGBA64 { return c.codes().RGBA64At(x, y) }
 
 // HighRange reports whether the format holds values below 0 or above 1.
-func (f Format) HighRange() bool { return f.Precision() >= Snorm || f.Packing != Unpacked }
+func (f Format) HighRange() bool {
+	p := f.Precision()
+	return p != Unorm8 && p != Unorm16 || f.Packing != Unpacked
+}

@@ -51,9 +51,12 @@ func readHalf(b []byte) float32 { return float16.Frombits(le.Uint16(b)).Float32(
 // toHalf keeps a finite value finite: a sun brighter than 65504 must not become infinite.
 func toHalf(x float32) uint16 {
 	const rebias, dropped = (127 - 15) << 23, 13
-	if x >= 0x1p-14 && x <= 65504 { // as most light is: a normal half, rounded with ties to even
+	// Most light makes a normal half, which needs only a new bias and rounding. That is faster than the library.
+	if x >= 0x1p-14 && x <= 65504 {
 		bits := math.Float32bits(x) - rebias
-		return uint16((bits + 1<<(dropped-1) - 1 + bits>>dropped&1) >> dropped)
+		const justUnderHalf = 1<<(dropped-1) - 1
+		odd := bits >> dropped & 1 // so that a tie rounds to even
+		return uint16((bits + justUnderHalf + odd) >> dropped)
 	}
 	if vec.Finite(x) {
 		x = vec.Clamp(x, -65504, 65504)
@@ -64,7 +67,8 @@ func toHalf(x float32) uint16 {
 func plainLayouts() map[Layout]colourLayout {
 	all := map[Layout]colourLayout{RGBE: {4, 3, Float, readRGBE, writeRGBE}}
 	// l is luminance, which fills red, green and blue; x is padding.
-	for _, order := range []string{"r", "rg", "rgb", "rgba", "bgr", "bgra", "bgrx", "rgbx", "argb", "abgr", "l", "la", "a"} {
+	orders := []string{"r", "rg", "rgb", "rgba", "bgr", "bgra", "bgrx", "rgbx", "argb", "abgr", "l", "la", "a"}
+	for _, order := range orders {
 		for _, c := range components {
 			all[Layout(order+c.suffix)] = plain(order, c)
 		}
@@ -79,7 +83,8 @@ func plain(order string, c component) colourLayout {
 	l := colourLayout{bytes: len(order) * c.bytes, precision: c.precision}
 	var offsets [4]int // of each channel in a texel, or negative
 	for channel, letters := range channelLetters {
-		if offsets[channel] = strings.IndexAny(order, letters) * c.bytes; offsets[channel] >= 0 {
+		offsets[channel] = strings.IndexAny(order, letters) * c.bytes
+		if offsets[channel] >= 0 {
 			l.channels = channel + 1
 		}
 	}
@@ -109,6 +114,7 @@ func rgbeUnit(exponent byte) float64 {
 	if exponent == 0 {
 		return 0
 	}
+	// This is 2^(exponent - 128 - 8), built from the bits of a float64, whose bias is 1023.
 	return math.Float64frombits(uint64(int(exponent)-136+1023) << 52)
 }
 
@@ -126,8 +132,8 @@ func writeRGBE(dst []byte, texel vec.Vec4) {
 		clear(dst[:4])
 		return
 	}
-	exponent := byte(math.Float64bits(peak)>>52 - 1022 + 128)
-	if peak >= 255.5*rgbeUnit(exponent) {
+	exponent := byte(math.Float64bits(peak)>>52 - 1022 + 128) // as math.Frexp gives it, with Radiance's bias
+	if peak >= 255.5*rgbeUnit(exponent) {                     // it would round to 256
 		exponent++
 	}
 	scale := 1 / rgbeUnit(exponent)

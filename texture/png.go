@@ -29,6 +29,7 @@ func readPNG(data []byte, how reading) (*Texture, error) {
 		return nil, err
 	}
 	const depthAt, colourTypeAt = 24, 25
+	// The samples in a pixel, by colour type: grey, RGB, palette, grey with alpha, and RGBA.
 	samples := [...]int{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[data[colourTypeAt]]
 	if config.Width*config.Height*samples*int(data[depthAt])/8 > compressed*maxDeflateRatio {
 		return nil, fmt.Errorf("%d bytes of data cannot hold %d x %d pixels", compressed, config.Width, config.Height)
@@ -74,7 +75,7 @@ func scanPNG(data []byte) (total int, colour map[string][]byte, err error) {
 
 func writePNG(t *Texture) ([]byte, error) {
 	data, err := encodePNG(t.straightPicture())
-	if err != nil || !t.Format.Encoded() && t.Format.Precision() < Half {
+	if err != nil || !t.Format.Encoded() && !t.Format.Precision().exceedsCodes() {
 		return data, err
 	}
 	const afterHeader, perceptual = 33, 0

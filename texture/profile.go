@@ -12,6 +12,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/regress/regress/texture/internal/jfif"
 )
 
 // A ColorProfile describes the colour space that a picture file declares, such as `sRGB`, `gamma 2.2` or
@@ -71,18 +73,11 @@ func compressedICCProfile(compressed []byte) ColorProfile {
 
 // jpegProfile joins the numbered APP2 segments that hold an ICC profile (ICC.1, annex B.4).
 func jpegProfile(data []byte) ColorProfile {
-	const app2, startOfScan, signature = 0xe2, 0xda, "ICC_PROFILE\x00"
 	pieces := map[byte][]byte{}
-	for data = data[2:]; len(data) >= 4 && data[0] == 0xff && data[1] != startOfScan; {
-		if data[1] == 0xff { // a fill byte
-			data = data[1:]
-			continue
-		}
-		end := min(len(data), 2+max(2, int(be.Uint16(data[2:]))))
-		if piece, ok := bytes.CutPrefix(data[4:end], []byte(signature)); ok && data[1] == app2 && len(piece) >= 2 {
+	for piece := range jfif.Segments(data, jfif.APP2, "ICC_PROFILE\x00") {
+		if len(piece) >= 2 { // its number, and how many there are
 			pieces[piece[0]] = piece[2:]
 		}
-		data = data[end:]
 	}
 	if len(pieces) == 0 {
 		return ""
@@ -107,7 +102,8 @@ func iccProfile(icc []byte) ColorProfile {
 			break
 		}
 	}
-	return ColorProfile(fmt.Sprintf("ICC %.64q %08x", strings.TrimRight(name, "\x00"), crc32.ChecksumIEEE(icc[header:])))
+	name = strings.TrimRight(name, "\x00")
+	return ColorProfile(fmt.Sprintf("ICC %.64q %08x", name, crc32.ChecksumIEEE(icc[header:])))
 }
 
 // iccText reads version 2's ASCII description, or the first of version 4's translations.
@@ -117,7 +113,8 @@ func iccText(tag []byte) string {
 		return string(section(tag, 12, uint64(be.Uint32(tag[8:]))))
 	case len(tag) >= 28 && string(tag[:4]) == "mluc":
 		var units []uint16
-		for text := section(tag, uint64(be.Uint32(tag[24:])), uint64(be.Uint32(tag[20:]))); len(text) >= 2; text = text[2:] {
+		length, offset := uint64(be.Uint32(tag[20:])), uint64(be.Uint32(tag[24:]))
+		for text := section(tag, offset, length); len(text) >= 2; text = text[2:] {
 			units = append(units, be.Uint16(text))
 		}
 		return string(utf16.Decode(units))
@@ -127,7 +124,7 @@ func iccText(tag []byte) string {
 
 // section returns length bytes from offset, or nil if data lacks some of them.
 func section(data []byte, offset, length uint64) []byte {
-	if offset+length > uint64(len(data)) {
+	if !holds(data, offset, length) {
 		return nil
 	}
 	return data[offset:][:length]

@@ -59,7 +59,8 @@ func TestPNGProfilesFollowTheirPrecedence(t *testing.T) {
 	}{
 		{nil, ""},
 		{[]string{gamma}, "gamma 2.2"},
-		{[]string{gamma, primaries}, "gamma 2.2, white (0.313, 0.329), red (0.640, 0.330), green (0.300, 0.600), blue (0.150, 0.060)"},
+		{[]string{gamma, primaries}, "gamma 2.2, white (0.313, 0.329), " +
+			"red (0.640, 0.330), green (0.300, 0.600), blue (0.150, 0.060)"},
 		{[]string{gamma, srgb, primaries}, "sRGB"},
 		{[]string{srgb, icc}, `ICC "P3" ########`},
 		{[]string{iccChunk(iccWith(version4Name, ""))}, `ICC "P3" ########`},
@@ -68,7 +69,8 @@ func TestPNGProfilesFollowTheirPrecedence(t *testing.T) {
 		{[]string{icc, "cICP\x09\x10\x00\x01"}, "cICP 9/16/0/1"},
 		{[]string{icc, "cICP\x01\x0d\x00\x01"}, "sRGB"},
 	} {
-		if got := string(profileOfPNG(c.chunks...)); len(got) != len(c.want) || !strings.HasPrefix(got, strings.TrimRight(c.want, "#")) {
+		got := string(profileOfPNG(c.chunks...))
+		if len(got) != len(c.want) || !strings.HasPrefix(got, strings.TrimRight(c.want, "#")) {
 			t.Errorf("%q: got %q, want %q", c.chunks, got, c.want)
 		}
 	}

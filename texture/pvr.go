@@ -8,6 +8,8 @@ import (
 
 const pvrMagic = "PVR\x03"
 
+const pvrAdvice = "convert it with: PVRTexToolCLI -i IN.pvr -f r8g8b8a8 -o OUT.pvr"
+
 // pvrHeader is that of the PVR file format, version 3.
 type pvrHeader struct {
 	Version, Flags        uint32
@@ -19,13 +21,15 @@ type pvrHeader struct {
 }
 
 var pvrFormats = map[uint64]Layout{
-	0: "pvrtc2", 1: "pvrtc2a", 2: "pvrtc4", 3: "pvrtc4a", 6: "etc1", 7: "bc1a", 8: "bc2", 9: "bc2", 10: "bc3", 11: "bc3",
-	12: "bc4", 13: "bc5", 14: "bc6h", 15: "bc7", 19: RGB9E5, 22: "etc2rgb", 23: "etc2rgba", 24: "etc2rgba1", 25: "eacr11", 26: "eacrg11",
+	0: "pvrtc2", 1: "pvrtc2a", 2: "pvrtc4", 3: "pvrtc4a", 6: "etc1",
+	7: "bc1a", 8: "bc2", 9: "bc2", 10: "bc3", 11: "bc3", 12: "bc4", 13: "bc5", 14: "bc6h", 15: "bc7",
+	19: RGB9E5, 22: "etc2rgb", 23: "etc2rgba", 24: "etc2rgba1", 25: "eacr11", 26: "eacrg11",
 }
 
 func (h *pvrHeader) layout() (Layout, bool) {
 	const firstASTC, signedFloat, unsignedFloat = 27, 12, 13
-	number, signed := le.Uint64(h.Format[:]), h.Type < signedFloat && h.Type%2 == 1
+	number := le.Uint64(h.Format[:])
+	signed := h.Type < signedFloat && h.Type%2 == 1 // the types of integers are unsigned and signed by turns
 	if i := number - firstASTC; i < uint64(len(astcBlocks)) {
 		return astcLayout(astcBlocks[i][0], astcBlocks[i][1]), true
 	}
@@ -67,7 +71,8 @@ func readPVR(data []byte) (*Texture, error) {
 	}
 	layout, known := h.layout()
 	if !known {
-		return nil, fmt.Errorf("the pixel format %#x is not supported (PVRTC2, Basis and video formats are not); convert it with: PVRTexToolCLI -i IN.pvr -f r8g8b8a8 -o OUT.pvr", le.Uint64(h.Format[:]))
+		return nil, fmt.Errorf("the pixel format %#x is not supported (PVRTC2, Basis and video formats are not); %s",
+			le.Uint64(h.Format[:]), pvrAdvice)
 	}
 	t := shaped(Format{Layout: layout}, h.Width, h.Height, h.Depth, h.Faces, h.Layers).As(h.ColorSpace == 1)
 	t.Premultiplied = h.isPremultiplied()
@@ -83,29 +88,9 @@ func (t *Texture) takeLevels(data []byte, levels int) error {
 		if len(data) < t.levelBytes(level) {
 			return fmt.Errorf("truncated in level %d", level)
 		}
-		t.Levels, data = append(t.Levels, data[:t.levelBytes(level)]), data[t.levelBytes(level):]
+		t.Levels = append(t.Levels, data[:t.levelBytes(level)])
+		data = data[t.levelBytes(level):]
 	}
 	t.detectHDR()
 	return nil
-}
-
-const astcMagic = "\x13\xab\xa1\x5c"
-
-const astcHeaderSize = 16
-
-// astcSide returns the 24-bit length of a file's texture along an axis.
-func astcSide(header []byte, axis int) uint32 { return le.Uint32(header[6+3*axis:]) >> 8 }
-
-// readASTC reads the file that astcenc writes: a block's size, three 24-bit sides, and one level.
-func readASTC(data []byte) (*Texture, error) {
-	if len(data) < astcHeaderSize {
-		return nil, errTruncated
-	}
-	if data[6] != 1 {
-		return nil, fmt.Errorf("3D blocks (%d x %d x %d) are not supported; convert it with: astcenc -dl IN.astc OUT.ktx", data[4], data[5], data[6])
-	}
-	format := Format{Layout: astcLayout(int(data[4]), int(data[5]))}
-	t := shaped(format, astcSide(data, 0), astcSide(data, 1), astcSide(data, 2), 1, 1)
-	t.Label = Unlabelled
-	return t, t.takeLevels(data[astcHeaderSize:], 1)
 }

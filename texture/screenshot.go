@@ -42,7 +42,9 @@ func readBitmap(file *bitmap.File, fileBytes int) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Levels, t.Label, t.Unread = [][]byte{pixels}, Unlabelled, laterPictures(file.Later)
+	t.Levels = [][]byte{pixels}
+	t.Label = Unlabelled
+	t.Unread = laterPictures(file.Later)
 	t.Premultiplied = file.Premultiplied && !t.isOpaque()
 	if file.ICC != nil {
 		t.Profile = iccProfile(file.ICC)

@@ -88,7 +88,8 @@ func New(format Format, levels ...[]*Image) (*Texture, error) {
 		width, height, _ := t.Size(level)
 		for _, image := range images {
 			if image.Width != width || image.Height != height {
-				return nil, fmt.Errorf("level %d must be %d x %d, not %d x %d", level, width, height, image.Width, image.Height)
+				return nil, fmt.Errorf("level %d must be %d x %d, not %d x %d",
+					level, width, height, image.Width, image.Height)
 			}
 		}
 		data, err := format.encode(images)
@@ -162,7 +163,8 @@ func (t *Texture) checkShape(levels int) error {
 	case t.Layers < 1 || t.Layers > MaxLayers:
 		return fmt.Errorf("%d layers are outside the limits of 1 to %d", t.Layers, MaxLayers)
 	case t.Width*t.Height*t.Surfaces(0) > MaxTexels:
-		return fmt.Errorf("%s in %d surfaces is over the limit of %d texels", t.dimensions(), t.Layers*t.Faces, MaxTexels)
+		return fmt.Errorf("%s in %d surfaces is over the limit of %d texels",
+			t.dimensions(), t.Layers*t.Faces, MaxTexels)
 	case t.levelBytes(0) > MaxBytes:
 		return fmt.Errorf("%s in %s is over the limit of %d MiB", t.dimensions(), t.Format, MaxBytes>>20)
 	case levels < 1 || levels > t.FullChain():
@@ -177,9 +179,15 @@ func (t *Texture) checkExpansion(levels, fileBytes int) error {
 	if err := t.checkShape(levels); err != nil {
 		return err
 	}
-	ratio := t.levelBytes(0) / fileBytes
-	if t.levelBytes(0) > 160<<20 && ratio > 2100 || t.Width*t.Height*t.Surfaces(0) > MaxTexels/2 && ratio > 256 {
-		return fmt.Errorf("%d bytes cannot hold a real texture of %s: it would expand %d times, to %d MiB", fileBytes, t.dimensions(), ratio, t.levelBytes(0)>>20)
+	const (
+		largeBytes, largeRatio = 160 << 20, 2100 // about twice what deflate can reach
+		hugeTexels, hugeRatio  = MaxTexels / 2, 256
+	)
+	size, texels := t.levelBytes(0), t.Width*t.Height*t.Surfaces(0)
+	ratio := size / fileBytes
+	if size > largeBytes && ratio > largeRatio || texels > hugeTexels && ratio > hugeRatio {
+		return fmt.Errorf("%d bytes cannot hold a real texture of %s: it would expand %d times, to %d MiB",
+			fileBytes, t.dimensions(), ratio, size>>20)
 	}
 	return nil
 }

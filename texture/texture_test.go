@@ -64,11 +64,14 @@ func saved(t testing.TB, name string, tex *Texture) []byte {
 
 func TestFilesKeepTheirTexels(t *testing.T) {
 	for name, tex := range map[string]*Texture{
-		"a.png": gradient(Format{Layout: RGBA8, SRGB: true}, 300), "b.PNG": gradient(Format{Layout: RGBA16, SRGB: true}, 9),
-		"a.hdr": gradient(Format{Layout: RGBE}, 300), "narrow.hdr": gradient(Format{Layout: RGBE}, 7),
+		"a.png":      gradient(Format{Layout: RGBA8, SRGB: true}, 300),
+		"b.PNG":      gradient(Format{Layout: RGBA16, SRGB: true}, 9),
+		"a.hdr":      gradient(Format{Layout: RGBE}, 300),
+		"narrow.hdr": gradient(Format{Layout: RGBE}, 7),
 	} {
 		data := saved(t, name, tex)
-		if back := testenv.Must(Parse(data)); back.Format != tex.Format || !slices.EqualFunc(back.Levels, tex.Levels, bytes.Equal) {
+		back := testenv.Must(Parse(data))
+		if back.Format != tex.Format || !slices.EqualFunc(back.Levels, tex.Levels, bytes.Equal) {
 			t.Errorf("%s came back changed", name)
 		}
 		for length := range len(data) {

@@ -32,25 +32,44 @@ var answers = []struct {
 	want    vec.Vec4
 	isHDR   bool
 }{
-	{"1320b9ada5e1f8a411f56bc9bcae3b7f", footprint{4, 4}, SRGB, 9, codes(205, 141, 181, 255), false},                          // mode 9
-	{"51a83ffc7970115286f94571ec390382", footprint{5, 4}, HDR, 11, vec.V4(1.1787109, 0.77246094, 4.75, 0.55126953), true},     // mode 14
-	{"43d01ec72d346ae7ba035e499f629328", footprint{5, 5}, HDR, 13, vec.V4(50.1875, 145.875, 8.390625, 1), true},               // mode 11
-	{"53a0d4fc173084b7ce31f46ef2284e32", footprint{6, 5}, HDR, 16, vec.V4(0.7080078, 0.7080078, 0.7080078, 0.0357666), false}, // mode 5
-	{"4e28024e43800a8bbf2d94709084fac8", footprint{6, 6}, HDR, 19, vec.V4(1.3232422, 1.2451172, 1.4013672, 1), true},          // mode 7
-	{"07589166eba720ab5b658004babd7e84", footprint{8, 5}, HDR, 21, vec.V4(0.44995117, 0.44995117, 0.44995117, 1), false},      // mode 0
-	{"1778b834f9279c8e96a5c11e033a5454", footprint{8, 6}, HDR, 25, vec.V4(0.000667572, 0.000667572, 0.000667572, 1), true},    // mode 2
-	{"62882ae8ba31ce1118c72d04c14d3691", footprint{8, 6}, SRGB, 25, codes(16, 16, 16, 177), false},                            // mode 4
-	{"2ed09b72a6d14f8a697835dd57e2bbb0", footprint{8, 8}, HDR, 33, vec.V4(280.5, 280.5, 280.5, 1), true},                      // mode 3
-	{"22c0403b10e804cb4dc89aa795b52f54", footprint{10, 5}, SRGB, 26, codes(160, 29, 8, 255), false},                           // mode 6
-	{"9318b3aca5c0cfd2f9132992fd39d2b9", footprint{10, 6}, HDR, 31, vec.V4(0.17443848, 0.17443848, 0.17443848, 1), false},     // mode 1
-	{"069023144f9265ae1c125b1fe754e903", footprint{10, 8}, SRGB, 41, codes(149, 182, 132, 125), false},                        // mode 10
-	{"2e0085eb9e8369c2180f959a454e6fd8", footprint{10, 10}, HDR, 51, vec.V4(0.44311523, 0.5449219, 0.31420898, 1), false},     // mode 8
-	{"0e48b4c7e350381eabc74b5979976152", footprint{12, 10}, SRGB, 61, codes(142, 167, 243, 162), false},                       // mode 13
-	{"fcfdffffffffffff12345678ffff0080", footprint{12, 12}, SRGB, 143, codes(0x34, 0x78, 255, 128), false},                    // void extent
-	{"fcffffffffffffff003c00c0ff7b0038", footprint{4, 4}, HDR, 0, vec.V4(1, -2, 65504, 0.5), true},                            // HDR void extent
-	{"fcffffffffffffff003c00c0ff7b0038", footprint{4, 4}, LDR, 0, magenta, true},                                              // the same, in the wrong profile
-	{"fc0f000000000000003c00c0ff7b0038", footprint{4, 4}, HDR, 0, vec.V4(nan, nan, nan, nan), false},                          // empty extent
-	{"00000000000000000000000000000000", footprint{4, 4}, LDR, 0, magenta, false},                                             // reserved block mode
+	{"1320b9ada5e1f8a411f56bc9bcae3b7f", // mode 9
+		footprint{4, 4}, SRGB, 9, codes(205, 141, 181, 255), false},
+	{"51a83ffc7970115286f94571ec390382", // mode 14
+		footprint{5, 4}, HDR, 11, vec.V4(1.1787109, 0.77246094, 4.75, 0.55126953), true},
+	{"43d01ec72d346ae7ba035e499f629328", // mode 11
+		footprint{5, 5}, HDR, 13, vec.V4(50.1875, 145.875, 8.390625, 1), true},
+	{"53a0d4fc173084b7ce31f46ef2284e32", // mode 5
+		footprint{6, 5}, HDR, 16, vec.V4(0.7080078, 0.7080078, 0.7080078, 0.0357666), false},
+	{"4e28024e43800a8bbf2d94709084fac8", // mode 7
+		footprint{6, 6}, HDR, 19, vec.V4(1.3232422, 1.2451172, 1.4013672, 1), true},
+	{"07589166eba720ab5b658004babd7e84", // mode 0
+		footprint{8, 5}, HDR, 21, vec.V4(0.44995117, 0.44995117, 0.44995117, 1), false},
+	{"1778b834f9279c8e96a5c11e033a5454", // mode 2
+		footprint{8, 6}, HDR, 25, vec.V4(0.000667572, 0.000667572, 0.000667572, 1), true},
+	{"62882ae8ba31ce1118c72d04c14d3691", // mode 4
+		footprint{8, 6}, SRGB, 25, codes(16, 16, 16, 177), false},
+	{"2ed09b72a6d14f8a697835dd57e2bbb0", // mode 3
+		footprint{8, 8}, HDR, 33, vec.V4(280.5, 280.5, 280.5, 1), true},
+	{"22c0403b10e804cb4dc89aa795b52f54", // mode 6
+		footprint{10, 5}, SRGB, 26, codes(160, 29, 8, 255), false},
+	{"9318b3aca5c0cfd2f9132992fd39d2b9", // mode 1
+		footprint{10, 6}, HDR, 31, vec.V4(0.17443848, 0.17443848, 0.17443848, 1), false},
+	{"069023144f9265ae1c125b1fe754e903", // mode 10
+		footprint{10, 8}, SRGB, 41, codes(149, 182, 132, 125), false},
+	{"2e0085eb9e8369c2180f959a454e6fd8", // mode 8
+		footprint{10, 10}, HDR, 51, vec.V4(0.44311523, 0.5449219, 0.31420898, 1), false},
+	{"0e48b4c7e350381eabc74b5979976152", // mode 13
+		footprint{12, 10}, SRGB, 61, codes(142, 167, 243, 162), false},
+	{"fcfdffffffffffff12345678ffff0080", // void extent
+		footprint{12, 12}, SRGB, 143, codes(0x34, 0x78, 255, 128), false},
+	{"fcffffffffffffff003c00c0ff7b0038", // HDR void extent
+		footprint{4, 4}, HDR, 0, vec.V4(1, -2, 65504, 0.5), true},
+	{"fcffffffffffffff003c00c0ff7b0038", // the same, in the wrong profile
+		footprint{4, 4}, LDR, 0, magenta, true},
+	{"fc0f000000000000003c00c0ff7b0038", // empty extent
+		footprint{4, 4}, HDR, 0, vec.V4(nan, nan, nan, nan), false},
+	{"00000000000000000000000000000000", // reserved block mode
+		footprint{4, 4}, LDR, 0, magenta, false},
 }
 
 func TestAnswers(t *testing.T) {
@@ -118,7 +137,8 @@ func srgbEncode(linear float32) float32 {
 func TestHalfFromUnormRoundsTowardsZero(t *testing.T) {
 	for value := range 0xFFFF {
 		half, exact := uint16(halfFromUnorm(value)), float32(value)/65536
-		if got, next := float16.Frombits(half).Float32(), float16.Frombits(half+1).Float32(); got > exact || next <= exact {
+		got, next := float16.Frombits(half).Float32(), float16.Frombits(half+1).Float32()
+		if got > exact || next <= exact {
 			t.Fatalf("%v became %v", exact, got)
 		}
 	}

@@ -30,9 +30,7 @@ func (f footprint) String() string { return fmt.Sprintf("%dx%d", f.width, f.heig
 var profileLetters = [...]string{LDR: "l", SRGB: "s", HDR: "H"}
 
 func TestAgainstAstcenc(t *testing.T) {
-	if _, err := exec.LookPath("astcenc"); err != nil {
-		t.Skip("astcenc is not on PATH")
-	}
+	testenv.Tools(t, "astcenc")
 	for _, f := range footprints {
 		t.Run(f.String(), func(t *testing.T) {
 			t.Parallel()
@@ -52,7 +50,8 @@ func compare(t *testing.T, blocks []byte, f footprint, p Profile, want []vec.Vec
 		Decode(got, block, f.width, f.height, p)
 		for i := range got {
 			if !near(got[i], want[i], tolerance) {
-				t.Fatalf("block %x, texel %d: got %v, astcenc -d%s gives %v", block, i, got[i], profileLetters[p], want[i])
+				t.Fatalf("block %x, texel %d: got %v, astcenc -d%s gives %v",
+					block, i, got[i], profileLetters[p], want[i])
 			}
 		}
 		want = want[len(got):]

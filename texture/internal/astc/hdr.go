@@ -84,7 +84,9 @@ func hdrScaled(v *[8]int) (e0, e1 rgba) {
 func hdrDirect(v *[8]int) (e0, e1 rgba) {
 	major := v[4]>>7 | v[5]>>7<<1
 	if major == 3 {
-		return rgba{v[0] << 4, v[2] << 4, v[4] & 0x7F << 5, logOne}, rgba{v[1] << 4, v[3] << 4, v[5] & 0x7F << 5, logOne}
+		e0 = rgba{v[0] << 4, v[2] << 4, v[4] & 0x7F << 5, logOne}
+		e1 = rgba{v[1] << 4, v[3] << 4, v[5] & 0x7F << 5, logOne}
+		return e0, e1
 	}
 
 	const a, b0, b1, c, d0, d1 = 0, 1, 2, 3, 4, 5
@@ -103,7 +105,12 @@ func hdrDirect(v *[8]int) (e0, e1 rgba) {
 	}
 	submode := submodes[v[1]>>7|v[2]>>7<<1|v[3]>>7<<2]
 
-	f := [...]int{a: v[0] | v[1]&0x40<<2, b0: v[2] & 0x3F, b1: v[3] & 0x3F, c: v[1] & 0x3F, d0: v[4] & 0x1F, d1: v[5] & 0x1F}
+	f := [...]int{
+		a:  v[0] | v[1]&0x40<<2,
+		b0: v[2] & 0x3F, b1: v[3] & 0x3F,
+		c:  v[1] & 0x3F,
+		d0: v[4] & 0x1F, d1: v[5] & 0x1F,
+	}
 	spare := [...]int{v[2] >> 6, v[3] >> 6, v[4] >> 6, v[5] >> 6, v[4] >> 5, v[5] >> 5}
 	assemble(f[:], spare[:], submode.spare[:], submode.shift)
 	dBits := submode.dBits + submode.shift

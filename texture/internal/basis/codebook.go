@@ -17,7 +17,9 @@ type codebook struct {
 // readEndpoints follows "ETC1S Endpoint Codebooks".
 func (c *codebook) readEndpoints(data []byte, count int) error {
 	r := bitReader{data: data}
-	dark, middle, bright, intensityCodes := r.readHuffman(), r.readHuffman(), r.readHuffman(), r.readHuffman()
+	// A colour's difference is coded by one of three tables, according to the colour before it.
+	dark, middle, bright := r.readHuffman(), r.readHuffman(), r.readHuffman()
+	intensityCodes := r.readHuffman()
 	grey := r.take(1) == 1
 	colour, intensity := [3]int{16, 16, 16}, 0
 	for range count {

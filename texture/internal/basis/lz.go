@@ -74,7 +74,8 @@ func readGlobal(data []byte, images int) (*codebook, []imageDescriptor, error) {
 	need := uint64(start) + uint64(images)*uint64(binary.Size(imageDescriptor{}))
 	need += uint64(h.EndpointBytes) + uint64(h.SelectorBytes) + uint64(h.TableBytes)
 	if err != nil || need > uint64(len(data)) {
-		return nil, nil, fmt.Errorf("%d bytes of global data cannot hold the codebooks and %d images", len(data), images)
+		return nil, nil, fmt.Errorf("%d bytes of global data cannot hold the codebooks and %d images",
+			len(data), images)
 	}
 	if h.Endpoints == 0 || h.Selectors == 0 {
 		return nil, nil, errors.New("a codebook is empty")

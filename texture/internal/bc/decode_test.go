@@ -87,7 +87,8 @@ func FuzzBlock(f *testing.F) {
 				limit = inf
 			}
 			for _, texel := range format.Texels(padded[:]) {
-				if !(max(vec.Abs(texel.X), vec.Abs(texel.Y), vec.Abs(texel.Z)) <= limit && texel.W >= 0 && texel.W <= 1) {
+				largest := max(vec.Abs(texel.X), vec.Abs(texel.Y), vec.Abs(texel.Z))
+				if !(largest <= limit && texel.W >= 0 && texel.W <= 1) {
 					t.Fatalf("%s: %v is out of range", name, texel)
 				}
 			}

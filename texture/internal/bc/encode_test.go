@@ -62,10 +62,13 @@ func TestEncodersReachTheirPSNR(t *testing.T) {
 					continue
 				}
 				d := got.Sub(src[i])
-				colourLoss, alphaLoss, count = colourLoss+d.XYZ().Dot(d.XYZ()), alphaLoss+float32(d.W*d.W), count+1
+				colourLoss += d.XYZ().Dot(d.XYZ())
+				alphaLoss += float32(d.W * d.W)
+				count++
 			}
 		}
 		colour, alpha := 10*math.Log10(float64(3*count/colourLoss)), 10*math.Log10(float64(count/alphaLoss))
+		t.Logf("%s, translucent %v: colour %.1f dB, alpha %.1f dB", c.format, c.translucent, colour, alpha)
 		if !(colour >= c.colour && alpha >= c.alpha) {
 			t.Errorf("%+v: colour has %.2f dB and alpha %.2f dB", c, colour, alpha)
 		}

@@ -26,9 +26,13 @@ func DecodeBC5(dst []vec.Vec4, block []byte, signed bool) {
 type ramp [8]float32
 
 func exactRamp(block []byte, signed bool) ramp {
-	p, q, one, values := int(block[0]), int(block[1]), 255, ramp{7: 1}
+	p, q := int(block[0]), int(block[1])
+	one := 255
+	values := ramp{7: 1}
 	if signed {
-		p, q, one, values[6] = int(int8(p)), int(int8(q)), 127, -1
+		p, q = int(int8(p)), int(int8(q))
+		one = 127
+		values[6] = -1
 	}
 	steps := 5
 	if p > q {

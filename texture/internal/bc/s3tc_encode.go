@@ -56,7 +56,8 @@ func EncodeBC3(block []byte, src []vec.Vec4) {
 	EncodeBC1(block[8:], src)
 
 	var alphas [texels]float32
-	low, high, innerLow, innerHigh := 255, 0, 255, 0
+	low, high := 255, 0
+	innerLow, innerHigh := 255, 0 // of the codes other than 0 and 255
 	for i := range alphas {
 		alphas[i] = vec.Clamp(src[i].W, 0, 1)
 		code := quantize(alphas[i], 255)

@@ -47,7 +47,8 @@ func (o Orientation) Upright(pix []byte, width, height int) (_ []byte, newWidth,
 		return pix, width, height
 	}
 	size := len(pix) / (width * height)
-	start, across, down := 0, size, size*width // steps through pix
+	start := 0
+	across, down := size, size*width // steps through pix
 	if o == TopRight || o == BottomRight || o == RightBottom || o == LeftBottom {
 		start += (width - 1) * across
 		across = -across
@@ -57,7 +58,8 @@ func (o Orientation) Upright(pix []byte, width, height int) (_ []byte, newWidth,
 		down = -down
 	}
 	if o >= LeftTop {
-		width, height, across, down = height, width, down, across
+		width, height = height, width
+		across, down = down, across
 	}
 	turned := make([]byte, 0, len(pix))
 	for y := range height {

@@ -41,8 +41,9 @@ func Parse(data []byte) (*bitmap.File, error) {
 // countFrames steps over the blocks (GIF89a, appendix B). Like browsers, it does without the trailer.
 func countFrames(data []byte) (frames int, err error) {
 	const (
-		screenSize, screenFlagsAt, frameSize, frameFlagsAt = 13, 10, 10, 9
-		extension, frame, trailer                          = 0x21, 0x2c, 0x3b
+		screenSize, screenFlagsAt = 13, 10
+		frameSize, frameFlagsAt   = 10, 9
+		extension, frame, trailer = 0x21, 0x2c, 0x3b
 	)
 	if len(data) < screenSize {
 		return 0, bitmap.ErrTruncated

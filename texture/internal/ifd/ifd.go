@@ -64,7 +64,8 @@ func (v Values) Len() int { return len(v.Bytes) / max(1, v.size) }
 
 // At returns a value. One too large for any file is cut down, so that sums cannot overflow.
 func (v Values) At(i int) int {
-	switch b := v.Bytes[i*v.size:]; v.size {
+	b := v.Bytes[i*v.size:]
+	switch v.size {
 	case 1:
 		return int(b[0])
 	case 2:

@@ -4,6 +4,7 @@ package jfif
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 )
 
 // Magic starts each picture.
@@ -15,19 +16,29 @@ const (
 	APP2 = 0xe2
 )
 
-// Segment returns what follows a prefix in a picture's first segment that has it, or nil if none does.
-func Segment(picture []byte, marker byte, prefix string) []byte {
+// Segments yields what follows a prefix in each of a picture's segments that have that marker and prefix.
+func Segments(picture []byte, marker byte, prefix string) iter.Seq[[]byte] {
 	const startOfScan, fill = 0xda, 0xff
-	for data := picture[2:]; len(data) >= 4 && data[0] == 0xff && data[1] != startOfScan; {
-		if data[1] == fill {
-			data = data[1:]
-			continue
+	return func(yield func([]byte) bool) {
+		for data := picture[2:]; len(data) >= 4 && data[0] == 0xff && data[1] != startOfScan; {
+			if data[1] == fill {
+				data = data[1:]
+				continue
+			}
+			end := min(len(data), 2+max(2, int(binary.BigEndian.Uint16(data[2:]))))
+			body, hasPrefix := bytes.CutPrefix(data[4:end], []byte(prefix))
+			if hasPrefix && data[1] == marker && !yield(body) {
+				return
+			}
+			data = data[end:]
 		}
-		end := min(len(data), 2+max(2, int(binary.BigEndian.Uint16(data[2:]))))
-		if body, ok := bytes.CutPrefix(data[4:end], []byte(prefix)); ok && data[1] == marker {
-			return body
-		}
-		data = data[end:]
+	}
+}
+
+// Segment returns the first of Segments, or nil if there is none.
+func Segment(picture []byte, marker byte, prefix string) []byte {
+	for body := range Segments(picture, marker, prefix) {
+		return body
 	}
 	return nil
 }

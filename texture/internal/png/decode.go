@@ -40,7 +40,7 @@ func decode(header []byte, compressed *bufio.Reader) *image.NRGBA {
 	for step, format := range formats {
 		if string(header[8:]) == format {
 			width, height := int(be.Uint32(header)), int(be.Uint32(header[4:]))
-			img := &image.NRGBA{Pix: make([]byte, 4*width*height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+			img := image.NewNRGBA(image.Rect(0, 0, width, height))
 			pages.PreferHuge(img.Pix)
 			if inflate(img, compressed, step) {
 				return img

@@ -42,7 +42,8 @@ func Encode(img *image.NRGBA) []byte {
 	})
 
 	const zlibHeader, lastBlock = "\x78\x5e", "\x03\x00"
-	file := AppendChunk([]byte(Magic), "IHDR", append(be.AppendUint32(be.AppendUint32(nil, uint32(width)), uint32(height)), formats[step]...))
+	size := be.AppendUint32(be.AppendUint32(nil, uint32(width)), uint32(height))
+	file := AppendChunk([]byte(Magic), "IHDR", append(size, formats[step]...))
 	file = AppendChunk(file, "IDAT", []byte(zlibHeader))
 	sum := adler32.Checksum(nil)
 	for _, b := range bands {

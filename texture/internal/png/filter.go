@@ -16,6 +16,7 @@ const (
 // A pixel is four bytes that are worked on at once, with red in the lowest.
 type pixel = uint32
 
+// The next three work on four bytes at once. The high bits are handled apart, so that no carry crosses to the next.
 const highBits = 0x80808080
 
 func addBytes(a, b pixel) pixel      { return (a&^highBits + b&^highBits) ^ (a^b)&highBits }
@@ -70,14 +71,17 @@ func undoPaeth(row, residuals, above []byte, step int) {
 			row[i], corner = uint8(left), int(above[i])
 		}
 	}
-	for i := 3; step == 3 && i < len(row); i += 4 {
-		row[i] = 0xff
+	if step == 3 {
+		for i := 3; i < len(row); i += 4 {
+			row[i] = 0xff
+		}
 	}
 }
 
 // nearest is Paeth's predictor: whichever of the three is nearest to a + b - c. That is
 // the lesser of a and b if c is at least 2/3 of the way up from it to the greater, the
-// greater if c is at most 1/3 of the way, and otherwise c. This form needs no branch.
+// greater if c is at most 1/3 of the way, and otherwise c. This form needs no branch:
+// x>>63 is all ones where x is negative, and there it masks its term out.
 func nearest(a, b, c int) int {
 	low, high, mark := min(a, b), max(a, b), 3*c-a-b
 	return c + (low-c)&^((mark-high)>>63) + (high-c)&^((low-mark)>>63)

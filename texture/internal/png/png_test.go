@@ -57,7 +57,8 @@ func filteredRows(random *rand.Rand, length, limit int, filters ...filter) (rows
 // agree checks that whatever Decode accepts, image/png reads alike.
 func agree(t *testing.T, file []byte) (accepted bool) {
 	t.Helper()
-	if config, err := standard.DecodeConfig(bytes.NewReader(file)); err != nil || config.Width > 2000 || config.Height > 2000 {
+	config, err := standard.DecodeConfig(bytes.NewReader(file))
+	if err != nil || config.Width > 2000 || config.Height > 2000 {
 		return false
 	}
 	got := Decode(file)
@@ -84,9 +85,14 @@ func TestEveryFilterAndWidth(t *testing.T) {
 	for step := range formats {
 		for width := 1; width <= 70; width++ {
 			for first := range paeth + 1 {
-				rows := filteredRows(random, step*width, []int{256, 4}[width%2], first, paeth, none, paeth, average, sub, up, paeth)
+				values := 256
+				if width%2 == 1 {
+					values = 4 // so few make ties for the predictor
+				}
+				rows := filteredRows(random, step*width, values, first, paeth, none, paeth, average, sub, up, paeth)
 				data := deflated(rows)
-				file := assemble(header(width, 8, step), "tEXta\x00b", "IDAT"+data[:5], "IDAT", "IDAT"+data[5:], "tEXtc\x00d", "IEND")
+				file := assemble(header(width, 8, step),
+					"tEXta\x00b", "IDAT"+data[:5], "IDAT", "IDAT"+data[5:], "tEXtc\x00d", "IEND")
 				check := func() {
 					if !agree(t, file) {
 						t.Fatalf("declined %d pixels of %d bytes", width, step)
@@ -138,7 +144,8 @@ func TestOddAndDamagedFilesAreDeclined(t *testing.T) {
 	}
 	for i := len(Magic); i < len(sound); i++ {
 		flipped := slices.Clone(sound)
-		if flipped[i] ^= 1; Decode(flipped) != nil || Decode(sound[:i]) != nil {
+		flipped[i] ^= 1
+		if Decode(flipped) != nil || Decode(sound[:i]) != nil {
 			t.Errorf("a file was accepted with byte %d changed, or cut there", i)
 		}
 	}
@@ -150,8 +157,10 @@ func TestEncodingIsReadBackAndIgnoresThreads(t *testing.T) {
 		for _, opaque := range []bool{false, true} {
 			whole := image.NewNRGBA(image.Rectangle{Max: size}.Inset(-1))
 			whole.Pix = noise(random, len(whole.Pix), 255)
-			for i := 3; opaque && i < len(whole.Pix); i += 4 {
-				whole.Pix[i] = 255
+			if opaque {
+				for i := 3; i < len(whole.Pix); i += 4 {
+					whole.Pix[i] = 255
+				}
 			}
 			img := whole.SubImage(image.Rectangle{Max: size}).(*image.NRGBA)
 			encode := func(threads int) []byte {

@@ -22,10 +22,20 @@ type header struct {
 
 const headerSize = 18
 
-// The values of Type, and the parts of Descriptor.
+// The values of Type.
 const (
-	mapped, trueColour, grey, runLength         = 1, 2, 3, 8
-	alphaBits, fromRight, fromTop, interleaving = 0x0f, 0x10, 0x20, 0xc0
+	mapped     = 1
+	trueColour = 2
+	grey       = 3
+	runLength  = 8 // a flag, with one of those
+)
+
+// The parts of Descriptor.
+const (
+	alphaBits    = 0x0f
+	fromRight    = 0x10
+	fromTop      = 0x20
+	interleaving = 0xc0
 )
 
 // Is reports whether a file starts with a header that makes sense, since TGA has no magic number.

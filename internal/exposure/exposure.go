@@ -39,6 +39,7 @@ func (l Layout) Values(buffer *[]float32, pix []byte) []float32 {
 		}
 		return values
 	}
+	// Four halves come in one load, and the loop's condition spares its body any bounds check.
 	table, rest := half.Values(), values
 	for ; len(rest) >= 4 && len(pix) >= 8; rest, pix = rest[4:], pix[8:] {
 		four := le.Uint64(pix)

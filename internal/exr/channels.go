@@ -60,15 +60,21 @@ func (f *File) setChannels(a attributes) error {
 // rank is lowest for the channel that most likely belongs to the picture.
 func (c channel) rank() int {
 	colour, grey := c.is("R", "G", "B"), c.is("Y")
-	return slices.Index([]bool{
-		colour && c.layer == "",
-		grey && c.layer == "",
-		colour && strings.HasSuffix(c.layer, "Combined."), // Blender's, which sorts after passes such as AO
-		colour,
-		grey,
-		c.is("A"),
-		true,
-	}, true)
+	switch {
+	case colour && c.layer == "":
+		return 0
+	case grey && c.layer == "":
+		return 1
+	case colour && strings.HasSuffix(c.layer, "Combined."): // Blender's, which sorts after passes such as AO
+		return 2
+	case colour:
+		return 3
+	case grey:
+		return 4
+	case c.is("A"):
+		return 5
+	}
+	return 6
 }
 
 func (c channel) is(names ...string) bool {

@@ -32,7 +32,10 @@ type level struct{ x, y, columns, rows int }
 // levels lists them in the order of the offset table.
 func (f *File) levels() (levels []level) {
 	sizes := func(size int) []int {
-		round := int(f.levelMode / roundUp)
+		round := 0 // halving rounds up if 1 is taken off before, and put back after
+		if f.levelMode&roundUp != 0 {
+			round = 1
+		}
 		all := make([]int, bits.Len(uint(size-round))+round)
 		for i := range all {
 			all[i] = (size-round)>>i + round
@@ -145,7 +148,8 @@ func (f *File) locate(offset uint64, l level, column, row int) (at extent, packe
 	if !inPlace && !r.short {
 		return at, nil, errors.New("wrong coordinates")
 	}
-	if packed = r.bytes(r.int32()); r.short {
+	packed = r.bytes(r.int32())
+	if r.short {
 		return at, nil, errTruncated
 	}
 	return extent{int(offset), len(f.data) - len(r.rest)}, packed, nil

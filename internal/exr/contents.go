@@ -86,7 +86,7 @@ func (c *Contents) setDisplay(a attributes) {
 	}
 }
 
-// floats words an attribute of up to eight of them.
+// floats formats an attribute that holds up to eight floats.
 func floats(value []byte) string {
 	var words []string
 	for r := (reader{rest: value}); len(r.rest) >= 4 && len(words) < 8; {

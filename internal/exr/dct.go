@@ -1,6 +1,7 @@
 package exr
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -34,7 +35,8 @@ func (d *decoder) storeCosines(group []*channel, s *dwaStreams) error {
 			if !ok {
 				return errTooLittle
 			}
-			if flat = flat && rows == 0; wanted {
+			flat = flat && rows == 0
+			if wanted {
 				blocks[i].invert(rows)
 			}
 		}
@@ -48,8 +50,10 @@ func (d *decoder) storeCosines(group []*channel, s *dwaStreams) error {
 		for i, c := range group {
 			rows := strip[2*8*stride*i:]
 			blocks[i].write(rows[2*8*column:], stride, flat, curve)
-			for y := top; column == columns-1 && y < min(top+8, d.height); y++ {
-				d.store(c, y, halfSample, rows[2*stride*(y-top):])
+			if column == columns-1 { // the strip is complete
+				for y := top; y < min(top+8, d.height); y++ {
+					d.store(c, y, halfSample, rows[2*stride*(y-top):])
+				}
 			}
 		}
 	}
@@ -80,7 +84,8 @@ func (b *block) read(dc uint16, ac *words) (rows int, ok bool) {
 		case word > zeros:
 			i += int(word - zeros)
 		default:
-			b[zigzag[i]], rows = widen(word), max(rows, int(zigzag[i]/8)+1)
+			b[zigzag[i]] = widen(word)
+			rows = max(rows, int(zigzag[i]/8)+1)
 			i++
 		}
 	}
@@ -118,7 +123,7 @@ func (b *block) invert(rows int) {
 // invertLine sums the even frequencies, which are symmetric about the middle, and
 // the odd, which are antisymmetric.
 func (b *block) invertLine(start, step int) {
-	at := func(i int) *float32 { return &b[(start+i*step)&63] }
+	at := func(i int) *float32 { return &b[(start+i*step)&63] } // the mask spares a bounds check
 	dot := func(p, x, q, y float32) float32 { return float32(p*x) + float32(q*y) }
 	x0, x1, x2, x3, x4, x5, x6, x7 := *at(0), *at(1), *at(2), *at(3), *at(4), *at(5), *at(6), *at(7)
 	outer, outerSwing := dot(cos4, x0, cos4, x4), dot(cos2, x2, cos6, x6)
@@ -140,19 +145,21 @@ func toRGB(b *[3]block) {
 	}
 }
 
-// write rounds the block to halves, through a curve if there is one.
+// write rounds the block to halves, through a curve if there is one. A flat block is rounded only once.
 func (b *block) write(out words, stride int, flat bool, curve *[1 << 16]uint16) {
 	var half uint16
 	for i, value := range b {
 		if i == 0 || !flat {
-			if half = narrow(value); value != value {
+			half = narrow(value)
+			if math.IsNaN(float64(value)) {
 				half = 0x7e00 // the sign of a computed NaN depends on the processor
 			}
 			if curve != nil {
 				half = curve[half]
 			}
 		}
-		out.set(i>>3*stride+i&7, half)
+		row, column := i>>3, i&7
+		out.set(row*stride+column, half)
 	}
 }
 

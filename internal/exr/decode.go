@@ -50,7 +50,7 @@ func (f *File) decode(level int, layers []Layer) ([][]byte, error) {
 	for _, l := range layers {
 		size += f.Width * f.Height * l.TexelSize()
 	}
-	if err := f.rehearse(chunks, size); err != nil {
+	if err := f.checkBeforeAllocating(chunks, size); err != nil {
 		return nil, err
 	}
 	pixels := make([][]byte, len(layers))
@@ -67,9 +67,9 @@ func (f *File) decode(level int, layers []Layer) ([][]byte, error) {
 	return pixels, f.unpack(chunks, size)
 }
 
-// rehearse makes a large picture earn its memory with a dry run. The chunks at
-// the ends expose a false size; a file that expands like a bomb must show them all.
-func (f *File) rehearse(chunks []chunk, size int) error {
+// checkBeforeAllocating unpacks chunks of a large picture and keeps nothing, so that a false header costs no memory.
+// The first and last chunks show a false size. A file that expands as much as a bomb has all of its chunks checked.
+func (f *File) checkBeforeAllocating(chunks []chunk, size int) error {
 	const large, suspiciousRatio = 32 << 20, 64
 	if size < large {
 		return nil
@@ -92,7 +92,7 @@ func (f *File) unpack(chunks []chunk, size int) error {
 		decoders[i] = decoder{file: f, texelSize: texelSize, dryRun: size == 0}
 	}
 	errs := make([]error, len(chunks))
-	var failed atomic.Int64 // any chunk that has: later ones need not be tried
+	var failed atomic.Int64 // the index of a chunk that failed; later ones need not be tried
 	failed.Store(math.MaxInt64)
 	parallel.Workers(len(decoders), len(chunks), func(worker, i int) {
 		if int64(i) > failed.Load() {

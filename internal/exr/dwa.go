@@ -87,7 +87,8 @@ func (d *decoder) expandStreams(r *reader, h dwaHeader, plan dwaPlan) (s dwaStre
 		return s, err
 	}
 	room := &reader{rest: scratch}
-	s = dwaStreams{take(room, h.PlainSize), take(room, h.RunsExpanded), take(room, 2*h.ACCount), take(room, 2*h.DCCount)}
+	s.plain, s.planes = take(room, h.PlainSize), take(room, h.RunsExpanded)
+	s.ac, s.dc = take(room, 2*h.ACCount), take(room, 2*h.DCCount)
 	inflatedRuns, splitDC := take(room, h.RunsSize), take(room, 2*h.DCCount)
 	expandAC := d.huffman.decode
 	if h.ACDeflated == 1 {

@@ -46,7 +46,8 @@ func planDWA(r *reader, version uint64, channels []channel) (plan dwaPlan, err e
 	for i := range channels {
 		c := &channels[i]
 		if triples[c.layer] == nil {
-			layers, triples[c.layer] = append(layers, c.layer), new([3]*channel)
+			layers = append(layers, c.layer)
+			triples[c.layer] = new([3]*channel)
 		}
 		switch rule := ruleFor(c); {
 		case rule.scheme == plainScheme:
@@ -93,7 +94,8 @@ func readRules(chunk *reader) (func(*channel) dwaRule, error) {
 	}
 	return func(c *channel) dwaRule {
 		for _, rule := range slices.Backward(rules) {
-			if rule.sample == c.sample && (rule.name == c.name || rule.anyCase && strings.EqualFold(rule.name, c.name)) {
+			named := rule.name == c.name || rule.anyCase && strings.EqualFold(rule.name, c.name)
+			if named && rule.sample == c.sample {
 				return rule
 			}
 		}

@@ -87,7 +87,8 @@ func (e *encoder) pack(channels []channel, lineSize int, pixels []byte) []byte {
 	differences, previous := e.differences[:0], byte(128)
 	for start := range 2 {
 		for at := start; at < len(raw); at += 2 {
-			differences, previous = append(differences, raw[at]-previous+128), raw[at]
+			differences = append(differences, raw[at]-previous+128)
+			previous = raw[at]
 		}
 	}
 	e.raw, e.differences = raw, differences

@@ -75,9 +75,7 @@ func scene(width, height int, order string, float bool) (pixels []byte) {
 // oiiotool runs OpenImageIO's tool in the current directory.
 func oiiotool(t *testing.T, arguments string) string {
 	t.Helper()
-	if _, err := exec.LookPath("oiiotool"); err != nil {
-		t.Skip("oiiotool is not on PATH; it is in Debian's openimageio-tools")
-	}
+	testenv.Tools(t, "oiiotool")
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	out, err := exec.CommandContext(ctx, "oiiotool", strings.Fields("--threads 1 "+arguments)...).CombinedOutput()
@@ -157,7 +155,8 @@ func TestCompressions(t *testing.T) {
 	oiiotool(t, command)
 	for _, path := range paths {
 		f, name := testenv.Must(Parse(testenv.Must(os.ReadFile(path)))), strings.Split(path, ".")
-		if name[1] != "none" && !strings.EqualFold(f.compression.name, name[1]) || f.tiled != strings.HasSuffix(name[0], "tiles") ||
+		if name[1] != "none" && !strings.EqualFold(f.compression.name, name[1]) ||
+			f.tiled != strings.HasSuffix(name[0], "tiles") ||
 			f.Float != slices.Contains([]string{"integers", "float", "float-tiles", "mixed"}, name[0]) {
 			t.Errorf("%s is not what its name says", path)
 		}
@@ -191,7 +190,9 @@ func TestContainers(t *testing.T) {
 	long := strings.Repeat("long", 20)
 	oiiotool(t, "in.exr --chnames "+long+".R,"+long+".G,"+long+".B -o long.exr"+
 		" in.exr --dup --flip --siappend -o parts.exr --tile 16 16 -o tiledparts.exr in.exr -otex mips.exr")
-	for name, flags := range map[string]uint32{"long": longNamesFlag, "parts": multipartFlag, "tiledparts": multipartFlag, "mips": tiledFlag} {
+	for name, flags := range map[string]uint32{
+		"long": longNamesFlag, "parts": multipartFlag, "tiledparts": multipartFlag, "mips": tiledFlag,
+	} {
 		p := load(t, name+".exr")
 		if le.Uint32(p.data[4:])&flags == 0 || name == "mips" && len(p.levels()) != 7 {
 			t.Errorf("%s is not what its name says", name)
@@ -213,7 +214,8 @@ func TestOthersReadWhatEncodeWrites(t *testing.T) {
 			name, pixels := fmt.Sprint(order, float, ".exr"), scene(width, height, order, float)
 			write(name, Encode(width, height, order, float, pixels))
 			p := load(t, name)
-			if p.Width != width || p.Height != height || p.Order != order || p.Float != float || !bytes.Equal(p.pixels, pixels) {
+			sameShape := p.Width == width && p.Height == height && p.Order == order && p.Float == float
+			if !sameShape || !bytes.Equal(p.pixels, pixels) {
 				t.Errorf("%s does not survive a round trip", name)
 			}
 			names, want = append(names, name), append(want, picture{&File{Float: float}, pixels}.values()...)
@@ -267,7 +269,8 @@ func TestCorpus(t *testing.T) {
 			sums[i%len(p.Order)] += float64(value)
 			counts[i%len(p.Order)]++
 		}
-		if p.Width != e.Width || p.Height != e.Height || nonFinite != e.NonFinite || p.Float != strings.Contains(e.Format, "float") ||
+		if p.Width != e.Width || p.Height != e.Height || nonFinite != e.NonFinite ||
+			p.Float != strings.Contains(e.Format, "float") ||
 			p.Order != strings.ReplaceAll(strings.ToLower(strings.Fields(e.Format)[0]), "y", "l") {
 			t.Errorf("%s: %d x %d %s with %d not finite, want %+v", e.File, p.Width, p.Height, p.Order, nonFinite, e)
 		}

@@ -174,7 +174,7 @@ func badAttribute(name string) error {
 
 func (f *File) setKind(a attributes) error {
 	if !f.multipart {
-		return nil // the flags have said
+		return nil // a single part's kind is in the version field
 	}
 	switch string(a.kind) {
 	case "scanlineimage", "tiledimage":
@@ -222,7 +222,8 @@ func (f *File) setTiles(a attributes) error {
 		return nil
 	}
 	r := reader{rest: a.tiles}
-	f.chunkWidth, f.chunkHeight, f.levelMode = min(r.int32(), f.Width), min(r.int32(), f.Height), r.byte()
+	f.chunkWidth, f.chunkHeight = min(r.int32(), f.Width), min(r.int32(), f.Height)
+	f.levelMode = r.byte()
 	if r.short || f.chunkWidth < 1 || f.chunkHeight < 1 || f.levelMode&^roundUp > ripLevels {
 		return badAttribute("tiles")
 	}

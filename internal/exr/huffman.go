@@ -36,7 +36,10 @@ func (h *huffman) decode(into, packed []byte) error {
 		return nil
 	}
 	r := reader{rest: packed}
-	lowest, run, _, bitCount, _ := r.uint32(), r.uint32(), r.uint32(), r.int32(), r.uint32()
+	lowest, run := r.uint32(), r.uint32() // the highest symbol is the one that starts a run
+	r.uint32()                            // the table's length, which reading it tells
+	bitCount := r.int32()
+	r.uint32() // reserved
 	if r.short || lowest > run || run > 1<<16 || !h.readLengths(&r, lowest, run) || !h.assignCodes() {
 		return errCorrupt
 	}
@@ -52,7 +55,8 @@ func (h *huffman) decode(into, packed []byte) error {
 				return errCorrupt
 			}
 		}
-		if bit += int(c & 0xff); bit > bitCount {
+		bit += int(c & 0xff)
+		if bit > bitCount {
 			return errTooLittle
 		}
 		if symbol := uint32(c >> 8); symbol != run {
@@ -61,7 +65,8 @@ func (h *huffman) decode(into, packed []byte) error {
 			continue
 		}
 		end := i + int(peek(r.rest, bit)>>56)
-		if bit += 8; i == 0 || bit > bitCount {
+		bit += 8
+		if i == 0 || bit > bitCount {
 			return errCorrupt
 		}
 		if end > out.len() {
@@ -118,7 +123,8 @@ func (h *huffman) assignCodes() (ok bool) {
 				}
 			}
 		}
-		h.first[length], first = first, end/2
+		h.first[length] = first
+		first = end / 2
 	}
 	return true
 }

@@ -64,7 +64,8 @@ func (d *decoder) storeWavelets(c *channel, plane words) {
 // invertHaar undoes the transform in place, from the coarsest level to the
 // finest. Samples are step words apart.
 func invertHaar(plane words, width, height, step int, modular bool) {
-	for gap := 1 << bits.Len(uint(min(width, height))) / 4; gap > 0; gap /= 2 {
+	coarsest := 1 << bits.Len(uint(min(width, height))) / 4 // half the greatest power of two that fits
+	for gap := coarsest; gap > 0; gap /= 2 {
 		right, down := gap*step, gap*step*width
 		// A cell that is cut short by an edge is transformed along the other axis only.
 		for y := 0; y+gap <= height; y += 2 * gap {

@@ -64,7 +64,8 @@ func TestRefusals(t *testing.T) {
 		{patch(good, Magic, 0, 3), "version 0x3 is not supported"},
 		{patch(good, Magic, 1, deepFlag>>8), "deep data is not supported; convert it with: oiiotool IN.exr --flatten"},
 		{patch(good, Magic, 1, tiledFlag>>8), "the tiles attribute"},
-		{patch(good, compression, 4, 6), "B44 compression is not supported; convert it with: oiiotool IN.exr --compression zip -o OUT.exr"},
+		{patch(good, compression, 4, 6),
+			"B44 compression is not supported; convert it with: oiiotool IN.exr --compression zip -o OUT.exr"},
 		{patch(good, compression, 4, 10), "HTJ2K256 compression"},
 		{patch(good, compression, 4, 99), "type 99 compression"},
 		{patch(good, window, 4, int32s(-1<<31, 0, 1<<31-1)...), "4294967296 x 32 is out of range"},
@@ -78,12 +79,16 @@ func TestRefusals(t *testing.T) {
 		{encodeHeader(1, 1, halves("BY RY Y")), "luminance/chroma is not supported"},
 		{encodeHeader(1, 1, halves("U V")), `--ch "R=U"`},
 		{encodeHeader(1, 1, halves(strings.Repeat("R ", 1025))), "more than 1024 channels"},
-		{assemble(encodeHeader(16384, 16384, halves(strings.Repeat("R ", 33))), repeat(nil, 1024)...), "limit of 16 GiB"},
-		{assemble(encodeHeader(32768, 16, halves(strings.Repeat("R ", 129))), make([]byte, 1<<18)), "129 MiB, over the limit of 128"},
+		{assemble(encodeHeader(16384, 16384, halves(strings.Repeat("R ", 33))), repeat(nil, 1024)...),
+			"limit of 16 GiB"},
+		{assemble(encodeHeader(32768, 16, halves(strings.Repeat("R ", 129))), make([]byte, 1<<18)),
+			"129 MiB, over the limit of 128"},
 		{assemble(small, repeat(deflatedZeros(1<<20), 2)...), "too much data"},
 		{assemble(huge, repeat(deflatedZeros(100), 1024)...), "cannot expand to 1572864 in chunk 1 of 1024"},
-		{assemble(huge, append(repeat(hugeChunk, 1023), hugeChunk[1:])...), "corrupt data in the ZIP chunk at 0, 16368"},
-		{assemble(huge, slices.Concat(repeat(hugeChunk, 9), repeat(hugeChunk[1:], 1014), repeat(hugeChunk, 1))...), "chunk at 0, 144"},
+		{assemble(huge, append(repeat(hugeChunk, 1023), hugeChunk[1:])...),
+			"corrupt data in the ZIP chunk at 0, 16368"},
+		{assemble(huge, slices.Concat(repeat(hugeChunk, 9), repeat(hugeChunk[1:], 1014), repeat(hugeChunk, 1))...),
+			"chunk at 0, 144"},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -126,7 +131,8 @@ func TestSamplesAgree(t *testing.T) {
 	want := load(t, "testdata/none.exr").pixels
 	for name, data := range samples(t) {
 		p, err := decode(data)
-		switch sum := crc32.ChecksumIEEE(p.pixels); {
+		sum := crc32.ChecksumIEEE(p.pixels)
+		switch {
 		case err != nil:
 			t.Errorf("%s: %v", name, err)
 		case strings.HasPrefix(name, "dwa"):
@@ -171,7 +177,8 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		pixels, err := file.Decode()
-		if want := file.Width * file.Height * len(file.Order) * componentType(file.Float).size(); err == nil && len(pixels) != want {
+		want := file.Width * file.Height * len(file.Order) * componentType(file.Float).size()
+		if err == nil && len(pixels) != want {
 			t.Errorf("%d bytes, want %d", len(pixels), want)
 		}
 	})

@@ -78,7 +78,7 @@ func (a *Audit) warn(name, fix, message string, args ...any) {
 
 func (a *Audit) explain(f File, t truth) {
 	best, right := a.Fit, f.Convention
-	for _, c := range Names.Values()[1:] {
+	for _, c := range Names.Values()[1:] { // all but AsFileSays
 		other := t.fit(c.Set(f.Numbers).InPanorama(c.Axes()))
 		if other.isRight() && (!best.isRight() || other.Residual < best.Residual) {
 			best, right = other, c
@@ -104,7 +104,8 @@ func (a *Audit) explain(f File, t truth) {
 	switch {
 	case best.Residual > wrongResidual:
 		a.warn("sh-other-panorama", "check the panorama and its turn, and that it was baked as linear light",
-			"the harmonics are not this panorama's in any convention or order of axes: they are off by %.0f%%", 100*a.Error)
+			"the harmonics are not this panorama's in any convention or order of axes: they are off by %.0f%%",
+			100*a.Error)
 	case vec.Abs(best.Energy-1) <= gainTolerance:
 	case vec.Abs(best.gain-1) <= gainTolerance:
 		a.warn("sh-gain", "unless that is meant, check whether the baker or its input's format clips the sun",
@@ -122,11 +123,13 @@ func (t truth) fit(given Set) Fit {
 	all.Sun = 1
 	best := all
 	const steps = 20
-	for step := range 3 * steps / 2 { // point sampling can also gain light
+	for step := range 3 * steps / 2 { // up to 1.5 suns, since point sampling can also gain light
 		sun := float32(step) / steps
 		other := fitWindow(given, t.body.plus(t.sun, every(sun)))
+		// Part of the sun is taken for lost only if that fits much better.
 		if other.Residual < min(best.Residual, all.Residual/2, all.Residual-0.01) {
-			best, best.Sun = other, sun
+			best = other
+			best.Sun = sun
 		}
 	}
 	best.Energy = given.dot(whole)[0] / whole.dot(whole)[0]

@@ -32,7 +32,9 @@ func (s Set) Quadrics() (out [3]span.Quadric) {
 	for c := range out {
 		k := func(i int) float32 { return s[i].Array()[c] }
 		out[c] = span.Quadric{
-			One: k(0) - k(6), Y: k(1), Z: k(2), X: k(3), XY: k(4), YZ: k(5), ZZ: 3 * k(6), XZ: k(7), XX: k(8), YY: -k(8),
+			One: k(0) - k(6),
+			Y:   k(1), Z: k(2), X: k(3),
+			XY: k(4), YZ: k(5), ZZ: 3 * k(6), XZ: k(7), XX: k(8), YY: -k(8),
 		}
 	}
 	return out
@@ -48,6 +50,7 @@ var (
 
 // String returns a name such as "(z, y, -x)".
 func (a Axes) String() string {
+	// A row is a signed axis, so its dot product with (1, 2, 3) numbers it from -3 to 3.
 	name := func(row vec.Vec3) string {
 		return [...]string{"-z", "-y", "-x", "", "x", "y", "z"}[int(row.Dot(vec.V3(1, 2, 3)))+3]
 	}
@@ -78,7 +81,8 @@ func (s Set) InPanorama(a Axes) Set {
 				v.Dot(vec.V3(2*q.XX, q.XY, q.XZ)), v.Dot(vec.V3(q.XY, 2*q.YY, q.YZ)), v.Dot(vec.V3(q.XZ, q.YZ, 2*q.ZZ)))
 			return u.Dot(rows)
 		}
-		x, y, z, linear := a[0], a[1], a[2], vec.V3(q.X, q.Y, q.Z)
+		x, y, z := a[0], a[1], a[2]
+		linear := vec.V3(q.X, q.Y, q.Z)
 		quadrics[c] = span.Quadric{
 			XX: twice(x, x) / 2, YY: twice(y, y) / 2, ZZ: twice(z, z) / 2,
 			XY: twice(x, y), XZ: twice(x, z), YZ: twice(y, z),
@@ -96,6 +100,7 @@ func (s Set) dot(other Set) (sums [3]float32) {
 	return sums
 }
 
+// size returns the root mean square over the sphere.
 func (s Set) size() float32 {
 	squares := s.dot(s)
 	return vec.Sqrt(squares[0] + squares[1] + squares[2])

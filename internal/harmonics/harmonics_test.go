@@ -153,7 +153,8 @@ func FuzzParse(f *testing.F) {
 	for _, text := range spellings() {
 		f.Add([]byte(text))
 	}
-	f.Add([]byte(ktxMagic + strings.Repeat("\x00", 48) + "\x40\x00\x00\x00\x39\x00\x00\x00sh\x00" + strings.Repeat("1 ", 29)))
+	keys := "\x40\x00\x00\x00\x39\x00\x00\x00sh\x00" + strings.Repeat("1 ", 29)
+	f.Add([]byte(ktxMagic + strings.Repeat("\x00", 48) + keys))
 	f.Add([]byte(babylonMagic + `{"irradiance": {"x": [1, 2, 3]}}` + "\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := Parse(data, Babylon)

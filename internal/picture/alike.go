@@ -44,7 +44,7 @@ func matchAlpha(premultiplied, straight image.Image) (image.Image, image.Image) 
 	switch {
 	case t.Check() != nil || t.Format.Channels() < 4 || t.Format.Packing != texture.Unpacked:
 		return premultiplied, straight
-	case t.Format.HighRange() && t.Container == "": // a program's floats are saved as they are, so judged so too
+	case t.Format.HighRange() && t.Container == "": // a program's own floats are never multiplied
 		return premultiplied, straight
 	case t.Format.HighRange() && !model.Format.HighRange():
 		return inFloats(model.WithAlpha(false)).WithAlpha(true).Picture(), t.WithAlpha(true).Picture()
@@ -119,6 +119,7 @@ func asCodes(img, other image.Image) image.Image {
 	return codes.Picture()
 }
 
+// holdsCodes reports whether every value is a whole code over top, to within the rounding of its floats.
 func holdsCodes(t *texture.Texture, top float32) bool {
 	precision := float32(0x1p-21)
 	if t.Format.Precision() == texture.Half {

@@ -74,7 +74,7 @@ func Mismatch(want, got image.Image) string {
 	return strings.Join(problems, ", and ")
 }
 
-// List words the names of some layers.
+// List names some layers, as part of a sentence.
 func List(names []string) string {
 	const most = 6
 	var quoted []string

@@ -51,7 +51,8 @@ func scramble(id float64) uint64 {
 	return x ^ x>>31
 }
 
-// The least range that is stretched, as a share of the depth itself, keeps a step of the last bit below one code.
+// The narrowest range that is stretched to full contrast, as a share of the depth itself.
+// With a narrower one, a change in the last bit would show as a whole code.
 const narrowestFloat, narrowestHalf = 1.0 / 64, 1.0 / 4
 
 // stretchDepths maps two depth layers alike onto the light that scores are made for. Those see a change of about
@@ -63,7 +64,7 @@ func stretchDepths(want, got *texture.Texture) (*texture.Texture, *texture.Textu
 	for _, values := range [][]float32{a, b} {
 		for _, depth := range values {
 			if depth != 0 && vec.Finite(depth) {
-				near, far = min(near, max(depth, -depth)), max(far, depth, -depth)
+				near, far = min(near, vec.Abs(depth)), max(far, vec.Abs(depth))
 			}
 		}
 	}
@@ -94,7 +95,7 @@ func depths(t *texture.Texture) []float32 {
 	return values
 }
 
-// powerOfTwoAbove stays well within the range of a float32.
+// powerOfTwoAbove returns the least one above x, kept well within the range of a float32.
 func powerOfTwoAbove(x float32) float32 {
 	const most = 100
 	_, exponent := math.Frexp(float64(x))

@@ -97,8 +97,8 @@ func (f *file) read(data []byte) (err error) {
 	return nil
 }
 
-// isLightBeyondPNG reports whether a texture is floats from a kind of file that is not written.
-func isLightBeyondPNG(t *texture.Texture) bool {
+// isUnwritableHDR reports whether a texture has floats from a kind of file that we only read. A PNG would clip them.
+func isUnwritableHDR(t *texture.Texture) bool {
 	return t != nil && t.Format.HighRange() && slices.Contains([]string{"JPEG", "PFM", "TIFF"}, t.Container)
 }
 
@@ -111,7 +111,7 @@ func isOneTexture(c *exr.Contents) bool {
 
 // Extension returns that of the kind of file in which a picture is best stored.
 func Extension(img image.Image) string {
-	if isEXR(img) || isLightBeyondPNG(carried(img)) {
+	if isEXR(img) || isUnwritableHDR(carried(img)) {
 		return ".exr"
 	}
 	return ".png"

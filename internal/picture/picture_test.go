@@ -19,9 +19,7 @@ import (
 // oiiotool runs OpenImageIO's tool in a new current directory. It writes every OpenEXR file of these tests.
 func oiiotool(t *testing.T, lines ...string) {
 	t.Helper()
-	if _, err := exec.LookPath("oiiotool"); err != nil {
-		t.Skip("oiiotool is not on PATH; it is in Debian's openimageio-tools")
-	}
+	testenv.Tools(t, "oiiotool")
 	t.Chdir(t.TempDir())
 	arguments := strings.Fields("--threads 1 " + strings.Join(lines, " "))
 	if out, err := exec.CommandContext(t.Context(), "oiiotool", arguments...).CombinedOutput(); err != nil {

@@ -55,7 +55,7 @@ func Parse(name string) (texture.Format, error) {
 func join(fields []string) string {
 	order, bits := "", fields[0][1:]
 	for _, f := range fields {
-		if f[1:] != bits || bits == "4" {
+		if f[1:] != bits || bits == "4" { // four bits each make a packed layout
 			return strings.Join(fields, "")
 		}
 		order += f[:1]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -26,13 +27,15 @@ const leastSourceSize = 32
 // sunKnee is how many times the mean light must be to count as a sun's.
 const sunKnee = 32
 
+type faces = cubemap.Faces
+
 var floats = texture.Format{Layout: texture.RGB32F}
 
 // Bake prefilters an equirectangular panorama, a cube or a cross. Each level is the environment
 // averaged with weight D(h) (n·l), taking n = v. The average is summed over a
 // tree of lights rather than sampled, so it has no noise and keeps a sun's energy.
 func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment, error) {
-	if err := cmp.Or(checkSource(ctx, panorama), c.check()); err != nil {
+	if err := cmp.Or(cubemap.CheckSource(ctx, panorama), c.check()); err != nil {
 		return nil, err
 	}
 	source, err := c.sourceCube(ctx, panorama)
@@ -85,10 +88,10 @@ func (c Cube) sourceCube(ctx context.Context, panorama *texture.Texture) (faces,
 func (c Cube) project(ctx context.Context, panorama *texture.Texture, size int) (faces, error) {
 	if c.PointSampled && panorama.Surfaces(0) == 1 {
 		if _, notCube := panorama.Cube(); notCube != nil {
-			return pointSample(panorama.Surface(0, 0), size)
+			return cubemap.PointSample(panorama.Surface(0, 0), size)
 		}
 	}
-	return project(ctx, panorama, size)
+	return cubemap.Project(ctx, panorama, size)
 }
 
 func (c Cube) irradiance(ctx context.Context, source faces, tree lightTree) faces {
@@ -127,9 +130,9 @@ func (c Cube) filter(ctx context.Context, source faces, tree lightTree) (_ []fac
 	for level := range levels {
 		switch {
 		case c.BlackFrom > 0 && level >= c.BlackFrom:
-			levels[level] = newFaces(c.Size >> level)
+			levels[level] = cubemap.New(c.Size >> level)
 		case c.BoxMips && level > 0:
-			levels[level] = halve(levels[level-1])
+			levels[level] = cubemap.Halve(levels[level-1])
 		case c.CascadeFrom > 0 && level >= c.CascadeFrom:
 			previous := levels[level-1]
 			levels[level] = prefilter(ctx, previous, newLightTree(previous), c.Size>>level, c.Roughness(level))

@@ -1,25 +1,11 @@
 package pbr
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/regress/regress/texture"
 )
-
-func checkSource(ctx context.Context, panorama *texture.Texture) error {
-	if ctx == nil {
-		return errors.New("the context is nil")
-	}
-	if panorama == nil {
-		return errors.New("the panorama is nil")
-	}
-	if err := panorama.Check(); err != nil {
-		return fmt.Errorf("the panorama: %w", err)
-	}
-	return nil
-}
 
 func checkFaces(cube faces) error {
 	if len(cube) != texture.CubeFaces {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/internal/testenv"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
@@ -29,11 +30,11 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		{errorOf(NewTruth(ctx, sky, 9)), "9 is not a BRDF"},
 		{errorOf(Project(nil, 4)), "panorama is nil"},
 		{errorOf(Project(sky, 0)), "size of 0"},
-		{errorOf(cube.Store(newFaces(4)[:5])), "level 0: a cube has 6 faces, not 5"},
+		{errorOf(cube.Store(cubemap.New(4)[:5])), "level 0: a cube has 6 faces, not 5"},
 		{errorOf(cube.Store(make(faces, 6))), "face 0 is nil"},
 		{panicOf(func() { NewProbe(nil) }), "6 faces, not 0"},
-		{panicOf(func() { NewProbe(newFaces(3)) }), "not a power of two"},
-		{panicOf(func() { NewProbe(newFaces(2)).Level(ctx, 0, 1) }), "the size is 0"},
+		{panicOf(func() { NewProbe(cubemap.New(3)) }), "not a power of two"},
+		{panicOf(func() { NewProbe(cubemap.New(2)).Level(ctx, 0, 1) }), "the size is 0"},
 		{panicOf(func() { Probe{}.Level(ctx, 1, 1) }), "did not come from NewProbe"},
 		{panicOf(func() { new(Truth).Shade(stack, dst, s) }), "did not come from NewTruth"},
 		{panicOf(func() { new(Lighting).Shade(stack, dst, s) }), "Lighting has no Radiance"},

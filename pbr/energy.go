@@ -3,6 +3,7 @@ package pbr
 import (
 	"math"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -44,7 +45,7 @@ func panoramaMean(panorama texture.Surface) vec.Vec3 {
 	for y, row := range panorama.Rows(texture.Rules{}) {
 		sin, _ := vec.SinCos(math.Pi * (float32(y) + 0.5) / float32(panorama.Height))
 		for _, p := range row {
-			sum.add(positive(p), sin)
+			sum.add(cubemap.Positive(p), sin)
 		}
 	}
 	return sum.mean()
@@ -60,7 +61,7 @@ func cubeMean(cube faces) vec.Vec3 {
 			for _, face := range cube {
 				texels = texels.Add(face.Row(y)[x])
 			}
-			rows[y].add(texels.Scale(1./texture.CubeFaces), relativeSolidAngle(x, y, size))
+			rows[y].add(texels.Scale(1./texture.CubeFaces), cubemap.RelativeSolidAngle(x, y, size))
 		}
 	})
 	var sum lightSum
@@ -84,7 +85,7 @@ func restoreEnergy(cube faces, want vec.Vec3) faces {
 	if !off {
 		return cube
 	}
-	excess := func(p vec.Vec4) vec.Vec4 { return positive(p.Sub(mean.Vec4(0))) }
+	excess := func(p vec.Vec4) vec.Vec4 { return cubemap.Positive(p.Sub(mean.Vec4(0))) }
 	var gain [3]float32
 	for c, bright := range cubeMean(mapFaces(cube, excess)).Array() {
 		if bright > vec.Abs(missing[c]) { // otherwise the bright texels hold too little to make it up

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
@@ -17,13 +18,13 @@ const fastTaps = 32
 func pyramid(source faces) (*sampler.Sampler, error) {
 	levels := []faces{source}
 	for size := source[0].Width / 2; size > 0; size /= 2 {
-		finer, err := bindCube(levels[len(levels)-1])
+		finer, err := cubemap.Bind(levels[len(levels)-1])
 		if err != nil {
 			return nil, err
 		}
 		levels = append(levels, halveByBSpline(finer, size))
 	}
-	return bindCube(levels...)
+	return cubemap.Bind(levels...)
 }
 
 // halveByBSpline makes a level from the one above it, with the quadratic B-spline of Manson and Sloan 2016.
@@ -31,7 +32,7 @@ func pyramid(source faces) (*sampler.Sampler, error) {
 //
 //	Σ t/8 + Σ t J / (2 Σ J), where the Jacobian J is |p|³.
 func halveByBSpline(finer *sampler.Sampler, size int) faces {
-	return paintCube(size, func(stack *span.Stack, dst *span.Vec3, face texture.Face, centre *span.Vec3) {
+	return cubemap.Paint(size, func(stack *span.Stack, dst *span.Vec3, face texture.Face, centre *span.Vec3) {
 		across, down, _ := face.Axes()
 		sum, weighted := stack.Vec3().Set(vec.Vec3{}), stack.Vec3().Set(vec.Vec3{})
 		total := stack.Uniform(0)
@@ -96,7 +97,7 @@ func fastFilter(source faces) (func(size int, roughness float32) faces, error) {
 	}
 	return func(size int, roughness float32) faces {
 		taps := importanceSamples(source[0].Width, size, roughness)
-		return paintCube(size, func(stack *span.Stack, dst *span.Vec3, face texture.Face, n *span.Vec3) {
+		return cubemap.Paint(size, func(stack *span.Stack, dst *span.Vec3, face texture.Face, n *span.Vec3) {
 			across, _, _ := face.Axes()
 			n.Normalize(n)
 			up := stack.Vec3().Cross(stack, n, stack.Vec3().Set(across))

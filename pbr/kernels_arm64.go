@@ -71,18 +71,6 @@ func mapRoughness(level *span.Float, roughness *span.Float, m *Mapping, last flo
 //go:noescape
 func mapRoughnessNEON(level *span.Float, roughness *span.Float, m *Mapping, last float32, size float32, log2Size float32, n int)
 
-func faceAngles(side *span.Vec3, top *span.Vec3, x float32, y float32, size float32, n int) {
-	switch {
-	case simd.Level >= simd.NEON:
-		faceAnglesNEON(side, top, x, y, size, n)
-	default:
-		faceAnglesPortable(side, top, x, y, size, n)
-	}
-}
-
-//go:noescape
-func faceAnglesNEON(side *span.Vec3, top *span.Vec3, x float32, y float32, size float32, n int)
-
 func lazarovAlbedo(a *span.Float, b *span.Float, roughness *span.Float, falloff *span.Float, n int) {
 	switch {
 	case simd.Level >= simd.NEON:

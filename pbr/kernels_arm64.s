@@ -1831,267 +1831,6 @@ end32:
 done31:
 	RET
 
-TEXT ·faceAnglesNEON(SB), 0, $48-40
-	MOVD n+32(FP), R0
-	FMOVS x+16(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS size+24(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD $all3ff0000000000000<>+0(SB), R19
-	FMOVQ (R19), F2
-	MOVD $all7fffffffffffffff<>+0(SB), R19
-	FMOVQ (R19), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x0e616843 // fcvtn v3.2s, v2.2d
-	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
-	MOVD $all0000000000000000<>+0(SB), R19
-	FMOVQ (R19), F2
-	MOVD $all3f8000003f800000<>+0(SB), R19
-	FMOVQ (R19), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	MOVD side+0(FP), R1
-	FMOVS y+20(FP), F6
-	VDUP V6.S[0], V6.S4
-	MOVD $all4000000040000000<>+0(SB), R19
-	FMOVQ (R19), F7
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e21fcc6 // fdiv v6.4s, v6.4s, v1.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	MOVD $all7fffffff7fffffff<>+0(SB), R19
-	FMOVQ (R19), F8
-	WORD $0x4e281cc9 // and v9.16b, v6.16b, v8.16b
-	WORD $0x6ea6e44a // fcmgt v10.4s, v2.4s, v6.4s
-	MOVD top+8(FP), R2
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	MOVD $0, R3
-	FMOVQ F1, 16(RSP)
-	FMOVQ F6, 32(RSP)
-	MOVD $all7f8000007f800000<>+0(SB), R19
-	FMOVQ (R19), F1
-	MOVD $all0080000000800000<>+0(SB), R19
-	FMOVQ (R19), F6
-	MOVD $allbe088889be088889<>+0(SB), R19
-	FMOVQ (R19), F11
-	MOVD $all3e1d89d93e1d89d9<>+0(SB), R19
-	FMOVQ (R19), F12
-	MOVD $allbe3a2e8cbe3a2e8c<>+0(SB), R19
-	FMOVQ (R19), F13
-	MOVD $all3e638e393e638e39<>+0(SB), R19
-	FMOVQ (R19), F14
-	MOVD $allbe924925be924925<>+0(SB), R19
-	FMOVQ (R19), F15
-	MOVD $all3ecccccd3ecccccd<>+0(SB), R19
-	FMOVQ (R19), F16
-	MOVD $allbf2aaaabbf2aaaab<>+0(SB), R19
-	FMOVQ (R19), F17
-	MOVD $all3fc90fdb3fc90fdb<>+0(SB), R19
-	FMOVQ (R19), F18
-	MOVD $all40490fdb40490fdb<>+0(SB), R19
-	FMOVQ (R19), F19
-	MOVD $all3ea2f9833ea2f983<>+0(SB), R19
-	FMOVQ (R19), F20
-	MOVD $from0<>+0(SB), R19
-	FMOVQ (R19), F21
-loop18:
-	CMP R0, R3
-	BGE done18
-	VDUP R3, V22.S4
-	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e36d416 // fadd v22.4s, v0.4s, v22.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	FMOVQ 16(RSP), F23
-	WORD $0x6e37fed6 // fdiv v22.4s, v22.4s, v23.4s
-	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
-	WORD $0x4e281ed8 // and v24.16b, v22.16b, v8.16b
-	WORD $0x6eb8e479 // fcmgt v25.4s, v3.4s, v24.4s
-	VMOV V25.B16, V26.B16
-	WORD $0x6e631f1a // bsl v26.16b, v24.16b, v3.16b
-	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
-	WORD $0x6e781c79 // bsl v25.16b, v3.16b, v24.16b
-	WORD $0x4e21e73c // fcmeq v28.4s, v25.4s, v1.4s
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x6eb9e4dc // fcmgt v28.4s, v6.4s, v25.4s
-	WORD $0x6e791cdc // bsl v28.16b, v6.16b, v25.16b
-	WORD $0x6e3cff5a // fdiv v26.4s, v26.4s, v28.4s
-	WORD $0x6e7a1c9b // bsl v27.16b, v4.16b, v26.16b
-	WORD $0x6e3bdf79 // fmul v25.4s, v27.4s, v27.4s
-	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
-	WORD $0x6e39ff7b // fdiv v27.4s, v27.4s, v25.4s
-	WORD $0x6e3bdf79 // fmul v25.4s, v27.4s, v27.4s
-	WORD $0x6e39dd7a // fmul v26.4s, v11.4s, v25.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x4ebbd659 // fsub v25.4s, v18.4s, v27.4s
-	WORD $0x6ea3e71a // fcmgt v26.4s, v24.4s, v3.4s
-	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
-	WORD $0x4ebad679 // fsub v25.4s, v19.4s, v26.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x6e7a1f3b // bsl v27.16b, v25.16b, v26.16b
-	WORD $0x4ebbd459 // fsub v25.4s, v2.4s, v27.4s
-	WORD $0x6eb6e45a // fcmgt v26.4s, v2.4s, v22.4s
-	VMOV V26.B16, V28.B16
-	WORD $0x6e7b1f3c // bsl v28.16b, v25.16b, v27.16b
-	ADD R3<<2, R1, R4
-	FMOVQ F28, 0(R4)
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e24d6d9 // fadd v25.4s, v22.4s, v4.4s
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	WORD $0x4e281f3b // and v27.16b, v25.16b, v8.16b
-	WORD $0x6ea9e77c // fcmgt v28.4s, v27.4s, v9.4s
-	VMOV V28.B16, V29.B16
-	WORD $0x6e7b1d3d // bsl v29.16b, v9.16b, v27.16b
-	WORD $0x4e21e7be // fcmeq v30.4s, v29.4s, v1.4s
-	WORD $0x6e691f7c // bsl v28.16b, v27.16b, v9.16b
-	WORD $0x4e21e79f // fcmeq v31.4s, v28.4s, v1.4s
-	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
-	WORD $0x6ebce4df // fcmgt v31.4s, v6.4s, v28.4s
-	WORD $0x6e7c1cdf // bsl v31.16b, v6.16b, v28.16b
-	WORD $0x6e3fffbd // fdiv v29.4s, v29.4s, v31.4s
-	WORD $0x6e7d1c9e // bsl v30.16b, v4.16b, v29.16b
-	WORD $0x6e3edfdc // fmul v28.4s, v30.4s, v30.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x6e3cffde // fdiv v30.4s, v30.4s, v28.4s
-	WORD $0x6e3edfdc // fmul v28.4s, v30.4s, v30.4s
-	WORD $0x6e3cdd7d // fmul v29.4s, v11.4s, v28.4s
-	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4ebed65c // fsub v28.4s, v18.4s, v30.4s
-	WORD $0x6ebbe53b // fcmgt v27.4s, v9.4s, v27.4s
-	WORD $0x6e7e1f9b // bsl v27.16b, v28.16b, v30.16b
-	WORD $0x4ebbd67c // fsub v28.4s, v19.4s, v27.4s
-	WORD $0x6eb9e459 // fcmgt v25.4s, v2.4s, v25.4s
-	WORD $0x6e7b1f99 // bsl v25.16b, v28.16b, v27.16b
-	WORD $0x4eb9d45b // fsub v27.4s, v2.4s, v25.4s
-	VMOV V10.B16, V28.B16
-	WORD $0x6e791f7c // bsl v28.16b, v27.16b, v25.16b
-	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	MOVD $all3f0000003f000000<>+0(SB), R19
-	FMOVQ (R19), F25
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	FMOVQ F28, 1088(R4)
-	WORD $0x6ea9e71b // fcmgt v27.4s, v24.4s, v9.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x6e781d3c // bsl v28.16b, v9.16b, v24.16b
-	WORD $0x4e21e79d // fcmeq v29.4s, v28.4s, v1.4s
-	WORD $0x6e691f1b // bsl v27.16b, v24.16b, v9.16b
-	WORD $0x4e21e77e // fcmeq v30.4s, v27.4s, v1.4s
-	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	WORD $0x6ebbe4de // fcmgt v30.4s, v6.4s, v27.4s
-	WORD $0x6e7b1cde // bsl v30.16b, v6.16b, v27.16b
-	WORD $0x6e3eff9c // fdiv v28.4s, v28.4s, v30.4s
-	WORD $0x6e7c1c9d // bsl v29.16b, v4.16b, v28.16b
-	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x6e3bffbd // fdiv v29.4s, v29.4s, v27.4s
-	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
-	WORD $0x6e3bdd7c // fmul v28.4s, v11.4s, v27.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4ebdd65b // fsub v27.4s, v18.4s, v29.4s
-	WORD $0x6eb8e538 // fcmgt v24.4s, v9.4s, v24.4s
-	WORD $0x6e7d1f78 // bsl v24.16b, v27.16b, v29.16b
-	WORD $0x4eb8d67b // fsub v27.4s, v19.4s, v24.4s
-	WORD $0x6e781f7a // bsl v26.16b, v27.16b, v24.16b
-	WORD $0x4ebad458 // fsub v24.4s, v2.4s, v26.4s
-	VMOV V10.B16, V27.B16
-	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
-	ADD R3<<2, R2, R4
-	FMOVQ F27, 0(R4)
-	FMOVQ 32(RSP), F24
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	WORD $0x4e281eda // and v26.16b, v22.16b, v8.16b
-	WORD $0x6ebae47b // fcmgt v27.4s, v3.4s, v26.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x6e631f5c // bsl v28.16b, v26.16b, v3.16b
-	WORD $0x4e21e79d // fcmeq v29.4s, v28.4s, v1.4s
-	WORD $0x6e7a1c7b // bsl v27.16b, v3.16b, v26.16b
-	WORD $0x4e21e77e // fcmeq v30.4s, v27.4s, v1.4s
-	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	WORD $0x6ebbe4de // fcmgt v30.4s, v6.4s, v27.4s
-	WORD $0x6e7b1cde // bsl v30.16b, v6.16b, v27.16b
-	WORD $0x6e3eff9c // fdiv v28.4s, v28.4s, v30.4s
-	WORD $0x6e7c1c9d // bsl v29.16b, v4.16b, v28.16b
-	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x6e3bffbd // fdiv v29.4s, v29.4s, v27.4s
-	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
-	WORD $0x6e3bdd7c // fmul v28.4s, v11.4s, v27.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4ebdd65b // fsub v27.4s, v18.4s, v29.4s
-	WORD $0x6ea3e75a // fcmgt v26.4s, v26.4s, v3.4s
-	WORD $0x6e7d1f7a // bsl v26.16b, v27.16b, v29.16b
-	WORD $0x4ebad67b // fsub v27.4s, v19.4s, v26.4s
-	VMOV V5.B16, V28.B16
-	WORD $0x6e7a1f7c // bsl v28.16b, v27.16b, v26.16b
-	WORD $0x4ebcd45a // fsub v26.4s, v2.4s, v28.4s
-	WORD $0x6eb6e456 // fcmgt v22.4s, v2.4s, v22.4s
-	WORD $0x6e7c1f56 // bsl v22.16b, v26.16b, v28.16b
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	FMOVQ F22, 1088(R4)
-	ADD $4, R3, R3
-	JMP loop18
-done18:
-	RET
-
 TEXT ·lazarovAlbedoNEON(SB), 0, $0-40
 	MOVD n+32(FP), R0
 	MOVD $16, R1
@@ -6029,17 +5768,9 @@ DATA all3d430c313d430c31<>+0(SB)/8, $0x3d430c313d430c31
 DATA all3d430c313d430c31<>+8(SB)/8, $0x3d430c313d430c31
 GLOBL all3d430c313d430c31<>(SB), RODATA|NOPTR, $16
 
-DATA all3e1d89d93e1d89d9<>+0(SB)/8, $0x3e1d89d93e1d89d9
-DATA all3e1d89d93e1d89d9<>+8(SB)/8, $0x3e1d89d93e1d89d9
-GLOBL all3e1d89d93e1d89d9<>(SB), RODATA|NOPTR, $16
-
 DATA all3e4ccccd3e4ccccd<>+0(SB)/8, $0x3e4ccccd3e4ccccd
 DATA all3e4ccccd3e4ccccd<>+8(SB)/8, $0x3e4ccccd3e4ccccd
 GLOBL all3e4ccccd3e4ccccd<>(SB), RODATA|NOPTR, $16
-
-DATA all3e638e393e638e39<>+0(SB)/8, $0x3e638e393e638e39
-DATA all3e638e393e638e39<>+8(SB)/8, $0x3e638e393e638e39
-GLOBL all3e638e393e638e39<>(SB), RODATA|NOPTR, $16
 
 DATA all3e99999a3e99999a<>+0(SB)/8, $0x3e99999a3e99999a
 DATA all3e99999a3e99999a<>+8(SB)/8, $0x3e99999a3e99999a
@@ -6117,17 +5848,9 @@ DATA all3fa000003fa00000<>+0(SB)/8, $0x3fa000003fa00000
 DATA all3fa000003fa00000<>+8(SB)/8, $0x3fa000003fa00000
 GLOBL all3fa000003fa00000<>(SB), RODATA|NOPTR, $16
 
-DATA all3fc90fdb3fc90fdb<>+0(SB)/8, $0x3fc90fdb3fc90fdb
-DATA all3fc90fdb3fc90fdb<>+8(SB)/8, $0x3fc90fdb3fc90fdb
-GLOBL all3fc90fdb3fc90fdb<>(SB), RODATA|NOPTR, $16
-
 DATA all3fd9999a3fd9999a<>+0(SB)/8, $0x3fd9999a3fd9999a
 DATA all3fd9999a3fd9999a<>+8(SB)/8, $0x3fd9999a3fd9999a
 GLOBL all3fd9999a3fd9999a<>(SB), RODATA|NOPTR, $16
-
-DATA all3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA all3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-GLOBL all3ff0000000000000<>(SB), RODATA|NOPTR, $16
 
 DATA all4000000040000000<>+0(SB)/8, $0x4000000040000000
 DATA all4000000040000000<>+8(SB)/8, $0x4000000040000000
@@ -6161,10 +5884,6 @@ DATA all7f7fffff7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA all7f7fffff7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
 GLOBL all7f7fffff7f7fffff<>(SB), RODATA|NOPTR, $16
 
-DATA all7f8000007f800000<>+0(SB)/8, $0x7f8000007f800000
-DATA all7f8000007f800000<>+8(SB)/8, $0x7f8000007f800000
-GLOBL all7f8000007f800000<>(SB), RODATA|NOPTR, $16
-
 DATA all7ff0000000000000<>+0(SB)/8, $0x7ff0000000000000
 DATA all7ff0000000000000<>+8(SB)/8, $0x7ff0000000000000
 GLOBL all7ff0000000000000<>(SB), RODATA|NOPTR, $16
@@ -6173,34 +5892,10 @@ DATA all7fffffff7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
 DATA all7fffffff7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
 GLOBL all7fffffff7fffffff<>(SB), RODATA|NOPTR, $16
 
-DATA all7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
-DATA all7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL all7fffffffffffffff<>(SB), RODATA|NOPTR, $16
-
-DATA allbe088889be088889<>+0(SB)/8, $0xbe088889be088889
-DATA allbe088889be088889<>+8(SB)/8, $0xbe088889be088889
-GLOBL allbe088889be088889<>(SB), RODATA|NOPTR, $16
-
-DATA allbe3a2e8cbe3a2e8c<>+0(SB)/8, $0xbe3a2e8cbe3a2e8c
-DATA allbe3a2e8cbe3a2e8c<>+8(SB)/8, $0xbe3a2e8cbe3a2e8c
-GLOBL allbe3a2e8cbe3a2e8c<>(SB), RODATA|NOPTR, $16
-
 DATA allbe800000be800000<>+0(SB)/8, $0xbe800000be800000
 DATA allbe800000be800000<>+8(SB)/8, $0xbe800000be800000
 GLOBL allbe800000be800000<>(SB), RODATA|NOPTR, $16
 
-DATA allbe924925be924925<>+0(SB)/8, $0xbe924925be924925
-DATA allbe924925be924925<>+8(SB)/8, $0xbe924925be924925
-GLOBL allbe924925be924925<>(SB), RODATA|NOPTR, $16
-
-DATA allbf2aaaabbf2aaaab<>+0(SB)/8, $0xbf2aaaabbf2aaaab
-DATA allbf2aaaabbf2aaaab<>+8(SB)/8, $0xbf2aaaabbf2aaaab
-GLOBL allbf2aaaabbf2aaaab<>(SB), RODATA|NOPTR, $16
-
 DATA allbf800000bf800000<>+0(SB)/8, $0xbf800000bf800000
 DATA allbf800000bf800000<>+8(SB)/8, $0xbf800000bf800000
 GLOBL allbf800000bf800000<>(SB), RODATA|NOPTR, $16
-
-DATA from0<>+0(SB)/8, $0x0000000100000000
-DATA from0<>+8(SB)/8, $0x0000000300000002
-GLOBL from0<>(SB), RODATA|NOPTR, $16

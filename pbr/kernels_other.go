@@ -30,10 +30,6 @@ func mapRoughness(level *span.Float, roughness *span.Float, m *Mapping, last flo
 	mapRoughnessPortable(level, roughness, m, last, size, log2Size, n)
 }
 
-func faceAngles(side *span.Vec3, top *span.Vec3, x float32, y float32, size float32, n int) {
-	faceAnglesPortable(side, top, x, y, size, n)
-}
-
 func lazarovAlbedo(a *span.Float, b *span.Float, roughness *span.Float, falloff *span.Float, n int) {
 	lazarovAlbedoPortable(a, b, roughness, falloff, n)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/internal/progress"
 	"github.com/regress/regress/pbr/internal/ggx"
@@ -33,14 +34,14 @@ func prefilter(ctx context.Context, source faces, tree lightTree, size int, roug
 		level = convolve(ctx, tree, fine, alpha)
 	}
 	for level[0].Width > size {
-		level = halve(level)
+		level = cubemap.Halve(level)
 	}
 	return level
 }
 
 // convolve sums the lights under the GGX lobe at the centre of each texel.
 func convolve(ctx context.Context, tree lightTree, size int, alpha float32) faces {
-	out := newFaces(size)
+	out := cubemap.New(size)
 	side := min(size, 8) // of a block of texels that share their lights
 	across, lobe := size/side, 2*alpha
 	if size <= 64 { // with so few texels, finer lights cost little
@@ -72,34 +73,6 @@ func convolve(ctx context.Context, tree lightTree, size int, alpha float32) face
 				out[face].Row(top + y)[left+x] = sum.XYZ().Scale(1 / sum.W).Vec4(1)
 			}
 		}
-	})
-	return out
-}
-
-// relativeSolidAngle is that of a texel of any face, over that of one at its centre: the cube of the cosine.
-func relativeSolidAngle(x, y, size int) float32 {
-	cos := texture.Face(0).Direction(float32(x)+0.5, float32(y)+0.5, size).X
-	return cos * cos * cos
-}
-
-// halve averages each 2 x 2 texels by their solid angles.
-func halve(cube faces) faces {
-	size := cube[0].Width
-	weights := make([]float32, size*size)
-	parallel.For(size, func(y int) {
-		for x := range size {
-			weights[y*size+x] = relativeSolidAngle(x, y, size)
-		}
-	})
-	out := make(faces, len(cube))
-	parallel.For(len(cube), func(face int) {
-		out[face] = texture.Paint(size/2, size/2, func(x, y int) (sum vec.Vec4) {
-			for k := range 4 {
-				i, j := 2*x+k%2, 2*y+k/2
-				sum = sum.Add(cube[face].At(i, j).Scale(weights[j*size+i]))
-			}
-			return sum.XYZ().Scale(1 / sum.W).Vec4(1)
-		})
 	})
 	return out
 }

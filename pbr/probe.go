@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
@@ -16,18 +17,14 @@ import (
 
 // Project returns the faces of an equirectangular panorama, a cube or a cross,
 // unfiltered, at a size that is a power of two.
+//
+// Deprecated: it was exported only for package diagnose. For an unfiltered cube, call [Bake] with one level.
 func Project(panorama *texture.Texture, size int) ([]*texture.Image, error) {
-	ctx := context.Background()
-	if err := checkSource(ctx, panorama); err != nil {
-		return nil, err
-	}
-	if size < 1 || size > texture.MaxSize || texture.CubeFaces*size*size > texture.MaxTexels {
-		return nil, fmt.Errorf("a cube cannot have a size of %d: it needs 1 to %d texels", size, texture.MaxTexels)
-	}
-	return project(ctx, panorama, size)
+	return cubemap.Project(context.Background(), panorama, size)
 }
 
 // A Probe filters an environment as Bake does, but only where it is asked to.
+// It serves the audits of package diagnose; a renderer wants [Bake].
 type Probe struct {
 	source faces
 	tree   lightTree

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -40,13 +41,13 @@ type Truth struct {
 
 // NewTruth prepares an equirectangular panorama, a cube or a cross.
 func NewTruth(ctx context.Context, panorama *texture.Texture, brdf BRDF) (*Truth, error) {
-	if err := checkSource(ctx, panorama); err != nil {
+	if err := cubemap.CheckSource(ctx, panorama); err != nil {
 		return nil, err
 	}
 	if brdf > Cycles34 {
 		return nil, fmt.Errorf("%d is not a BRDF", brdf)
 	}
-	cube, err := project(ctx, panorama, truthSize)
+	cube, err := cubemap.Project(ctx, panorama, truthSize)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
@@ -117,7 +118,7 @@ func newLayer(cube faces, resolves float32, split func(depth int, share float32)
 
 	levels := []faces{cube}
 	for cube[0].Width > 1 {
-		cube = halve(cube)
+		cube = cubemap.Halve(cube)
 		levels = append(levels, cube)
 	}
 	mips, err := texture.New(floats, levels...)

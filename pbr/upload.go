@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -41,7 +42,7 @@ func (u Upload) apply(cube faces) (faces, error) {
 		return nil, err
 	}
 	packed.Format.Packing = texture.Unpacked
-	return resize(packed, packed.Width)
+	return cubemap.Resize(packed, packed.Width)
 }
 
 func (u Upload) overflow(p vec.Vec4) vec.Vec4 {

@@ -1,4 +1,4 @@
-package pbr
+package cubemap
 
 import (
 	"context"
@@ -15,37 +15,19 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// maxRadiance keeps every sum of light finite. The sun is about 2e9 cd/m².
-const maxRadiance = 1e15
-
-func isLight(p vec.Vec4) bool { return vec.Abs(p.X)+vec.Abs(p.Y)+vec.Abs(p.Z) < maxRadiance }
-
-func notLight(x, y int, p vec.Vec4) error {
-	return fmt.Errorf("pixel (%d, %d) is (%g, %g, %g): light must be a number below %g",
-		x, y, p.X, p.Y, p.Z, maxRadiance)
-}
-
-// positive takes negative light for none, and sets alpha to 1.
-func positive(p vec.Vec4) vec.Vec4 {
-	return vec.V4(vec.Clamp(p.X, 0, maxRadiance), vec.Clamp(p.Y, 0, maxRadiance), vec.Clamp(p.Z, 0, maxRadiance), 1)
-}
-
-// faces are the six sides of one level of a cube.
-type faces = []*texture.Image
-
-func newFaces(size int) (cube faces) {
-	for pix := range slices.Chunk(texture.NewImage(size, texture.CubeFaces*size).Pix, size*size) {
-		cube = append(cube, &texture.Image{Width: size, Height: size, Pix: pix})
-	}
-	return cube
-}
-
-// project resamples an equirectangular panorama, whose top row is +Y and whose
+// Project resamples an equirectangular panorama, whose top row is +Y and whose
 // u is atan2(z, x)/2π + 1/2, onto a cube. Each texel is the mean of taps that
 // lie closer than the panorama's pixels, so that a small sun keeps its energy.
-func project(ctx context.Context, panorama *texture.Texture, size int) (faces, error) {
+// A cube or a cross is only resized. The size must be a power of two.
+func Project(ctx context.Context, panorama *texture.Texture, size int) (Faces, error) {
+	if err := CheckSource(ctx, panorama); err != nil {
+		return nil, err
+	}
+	if size < 1 || size > texture.MaxSize || texture.CubeFaces*size*size > texture.MaxTexels {
+		return nil, fmt.Errorf("a cube cannot have a size of %d: it needs 1 to %d texels", size, texture.MaxTexels)
+	}
 	if cube, err := panorama.Cube(); err == nil && cube.Surfaces(0) == texture.CubeFaces {
-		return resize(cube, size)
+		return Resize(cube, size)
 	}
 	if panorama.Surfaces(0) != 1 {
 		return nil, errors.New("an environment must be one equirectangular picture, one cube, or a cross")
@@ -59,7 +41,7 @@ func project(ctx context.Context, panorama *texture.Texture, size int) (faces, e
 	taps := int(vec.Clamp(vec.Floor(2/float32(size)/pixel*2)+1, 1, 8))
 	wrapped := wrap(source, 2/float32(size*taps))
 
-	cube, task := newFaces(size), progress.Begin(ctx, "projecting the panorama", size)
+	cube, task := New(size), progress.Begin(ctx, "projecting the panorama", size)
 	// The four sides differ by quarter turns, and the top and bottom by a
 	// mirror, so two rows of angles serve all six faces.
 	parallel.With(size, func(stack *span.Stack, y int) {
@@ -136,7 +118,7 @@ func shrink(ctx context.Context, s texture.Surface, width int) (*texture.Image, 
 			if !isLight(p) {
 				return nil, notLight(x, y, p)
 			}
-			light, o := positive(p), columns[x]
+			light, o := Positive(p), columns[x]
 			narrow[o.bin] = narrow[o.bin].Add(light.Scale(o.share))
 			narrow[o.bin+1] = light.Scale(1 - o.share)
 		}

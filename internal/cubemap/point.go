@@ -1,4 +1,4 @@
-package pbr
+package cubemap
 
 import (
 	"math"
@@ -11,15 +11,15 @@ import (
 // babylonCorners say at which corner of its texels each face is sampled.
 var babylonCorners = [texture.CubeFaces][2]int{{1, 0}, {1, 0}, {0, 0}, {1, 1}, {1, 0}, {1, 0}}
 
-// pointSample is project as Babylon.js 9 does it. It rounds where it should
+// PointSample is Project as Babylon.js 9 does it. It rounds where it should
 // floor, counting rows from the bottom.
-func pointSample(panorama texture.Surface, size int) (faces, error) {
+func PointSample(panorama texture.Surface, size int) (Faces, error) {
 	type pick struct {
 		column int
 		texel  *vec.Vec4
 	}
 	nearest := func(share float64, length int) int { return min(int(float64(share*float64(length))+0.5), length-1) }
-	cube, rows := newFaces(size), make([][]pick, panorama.Height)
+	cube, rows := New(size), make([][]pick, panorama.Height)
 	for face, corner := range babylonCorners {
 		for i := range cube[face].Pix {
 			d := texture.Face(face).Direction(float32(i%size+corner[0]), float32(i/size+corner[1]), size)
@@ -34,7 +34,7 @@ func pointSample(panorama texture.Surface, size int) (faces, error) {
 			return nil, notLight(x, y, row[x])
 		}
 		for _, p := range rows[y] {
-			*p.texel = positive(row[p.column])
+			*p.texel = Positive(row[p.column])
 		}
 	}
 	return cube, nil

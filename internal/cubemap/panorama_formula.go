@@ -1,6 +1,6 @@
 //go:build formula
 
-package pbr
+package cubemap
 
 import (
 	"math"

@@ -1,13 +1,14 @@
 package diagnose
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/pbr"
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -86,7 +87,7 @@ func AuditCube(t, panorama *texture.Texture) (*CubeAudit, error) {
 }
 
 func readPanorama(panorama *texture.Texture, size int) (greyCube, error) {
-	faces, err := pbr.Project(panorama, size)
+	faces, err := cubemap.Project(context.Background(), panorama, size)
 	if err != nil {
 		return greyCube{}, err
 	}

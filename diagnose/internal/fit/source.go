@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/pbr"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/span"
@@ -62,7 +63,9 @@ func (s *source) cascaded(b blur) *source {
 	})
 }
 
-func facesOf(cube *texture.Texture) []*texture.Image { return must(pbr.Project(cube, cube.Width)) }
+func facesOf(cube *texture.Texture) []*texture.Image {
+	return must(cubemap.Project(context.Background(), cube, cube.Width))
+}
 
 // A blur is a level's size, and the roughness that it is filtered for.
 type blur struct {

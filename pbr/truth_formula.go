@@ -61,6 +61,10 @@ func samplePeak(
 	normal, tangent, view, baseColor, f0 *span.Vec3, specular, metallic, roughness, share *span.Float,
 	s *peakSample, n int,
 ) {
+	// The level is ½ log₂ of how many texels the sample covers, less sharpen. A texel's true mean solid angle has 4π
+	// in place of 3π, so this one reads ½ log₂(4/3) = 0.21 levels higher. Only the net bias of -0.29 levels matters,
+	// but released pictures depend on both constants to the last bit.
+	const texelSolidAngle = 3 * math.Pi / (6 * truthSize * truthSize)
 	const sharpen = 0.5 // levels, since trilinear filtering spreads a texel
 	for i := range lane.Span(n) {
 		at, t, v := normal.At(i), tangent.At(i), view.At(i)

@@ -1,7 +1,6 @@
 package pbr
 
 import (
-	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/cubemap"
@@ -13,11 +12,6 @@ import (
 
 const (
 	truthSize = 256 // of the cube that stands for the environment
-
-	// texelSolidAngle is what the peak's samples take a texel of that cube to cover, when they choose a level.
-	// The true mean has 4π in place of 3π. The smaller value reads ½ log₂(4/3) = 0.21 levels higher, and
-	// samplePeak then goes half a level lower. Only the sum matters, and released pictures depend on it.
-	texelSolidAngle = 3 * math.Pi / (texture.CubeFaces * truthSize * truthSize)
 
 	sunTexels   = 64  // the most that count as suns
 	sunContrast = 100 // how much brighter than the mean they must be

@@ -44,7 +44,9 @@ func transcode(t *Texture) transcoded {
 
 func TestBasisEqualsTheReferenceTranscoder(t *testing.T) {
 	for name, want := range basisSamples {
-		if got := transcode(testenv.Must(Parse(basisSample(name)))); got != want {
+		got := transcode(testenv.Must(Parse(basisSample(name))))
+		t.Logf("%s: %v", name, got)
+		if got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}
@@ -55,7 +57,9 @@ func TestBasisOfTheCorpusEqualsTheReferenceTranscoder(t *testing.T) {
 		"color_grid_basis":                {"etc1s_srgb", 1, 1, 1, "b3a1dfae309c2be5"},
 		"luminance_alpha_reference_uastc": {"uastca", 1, 1, 1, "4b713672d772c3a4"},
 	} {
-		if got := transcode(testenv.Must(Load(testenv.Data(t, "corpus/ktx2/"+name+".ktx2")))); got != want {
+		got := transcode(testenv.Must(Load(testenv.Data(t, "corpus/ktx2/"+name+".ktx2"))))
+		t.Logf("%s: %v", name, got)
+		if got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}

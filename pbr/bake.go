@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -26,16 +27,18 @@ const leastSourceSize = 32
 // sunKnee is how many times the mean light must be to count as a sun's.
 const sunKnee = 32
 
+type faces = cubemap.Faces
+
 var floats = texture.Format{Layout: texture.RGB32F}
 
 // Bake prefilters an equirectangular panorama, a cube or a cross. Each level is the environment
 // averaged with weight D(h) (n·l), taking n = v. The average is summed over a
 // tree of lights rather than sampled, so it has no noise and keeps a sun's energy.
 func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment, error) {
-	if err := cmp.Or(checkSource(ctx, panorama), c.check()); err != nil {
+	if err := cmp.Or(cubemap.CheckSource(ctx, panorama), c.check()); err != nil {
 		return nil, err
 	}
-	source, err := c.take(ctx, panorama)
+	source, err := c.sourceCube(ctx, panorama)
 	if err != nil {
 		return nil, err
 	}
@@ -69,8 +72,8 @@ func Bake(ctx context.Context, panorama *texture.Texture, c Cube) (*Environment,
 	return env, err
 }
 
-// take returns the unfiltered cube that the engine makes of a panorama.
-func (c Cube) take(ctx context.Context, panorama *texture.Texture) (faces, error) {
+// sourceCube returns the unfiltered cube that the engine makes of a panorama.
+func (c Cube) sourceCube(ctx context.Context, panorama *texture.Texture) (faces, error) {
 	size := max(c.Size, leastSourceSize)
 	source, err := c.project(ctx, panorama, size)
 	if err != nil {
@@ -85,14 +88,14 @@ func (c Cube) take(ctx context.Context, panorama *texture.Texture) (faces, error
 func (c Cube) project(ctx context.Context, panorama *texture.Texture, size int) (faces, error) {
 	if c.PointSampled && panorama.Surfaces(0) == 1 {
 		if _, notCube := panorama.Cube(); notCube != nil {
-			return pointSample(panorama.Surface(0, 0), size)
+			return cubemap.PointSample(panorama.Surface(0, 0), size)
 		}
 	}
-	return project(ctx, panorama, size)
+	return cubemap.Project(ctx, panorama, size)
 }
 
 func (c Cube) irradiance(ctx context.Context, source faces, tree lightTree) faces {
-	const cosine = 1 // the roughness at which D is constant
+	const cosine = 1 // at this roughness D is constant, which leaves the weight n·l
 	if !c.AmbientCube {
 		return prefilter(ctx, source, tree, irradianceSize, cosine)
 	}
@@ -127,9 +130,9 @@ func (c Cube) filter(ctx context.Context, source faces, tree lightTree) (_ []fac
 	for level := range levels {
 		switch {
 		case c.BlackFrom > 0 && level >= c.BlackFrom:
-			levels[level] = newFaces(c.Size >> level)
+			levels[level] = cubemap.New(c.Size >> level)
 		case c.BoxMips && level > 0:
-			levels[level] = halve(levels[level-1])
+			levels[level] = cubemap.Halve(levels[level-1])
 		case c.CascadeFrom > 0 && level >= c.CascadeFrom:
 			previous := levels[level-1]
 			levels[level] = prefilter(ctx, previous, newLightTree(previous), c.Size>>level, c.Roughness(level))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/span"
 	"github.com/regress/regress/texture"
@@ -16,18 +17,14 @@ import (
 
 // Project returns the faces of an equirectangular panorama, a cube or a cross,
 // unfiltered, at a size that is a power of two.
+//
+// Deprecated: it was exported only for package diagnose. For an unfiltered cube, call [Bake] with one level.
 func Project(panorama *texture.Texture, size int) ([]*texture.Image, error) {
-	ctx := context.Background()
-	if err := checkSource(ctx, panorama); err != nil {
-		return nil, err
-	}
-	if size < 1 || size > texture.MaxSize || texture.CubeFaces*size*size > texture.MaxTexels {
-		return nil, fmt.Errorf("a cube cannot have a size of %d: it needs 1 to %d texels", size, texture.MaxTexels)
-	}
-	return project(ctx, panorama, size)
+	return cubemap.Project(context.Background(), panorama, size)
 }
 
 // A Probe filters an environment as Bake does, but only where it is asked to.
+// It serves the audits of package diagnose; a renderer wants [Bake].
 type Probe struct {
 	source faces
 	tree   lightTree
@@ -86,10 +83,12 @@ func (p Probe) Filter(directions []vec.Vec3, roughness []float32) []vec.Vec3 {
 	// Each pair of a roughness and a direction takes a lane.
 	for first, pairs := 0, len(roughness)*len(directions); first < pairs; first += span.Width {
 		n := min(span.Width, pairs-first)
-		x, y, z, sharpness := s.normal[0].Resize(n), s.normal[1].Resize(n), s.normal[2].Resize(n), s.sharpness.Resize(n)
+		x, y, z := s.normal[0].Resize(n), s.normal[1].Resize(n), s.normal[2].Resize(n)
+		sharpness := s.sharpness.Resize(n)
 		for lane := range n {
 			r, d := roughness[(first+lane)/len(directions)], directions[(first+lane)%len(directions)]
-			x[lane], y[lane], z[lane], sharpness[lane] = d.X, d.Y, d.Z, ggx.Sharpness(r*r)
+			x[lane], y[lane], z[lane] = d.X, d.Y, d.Z
+			sharpness[lane] = ggx.Sharpness(r * r)
 		}
 		ggx.Gather(&s.sum, &s.normal, lights, &s.sharpness)
 		for lane := range n {

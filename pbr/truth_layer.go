@@ -1,9 +1,9 @@
 package pbr
 
 import (
-	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/cubemap"
 	"github.com/regress/regress/pbr/internal/ggx"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/texture"
@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	truthSize       = 256 // of the cube that stands for the environment
-	texelSolidAngle = 3 * math.Pi / (texture.CubeFaces * truthSize * truthSize)
+	truthSize = 256 // of the cube that stands for the environment
 
 	sunTexels   = 64  // the most that count as suns
 	sunContrast = 100 // how much brighter than the mean they must be
@@ -25,7 +24,7 @@ const (
 	skyResolves = 0.2 // about the spacing of lights at skyDepth, in radians
 )
 
-// A layer is a part of an environment's light, in two forms.
+// A layer is a part of an environment's light, both as point lights and as a cube with mips.
 type layer struct {
 	lights   []ggx.Light
 	resolves float32 // the least α whose lobe does not fall between the lights
@@ -68,7 +67,8 @@ func takeSuns(cube faces) faces {
 			}
 		}
 	}
-	if slices.Sort(bright); len(bright) > sunTexels {
+	slices.Sort(bright)
+	if len(bright) > sunTexels {
 		limit = bright[len(bright)-1-sunTexels]
 	}
 	suns := make(faces, len(cube))
@@ -88,7 +88,9 @@ func takeSuns(cube faces) faces {
 // newLayer takes its lights from a tree, going down wherever split says so of a
 // light's depth and its share of the power. It leaves dark ones out.
 func newLayer(cube faces, resolves float32, split func(depth int, share float32) bool) (layer, error) {
-	l, tree, total := layer{resolves: resolves}, newLightTree(cube), float32(0)
+	l := layer{resolves: resolves}
+	tree := newLightTree(cube)
+	total := float32(0)
 	for _, root := range tree[0] {
 		total += brightness(root[0].Power)
 	}
@@ -110,10 +112,10 @@ func newLayer(cube faces, resolves float32, split func(depth int, share float32)
 
 	levels := []faces{cube}
 	for cube[0].Width > 1 {
-		cube = halve(cube)
+		cube = cubemap.Halve(cube)
 		levels = append(levels, cube)
 	}
-	mips, err := texture.New(texture.Format{Layout: texture.RGB32F}, levels...)
+	mips, err := texture.New(floats, levels...)
 	if err != nil {
 		return l, err
 	}

@@ -49,9 +49,10 @@ func (r *Renderer) Bake(ctx context.Context, c Case) (assets Assets, err error) 
 }
 
 func fitsHalves(cube *texture.Texture) bool {
+	const largestHalf = 65504
 	for face := range cube.Faces {
 		for _, row := range cube.Surface(0, face).Rows(texture.Rules{}) {
-			if slices.ContainsFunc(row, func(p vec.Vec4) bool { return max(p.X, p.Y, p.Z) > 65504 }) {
+			if slices.ContainsFunc(row, func(p vec.Vec4) bool { return max(p.X, p.Y, p.Z) > largestHalf }) {
 				return false
 			}
 		}

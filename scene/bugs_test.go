@@ -36,8 +36,9 @@ func TestFieldBugsShowTheirSymptoms(t *testing.T) {
 		"anisotropy-blurs":  {step(31, 16), vec.Sqrt[float32](3) / 32, vec.Sqrt[float32](3), 0.01},
 		"gamma-mips":        {pixel(0, 0, 0), texture.SRGB.Decode(128. / 255), texture.SRGB.Decode(188. / 255), 0.001},
 		"mislabelled-bc7":   {pixel(128, 0, 0), 128. / 255, texture.SRGB.Decode(128. / 255), 0.005},
-		"packed-filtering":  {pixel(32, 0, 0), 191 * vec.Exp2[float32](127.5-136), 0.5, 0.002}, // mean mantissa, mean exponent
-		"panorama-line":     {func(m *texture.Image) float32 { return min(step(65, 48)(m), 0.1) }, 0.1, 0, 0.02},
+		// The broken one filters the mantissa and the exponent apart.
+		"packed-filtering": {pixel(32, 0, 0), 191 * vec.Exp2[float32](127.5-136), 0.5, 0.002},
+		"panorama-line":    {func(m *texture.Image) float32 { return min(step(65, 48)(m), 0.1) }, 0.1, 0, 0.02},
 	} {
 		broken, fixed := c.measure(light(t, name+".broken")), c.measure(light(t, name+".fixed"))
 		if !(vec.Abs(broken-c.broken) <= c.tolerance && vec.Abs(fixed-c.fixed) <= c.tolerance) {
@@ -55,7 +56,8 @@ func TestCheapCurvesShiftDarkColours(t *testing.T) {
 	}
 }
 
-// Each case shows a black and white chequer at level 1. It is measured midway between two texels of level 0, and at the centre of a black one.
+// Each case shows a black and white chequer at level 1. It is measured midway between two texels of level 0, and at
+// the centre of a black one.
 func TestDevicePlans(t *testing.T) {
 	for name, want := range map[string]struct {
 		middle, corner float32
@@ -97,9 +99,11 @@ func TestEveryProfileDrawsTheSameHealthySweep(t *testing.T) {
 		return frame, testenv.Must(frame.Picture(t.Context()))
 	}
 	_, want := draw("gl")
-	for _, profile := range []string{"d3d11", "d3d12", "vulkan", "metal", "webgpu", "webgl1", "webgl2", "nvidia", "llvmpipe"} {
+	profiles := []string{"d3d11", "d3d12", "vulkan", "metal", "webgpu", "webgl1", "webgl2", "nvidia", "llvmpipe"}
+	for _, profile := range profiles {
 		frame, got := draw(profile)
-		if v := testenv.Must(golden.Judge(want, got, golden.Rules{})); !v.Pass || (len(frame.Findings) > 0) != (profile == "webgl1") {
+		v := testenv.Must(golden.Judge(want, got, golden.Rules{}))
+		if !v.Pass || (len(frame.Findings) > 0) != (profile == "webgl1") {
 			t.Errorf("%s: ssim %g, findings %v", profile, v.SSIM, frame.Findings) // WebGL 1 has seams
 		}
 	}
@@ -112,18 +116,23 @@ func TestDebugViewsAndTraces(t *testing.T) {
 		"clamped": {{0, 170, 0, 255}, {255, 0, 0, 255}},
 		"face":    {{0, 0, 243, 255}, {0, 0, 243, 255}},
 	} {
-		if img := picture(t, append(small, "view="+view)...); img.NRGBAAt(5, 5) != want[0] || img.NRGBAAt(85, 5) != want[1] {
+		img := picture(t, append(small, "view="+view)...)
+		if img.NRGBAAt(5, 5) != want[0] || img.NRGBAAt(85, 5) != want[1] {
 			t.Errorf("%s: the mirror is %v and the roughest %v", view, img.NRGBAAt(5, 5), img.NRGBAAt(85, 5))
 		}
 	}
-	nan := picture(t, "scene=floor", "size=8x8", "view=nan", "pattern.texture="+testenv.Own("captures/textures/2d_rgba16f_16x16.ktx2"),
+	nan := picture(t, "scene=floor", "size=8x8", "view=nan",
+		"pattern.texture="+testenv.Own("captures/textures/2d_rgba16f_16x16.ktx2"),
 		"sampler.material.address_u=border", "sampler.material.border=[inf, 0, 0, 0]", "pattern.repeat=9")
 	if got := nan.NRGBAAt(0, 7); got != (color.NRGBA{0, 255, 255, 255}) {
 		t.Errorf("infinity shows as %v", got)
 	}
 	c := testenv.Must(Load("", Assign(small[0]), Assign(small[1]), Assign(small[2]), Assign(small[3])))
 	fragments := testenv.Must(shared.Trace(t.Context(), c, image.Pt(85, 5)))
-	if len(fragments) != 1 || fragments[0].Lookups[1].Sampler != envName || fragments[0].Lookups[1].Asked != 5 || fragments[0].Lookups[1].Clamped != 2 {
-		t.Errorf("got %+v", fragments)
+	if len(fragments) != 1 {
+		t.Fatalf("got %+v", fragments)
+	}
+	if got := fragments[0].Lookups[1]; got.Sampler != envName || got.Asked != 5 || got.Clamped != 2 {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -28,12 +28,13 @@ type viewpoint struct {
 	fovY             float32
 }
 
-// corners returns those of each part's bounding box.
+// corners returns the corners of each part's bounding box, in world space.
 func corners(parts []gltf.Part) (points []vec.Vec3) {
 	for _, p := range parts {
-		for i := range 8 {
+		for i := range 8 { // each bit picks the least or the greatest of one coordinate
 			pick := vec.V3(float32(i&1), float32(i>>1&1), float32(i>>2))
-			if corner := p.World.Apply(p.Min.Add(p.Max.Sub(p.Min).Mul(pick)).Vec4(1)).XYZ(); vec.Finite(corner.Dot(corner)) {
+			corner := p.World.Apply(p.Min.Add(p.Max.Sub(p.Min).Mul(pick)).Vec4(1)).XYZ()
+			if vec.Finite(corner.Dot(corner)) {
 				points = append(points, corner)
 			}
 		}
@@ -44,10 +45,12 @@ func corners(parts []gltf.Part) (points []vec.Vec3) {
 // extent returns the least and greatest of each coordinate of the points, once m is applied.
 func extent(points []vec.Vec3, m vec.Mat4) (lo, hi vec.Vec3) {
 	for i, p := range points {
-		if p = m.Apply(p.Vec4(1)).XYZ(); i == 0 {
+		p = m.Apply(p.Vec4(1)).XYZ()
+		if i == 0 {
 			lo, hi = p, p
 		}
-		lo, hi = vec.V3(min(lo.X, p.X), min(lo.Y, p.Y), min(lo.Z, p.Z)), vec.V3(max(hi.X, p.X), max(hi.Y, p.Y), max(hi.Z, p.Z))
+		lo = vec.V3(min(lo.X, p.X), min(lo.Y, p.Y), min(lo.Z, p.Z))
+		hi = vec.V3(max(hi.X, p.X), max(hi.Y, p.Y), max(hi.Z, p.Z))
 	}
 	return lo, hi
 }
@@ -83,13 +86,14 @@ func (c Camera) viewpoint(model *gltf.Model, aspect float32) (viewpoint, error) 
 
 // frame backs away from the middle of the points until they all show.
 func (c Camera) frame(points []vec.Vec3, aspect float32) viewpoint {
-	const margin = 1.08
+	const margin = 1.08                                    // leaves a little room round the model
+	const leastSize = math.SmallestNonzeroFloat32 * 0x1p60 // so that a model of one point still has a projection
 	back := towards(90-c.Yaw, c.Pitch)
 	turn := vec.LookAt(vec.Vec3{}, back.Scale(-1), vec.Vec3{Y: 1})
 	lo, hi := extent(points, turn)
-	middle, size := lo.Lerp(hi, 0.5), max(hi.Sub(lo).Length(), math.SmallestNonzeroFloat32*0x1p60)
+	middle, size := lo.Lerp(hi, 0.5), max(hi.Sub(lo).Length(), leastSize)
 	sin, cos := vec.SinCos[float32](framingFov / 2)
-	distance := hi.Z - middle.Z + float32(size/16)
+	distance := hi.Z - middle.Z + float32(size/16) // the eye stays in front of the nearest point
 	for _, p := range points {
 		p = turn.Apply(p.Vec4(1)).XYZ().Sub(middle)
 		distance = max(distance, p.Z+margin*max(vec.Abs(p.X)/aspect, vec.Abs(p.Y))*cos/sin)

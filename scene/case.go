@@ -52,7 +52,7 @@ type Case struct {
 
 	References map[string]Reference `key:"reference"`
 
-	readScaleGiven bool // so that a 0 was written, and is not the default
+	readScaleGiven bool // the case sets ibl.read_scale, so a 0 there deserves a warning
 }
 
 // Samplers are the states that a case's textures are read with.
@@ -61,6 +61,8 @@ type Samplers struct {
 	DFG      sampler.State `key:"dfg"`
 	Material sampler.State `key:"material"`
 	// MaterialKeys are the keys of Material that replace a model's own sampler states.
+	//
+	// Deprecated: [Load] fills this in for the renderer. Give it Set("sampler.material.KEY", VALUE) instead.
 	MaterialKeys []string
 }
 
@@ -70,6 +72,7 @@ type Reference struct {
 	golden.Limits
 }
 
+// oneLevel reads a texture that has no mips, such as the DFG table.
 var oneLevel = sampler.State{Mip: sampler.MipNone, AddressU: sampler.Clamp, AddressV: sampler.Clamp}
 
 // Default returns the standard sweep under the built-in environment.
@@ -128,11 +131,13 @@ type Size struct{ Width, Height int }
 
 // UnmarshalText reads WIDTHxHEIGHT, or the two with a comma between.
 func (s *Size) UnmarshalText(text []byte) error {
-	parts := strings.FieldsFunc(strings.ToLower(string(text)), func(r rune) bool { return strings.ContainsRune("x×, ", r) })
+	isSeparator := func(r rune) bool { return strings.ContainsRune("x×, ", r) }
+	parts := strings.FieldsFunc(strings.ToLower(string(text)), isSeparator)
 	if len(parts) == 2 {
 		width, errWidth := strconv.Atoi(parts[0])
 		height, errHeight := strconv.Atoi(parts[1])
-		if *s = (Size{width, height}); errWidth == nil && errHeight == nil {
+		*s = Size{width, height}
+		if errWidth == nil && errHeight == nil {
 			return s.check()
 		}
 	}

@@ -34,12 +34,14 @@ func (c *Curves) changesLight() bool {
 type Response [12]float32
 
 func (r *Response) at(light float32) float32 {
-	from, shown, to := float32(0), float32(0), float32(1.0/256)
+	var shown float32 // at the start of the segment
+	from, to := float32(0), float32(1.0/256)
 	for _, next := range r {
 		if light < to {
 			return vec.Lerp(shown, next, (light-from)/(to-from))
 		}
-		from, shown, to = to, next, to+to
+		shown = next
+		from, to = to, to+to
 	}
 	return shown
 }

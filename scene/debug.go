@@ -1,14 +1,9 @@
 package scene
 
 import (
-	"context"
-	"fmt"
-	"image"
 	"slices"
 
 	"github.com/regress/regress/internal/enum"
-	"github.com/regress/regress/raster"
-	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/vec"
 )
 
@@ -31,61 +26,11 @@ func (v View) String() string { return viewNames.Name(v) }
 // UnmarshalText reads a view's name.
 func (v *View) UnmarshalText(text []byte) error { return viewNames.Parse(v, text) }
 
-// A Fragment is one run of a shader at a pixel.
-type Fragment struct {
-	Coverage uint8 // the samples that it writes
-	Color    vec.Vec4
-	Lookups  []Lookup
-}
-
-// A Lookup is a trace with the name of its sampler.
-type Lookup struct {
-	Sampler string
-	sampler.Trace
-}
-
-// A spy collects the lookups of some lanes. It needs the frame drawn on one thread.
-type spy struct {
-	lanes     []int
-	fragments []Fragment // for each of lanes
-}
-
-func (s *spy) observer(name string) sampler.Observer {
-	return func(lookups sampler.Lookups) {
-		for i, lane := range s.lanes {
-			s.fragments[i].Lookups = append(s.fragments[i].Lookups, Lookup{name, lookups.Trace(lane)})
-		}
-	}
-}
-
-// watch returns draws that tell seen of each wanted fragment, and give it the colour that seen returns.
-func (s *spy) watch(draws []raster.Draw, wanted func(image.Point) bool, seen func(Fragment) vec.Vec4) []raster.Draw {
-	draws = slices.Clone(draws)
-	for i, d := range draws {
-		draws[i].Fragment = func(f *raster.Fragments) {
-			s.lanes = s.lanes[:0]
-			for lane := range f.Len() {
-				if f.Coverage(lane) != 0 && wanted(f.Pixel(lane)) {
-					s.lanes = append(s.lanes, lane)
-				}
-			}
-			s.fragments = make([]Fragment, len(s.lanes))
-			d.Fragment(f)
-			for k, lane := range s.lanes {
-				s.fragments[k].Coverage, s.fragments[k].Color = f.Coverage(lane), f.Color.At(lane)
-				for c, value := range seen(s.fragments[k]).Array() {
-					f.Color[c].Values(f.Len())[lane] = value
-				}
-			}
-		}
-	}
-	return draws
-}
-
+// colour returns what a debug view shows for a fragment.
 func (v View) colour(f Fragment) vec.Vec4 {
 	if v == ViewNaN {
 		switch sum := f.Color.XYZ().Dot(vec.V3(0.25, 0.5, 0.25)); {
-		case sum != sum:
+		case sum != sum: // NaN
 			return vec.V4(1, 0, 1, 1)
 		case !vec.Finite(sum):
 			return vec.V4(0, 1, 1, 1)
@@ -109,22 +54,4 @@ func (v View) colour(f Fragment) vec.Vec4 {
 		return vec.V4(0, 0.1, 1, 1)
 	}
 	return vec.V4(0, 0.4, 0, 1)
-}
-
-// Trace returns the fragments that are shaded at a pixel, in order, with all their lookups.
-func (r *Renderer) Trace(ctx context.Context, c Case, pixel image.Point) (fragments []Fragment, err error) {
-	s := new(spy)
-	frame, err := r.prepare(ctx, &c, s)
-	if err != nil {
-		return nil, err
-	}
-	if size := frame.Size(); !pixel.In(image.Rect(0, 0, size.Width, size.Height)) {
-		return nil, fmt.Errorf("pixel %v is outside the picture of %d x %d", pixel, size.Width, size.Height)
-	}
-	frame.draws = s.watch(frame.draws, pixel.Eq, func(f Fragment) vec.Vec4 {
-		fragments = append(fragments, f)
-		return f.Color
-	})
-	err = frame.draw(ctx, func(raster.Row) {})
-	return fragments, err
 }

@@ -27,7 +27,9 @@ func TestPresetsMatchTheirRealEnginesBest(t *testing.T) {
 			drawn[e.Name] = picture(t, env, "engine="+e.Name)
 		}
 	}
-	for preset, engine := range map[string]string{"three-r188": "three", "babylon-9": "babylon", "filament": "filament", "playcanvas-2": "playcanvas"} {
+	for preset, engine := range map[string]string{
+		"three-r188": "three", "babylon-9": "babylon", "filament": "filament", "playcanvas-2": "playcanvas",
+	} {
 		shot, rival := stored(testenv.Data(t, "engines/"+engine+"/courtyard/healthy.png")), 0.0
 		for name, img := range drawn {
 			if name != preset {
@@ -35,7 +37,8 @@ func TestPresetsMatchTheirRealEnginesBest(t *testing.T) {
 			}
 		}
 		own := ssim(shot, drawn[preset])
-		if t.Logf("%s: %.4f; the next best preset %.4f", preset, own, rival); own < 0.985 || own <= rival {
+		t.Logf("%s: %.4f; the next best preset %.4f", preset, own, rival)
+		if own < 0.985 || own <= rival {
 			t.Errorf("%s: want 0.985, and the best", preset)
 		}
 	}
@@ -119,11 +122,13 @@ func TestFaultsMatchRealEnginesFaults(t *testing.T) {
 	testenv.Slow(t)
 	env := testenv.Data(t, "env/courtyard.hdr")
 	for _, fault := range []string{
-		"max-lod-zero", "roughness-mip-too-blurry", "mip-nearest", "srgb-decode-missing", "srgb-decode-twice", "srgb-encode-missing", "srgb-encode-twice",
+		"max-lod-zero", "roughness-mip-too-blurry", "mip-nearest",
+		"srgb-decode-missing", "srgb-decode-twice", "srgb-encode-missing", "srgb-encode-twice",
 		"env-flipped-y", "env-mirrored", "env-rotated", "exposure", "tone-mapped", "diffuse-missing", "env-clamped-ldr",
 	} {
-		frame := testenv.Must(shared.Prepare(t.Context(), testenv.Must(Load("", Set("env", env), Set("engine", "three-r188"), Inject(fault)))))
-		ours, shot := testenv.Must(frame.Picture(t.Context())), stored(testenv.Data(t, "engines/three/courtyard/"+fault+".png"))
+		c := testenv.Must(Load("", Set("env", env), Set("engine", "three-r188"), Inject(fault)))
+		ours := testenv.Must(testenv.Must(shared.Prepare(t.Context(), c)).Picture(t.Context()))
+		shot := stored(testenv.Data(t, "engines/three/courtyard/"+fault+".png"))
 		if v := testenv.Must(golden.Judge(shot, ours, golden.Rules{})); v.SSIM < 0.98 || v.Mean > 0.25 {
 			t.Errorf("%s: ssim %.4f, mean %.2f", fault, v.SSIM, v.Mean)
 		}
@@ -143,9 +148,12 @@ func TestEveryFaultChangesThePicture(t *testing.T) {
 func TestGodotsStory(t *testing.T) {
 	testenv.Slow(t)
 	// The ruler is the same shader on a cube that is baked as it is read, at one roughness after another.
-	ruler := picture(t, "engine=godot-4.0", "ibl.bake=filament", "ibl.read=filament", "ibl.levels=6", "ibl.bend=none", "sweep.rows=1", "sweep.columns=21")
+	ruler := picture(t, "engine=godot-4.0", "ibl.bake=filament", "ibl.read=filament", "ibl.levels=6", "ibl.bend=none",
+		"sweep.rows=1", "sweep.columns=21")
 	apparent := func(engine string) (roughness float32) {
-		middle, best := picture(t, "engine="+engine, "ibl.bend=none", "sweep.rows=1", "sweep.columns=1", "sweep.roughness=[0.5,0.5]"), -1.0
+		middle := picture(t, "engine="+engine, "ibl.bend=none",
+			"sweep.rows=1", "sweep.columns=1", "sweep.roughness=[0.5,0.5]")
+		best := -1.0
 		for column := range 21 {
 			if score := ssim(ruler.SubImage(image.Rect(96*column, 0, 96*column+96, 96)), middle); score > best {
 				best, roughness = score, float32(column)/20
@@ -161,19 +169,28 @@ func TestGodotsStory(t *testing.T) {
 		}
 	}
 	blender, fixed := stored(testenv.Own("references/blender.png")), picture(t, "engine=godot-4.0")
-	after, before, fast := ssim(blender, fixed), ssim(blender, picture(t, "engine=godot-4.0-beta7")), ssim(fixed, picture(t, "engine=godot-4.0-fast"))
-	if t.Logf("against Blender %.4f, before the fix %.4f; the fast filter against the fix %.4f", after, before, fast); after <= before || fast < 0.985 {
+	after := ssim(blender, fixed)
+	before := ssim(blender, picture(t, "engine=godot-4.0-beta7"))
+	fast := ssim(fixed, picture(t, "engine=godot-4.0-fast"))
+	t.Logf("against Blender %.4f, before the fix %.4f; the fast filter against the fix %.4f", after, before, fast)
+	if after <= before || fast < 0.985 {
 		t.Error("want the fix ahead, and the fast filter close")
 	}
 }
 
+// paintedSky writes a panorama of 64 x 32, and returns its path.
+func paintedSky(t *testing.T, texel func(x, y int) vec.Vec4) string {
+	path := filepath.Join(t.TempDir(), "sky.exr")
+	images := []*texture.Image{texture.Paint(64, 32, texel)}
+	testenv.Must(0, texture.Save(path, testenv.Must(texture.New(texture.Format{Layout: texture.RGB32F}, images))))
+	return path
+}
+
 // linearSky writes the environment 1 + direction, whose averages have closed forms.
 func linearSky(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "sky.exr")
-	testenv.Must(0, texture.Save(path, testenv.Must(texture.New(texture.Format{Layout: texture.RGB32F}, []*texture.Image{texture.Paint(64, 32, func(x, y int) vec.Vec4 {
+	return paintedSky(t, func(x, y int) vec.Vec4 {
 		return towards((float32(x)+0.5)*360/64-180, 90-(float32(y)+0.5)*180/32).Add(vec.V3(1, 1, 1)).Vec4(1)
-	})}))))
-	return path
+	})
 }
 
 func TestLightingBugsShowTheirSymptoms(t *testing.T) {
@@ -192,20 +209,24 @@ func TestLightingBugsShowTheirSymptoms(t *testing.T) {
 		return sum
 	}
 	a, b := both("baked-squared")
-	expect("baked-squared", cellError(a, b, 0) == 0 && cellError(a, b, 2) == 0 && cellError(a, b, 1) > 0.03, cellError(a, b, 1))
+	smooth, middle, rough := cellError(a, b, 0), cellError(a, b, 1), cellError(a, b, 2)
+	expect("baked-squared", smooth == 0 && rough == 0 && middle > 0.03, middle)
 
 	a, b = both("roughest-level-1x1", Set("env", linearSky(t)))
 	want := 1 + float32(2./3*21.5/43.2) // irradiance/π at that normal
-	expect("roughest-level-1x1", vec.Abs(a.At(69, 48).X-want) > 0.05 && vec.Abs(b.At(69, 48).X-want) < 0.005, a.At(69, 48).X, b.At(69, 48).X, want)
+	broken, fixed := a.At(69, 48).X, b.At(69, 48).X
+	expect("roughest-level-1x1", vec.Abs(broken-want) > 0.05 && vec.Abs(fixed-want) < 0.005, broken, fixed, want)
 
 	// The minus of "-Z" is the only stroke that runs level through the middle. It must be on the left.
 	a, b = both("mirrored-sky")
-	expect("mirrored-sky", a.At(95, 48).Z < 0.1 && b.At(110, 48).Z > 0.5 && a.At(209, 48).Z > 0.5, a.At(95, 48).Z, b.At(110, 48).Z, a.At(209, 48).Z)
+	expect("mirrored-sky", a.At(95, 48).Z < 0.1 && b.At(110, 48).Z > 0.5 && a.At(209, 48).Z > 0.5,
+		a.At(95, 48).Z, b.At(110, 48).Z, a.At(209, 48).Z)
 	other := light(t, "mirrored-sky.fixed", Assign("environment.mirror=z"), Assign("environment.turn=180"))
 	expect("mirroring z is half a turn from mirroring x", cellError(other, b, 1) < 1e-4, cellError(other, b, 1))
 
 	a, b = both("dfg-wraps")
-	expect("dfg-wraps", a.At(48, 48).X > 0.3 && vec.Abs(b.At(48, 48).X-0.04) < 0.001 && a.At(70, 48) == b.At(70, 48), a.At(48, 48).X, b.At(48, 48).X)
+	broken, fixed = a.At(48, 48).X, b.At(48, 48).X
+	expect("dfg-wraps", broken > 0.3 && vec.Abs(fixed-0.04) < 0.001 && a.At(70, 48) == b.At(70, 48), broken, fixed)
 
 	a, b = both("half-metals", Assign("color.exposure=1"))
 	for row := range 3 {
@@ -222,7 +243,8 @@ func TestLightingBugsShowTheirSymptoms(t *testing.T) {
 
 func TestDirectionalLightHasItsClosedForm(t *testing.T) {
 	// Head on, at roughness 1: D = 1/π and V = 1/4.
-	img := testenv.Must(prepare(t, "env="+Furnace, "ibl.cube_size=32", "environment.intensity=0", "light={intensity=2, azimuth=0, elevation=0}",
+	img := testenv.Must(prepare(t, "env="+Furnace, "ibl.cube_size=32", "environment.intensity=0",
+		"light={intensity=2, azimuth=0, elevation=0}",
 		"sweep={columns=1, rows=2, roughness=[1,1], base_color='#fff'}").Light(t.Context()))
 	for row, want := range []float32{2 / (4 * math.Pi), 2 * (0.96/math.Pi + 0.04/(4*math.Pi))} {
 		if got := img.At(48, 96*row+48).X; vec.Abs(got-want) > 0.002 {
@@ -233,8 +255,10 @@ func TestDirectionalLightHasItsClosedForm(t *testing.T) {
 
 func TestCyclesPresetMatchesBlender(t *testing.T) {
 	testenv.Slow(t)
-	score := ssim(stored(testenv.Data(t, "cycles/courtyard.png")), picture(t, "engine=cycles-3.4", "env="+testenv.Data(t, "env/courtyard.hdr")))
-	if t.Logf("ssim %.4f", score); score < 0.99 {
+	ours := picture(t, "engine=cycles-3.4", "env="+testenv.Data(t, "env/courtyard.hdr"))
+	score := ssim(stored(testenv.Data(t, "cycles/courtyard.png")), ours)
+	t.Logf("ssim %.4f", score)
+	if score < 0.99 {
 		t.Error("want 0.99")
 	}
 }

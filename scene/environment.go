@@ -87,8 +87,11 @@ func (r *Renderer) read(s source) (*texture.Texture, error) {
 	if t.Label != texture.Binding && t.Format.Packing == texture.Unpacked {
 		t = t.As(true) // a sky is colour
 	}
-	if t, err = s.reading.Apply(t); err == nil && s.clamp > 0 {
-		t, err = t.Map(func(p vec.Vec4) vec.Vec4 { return vec.V4(min(p.X, s.clamp), min(p.Y, s.clamp), min(p.Z, s.clamp), 1) })
+	t, err = s.reading.Apply(t)
+	if err == nil && s.clamp > 0 {
+		t, err = t.Map(func(p vec.Vec4) vec.Vec4 {
+			return vec.V4(min(p.X, s.clamp), min(p.Y, s.clamp), min(p.Z, s.clamp), 1)
+		})
 	}
 	return t, files.Error(s.name, err)
 }

@@ -55,7 +55,7 @@ func guessPacking(t *texture.Texture) string {
 				if max(texel.X, texel.Y, texel.Z) >= 0.49 { // a packing uses the upper half of its codes
 					bright++
 				}
-				if vec.Abs(float32(texel.W*255)-128) <= 20 {
+				if vec.Abs(float32(texel.W*255)-128) <= 20 { // as an RGBE exponent, within 20 stops of 1
 					exponents++
 				}
 			}
@@ -78,7 +78,7 @@ func guessPacking(t *texture.Texture) string {
 // layoutProblem says how a single picture differs from both a panorama and a cube that is laid flat.
 func layoutProblem(t *texture.Texture) string {
 	const unlike = "it may be an engine's atlas, or a photograph"
-	isPanorama := vec.Abs(float32(t.Width)/float32(t.Height)-2) <= 0.04
+	isPanorama := vec.Abs(float32(t.Width)/float32(t.Height)-2) <= 0.04 // 2:1, to within 2%
 	isStrip := t.Width == texture.CubeFaces*t.Height || t.Height == texture.CubeFaces*t.Width
 	if t.Surfaces(0) != 1 || isPanorama || isStrip {
 		return ""

@@ -29,12 +29,14 @@ func (c *Case) checkHarmonics() error {
 	case !given && c.Harmonics.Convention != 0:
 		return errors.New("harmonics.convention needs a harmonics.file")
 	case given && c.Shader.isSet():
-		return errors.New("harmonics.file lights only the engine's shader; give your own the numbers in [shader.uniforms]")
+		return errors.New("harmonics.file lights only the engine's shader; " +
+			"give your own the numbers in [shader.uniforms]")
 	}
 	return nil
 }
 
-// environmentAndDiffuse is Environment with the case's own harmonics, if it has them, and the diffuse source to read.
+// environmentAndDiffuse returns the baked environment, with the case's own harmonics if it has them, and which source
+// of diffuse light the shader is to read.
 func (r *Renderer) environmentAndDiffuse(ctx context.Context, c *Case) (*pbr.Environment, pbr.Diffuse, error) {
 	env, err := r.Environment(ctx, *c)
 	if err != nil || c.Harmonics.File == "" {

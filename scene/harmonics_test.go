@@ -69,7 +69,8 @@ func TestCmgensHarmonicsLightAsTheirPanoramaDoes(t *testing.T) {
 
 func TestAReadScaleOfZeroWarns(t *testing.T) {
 	isWarning := func(f sampler.Finding) bool { return f.Name == "read-scale-zero" }
-	for assignment, want := range map[string]bool{"ibl.read_scale=0": true, "ibl.read_scale=1": false, "sky=true": false} {
+	warns := map[string]bool{"ibl.read_scale=0": true, "ibl.read_scale=1": false, "sky=true": false}
+	for assignment, want := range warns {
 		frame := testenv.Must(new(Renderer).Prepare(t.Context(), tinyCase(assignment)))
 		if slices.ContainsFunc(frame.Findings, isWarning) != want {
 			t.Errorf("%s: got %v", assignment, frame.Findings)

@@ -25,8 +25,8 @@ type Light struct {
 func (l Light) direction() vec.Vec3  { return towards(90-l.Azimuth, l.Elevation) }
 func (l Light) irradiance() vec.Vec3 { return l.Color.Decode(texture.SRGB).Scale(l.Intensity) }
 
-// A lighter lights surfaces by a case's environment and light.
-type lighter struct {
+// A surfaceShader lights surfaces by a case's environment and light.
+type surfaceShader struct {
 	engine    *pbr.Engine
 	material  *Material
 	splitSum  *pbr.Lighting
@@ -48,12 +48,12 @@ func (c *Case) ToEnvironment() vec.Mat4 {
 	if c.Environment.FlipY {
 		sign[AxisY] = -sign[AxisY]
 	}
-	sin, cos := vec.SinCos(-turn * degree / 2)
+	sin, cos := vec.SinCos(-turn * degree / 2) // a quaternion takes half the angle
 	return vec.Scaling(vec.V3(sign[AxisX], sign[AxisY], sign[AxisZ])).Mul(vec.Rotation(vec.V4(0, sin, 0, cos)))
 }
 
-func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter, err error) {
-	l = &lighter{
+func (r *Renderer) newSurfaceShader(ctx context.Context, c *Case, b *binder) (l *surfaceShader, err error) {
+	l = &surfaceShader{
 		engine: &c.Engine, material: &c.Material, intensity: c.Environment.Intensity, toEnv: c.ToEnvironment(),
 		sun: pbr.Directional{Direction: c.Light.direction(), Irradiance: c.Light.irradiance(), Half: c.Light.Half},
 	}
@@ -71,7 +71,8 @@ func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter,
 		l.shade = truth.Shade
 		if c.Harmonics.File != "" {
 			b.report(sampler.Finding{
-				Name: "harmonics", Message: "harmonics.file is not read, since a ground truth integrates the panorama itself",
+				Name:    "harmonics",
+				Message: "harmonics.file is not read, since a ground truth integrates the panorama itself",
 			})
 		}
 	}
@@ -81,7 +82,7 @@ func (r *Renderer) lighter(ctx context.Context, c *Case, b *binder) (l *lighter,
 }
 
 // inEnvironment returns directions in the environment's axes.
-func (l *lighter) inEnvironment(stack *span.Stack, world *span.Vec3) *span.Vec3 {
+func (l *surfaceShader) inEnvironment(stack *span.Stack, world *span.Vec3) *span.Vec3 {
 	if l.toEnv == vec.Identity() {
 		return world
 	}
@@ -89,7 +90,7 @@ func (l *lighter) inEnvironment(stack *span.Stack, world *span.Vec3) *span.Vec3 
 }
 
 // light sets dst to what the surface reflects. Occlusion, which may be nil, dims the environment alone.
-func (l *lighter) light(stack *span.Stack, dst *span.Vec3, s pbr.Surface, occlusion *span.Float) {
+func (l *surfaceShader) light(stack *span.Stack, dst *span.Vec3, s pbr.Surface, occlusion *span.Float) {
 	defer stack.Release(stack.Mark())
 	s = l.material.Read(stack, s)
 	s.Roughness = l.engine.Roughen(stack, s.Roughness, s.Normal)
@@ -108,10 +109,20 @@ func (l *lighter) light(stack *span.Stack, dst *span.Vec3, s pbr.Surface, occlus
 	l.lamps.Add(stack, dst, s, l.scattering())
 }
 
+// scattering returns the lighting whose multiple scattering also applies to a model's lights. It is nil for a ground
+// truth, which has single scattering only.
+func (l *surfaceShader) scattering() *pbr.Lighting {
+	if l.engine.Integral != pbr.SplitSum {
+		return nil
+	}
+	return l.splitSum
+}
+
 // sky shows the environment's sharpest level.
-func (l *lighter) sky(view vec.Mat4, fovY float32, size Size) raster.Draw {
+func (l *surfaceShader) sky(view vec.Mat4, fovY float32, size Size) raster.Draw {
 	return backdrop(view, fovY, size.aspect(), func(f *raster.Fragments) {
-		l.splitSum.Radiance.SampleLevel(f.Stack, f.Color, l.inEnvironment(f.Stack, (*span.Vec3)(f.Varyings)), f.Stack.Uniform(0))
+		direction := l.inEnvironment(f.Stack, (*span.Vec3)(f.Varyings))
+		l.splitSum.Radiance.SampleLevel(f.Stack, f.Color, direction, f.Stack.Uniform(0))
 		f.Color.XYZ().Scale(f.Color.XYZ(), f.Stack.Uniform(l.intensity))
 		f.Color[3].Set(1)
 	})
@@ -154,7 +165,8 @@ func (r *Renderer) table(c *Case) (*texture.Texture, error) {
 	if c.Environment.DFG == "" {
 		return r.tables.get(c.Engine.DFG, c.Engine.DFG.Bake)
 	} else if c.Engine.Bend == pbr.BendTable {
-		return nil, fmt.Errorf("%s: the bend %q needs our own table: choose another engine, or set ibl.bend", c.Environment.DFG, pbr.BendTable)
+		return nil, fmt.Errorf("%s: the bend %q needs our own table: choose another engine, or set ibl.bend",
+			c.Environment.DFG, pbr.BendTable)
 	}
 	t, err := r.texture(c.Environment.DFG)
 	if err != nil {

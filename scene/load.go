@@ -86,7 +86,8 @@ func Load(path string, overrides ...Override) (Case, error) {
 			file.Samplers.MaterialKeys = append(file.Samplers.MaterialKeys, key)
 		}
 	}
-	if err = file.Check(); path != "" {
+	err = file.Check()
+	if path != "" {
 		err = files.Error(path, err)
 	}
 	return file.Case, err
@@ -114,20 +115,12 @@ func expand(settings []config.Setting, file *caseFile) ([]config.Setting, error)
 	for _, s := range settings {
 		switch {
 		case s.Is("engine"):
-			name, err := s.Scalar()
-			if err != nil {
+			if err := setByName(&file.Engine, s, pbr.EngineNamed); err != nil {
 				return nil, err
-			}
-			if file.Engine, err = pbr.EngineNamed(name); err != nil {
-				return nil, s.Errorf("%w", err)
 			}
 		case s.Is("profile"):
-			name, err := s.Scalar()
-			if err != nil {
+			if err := setByName(&file.Profile, s, sampler.ProfileNamed); err != nil {
 				return nil, err
-			}
-			if file.Profile, err = sampler.ProfileNamed(name); err != nil {
-				return nil, s.Errorf("%w", err)
 			}
 		case s.Is("quirks"):
 			for _, name := range s.Values {
@@ -159,6 +152,18 @@ func expand(settings []config.Setting, file *caseFile) ([]config.Setting, error)
 	err := file.readDescriptions()
 	file.Profile = file.Profile.With(quirks...)
 	return append(plain, faulty...), err
+}
+
+// setByName sets dst to the preset that a setting names.
+func setByName[T any](dst *T, s config.Setting, named func(string) (T, error)) error {
+	name, err := s.Scalar()
+	if err != nil {
+		return err
+	}
+	if *dst, err = named(name); err != nil {
+		return s.Errorf("%w", err)
+	}
+	return nil
 }
 
 func (f *caseFile) readDescriptions() error {

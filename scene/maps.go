@@ -15,18 +15,18 @@ import (
 type mapBinder struct {
 	c       *Case
 	binder  *binder
-	uploads map[use]*upload
+	uploads map[imageUse]*upload
 	bound   map[binding]*sampler.Sampler
 }
 
-// A use is an image as colour or as data, which have different mips.
-type use struct {
+// An imageUse is an image as colour or as data, which have different mips.
+type imageUse struct {
 	image  *texture.Texture
 	colour bool
 }
 
 type binding struct {
-	use
+	imageUse
 	state sampler.State
 }
 
@@ -39,7 +39,7 @@ type upload struct {
 
 // newMapBinder generates the mips that the parts need, for several textures at a time.
 func newMapBinder(ctx context.Context, c *Case, b *binder, parts []gltf.Part) (*mapBinder, error) {
-	maps := &mapBinder{c, b, map[use]*upload{}, map[binding]*sampler.Sampler{}}
+	maps := &mapBinder{c, b, map[imageUse]*upload{}, map[binding]*sampler.Sampler{}}
 	var unmipped []*upload
 	var sizes []int
 	for _, part := range parts {
@@ -48,12 +48,13 @@ func newMapBinder(ctx context.Context, c *Case, b *binder, parts []gltf.Part) (*
 				continue
 			}
 			key := maps.binding(m, gltf.Slot(slot))
-			u, err := maps.upload(ctx, key.use)
+			u, err := maps.upload(ctx, key.imageUse)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", m.Name, err)
 			}
 			if u.mipped == nil && key.state.Mip != sampler.MipNone {
-				u.mipped, u.name, u.state = u.plain, m.Name, key.state
+				u.mipped = u.plain // marks it as queued, until generateMips replaces it
+				u.name, u.state = m.Name, key.state
 				unmipped = append(unmipped, u)
 				sizes = append(sizes, u.plain.Width*u.plain.Height)
 			}
@@ -63,12 +64,12 @@ func newMapBinder(ctx context.Context, c *Case, b *binder, parts []gltf.Part) (*
 }
 
 func (b *mapBinder) binding(m *gltf.Map, slot gltf.Slot) binding {
-	key := binding{use{m.Texture, slot.IsColor()}, m.State}
+	key := binding{imageUse{m.Texture, slot.IsColor()}, m.State}
 	config.Overlay(&key.state, &b.c.Samplers.Material, b.c.Samplers.MaterialKeys)
 	return key
 }
 
-func (b *mapBinder) upload(ctx context.Context, key use) (_ *upload, err error) {
+func (b *mapBinder) upload(ctx context.Context, key imageUse) (_ *upload, err error) {
 	if b.uploads[key] == nil {
 		t := labelled(key.image, key.colour)
 		if key.colour {
@@ -106,7 +107,7 @@ func (b *mapBinder) bind(m *gltf.Map, slot gltf.Slot) (s *sampler.Sampler, err e
 
 func (b *mapBinder) texture(key binding) *texture.Texture {
 	if key.state.Mip == sampler.MipNone {
-		return b.uploads[key.use].plain
+		return b.uploads[key.imageUse].plain
 	}
-	return b.uploads[key.use].mipped
+	return b.uploads[key.imageUse].mipped
 }

@@ -18,7 +18,7 @@ import (
 type partShader struct {
 	gltf.Part
 	eye          *viewpoint
-	lighting     *lighter
+	lighting     *surfaceShader
 	down         float32 // 1 if the framebuffer's y runs down the picture, else -1
 	firstVarying int
 	samplers     partSamplers
@@ -27,10 +27,13 @@ type partShader struct {
 // draws returns one draw for each side that shows, the back first.
 func (p *partShader) draws() (draws []raster.Draw) {
 	normals, determinant := p.World.Cofactors()
-	front, back, handedness := raster.CullBack, raster.CullFront, float32(1)
+	front, back := raster.CullBack, raster.CullFront
+	handedness := float32(1)
 	if determinant < 0 { // a mirrored node winds the other way
-		front, back, handedness = back, front, -1
+		front, back = back, front
+		handedness = -1
 	}
+	// Normals are normalized later, so their matrix is scaled to keep them from overflowing or vanishing.
 	if largest := max(normals[0].XYZ().Length(), normals[1].XYZ().Length(), normals[2].XYZ().Length()); largest > 0 {
 		k := handedness / largest
 		normals = vec.Scaling(vec.V3(k, k, k)).Mul(normals)
@@ -38,9 +41,10 @@ func (p *partShader) draws() (draws []raster.Draw) {
 	if p.Material.Unlit { // which reads neither the position nor the normal
 		p.firstVarying = p.Normal + 3
 	}
+	textured := slices.ContainsFunc(p.samplers[:], func(s *sampler.Sampler) bool { return s != nil })
 	d := raster.Draw{
 		Mesh: &p.Mesh, Varyings: len(p.Mesh.Attributes) - p.firstVarying, Vertex: p.vertexShader(normals, handedness),
-		Derivatives: p.Normal == 0 || p.lighting.engine.Rim != pbr.NoRim || slices.ContainsFunc(p.samplers[:], func(s *sampler.Sampler) bool { return s != nil }),
+		Derivatives: p.Normal == 0 || p.lighting.engine.Rim != pbr.NoRim || textured,
 		Discards:    p.Material.Alpha == gltf.Mask,
 	}
 	if p.Material.Alpha == gltf.Blend {
@@ -116,7 +120,8 @@ func (p *partShader) shade(f *raster.Fragments, side float32) {
 	for c := range base {
 		p.baseColor(f, &base[c], texel, c)
 	}
-	switch alpha := &f.Color[3]; m.Alpha {
+	alpha := &f.Color[3]
+	switch m.Alpha {
 	case gltf.Opaque:
 		alpha.Set(1)
 	case gltf.Mask:

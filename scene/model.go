@@ -42,15 +42,16 @@ func loadModel(ctx context.Context, c *Case, b *binder) (*loadedModel, error) {
 		return nil, fmt.Errorf("%s: %w", c.Model, err)
 	}
 	m.parts = drawingOrder(model.Parts, m.eye.view)
-	m.lights = seenFrom(m.eye.eye, model.Lights, c.ModelLights)
+	m.lights = relativeLights(m.eye.eye, model.Lights, c.ModelLights)
 	if m.maps, err = newMapBinder(ctx, c, b, m.parts); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Model, err)
 	}
 	return m, nil
 }
 
-// seenFrom scales lights, and measures their positions from the eye, as a partShader does its own.
-func seenFrom(eye vec.Vec3, lights []pbr.Punctual, scale float32) (shining []pbr.Punctual) {
+// relativeLights scales the lights, drops those that are off, and measures their positions from the eye, as a
+// partShader does with its own.
+func relativeLights(eye vec.Vec3, lights []pbr.Punctual, scale float32) (shining []pbr.Punctual) {
 	for _, l := range lights {
 		l.Position, l.Intensity = l.Position.Sub(eye), l.Intensity.Scale(scale)
 		if l.Intensity != (vec.Vec3{}) {
@@ -58,14 +59,6 @@ func seenFrom(eye vec.Vec3, lights []pbr.Punctual, scale float32) (shining []pbr
 		}
 	}
 	return shining
-}
-
-// scattering is what gives lamps the light of later bounces. The ground truth has only one.
-func (l *lighter) scattering() *pbr.Lighting {
-	if l.engine.Integral != pbr.SplitSum {
-		return nil
-	}
-	return l.splitSum
 }
 
 // warnOfOwnShader says what a case's own shader is not given.
@@ -95,14 +88,14 @@ func (m *loadedModel) samplers(part gltf.Part) (all partSamplers, err error) {
 	return all, nil
 }
 
-func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, error) {
+func (r *Renderer) modelDraws(ctx context.Context, c *Case, b *binder) (drawList, error) {
 	model, err := loadModel(ctx, c, b)
 	if err != nil {
-		return stage{}, err
+		return drawList{}, err
 	}
-	lighting, err := r.lighter(ctx, c, b)
+	lighting, err := r.newSurfaceShader(ctx, c, b)
 	if err != nil {
-		return stage{}, err
+		return drawList{}, err
 	}
 	lighting.lamps = pbr.NewLights(model.lights...)
 	var draws []raster.Draw
@@ -115,11 +108,11 @@ func (r *Renderer) modelStage(ctx context.Context, c *Case, b *binder) (stage, e
 			shader.down = -1
 		}
 		if shader.samplers, err = model.samplers(part); err != nil {
-			return stage{}, err
+			return drawList{}, err
 		}
 		draws = append(draws, shader.draws()...)
 	}
-	return stage{draws: draws, size: model.size, textured: len(model.maps.bound) > 0}, nil
+	return drawList{draws: draws, size: model.size, textured: len(model.maps.bound) > 0}, nil
 }
 
 // drawingOrder puts blended parts last, the farthest first.

@@ -26,19 +26,22 @@ func TestMaterialsFollowTheSpecification(t *testing.T) {
 	n := vec.V3(10.5*0.9/28, 13.5*0.9/28, 0)
 	n.Z = vec.Sqrt(1 - n.Dot(n))
 	mirrored := n.Scale(2 * n.Z).Add(vec.V3(1, 1, 0))
-	for i, what := range []string{"tangents", "no tangents", "no normals", "mirrored, with tangents", "mirrored, with none"} {
+	domes := []string{"tangents", "no tangents", "no normals", "mirrored, with tangents", "mirrored, with none"}
+	for i, what := range domes {
 		check(what, 64*i+42, 18, mirrored, 0.05)
 	}
 	check("blend over emissive, through the mask", 1, 65, vec.V3(0.5, 0.2, 0.4), 0.01)
 	check("blend over what the mask keeps", 32, 96, vec.V3(0.5+0.22/2, 0.2/2, 0.5), 0.02)
 	check("a vertex colour", 128, 64, vec.V3(1, 0, 0), 0.03)
 	check("the back of a single side", 224, 96, vec.Vec3{}, 1e-9)
-	check("the back of a double side, which is a dent", 4*64+42, 64+18, vec.V3(2-mirrored.X, 2-mirrored.Y, mirrored.Z), 0.05)
+	dented := vec.V3(2-mirrored.X, 2-mirrored.Y, mirrored.Z)
+	check("the back of a double side, which is a dent", 4*64+42, 64+18, dented, 0.05)
 }
 
 func TestALabelAgainstItsSlotIsReported(t *testing.T) {
 	dir := t.TempDir()
-	model := strings.NewReplacer("checker.png", "a.ktx2", "dome.png", "b.png").Replace(string(testenv.Must(os.ReadFile(testenv.Own("models/swatches.gltf")))))
+	swatches := string(testenv.Must(os.ReadFile(testenv.Own("models/swatches.gltf"))))
+	model := strings.NewReplacer("checker.png", "a.ktx2", "dome.png", "b.png").Replace(swatches)
 	testenv.Must(0, os.WriteFile(dir+"/m.gltf", []byte(model), 0o666))
 	testenv.Must(0, texture.Save(dir+"/a.ktx2", testenv.Must(LoadTexture(checker)).As(false)))
 	testenv.Must(0, texture.Save(dir+"/b.png", testenv.Must(LoadTexture(checker))))
@@ -46,7 +49,10 @@ func TestALabelAgainstItsSlotIsReported(t *testing.T) {
 	for _, f := range prepare(t, "model="+dir+"/m.gltf", "ibl.cube_size=32", "sampler.material.mip=none").Findings {
 		messages += f.Message + "\n"
 	}
-	for _, want := range []string{`"a.ktx2" is labelled linear, but base colour is sRGB; it is read as labelled`, `"b.png" is labelled sRGB, but normal is linear; the label is ignored`} {
+	for _, want := range []string{
+		`"a.ktx2" is labelled linear, but base colour is sRGB; it is read as labelled`,
+		`"b.png" is labelled sRGB, but normal is linear; the label is ignored`,
+	} {
 		if !strings.Contains(messages, want) {
 			t.Errorf("no %q in:\n%s", want, messages)
 		}
@@ -60,22 +66,29 @@ func TestCorpusModelsShowTheirPassMarks(t *testing.T) {
 		if !strings.HasPrefix(entry.File, "gltf/") {
 			continue
 		}
-		img, lit := picture(t, "model="+filepath.Join(dir, entry.File), "size=240x180", "env="+Furnace, "ibl.cube_size=32"), 0
+		img := picture(t, "model="+filepath.Join(dir, entry.File), "size=240x180", "env="+Furnace, "ibl.cube_size=32")
+		lit := 0
 		for i := 0; i < len(img.Pix); i += 4 {
 			lit += min(1, int(img.Pix[i])+int(img.Pix[i+1])+int(img.Pix[i+2]))
 		}
-		if drawn[strings.TrimSuffix(filepath.Base(entry.File), filepath.Ext(entry.File))] = img; lit < 240*180/10 {
+		drawn[strings.TrimSuffix(filepath.Base(entry.File), filepath.Ext(entry.File))] = img
+		if lit < 240*180/10 {
 			t.Errorf("%s: only %d pixels are lit", entry.File, lit)
 		}
 	}
 	// In these models a swatch passes if it matches the one beside it.
 	for name, groups := range map[string][][]image.Point{
-		"TextureEncodingTest":            {{{80, 60}, {120, 60}, {163, 60}, {205, 60}}, {{80, 103}, {120, 103}, {163, 103}, {205, 103}}, {{80, 147}, {120, 147}, {163, 147}, {205, 147}}},
+		"TextureEncodingTest": {
+			{{80, 60}, {120, 60}, {163, 60}, {205, 60}},
+			{{80, 103}, {120, 103}, {163, 103}, {205, 103}},
+			{{80, 147}, {120, 147}, {163, 147}, {205, 147}},
+		},
 		"TextureLinearInterpolationTest": {{{75, 134}, {165, 134}}},
 	} {
 		for _, group := range groups {
 			for _, p := range group {
-				if a, b := drawn[name].NRGBAAt(group[0].X, group[0].Y), drawn[name].NRGBAAt(p.X, p.Y); a.G < 60 || max(a.G, b.G)-min(a.G, b.G) > 2 {
+				a, b := drawn[name].NRGBAAt(group[0].X, group[0].Y), drawn[name].NRGBAAt(p.X, p.Y)
+				if a.G < 60 || max(a.G, b.G)-min(a.G, b.G) > 2 {
 					t.Errorf("%s: %v is %v, but should match %v", name, p, b, a)
 				}
 			}

@@ -55,12 +55,12 @@ var patterns = [...]struct {
 	PanoramaWrap: {terraceLDR, 1, Size{386, 256}, panorama}, // the middle falls inside a quad
 }
 
-func (r *Renderer) patternStage(ctx context.Context, c *Case, b *binder) (stage, error) {
+func (r *Renderer) patternDraws(ctx context.Context, c *Case, b *binder) (drawList, error) {
 	s, size, err := r.patternTexture(ctx, c, b)
 	if err != nil {
-		return stage{}, err
+		return drawList{}, err
 	}
-	return stage{draws: patterns[c.Scene].draws(c.Pattern, size.aspect(), s), size: size, textured: true}, nil
+	return drawList{draws: patterns[c.Scene].draws(c.Pattern, size.aspect(), s), size: size, textured: true}, nil
 }
 
 // patternTexture also returns the size of the picture.
@@ -108,7 +108,10 @@ func screen(origin, right, down vec.Vec3, shader raster.FragmentShader) raster.D
 		{{X: -1, Y: -1}, origin}, {{X: 1, Y: -1}, origin.Add(right)},
 		{{X: -1, Y: 1}, origin.Add(down)}, {{X: 1, Y: 1}, origin.Add(right).Add(down)},
 	})
-	return raster.Draw{Mesh: mesh, Vertex: raster.Transform(vec.Identity()), Fragment: shader, Varyings: 3, Derivatives: true, Depth: raster.DepthOff}
+	return raster.Draw{
+		Mesh: mesh, Vertex: raster.Transform(vec.Identity()), Fragment: shader,
+		Varyings: 3, Derivatives: true, Depth: raster.DepthOff,
+	}
 }
 
 // backdrop is a screen whose varyings are the directions that a camera sees.
@@ -131,7 +134,10 @@ func flat(p Pattern, _ float32, s *sampler.Sampler) []raster.Draw {
 }
 
 func mipRamp(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
-	return []raster.Draw{screen(vec.Vec3{Z: p.LOD[0]}, vec.V3(p.Repeat*aspect, 0, p.LOD[1]-p.LOD[0]), vec.Vec3{Y: p.Repeat}, func(f *raster.Fragments) {
+	// The third varying carries the LOD.
+	origin := vec.Vec3{Z: p.LOD[0]}
+	right, down := vec.V3(p.Repeat*aspect, 0, p.LOD[1]-p.LOD[0]), vec.Vec3{Y: p.Repeat}
+	return []raster.Draw{screen(origin, right, down, func(f *raster.Fragments) {
 		lod := f.Stack.Float().Copy(&f.Varyings[2])
 		f.Varyings[2].Set(0)
 		s.SampleLevel(f.Stack, f.Color, (*span.Vec3)(f.Varyings), lod)
@@ -140,7 +146,7 @@ func mipRamp(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
 }
 
 func floor(p Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
-	const reach = 60
+	const reach = 60 // from the middle of the floor to its edges
 	var corners [4][2]vec.Vec3
 	for i := range corners {
 		x, z := float32(i%2*2-1)*reach, float32(i/2*2-1)*reach
@@ -163,9 +169,11 @@ func floorViewpoint(aspect float32) viewpoint {
 
 func skyBox(_ Pattern, aspect float32, s *sampler.Sampler) []raster.Draw {
 	view, show := vec.LookAt(vec.Vec3{}, vec.V3(1, 1, 1), vec.Vec3{Y: 1}), unlit(s)
+	// The ball is a third of the picture high, and stands near its bottom edge.
+	ballProjection := vec.Orthographic(6*aspect, 6, -1, 1).Mul(vec.Translation(vec.Vec3{Y: -1.9}))
 	ball := raster.Draw{
 		Mesh: sphere(64, 32), Varyings: 3, Derivatives: true, Cull: raster.CullBack,
-		Vertex: raster.Transform(vec.Orthographic(6*aspect, 6, -1, 1).Mul(vec.Translation(vec.Vec3{Y: -1.9})).Mul(view)),
+		Vertex: raster.Transform(ballProjection.Mul(view)),
 		Fragment: func(f *raster.Fragments) {
 			shade.Reflect((*span.Vec3)(f.Varyings), view[2].XYZ().Scale(-1))
 			show(f)

@@ -29,7 +29,8 @@ func picture(t *testing.T, assignments ...string) *image.NRGBA {
 
 func TestWhiteFurnace(t *testing.T) {
 	worst := func(scattering string) (miss float32) {
-		frame := prepare(t, "env="+Furnace, "sweep.base_color=#fff", "samples=1", "ibl.cube_size=32", "ibl.scattering="+scattering)
+		frame := prepare(t, "env="+Furnace, "sweep.base_color=#fff", "samples=1",
+			"ibl.cube_size=32", "ibl.scattering="+scattering)
 		lit := 0
 		for _, p := range testenv.Must(frame.Light(t.Context())).Pix {
 			if p.X != 0 {
@@ -54,7 +55,8 @@ func TestRealPanoramaMatchesBlender(t *testing.T) {
 	testenv.Slow(t)
 	want := testenv.Must(golden.Load(testenv.Data(t, "cycles/courtyard.png")))
 	verdict := testenv.Must(golden.Judge(want, picture(t, "env="+testenv.Data(t, "env/courtyard.hdr")), golden.Rules{}))
-	if t.Logf("ssim %.4f", verdict.SSIM); verdict.SSIM < 0.975 {
+	t.Logf("ssim %.4f", verdict.SSIM)
+	if verdict.SSIM < 0.975 {
 		t.Errorf("ssim %.4f", verdict.SSIM)
 	}
 }

@@ -3,7 +3,6 @@ package scene
 import (
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"testing"
 
 	"github.com/regress/regress/golden"
@@ -21,14 +20,14 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 	add := func(name string, c Case) {
 		c.Size = Size{63, 21}
 		frame := testenv.Must(shared.Prepare(t.Context(), c))
-		light := testenv.Must(texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{testenv.Must(frame.Light(t.Context()))}))
+		images := []*texture.Image{testenv.Must(frame.Light(t.Context()))}
+		light := testenv.Must(texture.New(texture.Format{Layout: texture.RGBA32F}, images))
 		sum := sha256.Sum256(append(light.Levels[0], testenv.Must(frame.Picture(t.Context())).Pix...))
 		digests = append(digests, fmt.Sprintf("%s %x", name, sum[:8]))
 	}
-	sky := filepath.Join(t.TempDir(), "sky.exr") // small, since an emulator is slow
-	testenv.Must(0, texture.Save(sky, testenv.Must(texture.New(texture.Format{Layout: texture.RGB32F}, []*texture.Image{texture.Paint(64, 32, func(x, y int) vec.Vec4 {
+	sky := paintedSky(t, func(x, y int) vec.Vec4 { // small, since an emulator is slow
 		return vec.V4(float32(x%7)/7, float32(y%5)/3, 100/float32(1+(x-20)*(x-20)*y), 1)
-	})}))))
+	})
 	small := func(engine pbr.Engine) Case {
 		c := Default()
 		c.Env, c.Engine, c.Sweep.Segments = sky, engine.Resized(16), 12
@@ -46,7 +45,8 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 		add("released "+name, small(testenv.Must(Load("", overrides...)).Engine))
 	}
 	for _, profile := range sampler.Profiles() {
-		sweep, floor := small(pbr.Engines()[0]), testenv.Must(Load("", Set("scene", "floor"), Assign("sampler.material.max_anisotropy=8")))
+		sweep := small(pbr.Engines()[0])
+		floor := testenv.Must(Load("", Set("scene", "floor"), Assign("sampler.material.max_anisotropy=8")))
 		sweep.Profile, floor.Profile = profile, profile
 		add("sweep "+profile.Name, sweep)
 		add("floor "+profile.Name, floor)
@@ -56,7 +56,7 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 		c.Curves.Tone = tone
 		add(fmt.Sprint("tone ", tone), c)
 	}
-	for kind := Floor; kind <= PanoramaWrap; kind++ {
+	for _, kind := range []Kind{Floor, MipColors, LetteredCube, SRGBRamp, PanoramaWrap} {
 		add(fmt.Sprint("pattern ", kind), testenv.Must(Load("", Set("scene", kind.String()))))
 	}
 	model := small(pbr.Engines()[0])
@@ -68,7 +68,9 @@ func TestEveryPresetAndProfileGivesTheSameBytes(t *testing.T) {
 	add("lit and skinned model", model)
 
 	shots := testenv.Own("shots/three/terrace")
-	verdict := testenv.Must(golden.Judge(testenv.Must(golden.Load(shots+"/healthy.png")), testenv.Must(golden.Load(shots+"/mip-nearest.png")), golden.Rules{}))
+	good := testenv.Must(golden.Load(shots + "/healthy.png"))
+	shot := testenv.Must(golden.Load(shots + "/mip-nearest.png"))
+	verdict := testenv.Must(golden.Judge(good, shot, golden.Rules{}))
 	digests = append(digests,
 		fmt.Sprint("verdict {", verdict.SSIM, verdict.Color, verdict.Mean, verdict.Pixels, "} ", verdict.Margin),
 		fmt.Sprint("shape, ink and detail ", verdict.Shape, verdict.Ink, verdict.Detail))

@@ -43,7 +43,8 @@ func (f *Frame) textureFor(ctx context.Context, path string) (*texture.Texture, 
 	format := texture.Format{Layout: texture.RGBA32F}
 	t := &texture.Texture{Format: format, Width: f.size.Width, Height: f.size.Height, Depth: 1, Faces: 1, Layers: 1}
 	if int64(format.Bytes(t.Width, t.Height)) > texture.MaxBytes {
-		return nil, fmt.Errorf("%s: %d x %d in %v is over the limit of %d MiB", path, t.Width, t.Height, format, texture.MaxBytes>>20)
+		return nil, fmt.Errorf("%s: %d x %d in %v is over the limit of %d MiB",
+			path, t.Width, t.Height, format, texture.MaxBytes>>20)
 	}
 	data := make([]byte, format.Bytes(f.size.Width, f.size.Height))
 	t.Levels = [][]byte{data}

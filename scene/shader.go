@@ -69,7 +69,8 @@ func (s *Shader) dialect() shader.Dialect {
 	return shader.Vulkan
 }
 
-// Heeded returns the case without what changes only our own shader, if it has the user's.
+// Heeded returns the case with every setting reset that the user's own shaders cannot be affected by. A case that has
+// no such shaders is returned as it is. Package suite uses it to tell which faults can be tried.
 func (c Case) Heeded() Case {
 	preset, err := pbr.EngineNamed(c.Engine.Name)
 	if !c.Shader.isSet() || err != nil {
@@ -79,15 +80,17 @@ func (c Case) Heeded() Case {
 	preset.Cube, preset.DFG, preset.OwnTurn = e.Cube, e.DFG, e.OwnTurn
 	preset.SampleShading, preset.Supersample, preset.Resolve = e.SampleShading, e.Supersample, e.Resolve
 	preset.BottomUp = e.BottomUp
-	c.Engine, c.Material.NormalLength, c.Light.Half = preset, 0, false
+	c.Engine = preset
+	c.Material.NormalLength = 0
+	c.Light.Half = false
 	if !c.Shader.takes(intensityName) {
 		c.Environment.Intensity = 1
 	}
 	return c
 }
 
-// unheeded returns the keys that Heeded takes back.
-func (c *Case) unheeded() (keys []string) {
+// ignoredKeys returns the keys that the case sets, and that its own shaders cannot be affected by.
+func (c *Case) ignoredKeys() (keys []string) {
 	heeded := c.Heeded()
 	for _, assignment := range config.Diff(&heeded, c) {
 		key, _, _ := strings.Cut(assignment, "=")

@@ -36,8 +36,13 @@ var attributeKinds = map[string]attributeKind{
 }
 
 func (a Attribute) kind() (attributeKind, error) {
-	name, err := enum.Pick(slices.Sorted(maps.Keys(attributeKinds)), func(name string) string { return name }, string(a))
+	name, err := pickName(slices.Sorted(maps.Keys(attributeKinds)), string(a))
 	return attributeKinds[name], err
+}
+
+// pickName returns the one of some names that a user's spelling stands for.
+func pickName(names []string, spelling string) (string, error) {
+	return enum.Pick(names, func(name string) string { return name }, spelling)
 }
 
 // columns returns where the attribute is in a copy of a primitive's mesh, to which it adds any that is missing.
@@ -62,7 +67,8 @@ func (k attributeKind) columns(p *gltf.Primitive, mesh *raster.Mesh) (columns []
 // withFlatNormals gives each triangle vertices of its own, as glTF asks of a mesh that has no normals.
 func withFlatNormals(p gltf.Primitive) *gltf.Primitive {
 	shared := p.Mesh
-	p.Normal, p.Mesh = len(shared.Attributes), raster.Mesh{Attributes: make([][]float32, len(shared.Attributes)+3)}
+	p.Normal = len(shared.Attributes)
+	p.Mesh = raster.Mesh{Attributes: make([][]float32, len(shared.Attributes)+3)}
 	position := func(i uint32) vec.Vec3 {
 		return vec.V3(shared.Attributes[0][i], shared.Attributes[1][i], shared.Attributes[2][i])
 	}

@@ -19,7 +19,7 @@ import (
 
 // A shaderDrawer draws a frame's objects with the user's shaders.
 type shaderDrawer struct {
-	setting
+	frameState
 	renderer *Renderer
 	binder   *binder
 	program  *shader.Program
@@ -27,12 +27,13 @@ type shaderDrawer struct {
 	objects  []*object
 }
 
-func (r *Renderer) shaderStage(ctx context.Context, c *Case, b *binder) (s stage, err error) {
+func (r *Renderer) shaderDraws(ctx context.Context, c *Case, b *binder) (s drawList, err error) {
 	if !c.Shader.Unchecked {
 		s.sanitizer = new(shader.Sanitizer)
 	}
 	d := &shaderDrawer{
-		setting: setting{c: c, toEnv: c.ToEnvironment()}, renderer: r, binder: b, shared: map[Map]*sampler.Sampler{},
+		frameState: frameState{c: c, toEnv: c.ToEnvironment()},
+		renderer:   r, binder: b, shared: map[Map]*sampler.Sampler{},
 	}
 	if d.program, err = r.link(ctx, c, s.sanitizer); err != nil {
 		return s, err
@@ -57,7 +58,7 @@ func (r *Renderer) shaderStage(ctx context.Context, c *Case, b *binder) (s stage
 		return s, err
 	}
 	if c.Sky && c.Scene == SweepScene {
-		lighting, err := r.lighter(ctx, c, b)
+		lighting, err := r.newSurfaceShader(ctx, c, b)
 		if err != nil {
 			return s, err
 		}
@@ -66,7 +67,7 @@ func (r *Renderer) shaderStage(ctx context.Context, c *Case, b *binder) (s stage
 	d.projection = toClipSpace[c.Shader.dialect()].Mul(d.projection)
 	stack := new(span.Stack)
 	for _, o := range d.objects {
-		o.material = c.Material.misread(stack, *o.part.Material)
+		o.material = c.Material.readFactors(stack, *o.part.Material)
 		draw, err := d.draw(o)
 		if err != nil {
 			return s, err
@@ -78,7 +79,8 @@ func (r *Renderer) shaderStage(ctx context.Context, c *Case, b *binder) (s stage
 	return s, nil
 }
 
-// addSweep puts the eye so far off that a shader which looks towards it gets the parallel view, to a thousandth.
+// addSweep adds the spheres. The eye is so far away that a shader which computes its view vector from the eye's
+// position gets the orthographic one, to within a thousandth.
 func (d *shaderDrawer) addSweep() {
 	const distance = 8192
 	sweep := d.c.Sweep
@@ -103,7 +105,7 @@ func (d *shaderDrawer) addSweep() {
 }
 
 func (d *shaderDrawer) add(part gltf.Part) *object {
-	o := &object{setting: &d.setting, part: part}
+	o := &object{frameState: &d.frameState, part: part}
 	d.objects = append(d.objects, o)
 	return o
 }
@@ -164,7 +166,10 @@ func (d *shaderDrawer) draw(o *object) (raster.Draw, error) {
 	}
 	_, determinant := o.part.World.Cofactors()
 	blends := o.material.Alpha == gltf.Blend
-	pipeline := raster.Pipeline{Clockwise: determinant < 0, Depth: raster.DepthState{Compare: raster.Less, Write: !blends}}
+	pipeline := raster.Pipeline{
+		Clockwise: determinant < 0,
+		Depth:     raster.DepthState{Compare: raster.Less, Write: !blends},
+	}
 	if blends {
 		pipeline.Targets = []raster.TargetState{{Blend: &over}}
 	}
@@ -178,8 +183,10 @@ func (d *shaderDrawer) draw(o *object) (raster.Draw, error) {
 	shade := draw.Fragment
 	draw.Fragment = func(f *raster.Fragments) {
 		shade(f)
-		for c := 0; c < 3 && d.c.Shader.WritesSRGB; c++ {
-			f.Color[c].Map(f.Color[c].Clamp(&f.Color[c], 0, 1), texture.SRGB.Decode)
+		if d.c.Shader.WritesSRGB { // the rest of the frame expects linear light
+			for c := range 3 {
+				f.Color[c].Map(f.Color[c].Clamp(&f.Color[c], 0, 1), texture.SRGB.Decode)
+			}
 		}
 		if !blends {
 			f.Color[3].Set(1)
@@ -219,7 +226,7 @@ func (d *shaderDrawer) bind(o *object, mesh *raster.Mesh) (*shader.Bindings, err
 	return bindings, nil
 }
 
-// warn says what the case leaves out, and what it sets in vain.
+// warn reports the uniforms that the case gives no value, and the keys that its shaders cannot be affected by.
 func (d *shaderDrawer) warn() {
 	unset := slices.DeleteFunc(d.program.Uniforms(), func(uniform string) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(d.c.Shader.Uniforms)), func(name string) bool {
@@ -233,7 +240,7 @@ func (d *shaderDrawer) warn() {
 			Fix: "give each a quantity or numbers in [shader.uniforms]",
 		})
 	}
-	if keys := d.c.unheeded(); keys != nil {
+	if keys := d.c.ignoredKeys(); keys != nil {
 		d.binder.report(sampler.Finding{
 			Name: "shader", Message: "the case's own shader takes no notice of " + strings.Join(keys, ", "),
 			Fix: "make that change in the shader",

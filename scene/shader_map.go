@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/config"
-	"github.com/regress/regress/internal/enum"
 	"github.com/regress/regress/sampler"
 	"github.com/regress/regress/scene/internal/gltf"
 	"github.com/regress/regress/texture"
@@ -43,10 +42,10 @@ func (m Map) name() (string, error) {
 		return "", nil
 	}
 	names := append(slices.Sorted(maps.Keys(materialMaps)), radianceName, irradianceName, dfgName, patternName)
-	return enum.Pick(names, func(name string) string { return name }, string(m))
+	return pickName(names, string(m))
 }
 
-// sampler binds what is not the object's own only once.
+// sampler returns the object's own map, or else a texture that is bound once and shared by all objects.
 func (d *shaderDrawer) sampler(m Map, o *object) (s *sampler.Sampler, err error) {
 	name, err := m.name()
 	if err != nil {

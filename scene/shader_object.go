@@ -9,8 +9,8 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// A setting is what all the objects of a frame share.
-type setting struct {
+// A frameState is what all the objects of a frame share.
+type frameState struct {
 	c *Case
 	viewpoint
 	size Size
@@ -21,7 +21,7 @@ type setting struct {
 
 // An object is what one draw of the user's shaders shows.
 type object struct {
-	*setting
+	*frameState
 	part     gltf.Part
 	material gltf.Material // as the case misreads it
 	maps     partSamplers
@@ -77,8 +77,8 @@ func (o *object) alphaCutoff() float32 {
 	return o.material.AlphaCutoff
 }
 
-// misread returns a material's factors as [Material.Read] takes them.
-func (m *Material) misread(stack *span.Stack, material gltf.Material) gltf.Material {
+// readFactors returns a material whose factors have been through [Material.Read].
+func (m *Material) readFactors(stack *span.Stack, material gltf.Material) gltf.Material {
 	defer stack.Release(stack.Mark())
 	s := m.Read(stack, pbr.Surface{
 		Normal: stack.Vec3().Set(vec.Vec3{}), BaseColor: stack.Vec3().Set(material.BaseColor.XYZ()),

@@ -28,8 +28,8 @@ func (u *Uniform) UnmarshalText(text []byte) error {
 type quantity struct {
 	matrix  func(*object) vec.Mat4
 	numbers func(*object) []float32
-	// spare is a fourth number, which a uniform may or may not have room for.
-	spare func(*object) float32
+	// fourth is a fourth number, which a uniform may or may not have room for.
+	fourth func(*object) float32
 }
 
 func scalar(of func(*object) float32) quantity {
@@ -39,7 +39,7 @@ func scalar(of func(*object) float32) quantity {
 func vector(of func(*object) vec.Vec4) quantity {
 	return quantity{
 		numbers: func(o *object) []float32 { xyzw := of(o).Array(); return xyzw[:3] },
-		spare:   func(o *object) float32 { return of(o).W },
+		fourth:  func(o *object) float32 { return of(o).W },
 	}
 }
 
@@ -83,7 +83,7 @@ var quantities = map[string]quantity{
 	"light_color":     vector(func(o *object) vec.Vec4 { return o.c.Light.irradiance().Vec4(1) }),
 }
 
-// harmonics gives each of the nine that many numbers.
+// harmonics returns the nine RGB coefficients, each padded to stride numbers.
 func (o *object) harmonics(stride int) []float32 {
 	all := make([]float32, 9*stride)
 	for i, colour := range pbr.Coefficients(o.env.HarmonicsFor(o.c.Engine.Diffuse)) {
@@ -96,6 +96,7 @@ func (u Uniform) items() []string {
 	return strings.FieldsFunc(string(u), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
+// takes reports whether any uniform is given a quantity.
 func (s *Shader) takes(name string) bool {
 	for _, u := range s.Uniforms {
 		if _, err := enum.Find(u.items(), name); err == nil {
@@ -105,12 +106,12 @@ func (s *Shader) takes(name string) bool {
 	return false
 }
 
-var truths = map[string]string{"true": "1", "false": "0"}
+var booleans = map[string]string{"true": "1", "false": "0"}
 
 func (u Uniform) terms() (terms []quantity, err error) {
 	names := slices.Sorted(maps.Keys(quantities))
 	for _, item := range u.items() {
-		if number, isTruth := truths[strings.ToLower(item)]; isTruth {
+		if number, isBoolean := booleans[strings.ToLower(item)]; isBoolean {
 			item = number
 		}
 		if x, err := config.Number(item); err == nil {
@@ -142,8 +143,8 @@ func (u Uniform) values(o *object, rows, columns int) (values []float64, err err
 			return nil, fmt.Errorf("%s is a matrix, but the shader's uniform is not", enum.Quote(string(u)))
 		case q.matrix != nil:
 			numbers = append(numbers, corner(q.matrix(o), rows, columns, o.c.Shader.RowVectors)...)
-		case q.spare != nil && len(terms) == 1 && rows == 4:
-			numbers = append(q.numbers(o), q.spare(o))
+		case q.fourth != nil && len(terms) == 1 && rows == 4:
+			numbers = append(q.numbers(o), q.fourth(o))
 		default:
 			numbers = append(numbers, q.numbers(o)...)
 		}

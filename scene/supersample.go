@@ -8,9 +8,9 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// shrinking takes the rows of a picture that is scale times the size, and outputs the mean of each
-// square of pixels. It holds only the rows that are unfinished, so a large picture needs little memory.
-func shrinking(size Size, scale int, output func(raster.Row)) func(raster.Row) {
+// downsampler returns a function that takes the rows of a picture that is scale times the size, and outputs the mean
+// of each square of pixels. It holds only unfinished rows, so a large picture needs little memory.
+func downsampler(size Size, scale int, output func(raster.Row)) func(raster.Row) {
 	strips := make([]struct {
 		sync.Mutex
 		large  *texture.Image
@@ -26,7 +26,8 @@ func shrinking(size Size, scale int, output func(raster.Row)) func(raster.Row) {
 		for i := range row.R {
 			s.large.Row(row.Y % scale)[row.X+i] = vec.V4(row.R[i], row.G[i], row.B[i], row.A[i])
 		}
-		if s.filled += len(row.R); s.filled == len(s.large.Pix) {
+		s.filled += len(row.R)
+		if s.filled == len(s.large.Pix) {
 			output(meanRow(s.large, row.Y/scale))
 			s.large = nil
 		}
@@ -36,7 +37,8 @@ func shrinking(size Size, scale int, output func(raster.Row)) func(raster.Row) {
 // meanRow averages each square of a strip into a pixel of row y.
 func meanRow(strip *texture.Image, y int) raster.Row {
 	scale, width := strip.Height, strip.Width/strip.Height
-	row := raster.Row{Y: y, R: make([]float32, width), G: make([]float32, width), B: make([]float32, width), A: make([]float32, width)}
+	channel := func() []float32 { return make([]float32, width) }
+	row := raster.Row{Y: y, R: channel(), G: channel(), B: channel(), A: channel()}
 	for x := range width {
 		var sum vec.Vec4
 		for k := range scale * scale {

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"cmp"
+	"context"
 	"math"
 
 	"github.com/regress/regress/metric"
@@ -21,11 +23,15 @@ type Sweep struct {
 	Segments  int        `key:"segments" range:"4 256"` // round the equator; half as many from pole to pole
 }
 
-var standardSweep = Sweep{9, 3, [2]float32{0, 1}, [2]float32{1, 0}, Color{0xE0, 0xB0, 0x80}, 64}
+var standardSweep = Sweep{
+	Columns: 9, Rows: 3, Roughness: [2]float32{0, 1}, Metallic: [2]float32{1, 0},
+	BaseColor: Color{0xE0, 0xB0, 0x80}, Segments: 64,
+}
 
 // SphereRadius is that of a sweep's spheres, in cells.
 const SphereRadius = 0.45
 
+// cellPixels is the side of a cell, unless the case sets a size.
 const cellPixels = 96
 
 // ColumnRoughness returns the roughness of a column.
@@ -34,6 +40,7 @@ func (s Sweep) ColumnRoughness(column int) float32 { return step(s.Roughness, co
 // RowMetallic returns how metallic a row is.
 func (s Sweep) RowMetallic(row int) float32 { return step(s.Metallic, row, s.Rows) }
 
+// step returns the i-th of count values that are evenly spaced between two ends.
 func step(ends [2]float32, i, count int) float32 {
 	return vec.Lerp(ends[0], ends[1], float32(i)/float32(max(1, count-1)))
 }
@@ -50,6 +57,7 @@ func (s Sweep) Cells(size Size) metric.Grid {
 	edges := func(count, length int) []int {
 		at := make([]int, count+1)
 		for i := 1; i < count; i++ {
+			// length/2 + (i - count/2) cells, rounded to the nearest pixel
 			at[i] = int(float32(length+1)+float32(float32(2*i-count)*s.cellSize(size))) / 2
 		}
 		at[count] = length
@@ -67,7 +75,20 @@ func (s Sweep) place(column, row int) vec.Mat4 {
 	return vec.Translation(s.centre(column, row)).Mul(vec.Scaling(vec.V3(SphereRadius, SphereRadius, SphereRadius)))
 }
 
-func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *lighter) []raster.Draw {
+func (r *Renderer) sweepDraws(ctx context.Context, c *Case, b *binder) (drawList, error) {
+	lighting, err := r.newSurfaceShader(ctx, c, b)
+	if err != nil {
+		return drawList{}, err
+	}
+	s := drawList{size: cmp.Or(c.Size, c.Sweep.naturalSize())}
+	if c.Sky {
+		s.draws = append(s.draws, lighting.sky(vec.Identity(), framingFov, s.size))
+	}
+	s.draws = append(s.draws, c.Sweep.draws(s.size, c.Sweep.BaseColor.Decode(c.Curves.Decode), lighting)...)
+	return s, nil
+}
+
+func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *surfaceShader) []raster.Draw {
 	cell := s.cellSize(size)
 	camera := vec.Orthographic(float32(size.Width)/cell, float32(size.Height)/cell, -1, 1)
 	mesh := sphere(s.Segments, s.Segments/2)
@@ -82,7 +103,8 @@ func (s Sweep) draws(size Size, baseColor vec.Vec3, lighting *lighter) []raster.
 					stack, normal := f.Stack, (*span.Vec3)(f.Varyings)
 					lighting.light(stack, f.Color.XYZ(), pbr.Surface{
 						Normal: normal.Normalize(normal), View: stack.Vec3().Set(vec.Vec3{Z: 1}),
-						BaseColor: stack.Vec3().Set(baseColor), Metallic: stack.Uniform(metallic), Roughness: stack.Uniform(roughness),
+						BaseColor: stack.Vec3().Set(baseColor),
+						Metallic:  stack.Uniform(metallic), Roughness: stack.Uniform(roughness),
 					}, nil)
 					f.Color[3].Set(1)
 				},
@@ -105,6 +127,7 @@ func sphere(slices, stacks int) *raster.Mesh {
 			}
 			above := uint32(j*(slices+1) + i)
 			below := above + uint32(slices) + 1
+			// Each quad is two triangles, of which one has no area at a pole.
 			if i < slices && j > 0 && j < stacks {
 				indices = append(indices, above, below, above+1)
 			}

@@ -54,8 +54,12 @@ func (r *reader) open(e elements, count, width int) (array, error) {
 		return nil, err
 	}
 	size := width * kind.size
-	if stride = max(stride, size); count < 0 || e.ByteOffset < 0 || max(count, e.ByteOffset, stride) > 1<<31 || count > 0 && e.ByteOffset+(count-1)*stride+size > len(data) {
-		return nil, fmt.Errorf("%d elements from byte %d do not fit in the %d bytes of bufferViews[%d]", count, e.ByteOffset, len(data), *e.BufferView)
+	stride = max(stride, size)
+	inRange := count >= 0 && e.ByteOffset >= 0 && max(count, e.ByteOffset, stride) <= 1<<31 // so end cannot overflow
+	end := e.ByteOffset + (count-1)*stride + size
+	if !inRange || count > 0 && end > len(data) {
+		return nil, fmt.Errorf("%d elements from byte %d do not fit in the %d bytes of bufferViews[%d]",
+			count, e.ByteOffset, len(data), *e.BufferView)
 	}
 	return func(i, c int) float64 { return kind.read(data[e.ByteOffset+i*stride+c*kind.size:]) }, nil
 }

@@ -155,10 +155,13 @@ func Load(path string, options Options) (*Model, error) {
 const glbMagic = "glTF"
 
 func parse(data []byte, dir *directory) (model *Model, err error) {
-	r := reader{dir: dir, model: new(Model), images: map[int]*texture.Texture{}, buffers: map[int][]byte{},
-		materials: map[int]*Material{}, meshes: map[int][]*Primitive{}, accessors: map[int][][]float32{}, indices: map[int][][]uint32{}}
-	r.contents = map[imageKey]*texture.Texture{}
-	r.skins, r.worlds = map[int][]vec.Mat4{}, map[int]vec.Mat4{}
+	r := reader{
+		dir: dir, model: new(Model),
+		buffers: map[int][]byte{}, accessors: map[int][][]float32{}, indices: map[int][][]uint32{},
+		images: map[int]*texture.Texture{}, contents: map[imageKey]*texture.Texture{},
+		materials: map[int]*Material{}, meshes: map[int][]*Primitive{},
+		skins: map[int][]vec.Mat4{}, worlds: map[int]vec.Mat4{},
+	}
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
 		if data, r.binary, err = splitGLB(data); err != nil {
 			return nil, err

@@ -18,10 +18,12 @@ import (
 const quad = "\x00\x00\x00-\xff\x00\x00-\x00\xff\x00-\xff\xff\x00-" + "\x03\x33\x66\xff"
 
 var sample = `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
-"nodes": [{"children": [1], "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 10,0,0,1]}, {"mesh": 0, "rotation": [0, 0, 0.7071068, 0.7071068], "scale": [2, 2, 2]}],
+"nodes": [{"children": [1], "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 10,0,0,1]},
+  {"mesh": 0, "rotation": [0, 0, 0.7071068, 0.7071068], "scale": [2, 2, 2]}],
 "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
 "accessors": [{"bufferView": 0, "componentType": 5121, "normalized": true, "count": 4, "type": "VEC3",
-  "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 1, "byteOffset": 1}}}],
+  "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5121},
+    "values": {"bufferView": 1, "byteOffset": 1}}}],
 "bufferViews": [{"buffer": 0, "byteLength": 16, "byteStride": 4}, {"buffer": 0, "byteOffset": 16, "byteLength": 4}],
 "buffers": [{"byteLength": 20, "uri": "URI"}]}`
 
@@ -40,12 +42,17 @@ func glb() string {
 }
 
 func TestEveryWayToStoreAModel(t *testing.T) {
-	for _, text := range []string{with(), "\ufeff" + with(), glb(), with("URI", "a%20b c.bin"), with("URI", `.\\a b c.bin`), with(`"scenes": [{"nodes": [0]}],`, "")} {
+	for _, text := range []string{
+		with(), "\ufeff" + with(), glb(), with("URI", "a%20b c.bin"), with("URI", `.\\a b c.bin`),
+		with(`"scenes": [{"nodes": [0]}],`, ""),
+	} {
 		path := testenv.File(t, "m.gltf", text)
 		testenv.Must(0, os.WriteFile(filepath.Join(filepath.Dir(path), "a b c.bin"), []byte(quad), 0o666))
 		part := testenv.Must(Load(path, Options{})).Parts[0]
 		last := vec.V4(part.Mesh.Attributes[0][3], part.Mesh.Attributes[1][3], part.Mesh.Attributes[2][3], 1)
-		if got := part.World.Apply(last).XYZ(); got.Sub(vec.V3(9.2, 0.4, 2)).Length() > 1e-5 || !slices.Equal(part.Mesh.Indices, []uint32{0, 1, 2, 1, 3, 2}) {
+		got := part.World.Apply(last).XYZ()
+		if got.Sub(vec.V3(9.2, 0.4, 2)).Length() > 1e-5 ||
+			!slices.Equal(part.Mesh.Indices, []uint32{0, 1, 2, 1, 3, 2}) {
 			t.Errorf("the last vertex is at %v, and the indices are %v", got, part.Mesh.Indices)
 		}
 	}
@@ -56,6 +63,7 @@ func TestBadModelsAreNamedWithTheirCause(t *testing.T) {
 	for i := range MaxDepth + 1 {
 		chain = append(chain, fmt.Sprintf(`{"children": [%d]},`, i+1))
 	}
+	needsDraco := with(`"asset"`, `"extensionsRequired": ["KHR_draco_mesh_compression"], "asset"`)
 	for cause, text := range map[string]string{
 		"not glTF":                     "solid cube",
 		"only glTF 2":                  with("2.0", "1.0"),
@@ -63,7 +71,7 @@ func TestBadModelsAreNamedWithTheirCause(t *testing.T) {
 		"no cycle":                     with(`"mesh": 0,`, `"children": [0],`),
 		"form a cycle":                 with(`"mesh": 0,`, `"children": [0],`, `"scenes": [{"nodes": [0]}],`, ""),
 		"nested more than":             with(`"nodes": [{`, `"nodes": [`+strings.Join(chain, "")+"{"),
-		`"KHR_draco_mesh_compression"`: with(`"asset"`, `"extensionsRequired": ["KHR_draco_mesh_compression"], "asset"`),
+		`"KHR_draco_mesh_compression"`: needsDraco,
 		"over the limits":              with(`"count": 4`, `"count": 4000000000`),
 		"do not fit":                   with(`"count": 4`, `"count": 40000000`),
 		"with no buffer view":          with(`"bufferView": 0, `, "", `"count": 4`, `"count": 40000000`),
@@ -109,8 +117,12 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		model, err := parse(data, &directory{model: swatches})
-		for i := 0; err == nil && i < len(model.Parts); i++ {
-			if mesh := model.Parts[i].Mesh; int(slices.Max(mesh.Indices)) >= len(mesh.Attributes[0]) || len(mesh.Indices)%3 != 0 {
+		if err != nil {
+			return
+		}
+		for i, part := range model.Parts {
+			mesh := part.Mesh
+			if int(slices.Max(mesh.Indices)) >= len(mesh.Attributes[0]) || len(mesh.Indices)%3 != 0 {
 				t.Errorf("part %d has bad indices", i)
 			}
 		}

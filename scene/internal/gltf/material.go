@@ -24,13 +24,15 @@ func (r *reader) readMaterial(source *material) (*Material, error) {
 		Dielectric: source.dielectric(),
 	}
 	if source.AlphaMode != "" {
-		if err := (enum.Names[AlphaMode]{"OPAQUE", "MASK", "BLEND"}).Parse(&m.Alpha, []byte(source.AlphaMode)); err != nil {
+		modes := enum.Names[AlphaMode]{"OPAQUE", "MASK", "BLEND"}
+		if err := modes.Parse(&m.Alpha, []byte(source.AlphaMode)); err != nil {
 			return nil, fmt.Errorf("alphaMode: %w", err)
 		}
 	}
 	for slot, info := range [slots]*textureInfo{
-		BaseColor: pbr.BaseColorTexture, Emissive: source.EmissiveTexture, MetallicRoughness: pbr.MetallicRoughnessTexture,
-		Normal: source.NormalTexture, Occlusion: source.OcclusionTexture,
+		BaseColor: pbr.BaseColorTexture, Emissive: source.EmissiveTexture,
+		MetallicRoughness: pbr.MetallicRoughnessTexture,
+		Normal:            source.NormalTexture, Occlusion: source.OcclusionTexture,
 		Specular: specular.SpecularTexture, SpecularColor: specular.SpecularColorTexture,
 	} {
 		if info == nil || m.Unlit && Slot(slot) != BaseColor {
@@ -72,7 +74,8 @@ func (r *reader) readMap(info *textureInfo) (*Map, error) {
 	sin, cos := vec.SinCos(transform.Rotation)
 	scale := or(transform.Scale, [2]float32{1, 1})
 	m := &Map{UVSet: or(transform.TexCoord, info.TexCoord), Transform: [2]vec.Vec3{
-		vec.V3(cos*scale[0], sin*scale[1], transform.Offset[0]), vec.V3(-sin*scale[0], cos*scale[1], transform.Offset[1]),
+		vec.V3(cos*scale[0], sin*scale[1], transform.Offset[0]),
+		vec.V3(-sin*scale[0], cos*scale[1], transform.Offset[1]),
 	}}
 	if m.UVSet < 0 || m.UVSet >= maxUVSets {
 		return nil, fmt.Errorf("texCoord %d is outside the limits of 0 to %d", m.UVSet, maxUVSets-1)

@@ -49,7 +49,9 @@ func (r *reader) readPrimitive(source *primitive) (p *Primitive, err error) {
 		start      *int
 		components []int
 	}
-	attributes := []wanted{{"POSITION", new(int), []int{3}}, {"NORMAL", &p.Normal, []int{3}}, {"COLOR_0", &p.Color, []int{3, 4}}}
+	attributes := []wanted{
+		{"POSITION", new(int), []int{3}}, {"NORMAL", &p.Normal, []int{3}}, {"COLOR_0", &p.Color, []int{3, 4}},
+	}
 	if _, hasNormals := source.Attributes["NORMAL"]; hasNormals && p.Material.Maps[Normal] != nil {
 		attributes = append(attributes, wanted{"TANGENT", &p.Tangent, []int{4}})
 	}

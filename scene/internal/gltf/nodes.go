@@ -68,7 +68,8 @@ func (r *reader) flatten() (all []placed, err error) {
 			case err != nil:
 				return err
 			case seen[index]:
-				return fmt.Errorf("nodes[%d] is reached twice: nodes must form a tree, with no cycle and one parent each", index)
+				return fmt.Errorf("nodes[%d] is reached twice: "+
+					"nodes must form a tree, with no cycle and one parent each", index)
 			case depth > MaxDepth:
 				return fmt.Errorf("nodes are nested more than %d deep", MaxDepth)
 			}
@@ -187,7 +188,8 @@ func (r *reader) addMesh(n placed) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(slices.Concat(n.Weights, r.Meshes[*n.Mesh].Weights), func(w float32) bool { return w != 0 }) {
+	morphWeights := slices.Concat(n.Weights, r.Meshes[*n.Mesh].Weights)
+	if slices.ContainsFunc(morphWeights, func(w float32) bool { return w != 0 }) {
 		r.warn("morph targets are ignored")
 	}
 	for _, p := range primitives {
@@ -217,11 +219,16 @@ func (r *reader) addCamera(n placed) error {
 		return err
 	}
 	var c Camera
-	if p := source.Perspective; p != nil && p.Yfov > 0 && p.Yfov < math.Pi && p.Znear > 0 && (p.Zfar == 0 || p.Zfar > p.Znear) {
-		c = Camera{n.world, false, p.Yfov, 0, max(p.AspectRatio, 0), p.Znear, p.Zfar}
-	} else if o := source.Orthographic; o != nil && o.Ymag != 0 && o.Zfar > o.Znear {
-		c = Camera{n.world, true, 0, vec.Abs(o.Ymag), vec.Abs(o.Xmag / o.Ymag), o.Znear, o.Zfar}
-	} else {
+	p, o := source.Perspective, source.Orthographic
+	switch {
+	case p != nil && p.Yfov > 0 && p.Yfov < math.Pi && p.Znear > 0 && (p.Zfar == 0 || p.Zfar > p.Znear):
+		c = Camera{World: n.world, FovY: p.Yfov, Aspect: max(p.AspectRatio, 0), Near: p.Znear, Far: p.Zfar}
+	case o != nil && o.Ymag != 0 && o.Zfar > o.Znear:
+		c = Camera{
+			World: n.world, Orthographic: true,
+			HalfHeight: vec.Abs(o.Ymag), Aspect: vec.Abs(o.Xmag / o.Ymag), Near: o.Znear, Far: o.Zfar,
+		}
+	default:
 		r.warn(fmt.Sprintf("cameras[%d] has no valid projection, and is ignored", *n.Camera))
 		return nil
 	}

@@ -77,10 +77,12 @@ func (r *reader) readBuffer(b *buffer) (data []byte, err error) {
 	if b.URI == "" && b.Extensions.Meshopt.Fallback {
 		return nil, r.unsupported(meshopt) // though the file does not say that it requires it
 	}
-	if data = r.binary; b.URI != "" {
+	data = r.binary
+	if b.URI != "" {
 		data, err = r.dir.read(b.URI)
 	}
-	if r.loaded += len(data); err == nil && len(data) < b.ByteLength {
+	r.loaded += len(data)
+	if err == nil && len(data) < b.ByteLength {
 		err = fmt.Errorf("truncated: it has %d of its %d bytes", len(data), b.ByteLength)
 	} else if r.loaded > 2*MaxBytes {
 		err = fmt.Errorf("the buffers are over the limit of %d MiB", 2*MaxBytes>>20)

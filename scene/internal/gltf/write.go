@@ -40,12 +40,15 @@ func (c Chart) GLB() ([]byte, error) {
 		Cameras: []outCamera{{"orthographic", outOrthographic{c.HalfWidth, c.HalfHeight, c.Near, c.Far}}},
 		Nodes:   []outNode{{Name: "camera", Camera: new(0), Translation: c.Eye.Array()}},
 	}
-	attributes := map[string]int{"POSITION": w.vectors(c.Shape.Attributes[:3]), "NORMAL": w.vectors(c.Shape.Attributes[3:])}
+	positions := w.vectors(c.Shape.Attributes[:3])
+	normals := w.vectors(c.Shape.Attributes[3:])
+	attributes := map[string]int{"POSITION": positions, "NORMAL": normals}
 	indices := w.indices(c.Shape.Indices)
 	for i, s := range c.Swatches {
 		w.Nodes = append(w.Nodes, outNode{Name: s.Name, Mesh: new(i), Translation: s.Centre.Array()})
 		w.Meshes = append(w.Meshes, outMesh{[]outPrimitive{{attributes, indices, i}}})
-		w.Materials = append(w.Materials, outMaterial{s.Name, outFactors{s.BaseColor.Vec4(1).Array(), s.Metallic, s.Roughness}})
+		factors := outFactors{s.BaseColor.Vec4(1).Array(), s.Metallic, s.Roughness}
+		w.Materials = append(w.Materials, outMaterial{s.Name, factors})
 	}
 	for i := range w.Nodes {
 		w.Scenes[0].Nodes = append(w.Scenes[0].Nodes, i)
@@ -73,7 +76,8 @@ func (w *writer) vectors(xyz [][]float32) int {
 
 func (w *writer) indices(indices []uint32) int {
 	const unsignedInt, elementArrayBuffer = 5125, 34963
-	return w.add(outAccessor{Type: "SCALAR", ComponentType: unsignedInt, Count: len(indices)}, elementArrayBuffer, indices)
+	a := outAccessor{Type: "SCALAR", ComponentType: unsignedInt, Count: len(indices)}
+	return w.add(a, elementArrayBuffer, indices)
 }
 
 // add gives an accessor a view of its own, and returns its index.

@@ -9,7 +9,9 @@ import (
 
 // BenchmarkDiagnose starts cold each time, as the command does.
 func BenchmarkDiagnose(b *testing.B) {
-	for name, faults := range map[string][]string{"healthy": nil, "two-faults": {"env-clamped-ldr", "tone-mapped=agx"}, "margins": {"max-lod-zero"}} {
+	for name, faults := range map[string][]string{
+		"healthy": nil, "two-faults": {"env-clamped-ldr", "tone-mapped=agx"}, "margins": {"max-lod-zero"},
+	} {
 		overrides := []scene.Override{scene.Set("engine", "three-r188")}
 		for _, fault := range faults {
 			overrides = append(overrides, scene.Inject(fault))

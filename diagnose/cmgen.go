@@ -12,7 +12,7 @@ import (
 // Filament's cmgen samples a wide lobe from small box mips of its source, and reads each half a texel out of place.
 // That moves a small light by up to 15 degrees, for which a fit would otherwise blame a narrower lobe.
 
-// leastWide is the roughness from which that matters.
+// leastWide is the roughness from which that offset matters.
 const leastWide = 0.7
 
 // A mipRead is a trilinear lookup: the size of the finer mip, and the share of the next.
@@ -21,13 +21,16 @@ type mipRead struct {
 	share float32
 }
 
-// mipReads are those of about 6000 samples, 1500, the default of 1024, and 400.
+// mipReads are the reads that cmgen makes for a wide lobe when it takes about 6000, 1500, 1024 (its default) and 400
+// samples.
 var mipReads = []mipRead{{16, 0}, {8, 0}, {8, 0.3}, {4, 0}}
 
-// asCmgenReads returns a source through each of the reads that may have made a level of a cube.
-func (s source) asCmgenReads(levelSize, cubeSize int) (probes []pbr.Probe) {
+// asCmgenReads returns the environment as each of those reads sees it.
+func (s splitEnvironment) asCmgenReads(levelSize, cubeSize int) (probes []pbr.Probe) {
 	reads := mipReads
-	if levelSize < leastTelling { // it cannot choose among them, but as a late level it had many samples
+	// A tiny level has too few texels to choose among the reads. But cmgen takes more samples for later
+	// levels, so it was made with one of the finest.
+	if levelSize < leastFittedSize {
 		reads = []mipRead{{size: min(max(cubeSize/8*8, 8), 16)}}
 	}
 	for _, r := range reads {
@@ -36,10 +39,10 @@ func (s source) asCmgenReads(levelSize, cubeSize int) (probes []pbr.Probe) {
 	return probes
 }
 
-// addMipReads gives the guesses at wide lobes the light that each of some sources would give.
-func (t trial) addMipReads(sources []pbr.Probe, places []place, size int) {
-	firstWide := slices.IndexFunc(t.guesses, func(g guess) bool { return g.roughness >= leastWide })
-	wide := t.guesses[firstWide:roughnessSteps]
+// addMipReads filters each of some sources for every wide lobe, and stores the results in the lobe's fromMips.
+func (t levelSample) addMipReads(sources []pbr.Probe, places []place, size int) {
+	firstWide := slices.IndexFunc(t.lobes, func(g lobe) bool { return g.roughness >= leastWide })
+	wide := t.lobes[firstWide:roughnessSteps]
 	var roughness []float32
 	for j, g := range wide {
 		roughness = append(roughness, g.roughness)
@@ -56,9 +59,10 @@ func (t trial) addMipReads(sources []pbr.Probe, places []place, size int) {
 	})
 }
 
-// of takes a cube whose size is a power of two, and at least 16.
+// of returns a cube as this read sees it. The cube's size must be a power of two, and at least 16.
 func (r mipRead) of(c greyCube) greyCube {
-	fine, coarse, size := c.boxMip(r.size), c.boxMip(r.size/2), max(2*r.size, 16)
+	fine, coarse := c.boxMip(r.size), c.boxMip(r.size/2)
+	size := max(2*r.size, 16)
 	return paintCube(size, func(p place) float32 {
 		return vec.Lerp(fine.fromCorners(p, size), coarse.fromCorners(p, size), r.share)
 	})

@@ -14,17 +14,18 @@ import (
 type comparison struct {
 	good, shot    image.Image
 	gate          golden.Verdict
-	spheres       []float32        // how far each has moved, in codes
+	spheres       []float32        // how much each has changed, in codes
 	golden, found *fit.Explanation // the second is nil if the golden could not be reproduced
 }
 
 // isSlight reports whether the spheres have changed no more than anti-aliasing or compression would change them.
 func (c *comparison) isSlight() bool { return slices.Max(c.spheres) < fit.SlightChange }
 
-// mostInAPatch is how many spheres may move in a local change. A change of shading moves a whole column, or more.
+// mostInAPatch is how many spheres a local change may touch. A change of shading touches a whole column, or more.
 const mostInAPatch = 2
 
-func (c *comparison) spheresMoved() (count int) {
+// spheresChanged counts the spheres whose codes differ from the golden's.
+func (c *comparison) spheresChanged() (count int) {
 	for _, codes := range c.spheres {
 		if codes > fit.LeastChange {
 			count++
@@ -33,12 +34,12 @@ func (c *comparison) spheresMoved() (count int) {
 	return count
 }
 
-// concludeChange prefers a fault of the lighting that explains the shot, then what the two pictures
-// alone show, and last a description.
+// concludeChange diagnoses a shot beside its golden. Its first choice is a fault of the lighting that explains the
+// shot. Its second is a cause that the two pictures alone show, and its last is a description with no name.
 func (e *Examiner) concludeChange(c *comparison) *Diagnosis {
 	if c.found == nil {
 		d := AnyPicture(c.good, c.shot, c.gate)
-		why := described(c.golden)
+		why := unknownCause(c.golden)
 		if !c.golden.Reflects {
 			why = e.otherPanorama("golden")
 		}
@@ -58,7 +59,7 @@ func (e *Examiner) concludeChange(c *comparison) *Diagnosis {
 		return d
 	}
 	named := len(c.found.Findings) > 0
-	if named && (c.found.IsExact || c.found.IsClose && slices.ContainsFunc(d.Faults, isOfTheLighting)) {
+	if named && (c.found.IsExact || c.found.IsClose && slices.ContainsFunc(d.Faults, isLightingFault)) {
 		return d
 	}
 	if !named && c.found.IsClose {
@@ -67,19 +68,19 @@ func (e *Examiner) concludeChange(c *comparison) *Diagnosis {
 	}
 	plain := AnyPicture(c.good, c.shot, c.gate)
 	switch shown := plain.Faults[0]; {
-	case isOfTheWhole(shown) && (!c.isSlight() || isAMove(shown)):
+	case isWholePictureCause(shown) && (!c.isSlight() || isAMove(shown)):
 		d.Faults = plain.Faults
-	case named:
-	case shown.Name == "local-change" && c.spheresMoved() <= mostInAPatch:
+	case named: // the faults of the lighting stand
+	case shown.Name == "local-change" && c.spheresChanged() <= mostInAPatch:
 		d.Faults, d.Boxes = plain.Faults, plain.Boxes
 	case c.found.Likeliest != nil:
 		c.found.Findings = c.found.Likeliest
 		d.Faults = e.conclude(c.found).Faults
 	case c.found.Departures != "" || len(d.Faults) > 0:
-		unknown := described(c.found)
+		unknown := unknownCause(c.found)
 		unknown.Fix = lookAtTheDifference
 		d.Faults = []Cause{unknown}
-	case c.isSlight() && 2*c.gate.Failing() > len(c.gate.Regions):
+	case c.isSlight() && 2*c.gate.Failing() > len(c.gate.Regions): // most regions fail, but no sphere has changed
 		d.Notes = append(d.Notes, "the spheres are the golden's, but the background is not")
 	case shown.Name == Unknown || shown.Name == "local-change":
 		d.Notes = append(d.Notes, "the lighting measures as the golden's does, but "+change.Describe(c.good, c.shot))
@@ -89,15 +90,15 @@ func (e *Examiner) concludeChange(c *comparison) *Diagnosis {
 	return d
 }
 
-// isOfTheLighting reports whether a cause is one that two pictures alone cannot show.
-func isOfTheLighting(c Cause) bool {
+// isLightingFault reports whether a cause is one that two pictures alone cannot show.
+func isLightingFault(c Cause) bool {
 	return !slices.Contains([]string{"exposure", "tone-mapped", "srgb-encode-missing", "srgb-encode-twice"}, c.Name)
 }
 
 // isAMove reports whether a cause leaves the spheres themselves as they were.
 func isAMove(c Cause) bool { return c.Name == "shifted" || c.Name == "resized" }
 
-// isOfTheWhole reports whether a cause takes the whole golden to the shot, pixel for pixel.
-func isOfTheWhole(c Cause) bool {
+// isWholePictureCause reports whether a cause takes the whole golden to the shot, pixel for pixel.
+func isWholePictureCause(c Cause) bool {
 	return !slices.Contains([]string{Unknown, "local-change", "blurrier", "sharper"}, c.Name)
 }

@@ -14,7 +14,7 @@ import (
 
 const lookAtTheDifference = "look at the difference: regress compare GOLDEN SHOT --report DIR"
 
-// conclude names the faults that the fit bears out, and describes what they leave unexplained.
+// conclude words the faults that the search found, and describes what they leave unexplained.
 func (e *Examiner) conclude(found *fit.Explanation) *Diagnosis {
 	d := &Diagnosis{Faults: []Cause{}}
 	for _, finding := range found.Findings {
@@ -32,7 +32,7 @@ func (e *Examiner) conclude(found *fit.Explanation) *Diagnosis {
 		d.Faults = append(d.Faults, e.otherPanorama("shot"))
 		return d
 	case len(d.Faults) == 0 && (!found.Reproduced || found.Unexplained != ""):
-		d.Faults = append(d.Faults, described(found))
+		d.Faults = append(d.Faults, unknownCause(found))
 	case found.Unexplained != "":
 		d.Notes = append(d.Notes, "beyond that, "+found.Unexplained)
 	case !found.Reproduced:
@@ -41,13 +41,15 @@ func (e *Examiner) conclude(found *fit.Explanation) *Diagnosis {
 	}
 	e.measure(d, found)
 	if found.Reproduced {
-		d.Engine, d.Misfit, d.Settings = found.Case.Engine.Name, rounded(found.Misfit), settings(found.Case)
+		d.Engine = found.Case.Engine.Name
+		d.Misfit = rounded(found.Misfit)
+		d.Settings = settings(found.Case)
 	}
 	return d
 }
 
-// described is the cause of what has no name.
-func described(found *fit.Explanation) Cause {
+// unknownCause words what was measured, for a difference that has no name.
+func unknownCause(found *fit.Explanation) Cause {
 	distant := fmt.Sprintf("no engine and faults that we know come nearer than %.0f codes", found.Misfit)
 	fix := "look in the shader for what was measured"
 	if !found.Reproduced {
@@ -76,13 +78,14 @@ func (e *Examiner) notTheSweep() *Diagnosis {
 	}}}
 }
 
-// settings returns what makes the default case into one that was fitted.
+// settings returns the KEY=VALUE settings that turn the default case into the fitted one.
 func settings(fitted scene.Case) []string {
 	plain := scene.Default()
 	if preset, err := pbr.EngineNamed(fitted.Engine.Name); err == nil {
 		plain.Engine = preset
 	}
 	// The picture's size and surroundings were not fitted.
-	fitted.Size, fitted.Samples, fitted.Sky, fitted.Profile = plain.Size, plain.Samples, plain.Sky, plain.Profile
+	fitted.Size, fitted.Samples = plain.Size, plain.Samples
+	fitted.Sky, fitted.Profile = plain.Sky, plain.Profile
 	return append([]string{"engine=" + plain.Engine.Name}, config.Diff(&plain, &fitted)...)
 }

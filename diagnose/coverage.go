@@ -79,7 +79,8 @@ func (c *Coverage) findings(t *texture.Texture) []sampler.Finding {
 		return []sampler.Finding{{
 			Name: "alpha-coverage",
 			Message: fmt.Sprintf("under an alpha test at %g, coverage collapses from %.1f%% to %.1f%% by level %d "+
-				"(%d x %d), so the shape thins out with distance", c.Cutoff, 100*c.Levels[0], 100*covered, level, width, height),
+				"(%d x %d), so the shape thins out with distance",
+				c.Cutoff, 100*c.Levels[0], 100*covered, level, width, height),
 			Fix: "store mips whose alpha is scaled to keep the coverage, or use alpha to coverage or blending",
 		}}
 	}

@@ -21,7 +21,8 @@ type CubeAudit struct {
 	Roughness []*float32 `json:"roughness"`
 	Untold    string     `json:"roughness_untold,omitempty"`
 	*Mapping
-	FacesStored string       `json:"faces_stored"` // such as "upright" or "upside down"; the rest is measured with this undone
+	// FacesStored is such as "upright" or "upside down". Everything else is measured with this undone.
+	FacesStored string       `json:"faces_stored"`
 	Orientation *Orientation `json:"orientation,omitempty"`
 	Levels      []LevelAudit `json:"level_audit"`
 
@@ -48,7 +49,8 @@ const largestAudited = 256
 
 // LooksPrefiltered reports whether a texture is a cube of high dynamic range with several levels.
 func LooksPrefiltered(t *texture.Texture) bool {
-	return t.Faces == texture.CubeFaces && len(t.Levels) > 1 && (t.Format.Precision() >= texture.Half || t.Format.Packing != texture.Unpacked)
+	highRange := t.Format.Precision() >= texture.Half || t.Format.Packing != texture.Unpacked
+	return t.Faces == texture.CubeFaces && len(t.Levels) > 1 && highRange
 }
 
 // AuditCube measures a cube against the panorama that it was baked from, or if that is nil against its level 0.
@@ -66,11 +68,13 @@ func AuditCube(t, panorama *texture.Texture) (*CubeAudit, error) {
 	}
 	a := &CubeAudit{Reference: "level 0", FacesStored: stored.words}
 	if stored != flips[0] {
-		a.warn("flipped-faces", "flip each face when it is uploaded, if the loader does not", "the faces join up only if each is taken as "+stored.words)
+		a.warn("flipped-faces", "flip each face when it is uploaded, if the loader does not",
+			"the faces join up only if each is taken as "+stored.words)
 	}
 	env := levels[0]
 	if panorama != nil {
-		given, err := readPanorama(panorama, min(max(2<<bits.Len(uint(t.Width-1)), 32), largestAudited))
+		size := 2 << bits.Len(uint(t.Width-1)) // a power of two, and at least twice the cube's
+		given, err := readPanorama(panorama, min(max(size, 32), largestAudited))
 		if err != nil {
 			return nil, fmt.Errorf("the environment: %w", err)
 		}
@@ -110,13 +114,15 @@ func (a *CubeAudit) orient(first, panorama greyCube) greyCube {
 			"level 0 is not the panorama in any orientation, so the levels were compared with level 0")
 		return first
 	}
-	if a.Reference = "panorama"; first.size > 1 {
+	a.Reference = "panorama"
+	if first.size > 1 {
 		a.Orientation = p.describe(matches)
 	}
 	return p.view(panorama, panorama.size)
 }
 
 func (a *CubeAudit) measureLevels(t *texture.Texture, levels []greyCube, reference float32) {
+	const energyTolerance = 0.1
 	var seamed, drifted []string
 	for i, level := range levels {
 		size, _, _ := t.Size(i)
@@ -129,20 +135,25 @@ func (a *CubeAudit) measureLevels(t *texture.Texture, levels []greyCube, referen
 		if shows {
 			seamed = append(seamed, fmt.Sprintf("%d (%.0f%%)", i, 100*seam))
 		}
-		// The centres of fewer texels are too few to give a mean.
-		if first := a.Levels[0].Energy; size >= 4 && first > 0 && vec.Abs(measured.Energy/first-1) > 0.1 {
+		// A level under 4 texels wide has too few samples to give a mean.
+		first := a.Levels[0].Energy
+		if size >= 4 && first > 0 && vec.Abs(measured.Energy/first-1) > energyTolerance {
 			drifted = append(drifted, fmt.Sprintf("%d (%.0f%%)", i, 100*measured.Energy/first))
 		}
 	}
-	if first := a.Levels[0].Energy; reference > 0 && vec.Abs(first-1) > 0.1 {
-		a.warn("gain", "unless that is meant, check the baker's exposure, and whether it or the format clips the sun", fmt.Sprintf("level 0 has %.0f%% of the panorama's light", 100*first))
+	if first := a.Levels[0].Energy; reference > 0 && vec.Abs(first-1) > energyTolerance {
+		a.warn("gain", "unless that is meant, check the baker's exposure, and whether it or the format clips the sun",
+			fmt.Sprintf("level 0 has %.0f%% of the panorama's light", 100*first))
 	}
 	if drifted != nil {
-		a.warn("energy", "normalize the filter, run it on linear light, and clip a sun before filtering rather than after",
-			"surfaces will brighten or darken with roughness: level 0's light is not kept in level "+strings.Join(drifted, ", "))
+		a.warn("energy",
+			"normalize the filter, run it on linear light, and clip a sun before filtering rather than after",
+			"surfaces will brighten or darken with roughness: "+
+				"level 0's light is not kept in level "+strings.Join(drifted, ", "))
 	}
 	if seamed != nil {
-		a.warn("seams", "filter across the edges, and check the order and rotation of the faces", "light jumps at the edges of level "+strings.Join(seamed, ", "))
+		a.warn("seams", "filter across the edges, and check the order and rotation of the faces",
+			"light jumps at the edges of level "+strings.Join(seamed, ", "))
 	}
 }
 
@@ -171,12 +182,20 @@ func (a *CubeAudit) measureRoughness(levels []greyCube, env greyCube, size int) 
 			continue
 		}
 		a.Roughness = append(a.Roughness, new(rounded(e.roughness)))
-		a.Levels[i].Fit = &Fit{[2]float32{rounded(e.low), rounded(e.high)}, rounded(share(e.misfit)), e.sure()}
+		a.Levels[i].Fit = &Fit{
+			Range: [2]float32{rounded(e.low), rounded(e.high)},
+			Error: rounded(stopsToFraction(e.misfit)),
+			Sure:  e.sure(),
+		}
 	}
 	if plainMips {
 		a.Mapping = tabulate(estimates)
-		a.warn("plain-mips", "prefilter the cube with a GGX lobe for each level", "the levels are ordinary mips; each roughness is only that of the lobe nearest to their blur")
-	} else if a.Mapping = fitMapping(estimates, size); a.Mapping == nil {
+		a.warn("plain-mips", "prefilter the cube with a GGX lobe for each level",
+			"the levels are ordinary mips; each roughness is only that of the lobe nearest to their blur")
+		return
+	}
+	a.Mapping = fitMapping(estimates, size)
+	if a.Mapping == nil {
 		a.Mapping = tabulate(estimates)
 	}
 }

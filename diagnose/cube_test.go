@@ -42,7 +42,8 @@ func repaint(cube *texture.Texture, texel func(level greyCube, p place) float32)
 	for i := range levels {
 		level := readLevel(cube, i, cube.Width)
 		for face := range texture.Face(texture.CubeFaces) {
-			levels[i] = append(levels[i], texture.Paint(level.size, level.size, func(x, y int) vec.Vec4 { return grey(texel(level, place{face, x, y})) }))
+			at := func(x, y int) vec.Vec4 { return grey(texel(level, place{face, x, y})) }
+			levels[i] = append(levels[i], texture.Paint(level.size, level.size, at))
 		}
 	}
 	return testenv.Must(texture.New(floats, levels...))
@@ -91,7 +92,8 @@ func TestAuditNamesEachMapping(t *testing.T) {
 	for _, m := range pbr.Mappings() {
 		c := pbr.Cube{Size: 64, Levels: 5, Bake: m}
 		a := audit(t, bake(t, panorama, c), panorama)
-		if wantBaked(t, a, c); len(a.Findings) > 0 || a.Orientation.Axes != "(x, y, z)" {
+		wantBaked(t, a, c)
+		if len(a.Findings) > 0 || a.Orientation.Axes != "(x, y, z)" {
 			t.Errorf("%v: %v, %v", m, a.Findings, a.Orientation)
 		}
 	}
@@ -99,7 +101,8 @@ func TestAuditNamesEachMapping(t *testing.T) {
 
 func TestAuditFindsUnusedLevels(t *testing.T) {
 	c := pbr.Cube{Size: 32, Levels: 6, Bake: testenv.Must(pbr.MapTable(0, 1./3, 2./3, 1, 1, 1))}
-	if a := audit(t, bake(t, blotches(2, 0), c), nil); a.Name != "linear" || a.LevelsUsed != 4 || a.Expression != "3.0 * roughness" {
+	a := audit(t, bake(t, blotches(2, 0), c), nil)
+	if a.Name != "linear" || a.LevelsUsed != 4 || a.Expression != "3.0 * roughness" {
 		t.Errorf("got %+v", a.Mapping)
 	}
 }
@@ -113,24 +116,30 @@ func TestAuditFindsOrientation(t *testing.T) {
 		"(x, z, -y)":  func(d vec.Vec3) vec.Vec3 { return vec.V3(d.X, d.Z, -d.Y) },
 		"(-z, -x, y)": func(d vec.Vec3) vec.Vec3 { return vec.V3(-d.Z, -d.X, d.Y) },
 	} {
-		a := audit(t, repaint(cube, func(c greyCube, p place) float32 { return c.sample(moved(p.direction(c.size))) }), panorama)
-		if wantBaked(t, a, filament); a.Orientation.Axes != axes || a.Orientation.Turn != 0 || a.FacesStored != "upright" {
+		turned := repaint(cube, func(c greyCube, p place) float32 { return c.sample(moved(p.direction(c.size))) })
+		a := audit(t, turned, panorama)
+		wantBaked(t, a, filament)
+		if a.Orientation.Axes != axes || a.Orientation.Turn != 0 || a.FacesStored != "upright" {
 			t.Errorf("got %+v and %s faces, want %s", a.Orientation, a.FacesStored, axes)
 		}
 	}
 
-	a := audit(t, repaint(cube, func(c greyCube, p place) float32 { return c.at(place{p.face, p.x, c.size - 1 - p.y}) }), panorama)
-	if wantBaked(t, a, filament); a.Orientation.Axes != "(x, y, z)" || a.FacesStored != "upside down" {
+	flipped := repaint(cube, func(c greyCube, p place) float32 { return c.at(place{p.face, p.x, c.size - 1 - p.y}) })
+	a := audit(t, flipped, panorama)
+	wantBaked(t, a, filament)
+	if a.Orientation.Axes != "(x, y, z)" || a.FacesStored != "upside down" {
 		t.Errorf("got %+v and %s faces", a.Orientation, a.FacesStored)
 	}
 
 	a = audit(t, bake(t, blotches(3, 16), filament), panorama)
-	if wantBaked(t, a, filament); vec.Abs(a.Orientation.Turn-22.5) > 0.5 {
+	wantBaked(t, a, filament)
+	if vec.Abs(a.Orientation.Turn-22.5) > 0.5 {
 		t.Errorf("got %+v, want a turn of 22.5 degrees", a.Orientation)
 	}
 
 	a = audit(t, cube, blotches(4, 0))
-	if wantBaked(t, a, filament); a.Orientation != nil || !warns(a, "other-panorama") {
+	wantBaked(t, a, filament)
+	if a.Orientation != nil || !warns(a, "other-panorama") {
 		t.Errorf("another panorama gives %+v and %v", a.Orientation, a.Findings)
 	}
 }
@@ -143,7 +152,8 @@ func TestAuditToleratesGainAndClipping(t *testing.T) {
 	for _, clipped := range []*texture.Texture{repaint(cube, clip), bake(t, repaint(cube, clip), filament)} {
 		wantBaked(t, audit(t, clipped, nil), filament)
 		a := audit(t, clipped, panorama)
-		if wantBaked(t, a, filament); !warns(a, "gain") {
+		wantBaked(t, a, filament)
+		if !warns(a, "gain") {
 			t.Errorf("no warning of gain in %v", a.Findings)
 		}
 	}
@@ -152,8 +162,9 @@ func TestAuditToleratesGainAndClipping(t *testing.T) {
 func TestAuditWarns(t *testing.T) {
 	testenv.Slow(t)
 	cube := bake(t, blotches(6, 0), filament)
+	oneLevel := bake(t, blotches(6, 0), pbr.Cube{Size: 32, Levels: 1})
 	for name, faulty := range map[string]*texture.Texture{
-		"plain-mips": testenv.Must(bake(t, blotches(6, 0), pbr.Cube{Size: 32, Levels: 1}).WithMips(texture.MipOptions{})),
+		"plain-mips": testenv.Must(oneLevel.WithMips(texture.MipOptions{})),
 		"energy":     repaint(cube, func(c greyCube, p place) float32 { return c.at(p) * float32(c.size) }),
 		"seams":      repaint(cube, func(c greyCube, p place) float32 { return c.at(p) * float32(1+p.face) }),
 	} {
@@ -171,7 +182,8 @@ func TestAuditDoesNotGuess(t *testing.T) {
 		return repaint(cube, func(greyCube, place) float32 { return float32(x) })
 	}
 	for name, hopeless := range map[string]*texture.Texture{
-		"black": filled(0), "flat": filled(1), "NaN": filled(math.NaN()), "infinite": filled(math.Inf(1)), "negative": filled(-1),
+		"black": filled(0), "flat": filled(1),
+		"NaN": filled(math.NaN()), "infinite": filled(math.Inf(1)), "negative": filled(-1),
 		"noise":     repaint(cube, func(greyCube, place) float32 { return random.Float32() }),
 		"one texel": bake(t, panorama, pbr.Cube{Size: 1, Levels: 1}),
 		"tiny":      bake(t, panorama, pbr.Cube{Size: 2, Levels: 2}),
@@ -195,16 +207,19 @@ func TestAuditOfCorpusCubes(t *testing.T) {
 		{"cmgen_courtyard_ibl.ktx", courtyard, "(z, y, -x)", "upright", pbr.MapFilament},
 		{"courtyard_ggx_rgba16f.ktx2", courtyard, "(z, y, -x)", "upright", pbr.MapFilament},
 		{"symmetrical_garden.env", garden, "(z, y, x)", "upright", pbr.MapBabylon},
-		{"babylon_environment.dds", "", "", "upright", pbr.MapLinear}, // Babylon.js loads it, but its levels are evenly spaced
+		// Babylon.js loads this one, but its levels are evenly spaced.
+		{"babylon_environment.dds", "", "", "upright", pbr.MapLinear},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			cube := testenv.Must(texture.Load(testenv.Data(t, "corpus/ibl/"+c.file)))
 			want := pbr.Cube{Size: cube.Width, Levels: len(cube.Levels), Bake: c.mapping}
-			if wantBaked(t, audit(t, cube, nil), want); c.panorama == "" {
+			wantBaked(t, audit(t, cube, nil), want)
+			if c.panorama == "" {
 				return
 			}
 			a := audit(t, cube, testenv.Must(texture.Load(testenv.Data(t, c.panorama))))
-			if wantBaked(t, a, want); a.Orientation.Axes != c.axes || a.FacesStored != c.faces {
+			wantBaked(t, a, want)
+			if a.Orientation.Axes != c.axes || a.FacesStored != c.faces {
 				t.Errorf("got %+v and %s faces", a.Orientation, a.FacesStored)
 			}
 		})
@@ -213,14 +228,14 @@ func TestAuditOfCorpusCubes(t *testing.T) {
 
 func TestAuditOfCmgen(t *testing.T) {
 	testenv.Slow(t)
-	if _, err := exec.LookPath("cmgen"); err != nil {
-		t.Skip("Filament's cmgen is not on PATH; Debian has it in libfilament-tools")
-	}
+	testenv.Tools(t, "cmgen") // from Debian's libfilament-tools
 	dir, panorama := t.TempDir(), blotches(8, 0)
 	if err := texture.Save(filepath.Join(dir, "in.hdr"), panorama); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.Command("cmgen", "-q", "-f", "ktx", "-s", "64", "-x", filepath.Join(dir, "out"), filepath.Join(dir, "in.hdr")).CombinedOutput(); err != nil {
+	cmgen := exec.Command("cmgen", "-q", "-f", "ktx", "-s", "64",
+		"-x", filepath.Join(dir, "out"), filepath.Join(dir, "in.hdr"))
+	if out, err := cmgen.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	cube := testenv.Must(texture.Load(filepath.Join(dir, "out", "out_ibl.ktx")))

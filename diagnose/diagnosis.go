@@ -17,7 +17,8 @@ type Diagnosis struct {
 	// Boxes say where a local change is, the largest first.
 	Boxes []Box `json:"boxes,omitempty"`
 
-	// Engine, Misfit and Settings are set only if our renderer could reproduce the shot.
+	// Engine, Misfit and Settings are set only if our renderer could reproduce the shot, as
+	// [Diagnosis.Reproduced] reports.
 
 	// Engine is the preset that draws the most like it.
 	Engine string `json:"engine,omitempty"`
@@ -33,6 +34,10 @@ type Diagnosis struct {
 	// Changed says that the shot fails against its golden. It may do so with no fault, as on another background.
 	Changed bool `json:"changed,omitempty"`
 }
+
+// Reproduced reports whether our renderer could draw a picture close to the shot.
+// If it could not, or the shot is not of the sweep, there is nothing for [Diagnosis.Redraw] to show.
+func (d *Diagnosis) Reproduced() bool { return d.Engine != "" }
 
 // Unknown is the name of a difference that no fault of the catalogue explains.
 const Unknown = "unknown"

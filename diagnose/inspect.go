@@ -50,7 +50,7 @@ func InspectFor(t *texture.Texture, use Use) Inspection {
 	} else if t.Format.SRGB {
 		in.Format = string(t.Format.Layout)
 	}
-	first, rest := takeCensus(t)
+	first, rest := measureTexels(t)
 	for c := range in.Mean {
 		in.Mean[c] = first.sum[c] / float64(max(first.count[c], 1))
 	}
@@ -64,11 +64,14 @@ func InspectFor(t *texture.Texture, use Use) Inspection {
 	}
 	if last := len(t.Levels) - 1; last > 0 && last < t.FullChain()-1 {
 		width, height, _ := t.Size(last)
-		warn("short-chain", fmt.Sprintf("the mip chain stops at %d x %d, so OpenGL and WebGL sample it as black with a mip filter", width, height),
+		warn("short-chain",
+			fmt.Sprintf("the mip chain stops at %d x %d, so OpenGL and WebGL sample it as black with a mip filter",
+				width, height),
 			fmt.Sprintf("set TEXTURE_MAX_LEVEL to %d; WebGL 1 has no such setting and needs every level", last))
 	}
 	if count := first.nonFinite + rest.nonFinite; count > 0 {
-		warn("non-finite", fmt.Sprintf("%d values are NaN or infinite, and filtering spreads them", count), "clamp the source before it is stored; a half holds up to 65504")
+		warn("non-finite", fmt.Sprintf("%d values are NaN or infinite, and filtering spreads them", count),
+			"clamp the source before it is stored; a half holds up to 65504")
 	}
 	if in.Largest > largestHalf && !t.Format.Integer() {
 		warn("half-overflow", fmt.Sprintf("%d texels are past half float's 65504, up to %g: in a half-float texture "+
@@ -82,7 +85,8 @@ func InspectFor(t *texture.Texture, use Use) Inspection {
 		in.Warnings = append(in.Warnings, in.Normals.findings(t)...)
 	}
 	if level, ratio := gammaMips(t); level > 0 && in.Normals == nil {
-		warn("gamma-mips", fmt.Sprintf("the mips were averaged as encoded values: as sRGB colour, level %d has %.0f%% of level 0's light", level, 100*ratio),
+		warn("gamma-mips", fmt.Sprintf("the mips were averaged as encoded values: "+
+			"as sRGB colour, level %d has %.0f%% of level 0's light", level, 100*ratio),
 			"if this is colour, build them again in linear light: regress convert --mips linear")
 	}
 	return in
@@ -93,6 +97,7 @@ func InspectFor(t *texture.Texture, use Use) Inspection {
 // mean light and averaging codes keeps the mean code; where a picture has
 // contrast, only one of them can hold.
 func gammaMips(t *texture.Texture) (level int, ratio float64) {
+	// A late level shows the most drift, but the last ones have too few texels.
 	level = min(len(t.Levels)-1, 4, t.FullChain()-2)
 	if len(t.Levels) > 1 {
 		level = max(level, 1)
@@ -108,7 +113,8 @@ func gammaMips(t *texture.Texture) (level int, ratio float64) {
 			for _, row := range s.Rows(texture.AsStored) {
 				for _, p := range row {
 					lit := texture.SRGB.DecodeColor(p)
-					code, light = code+float64(float64(p.X+p.Y+p.Z)*weight), light+float64(float64(lit.X+lit.Y+lit.Z)*weight)
+					code += float64(float64(p.X+p.Y+p.Z) * weight)
+					light += float64(float64(lit.X+lit.Y+lit.Z) * weight)
 				}
 			}
 		}

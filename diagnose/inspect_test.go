@@ -39,9 +39,12 @@ func TestCorpusAgreesWithOtherDecoders(t *testing.T) {
 				t.Errorf("%s: got the warnings %v", want.File, got.Warnings)
 			}
 		}
-		if read++; got.Width != want.Width || got.Height != want.Height || got.Faces != want.Faces || got.Levels != want.Levels ||
-			want.Layers != 0 && got.Layers != want.Layers || !cmp.Equal(got.SRGB, want.SRGB) || got.NonFinite != want.NonFinite ||
-			!slices.EqualFunc(got.Mean[:], want.Mean[:], func(a, b float64) bool { return math.Abs(a-b) < tolerance }) {
+		read++
+		sameShape := got.Width == want.Width && got.Height == want.Height && got.Faces == want.Faces &&
+			got.Levels == want.Levels && (want.Layers == 0 || got.Layers == want.Layers)
+		near := func(a, b float64) bool { return math.Abs(a-b) < tolerance }
+		sameValues := got.NonFinite == want.NonFinite && slices.EqualFunc(got.Mean[:], want.Mean[:], near)
+		if !sameShape || !sameValues || !cmp.Equal(got.SRGB, want.SRGB) {
 			t.Errorf("%s:\n got %+v\nwant %+v", want.File, got, want.Inspection)
 		}
 	}
@@ -52,9 +55,10 @@ func TestCorpusAgreesWithOtherDecoders(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	build := func(format texture.Format, dark float32, options texture.MipOptions) *texture.Texture {
-		return testenv.Must(testenv.Must(texture.New(format, []*texture.Image{texture.Paint(37, 20, func(x, y int) vec.Vec4 {
+		chequer := texture.Paint(37, 20, func(x, y int) vec.Vec4 {
 			return vec.V4(1, 1, 1, 1).Scale([]float32{dark, 0.8}[(x/2+y)%2])
-		})})).WithMips(options))
+		})
+		return testenv.Must(testenv.Must(texture.New(format, []*texture.Image{chequer})).WithMips(options))
 	}
 	srgb, gamma := texture.Format{Layout: texture.RGBA8, SRGB: true}, texture.MipOptions{Encoded: true}
 	short := build(srgb, 0, texture.MipOptions{})
@@ -138,7 +142,8 @@ func TestCoverageIsCounted(t *testing.T) {
 		"wires":   {func(x, _ int) float32 { return float32(x % 4 / 3) }, Use{}, []float32{0.25, 0.5, 0}, true},
 		"smoke":   {func(x, _ int) float32 { return 0.15 * float32(1+x%4) }, Use{}, []float32{0.25, 0.5, 0}, false},
 		"smoke that is tested": {
-			func(x, _ int) float32 { return 0.15 * float32(1+x%4) }, Use{AlphaCutoff: 0.55}, []float32{0.25, 0, 0}, true,
+			func(x, _ int) float32 { return 0.15 * float32(1+x%4) },
+			Use{AlphaCutoff: 0.55}, []float32{0.25, 0, 0}, true,
 		},
 	} {
 		tex := painted(texture.Format{Layout: texture.RGBA8}, 64, func(x, y int) vec.Vec4 {
@@ -159,7 +164,8 @@ func TestNormalMaps(t *testing.T) {
 	bump := func(x, y int) vec.Vec3 {
 		return vec.V3(float32(0.6*math.Sin(float64(x)*math.Pi/8)), float32(0.6*math.Sin(float64(y)*math.Pi/4)), 1)
 	}
-	store := func(layout texture.Layout, change func(vec.Vec3) vec.Vec3, curve func(vec.Vec4) vec.Vec4) *texture.Texture {
+	type recolouring = func(vec.Vec4) vec.Vec4
+	store := func(layout texture.Layout, change func(vec.Vec3) vec.Vec3, curve recolouring) *texture.Texture {
 		return painted(texture.Format{Layout: layout}, 256, func(x, y int) vec.Vec4 {
 			return curve(change(bump(x, y)).Scale(0.5).Add(vec.V3(0.5, 0.5, 0.5)).Vec4(1))
 		})

@@ -54,7 +54,7 @@ func paintCube(size int, texel func(place) float32) greyCube {
 // luminance takes NaN and negative light as none, and infinity as the half that overflowed.
 func luminance(p vec.Vec4) float32 {
 	const brightest = 1e15
-	y := p.XYZ().Dot(vec.V3(0.2126, 0.7152, 0.0722))
+	y := p.XYZ().Dot(vec.V3(0.2126, 0.7152, 0.0722)) // Rec. 709
 	if y > brightest {
 		return largestHalf
 	}
@@ -96,8 +96,10 @@ func average(from, to int, texels iter.Seq2[place, float32]) greyCube {
 	out := greyCube{size: to}
 	sums := make([]struct{ light, weight float64 }, texture.CubeFaces*to*to)
 	for p, light := range texels {
-		sum, weight := &sums[out.index(place{p.face, p.x * to / from, p.y * to / from})], p.solidAngle(from)
-		sum.light, sum.weight = sum.light+float64(weight*float64(light)), sum.weight+weight
+		sum := &sums[out.index(place{p.face, p.x * to / from, p.y * to / from})]
+		weight := p.solidAngle(from)
+		sum.light += float64(weight * float64(light))
+		sum.weight += weight
 	}
 	return paintCube(to, func(p place) float32 { return float32(sums[out.index(p)].light / sums[out.index(p)].weight) })
 }
@@ -127,18 +129,24 @@ func panoramaMean(s texture.Surface) float32 {
 	return float32(light / solidAngle)
 }
 
-// sample filters bilinearly within the face that a direction meets.
-func (c greyCube) sample(d vec.Vec3) float32 {
+// faceTowards returns the face that a direction meets.
+func faceTowards(d vec.Vec3) texture.Face {
 	axis, parts := 0, d.Array()
 	for i := range parts {
 		if vec.Abs(parts[i]) > vec.Abs(parts[axis]) {
 			axis = i
 		}
 	}
-	face := texture.Face(2 * axis)
+	faces := [3][2]texture.Face{{0, 1}, {2, 3}, {4, 5}} // of each axis, the positive one first
 	if parts[axis] < 0 {
-		face++
+		return faces[axis][1]
 	}
+	return faces[axis][0]
+}
+
+// sample filters bilinearly within the face that a direction meets.
+func (c greyCube) sample(d vec.Vec3) float32 {
+	face := faceTowards(d)
 	s, t, major := face.Axes()
 	between := func(along vec.Vec3) (first, second int, share float32) {
 		return neighbours(float32((d.Dot(along)/d.Dot(major)+1)/2), c.size)
@@ -160,12 +168,12 @@ const darkest = 0.02
 
 // stops returns the cube as logarithms, so that a sun counts for no more than its surroundings.
 func (c greyCube) stops() greyCube {
-	floor := float32(darkest*c.mean()) + 1e-30
+	floor := float32(darkest*c.mean()) + 1e-30 // which keeps the logarithm of a black cube finite
 	return paintCube(c.size, func(p place) float32 { return vec.Log2(c.at(p) + floor) })
 }
 
-// spread returns the median of some values, and their mean distance from it. It reorders them.
-func spread(values []float32) (median, distance float32) {
+// medianAndDeviation returns the median of some values, and their mean distance from it. It reorders them.
+func medianAndDeviation(values []float32) (median, distance float32) {
 	slices.Sort(values)
 	median = values[len(values)/2]
 	for _, value := range values {
@@ -176,9 +184,9 @@ func spread(values []float32) (median, distance float32) {
 
 // contrast returns how far a cube is from flat, in stops.
 func (c greyCube) contrast() float32 {
-	_, distance := spread(c.shrink(32).stops().texels)
+	_, distance := medianAndDeviation(c.shrink(32).stops().texels)
 	return distance
 }
 
-// share turns a difference in stops into a fraction.
-func share(stops float32) float32 { return vec.Exp2(stops) - 1 }
+// stopsToFraction turns a difference in stops into a relative difference.
+func stopsToFraction(stops float32) float32 { return vec.Exp2(stops) - 1 }

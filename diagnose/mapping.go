@@ -18,6 +18,7 @@ type Mapping struct {
 
 // fitMapping returns the formula that suits the estimates best, or nil if none is near them all.
 func fitMapping(estimates []estimate, size int) *Mapping {
+	const asGood = 0.05 // a difference in cost that tells two mappings apart no better than noise
 	type fit struct {
 		cube pbr.Cube
 		cost float32
@@ -27,7 +28,7 @@ func fitMapping(estimates []estimate, size int) *Mapping {
 		for used := len(estimates); used >= 2; used-- {
 			c := pbr.Cube{Size: size, Levels: used, Bake: m}
 			if used < len(estimates) && c.Roughness(used-1) < 0.999 {
-				continue // a shader would read on
+				continue // this mapping does not reach roughness 1 there, so it would use the later levels too
 			}
 			if cost, near := mappingCost(estimates, c); near {
 				fits = append(fits, fit{c, cost})
@@ -41,14 +42,15 @@ func fitMapping(estimates []estimate, size int) *Mapping {
 	best := fits[0].cube
 	m := &Mapping{Name: best.Bake.String(), LevelsUsed: best.Levels, Expression: best.Bake.Expression(best)}
 	for _, f := range fits {
-		if name := f.cube.Bake.String(); f.cost < fits[0].cost+0.05 && name != m.Name && !slices.Contains(m.AlsoFits, name) {
+		name := f.cube.Bake.String()
+		if f.cost < fits[0].cost+asGood && name != m.Name && !slices.Contains(m.AlsoFits, name) {
 			m.AlsoFits = append(m.AlsoFits, name)
 		}
 	}
 	return m
 }
 
-// mappingCost sums the squares of the levels' distances from a mapping, each in units of its own doubt.
+// mappingCost sums the squares of the levels' distances from a mapping, each in units of its own uncertainty.
 func mappingCost(estimates []estimate, c pbr.Cube) (cost float32, near bool) {
 	near = true
 	for level, e := range estimates {
@@ -56,12 +58,12 @@ func mappingCost(estimates []estimate, c pbr.Cube) (cost float32, near bool) {
 			continue
 		}
 		want := c.Roughness(min(level, c.Levels-1))
-		tolerance := 0.05 + float32(0.1*want*want)
+		tolerance := 0.05 + float32(0.1*want*want) // wide lobes look more alike
 		if level < c.Levels && (want < e.low-tolerance || want > e.high+tolerance) {
 			near = false
 		}
 		distance := (e.roughness - want) / (tolerance + e.high - e.low)
-		cost += min(float32(distance*distance), 2)
+		cost += min(float32(distance*distance), 2) // so that one odd level does not decide
 	}
 	return cost, near
 }
@@ -81,5 +83,6 @@ func tabulate(estimates []estimate) *Mapping {
 	if err != nil { // only level 0 is of use
 		return &Mapping{Name: "none", LevelsUsed: 1, Expression: "0.0"}
 	}
-	return &Mapping{Name: "none", LevelsUsed: len(table), Expression: m.Expression(pbr.Cube{Levels: len(table)}), Table: m.String()}
+	expression := m.Expression(pbr.Cube{Levels: len(table)})
+	return &Mapping{Name: "none", LevelsUsed: len(table), Expression: expression, Table: m.String()}
 }

@@ -22,17 +22,17 @@ const unitTolerance = 0.06
 
 // A vectorField is the statistics of some texels that are taken as vectors.
 type vectorField struct {
-	mean              vec.Vec3
-	length, error     float32
-	unit, outward     float32 // the shares that have a length near 1, and that point out of the surface
-	spread, agreement float32 // of x and y: their standard deviation, and their correlation
+	mean                vec.Vec3
+	length, error       float32
+	unit, outward       float32 // the shares that have a length near 1, and that point out of the surface
+	spread, correlation float32 // of x and y: their standard deviation, and their correlation
 }
 
-// measureNormals returns nil if the texture does not look like a normal map, unless it is said to be one.
-func measureNormals(t *texture.Texture, sample []vec.Vec4, said bool) *Normals {
+// measureNormals returns nil if the texture does not look like a normal map, unless it is declared to be one.
+func measureNormals(t *texture.Texture, sample []vec.Vec4, declared bool) *Normals {
 	format := t.Format
 	couldBe := t.Faces == 1 && format.Channels() >= 3 && format.Packing == texture.Unpacked && !format.Integer()
-	if !couldBe && !said {
+	if !couldBe && !declared {
 		return nil
 	}
 	// Black and clear texels are the padding between a map's islands.
@@ -46,7 +46,7 @@ func measureNormals(t *texture.Texture, sample []vec.Vec4, said bool) *Normals {
 	signed := format.Precision() == texture.Snorm ||
 		slices.ContainsFunc(sample, func(p vec.Vec4) bool { return min(p.X, p.Y) < -0.02 })
 	var slopes func(vec.Vec4) vec.Vec3
-	if said {
+	if declared {
 		slopes = twoChannels(sample)
 	}
 	field := func(undo func(vec.Vec4) vec.Vec4) vectorField {
@@ -73,12 +73,12 @@ func measureNormals(t *texture.Texture, sample []vec.Vec4, said bool) *Normals {
 	}
 	for _, curve := range storedCurves[1:] {
 		f := field(curve.undo)
-		if !signed && f.error < stored.error/2 && f.isTangent() && (f.isBumpy() || said) {
+		if !signed && f.error < stored.error/2 && f.isTangent() && (f.isBumpy() || declared) {
 			n.Curve = curve.name
 			return n
 		}
 	}
-	if said || stored.isTangent() && stored.isBumpy() {
+	if declared || stored.isTangent() && stored.isBumpy() {
 		return n
 	}
 	return nil
@@ -106,7 +106,9 @@ func measureField(vectors []vec.Vec3) vectorField {
 	var x, y, z, xx, yy, xy, length, deviation, unit, outward float64
 	for _, v := range vectors {
 		x, y, z = x+float64(v.X), y+float64(v.Y), z+float64(v.Z)
-		xx, yy, xy = xx+float64(v.X*v.X), yy+float64(v.Y*v.Y), xy+float64(v.X*v.Y)
+		xx += float64(v.X * v.X)
+		yy += float64(v.Y * v.Y)
+		xy += float64(v.X * v.Y)
 		length += float64(v.Length())
 		deviation += float64(vec.Abs(v.Length() - 1))
 		if vec.Abs(v.Length()-1) < unitTolerance {
@@ -124,19 +126,19 @@ func measureField(vectors []vec.Vec3) vectorField {
 	covariance := func(products float64, a, b float32) float32 { return mean(products) - float32(a*b) }
 	variance := max(covariance(xx, f.mean.X, f.mean.X)+covariance(yy, f.mean.Y, f.mean.Y), 1e-12)
 	f.spread = vec.Sqrt(variance / 2)
-	f.agreement = 2 * covariance(xy, f.mean.X, f.mean.Y) / variance
+	f.correlation = 2 * covariance(xy, f.mean.X, f.mean.Y) / variance
 	return f
 }
 
 func (f vectorField) isUnit() bool { return f.unit > 0.9 }
 
-// isTangent reports whether the vectors lean no way on the whole, as those of a surface's bumps do.
+// isTangent reports whether the vectors point along +Z on average, as tangent-space normals do.
 func (f vectorField) isTangent() bool {
 	return max(vec.Abs(f.mean.X), vec.Abs(f.mean.Y)) < 0.08 && f.mean.Z > 0.3 && f.outward > 0.95
 }
 
 // isBumpy tells slopes from colours, whose red and green rise and fall together.
-func (f vectorField) isBumpy() bool { return f.spread > 0.02 && vec.Abs(f.agreement) < 0.5 }
+func (f vectorField) isBumpy() bool { return f.spread > 0.02 && vec.Abs(f.correlation) < 0.5 }
 
 func (n *Normals) findings(t *texture.Texture) (all []sampler.Finding) {
 	decoded := t.Label == texture.Binding && t.Format.SRGB
@@ -149,9 +151,10 @@ func (n *Normals) findings(t *texture.Texture) (all []sampler.Finding) {
 			reader = "a GPU"
 		}
 		all = append(all, sampler.Finding{
-			Name:    "normal-in-srgb",
-			Message: "this normal map is labelled sRGB, so " + reader + " will decode it, and tilt a flat normal by 39 degrees",
-			Fix:     "label it as linear, and keep its bytes: regress convert --color-space linear",
+			Name: "normal-in-srgb",
+			Message: "this normal map is labelled sRGB, so " + reader + " will decode it, " +
+				"and tilt a flat normal by 39 degrees",
+			Fix: "label it as linear, and keep its bytes: regress convert --color-space linear",
 		})
 	}
 	lengths := sampler.Finding{

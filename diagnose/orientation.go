@@ -27,7 +27,7 @@ type pose struct {
 func axisPoses() (all []pose) {
 	axes := [3]vec.Vec3{{X: 1}, {Y: 1}, {Z: 1}}
 	for _, order := range [...][3]int{{0, 1, 2}, {2, 1, 0}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}} {
-		for signs := range 8 {
+		for signs := range 8 { // each bit negates one axis
 			var p pose
 			for i, axis := range order {
 				p.rows[i] = axes[axis].Scale(float32(1 - 2*(signs>>i&1)))
@@ -58,7 +58,7 @@ func misfits(cube, env greyCube, size int, poses []pose) []float32 {
 		for j := range differences {
 			differences[j] -= cube.texels[j]
 		}
-		_, all[i] = spread(differences)
+		_, all[i] = medianAndDeviation(differences)
 	})
 	return all
 }
@@ -75,7 +75,8 @@ func findPose(cube, env greyCube) (best pose, matches int) {
 		}
 		return poses
 	}
-	const coarse, fine = 8, 32
+	// Each symmetry is turned by up to 42 degrees each way, in steps of 6. The best is refined to a tenth of a degree.
+	const coarse, fine = 8, 32 // sizes of cube
 	var everyTurn []pose
 	for _, p := range axisPoses() {
 		everyTurn = append(everyTurn, turns(p, 6, 7)...)
@@ -84,6 +85,7 @@ func findPose(cube, env greyCube) (best pose, matches int) {
 	turned, _ = choose(fine, turns(turned, 1, 5))
 	turned, least := choose(fine, turns(turned, 0.1, 6))
 
+	// A turn is believed only if it fits clearly better than every plain symmetry.
 	all := misfits(cube, env, fine, axisPoses())
 	const negligible = 0.002
 	asGood := func(misfit float32) bool { return misfit <= float32(1.1*slices.Min(all))+negligible }
@@ -93,16 +95,29 @@ func findPose(cube, env greyCube) (best pose, matches int) {
 		best, least = axisPoses()[slices.IndexFunc(all, asGood)], slices.Min(all)
 		matches = len(slices.DeleteFunc(all, func(misfit float32) bool { return !asGood(misfit) }))
 	}
-	if least > 0.45*cube.contrast() {
+	if least > 0.45*cube.contrast() { // it leaves about half of the cube's contrast unexplained
 		return best, 0
 	}
 	return best, matches
 }
 
+// axisName words a unit vector along an axis, such as "-z".
+func axisName(v vec.Vec3) string {
+	for i, component := range v.Array() {
+		if component > 0 {
+			return "xyz"[i : i+1]
+		}
+		if component < 0 {
+			return "-" + "xyz"[i:i+1]
+		}
+	}
+	return ""
+}
+
 func (p pose) describe(matches int) *Orientation {
 	var names []string
 	for _, row := range p.rows {
-		names = append(names, [...]string{"-z", "-y", "-x", "", "x", "y", "z"}[int(row.Dot(vec.V3(1, 2, 3)))+3])
+		names = append(names, axisName(row))
 	}
 	o := &Orientation{Axes: "(" + strings.Join(names, ", ") + ")", Turn: rounded(p.degrees)}
 	mirrored := p.rows[0].Cross(p.rows[1]).Dot(p.rows[2]) < 0
@@ -112,7 +127,8 @@ func (p pose) describe(matches int) *Orientation {
 	case p.rows[1].Y == 1 && mirrored:
 		o.Words = "mirrored, with +Y up"
 	case p.rows[1].Y == 1:
-		o.Words = fmt.Sprintf("turned %.4g degrees about Y", rounded(float32(vec.Atan2(p.rows[0].Z, p.rows[0].X)*(180/math.Pi))+p.degrees))
+		quarterTurns := float32(vec.Atan2(p.rows[0].Z, p.rows[0].X) * (180 / math.Pi)) // in degrees
+		o.Words = fmt.Sprintf("turned %.4g degrees about Y", rounded(quarterTurns+p.degrees))
 	case mirrored:
 		o.Words = "mirrored, with " + strings.ToUpper(names[1]) + " up"
 	default:

@@ -17,8 +17,10 @@ func (c greyCube) edgeSteps() (across, beside float32) {
 			if x, y := p.x+out[0], p.y+out[1]; min(x, y) >= 0 && max(x, y) <= last {
 				continue
 			}
+			// A little over half a texel from the centre lies on the next face.
 			justPast := func(i, step int) float32 { return float32(i) + 0.5 + float32(0.51*float32(step)) }
-			across += vec.Abs(stops.at(p) - stops.sample(p.face.Direction(justPast(p.x, out[0]), justPast(p.y, out[1]), c.size)))
+			beyond := p.face.Direction(justPast(p.x, out[0]), justPast(p.y, out[1]), c.size)
+			across += vec.Abs(stops.at(p) - stops.sample(beyond))
 			beside += vec.Abs(stops.at(p) - stops.at(place{p.face, p.x - out[0], p.y - out[1]}))
 			count++
 		}
@@ -30,8 +32,9 @@ func (c greyCube) edgeSteps() (across, beside float32) {
 // beside it explains, and whether that would show.
 func (c greyCube) seam() (jump float32, shows bool) {
 	across, beside := c.edgeSteps()
-	jump = share(max(across-beside, 0))
-	return jump, jump > 0.03 && across > 1.6*beside
+	jump = stopsToFraction(max(across-beside, 0))
+	const leastJump, leastRatio = 0.03, 1.6
+	return jump, jump > leastJump && across > leastRatio*beside
 }
 
 // A flip is how each face is stored, against the table that every API shares.
@@ -68,7 +71,7 @@ func findFlip(c greyCube) flip {
 	}
 	best := flips[0]
 	least, _ := c.edgeSteps()
-	least *= 0.65
+	least *= 0.65 // a flip must remove a third of the steps
 	for _, f := range flips[1:] {
 		if across, _ := f.undo(c).edgeSteps(); across < least {
 			best, least = f, across

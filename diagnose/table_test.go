@@ -12,7 +12,8 @@ import (
 
 func wantLayout(t *testing.T, table *texture.Texture, want TableLayout) {
 	t.Helper()
-	if a := testenv.Must(AuditTable(table)); !CouldBeTable(table) || !a.Fits || *a.TableLayout != want || a.Error > 0.01 {
+	a := testenv.Must(AuditTable(table))
+	if !CouldBeTable(table) || !a.Fits || *a.TableLayout != want || a.Error > 0.01 {
 		t.Errorf("got %+v, off by %v; want %+v", a.TableLayout, a.Error, want)
 	}
 }
@@ -27,20 +28,23 @@ func TestAuditOfTables(t *testing.T) {
 			p := img.At(y, 47-x)
 			return vec.V4(p.Y, p.X+p.Y, 0, 1)
 		})
-		wantLayout(t, testenv.Must(texture.New(floats, []*texture.Image{turned})), TableLayout{"1 - roughness", "n.v", "(B, E)", g.String()})
+		table = testenv.Must(texture.New(floats, []*texture.Image{turned}))
+		wantLayout(t, table, TableLayout{"1 - roughness", "n.v", "(B, E)", g.String()})
 	}
 }
 
 func TestAuditOfCorpusTables(t *testing.T) {
 	for file, down := range map[string]string{"bevy_dfg.ktx2": "roughness", "cmgen_dfg.dds": "1 - roughness"} {
-		wantLayout(t, testenv.Must(texture.Load(testenv.Data(t, "corpus/ibl/"+file))), TableLayout{"n.v", down, "(A, B)", "correlated"})
+		table := testenv.Must(texture.Load(testenv.Data(t, "corpus/ibl/"+file)))
+		wantLayout(t, table, TableLayout{"n.v", down, "(A, B)", "correlated"})
 	}
 }
 
 func TestOtherPicturesAreNotTables(t *testing.T) {
 	for _, x := range []float64{0, 0.5, math.NaN(), math.Inf(1)} {
 		img := texture.Paint(1, 1, func(int, int) vec.Vec4 { return grey(float32(x)) })
-		if a := testenv.Must(AuditTable(testenv.Must(texture.New(floats, []*texture.Image{img})))); a.Fits || !vec.Finite(a.Error) {
+		a := testenv.Must(AuditTable(testenv.Must(texture.New(floats, []*texture.Image{img}))))
+		if a.Fits || !vec.Finite(a.Error) {
 			t.Errorf("%v: got %+v", x, a)
 		}
 	}

@@ -34,7 +34,8 @@ type Row struct {
 	LonePenalty float32 `toml:"lone_penalty"`
 	// DependsOn lists the engine's conventions that change how the fault looks. It is tried with each of their values.
 	DependsOn []Name `toml:"depends_on"`
-	// TriedWith lists causes that together with this one look like neither, so that one alone is no step towards both.
+	// TriedWith lists causes that are tried together with this one. The pair looks like neither, so the search would
+	// not reach it one fault at a time.
 	TriedWith []Name `toml:"tried_with"`
 	// Looks is what the fault does to the columns' apparent roughness, if that alone tells it.
 	Looks Look `toml:"looks"`
@@ -57,7 +58,7 @@ const (
 	Blurrier Look = "blurrier"
 )
 
-// A Solver is the name of one of the search's.
+// A Solver names a function of the search that proposes values for a fault.
 type Solver string
 
 // A Form is a list of settings on a case.
@@ -76,7 +77,7 @@ type Form struct {
 	Detail string `toml:"detail"`
 }
 
-// Settings returns the form's, for a value.
+// Settings returns the form's settings, with {} replaced by a value.
 func (f Form) Settings(value string) []string {
 	settings := make([]string, len(f.Set))
 	for i, setting := range f.Set {
@@ -85,7 +86,7 @@ func (f Form) Settings(value string) []string {
 	return settings
 }
 
-// Picture stands for the engine where the picture is not the sweep.
+// Picture is given to FixFor in place of an engine, when the picture is not the sweep.
 const Picture = "picture"
 
 // FixFor returns the advice in the terms of an engine's preset, or else in those of the graphics APIs.
@@ -130,7 +131,7 @@ func MustParse(text []byte) []Row {
 	return file.Rows
 }
 
-// Rows returns the table. What they refer to must not be changed.
+// Rows returns a copy of the table. The slices and maps in its rows are shared, and must not be changed.
 func Rows() []Row { return slices.Clone(rows()) }
 
 // Named returns a row, or one that has only the name if there is none.

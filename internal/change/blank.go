@@ -11,7 +11,7 @@ func (s *survey) blank() (Cause, bool) {
 	shot := func(one *sample) pixel { return one.shot.shown() }
 	fill := commonest(s.changed, shot)
 	filled := shareOf(all, shot, fill)
-	// This count is not by area, so that thin strokes on a page have their say.
+	// Samples are counted without their weights, so that thin strokes on a page are not outweighed.
 	strays := 0
 	for _, one := range s.changed {
 		if distance(one.shot.shown(), fill) > rounding {
@@ -21,7 +21,8 @@ func (s *survey) blank() (Cause, bool) {
 	if len(s.changed) == 0 || share(strays, len(s.changed)) > blankStrays || filled < blankUnderHUD {
 		return Cause{}, false
 	}
-	// On a plain page, whatever is left shows that something was drawn.
+	// What is left of the picture may be a HUD only if the golden was a full scene.
+	// On a plain page, it shows that something was drawn.
 	wasFilled := shareOf(all, unchanged, fill)
 	page := shareOf(all, unchanged, commonest(all, unchanged))
 	isHUD := page < barePage && wasFilled <= 0.5 && s.edgeExtent >= blankEdges && 1-filled <= blankRemnant*(1-wasFilled)

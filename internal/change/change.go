@@ -1,8 +1,9 @@
 // Package change names what was done to a picture, given its golden. It needs no renderer.
 //
-// A slip of the whole picture (a flip, a move, a curve) is an account: a function that should take
-// the golden to the shot. Each is tried on a few thousand sampled pixels, and the simplest that fits
-// is named. Failing that, the change is one of detail, or a local one. docs/causes.md has the figures.
+// A slip is one thing that was done to the whole picture, such as a flip, a move or a curve. Each slip gives a
+// candidate: a function that should take the golden to the shot. The candidates are tried on a few thousand sampled
+// pixels, and the simplest that fits is named. Failing that, the change is one of detail, or a local one.
+// docs/causes.md describes the method.
 package change
 
 import (
@@ -100,12 +101,14 @@ func (f Failure) explain(golden, shot image.Image) (causes []Cause, describe fun
 	return nil, func() string { return describeFirst(surveys) }
 }
 
+// explain tries each kind of cause in turn, and returns nil if none fits.
 func (s *survey) explain(found findings) []Cause {
 	if blank, ok := s.blank(); ok {
 		return []Cause{blank}
 	}
 	slip, slipped := s.wholeSlip(len(found.failing) > 0)
-	// On a plain page some curve always takes one ink to another, and others nearly do.
+	// On a plain page, some curve always takes the old colour of the text to the new one. So where only the
+	// ink has changed, a local change is preferred to a free curve, or to any loose fit.
 	isLoose := slip.freedom == anyCurve || slip.left > looseCurve
 	if slipped && isLoose && !slip.isMove() && found.isReinked && found.isOnlyRedrawn() {
 		if local, ok := s.localChange(found); ok {
@@ -126,7 +129,8 @@ func (s *survey) explain(found findings) []Cause {
 	if mask, ok := s.sharpening(); ok {
 		return mask.causes()
 	}
-	// A slighter change of detail can fail a picture by its colour or at a strict level, but not in just one place.
+	// A slighter change of detail can fail a picture by its colour, or at a strict level.
+	// It comes before a local change only if it fails many regions.
 	slight, isSlight := found.detailChange(slightDetail)
 	if isSlight && len(found.failing) > manyRegions && s.edgeExtent > wideEdges && !found.isOnlyRedrawn() {
 		return []Cause{slight}

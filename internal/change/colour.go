@@ -12,15 +12,15 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// recolourings returns the accounts in which each pixel of the shot follows from the same pixel of the golden.
-func (s *survey) recolourings(failed bool) []account {
-	accounts := slices.Concat(s.swaps(), s.encodings(), s.premultiplications(), s.gains(), s.curves())
+// recolourings returns the candidates in which each pixel of the shot follows from the same pixel of the golden.
+func (s *survey) recolourings(failed bool) []candidate {
+	candidates := slices.Concat(s.swaps(), s.encodings(), s.premultiplications(), s.gains(), s.curves())
 	if failed {
-		return accounts
+		return candidates
 	}
-	// What a gate passes shows mostly on outlines. Drivers and font libraries shade those by curves of their own,
-	// so a free curve has to fit closely, and to show inside shapes as well.
-	return slices.DeleteFunc(accounts, func(a account) bool {
+	// A change that a gate passes shows mostly on outlines. Drivers and font libraries shade those
+	// by curves of their own, so a free curve has to fit closely, and to show inside shapes as well.
+	return slices.DeleteFunc(candidates, func(a candidate) bool {
 		if a.left > mostLeftUnfailed {
 			return true
 		}
@@ -36,7 +36,7 @@ func (s *survey) recolourings(failed bool) []account {
 // it is the mean of their signed difference, in which sharper or softer anti-aliasing cancels.
 func (s *survey) gap(a, b prediction) (inside, outlines float64) {
 	const fewest = 16
-	page := commonest(s.changed, unchanged) // any fitted account gets this right, so it tells nothing
+	page := commonest(s.changed, unchanged) // any fitted candidate gets this right, so it tells nothing
 	var distances, insiders, drift, midtones int
 	for i := range s.changed {
 		one := &s.changed[i]
@@ -45,7 +45,10 @@ func (s *survey) gap(a, b prediction) (inside, outlines float64) {
 			distances += distance(p, q)
 			insiders++
 		}
-		for c := 0; c < 3 && one.outline; c++ {
+		if !one.outline {
+			continue
+		}
+		for c := range 3 {
 			if one.golden.code(c) >= darkest && one.golden.code(c) <= white-darkest {
 				drift += int(p.code(c)) - int(q.code(c))
 				midtones++
@@ -82,18 +85,18 @@ var channelOrders = []struct{ order, detail string }{
 	{"GBAR", "RGBA became GBAR"},
 }
 
-func (s *survey) swaps() (accounts []account) {
+func (s *survey) swaps() (candidates []candidate) {
 	for _, swap := range channelOrders {
 		var from [4]int
 		for c, letter := range swap.order {
 			from[c] = strings.IndexRune("RGBA", letter)
 		}
-		accounts = append(accounts, s.account(ChannelsSwapped, swap.detail, fixed, func(s *sample) pixel {
+		candidates = append(candidates, s.candidate(ChannelsSwapped, swap.detail, fixed, func(s *sample) pixel {
 			p := s.golden
 			return rgba(p.code(from[0]), p.code(from[1]), p.code(from[2]), p.code(from[3])).shown()
 		}))
 	}
-	return accounts
+	return candidates
 }
 
 type encoding struct {
@@ -112,21 +115,21 @@ var encodings = sync.OnceValue(func() []encoding {
 	}
 })
 
-func (s *survey) encodings() (accounts []account) {
+func (s *survey) encodings() (candidates []candidate) {
 	for _, e := range encodings() {
-		accounts = append(accounts, s.account(e.name, e.detail, fixed, through(e.table, e.table, e.table)))
+		candidates = append(candidates, s.candidate(e.name, e.detail, fixed, through(e.table, e.table, e.table)))
 	}
-	return accounts
+	return candidates
 }
 
 // premultiplications scale colour by alpha or by its inverse, in codes or in light.
-func (s *survey) premultiplications() (accounts []account) {
+func (s *survey) premultiplications() (candidates []candidate) {
 	if !slices.ContainsFunc(s.changed, func(one sample) bool { return one.golden.alpha() != white }) {
 		return nil
 	}
 	for _, space := range gainSpaces {
 		try := func(detail string, gain func(alpha float32) float32) {
-			accounts = append(accounts, s.account(AlphaPremultiplied, detail, fixed, func(s *sample) pixel {
+			candidates = append(candidates, s.candidate(AlphaPremultiplied, detail, fixed, func(s *sample) pixel {
 				p := s.golden
 				by := gain(float32(max(p.alpha(), 1)) / white)
 				scale := func(channel int) uint8 { return space.scale(p.code(channel), by) }
@@ -136,7 +139,7 @@ func (s *survey) premultiplications() (accounts []account) {
 		try("once too often", func(alpha float32) float32 { return alpha })
 		try("once too seldom", func(alpha float32) float32 { return 1 / alpha })
 	}
-	return accounts
+	return candidates
 }
 
 // A gainSpace is where a gain may have been applied.
@@ -162,14 +165,16 @@ func (g gainSpace) table(gain float32) *table {
 	return &t
 }
 
-// gain returns the weighted median of the shot over the golden in some channels. It is 1 if nothing tells.
+// gain returns the weighted median of the shot over the golden in some channels. Clipped values give only a lower
+// bound, which is returned if there is nothing else. It is 1 if no sample is bright enough.
 func (g gainSpace) gain(samples []sample, channels ...int) float32 {
 	type ratio struct {
 		value  float32
 		weight int
 	}
 	var ratios []ratio
-	total, clipped, atLeast := 0, 0, float32(1)
+	var total, clipped int // weights
+	atLeast := float32(1)
 	for _, s := range samples {
 		for _, c := range channels {
 			from, to := s.golden.code(c), s.shot.code(c)
@@ -203,22 +208,22 @@ func (g gainSpace) gain(samples []sample, channels ...int) float32 {
 }
 
 // gains returns an exposure and a tint in each space.
-func (s *survey) gains() (accounts []account) {
+func (s *survey) gains() (candidates []candidate) {
 	few := s.thinned(3).changed
 	for _, space := range gainSpaces {
 		gain := space.gain(few, 0, 1, 2)
 		all := space.table(gain)
 		detail := fmt.Sprintf("gain %.2f%s", gain, space.suffix)
 		if gain >= leastGain {
-			accounts = append(accounts, s.account(Exposure, detail, oneNumber, through(all, all, all)))
+			candidates = append(candidates, s.candidate(Exposure, detail, oneNumber, through(all, all, all)))
 		}
 
 		red, green, blue := space.gain(few, 0), space.gain(few, 1), space.gain(few, 2)
 		if max(red, green, blue) > leastTint*min(red, green, blue) {
 			detail := fmt.Sprintf("gains of %.2f red, %.2f green and %.2f blue%s", red, green, blue, space.suffix)
 			tinted := through(space.table(red), space.table(green), space.table(blue))
-			accounts = append(accounts, s.account(Tint, detail, aFewNumbers, tinted))
+			candidates = append(candidates, s.candidate(Tint, detail, aFewNumbers, tinted))
 		}
 	}
-	return accounts
+	return candidates
 }

@@ -9,7 +9,7 @@ import (
 var crosstalks = []float32{0, 0.02, 0.08, 0.25}
 
 // curves fits one free curve to all three channels, and returns the best if it fits well.
-func (s *survey) curves() (accounts []account) {
+func (s *survey) curves() (candidates []candidate) {
 	// Any colour that is found nowhere else can be given a curve of its own, so most of the picture must take part.
 	if s.extent < wideExtent && s.edgeExtent < wideEdges {
 		return nil
@@ -21,17 +21,18 @@ func (s *survey) curves() (accounts []account) {
 			continue
 		}
 		detail := fmt.Sprintf("codes 64, 128 and 192 become %d, %d and %d", curve[64], curve[128], curve[192])
-		a := s.account(ToneMapped, detail, anyCurve, func(s *sample) pixel {
+		a := s.candidate(ToneMapped, detail, anyCurve, func(s *sample) pixel {
 			p := mixed(s.golden, crosstalk)
 			return rgba(curve[p.code(0)], curve[p.code(1)], curve[p.code(2)], p.alpha()).shown()
 		})
-		if a.left <= mostLeftByCurve && (accounts == nil || a.cost() < accounts[0].cost()) {
-			accounts = []account{a}
+		if a.left <= mostLeftByCurve && (candidates == nil || a.cost() < candidates[0].cost()) {
+			candidates = []candidate{a}
 		}
 	}
-	return accounts
+	return candidates
 }
 
+// mixed moves each channel's light a share of the way towards the mean of the three.
 func mixed(p pixel, crosstalk float32) pixel {
 	if crosstalk == 0 {
 		return p
@@ -61,7 +62,8 @@ func (h *histogram) quantile(share float64) int {
 	return 0
 }
 
-// fitCurve joins the medians of bins of the golden's codes. It fails unless the curve rises.
+// fitCurve joins the medians of bins of the golden's codes. It fails unless the curve rises with a mean slope of 1/4
+// or more.
 func fitCurve(samples []sample, crosstalk float32) (*table, bool) {
 	const binWidth, fewest = 12, 3
 	type bin struct {
@@ -71,7 +73,10 @@ func fitCurve(samples []sample, crosstalk float32) (*table, bool) {
 	bins := make([]bin, white/binWidth+3)
 	for _, s := range samples {
 		from := mixed(s.golden, crosstalk)
-		for c := 0; c < 3 && from.alpha() >= darkest; c++ {
+		if from.alpha() < darkest {
+			continue
+		}
+		for c := range 3 {
 			// Black and white have bins to themselves, or they would drown their neighbours.
 			code := int(from.code(c))
 			b := &bins[(code+binWidth-1)/binWidth+code/white]

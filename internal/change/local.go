@@ -67,6 +67,7 @@ func (s *survey) localChange(found findings) (Cause, bool) {
 	}
 	boxes := c.boxes()
 	covered := share(marked, whole)
+	// Many boxes in a picture that has changed widely are only the worst of a change to all of it.
 	isWorstOfMore := len(boxes) > fewBoxes && s.extent > max(wideExtent, 2*covered)
 	if len(boxes) == 0 || len(boxes) > mostBoxes || covered > mostLocal || isWorstOfMore {
 		return Cause{}, false
@@ -83,7 +84,7 @@ func (s *survey) isOnePatch() bool {
 		changed >= patchPixels && share(changed, patch) >= patchDensity
 }
 
-// markFailing marks the cells of each failing region that differ most.
+// markFailing marks the cells of each region that differ by over a third of the most that any of them does.
 func (c *cells) markFailing(failing []image.Rectangle) {
 	var failed []int
 	for _, r := range failing {
@@ -159,7 +160,7 @@ func (c *cells) eventIn(group []int) Event {
 		return distance(p.at(x, y).shown(), p.at(to.X, to.Y).shown())
 	}
 	golden, shot := 0, 0
-	for k := 0; k < len(group); k += 1 + len(group)/256 {
+	for k := 0; k < len(group); k += 1 + len(group)/256 { // no more than 256 cells are read
 		r := c.bounds(group[k])
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			for x := r.Min.X; x < r.Max.X; x++ {

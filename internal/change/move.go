@@ -10,14 +10,14 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-func (s *survey) flips() []account {
+func (s *survey) flips() []candidate {
 	golden := s.golden
 	right, bottom := golden.width-1, golden.height-1
-	return []account{
-		s.account(FlippedY, "", fixed, func(s *sample) pixel { return golden.at(s.x, bottom-s.y).shown() }),
-		s.account(FlippedX, "", fixed, func(s *sample) pixel { return golden.at(right-s.x, s.y).shown() }),
+	return []candidate{
+		s.candidate(FlippedY, "", fixed, func(s *sample) pixel { return golden.at(s.x, bottom-s.y).shown() }),
+		s.candidate(FlippedX, "", fixed, func(s *sample) pixel { return golden.at(right-s.x, s.y).shown() }),
 		// Where a picture is symmetrical, one flip is likelier than two.
-		s.account(halfTurn, "with the other flip, a half turn", oneNumber, func(s *sample) pixel {
+		s.candidate(halfTurn, "with the other flip, a half turn", oneNumber, func(s *sample) pixel {
 			return golden.at(right-s.x, bottom-s.y).shown()
 		}),
 	}
@@ -26,7 +26,7 @@ func (s *survey) flips() []account {
 // halfTurn stands for both flips until the causes are listed.
 const halfTurn = FlippedX + "+" + FlippedY
 
-func (a account) isMove() bool { return a.name == Shifted || a.name == Resized }
+func (a candidate) isMove() bool { return a.name == Shifted || a.name == Resized }
 
 // A stretch takes a place along one axis of the golden to the shot: place*scale + offset, from the picture's edge.
 type stretch struct{ scale, offset float64 }
@@ -43,7 +43,8 @@ type move struct{ x, y stretch }
 
 var stay = move{stretch{scale: 1}, stretch{scale: 1}}
 
-// moved predicts the shot by moving the golden. What comes in from outside may be anything that is usual there.
+// moved predicts the shot by moving the golden. What comes in from outside may be clamped, wrapped, clear, black,
+// white or the colour of the corner, whichever is nearest to the shot.
 func (p *pair) moved(m move) prediction {
 	golden := p.golden
 	return func(s *sample) pixel {
@@ -65,11 +66,13 @@ func (p *pair) moved(m move) prediction {
 
 func modulo(place float64, length int) int { return (int(math.Floor(place))%length + length) % length }
 
-// bilinear returns the premultiplied colour between pixels, whose centres are at whole numbers.
+// bilinear returns the premultiplied colour between pixels, whose centres are at whole numbers. The search for a move
+// spends its time here, so it works in fixed point, and skips the blend on a whole pixel or a flat area.
 func (p *picture) bilinear(x, y float64) pixel {
 	const bits, one = 8, 1 << 8
 	fixedX, fixedY := int(math.Floor(float64(x*one)+0.5)), int(math.Floor(float64(y*one)+0.5))
-	left, top, u, v := fixedX>>bits, fixedY>>bits, fixedX&(one-1), fixedY&(one-1)
+	left, top := fixedX>>bits, fixedY>>bits
+	u, v := fixedX&(one-1), fixedY&(one-1)
 	a := p.nearest(left, top)
 	if u == 0 && v == 0 {
 		return a.shown()
@@ -116,6 +119,7 @@ func (s *search) descend(step float64, neighbours func(m move, step float64) []m
 	}
 }
 
+// nudged returns a move shifted by a step across, down, and along both diagonals.
 func nudged(m move, step float64) []move {
 	across, down := m, m
 	across.x.offset += step
@@ -124,27 +128,24 @@ func nudged(m move, step float64) []move {
 }
 
 // moves returns the best shift and the best change of scale, if they are large enough to matter.
-func (s *survey) moves(failed bool) (accounts []account) {
+func (s *survey) moves(failed bool) (candidates []candidate) {
 	columns, rows := s.profiles()
 	var shift, zoom move
-	parallel.For(2, func(i int) {
-		if i == 0 {
-			shift = s.findShift(columns, rows)
-		} else {
-			zoom = s.findZoom(columns, rows)
-		}
-	})
+	parallel.Both(
+		func() { shift = s.findShift(columns, rows) },
+		func() { zoom = s.findZoom(columns, rows) },
+	)
 	length := max(vec.Abs(shift.x.offset), vec.Abs(shift.y.offset))
 	if length >= leastShiftUnfailed || failed && length >= leastShift {
-		accounts = append(accounts, s.account(Shifted, shift.offsets(), oneNumber, s.moved(shift)))
+		candidates = append(candidates, s.candidate(Shifted, shift.offsets(), oneNumber, s.moved(shift)))
 	}
 	changed := s.changedBounds()
 	growth := max(vec.Abs(zoom.x.scale-1)*float64(changed.Dx()), vec.Abs(zoom.y.scale-1)*float64(changed.Dy()))
 	if growth >= leastGrowth {
 		detail := "scaled by " + scales(zoom.x.scale, zoom.y.scale)
-		accounts = append(accounts, s.account(Resized, detail, aFewNumbers, s.moved(zoom)))
+		candidates = append(candidates, s.candidate(Resized, detail, aFewNumbers, s.moved(zoom)))
 	}
-	return accounts
+	return candidates
 }
 
 func (s *survey) findShift(columns, rows profiles) move {

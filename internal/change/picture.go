@@ -96,7 +96,7 @@ func expose(s texture.Surface, gain float32) *picture {
 		p.pix = make([]byte, len(img.Pix)/2)
 		for i := range p.pix {
 			wide := int(img.Pix[2*i])<<8 | int(img.Pix[2*i+1])
-			p.pix[i] = uint8((wide + 128) / 257)
+			p.pix[i] = uint8((wide + 128) / 257) // 65535 / 255 = 257
 		}
 	}
 	if gain != 1 {

@@ -26,7 +26,7 @@ func (p pixel) alpha() uint8 { return uint8(p >> 24) }
 
 // shown returns a pixel of straight alpha with its colour premultiplied, so that what is hidden does not count.
 func (p pixel) shown() pixel {
-	if p >= opaqueBlack {
+	if p >= opaqueBlack { // alpha is the top byte, so this means opaque
 		return p
 	}
 	return p.premultiplied()
@@ -48,7 +48,8 @@ func apart(a, b uint8) int { return abs(int(a) - int(b)) }
 
 func abs(n int) int { return max(n, -n) }
 
-// luma is Rec. 601's, over a grey against which both black and white can be seen.
+// luma is Rec. 601's, with its weights in 256ths. A pixel that is not opaque is seen over a grey, against which both
+// black and white show.
 func (p pixel) luma() int {
 	const backdrop = 100
 	luma := int(77*(p&0xff)+150*(p>>8&0xff)+29*(p>>16&0xff)+128) >> 8
@@ -58,11 +59,14 @@ func (p pixel) luma() int {
 	return backdrop + (luma-backdrop)*int(p>>24)/white
 }
 
-// lerp goes t/256 of the way from one pixel to another. Two channels at a time have room in a word.
+// lerp goes t/256 of the way from one pixel to another. It blends two channels in each multiplication: with the bytes
+// between them masked off, each has 16 bits for its product.
 func lerp(a, b pixel, t int) pixel {
 	const even, half = 0x00ff00ff, 0x00800080
 	near, far := pixel(256-t), pixel(t)
-	return (a&even*near+b&even*far+half)>>8&even | (a>>8&even*near+b>>8&even*far+half)&^even
+	redAndBlue := (a&even*near + b&even*far + half) >> 8 & even
+	greenAndAlpha := (a>>8&even*near + b>>8&even*far + half) &^ even
+	return redAndBlue | greenAndAlpha
 }
 
 func (p pixel) String() string {

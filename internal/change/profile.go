@@ -18,18 +18,15 @@ type profile []float32
 type profiles struct{ golden, shot profile }
 
 func (p *pair) profiles() (columns, rows profiles) {
-	parallel.For(2, func(i int) {
-		if i == 0 {
-			columns.golden, rows.golden = p.golden.profiles()
-		} else {
-			columns.shot, rows.shot = p.shot.profiles()
-		}
-	})
+	parallel.Both(
+		func() { columns.golden, rows.golden = p.golden.profiles() },
+		func() { columns.shot, rows.shot = p.shot.profiles() },
+	)
 	return columns, rows
 }
 
 func (p *picture) profiles() (columns, rows profile) {
-	const lines = 96 // that are read across each axis
+	const lines = 96 // about this many are read across each axis, at an odd stride so as not to miss a pattern
 	columns, rows = make(profile, p.width), make(profile, p.height)
 	for y, stride := 0, (1+p.height/lines)|1; y < p.height; y += stride {
 		row, before := p.run(y, 0, p.width), p.at(0, y).luma()
@@ -49,7 +46,7 @@ func (p *picture) profiles() (columns, rows profile) {
 		}
 		rows[y] = float32(sum)
 	}
-	rows[0] = 0
+	rows[0] = 0 // it has no row above
 	return columns, rows
 }
 
@@ -142,13 +139,17 @@ func (m matcher) match(scale, anchor float64) float32 {
 		sum := m.golden.upTo(place)
 		if before >= 0 {
 			golden, shot := math.Sqrt(max(sum-before, 0)), m.shot[i-1]
-			n, a, b = n+1, a+golden, b+shot
-			aa, bb, ab = aa+float64(golden*golden), bb+float64(shot*shot), ab+float64(golden*shot)
+			n++
+			a += golden
+			b += shot
+			aa += float64(golden * golden)
+			bb += float64(shot * shot)
+			ab += float64(golden * shot)
 		}
 		before = sum
 	}
 	spread := (float64(n*aa) - float64(a*a)) * (float64(n*bb) - float64(b*b))
-	if !(spread > 1) {
+	if !(spread > 1) { // one of them is flat
 		return 0
 	}
 	return float32((float64(n*ab) - float64(a*b)) / math.Sqrt(spread))
@@ -186,6 +187,15 @@ func refine(step int, match func(scale float64) float32) float64 {
 	return best
 }
 
+// bestScale returns the refined scale at the highest peak of a scan, or 1 if it has none.
+func bestScale(scan []float32, match func(scale float64) float32) float64 {
+	highest := peaks(scan, 1)
+	if len(highest) == 0 {
+		return 1
+	}
+	return refine(highest[0], match)
+}
+
 // zoomAnchors are the places that a wrong viewport or field of view leaves still: the middle, or a left corner.
 var zoomAnchors = []struct{ x, y float64 }{{0.5, 0.5}, {0, 0}, {0, 1}}
 
@@ -208,13 +218,7 @@ func likelyZooms(columns, rows profiles) (zooms []move) {
 			scale := refine(step, func(scale float64) float32 { return matchX(scale) + matchY(scale) })
 			add(scale, scale)
 		}
-		x, y := 1.0, 1.0
-		for _, step := range peaks(across, 1) {
-			x = refine(step, matchX)
-		}
-		for _, step := range peaks(down, 1) {
-			y = refine(step, matchY)
-		}
+		x, y := bestScale(across, matchX), bestScale(down, matchY)
 		add(x, x)
 		add(y, y)
 		add(x, 1)

@@ -12,9 +12,9 @@ var unsharpAmounts = []float32{0.5, 0.75, 1, 1.5, 2}
 
 // sharpening looks for an unsharp mask. The detail score misses one on a flat drawing, where it has only
 // outlines to work on. It must fit closely, since turning anti-aliasing off also steepens those.
-func (s *survey) sharpening() (best account, found bool) {
+func (s *survey) sharpening() (best candidate, found bool) {
 	if weightOf(s.changed) < fewestChanged || s.edgeExtent < leastSharpened {
-		return account{}, false
+		return candidate{}, false
 	}
 	few := s.thinned(3)
 	best.left = 1
@@ -22,7 +22,7 @@ func (s *survey) sharpening() (best account, found bool) {
 		blurs := map[image.Point][3]float32{}
 		for _, amount := range unsharpAmounts {
 			detail := fmt.Sprintf("as by an unsharp mask of amount %g", amount)
-			a := few.account(Sharper, detail, aFewNumbers, func(one *sample) pixel {
+			a := few.candidate(Sharper, detail, aFewNumbers, func(one *sample) pixel {
 				at := image.Pt(one.x, one.y)
 				if _, ok := blurs[at]; !ok {
 					blurs[at] = s.golden.blurred(at, kernel)

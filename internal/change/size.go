@@ -19,6 +19,7 @@ func otherSize(golden, shot image.Image) Cause {
 
 	extra := to.Sub(from)
 	least := misfit(want, got, zoom)
+	// The picture may have been cut or padded about its top left corner, its bottom left one or its middle.
 	for _, offset := range []image.Point{{}, {0, extra.Y}, extra.Div(2)} {
 		cut := move{stretch{1, float64(offset.X)}, stretch{1, float64(offset.Y)}}
 		if 2*misfit(want, got, cut) < least {

@@ -21,7 +21,7 @@ type survey struct {
 	changed, kept []sample
 	// The shares of the whole picture, and of the golden's edges, that have changed.
 	extent, edgeExtent float64
-	// The errors of the golden itself, which an account's are measured against.
+	// The errors of the golden itself, which a candidate's are measured against.
 	changedError, keptError int
 }
 
@@ -33,13 +33,10 @@ type strata struct {
 
 func (p *pair) survey() *survey {
 	var changed, kept strata
-	parallel.For(2, func(i int) {
-		if i == 0 {
-			changed = p.visit(p.differingRuns(), true)
-		} else {
-			kept = p.visit(p.rows(), false)
-		}
-	})
+	parallel.Both(
+		func() { changed = p.visit(p.differingRuns(), true) },
+		func() { kept = p.visit(p.rows(), false) },
+	)
 	s := &survey{pair: p, changed: p.draw(changed, changedSamples), kept: p.draw(kept, keptSamples)}
 	s.extent = share(weightOf(s.changed), weightOf(s.changed)+weightOf(s.kept))
 	changedEdges := len(changed.edges) * changed.stride
@@ -72,7 +69,7 @@ func (p *pair) rows() (rows []image.Rectangle) {
 
 // differingRuns returns the parts of rows outside which the pictures have the same bytes.
 func (p *pair) differingRuns() (runs []image.Rectangle) {
-	const length = 128
+	const length = 128 // pixels that are compared at once, which is far faster than reading each
 	for _, row := range p.rows() {
 		for x := 0; x < row.Max.X; x += length {
 			run := image.Rect(x, row.Min.Y, min(x+length, row.Max.X), row.Max.Y)
@@ -89,7 +86,8 @@ func (p *pair) differingRuns() (runs []image.Rectangle) {
 	return runs
 }
 
-// strideFor returns a step that visits about so many of some pixels, and every column in turn.
+// strideFor returns a step that visits about that many of some pixels. It is odd and shares no factor with the width,
+// so that it visits every column in turn.
 func strideFor(pixels, visits, width int) int {
 	stride := 1 + pixels/visits
 	for stride > 1 && (stride%2 == 0 || gcd(stride, width) > 1) {

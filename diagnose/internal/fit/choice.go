@@ -21,16 +21,16 @@ type row struct {
 	forms   []*form
 }
 
-// A form is one of a row's.
+// A form is one way in which a row's mistake is made.
 type form struct {
 	cause.Form
 	row    *row
 	listed []*choice // one for each value to try
 
 	// For a form whose value is tuned:
-	field func(*scene.Case) *float32
-	fixed []func(*scene.Case) // the settings after the first
-	rest  float32             // the value that changes nothing: 1 if it scales the field, and 0 if it is added to it
+	field   func(*scene.Case) *float32
+	fixed   []func(*scene.Case) // the settings after the first
+	neutral float32             // the value that changes nothing: 1 if it scales the field, and 0 if it is added to it
 }
 
 // A choice is a form with its value.
@@ -39,8 +39,8 @@ type choice struct {
 	value  string
 	amount float32 // the value of a form that is tuned
 	edits  []func(*scene.Case)
-	key    string // tells it from all other choices
-	keys   []string
+	key    string   // tells it from all other choices
+	keys   []string // of the case, which it sets
 }
 
 func newForm(r *row, source cause.Form) *form {
@@ -50,7 +50,7 @@ func newForm(r *row, source cause.Form) *form {
 		f.field = must(config.Float[scene.Case](key))
 		f.fixed = f.bySettings("", f.Set[1:]...).edits
 		if f.Healthy[0] > 0 {
-			f.rest = 1
+			f.neutral = 1
 		}
 	}
 	for _, value := range f.Try {
@@ -62,6 +62,7 @@ func newForm(r *row, source cause.Form) *form {
 	return f
 }
 
+// isTuned reports whether the form's value is a number that the search adjusts.
 func (f *form) isTuned() bool { return len(f.Healthy) == 2 }
 
 // with returns the choice of a value.
@@ -72,7 +73,7 @@ func (f *form) with(value string) *choice {
 	return f.bySettings(value, f.Settings(value)...)
 }
 
-// bySettings returns a choice that a solver has spelt out.
+// bySettings returns a choice whose settings are given in full, as a solver gives them.
 func (f *form) bySettings(value string, settings ...string) *choice {
 	c := &choice{form: f, value: value, key: fmt.Sprint(f.row.order, settings)}
 	for _, setting := range settings {
@@ -89,7 +90,7 @@ func (f *form) at(amount float32) *choice {
 	amount = float32(must(strconv.ParseFloat(value, 32)))
 	edit := func(c *scene.Case) {
 		field := f.field(c)
-		if f.rest == 0 {
+		if f.neutral == 0 {
 			*field += amount
 		} else if *field == 0 { // which stands for 1 in every field that is scaled
 			*field = amount
@@ -101,9 +102,9 @@ func (f *form) at(amount float32) *choice {
 	return &choice{form: f, value: value, amount: amount, edits: append(slices.Clip(f.fixed), edit), key: key}
 }
 
-// distance returns how far an amount is from rest: in stops, if it scales.
+// distance returns how far an amount is from neutral: in stops, if it scales.
 func (f *form) distance(amount float32) float32 {
-	if f.rest == 0 {
+	if f.neutral == 0 {
 		return amount
 	}
 	return vec.Log2(amount)
@@ -111,7 +112,7 @@ func (f *form) distance(amount float32) float32 {
 
 // atDistance is the inverse of distance.
 func (f *form) atDistance(distance float32) *choice {
-	if f.rest == 0 {
+	if f.neutral == 0 {
 		return f.at(distance)
 	}
 	return f.at(vec.Exp2(distance))
@@ -125,7 +126,7 @@ func (f *form) edge(side float32) float32 {
 	return f.distance(f.Healthy[1])
 }
 
-// farthest returns the distance that tuning may not pass: a little beyond any value that is listed.
+// farthest returns the distance that tuning may not pass: twice that of any value that is listed.
 func (f *form) farthest() float32 {
 	if f.listed == nil {
 		return math.MaxFloat32
@@ -137,7 +138,7 @@ func (f *form) farthest() float32 {
 	return farthest
 }
 
-// excess returns how many times its healthy range a tuned choice is from rest.
+// excess returns how many times its healthy range a tuned choice is from neutral.
 func (c *choice) excess() float32 {
 	distance := c.distance(c.amount)
 	if distance == 0 {
@@ -148,53 +149,3 @@ func (c *choice) excess() float32 {
 
 // isGross reports whether a choice is a fault that no healthy engine comes near.
 func (c *choice) isGross() bool { return c.row.isFault && (!c.isTuned() || c.excess() > 1) }
-
-// A hypothesis is what is changed in a case: at most one choice of each row, in the rows' order.
-type hypothesis []*choice
-
-func (h hypothesis) with(choices ...*choice) hypothesis {
-	for _, c := range choices {
-		h = h.without(c.row)
-		at := slices.IndexFunc(h, func(other *choice) bool { return other.row.order > c.row.order })
-		if at < 0 {
-			at = len(h)
-		}
-		h = slices.Insert(h, at, c)
-	}
-	return h
-}
-
-// without returns a copy that has no choice of a row.
-func (h hypothesis) without(r *row) hypothesis {
-	return h.keeping(func(c *choice) bool { return c.row != r })
-}
-
-// keeping returns a copy that has only some of the choices.
-func (h hypothesis) keeping(keep func(*choice) bool) hypothesis {
-	return slices.DeleteFunc(slices.Clone(h), func(c *choice) bool { return !keep(c) })
-}
-
-// of returns the choice of a row, or nil.
-func (h hypothesis) of(r *row) *choice {
-	if i := slices.IndexFunc(h, func(c *choice) bool { return c.row == r }); i >= 0 {
-		return h[i]
-	}
-	return nil
-}
-
-func (h hypothesis) key() string {
-	var key strings.Builder
-	for _, c := range h {
-		key.WriteString(c.key)
-		key.WriteByte(';')
-	}
-	return key.String()
-}
-
-func (h hypothesis) applyTo(c *scene.Case) {
-	for _, choice := range h {
-		for _, edit := range choice.edits {
-			edit(c)
-		}
-	}
-}

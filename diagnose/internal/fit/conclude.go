@@ -10,10 +10,10 @@ import (
 	"github.com/regress/regress/internal/config"
 )
 
-// conclude returns the cheapest account that the shot's description does not contradict.
+// conclude returns the cheapest candidate that the shot's description does not contradict.
 // If none within reach is such, it returns the cheapest, with what that leaves unexplained.
 func (s *search) conclude() *Explanation {
-	first := s.explanation(s.best[0].account)
+	first := s.explanation(s.best[0].candidate)
 	if len(first.Findings) == 0 && s.nameByLook(first) {
 		return first
 	}
@@ -27,15 +27,15 @@ func (s *search) conclude() *Explanation {
 		if l.cost > s.best[0].cost+faultReach {
 			break
 		}
-		if other := s.explanation(l.account); other.Unexplained == "" && other.Reproduced {
+		if other := s.explanation(l.candidate); other.Unexplained == "" && other.Reproduced {
 			return other
 		}
 	}
 	return first
 }
 
-// nameByLook names a wrong roughness that none of our forms of it reproduces, from the description alone.
-// With no golden only steps are named so, since healthy engines are also sharper or blurrier than physics.
+// nameByLook names a wrong roughness from the description alone, where no form of the fault reproduces the shot. With
+// no golden it names only steps, since healthy engines are also sharper or blurrier than physics.
 func (s *search) nameByLook(e *Explanation) (named bool) {
 	expected := e.predicted
 	if s.golden != nil {
@@ -48,26 +48,26 @@ func (s *search) nameByLook(e *Explanation) (named bool) {
 	if look == "" || e.IsClose || s.golden == nil && (look != cause.Stepped || !e.Reproduced) {
 		return false
 	}
-	e.Findings = s.looking(look, e)
+	e.Findings = s.findingOfLook(look, e)
 	return true
 }
 
-// looking returns the finding of the row that has a look.
-func (s *search) looking(look cause.Look, e *Explanation) []Finding {
+// findingOfLook returns the finding of the row that has a look.
+func (s *search) findingOfLook(look cause.Look, e *Explanation) []Finding {
 	r := s.faults[slices.IndexFunc(s.faults, func(r *row) bool { return r.Looks == look })]
-	return []Finding{{Name: r.Name, Detail: e.Description.looks(s.fine.sweep, s.golden)}}
+	return []Finding{{Name: r.Name, Detail: e.Description.roughnessInWords(s.fine.sweep, s.golden)}}
 }
 
-// likeliest returns the one fault that explains much of what a healthy account leaves, whatever its penalty.
-// Failing that, columns that have moved both ways in roughness have been rounded to levels.
+// likeliest returns the one fault that explains much of what a healthy candidate leaves, whatever its penalty. Failing
+// that, if some columns are sharper and some blurrier, it names the rounding of the level.
 func (s *search) likeliest(healthy *Explanation) []Finding {
 	for _, l := range s.best {
 		if len(l.faults) == 1 && l.misfit < likelyShare*healthy.Misfit {
-			return s.explanation(l.account).Findings
+			return s.explanation(l.candidate).Findings
 		}
 	}
 	if healthy.Description.movedBothWays(s.golden.Description) && !healthy.Description.isVague(s.golden.Description) {
-		return s.looking(cause.Stepped, healthy)
+		return s.findingOfLook(cause.Stepped, healthy)
 	}
 	return nil
 }
@@ -75,35 +75,36 @@ func (s *search) likeliest(healthy *Explanation) []Finding {
 // expected returns the description that a healthy shot would have.
 func (s *search) expected() Description {
 	if s.golden == nil {
-		return physics(s.fine.sweep)
+		return idealDescription(s.fine.sweep)
 	}
 	return s.golden.Description.atExposure(s.base.Curves.Exposure)
 }
 
-func (s *search) explanation(a account) *Explanation {
+// explanation shades a candidate in full, describes the shot, and keeps those of its faults that are borne out.
+func (s *search) explanation(a candidate) *Explanation {
 	m, memory := s.fine, new(scratch)
 	c, _ := s.caseOf(a.hypothesis)
 	c.Environment.Turn = wrap(c.Environment.Turn, 360)
 	m.illuminate(memory, &c, s.isSoft(a.hypothesis))
-	d := m.development(&c, a.of(s.holes) != nil)
+	d := m.differ(&c, a.of(s.holes) != nil)
 	predicted := newPatches(m.spheres(), d.points)
 	for k := range predicted {
-		d.develop(predicted[k], memory.light[k], d.taps, d.exposure)
+		d.encode(predicted[k], memory.light[k], d.taps, d.exposure)
 	}
 	holes := m.holesIn(predicted, memory.read, c.Readback)
-	if holes != "" && !d.masked { // they are too small to move the misfit
+	if holes != "" && !d.masked { // the search missed them, since a few pixels hardly change the misfit
 		d.masked = true
 		a = s.score(m, memory, a.with(s.hole()), &d)
 	}
 
 	e := &Explanation{Case: c, Misfit: a.misfit, model: m, soft: s.isSoft(a.hypothesis), locked: slices.Clone(s.locked)}
-	isAlike := d.likeness(predicted) >= leastLikeness
-	e.Reflects = s.golden != nil || s.mirrorCorrelation >= leastCorrelation || isAlike
-	m.hold(memory, &d)
+	isAlike := d.correlation(predicted) >= leastShotCorrelation
+	e.Reflects = s.golden != nil || s.mirrorCorrelation >= leastMirrorCorrelation || isAlike
+	m.findResiduals(memory, &d)
 	for k, codes := range predicted {
 		e.Misfits = append(e.Misfits, d.misfit(memory, k))
-		copy(codes, d.view.codes[k]) // from here on it includes what is forgiven
-		codes.subtract(memory.left[k], 1)
+		copy(codes, d.view.codes[k]) // from here on, predicted includes our model's known errors
+		codes.subtract(memory.residuals[k], 1)
 	}
 	e.Reproduced = e.Reflects && e.Misfit < d.fairMisfit()
 	s.describe(e, predicted, d.masked)
@@ -115,7 +116,7 @@ func (s *search) explanation(a account) *Explanation {
 	mayBeRight := s.golden != nil || isAlike && e.Unexplained == ""
 	for _, fault := range a.faults {
 		if fault.row == s.holes && holes == "" {
-			continue // what is black is dark in the account too
+			continue // what is black is dark in the candidate too
 		}
 		finding := Finding{Name: fault.row.Name, Detail: s.detail(fault, e), Without: s.misfitWithout(a, fault)}
 		if fault.row == s.holes {
@@ -130,20 +131,21 @@ func (s *search) explanation(a account) *Explanation {
 	return e
 }
 
-// misfitWithout returns the misfit of an account, less one of its faults.
-func (s *search) misfitWithout(a account, fault *choice) float32 {
+// misfitWithout returns the misfit of a candidate, less one of its faults.
+func (s *search) misfitWithout(a candidate, fault *choice) float32 {
 	memory := scratches.Get().(*scratch)
 	defer scratches.Put(memory)
-	if accounts := s.try(s.fine, memory, a.without(fault.row)); accounts != nil {
-		return accounts[0].misfit
+	if candidates := s.try(s.fine, memory, a.without(fault.row)); candidates != nil {
+		return candidates[0].misfit
 	}
 	return a.misfit
 }
 
-// describe measures the shot, and holds that against what it should be and against the account's own codes.
+// describe measures the shot. It compares that with what a healthy shot would give, and with what the candidate's own
+// codes give.
 func (s *search) describe(e *Explanation, predicted []patch, masked bool) {
 	m := s.fine
-	frame := e.Case // which lends only what is needed to find the light in the picture
+	frame := e.Case // only its pose, colours and output transform are used
 	frame.Environment.Clamp = s.base.Environment.Clamp
 	if frame.Curves.Tone == s.base.Curves.Tone && frame.Curves.Response == s.base.Curves.Response {
 		frame.Curves.Exposure = s.base.Curves.Exposure

@@ -33,8 +33,8 @@ var Rings = [...][2]float32{{0, 35}, {35, 55}, {55, 70}}
 
 const degree = math.Pi / 180
 
-// physics returns the description of a perfect renderer.
-func physics(sweep scene.Sweep) Description {
+// idealDescription returns the description of a perfect renderer.
+func idealDescription(sweep scene.Sweep) Description {
 	d := Description{Angles: [...]float32{1, 1, 1}, Faces: [...]float32{1, 1, 1, 1, 1, 1}}
 	for column := range sweep.Columns {
 		d.Roughness = append(d.Roughness, sweep.ColumnRoughness(column))

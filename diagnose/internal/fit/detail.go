@@ -7,7 +7,7 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// detail fills in that of a choice's form.
+// detail words a fault's parameter, by filling in its form's Detail.
 func (s *search) detail(c *choice, e *Explanation) string {
 	value := c.value
 	switch {
@@ -18,17 +18,18 @@ func (s *search) detail(c *choice, e *Explanation) string {
 	case c.isTuned():
 		value = fmt.Sprintf("%.2f", c.amount)
 	}
-	roughness := e.Description.looks(s.fine.sweep, s.golden)
+	roughness := e.Description.roughnessInWords(s.fine.sweep, s.golden)
 	if strings.HasPrefix(c.Detail, "{roughness}") && e.Description.isSquared(s.fine.sweep) {
 		return roughness + ": baked squared, read linearly"
 	}
 	return strings.NewReplacer("{}", value, "{roughness}", roughness).Replace(c.Detail)
 }
 
-// roundTurn allows for an engine's own sampling, which moves a panorama by about a degree.
+// roundTurn snaps a turn to a multiple of 15 degrees, if it is near one. An engine's own sampling moves a panorama by
+// about a degree.
 func roundTurn(degrees float32) float32 {
 	if round := float32(15 * vec.Floor(degrees/15+0.5)); abs(degrees-round) < 1.5 {
 		degrees = round
 	}
-	return -wrap(-degrees, 360)
+	return -wrap(-degrees, 360) // negated twice, so that a half turn is +180
 }

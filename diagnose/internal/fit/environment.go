@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	takenSize = 128 // of the cube that a panorama is taken onto, as in Babylon.js
+	projectedSize = 128 // of the cube that a panorama is projected onto, as in Babylon.js
 	// largestLevel has texels finer than the patch that a point is averaged over.
 	largestLevel = 64
-	largestTable = 32
+	largestTable = 32 // a DFG table is smooth, and a larger one only takes longer to bake
 )
 
 // An Environment bakes, as they are asked for, the levels that any engine might have made of one
@@ -32,12 +32,12 @@ type Environment struct {
 	sources   memo[sourceKey, *source]
 	tables    memo[pbr.Table, *texture.Texture]
 	bound     memo[boundTable, *sampler.Sampler]
-	rulers    memo[rulerKey, *sampler.Sampler]
+	lodProbes memo[lodProbeKey, *sampler.Sampler]
 }
 
 // NewEnvironment reads a case's panorama.
 func NewEnvironment(ctx context.Context, c scene.Case) (*Environment, error) {
-	// All that is baked later differs from the intended case only in ways that cannot fail.
+	// Later bakes panic on an error, so whatever could fail in the intended case is tried here.
 	if _, err := (pbr.Table{Size: 2, Storage: c.Engine.DFG.Storage}).Bake(); err != nil {
 		return nil, fmt.Errorf("ibl.dfg.storage: %w", err)
 	}
@@ -60,16 +60,16 @@ func NewEnvironment(ctx context.Context, c scene.Case) (*Environment, error) {
 	return e, nil
 }
 
-// A projection is how a panorama is taken onto a cube.
+// A projection is how a panorama is projected onto a cube.
 type projection struct {
 	pointSampled bool
-	clamp        float32 // which comes first: a small light would otherwise keep too much
+	clamp        float32 // applied before projecting, which would spread a small light out below it
 }
 
 func (e *Environment) project(ctx context.Context, p projection) (*texture.Texture, error) {
 	c := e.intended
 	c.Environment.Clamp = p.clamp
-	c.Engine.Cube = pbr.Cube{Size: takenSize, Levels: 1, PointSampled: p.pointSampled}
+	c.Engine.Cube = pbr.Cube{Size: projectedSize, Levels: 1, PointSampled: p.pointSampled}
 	baked, err := e.renderer.Environment(ctx, c)
 	if err != nil {
 		return nil, err
@@ -87,8 +87,9 @@ func (e *Environment) panorama(p projection) *texture.Texture {
 	})
 }
 
-// biting returns a clamp on the light of the panorama's cube, or 0 if that would change nothing after an earlier one.
-func (e *Environment) biting(clamp, earlier float32) float32 {
+// effectiveClamp returns a clamp, or 0 if no light reaches it after an earlier clamp. Cases that differ only in an
+// idle clamp then share their bakes.
+func (e *Environment) effectiveClamp(clamp, earlier float32) float32 {
 	if clamp >= cmp.Or(earlier, e.peak) {
 		return 0
 	}
@@ -108,22 +109,22 @@ func (e *Environment) table(t pbr.Table, state sampler.State) *sampler.Sampler {
 	})
 }
 
-type rulerKey struct {
+type lodProbeKey struct {
 	levels int
 	state  sampler.State
 }
 
-// ruler returns a texture whose levels each hold their own number, bound as the prefiltered cube is.
-// So a lookup says which levels the real sampler blends, under the intended profile and its quirks.
-func (e *Environment) ruler(levels int, state sampler.State) *sampler.Sampler {
-	return e.rulers.get(rulerKey{levels, state}, func() *sampler.Sampler {
+// lodProbe returns a texture whose levels each hold their own number, bound as the prefiltered cube is. A lookup in it
+// says which levels the real sampler blends, under the intended profile and its quirks.
+func (e *Environment) lodProbe(levels int, state sampler.State) *sampler.Sampler {
+	return e.lodProbes.get(lodProbeKey{levels, state}, func() *sampler.Sampler {
 		chain := make([][]*texture.Image, levels)
 		for k := range chain {
 			number := func(_, _ int) vec.Vec4 { return vec.V4(float32(k), 0, 0, 1) }
 			chain[k] = []*texture.Image{texture.Paint(1<<(levels-1-k), 1, number)}
 		}
 		state.AddressU, state.AddressV = sampler.Clamp, sampler.Clamp
-		ruler := must(texture.New(texture.Format{Layout: texture.RGB32F}, chain...))
-		return must(sampler.Bind(ruler, state, e.intended.Profile))
+		lodProbe := must(texture.New(texture.Format{Layout: texture.RGB32F}, chain...))
+		return must(sampler.Bind(lodProbe, state, e.intended.Profile))
 	})
 }

@@ -1,6 +1,14 @@
-// Package fit explains a screenshot of the sweep. It searches for the settings of a case under which
-// our own shader gives the same codes: an engine's conventions, and the faults of package cause.
-// It also measures the shot with as little of an engine as it can, and holds its account to that.
+// Package fit explains a screenshot of the sweep. It searches for the settings of a case under which our own shader
+// gives the same codes: an engine's conventions, and the faults of package cause.
+//
+//   - A hypothesis is a list of changes to the intended case (hypothesis.go).
+//   - A model shades a few points of each sphere under it (model.go).
+//   - The misfit is the mean difference of those from the shot, in codes (misfit.go).
+//   - A candidate is a hypothesis with its cost: the logarithm of its misfit, plus penalties (candidate.go).
+//   - A beam search looks for the cheapest candidate (search.go).
+//
+// The package also measures the shot with no engine assumed (measure.go), and checks the winner against that
+// description (conclude.go).
 package fit
 
 import (
@@ -17,18 +25,18 @@ import (
 	"github.com/regress/regress/scene"
 )
 
-// An Explanation is the best account of a shot.
+// An Explanation is the best candidate of a shot.
 type Explanation struct {
 	Case     scene.Case // that draws the most like it
 	Findings []Finding
-	// Misfits are what is left unexplained on each sphere, and Misfit their mean, in codes.
+	// Misfits are what is left unexplained on each sphere, and Misfit is their mean, in codes.
 	Misfits []float32
 	Misfit  float32
 	// Reproduced says that the misfit is as small as for a healthy engine which we have no preset for.
 	Reproduced bool
 	// IsClose says that it leaves little of the change from the golden, and IsExact next to none.
 	IsClose, IsExact bool
-	// Moved lists the settings in which it differs from the golden's account.
+	// Moved lists the settings in which it differs from the golden's candidate.
 	Moved string
 	// Likeliest is the best name for a small change from the golden that has no finding, if there is one.
 	Likeliest []Finding
@@ -38,13 +46,13 @@ type Explanation struct {
 	Description Description
 	// Departures say how the description differs from the golden's, or from physics.
 	Departures string
-	// Unexplained is what the shot shows and the account does not. It is empty if they agree.
+	// Unexplained is what the shot shows and the candidate does not. It is empty if they agree.
 	Unexplained string
 
-	predicted Description // of the account's own codes
-	soft      bool
+	predicted Description // of the candidate's own codes
+	soft      bool        // the picture was taken to be slightly blurred
 	model     *model
-	locked    []string
+	locked    []string // keys that were declared or set by a fault, which no convention may set
 }
 
 // A Finding is a fault, with the misfit that there would be without it.
@@ -76,7 +84,7 @@ func (e *Environment) baseline() (c scene.Case, declared []string) {
 	if !isHealthy(c.Engine) {
 		c.Engine = pbr.Engines()[0]
 	}
-	c.Engine = unfloored(c.Engine)
+	c.Engine = withoutRimFloor(c.Engine)
 	plain := scene.Default()
 	plain.Engine = c.Engine
 	return c, keysOf(config.Diff(&plain, &c))
@@ -95,16 +103,17 @@ func (e *Environment) explain(
 ) (*Explanation, error) {
 	s := &search{
 		strictness: alone, table: t, golden: golden, exposure: t.solvedBy("meter"), holes: t.solvedBy("holes"),
-		sieve:  newModel(shot, e, fewestPoints).thinned(),
-		coarse: newModel(shot, e, fewPoints), fine: newModel(shot, e, allPoints),
+		coarsest: newModel(shot, e, fewestPoints).thinned(),
+		coarse:   newModel(shot, e, fewPoints), fine: newModel(shot, e, allPoints),
 	}
 	s.base, s.locked = e.baseline()
 	if golden != nil {
-		s.strictness, s.base, s.locked = besideGolden, golden.Case, golden.locked
+		s.strictness = besideGolden
+		s.base, s.locked = golden.Case, golden.locked
 		s.change = mean(Changes(shot, golden.model.shot, e.intended.Sweep))
 		s.floor = min(s.floor, leastFloor+float32(s.change/2)) + min(float32(floorShare*s.change), mostFloor)
 		s.fine.golden = golden.residual()
-		s.coarse.golden, s.sieve.golden = s.fine.golden, s.fine.golden
+		s.coarse.golden, s.coarsest.golden = s.fine.golden, s.fine.golden
 	}
 	poses := s.fine.likelyPoses(s.base)
 	s.mirrorCorrelation = poses[0].correlation
@@ -120,11 +129,11 @@ func (e *Environment) explain(
 	return found, nil
 }
 
-// residual returns what the shot shows that the account does not.
+// residual returns what the shot shows that the candidate does not.
 func (e *Explanation) residual() *residual {
 	m, memory := e.model, new(scratch)
 	m.illuminate(memory, &e.Case, e.soft)
-	d := m.development(&e.Case, false)
+	d := m.differ(&e.Case, false)
 	r := &residual{codes: newPatches(m.spheres(), allPoints), read: memory.read} // a small golden has fewer points
 	for k := range r.codes {
 		d.offset(r.codes[k][:3*d.points], memory, k)

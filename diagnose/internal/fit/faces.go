@@ -14,7 +14,8 @@ import (
 
 const flips = 8 // the values of pbr.Flip
 
-// A faceCosts says how far the mirror ball is, where it reflects one face, from each face laid down each way.
+// A faceCosts is indexed by place, face and flip. It says how far the mirror ball is from the shot where it reflects
+// that place in the cube, if the cube holds that face there, flipped so.
 type faceCosts [texture.CubeFaces][texture.CubeFaces][flips]float32
 
 // reflected returns the face that a mirror with that normal shows in a pose, and where, from -1 to 1.
@@ -24,18 +25,22 @@ func reflected(toEnvironment vec.Mat4, normal vec.Vec3) (face texture.Face, x, y
 	for f := range texture.Face(texture.CubeFaces) {
 		s, t, major := f.Axes()
 		if along := direction.Dot(major); along > most {
-			face, most, x, y = f, along, direction.Dot(s)/along, direction.Dot(t)/along
+			face, most = f, along
+			x, y = direction.Dot(s)/along, direction.Dot(t)/along
 		}
 	}
 	return face, x, y
 }
 
 // faceCosts reads the mirror ball at more points than the search does, since the farthest face shows only at its rim.
+// The total is the cost of the right layout.
 func (m *model) faceCosts(c *scene.Case) (costs *faceCosts, total float32) {
 	const points, size = 1024, 32
 	ball := m.mirrorBall()
 	faces := m.env.source(sourceKey{}).filteredFaces(blur{size, m.sweep.ColumnRoughness(ball % m.sweep.Columns)})
-	out, tint, toEnvironment := outputOf(c.Curves), m.sweep.BaseColor.Decode(c.Curves.Decode), c.ToEnvironment()
+	out := outputOf(c.Curves)
+	tint := m.sweep.BaseColor.Decode(c.Curves.Decode)
+	toEnvironment := c.ToEnvironment()
 	codes := newPatches(len(faces), size*size)
 	for face, picture := range faces {
 		var light patch
@@ -43,7 +48,7 @@ func (m *model) faceCosts(c *scene.Case) (costs *faceCosts, total float32) {
 			reflection := texel.XYZ().Mul(tint)
 			light = append(light, reflection.X, reflection.Y, reflection.Z)
 		}
-		out.develop(codes[face], light, 1, c.Curves.Exposure)
+		out.encode(codes[face], light, 1, c.Curves.Exposure)
 	}
 	texel := func(x float32) int { return min(int((x+1)*size/2), size-1) }
 	costs = new(faceCosts)
@@ -87,7 +92,8 @@ func (c *faceCosts) swaps() (layouts []layout) {
 			turned := plain
 			flipA, gainA := c.bestFlip(a, b)
 			flipB, gainB := c.bestFlip(b, a)
-			turned.FlipFaces[a], turned.FlipFaces[b], turned.gain = flipA, flipB, turnedSwapShare*(gainA+gainB)
+			turned.FlipFaces[a], turned.FlipFaces[b] = flipA, flipB
+			turned.gain = turnedSwapShare * (gainA + gainB)
 			layouts = append(layouts, plain)
 			if turned.gain > plain.gain {
 				layouts = append(layouts, turned)
@@ -131,7 +137,7 @@ func (s *search) solveFaces() (proposals []hypothesis) {
 			if l.gain <= leastLayoutShare*total {
 				break
 			}
-			for i, stage := range [...]string{"ibl.source.", "ibl.baked."} { // as the row's forms are
+			for i, stage := range [...]string{"ibl.source.", "ibl.baked."} { // in the order of the row's forms
 				choice := r.forms[i].bySettings(value(l.Upload).String(),
 					fmt.Sprint(stage, "swap_faces=", l.SwapFaces), fmt.Sprint(stage, "flip_faces=", l.FlipFaces))
 				proposals = append(proposals, hypothesis{choice})

@@ -19,17 +19,17 @@ type gains struct{ specular, diffuse float32 }
 
 // predict returns a region's codes under gains.
 func (d *describer) predict(r *region, g gains) []patch {
-	codes, light := newPatches(len(r.codes), d.development.points), make(patch, len(r.specular[0]))
+	codes, light := newPatches(len(r.codes), d.differ.points), make(patch, len(r.specular[0]))
 	for k := range codes {
 		for i := range light {
 			light[i] = float32(g.specular*r.specular[k][i]) + float32(g.diffuse*r.diffuse[k][i])
 		}
-		d.develop(codes[k], light, d.taps, d.exposure)
+		d.encode(codes[k], light, d.taps, d.exposure)
 	}
 	return codes
 }
 
-// slope returns how a region's codes change from one prediction to another, for each step between them.
+// slope overwrites to with (to - from) / step, and returns it.
 func slope(from, to []patch, step float32) []patch {
 	for k := range to {
 		for i := range to[k] {
@@ -46,23 +46,26 @@ func (r *region) dot(a, b []patch) (mean float32) {
 	return mean
 }
 
-// fit returns the gains that suit a region best, by Gauss and Newton's method, and the misfit that is left.
-// It keeps the diffuse gain that it is given unless both are free.
+// fit returns the gains that suit a region best, by the Gauss-Newton method, and the misfit that is left. It fits the
+// specular gain, and the diffuse one too if both is set.
 func (d *describer) fit(r *region, g gains, both bool) (gains, float32) {
 	const rounds, damping, settled = 4, 0.01, 0.02
 	for range rounds {
 		before := g
 		now := d.predict(r, g)
+		// s and f are the derivatives of the codes by the specular and the diffuse gain, from finite differences.
 		ds, dd := max(float32(0.1*g.specular), 0.02), max(float32(0.1*g.diffuse), 0.02)
 		s := slope(now, d.predict(r, gains{g.specular + ds, g.diffuse}), ds)
-		f := newPatches(len(now), d.development.points)
+		f := newPatches(len(now), d.differ.points)
 		if both {
 			f = slope(now, d.predict(r, gains{g.specular, g.diffuse + dd}), dd)
 		}
 		over := slope(r.codes, now, 1)
+		// The damped 2 x 2 normal equations are solved by Cramer's rule.
 		ss, sf, ff := r.dot(s, s)+damping, r.dot(s, f), r.dot(f, f)+damping
 		so, fo := r.dot(s, over), r.dot(f, over)
 		determinant := max(float32(ss*ff)-float32(sf*sf), 1e-6)
+		// A step is limited, since a tone curve is far from linear.
 		moved := func(gain, step float32) float32 { return vec.Clamp(gain-step, float32(gain/8), float32(4*gain)+0.1) }
 		g.specular = moved(g.specular, (float32(ff*so)-float32(sf*fo))/determinant)
 		g.diffuse = moved(g.diffuse, (float32(ss*fo)-float32(sf*so))/determinant)

@@ -8,10 +8,10 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// hole is the choice that black points are holes, left by NaN. An account with it leaves them out of its misfit.
+// hole is the choice that black points are holes, left by NaN. A candidate with it leaves them out of its misfit.
 func (s *search) hole() *choice { return s.holes.forms[0].bySettings("") }
 
-// solveHoles proposes that, if there are any such points.
+// solveHoles proposes the choice of holes, if any sphere has enough black pixels.
 func (s *search) solveHoles() []hypothesis {
 	for k := range s.fine.spheres() {
 		if black := s.fine.shot.BlackPixels(k); slices.Max(black[:]) >= leastHole {
@@ -21,12 +21,12 @@ func (s *search) solveHoles() []hypothesis {
 	return nil
 }
 
-// withHoles returns the best account that has holes, if that reproduces what is left of the shot.
-// Where most spheres are black, one that draws them so costs less, however it fails on the rest.
+// withHoles returns the best candidate whose only fault is holes, if it reproduces the rest of the shot. Where most
+// spheres are black, a candidate that merely draws them dark costs less, however badly it fits the others.
 func (s *search) withHoles() *Explanation {
 	for _, l := range s.best {
 		if len(l.faults) == 1 && l.faults[0].row == s.holes {
-			if e := s.explanation(l.account); e.Reproduced && len(e.Findings) == 1 {
+			if e := s.explanation(l.candidate); e.Reproduced && len(e.Findings) == 1 {
 				return e
 			}
 		}

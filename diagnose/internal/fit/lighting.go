@@ -30,14 +30,15 @@ func (black) SampleLevel(_ *span.Stack, dst *span.Vec4, _ *span.Vec3, _ *span.Fl
 	dst.Set(vec.Vec4{})
 }
 
-// A sunned source keeps a share of its sun. Filtering is linear, so two bakes serve for every share.
-type sunned struct {
+// A sunMix is a source that keeps a share of its sun. Filtering is linear, so a bake with the sun and one without
+// serve for every share.
+type sunMix struct {
 	whole, sunless *source // the second is nil if all of the sun is kept
 	kept           float32
 }
 
-func (e *Environment) sunned(key sourceKey, loss float32) sunned {
-	s := sunned{whole: e.source(key), kept: 1 - loss}
+func (e *Environment) sunMix(key sourceKey, loss float32) sunMix {
+	s := sunMix{whole: e.source(key), kept: 1 - loss}
 	if loss != 0 {
 		key.sunless, key.pointSampled = true, false
 		s.sunless = e.source(key)
@@ -45,14 +46,14 @@ func (e *Environment) sunned(key sourceKey, loss float32) sunned {
 	return s
 }
 
-func (s sunned) sampler(of func(*source) pbr.Sampler) pbr.Sampler {
+func (s sunMix) sampler(of func(*source) pbr.Sampler) pbr.Sampler {
 	if s.sunless == nil {
 		return of(s.whole)
 	}
 	return blend{of(s.sunless), of(s.whole), s.kept}
 }
 
-func (s sunned) harmonics(d pbr.Diffuse) [3]span.Quadric {
+func (s sunMix) harmonics(d pbr.Diffuse) [3]span.Quadric {
 	harmonics := s.whole.harmonicsFor(d)
 	if s.sunless != nil {
 		for c, from := range s.sunless.harmonicsFor(d) {
@@ -73,11 +74,11 @@ func lerpQuadric(a, b span.Quadric, t float32) span.Quadric {
 // A chain is an engine's prefiltered cube, whose levels are baked only when they are read.
 // The level of detail must be uniform.
 type chain struct {
-	source    sunned
-	ruler     *sampler.Sampler
+	source    sunMix
+	lodProbe  *sampler.Sampler
 	cube      *pbr.Cube
 	roughness []float32 // of each level
-	like      level     // how each level is stored and bound
+	template  level     // how each level is stored and bound
 	detail    detail
 	levels    [12]pbr.Sampler
 
@@ -89,7 +90,7 @@ func (c *chain) level(k int) pbr.Sampler {
 		return c.levels[k]
 	}
 	blurOf := func(k int) blur { return blur{c.cube.Size >> k, c.roughness[k]} }
-	l := c.like
+	l := c.template
 	l.blur = blurOf(k)
 	if l.size > 16 { // its seams are too fine to see
 		l.seams = sampler.Seamless
@@ -111,8 +112,8 @@ func (c *chain) level(k int) pbr.Sampler {
 	return c.levels[k]
 }
 
-// looks returns how rough a level looks.
-func (c *chain) looks(k int) float32 {
+// apparentRoughness returns how rough a level looks.
+func (c *chain) apparentRoughness(k int) float32 {
 	if c.cube.BoxMips && k > 0 { // a lobe is about 2 r² wide, and a texel 1.5/size
 		return vec.Sqrt(0.75 / float32(c.cube.Size>>k))
 	}
@@ -125,12 +126,12 @@ func (c *chain) SampleLevel(stack *span.Stack, dst *span.Vec4, direction *span.V
 	for i := range centre {
 		centre[i].Values(1) // a sampler wants at least one lane
 	}
-	c.ruler.SampleLevel(stack, dst, centre, lod)
+	c.lodProbe.SampleLevel(stack, dst, centre, lod)
 	last := len(c.roughness) - 1
 	at := vec.Clamp(dst[0].At(0), 0, float32(last))
 	k, fraction := int(at), at-vec.Floor(at)
 	if c.read != nil {
-		c.read(vec.Lerp(c.looks(k), c.looks(min(k+1, last)), fraction))
+		c.read(vec.Lerp(c.apparentRoughness(k), c.apparentRoughness(min(k+1, last)), fraction))
 	}
 	if fraction > 0 {
 		blend{c.level(k), c.level(k + 1), fraction}.SampleLevel(stack, dst, direction, lod)
@@ -147,31 +148,33 @@ func (e *Environment) lighting(c *scene.Case, d detail) (pbr.Lighting, *chain) {
 		key.pointSampled, loss = cube.PointSampled, cube.SunLoss
 	}
 	radianceKey, irradianceKey, harmonicsKey := key, key, key
-	radianceKey.gamma, radianceKey.cubeClamp = cube.GammaMips, e.biting(cube.RadianceClamp, key.clamp)
-	irradianceKey.ambientCube, harmonicsKey.cubeClamp = cube.AmbientCube, e.biting(cube.HarmonicsClamp, key.clamp)
+	radianceKey.gamma = cube.GammaMips
+	radianceKey.cubeClamp = e.effectiveClamp(cube.RadianceClamp, key.clamp)
+	irradianceKey.ambientCube = cube.AmbientCube
+	harmonicsKey.cubeClamp = e.effectiveClamp(cube.HarmonicsClamp, key.clamp)
 
 	upload := cube.Baked
 	upload.Overflow = 0 // holes are masked, and not drawn
 	radiance := &chain{
-		source: e.sunned(radianceKey, loss), ruler: e.ruler(cube.Levels, c.Samplers.Env),
+		source: e.sunMix(radianceKey, loss), lodProbe: e.lodProbe(cube.Levels, c.Samplers.Env),
 		cube: cube, roughness: levelRoughness(cube), detail: d,
-		like: level{
+		template: level{
 			storing: pbr.Cube{GammaMips: cube.GammaMips, Packing: cube.Packing, Baked: upload},
 			seams:   c.Samplers.Env.Seamless,
 		},
 	}
-	// Floats of any size look alike.
+	// Only 8-bit storage changes the picture, so all other formats share their levels.
 	if cube.Storage.Layout != "" && cube.Storage.Precision() == texture.Unorm8 && cube.Storage.CanEncode() {
-		radiance.like.storing.Storage = cube.Storage
+		radiance.template.storing.Storage = cube.Storage
 	}
 
 	l := pbr.Lighting{Engine: c.Engine, Radiance: radiance, DFG: e.table(c.Engine.DFG, c.Samplers.DFG)}
 	switch c.Engine.Diffuse {
 	case pbr.DiffuseMap:
 		stored := level{blur: irradianceMap, storing: pbr.Cube{Baked: upload}}
-		l.Irradiance = e.sunned(irradianceKey, loss).sampler(func(s *source) pbr.Sampler { return s.stored(stored) })
+		l.Irradiance = e.sunMix(irradianceKey, loss).sampler(func(s *source) pbr.Sampler { return s.stored(stored) })
 	case pbr.DiffuseHarmonics, pbr.DiffuseWindowed:
-		l.Harmonics = e.sunned(harmonicsKey, loss).harmonics(c.Engine.Diffuse)
+		l.Harmonics = e.sunMix(harmonicsKey, loss).harmonics(c.Engine.Diffuse)
 	}
 	return l, radiance
 }

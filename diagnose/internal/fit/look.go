@@ -64,8 +64,8 @@ func (d Description) movedBothWays(before Description) bool {
 	return least < -leastMove && most > leastMove
 }
 
-// looks says how rough the middle column looks, here and in the golden, which may be nil.
-func (d Description) looks(sweep scene.Sweep, golden *Explanation) string {
+// roughnessInWords says how rough the middle column looks, here and in the golden, which may be nil.
+func (d Description) roughnessInWords(sweep scene.Sweep, golden *Explanation) string {
 	middle := sweep.Columns / 2
 	intended := sweep.ColumnRoughness(middle)
 	text := fmt.Sprintf("roughness %.3g looks like %s", intended, roughnessName(d.Roughness[middle]))

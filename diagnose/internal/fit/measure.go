@@ -16,7 +16,7 @@ import (
 // It knows nothing of an engine's levels, tables or conventions.
 type describer struct {
 	*model
-	development
+	differ
 	roughness []float32 // that a column may look like
 	// specular has each sphere lit at each of those: along the mirror direction, and then as the engine bends that.
 	specular [][][]patch
@@ -30,8 +30,8 @@ func (m *model) describer(frame *scene.Case, masked bool) *describer {
 	c.Engine, c.Samplers = pbr.Engines()[0], scene.Default().Samplers
 	c.Material = scene.Material{Channels: c.Material.Channels}
 	c.Engine.SunLoss, c.Engine.PointSampled = frame.Engine.SunLoss, frame.Engine.PointSampled
-	d := &describer{model: m, development: m.development(&c, masked), roughness: []float32{0}}
-	for step := -18; step <= 0; step++ {
+	d := &describer{model: m, differ: m.differ(&c, masked), roughness: []float32{0}}
+	for step := -18; step <= 0; step++ { // from 1/8 to 1, in sixths of a stop
 		d.roughness = append(d.roughness, vec.Exp2(float32(step)/6))
 	}
 	shade := func(change func(*pbr.Lighting, *chain)) []patch {
@@ -40,7 +40,7 @@ func (m *model) describer(frame *scene.Case, masked bool) *describer {
 		lighting, chain := m.env.lighting(&c, m.detail)
 		change(&lighting, chain)
 		m.shade(memory, &c, &lighting, nil, m.used)
-		light := newPatches(m.spheres(), d.development.points*d.taps)
+		light := newPatches(m.spheres(), d.differ.points*d.taps)
 		for k := range light {
 			copy(light[k], memory.light[k])
 		}
@@ -58,7 +58,7 @@ func (m *model) describer(frame *scene.Case, masked bool) *describer {
 		})
 		d.specular = append(d.specular, family)
 	}
-	for i := range d.development.points {
+	for i := range d.differ.points {
 		face, _, _ := reflected(c.ToEnvironment(), observe.Normal(i))
 		d.faces = append(d.faces, face)
 	}
@@ -70,11 +70,11 @@ func (d *describer) describe(codes []patch) Description {
 	costs := make([]float32, d.sweep.Columns)
 	specular := make([]patch, d.spheres()) // at the roughness that its column looks like
 	parallel.For(d.sweep.Columns, func(column int) {
-		var looks []look
+		var fits []columnFit
 		for _, family := range d.specular {
-			looks = append(looks, d.apparentRoughness(codes, column, family))
+			fits = append(fits, d.apparentRoughness(codes, column, family))
 		}
-		best := slices.MinFunc(looks, func(a, b look) int { return cmp.Compare(a.cost, b.cost) })
+		best := slices.MinFunc(fits, func(a, b columnFit) int { return cmp.Compare(a.cost, b.cost) })
 		description.Roughness[column], costs[column] = best.roughness, best.cost
 		for k := column; k < len(specular); k += d.sweep.Columns {
 			specular[k] = best.specular[k]
@@ -88,32 +88,33 @@ func (d *describer) describe(codes []patch) Description {
 	return description
 }
 
-// A look is how rough a column looks, with the nearest specular term that the describer has.
-type look struct {
+// A columnFit is how rough a column looks, with the nearest specular term that the describer has.
+type columnFit struct {
 	roughness, cost float32
 	specular        []patch
 }
 
 // apparentRoughness finds the one level that, at any gain, fits a column's most metallic sphere best.
-func (d *describer) apparentRoughness(codes []patch, column int, specular [][]patch) look {
+func (d *describer) apparentRoughness(codes []patch, column int, specular [][]patch) columnFit {
 	k, intended := d.mostMetallic()[column], d.sweep.ColumnRoughness(column)
 	costs := make([]float32, len(d.roughness))
-	for i, candidate := range d.roughness {
+	for i, tried := range d.roughness {
 		var r region
 		r.add(codes[k], d.weightsOf(k), specular[i][k], d.diffuse[k])
 		_, misfit := d.fit(&r, gains{1, 1}, false)
-		costs[i] = misfit + float32(intentPull*abs(candidate-intended))
+		costs[i] = misfit + float32(intentPull*abs(tried-intended))
 	}
 	nearest := slices.Index(costs, slices.Min(costs))
 	roughness := d.roughness[nearest]
-	if nearest > 1 && nearest+1 < len(costs) { // the tip of a V through three costs
+	if nearest > 1 && nearest+1 < len(costs) {
+		// The least lies at the tip of a V through three costs, up to half a step (1/12 stop) away.
 		before, at, after := costs[nearest-1], costs[nearest], costs[nearest+1]
 		roughness *= vec.Exp2((before - after) / (max(before, after) - at) / 12)
 	}
 	if roughness < mirrorRoughness {
 		roughness = 0
 	}
-	return look{roughness, costs[nearest], specular[nearest]}
+	return columnFit{roughness, costs[nearest], specular[nearest]}
 }
 
 // isSmooth picks the columns in which engines agree on how much is reflected.
@@ -124,7 +125,8 @@ func (d *describer) isSmooth(column int) bool {
 
 func (d *describer) rowRegion(codes, specular []patch, row int) (r region) {
 	for column := range d.sweep.Columns {
-		if k := row*d.sweep.Columns + column; d.isSmooth(column) {
+		if d.isSmooth(column) {
+			k := row*d.sweep.Columns + column
 			r.add(codes[k], d.weightsOf(k), specular[k], d.diffuse[k])
 		}
 	}

@@ -2,7 +2,7 @@ package fit
 
 import "sync"
 
-// A memo makes each value once, whichever thread asks first.
+// A memo makes each value once, whichever goroutine asks first, and keeps them all.
 type memo[K comparable, V any] struct {
 	lock   sync.Mutex
 	values map[K]func() V
@@ -12,7 +12,8 @@ func (m *memo[K, V]) get(key K, make func() V) V {
 	m.lock.Lock()
 	value, ok := m.values[key]
 	if !ok {
-		if value = sync.OnceValue(make); m.values == nil {
+		value = sync.OnceValue(make)
+		if m.values == nil {
 			m.values = map[K]func() V{}
 		}
 		m.values[key] = value

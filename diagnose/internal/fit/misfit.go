@@ -6,7 +6,7 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// A residual is what a golden shows that its own account does not.
+// A residual is a golden's codes less those of the candidate that explains it. It is our model's own error.
 type residual struct {
 	codes []patch
 	read  []float32 // how rough the light is that each sphere reads
@@ -23,7 +23,7 @@ func (r *residual) nearest(k int, roughness float32, columns int) int {
 	return nearest
 }
 
-// shareOf returns the multiple of a known error that comes nearest to off.
+// shareOf returns the multiple of a known error that comes nearest to off, by weighted least squares.
 func (weights patch) shareOf(known, off patch) float32 {
 	var along, length float32
 	known, off = known[:len(weights)], off[:len(weights)]
@@ -32,7 +32,7 @@ func (weights patch) shareOf(known, off patch) float32 {
 		along += float32(weighted * off[i])
 		length += float32(weighted * known[i])
 	}
-	return vec.Clamp(along/length, 0, mostForgiven)
+	return vec.Clamp(along/length, 0, mostDiscounted)
 }
 
 func (off patch) subtract(known patch, share float32) {
@@ -42,9 +42,10 @@ func (off patch) subtract(known patch, share float32) {
 	}
 }
 
-// forgiveGolden takes from off its share of the golden's residual. Our model errs alike on the same sphere,
-// and on one that reads the same level.
-func (m *model) forgiveGolden(off, weights patch, k int, read float32) {
+// discountGolden subtracts the golden's residual from sphere k's, so that our model's own error is not blamed on the
+// shot. A fault may make the sphere read another level, so it also tries the residual of the golden's sphere that read
+// that level, and takes whichever leaves less.
+func (m *model) discountGolden(off, weights patch, k int, read float32) {
 	known := m.golden.codes[k]
 	share := weights.shareOf(known, off)
 	if alike := m.golden.nearest(k, read, m.sweep.Columns); alike != k {
@@ -57,26 +58,29 @@ func (m *model) forgiveGolden(off, weights patch, k int, read float32) {
 	off.subtract(known, share)
 }
 
-// mattest returns the sphere that shows the most diffuse light and the least else.
-func (m *model) mattest() int { return m.spheres() - 1 - m.mirrorBall() }
+// mostDiffuse returns the sphere that shows the most diffuse light and the least else.
+func (m *model) mostDiffuse() int { return m.spheres() - 1 - m.mirrorBall() }
 
-// hold leaves in the scratch what its light does not explain of each sphere.
+// findResiduals fills the scratch's residuals: the shot's codes less those of the scratch's light, and less our
+// model's known errors.
 //
-// Engines get irradiance in many ways, but use the same for every sphere. So the error in its shape is read off
-// the mattest sphere, and forgiven on the others. An error in its level or its colour is not.
-func (m *model) hold(s *scratch, d *development) {
+// Engines get irradiance in many ways, but each uses one way for every sphere. So the error in the shape of diffuse
+// light is read off the most diffuse sphere, and most of it is subtracted from the others. An error in its brightness
+// or its colour is kept.
+func (m *model) findResiduals(s *scratch, d *differ) {
 	for _, k := range m.used {
-		d.offset(s.left[k], s, k)
+		d.offset(s.residuals[k], s, k)
 		if m.golden != nil {
-			m.forgiveGolden(s.left[k], d.weightsOf(k), k, s.read[k])
+			m.discountGolden(s.residuals[k], d.weightsOf(k), k, s.read[k])
 		}
 	}
-	mattest := m.mattest()
-	copy(s.pattern, s.left[mattest])
-	s.pattern.centre(d.weightsOf(mattest))
+	mostDiffuse := m.mostDiffuse()
+	copy(s.diffuseError, s.residuals[mostDiffuse])
+	s.diffuseError.centre(d.weightsOf(mostDiffuse))
 	for _, k := range m.used {
-		if k != mattest && m.sweep.RowMetallic(k/m.sweep.Columns) < 1 {
-			s.left[k].subtract(s.pattern, patternForgiven*d.weightsOf(k).shareOf(s.pattern, s.left[k]))
+		if k != mostDiffuse && m.sweep.RowMetallic(k/m.sweep.Columns) < 1 {
+			share := d.weightsOf(k).shareOf(s.diffuseError, s.residuals[k])
+			s.residuals[k].subtract(s.diffuseError, diffuseDiscount*share)
 		}
 	}
 }
@@ -92,8 +96,8 @@ func (p patch) centre(weights patch) {
 	}
 }
 
-// likeness returns the correlation of the shot with predicted codes, each sphere about its own mean colour.
-func (d *development) likeness(predicted []patch) float32 {
+// correlation returns the correlation of the shot with predicted codes, each sphere about its own mean colour.
+func (d *differ) correlation(predicted []patch) float32 {
 	var both, seenPower, predictedPower float32
 	for k := range predicted {
 		weights, seen, expected := d.weightsOf(k), slices.Clone(d.view.codes[k]), slices.Clone(predicted[k])
@@ -106,10 +110,10 @@ func (d *development) likeness(predicted []patch) float32 {
 	return both / vec.Sqrt(float32(seenPower*predictedPower)+1)
 }
 
-// misfit returns the mean of what hold left of a sphere, in codes.
-func (d *development) misfit(s *scratch, k int) float32 {
+// misfit returns the mean size of a sphere's residual, in codes.
+func (d *differ) misfit(s *scratch, k int) float32 {
 	if d.masked && slices.Max(d.lit[k]) == 0 {
 		return holeMisfit
 	}
-	return d.weightsOf(k).meanSize(s.left[k])
+	return d.weightsOf(k).meanSize(s.residuals[k])
 }

@@ -28,12 +28,13 @@ func newModel(shot *observe.Shot, env *Environment, points int) *model {
 	return m
 }
 
-// thinned returns the model with rough levels, and with only one sphere of each column in use.
+// thinned returns a faster model, with coarser levels and only every third sphere, besides the two that the others are
+// measured by.
 func (m *model) thinned() *model {
 	m.detail = roughDetail
 	m.used = slices.DeleteFunc(m.used, func(k int) bool {
 		column, row := k%m.sweep.Columns, k/m.sweep.Columns
-		return (column+row)%3 != 0 && k != m.mattest() && k != m.mirrorBall()
+		return (column+row)%3 != 0 && k != m.mostDiffuse() && k != m.mirrorBall()
 	})
 	return m
 }
@@ -42,15 +43,14 @@ func (m *model) view(readback scene.Readback) *view {
 	return m.views.get(readback, func() *view { return newView(m.shot, m.sweep, readback, m.points) })
 }
 
-// A scratch is one thread's memory.
+// A scratch is the memory that one goroutine shades and scores with.
 type scratch struct {
-	stack span.Stack
-	light []patch   // of each sphere, before exposure
-	read  []float32 // how rough the light is that each one reads
-	codes patch
-	// What is left of each sphere once all that is forgiven is taken away, and the error in the shape of diffuse light.
-	left    []patch
-	pattern patch
+	stack        span.Stack
+	light        []patch   // of each sphere, before exposure
+	read         []float32 // how rough the light is that each one reads
+	codes        patch
+	residuals    []patch // of each sphere: the shot less the prediction, and less our known errors
+	diffuseError patch   // the error in the shape of diffuse light
 }
 
 func (m *model) spheres() int { return m.sweep.Columns * m.sweep.Rows }
@@ -96,8 +96,11 @@ func (m *model) shade(s *scratch, c *scene.Case, lighting *pbr.Lighting, chain *
 	v, stack := m.view(c.Readback), &s.stack
 	lanes := v.points * v.taps
 	if len(s.light) != m.spheres() || len(s.light[0]) != 3*lanes || len(s.codes) != 3*v.points {
-		s.light, s.read, s.codes = newPatches(m.spheres(), lanes), make([]float32, m.spheres()), make(patch, 3*v.points)
-		s.left, s.pattern = newPatches(m.spheres(), v.points), make(patch, 3*v.points)
+		s.light = newPatches(m.spheres(), lanes)
+		s.read = make([]float32, m.spheres())
+		s.codes = make(patch, 3*v.points)
+		s.residuals = newPatches(m.spheres(), v.points)
+		s.diffuseError = make(patch, 3*v.points)
 	}
 	defer stack.Release(stack.Mark())
 	pose := c.ToEnvironment()
@@ -107,7 +110,8 @@ func (m *model) shade(s *scratch, c *scene.Case, lighting *pbr.Lighting, chain *
 		BaseColor: stack.Vec3().Set(m.sweep.BaseColor.Decode(c.Curves.Decode)),
 		Metallic:  stack.Float(), Roughness: stack.Float(),
 	}
-	// An engine may roughen by how fast the normal turns. A typical quad stands for the whole sphere.
+	// An engine may roughen by how fast the normal turns. One quad stands for the whole sphere.
+	// Its normal turns by 1/radius a pixel in the middle of the sphere, and by 1.15 times that halfway out.
 	quad, turn := stack.Vec3().Set(vec.Vec3{}), 1.15/(scene.SphereRadius*m.shot.Cell())
 	quad[0].Load([]float32{0, turn, 0, turn})
 	quad[1].Load([]float32{0, 0, turn, turn})
@@ -128,75 +132,10 @@ func (m *model) shade(s *scratch, c *scene.Case, lighting *pbr.Lighting, chain *
 		if len(read) > 0 { // the first lookup is the reflection's
 			s.read[k] = read[0]
 		}
-		r, g, b, out := light[0].Values(lanes), light[1].Values(lanes), light[2].Values(lanes), s.light[k]
+		r, g, b := light[0].Values(lanes), light[1].Values(lanes), light[2].Values(lanes)
+		out := s.light[k]
 		for i := range r {
 			out[3*i], out[3*i+1], out[3*i+2] = r[i], g[i], b[i]
 		}
 	}
-}
-
-// A development is how the scratch's light is made into codes, and what those are held against.
-type development struct {
-	*view
-	*output
-	exposure float32
-	masked   bool // black points are holes, and do not count
-}
-
-func (m *model) development(c *scene.Case, masked bool) development {
-	return development{m.view(c.Readback), outputOf(c.Curves), c.Curves.Exposure, masked}
-}
-
-func (d *development) weightsOf(k int) patch {
-	if d.masked {
-		return d.lit[k]
-	}
-	return d.weights[k]
-}
-
-// offset sets off to sphere k's codes less those of the scratch's light.
-func (d *development) offset(off patch, s *scratch, k int) {
-	d.develop(off, s.light[k], d.taps, d.exposure)
-	for i, code := range d.view.codes[k] {
-		off[i] = code - off[i]
-	}
-}
-
-// meter returns the exposure at which the scratch's light is as bright as the shot.
-// Rough metal, which engines disagree on, counts for little.
-func (m *model) meter(s *scratch, d *development) float32 {
-	const values = 3 * 12 // of each sphere
-	brightness := func(of func(k int) patch) (sum float32) {
-		for _, k := range m.used {
-			weight := 1 - float32(m.sweep.RowMetallic(k/m.sweep.Columns)*m.sweep.ColumnRoughness(k%m.sweep.Columns))
-			for i, code := range of(k)[:values] {
-				sum += float32(weight * weight * d.weightsOf(k)[i] * code)
-			}
-		}
-		return sum
-	}
-	want := brightness(func(k int) patch { return d.view.codes[k] })
-	if m.golden != nil {
-		want -= brightness(func(k int) patch { return m.golden.codes[k] })
-	}
-	const dark = 0.01 // keeps the logarithm finite
-	stops, slope := vec.Log2(d.exposure), float32(0.5)
-	var lastStops, lastOff float32
-	for round := range 4 { // the secant method
-		exposure := vec.Exp2(stops)
-		got := brightness(func(k int) patch {
-			d.develop(s.codes[:values], s.light[k], d.taps, exposure)
-			return s.codes
-		})
-		off := vec.Log2((dark + got) / (dark + max(want, 0)))
-		if round > 0 {
-			slope = vec.Clamp((off-lastOff)/(stops-lastStops), 0.05, 2)
-		}
-		lastStops, lastOff = stops, off
-		stops = vec.Clamp(stops-off/slope, -8, 8)
-		if abs(stops-lastStops) < 0.03 {
-			break
-		}
-	}
-	return vec.Exp2(stops)
 }

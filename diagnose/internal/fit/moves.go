@@ -61,7 +61,7 @@ func (s *search) variations(from hypothesis) (moves []hypothesis) {
 	}
 	for _, r := range s.faults {
 		for _, f := range r.forms {
-			for _, choice := range nudges(f, from.of(r)) {
+			for _, choice := range nearbyValues(f, from.of(r)) {
 				moves = append(moves, from.with(choice))
 			}
 		}
@@ -69,13 +69,16 @@ func (s *search) variations(from hypothesis) (moves []hypothesis) {
 	return moves
 }
 
-// nudges returns the values of a tuned form that are near its row's present choice, which may be nil.
-func nudges(f *form, present *choice) (near []*choice) {
+// nearbyValues returns the values of a tuned form that are near its row's present choice, which may be nil. A value
+// that is in use is moved a step each way, and to just inside its healthy range. Otherwise two healthy values are
+// tried on each side of neutral.
+func nearbyValues(f *form, present *choice) (near []*choice) {
 	switch {
 	case !f.isTuned():
+		return nil
 	case present != nil && present.form == f:
 		distance := f.distance(present.amount)
-		for _, step := range dialSteps {
+		for _, step := range tuningSteps {
 			near = append(near, f.atDistance(distance*step), f.atDistance(distance/step))
 		}
 		edge := f.edge(distance)
@@ -83,7 +86,7 @@ func nudges(f *form, present *choice) (near []*choice) {
 		if present.excess() > 0.3 {
 			near = append(near, f.atDistance(distance-float32(0.3*edge)))
 		}
-	case f.fixed != nil: // at a slight value, those settings would come for nothing
+	case f.fixed != nil: // a slight value would bring the form's other settings in at almost no penalty
 	case present == nil || present.isTuned() && present.excess() <= 1:
 		for _, side := range [...]float32{-1, 1} {
 			if edge := f.edge(side); edge != 0 {

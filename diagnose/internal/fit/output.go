@@ -14,7 +14,8 @@ type output struct {
 	codes  [octaves << stepBits]float32
 }
 
-// The table is indexed by a float's exponent and the top of its mantissa, which is nearly a logarithm.
+// The table is indexed by a float's exponent and the top of its mantissa. That is nearly a logarithm, and
+// costs one shift. It covers light from 2^-14 to 2^8, in 256 steps an octave.
 const (
 	darkest  = 1.0 / (1 << 14)
 	octaves  = 22
@@ -29,8 +30,8 @@ var (
 
 // outputOf returns the transform at an exposure of 1.
 func outputOf(curves scene.Curves) *output {
-	curves.Exposure, curves.Decode = 1, 0
-	if curves.Response != (scene.Response{}) { // there is no end to those, so they are not kept
+	curves.Exposure, curves.Decode = 1, 0      // neither affects the table, so cases that differ in them share it
+	if curves.Response != (scene.Response{}) { // each measured curve is new, so keeping them would only fill memory
 		return newOutput(curves)
 	}
 	return outputs.get(curves, func() *output { return newOutput(curves) })
@@ -38,11 +39,13 @@ func outputOf(curves scene.Curves) *output {
 
 func newOutput(curves scene.Curves) *output {
 	o := new(output)
+	// The curve mixes the channels if red depends on green and blue.
 	if curves.Display(vec.V3(0.5, 0.1, 0.1)).X != curves.Display(vec.V3(0.5, 2, 2)).X {
 		mixing := curves
 		o.mixing, curves = &mixing, scene.Curves{Exposure: 1, Encode: curves.Encode}
 	}
 	for i := 1; i < len(o.codes); i++ {
+		// The middle of step i. Entry 0 stays black.
 		light := math.Float32frombits(uint32(firstIndex+int32(i))<<dropped | 1<<(dropped-1))
 		o.codes[i] = 255 * curves.Encode.Encode(vec.Clamp(curves.Display(vec.V3(light, light, light)).X, 0, 1))
 	}
@@ -54,8 +57,8 @@ func (o *output) code(light float32) float32 {
 	return o.codes[min(max(i, 0), int32(len(o.codes)-1))]
 }
 
-// develop sets codes to what light becomes at an exposure. Each point has that many taps in a row.
-func (o *output) develop(codes, light patch, taps int, exposure float32) {
+// encode sets codes to what light becomes at an exposure. Each point has that many taps in a row.
+func (o *output) encode(codes, light patch, taps int, exposure float32) {
 	if o.mixing == nil && taps == 1 {
 		for i, x := range light[:len(codes)] {
 			codes[i] = o.code(x * exposure)

@@ -39,7 +39,8 @@ func (p pose) applyTo(c *scene.Case) {
 // wrap returns the remainder that is nearest to 0.
 func wrap(x, period float32) float32 { return x + float32(period*vec.Floor(0.5-x/period)) }
 
-// ranks returns where each point stands in brightness, about a mean of 0 and with a length of 1.
+// ranks returns each point's rank in brightness, with ties sharing their mean rank. The ranks have a mean of 0 and a
+// length of 1, so the dot product of two such lists is Spearman's correlation.
 func ranks(colours patch, stride int) []float32 {
 	brightness := make([]float32, len(colours)/3/stride)
 	for i := range brightness {
@@ -68,7 +69,7 @@ type match struct {
 	correlation float32
 }
 
-// matches returns the best first.
+// matches shades the mirror ball in each pose, and returns the best match first.
 func (m *model) matches(base scene.Case, poses []pose) []match {
 	v, ball := m.view(base.Readback), m.mirrorBall()
 	seen, all := ranks(v.codes[ball], 1), make([]match, len(poses))
@@ -89,13 +90,16 @@ func (m *model) matches(base scene.Case, poses []pose) []match {
 // likelyPoses returns the few that are worth a full trial, the best first. A symmetrical panorama has several.
 func (m *model) likelyPoses(base scene.Case) (likely []match) {
 	var poses []pose
-	for i := range 4 * 360 / poseStep {
-		poses = append(poses, pose{i&1 != 0, i&2 != 0, base.Environment.Turn + float32(i/4*poseStep)})
+	for degrees := 0; degrees < 360; degrees += poseStep {
+		turn := base.Environment.Turn + float32(degrees)
+		poses = append(poses,
+			pose{turn: turn}, pose{flipped: true, turn: turn},
+			pose{mirrored: true, turn: turn}, pose{flipped: true, mirrored: true, turn: turn})
 	}
 	base.Engine.ReadOffset += 0.3 // a little blur widens each peak
 	all := m.matches(base, poses)
 	if min(m.sweep.Roughness[0], m.sweep.Roughness[1]) > 0.2 { // a sweep with no smooth sphere may still show mirrors
-		base.Engine.ReadOffset = -16
+		base.Engine.ReadOffset = -16 // level 0 everywhere
 		if sharp := m.matches(base, poses); sharp[0].correlation > all[0].correlation {
 			all = sharp
 		}
@@ -118,19 +122,19 @@ func (m *model) likelyPoses(base scene.Case) (likely []match) {
 func (s *search) solvePoses(likely []match) (proposals []hypothesis) {
 	base := poseOf(&s.base)
 	for _, m := range likely {
-		proposals = append(proposals, s.reach(m.pose))
+		proposals = append(proposals, s.choicesFor(m.pose))
 	}
 	for _, turn := range mirroredTurns(base) {
-		proposals = append(proposals, s.reach(pose{base.flipped, !base.mirrored, turn}))
+		proposals = append(proposals, s.choicesFor(pose{base.flipped, !base.mirrored, turn}))
 	}
-	return append(proposals, s.reach(pose{!base.flipped, base.mirrored, base.turn}))
+	return append(proposals, s.choicesFor(pose{!base.flipped, base.mirrored, base.turn}))
 }
 
 // mirroredTurns are the turns that a pose has once it is mirrored along x or z, in the panorama's axes or the world's.
 func mirroredTurns(p pose) [4]float32 { return [4]float32{p.turn, p.turn + 180, -p.turn, 180 - p.turn} }
 
-// reach returns the choices that take the base to a pose.
-func (s *search) reach(p pose) (h hypothesis) {
+// choicesFor returns the choices that take the base to a pose.
+func (s *search) choicesFor(p pose) (h hypothesis) {
 	base := poseOf(&s.base)
 	if p.flipped != base.flipped {
 		h = append(h, s.solvedBy("flip").forms[0].bySettings("", fmt.Sprint("environment.flip_y=", p.flipped)))

@@ -7,11 +7,11 @@ import (
 	"github.com/regress/regress/internal/parallel"
 )
 
-func byCost(a, b account) int { return cmp.Compare(a.cost, b.cost) }
+func byCost(a, b candidate) int { return cmp.Compare(a.cost, b.cost) }
 
 // tryAll tries each hypothesis on a model, in parallel.
-func (s *search) tryAll(m *model, hypotheses []hypothesis) [][]account {
-	results := make([][]account, len(hypotheses))
+func (s *search) tryAll(m *model, hypotheses []hypothesis) [][]candidate {
+	results := make([][]candidate, len(hypotheses))
 	parallel.For(len(hypotheses), func(i int) {
 		memory := scratches.Get().(*scratch)
 		defer scratches.Put(memory)
@@ -20,8 +20,8 @@ func (s *search) tryAll(m *model, hypotheses []hypothesis) [][]account {
 	return results
 }
 
-// remembering is tryAll for hypotheses that may have been tried before.
-func (s *search) remembering(known map[string][]account, m *model, hypotheses []hypothesis) [][]account {
+// tryAllCached is tryAll for hypotheses that may have been tried before.
+func (s *search) tryAllCached(known map[string][]candidate, m *model, hypotheses []hypothesis) [][]candidate {
 	keys := make([]string, len(hypotheses))
 	var fresh []hypothesis
 	for i, h := range hypotheses {
@@ -31,32 +31,33 @@ func (s *search) remembering(known map[string][]account, m *model, hypotheses []
 			fresh = append(fresh, h)
 		}
 	}
-	for i, accounts := range s.tryAll(m, fresh) {
-		known[fresh[i].key()] = accounts
+	for i, candidates := range s.tryAll(m, fresh) {
+		known[fresh[i].key()] = candidates
 	}
-	results := make([][]account, len(keys))
+	results := make([][]candidate, len(keys))
 	for i, key := range keys {
 		results[i] = known[key]
 	}
 	return results
 }
 
-// screen returns the coarse accounts of hypotheses, the cheapest first.
-func (s *search) screen(hypotheses ...hypothesis) []account {
-	accounts := slices.Concat(s.remembering(s.screened, s.coarse, hypotheses)...)
-	slices.SortStableFunc(accounts, byCost)
-	return accounts
+// screen returns the coarse candidates of hypotheses, the cheapest first.
+func (s *search) screen(hypotheses ...hypothesis) []candidate {
+	candidates := slices.Concat(s.tryAllCached(s.screened, s.coarse, hypotheses)...)
+	slices.SortStableFunc(candidates, byCost)
+	return candidates
 }
 
-// sift returns the moves that have no more misfit than their origin plus a margin, or that cost less.
-func (s *search) sift(origin hypothesis, moves []hypothesis, margin float32) (kept []hypothesis) {
-	results := s.remembering(s.sifted, s.sieve, append(moves, origin))
+// prescreen returns the moves that, on the cheapest model, have no more misfit than their origin plus a margin, or
+// that cost less.
+func (s *search) prescreen(origin hypothesis, moves []hypothesis, margin float32) (kept []hypothesis) {
+	results := s.tryAllCached(s.prescreened, s.coarsest, append(moves, origin))
 	before := results[len(moves)]
 	if before == nil {
 		return nil
 	}
 	least := slices.MinFunc(before, byCost)
-	isNear := func(a account) bool {
+	isNear := func(a candidate) bool {
 		return a.cost-a.penalty < least.cost-least.penalty+margin || a.cost < least.cost
 	}
 	for i, move := range moves {
@@ -67,7 +68,7 @@ func (s *search) sift(origin hypothesis, moves []hypothesis, margin float32) (ke
 	return kept
 }
 
-// admit scores hypotheses in full, and keeps those that lead their verdicts.
+// admit scores hypotheses in full. One joins the beam if it is the cheapest so far with its faults.
 func (s *search) admit(hypotheses []hypothesis) {
 	hypotheses = slices.DeleteFunc(hypotheses, func(h hypothesis) bool {
 		key := h.key()
@@ -76,30 +77,30 @@ func (s *search) admit(hypotheses []hypothesis) {
 		return known
 	})
 	for _, a := range slices.Concat(s.tryAll(s.fine, hypotheses)...) {
-		verdict := a.verdict()
-		i := slices.IndexFunc(s.best, func(l *leader) bool { return l.verdict() == verdict })
+		faultNames := a.faultNames()
+		i := slices.IndexFunc(s.best, func(l *beamEntry) bool { return l.faultNames() == faultNames })
 		if i < 0 {
-			s.best = append(s.best, &leader{account: a})
+			s.best = append(s.best, &beamEntry{candidate: a})
 		} else if a.cost < s.best[i].cost-leastGain {
-			s.best[i].account, s.best[i].tuned = a, false
+			s.best[i].candidate, s.best[i].tuned = a, false
 		}
 	}
-	slices.SortStableFunc(s.best, func(a, b *leader) int { return byCost(a.account, b.account) })
+	slices.SortStableFunc(s.best, func(a, b *beamEntry) int { return byCost(a.candidate, b.candidate) })
 }
 
 // helpful screens moves, and returns those that cut their origin's misfit, whatever their penalties.
-func (s *search) helpful(origin hypothesis, moves []hypothesis) []account {
+func (s *search) helpful(origin hypothesis, moves []hypothesis) []candidate {
 	before := s.screen(origin)
 	if before == nil {
 		return nil
 	}
-	return slices.DeleteFunc(s.screen(s.sift(origin, moves, faultMargin)...), func(a account) bool {
+	return slices.DeleteFunc(s.screen(s.prescreen(origin, moves, faultMargin)...), func(a candidate) bool {
 		return a.cost-a.penalty > before[0].cost-before[0].penalty-leastHelp
 	})
 }
 
-// admitBest admits the best two of each verdict that is within reach.
-func (s *search) admitBest(screened []account) {
+// admitBest admits the best two candidates for each set of faults, of those that cost little more than the best.
+func (s *search) admitBest(screened []candidate) {
 	var chosen []hypothesis
 	count := map[string]int{}
 	slices.SortStableFunc(screened, byCost)
@@ -107,8 +108,8 @@ func (s *search) admitBest(screened []account) {
 		if a.cost > screened[0].cost+beamReach || len(chosen) == 2*mostScored {
 			break
 		}
-		count[a.verdict()]++
-		if count[a.verdict()] <= 2 {
+		count[a.faultNames()]++
+		if count[a.faultNames()] <= 2 {
 			chosen = append(chosen, a.hypothesis)
 		}
 	}

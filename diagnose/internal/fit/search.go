@@ -7,40 +7,40 @@ import (
 	"github.com/regress/regress/scene"
 )
 
-// A search looks for the account that costs least. It is a beam search: it keeps the best account
-// of each verdict, and improves the leading few until they stay the same.
+// A search looks for the candidate that costs least. It is a beam search: it keeps the best candidate for each set of
+// faults, and improves the leading few until they stay the same.
 type search struct {
 	strictness
 	*table
-	base                scene.Case // that the hypotheses depart from
-	golden              *Explanation
-	change              float32  // the mean, in codes, from the golden
-	locked              []string // keys that no convention may set
-	sieve, coarse, fine *model
-	mirrorCorrelation   float32      // of the mirror ball with the panorama, in the likeliest pose
-	solved              []hypothesis // what the solvers propose, for any account
+	base                   scene.Case // that the hypotheses depart from
+	golden                 *Explanation
+	change                 float32  // the mean, in codes, from the golden
+	locked                 []string // keys that no convention may set
+	coarsest, coarse, fine *model
+	mirrorCorrelation      float32      // of the mirror ball with the panorama, in the likeliest pose
+	solved                 []hypothesis // what the solvers propose, for any candidate
 
 	exposure, holes *row
 
-	sifted, screened map[string][]account // on the sieve and the coarse model, by hypothesis
-	scored           map[string]bool      // on the fine one
-	started          []account            // the first that had faults
-	best             []*leader            // the cheapest first
+	prescreened, screened map[string][]candidate // on the coarsest model and the coarse one, by hypothesis
+	scored                map[string]bool        // on the fine one
+	started               []candidate            // those with faults that start found, for retry
+	best                  []*beamEntry           // the cheapest first
 }
 
-// A leader is the best account of one verdict, and what has been tried on it.
-type leader struct {
-	account
-	tuned      bool // this very account has had its conventions and values varied
+// A beamEntry is the best candidate for one set of faults, and what has been tried on it.
+type beamEntry struct {
+	candidate
+	tuned      bool // this very candidate has had its conventions and values varied
 	faultTurns int  // how often it has had every fault tried on it
 }
 
-// tune varies an account's conventions and values. The changes that help are also tried all at once.
+// tune varies a candidate's conventions and values. The changes that help are also tried all at once.
 func (s *search) tune(from hypothesis) {
 	origin := s.screen(from)[0]
 	var promising []hypothesis
 	together, changed := from, map[*row]bool{}
-	for _, a := range s.screen(s.sift(from, s.variations(from), variationMargin)...) {
+	for _, a := range s.screen(s.prescreen(from, s.variations(from), variationMargin)...) {
 		if a.cost > origin.cost+screenMargin || len(promising) == mostScored {
 			break
 		}
@@ -55,16 +55,17 @@ func (s *search) tune(from hypothesis) {
 		}
 	}
 	faults, _ := s.penalize(from)
-	for _, fault := range faults { // so that the simpler verdict has the benefit of these conventions
+	for _, fault := range faults { // so that the simpler diagnosis gains from these conventions too
 		promising = append(promising, from.without(fault.row))
 	}
 	s.admit(append(promising, together))
 }
 
-// suspect tries every fault on an account, and in place of each of its own. The account's conventions may only be
-// mimicking a fault, so once they have settled it tries the faults without them, and under others.
-func (s *search) suspect(l *leader) {
-	var screened []account
+// tryFaults adds every fault to a candidate, and tries every fault in place of each of its own. The candidate's
+// conventions may only be mimicking a fault. So once they have settled, it also tries the faults without them, and
+// under other conventions.
+func (s *search) tryFaults(l *beamEntry) {
+	var screened []candidate
 	try := func(origin hypothesis, moves []hypothesis) { screened = append(screened, s.helpful(origin, moves)...) }
 	try(l.hypothesis, s.faultMoves(l.hypothesis))
 	gross := l.keeping(func(c *choice) bool { return !c.row.isFault || c.isGross() || c.row == s.exposure })
@@ -81,7 +82,7 @@ func (s *search) suspect(l *leader) {
 }
 
 func (s *search) run(ctx context.Context) {
-	s.sifted, s.screened, s.scored = map[string][]account{}, map[string][]account{}, map[string]bool{}
+	s.prescreened, s.screened, s.scored = map[string][]candidate{}, map[string][]candidate{}, map[string]bool{}
 	s.admit(append(s.solveHoles(), nil))
 	if likeliestPose := s.solved[0]; likeliestPose != nil {
 		s.start(likeliestPose)
@@ -102,7 +103,7 @@ func (s *search) improve(ctx context.Context) {
 	}
 }
 
-// retry tries more faults on the first accounts of other engines than the best one's.
+// retry tries more faults on the first candidates of other engines than the best one's.
 // Two gross faults may hide the right engine until both are found.
 func (s *search) retry() {
 	tried := []*choice{s.best[0].of(s.engine)}
@@ -110,13 +111,13 @@ func (s *search) retry() {
 	for _, a := range s.started {
 		if engine := a.of(s.engine); len(tried) <= mostRetries && !slices.Contains(tried, engine) {
 			tried = append(tried, engine)
-			s.suspect(&leader{account: a})
+			s.tryFaults(&beamEntry{candidate: a})
 		}
 	}
 }
 
-// start tries each engine in a pose, and each fault on the nearest. That one may be far from
-// the shot once it has the fault, so the golden's is tried too, or else a few typical ones.
+// start tries each engine in a pose, and then each fault on the nearest engine. A fault can make the wrong engine the
+// nearest, so the faults are also tried on the golden's engine, or else on a few typical ones.
 func (s *search) start(pose hypothesis) {
 	screened := s.screen(append(s.alternatives(pose, s.engine), pose)...)
 	nearest := screened[0].hypothesis
@@ -139,14 +140,14 @@ func (s *search) start(pose hypothesis) {
 	s.started = append(s.started, screened...)
 }
 
-// step improves each leading account once, and any that does without one of the best one's faults.
+// step improves each leading candidate once, and any that does without one of the best one's faults.
 // It reports whether there was any left to improve.
-// Faults are tried on an account when it is new, and again once its conventions have settled.
+// Faults are tried on a candidate when it is new, and again once its conventions have settled.
 func (s *search) step() (busy bool) {
 	for rank, l := range slices.Clone(s.best) {
 		behind := l.cost - s.best[0].cost
 		isLeading := rank < beamWidth && behind <= beamReach
-		if !isLeading && (behind > simplerReach || !l.isSimplerThan(&s.best[0].account)) {
+		if !isLeading && (behind > simplerReach || !l.isSimplerThan(&s.best[0].candidate)) {
 			continue
 		}
 		isNew := l.faultTurns == 0 && l == s.best[0]
@@ -154,13 +155,13 @@ func (s *search) step() (busy bool) {
 		switch {
 		case isNew:
 			l.faultTurns = 1
-			s.suspect(l)
+			s.tryFaults(l)
 		case !l.tuned:
 			l.tuned = true
 			s.tune(l.hypothesis)
 		case hasSettled:
 			l.faultTurns = 2
-			s.suspect(l)
+			s.tryFaults(l)
 		default:
 			continue
 		}

@@ -62,10 +62,10 @@ func TestOnlyAGrossFaultHidesAnother(t *testing.T) {
 	s := &search{strictness: alone, table: builtInTable()}
 	normals, gain := s.named("normals-unnormalized").forms[0], s.named("exposure").forms[0]
 	for length, want := range map[float32]string{0.99: "exposure", 0.45: "normals-unnormalized"} {
-		var a account
+		var a candidate
 		a.faults, _ = s.penalize(hypothesis{}.with(normals.at(length), gain.at(2)))
-		if a.verdict() != want {
-			t.Errorf("with normals of %g and twice the light: got %q, want %q", length, a.verdict(), want)
+		if a.faultNames() != want {
+			t.Errorf("with normals of %g and twice the light: got %q, want %q", length, a.faultNames(), want)
 		}
 	}
 }
@@ -89,7 +89,7 @@ func TestTheModelShadesAsTheRendererDraws(t *testing.T) {
 		c, memory := caseWith(settings...), new(scratch)
 		m := newModel(shotOf(t, c), env, allPoints)
 		m.illuminate(memory, &c, false)
-		d := m.development(&c, false)
+		d := m.differ(&c, false)
 		var misfits []float32
 		for k := range m.spheres() {
 			d.offset(memory.codes, memory, k)

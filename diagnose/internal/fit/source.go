@@ -73,14 +73,16 @@ type blur struct {
 // irradianceMap stands for the blur of the cosine-filtered cube.
 var irradianceMap = blur{roughness: -1}
 
-// A detail is how finely levels are baked. Baking takes more time than all else.
+// A detail is how finely levels are baked. Baking takes more time than all else, so levels are baked
+// small, and at only a few roughnesses that many engines share.
 type detail struct {
 	finest int // the size of a mirror level
 	// narrowest is the least roughness that is baked. The core of a narrower lobe is lost in a point's patch.
-	// Narrow lobes cost the most, so those up to narrow are blends of the two.
-	narrowest, narrow float32
-	steps             float32 // of roughness in a stop, so that many engines can share a level
-	// texels, over a level's roughness, is how many it needs across. The rougher half all need as many.
+	narrowest float32
+	// Narrow lobes cost the most to bake, so one between narrowest and narrow is a blend of those two.
+	narrow float32
+	steps  float32 // how many roughnesses are baked in each stop
+	// A level is texels / roughness wide, up to a power of two. It gets no smaller past a roughness of 0.45.
 	texels float32
 }
 
@@ -99,18 +101,19 @@ func (d detail) round(b blur) blur {
 	return blur{min(b.size, size), roughness}
 }
 
-// A level is one as the GPU has it.
+// A level is one level of a cube, as it is filtered, stored and bound.
 type level struct {
 	blur
 	storing pbr.Cube // only the fields that Store reads
 	seams   sampler.Seams
 }
 
+// level returns a sampler that stands for a level, made of those that the detail allows to be baked.
 func (s *source) level(l level, d detail) pbr.Sampler {
 	at := func(b blur) *sampler.Sampler { return s.stored(level{b, l.storing, l.seams}) }
 	mirror := blur{min(l.size, d.finest), 0}
 	switch share := l.roughness / d.narrowest; {
-	case share < 0.3:
+	case share < 0.3: // under 1% of the blend below
 		return at(mirror)
 	case share < 1: // the lobe's tail grows as roughness to the fourth
 		return blend{at(mirror), at(d.round(l.blur)), share * share * share * share}

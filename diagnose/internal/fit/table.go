@@ -50,7 +50,7 @@ func engineRow() *row {
 	r.forms = []*form{f}
 	for _, preset := range pbr.Engines() {
 		if isHealthy(preset) {
-			edit := func(c *scene.Case) { c.Engine = unfloored(preset) }
+			edit := func(c *scene.Case) { c.Engine = withoutRimFloor(preset) }
 			f.listed = append(f.listed, &choice{form: f, key: preset.Name, edits: []func(*scene.Case){edit}})
 		}
 	}
@@ -70,8 +70,9 @@ func (t *table) solvedBy(solver cause.Solver) *row {
 // the real-time filter, which we cannot bake a level at a time, and which its engine's exact one stands for.
 func isHealthy(e pbr.Engine) bool { return e.Integral == pbr.SplitSum && e.KnownFault == "" && !e.Fast }
 
-// unfloored drops a floor on roughness that only stands for a soft level 0, since a faulty lookup would move it.
-func unfloored(e pbr.Engine) pbr.Engine {
+// withoutRimFloor drops an engine's floor on roughness. That floor only stands for a slightly blurred level 0, and a
+// fault in the lookup would wrongly scale it.
+func withoutRimFloor(e pbr.Engine) pbr.Engine {
 	if e.Rim == pbr.RimFloor {
 		e.Rim = pbr.NoRim
 	}

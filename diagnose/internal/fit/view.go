@@ -7,18 +7,7 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// A patch has a value for each point of a sphere, and each channel: the three of a point are side by side.
-type patch []float32
-
-func newPatches(spheres, points int) []patch {
-	all, values := make([]patch, spheres), make([]float32, 3*spheres*points)
-	for k := range all {
-		all[k] = values[3*points*k:][:3*points]
-	}
-	return all
-}
-
-// A view is a shot at its first points, with a readback's slips undone.
+// A view is a shot's codes at the first points of each sphere, with a readback's flips and swaps undone.
 type view struct {
 	points  int
 	taps    int       // how many normals are shaded for each point
@@ -36,7 +25,7 @@ const smallCell = 72
 
 func newView(shot *observe.Shot, sweep scene.Sweep, readback scene.Readback, points int) *view {
 	taps := []vec.Vec2{{}}
-	if shot.Cell() < smallCell { // they have the patch's variance, in pixels
+	if shot.Cell() < smallCell { // four taps a pixel from the centre, on a rotated grid, spread as the patch is
 		taps = []vec.Vec2{{X: 0.92, Y: 0.38}, {X: -0.38, Y: 0.92}, {X: -0.92, Y: -0.38}, {X: 0.38, Y: -0.92}}
 	}
 	points = min(points, span.Width/len(taps))
@@ -110,46 +99,3 @@ func pointOf(shot *observe.Shot, sweep scene.Sweep, readback scene.Readback, k i
 	p.Codes, p.Black = vec.V3(codes[0], codes[1], codes[2]), asDrawn(readback, p.Black)
 	return p
 }
-
-// normalize makes weights add up to 1, or clears them if they add up to no more than least.
-func (weights patch) normalize(least float32) {
-	var sum float32
-	for _, w := range weights {
-		sum += w
-	}
-	if sum <= least {
-		clear(weights)
-		return
-	}
-	for i := range weights {
-		weights[i] /= sum
-	}
-}
-
-// meanSize returns the weighted mean of |a|.
-func (weights patch) meanSize(a patch) (mean float32) {
-	for i, w := range weights {
-		mean += float32(w * abs(a[i]))
-	}
-	return mean
-}
-
-// meanDistance returns the weighted mean of |a - share b|.
-func (weights patch) meanDistance(a, b patch, share float32) (mean float32) {
-	a, b = a[:len(weights)], b[:len(weights)]
-	for i, w := range weights {
-		mean += float32(w * abs(a[i]-float32(share*b[i])))
-	}
-	return mean
-}
-
-// dot returns the weighted mean of a b.
-func (weights patch) dot(a, b patch) (mean float32) {
-	a, b = a[:len(weights)], b[:len(weights)]
-	for i, w := range weights {
-		mean += float32(w * a[i] * b[i])
-	}
-	return mean
-}
-
-func abs(x float32) float32 { return vec.Abs(x) }

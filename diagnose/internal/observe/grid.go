@@ -20,7 +20,9 @@ type grid struct {
 // point returns a place on a sphere, given in radii from its centre.
 func (g grid) point(sphere int, offset vec.Vec2, radius float32) (x, y float32) {
 	across, down := float32(2*(sphere%g.columns)+1-g.columns), float32(2*(sphere/g.columns)+1-g.rows)
-	return g.x + float32(across*g.cell*0.5) + float32(offset.X*radius), g.y + float32(down*g.cell*0.5) + float32(offset.Y*radius)
+	x = g.x + float32(across*g.cell*0.5) + float32(offset.X*radius)
+	y = g.y + float32(down*g.cell*0.5) + float32(offset.Y*radius)
+	return x, y
 }
 
 func (g grid) radius() float32 { return float32(scene.SphereRadius * g.cell) }
@@ -30,6 +32,7 @@ func (g grid) distance(other grid) float32 {
 	return max(vec.Abs(g.x-other.x), vec.Abs(g.y-other.y), vec.Abs(g.cell-other.cell)*float32(g.columns)/2)
 }
 
+// compass returns that many directions, evenly spaced round a circle.
 func compass(points int) []vec.Vec2 {
 	all := make([]vec.Vec2, points)
 	for i := range all {
@@ -38,7 +41,8 @@ func compass(points int) []vec.Vec2 {
 	return all
 }
 
-// outlines returns the mean of f round every sphere. It is given the colours at a distance beyond the outline.
+// outlines returns the mean of f over 16 points on the outline of every sphere. f is given a function that reads the
+// colour some pixels outside that point, or inside if they are negative.
 func (p picture) outlines(g grid, f func(beyond func(pixels float32) vec.Vec3) float32) (mean float32) {
 	directions := compass(16)
 	for sphere := range g.columns * g.rows {
@@ -51,9 +55,10 @@ func (p picture) outlines(g grid, f func(beyond func(pixels float32) vec.Vec3) f
 
 // visible returns the share of the spheres' outlines that are edges in the picture.
 func (p picture) visible(g grid) float32 {
-	reach := max(0.8, float32(g.cell/96))
+	reach := max(0.8, float32(g.cell/96)) // a pixel, at the standard size
 	return p.outlines(g, func(beyond func(float32) vec.Vec3) float32 {
 		outside := beyond(reach)
+		// The step across the outline must be three times the background's own, and above the noise of 2 codes.
 		if distance(beyond(-reach), outside) > float32(3*distance(outside, beyond(float32(3*reach))))+2 {
 			return 1
 		}
@@ -61,7 +66,7 @@ func (p picture) visible(g grid) float32 {
 	})
 }
 
-// refine moves a grid onto the strongest edges near it.
+// refine moves a grid onto the strongest edges near it, by coordinate descent in ever smaller steps.
 func (p picture) refine(g grid) grid {
 	for step := float32(g.cell / 24); step > 0.05; step = float32(step / 2) {
 		reach, stretch := max(step, 0.7), step/float32(g.columns)
@@ -85,34 +90,37 @@ func (p picture) refine(g grid) grid {
 	return g
 }
 
-// leastVisible allows for spheres that are as black as their background.
+// leastVisible is the share of the outlines that must be edges. It is low, since spheres may be as black as their
+// background.
 const leastVisible = 0.3
 
 // filling returns the largest grid that fits, in the middle, and whether it leaves no margins.
-func filling(size image.Point, sweep scene.Sweep) (g grid, snug bool) {
+func filling(size image.Point, sweep scene.Sweep) (g grid, noMargins bool) {
 	wide, tall := float32(size.X)/float32(sweep.Columns), float32(size.Y)/float32(sweep.Rows)
-	return grid{sweep.Columns, sweep.Rows, float32(float32(size.X) / 2), float32(float32(size.Y) / 2), min(wide, tall)}, vec.Abs(wide-tall) < 0.02*tall
+	g = grid{sweep.Columns, sweep.Rows, float32(float32(size.X) / 2), float32(float32(size.Y) / 2), min(wide, tall)}
+	return g, vec.Abs(wide-tall) < 0.02*tall
 }
 
 // locate finds the sweep.
 func (p picture) locate(sweep scene.Sweep) (found grid, ok bool) {
-	filling, snug := filling(image.Pt(p.width, p.height), sweep)
+	filling, noMargins := filling(image.Pt(p.width, p.height), sweep)
 	if filling.cell < SmallestCell {
 		return grid{}, false
 	}
 	settle := func(g grid) grid {
 		g = p.refine(g)
-		if g.distance(filling) < 0.3 {
+		if g.distance(filling) < 0.3 { // so close that the exact grid is likelier
 			return filling
 		}
 		return g
 	}
 	found = settle(filling)
 	most := p.visible(found)
-	if most < 0.5 && snug && p.hasOnlySpheres(filling) { // most of them are as black as the background
+	if most < 0.5 && noMargins && p.hasOnlySpheres(filling) { // most of them are as black as the background
 		return filling, true
 	}
-	if most < 0.9 && (most < 0.5 || !snug) {
+	// Unless the outlines are plain to see there, search the whole picture.
+	if most < 0.9 && (most < 0.5 || !noMargins) {
 		consider := func(g grid) {
 			if visible := p.visible(g); visible > most+0.02 {
 				found, most = g, visible
@@ -123,7 +131,10 @@ func (p picture) locate(sweep scene.Sweep) (found grid, ok bool) {
 		}
 		// Edges in the background can outvote a faint last row or column.
 		for _, cells := range [...]vec.Vec2{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
-			consider(grid{found.columns, found.rows, found.x + float32(cells.X*found.cell), found.y + float32(cells.Y*found.cell), found.cell})
+			moved := found
+			moved.x += float32(cells.X * found.cell)
+			moved.y += float32(cells.Y * found.cell)
+			consider(moved)
 		}
 	}
 	return found, most > leastVisible
@@ -133,18 +144,18 @@ func (p picture) locate(sweep scene.Sweep) (found grid, ok bool) {
 func (p picture) hasOnlySpheres(g grid) bool {
 	const plain, marked = 4, 3 // codes, and spheres
 	background := p.at(g.point(0, vec.Vec2{X: -1, Y: -1}, g.radius()))
-	stands := func(sphere int, offset vec.Vec2, radius float32) bool {
+	standsOut := func(sphere int, offset vec.Vec2, radius float32) bool {
 		return distance(p.at(g.point(sphere, offset, radius)), background) > plain
 	}
 	seen := 0
 	for sphere := range g.columns * g.rows {
 		for _, direction := range compass(16) {
-			if stands(sphere, direction, float32(g.cell/2)) {
+			if standsOut(sphere, direction, float32(g.cell/2)) {
 				return false
 			}
 		}
 		for i := range 64 {
-			if n := Normal(i); stands(sphere, vec.Vec2{X: n.X, Y: n.Y}, g.radius()) {
+			if n := Normal(i); standsOut(sphere, vec.Vec2{X: n.X, Y: n.Y}, g.radius()) {
 				seen++
 				break
 			}

@@ -16,7 +16,7 @@ func (p picture) edgeField(scale float32) edgeField {
 	f := edgeField{width: int(float32(p.width)/scale) + 1, height: int(float32(p.height)/scale) + 1}
 	means := make([]float32, f.width*f.height)
 	for i := range means {
-		for tap := range 9 {
+		for tap := range 9 { // 3 x 3 taps, at 1/6, 3/6 and 5/6 of the pixel
 			x, y := float32(6*(i%f.width)+2*(tap%3)+1)/6, float32(6*(i/f.width)+2*(tap/3)+1)/6
 			means[i] += grey(p.pixel(int(x*scale), int(y*scale))) / 9
 		}
@@ -27,7 +27,7 @@ func (p picture) edgeField(scale float32) edgeField {
 		x, y := i%f.width, i/f.width
 		dx, dy := mean(x+1, y)-mean(x-1, y), mean(x, y+1)-mean(x, y-1)
 		xx, yy := float32(dx*dx), float32(dy*dy)
-		const faint = 12 // codes
+		const faint = 12 // codes; a gradient of this size counts for half
 		f.edges[i] = vec.Vec2{X: (xx - yy) / (xx + yy + faint*faint), Y: 2 * dx * dy / (xx + yy + faint*faint)}
 	}
 	return f

@@ -18,8 +18,8 @@ const (
 	halfWeight = 8
 )
 
-// Normal returns that of point i. Any run of points from the first covers
-// the sphere's disc evenly (Roberts's R2 sequence).
+// Normal returns the normal at point i of a sphere. Any run of points from the first covers the sphere's disc evenly.
+// They follow Roberts's R2 sequence, whose two steps are 1/ρ and 1/ρ² for the plastic number ρ.
 func Normal(i int) vec.Vec3 {
 	fraction := func(step float64) float32 {
 		x := float64(step*float64(i)) + 0.5
@@ -49,7 +49,7 @@ func Find(img image.Image, sweep scene.Sweep) *Shot {
 // FindLike is Find for a picture that may have its spheres just where s has them,
 // though they are on a busy background, or too dark to find.
 func (s *Shot) FindLike(img image.Image, sweep scene.Sweep) *Shot {
-	const clearly = 0.7 // of the distance, for the spheres to be taken to have moved
+	const clearly = 0.7 // spheres found elsewhere must be this much nearer to those of s
 	found, same := Find(img, sweep), &Shot{newPicture(img), s.grid}
 	switch {
 	case same.picture.width != s.picture.width || same.picture.height != s.picture.height:
@@ -75,8 +75,8 @@ func (s *Shot) distance(other *Shot) (sum float32) {
 
 // FillsPicture reports, at a glance, whether a picture is the sweep with no margins.
 func FillsPicture(img image.Image, sweep scene.Sweep) bool {
-	g, snug := filling(img.Bounds().Size(), sweep)
-	return snug && g.cell >= SmallestCell && newPicture(img).visible(g) > leastVisible
+	g, noMargins := filling(img.Bounds().Size(), sweep)
+	return noMargins && g.cell >= SmallestCell && newPicture(img).visible(g) > leastVisible
 }
 
 // Cell returns the side of a cell, in pixels.
@@ -94,9 +94,10 @@ type Point struct {
 // At returns the point of a sphere that has a normal. Spheres are numbered in reading order.
 func (s *Shot) At(sphere int, normal vec.Vec3) Point {
 	x, y := s.grid.point(sphere, vec.Vec2{X: normal.X, Y: -normal.Y}, s.grid.radius())
-	half := max(0.5, float32(s.grid.cell/192))
+	half := max(0.5, float32(s.grid.cell/192)) // half a pixel at the standard size, and more in a larger picture
 	p := s.picture
-	a, b, c, d := p.at(x-half, y-half), p.at(x+half, y+half), p.at(x-half, y+half), p.at(x+half, y-half)
+	a, b := p.at(x-half, y-half), p.at(x+half, y+half) // the ends of one diagonal
+	c, d := p.at(x-half, y+half), p.at(x+half, y-half) // and of the other
 	point := Point{Codes: a.Add(b).Add(c).Add(d).Scale(0.25), Step: max(distance(a, b), distance(c, d))}
 	point.Weight = 1 / (1 + float32(point.Step/halfWeight))
 	if inside := 1 - vec.Sqrt(1-float32(normal.Z*normal.Z)); inside*s.grid.radius() < clearance {
@@ -111,7 +112,7 @@ func (s *Shot) At(sphere int, normal vec.Vec3) Point {
 	return point
 }
 
-// black allows for dither.
+// black is the highest code that counts as 0, which allows for dither.
 const black = 1
 
 // BlackPixels counts those of a sphere in which each channel is 0, away from its outline.

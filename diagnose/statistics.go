@@ -7,11 +7,11 @@ import (
 
 const (
 	largestHalf = 65504
-	mostSampled = 1 << 15
+	mostSampled = 1 << 15 // texels that are kept, which is plenty for telling a normal map or a cut-out
 )
 
-// A census counts the texels of some surfaces, as stored.
-type census struct {
+// texelStats are sums and counts over the texels of some surfaces, as stored.
+type texelStats struct {
 	sum                  [4]float64
 	count                [4]int
 	nonFinite, overflows int
@@ -21,8 +21,9 @@ type census struct {
 	stride, skip int
 }
 
-// takeCensus counts the first face and layer of level 0, of which it keeps a sample, and all the rest.
-func takeCensus(t *texture.Texture) (first, rest census) {
+// measureTexels returns the statistics of the first face and layer of level 0, with a sample of its texels, and those
+// of everything else.
+func measureTexels(t *texture.Texture) (first, rest texelStats) {
 	first.leastAlpha, rest.leastAlpha = 1, 1
 	first.stride = 1 + t.Width*t.Height*t.Depth/mostSampled
 	for level := range t.Levels {
@@ -37,12 +38,13 @@ func takeCensus(t *texture.Texture) (first, rest census) {
 	return first, rest
 }
 
-func (c *census) add(s texture.Surface) {
+func (c *texelStats) add(s texture.Surface) {
 	for _, row := range s.Rows(texture.AsStored) {
 		for _, texel := range row {
 			for i, value := range texel.Array() {
 				if vec.Finite(value) {
-					c.sum[i], c.count[i] = c.sum[i]+float64(value), c.count[i]+1
+					c.sum[i] += float64(value)
+					c.count[i]++
 				} else {
 					c.nonFinite++
 				}
@@ -53,13 +55,13 @@ func (c *census) add(s texture.Surface) {
 			if s.Format.Packing != texture.Unpacked {
 				texel = s.Format.Light(texel, texture.SRGB)
 			}
-			c.weigh(texel)
+			c.trackLargest(texel)
 		}
 		c.keepSample(row)
 	}
 }
 
-func (c *census) weigh(texel vec.Vec4) {
+func (c *texelStats) trackLargest(texel vec.Vec4) {
 	var largest float32
 	for _, value := range texel.XYZ().Array() {
 		if size := vec.Abs(value); size > largest && vec.Finite(size) {
@@ -74,7 +76,7 @@ func (c *census) weigh(texel vec.Vec4) {
 	}
 }
 
-func (c *census) keepSample(row []vec.Vec4) {
+func (c *texelStats) keepSample(row []vec.Vec4) {
 	if c.stride == 0 {
 		return
 	}

@@ -99,8 +99,10 @@ func TestRealShotsAreNamedAsTheyAreLabelled(t *testing.T) {
 			if testing.Short() && i%8 != 0 {
 				continue
 			}
-			shot, good := testenv.Must(golden.Load(dir+"/"+s.File)), testenv.Must(golden.Load(dir+"/"+path.Dir(s.File)+"/healthy.png"))
-			wantFaults(t, s.File+" beside its golden", testenv.Must(examiner.DiagnoseChange(t.Context(), good, shot)), s.Faults...)
+			shot := testenv.Must(golden.Load(dir + "/" + s.File))
+			good := testenv.Must(golden.Load(dir + "/" + path.Dir(s.File) + "/healthy.png"))
+			beside := testenv.Must(examiner.DiagnoseChange(t.Context(), good, shot))
+			wantFaults(t, s.File+" beside its golden", beside, s.Faults...)
 			if !slices.Contains(s.Faults, "mip-nearest") {
 				wantFaults(t, s.File, testenv.Must(examiner.Diagnose(t.Context(), shot)), s.Faults...)
 			}
@@ -167,24 +169,31 @@ func TestDiagnosisGoesOnBehindWhatIsDeclared(t *testing.T) {
 	meant := []string{"engine=filament", "environment.turn=-90", "color.exposure=1.5", "color.tone=aces"}
 	examiner := testenv.Must(NewExaminer(load(meant...)))
 	wantFaults(t, "as meant", testenv.Must(examiner.Diagnose(t.Context(), render(t, meant...))))
-	wantFaults(t, "and faulty", testenv.Must(examiner.Diagnose(t.Context(), render(t, append(meant, "faults=max-lod-zero")...))), "max-lod-zero")
+	faulty := render(t, append(meant, "faults=max-lod-zero")...)
+	wantFaults(t, "and faulty", testenv.Must(examiner.Diagnose(t.Context(), faulty)), "max-lod-zero")
 	wantFaults(t, "with no curve", testenv.Must(examiner.Diagnose(t.Context(), render(t, meant[:3]...))), "tone-mapped")
 	// A golden declares all that it shows.
-	wantFaults(t, "by a golden", testenv.Must(standard().DiagnoseChange(t.Context(), render(t, meant...), render(t, append(meant, "faults=mip-nearest")...))), "mip-nearest")
+	good, stepped := render(t, meant...), render(t, append(meant, "faults=mip-nearest")...)
+	wantFaults(t, "by a golden", testenv.Must(standard().DiagnoseChange(t.Context(), good, stepped)), "mip-nearest")
 }
 
 func TestSlipsThatNearlyCancelAreBothNamed(t *testing.T) {
 	testenv.Slow(t)
 	cancelling := render(t, "faults=srgb-decode-missing", "faults=srgb-encode-missing")
-	wantFaults(t, "no sRGB at either end", testenv.Must(standard().Diagnose(t.Context(), cancelling)), "srgb-decode-missing", "srgb-encode-missing")
+	d := testenv.Must(standard().Diagnose(t.Context(), cancelling))
+	wantFaults(t, "no sRGB at either end", d, "srgb-decode-missing", "srgb-encode-missing")
 }
 
 func TestOtherSweeps(t *testing.T) {
 	testenv.Slow(t)
-	sweep := []string{"sweep.columns=5", "sweep.rows=2", "sweep.roughness=[1, 0.1]", "sweep.metallic=[0, 1]", "sweep.base_color=#80A0E0"}
+	sweep := []string{
+		"sweep.columns=5", "sweep.rows=2", "sweep.roughness=[1, 0.1]", "sweep.metallic=[0, 1]",
+		"sweep.base_color=#80A0E0",
+	}
 	examiner := testenv.Must(NewExaminer(load(sweep...)))
 	wantFaults(t, "healthy", testenv.Must(examiner.Diagnose(t.Context(), render(t, sweep...))))
-	wantFaults(t, "faulty", testenv.Must(examiner.Diagnose(t.Context(), render(t, append(sweep, "faults=srgb-decode-twice")...))), "srgb-decode-twice")
+	faulty := render(t, append(sweep, "faults=srgb-decode-twice")...)
+	wantFaults(t, "faulty", testenv.Must(examiner.Diagnose(t.Context(), faulty)), "srgb-decode-twice")
 
 	for _, sweep := range [][]string{
 		{"sweep.rows=1"}, {"sweep.columns=1", "sweep.rows=1"},
@@ -196,7 +205,8 @@ func TestOtherSweeps(t *testing.T) {
 
 	rough := "sweep.roughness=[0.8, 1]"
 	examiner = testenv.Must(NewExaminer(load(rough)))
-	wantFaults(t, "with no mirror ball", testenv.Must(examiner.Diagnose(t.Context(), render(t, rough, "faults=max-lod-zero"))), "max-lod-zero")
+	faulty = render(t, rough, "faults=max-lod-zero")
+	wantFaults(t, "with no mirror ball", testenv.Must(examiner.Diagnose(t.Context(), faulty)), "max-lod-zero")
 }
 
 func TestShotsAsPeopleTakeThem(t *testing.T) {
@@ -214,13 +224,17 @@ func TestShotsAsPeopleTakeThem(t *testing.T) {
 		"on white": func(m image.Image) image.Image {
 			return behind(m, func(_, _ int) color.NRGBA { return color.NRGBA{255, 255, 255, 255} })
 		},
-		"on nothing": func(m image.Image) image.Image { return behind(m, func(_, _ int) color.NRGBA { return color.NRGBA{} }) },
+		"on nothing": func(m image.Image) image.Image {
+			return behind(m, func(_, _ int) color.NRGBA { return color.NRGBA{} })
+		},
 		"on a sky": func(m image.Image) image.Image {
-			return behind(m, func(x, y int) color.NRGBA { return color.NRGBA{uint8(x / 4), uint8(100 + y/2), 200, 255} })
+			sky := func(x, y int) color.NRGBA { return color.NRGBA{uint8(x / 4), uint8(100 + y/2), 200, 255} }
+			return behind(m, sky)
 		},
 	} {
 		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), take(realShot("three/terrace/healthy")))))
-		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), take(realShot("three/terrace/max-lod-zero")))), "max-lod-zero")
+		faulty := take(realShot("three/terrace/max-lod-zero"))
+		wantFaults(t, name, testenv.Must(standard().Diagnose(t.Context(), faulty)), "max-lod-zero")
 		good := realShot("three/terrace/healthy")
 		var want []string
 		if take(good).Bounds() != good.Bounds() {
@@ -354,4 +368,13 @@ func TestACurveThatWeLackIsNoExposure(t *testing.T) {
 	}
 	wantFaults(t, "alone", testenv.Must(standard().Diagnose(t.Context(), shot)), "tone-mapped")
 	wantFaults(t, "beside", testenv.Must(standard().DiagnoseChange(t.Context(), render(t), shot)), "tone-mapped")
+}
+
+func TestReproducedSaysWhetherThereIsAFit(t *testing.T) {
+	if d := testenv.Must(standard().Diagnose(t.Context(), realShot("three/terrace/healthy"))); !d.Reproduced() {
+		t.Errorf("a healthy sweep is not reproduced: %+v", d)
+	}
+	if d := testenv.Must(standard().Diagnose(t.Context(), render(t, "scene=floor"))); d.Reproduced() {
+		t.Errorf("the floor is reproduced as a sweep: %+v", d)
+	}
 }

@@ -10,11 +10,11 @@ import (
 // A prediction is what the shot should show at a sample, premultiplied.
 type prediction func(*sample) pixel
 
-// An account is a slip of the whole picture, and how well it takes the golden to the shot.
-type account struct {
+// A candidate is a slip of the whole picture, and how well it takes the golden to the shot.
+type candidate struct {
 	name   cause.Name
 	detail string
-	// freedom ranks accounts by how much they can bend to fit. A freer one has to fit clearly better.
+	// freedom ranks candidates by how much they can bend to fit. A freer one has to fit clearly better.
 	freedom freedom
 	predict prediction
 	fit
@@ -29,16 +29,18 @@ const (
 	anyCurve
 )
 
-// A fit is an account's error, as shares of the difference between the two pictures.
+// A fit is a candidate's error, as shares of the difference between the two pictures.
 type fit struct {
-	left   float64 // where they differ
-	broken float64 // where they agreed
+	left   float64 // what remains where they differ
+	broken float64 // what it adds where they agreed
 }
 
-// cost forgives a little breakage, since a HUD is drawn over a frame and shares none of its bugs.
+// cost discounts a little error where the pictures agreed, since a HUD is drawn over a frame and shares none of its
+// bugs.
 func (f fit) cost() float64 { return f.left + max(float64(hudDiscount*f.broken), f.broken-hudShare) }
 
-// errorOf sums the error of a prediction. The cap keeps a few wild pixels from deciding.
+// errorOf sums the error of a prediction. One code is allowed for rounding, and the cap keeps a few wild pixels from
+// deciding.
 func errorOf(samples []sample, predict prediction) (sum int) {
 	for i := range samples {
 		s := &samples[i]
@@ -57,15 +59,15 @@ func (s *survey) fit(predict prediction) fit {
 	return fit{left, share(max(errorOf(s.kept, predict)-s.keptError, 0), s.changedError)}
 }
 
-func (s *survey) account(name cause.Name, detail string, freedom freedom, predict prediction) account {
-	return account{name, detail, freedom, predict, s.fit(predict)}
+func (s *survey) candidate(name cause.Name, detail string, freedom freedom, predict prediction) candidate {
+	return candidate{name, detail, freedom, predict, s.fit(predict)}
 }
 
-// simplest returns the account that fits best, unless a less free one fits nearly as well. Of equals, the first wins.
-func (s *survey) simplest(accounts []account) (best account, found bool) {
-	for level := fixed; level <= anyCurve; level++ {
+// simplest returns the candidate that fits best, unless a less free one fits nearly as well. Of equals, the first wins.
+func (s *survey) simplest(candidates []candidate) (best candidate, found bool) {
+	for _, level := range [...]freedom{fixed, oneNumber, aFewNumbers, anyCurve} {
 		simpler, hasSimpler := best, found
-		for _, a := range accounts {
+		for _, a := range candidates {
 			if a.freedom != level || a.left > mostLeft || a.broken > mostBroken {
 				continue
 			}
@@ -80,8 +82,8 @@ func (s *survey) simplest(accounts []account) (best account, found bool) {
 	return best, found
 }
 
-// displaces reports whether an account earns its greater freedom.
-func (s *survey) displaces(freer, simpler account) bool {
+// displaces reports whether a freer candidate fits so much better than a simpler one that it is to be preferred.
+func (s *survey) displaces(freer, simpler candidate) bool {
 	isBetter := float64(freer.cost()*clearlyBetter) < simpler.cost()
 	switch gained := simpler.left - freer.left; {
 	case freer.freedom < anyCurve || simpler.freedom == aFewNumbers:
@@ -96,21 +98,21 @@ func (s *survey) displaces(freer, simpler account) bool {
 	return inside > curveGap || outlines > outlineGap
 }
 
-// wholeSlip looks for one thing that was done to the whole picture. Unless the pair is known to have failed, it
-// has to be more than a driver might do.
-func (s *survey) wholeSlip(failed bool) (account, bool) {
+// wholeSlip looks for one thing that was done to the whole picture. Unless the pair is known to have failed, that has
+// to be more than a driver might do. Moves are slow to search, so they are tried only if nothing else fits well.
+func (s *survey) wholeSlip(failed bool) (candidate, bool) {
 	if weightOf(s.changed) < min(fewestChanged, area(s.golden.bounds())/4) || len(s.changed) == 0 {
-		return account{}, false
+		return candidate{}, false
 	}
-	accounts := slices.Concat(s.flips(), s.withoutBackdrop().recolourings(failed))
-	if best, ok := s.simplest(accounts); (!ok || best.left > settled) && s.edgeExtent >= leastMoved {
-		accounts = append(accounts, s.moves(failed)...)
+	candidates := slices.Concat(s.flips(), s.withoutBackdrop().recolourings(failed))
+	if best, ok := s.simplest(candidates); (!ok || best.left > settled) && s.edgeExtent >= leastMoved {
+		candidates = append(candidates, s.moves(failed)...)
 	}
-	return s.simplest(accounts)
+	return s.simplest(candidates)
 }
 
-// causes returns the account's own, or the two flips of a half turn.
-func (a account) causes() []Cause {
+// causes returns the candidate's own, or the two flips of a half turn.
+func (a candidate) causes() []Cause {
 	evidence := fmt.Sprintf("doing that to the golden removes %.0f%% of the difference", 100*(1-a.left))
 	if a.broken > notablyBroken {
 		evidence += ", though a part of the picture is as it was"

@@ -9,19 +9,19 @@ import (
 	"github.com/regress/regress/vec"
 )
 
-// An account is a hypothesis that has been held against the shot.
-type account struct {
+// A candidate is a hypothesis that has been scored against the shot.
+type candidate struct {
 	hypothesis
 	faults []*choice // those of its choices that would be named
-	// cost is the penalties plus the mean logarithm of each sphere's misfit. That is the likelihood if each
-	// sphere has noise of its own, unknown size: one that our model cannot draw has little say.
+	// cost is the penalty plus the mean logarithm of each sphere's misfit. That is the negative log-likelihood if each
+	// sphere has noise of its own, unknown size, so a sphere that our model cannot draw has little say.
 	cost    float32
 	penalty float32
 	misfit  float32 // the mean, in codes
 }
 
-// verdict returns the faults' names. Accounts with the same verdict compete for one place in the search.
-func (a *account) verdict() string {
+// faultNames joins the names of the faults. Candidates with the same names compete for one place in the beam.
+func (a *candidate) faultNames() string {
 	var names []string
 	for _, c := range a.faults {
 		names = append(names, string(c.row.Name))
@@ -29,8 +29,8 @@ func (a *account) verdict() string {
 	return strings.Join(names, "+")
 }
 
-// isSimplerThan reports whether an account has all of another's faults but one, and no more.
-func (a *account) isSimplerThan(other *account) bool {
+// isSimplerThan reports whether a candidate has all of another's faults but one, and no more.
+func (a *candidate) isSimplerThan(other *candidate) bool {
 	isOwn := func(fault *choice) bool {
 		return !slices.ContainsFunc(other.faults, func(c *choice) bool { return c.row == fault.row })
 	}
@@ -44,7 +44,8 @@ func (s *search) caseOf(h hypothesis) (c scene.Case, ok bool) {
 	return c, c.Engine.Levels <= bits.Len(uint(c.Engine.Size)) && c.Engine.ReadOffset >= -16
 }
 
-// isSoft reports whether a hypothesis takes the picture to be soft. Its choice of that reverses the golden's.
+// isSoft reports whether a hypothesis takes the picture to be slightly blurred. Beside a golden that is blurred, the
+// choice of softness means the opposite.
 func (s *search) isSoft(h hypothesis) bool {
 	return (h.of(s.softness.row) != nil) != (s.golden != nil && s.golden.soft)
 }
@@ -53,7 +54,7 @@ func (s *search) isSoft(h hypothesis) bool {
 func (s *search) penalize(h hypothesis) (faults []*choice, penalty float32) {
 	tolerated := s.tolerated
 	if slices.ContainsFunc(h, (*choice).isGross) {
-		tolerated = s.toleratedLater
+		tolerated = s.toleratedBesideGross
 	}
 	for _, c := range h {
 		hides := func(other *choice) bool { return other.isGross() && slices.Contains(other.row.Hides, c.row.Name) }
@@ -77,10 +78,10 @@ func (s *search) penalize(h hypothesis) (faults []*choice, penalty float32) {
 	return faults, penalty + float32(laterFaultPenalty*float32(max(len(faults)-1, 0)))
 }
 
-// score holds the scratch's light, which must be the hypothesis's, against the shot.
-func (s *search) score(m *model, memory *scratch, h hypothesis, d *development) account {
-	a := account{hypothesis: h}
-	m.hold(memory, d)
+// score compares the scratch's light, which must be the hypothesis's, with the shot.
+func (s *search) score(m *model, memory *scratch, h hypothesis, d *differ) candidate {
+	a := candidate{hypothesis: h}
+	m.findResiduals(memory, d)
 	for _, k := range m.used {
 		misfit := d.misfit(memory, k)
 		a.misfit += misfit
@@ -93,26 +94,26 @@ func (s *search) score(m *model, memory *scratch, h hypothesis, d *development) 
 }
 
 // try scores a hypothesis as it is, at the exposure that suits it, and at the nearest one that would be no fault.
-func (s *search) try(m *model, memory *scratch, h hypothesis) []account {
+func (s *search) try(m *model, memory *scratch, h hypothesis) []candidate {
 	c, ok := s.caseOf(h)
 	if !ok {
 		return nil
 	}
 	m.illuminate(memory, &c, s.isSoft(h))
-	d := m.development(&c, h.of(s.holes) != nil)
-	accounts := []account{s.score(m, memory, h, &d)}
+	d := m.differ(&c, h.of(s.holes) != nil)
+	candidates := []candidate{s.score(m, memory, h, &d)}
 
 	gain := s.exposure.forms[0]
-	metered := gain.at(m.meter(memory, &d) / s.base.Curves.Exposure)
-	choices := []*choice{metered}
-	if metered.excess() > 1 {
-		choices = append(choices, gain.atDistance(0.95*gain.edge(metered.amount-1)))
+	fitted := gain.at(m.fitExposure(memory, &d) / s.base.Curves.Exposure)
+	choices := []*choice{fitted}
+	if fitted.excess() > 1 {
+		choices = append(choices, gain.atDistance(0.95*gain.edge(fitted.amount-1))) // just inside the healthy range
 	}
 	for _, choice := range choices {
 		if exposure := s.base.Curves.Exposure * choice.amount; abs(exposure/c.Curves.Exposure-1) > 0.01 {
 			d.exposure = exposure
-			accounts = append(accounts, s.score(m, memory, h.with(choice), &d))
+			candidates = append(candidates, s.score(m, memory, h.with(choice), &d))
 		}
 	}
-	return accounts
+	return candidates
 }

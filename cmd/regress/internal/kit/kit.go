@@ -14,12 +14,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regress/regress/docs"
 	"github.com/regress/regress/internal/files"
 	"github.com/regress/regress/scene"
 	"github.com/regress/regress/texture"
 )
 
-//go:embed files/README.md files/three/index.html files/three/capture.mjs files/three/package.json
+//go:embed files/three/index.html files/three/capture.mjs files/three/package.json
 var embedded embed.FS
 
 // ErrDiffers means that a file of the kit is there already, with other contents.
@@ -46,7 +47,8 @@ func Write(ctx context.Context, dir string, options Options) ([]string, error) {
 		case err != nil:
 			return nil, err
 		case !same:
-			due, differing = append(due, name), append(differing, name)
+			due = append(due, name)
+			differing = append(differing, name)
 		}
 	}
 	if differing != nil && !options.Replace {
@@ -84,7 +86,7 @@ func contents(ctx context.Context) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	kit := map[string][]byte{}
+	kit := map[string][]byte{"README.md": []byte(docs.Kit)}
 	textures := map[string]*texture.Texture{
 		"terrace.hdr": panorama, "terrace.exr": panorama, "expected.png": texture.FromImage(expected),
 	}

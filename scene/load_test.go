@@ -42,7 +42,7 @@ func TestEveryWayOfWritingACaseMeansTheSame(t *testing.T) {
 			"sweep": {"base_color": "#ff8800"}, "sampler": {"max_lod": 2.5, "mip": null}}`,
 	} {
 		got, err := Load(testenv.File(t, name, text))
-		diff := cmp.Diff(want, got, cmp.AllowUnexported(pbr.Mapping{}, sampler.Limit{}, sampler.Profile{}))
+		diff := cmp.Diff(want, got, cmp.AllowUnexported(Case{}, pbr.Mapping{}, sampler.Limit{}, sampler.Profile{}))
 		if err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}

@@ -55,7 +55,8 @@ func (a arena) ssim(x, y gocv.Mat) float64 {
 	times := func(p, q gocv.Mat) gocv.Mat { return a.apply(gocv.Multiply, p, q) }
 	meanX, meanY := a.blur(x), a.blur(y)
 	xx, yy, xy := times(meanX, meanX), times(meanY, meanY), times(meanX, meanY)
-	varianceX, varianceY := a.apply(gocv.Subtract, a.blur(times(x, x)), xx), a.apply(gocv.Subtract, a.blur(times(y, y)), yy)
+	varianceX := a.apply(gocv.Subtract, a.blur(times(x, x)), xx)
+	varianceY := a.apply(gocv.Subtract, a.blur(times(y, y)), yy)
 	numerator := times(a.sum(1, xy, 1, xy, c1), a.sum(2, a.blur(times(x, y)), -2, xy, c2))
 	denominator := times(a.sum(1, xx, 1, yy, c1), a.sum(1, varianceX, 1, varianceY, c2))
 	ratio := a.apply(gocv.Divide, numerator, denominator)
@@ -83,12 +84,14 @@ func TestSSIMEqualsOpenCVs(t *testing.T) {
 		}
 		a := arena{t}
 		ours, theirs := must(metric.SSIM(want, got)), a.ssim(a.luma(first), a.luma(second))
-		if judged := must(golden.Judge(want, got, golden.Rules{})).SSIM; judged != ours || !(math.Abs(ours-theirs) <= 0.0001) {
+		judged := must(golden.Judge(want, got, golden.Rules{})).SSIM
+		if judged != ours || !(math.Abs(ours-theirs) <= 0.0001) {
 			t.Errorf("%s: got %.6f, and %.6f in the verdict; OpenCV has %.6f", first, ours, judged, theirs)
 		}
 		checked, furthest = checked+1, max(furthest, math.Abs(ours-theirs))
 	}
-	if t.Logf("%d pairs, at most %.1e apart", checked, furthest); checked < 10 {
+	t.Logf("%d pairs, at most %.1e apart", checked, furthest)
+	if checked < 10 {
 		t.Error("too few pairs were checked")
 	}
 }

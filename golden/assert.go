@@ -110,7 +110,8 @@ func (a assertion) run(h *history, update bool) (notes []string, err error) {
 	if err == nil && !m.Pass {
 		err = store.CheckTwins(a.dir, a.slot.Name+filepath.Ext(a.slot.Golden))
 	}
-	switch notes = m.Warnings; {
+	notes = m.Warnings
+	switch {
 	case err != nil:
 		return notes, err
 	case m.Pass:
@@ -149,9 +150,11 @@ type match struct {
 func (a assertion) closest(slot store.Slot) (best match, err error) {
 	for i, file := range slot.Goldens() {
 		m := match{file: file}
-		if m.want, err = picture.LoadRegular(file); i == 0 && errors.Is(err, fs.ErrNotExist) {
+		m.want, err = picture.LoadRegular(file)
+		if i == 0 && errors.Is(err, fs.ErrNotExist) {
 			return match{Verdict: Fail("there is no golden yet", a.rules.Limits), file: file}, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return m, err
 		}
 		if m.Verdict, err = Judge(m.want, a.img, a.rules); err != nil || m.Pass {

@@ -84,7 +84,8 @@ func TestAssertFromNewToApproved(t *testing.T) {
 	testenv.Must(0, Approve(t.Context(), testenv.Must(FindPending(t.Context(), ".", "a"))))
 	wantFailure(t, failure("a", card(100)))
 
-	wantFailure(t, failure("a", card(100, blot)), "x the limit", "1 of 6 regions", "64,32,32x32", "a.pending.png", "REGRESS_UPDATE=1")
+	wantFailure(t, failure("a", card(100, blot)),
+		"x the limit", "1 of 6 regions", "64,32,32x32", "a.pending.png", "REGRESS_UPDATE=1")
 	wantFailure(t, failure("a", card(100)))
 	if diff := cmp.Diff([]string{"testdata/golden/a.png"}, everyFile(t)); diff != "" {
 		t.Errorf("a stale picture is left:\n%s", diff)
@@ -96,7 +97,8 @@ func TestUpdateRewritesOnlyWhatFails(t *testing.T) {
 	t.Setenv(updateVariable, "1")
 	for _, step := range []struct{ drawn, stored uint8 }{{100, 100}, {101, 100}, {150, 150}} {
 		wantFailure(t, failure("", card(step.drawn)))
-		if !cmp.Equal(testenv.Must(Load("testdata/golden/TestOwn/name.png")), image.Image(card(step.stored)), Equate(At(Exact))) {
+		stored := testenv.Must(Load("testdata/golden/TestOwn/name.png"))
+		if !cmp.Equal(stored, image.Image(card(step.stored)), Equate(At(Exact))) {
 			t.Errorf("after drawing %d, the golden is not %d", step.drawn, step.stored)
 		}
 	}
@@ -107,13 +109,16 @@ func TestUpdateRewritesOnlyWhatFails(t *testing.T) {
 func TestAnyImageMatchesItsOwnGoldenExactly(t *testing.T) {
 	sandbox(t)
 	r := image.Rect(-3, 5, 30, 28)
-	pictures := []image.Image{image.NewYCbCr(r, image.YCbCrSubsampleRatio420), card(9, blot).SubImage(image.Rect(60, 30, 80, 50))}
+	pictures := []image.Image{
+		image.NewYCbCr(r, image.YCbCrSubsampleRatio420), card(9, blot).SubImage(image.Rect(60, 30, 80, 50)),
+	}
 	for _, img := range []draw.Image{
-		image.NewRGBA(r), image.NewNRGBA(r), image.NewRGBA64(r), image.NewNRGBA64(r), image.NewGray16(r), image.NewAlpha(r), image.NewAlpha16(r),
-		image.NewCMYK(r), image.NewPaletted(r, palette.Plan9),
+		image.NewRGBA(r), image.NewNRGBA(r), image.NewRGBA64(r), image.NewNRGBA64(r), image.NewGray16(r),
+		image.NewAlpha(r), image.NewAlpha16(r), image.NewCMYK(r), image.NewPaletted(r, palette.Plan9),
 	} {
 		for i := range r.Dx() * r.Dy() {
-			img.Set(r.Min.X+i%r.Dx(), r.Min.Y+i/r.Dx(), color.NRGBA64{uint16(977 * i), uint16(4099 * i), uint16(31 * i), uint16(89 * i)})
+			scrambled := color.NRGBA64{uint16(977 * i), uint16(4099 * i), uint16(31 * i), uint16(89 * i)}
+			img.Set(r.Min.X+i%r.Dx(), r.Min.Y+i/r.Dx(), scrambled)
 		}
 		pictures = append(pictures, img)
 	}
@@ -190,9 +195,11 @@ level = "cross-renderer"
 `)}
 	top := image.Rect(0, 0, 4, 2)
 	for name, want := range map[string]Rules{
-		"sky":           {Limits: Limits{Level: Exact}, Ignore: []image.Rectangle{top}},
-		"ui/a/b":        {Limits: Limits{MaxColor: 9}, Ignore: []image.Rectangle{top}},
-		"ui/map.night":  {Limits: Limits{MaxColor: 9, MinSSIM: 0.2}, Ignore: []image.Rectangle{top, image.Rect(1, 2, 4, 6)}},
+		"sky":    {Limits: Limits{Level: Exact}, Ignore: []image.Rectangle{top}},
+		"ui/a/b": {Limits: Limits{MaxColor: 9}, Ignore: []image.Rectangle{top}},
+		"ui/map.night": {
+			Limits: Limits{MaxColor: 9, MinSSIM: 0.2}, Ignore: []image.Rectangle{top, image.Rect(1, 2, 4, 6)},
+		},
 		"ui/logo.small": {Limits: Limits{Level: CrossRenderer}, Ignore: []image.Rectangle{top}},
 	} {
 		if diff := cmp.Diff(want, testenv.Must(policy.Rules(".", name, Exact))); diff != "" {
@@ -229,12 +236,14 @@ func TestApproveRefusesWhatIsInDoubt(t *testing.T) {
 	testenv.WantError(t, err, `no picture named "land"`)
 
 	testenv.Must(0, Save(filepath.Join(defaultDir, "sea.png"), card(2)))
-	testenv.WantError(t, Approve(t.Context(), testenv.Must(FindPending(t.Context(), "."))), "sea.pending.png", "judge it again")
+	outdated := testenv.Must(FindPending(t.Context(), "."))
+	testenv.WantError(t, Approve(t.Context(), outdated), "sea.pending.png", "judge it again")
 	if left := testenv.Must(FindPending(t.Context(), ".", "*/sky")); len(left) != 2 {
 		t.Errorf("a refusal left only %v", left)
 	}
 
-	testenv.Must(0, os.WriteFile(filepath.Join(defaultDir, "sea.pending.png.json"), []byte(`{"version": 1, "golden": "../../main.go"}`), 0o666))
+	note := []byte(`{"version": 1, "golden": "../../main.go"}`)
+	testenv.Must(0, os.WriteFile(filepath.Join(defaultDir, "sea.pending.png.json"), note, 0o666))
 	_, err = FindPending(t.Context(), ".")
 	testenv.WantError(t, err, "cannot be the golden")
 }

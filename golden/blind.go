@@ -2,8 +2,8 @@ package golden
 
 import "image"
 
-// blindness says why rules let every picture of some size pass, or nothing if they do not.
-func blindness(rules Rules, size image.Point) string {
+// whyCannotFail says why rules let every picture of some size pass, or nothing if they do not.
+func whyCannotFail(rules Rules, size image.Point) string {
 	whole := image.Rectangle{Max: size}
 	switch l := rules.Limits.filled(); {
 	case covers(rules.Ignore, whole):

@@ -63,9 +63,11 @@ func TestScatteredEdgePixelsPassWhereAsManyInAPatchFail(t *testing.T) {
 		}
 		return stripes.NRGBAAt(x, y)
 	})
-	noise, patch := judged(stripes, scattered, Default), judged(stripes, covered(stripes, image.Rect(30, 30, 44, 46), grey(120)), Default)
+	noise := judged(stripes, scattered, Default)
+	patch := judged(stripes, covered(stripes, image.Rect(30, 30, 44, 46), grey(120)), Default)
 	if noise.Pixels != patch.Pixels || noise.Margin > 0.5 || patch.Margin < 10 {
-		t.Errorf("noise has margin %.2f in %d pixels; the patch %.2f in %d", noise.Margin, noise.Pixels, patch.Margin, patch.Pixels)
+		t.Errorf("noise has margin %.2f in %d pixels; the patch %.2f in %d",
+			noise.Margin, noise.Pixels, patch.Margin, patch.Pixels)
 	}
 }
 
@@ -87,7 +89,8 @@ func reloaded(t *testing.T, img image.Image, chunk string) image.Image {
 	if chunk != "" {
 		const headerEnd = 33
 		framed := append(binary.BigEndian.AppendUint32(nil, uint32(len(chunk)-4)), chunk...)
-		data = slices.Insert(data, headerEnd, binary.BigEndian.AppendUint32(framed, crc32.ChecksumIEEE([]byte(chunk)))...)
+		framed = binary.BigEndian.AppendUint32(framed, crc32.ChecksumIEEE([]byte(chunk)))
+		data = slices.Insert(data, headerEnd, framed...)
 	}
 	return testenv.Must(Load(testenv.File(t, "picture.png", string(data))))
 }
@@ -118,7 +121,9 @@ func TestEveryEncodingOfAPictureIsTheSame(t *testing.T) {
 
 func TestDifferingProfilesWarnAndChangeNoScore(t *testing.T) {
 	const srgb, p3, linear = "sRGB\x00", "cICP\x0c\x0d\x00\x01", "gAMA\x00\x01\x86\xa0"
-	for chunks, warns := range map[[2]string]bool{{"", p3}: true, {srgb, p3}: true, {linear, ""}: true, {p3, p3}: false, {"", srgb}: false} {
+	for chunks, warns := range map[[2]string]bool{
+		{"", p3}: true, {srgb, p3}: true, {linear, ""}: true, {p3, p3}: false, {"", srgb}: false,
+	} {
 		v := judged(reloaded(t, filled(grey(9)), chunks[0]), reloaded(t, filled(grey(9)), chunks[1]), Exact)
 		if !v.Pass || warned(v, "colour profiles differ") != warns {
 			t.Errorf("%q: pass = %v, warnings %q", chunks, v.Pass, v.Warnings)
@@ -133,7 +138,9 @@ func TestTheLeastDifferenceFailsOnlyExact(t *testing.T) {
 			narrow.Set(40, 3, color.Gray{1})
 		}
 		want, got := filled(grey(0)), reloaded(t, got, "")
-		if v := judged(want, got, Exact); v.Pass || v.Pixels != 1 || v.Regions[1].Margin <= 1 || v.Regions[0].Margin != 0 || !judged(want, got, Default).Pass {
+		v := judged(want, got, Exact)
+		blamesOneRegion := v.Regions[1].Margin > 1 && v.Regions[0].Margin == 0
+		if v.Pass || v.Pixels != 1 || !blamesOneRegion || !judged(want, got, Default).Pass {
 			t.Errorf("%T: %+v", got, v.Score)
 		}
 	}
@@ -148,7 +155,8 @@ func floats(t *testing.T, name string, background, value float32, size int) imag
 		return vec.V4(background, background, background, 1)
 	})
 	path := filepath.Join(t.TempDir(), name)
-	testenv.Must(0, texture.Save(path, testenv.Must(texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{light}))))
+	tex := testenv.Must(texture.New(texture.Format{Layout: texture.RGBA32F}, []*texture.Image{light}))
+	testenv.Must(0, texture.Save(path, tex))
 	return testenv.Must(Load(path))
 }
 
@@ -189,7 +197,8 @@ func TestFloatsAreNotClipped(t *testing.T) {
 func TestFloatsAgainstCodes(t *testing.T) {
 	codes := covered(filled(grey(188)), image.Rect(0, 0, 16, 16), grey(255))
 	for peak, pass := range map[float32]bool{1: true, 2: false} {
-		if v := judged(codes, floats(t, "a.exr", 0.5, peak, 16), Default); v.Pass != pass || !warned(v, "high dynamic range") {
+		v := judged(codes, floats(t, "a.exr", 0.5, peak, 16), Default)
+		if v.Pass != pass || !warned(v, "high dynamic range") {
 			t.Errorf("a peak of %g: %+v, %q", peak, v.Score, v.Warnings)
 		}
 	}
@@ -213,13 +222,16 @@ func TestNothingIgnoredReachesAScore(t *testing.T) {
 			}
 		}
 	}
-	if v := testenv.Must(Judge(filled(grey(0)), filled(grey(0)), Rules{Ignore: []image.Rectangle{image.Rect(200, 0, 210, 9)}})); !warned(v, "covers none") {
+	outside := Rules{Ignore: []image.Rectangle{image.Rect(200, 0, 210, 9)}}
+	if v := testenv.Must(Judge(filled(grey(0)), filled(grey(0)), outside)); !warned(v, "covers none") {
 		t.Errorf("warnings %q", v.Warnings)
 	}
 }
 
 func TestMarginIsTheShareOfALimit(t *testing.T) {
-	for limits, want := range map[Limits]float64{{}: 5, {MaxColor: 20}: 0.5, {MaxColor: 20, MaxMean: 8}: 1.25, {MinSSIM: 1}: maxMargin, {Level: Exact}: 12} {
+	for limits, want := range map[Limits]float64{
+		{}: 5, {MaxColor: 20}: 0.5, {MaxColor: 20, MaxMean: 8}: 1.25, {MinSSIM: 1}: maxMargin, {Level: Exact}: 12,
+	} {
 		v := testenv.Must(Judge(filled(grey(100)), filled(grey(110)), Rules{Limits: limits}))
 		if v.Margin != want || v.Regions[4].Margin != want || v.Pass != (want <= 1) {
 			t.Errorf("%+v: margin %g, want %g", limits, v.Margin, want)

@@ -12,9 +12,7 @@ import (
 
 func TestImportsStayLight(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("go"); err != nil {
-		t.Skip("there is no go command")
-	}
+	testenv.Tools(t, "go")
 	for dir, heavy := range map[string]string{
 		".": `cobra|pflag|gonum|progressbar|x/image|` +
 			`regress/(scene|pbr|raster|sampler|suite|report|diagnose)|^testing$`,

@@ -50,18 +50,18 @@ func judgeLayer(want, got image.Image, rules Rules) (Verdict, error) {
 	return v, err
 }
 
-// A trial is a pair as it is scored.
-type trial struct {
+// A scoredPair is two pictures of one size, after any cropping or shifting, and the areas that are left out.
+type scoredPair struct {
 	want, got image.Image
 	ignore    []image.Rectangle
 }
 
 // judgeAligned judges a pair of one size. If that fails, it tries the shift that the rules forgive.
-func judgeAligned(want, got image.Image, rules Rules) (Verdict, trial, error) {
-	asItIs := trial{want, got, rules.Ignore}
+func judgeAligned(want, got image.Image, rules Rules) (Verdict, scoredPair, error) {
+	asItIs := scoredPair{want, got, rules.Ignore}
 	v, scores, err := asItIs.judge(rules)
 	if err != nil {
-		return Verdict{}, trial{}, err
+		return Verdict{}, scoredPair{}, err
 	}
 	v.Warnings = warnings(want, got, rules, scores)
 	if v.Pass || rules.MaxShift == 0 {
@@ -72,7 +72,7 @@ func judgeAligned(want, got image.Image, rules Rules) (Verdict, trial, error) {
 		return v, asItIs, nil
 	}
 	moved, empty := crop.Unshift(got, shift)
-	aligned := trial{want, moved, slices.Concat(rules.Ignore, empty)}
+	aligned := scoredPair{want, moved, slices.Concat(rules.Ignore, empty)}
 	after, _, err := aligned.judge(rules)
 	if err != nil || !after.Pass && after.SSIM <= v.SSIM {
 		return v, asItIs, err
@@ -81,13 +81,14 @@ func judgeAligned(want, got image.Image, rules Rules) (Verdict, trial, error) {
 	return after, aligned, nil
 }
 
-func (t trial) judge(rules Rules) (Verdict, metric.Scores, error) {
-	scores, err := metric.Compare(t.want, t.got, rules.Grid, t.ignore...)
+func (p scoredPair) judge(rules Rules) (Verdict, metric.Scores, error) {
+	scores, err := metric.Compare(p.want, p.got, rules.Grid, p.ignore...)
 	if err != nil {
 		return Verdict{}, scores, err
 	}
 	v := Verdict{Score: scores.Score, Limits: rules.Limits, Regions: make([]Region, len(scores.Regions))}
 	for i, score := range scores.Regions {
+		// The limit on the mean is for the whole picture, so a region is over it only if the picture is too.
 		blamed := score
 		blamed.Mean = min(score.Mean, scores.Mean)
 		r, margin := rules.Grid.Region(i), rules.margin(blamed)
@@ -99,13 +100,13 @@ func (t trial) judge(rules Rules) (Verdict, metric.Scores, error) {
 }
 
 // shared cuts two pictures to the area that both have, which may be none, and lays tiles over it.
-func shared(want, got image.Image, rules Rules) (trial, Rules, bool) {
+func shared(want, got image.Image, rules Rules) (scoredPair, Rules, bool) {
 	area := image.Rectangle{Max: want.Bounds().Size()}.Intersect(image.Rectangle{Max: got.Bounds().Size()})
 	if area.Empty() {
-		return trial{}, rules, false
+		return scoredPair{}, rules, false
 	}
 	rules.Grid = metric.Tiles(area.Size(), TileSize)
-	return trial{crop.To(want, area), crop.To(got, area), rules.Ignore}, rules, true
+	return scoredPair{crop.To(want, area), crop.To(got, area), rules.Ignore}, rules, true
 }
 
 func judgeShared(want, got image.Image, rules Rules) (Verdict, error) {
@@ -133,7 +134,7 @@ func ErrorMap(want, got image.Image, rules Rules) (*image.Gray, error) {
 		return nil, err
 	}
 	want, got = picture.Alike(picture.Unpacked(want, rules.Packing), picture.Unpacked(got, rules.Packing))
-	t := trial{want, got, rules.Ignore}
+	t := scoredPair{want, got, rules.Ignore}
 	if want.Bounds().Size() != got.Bounds().Size() {
 		if cut, tiled, overlap := shared(want, got, rules); overlap {
 			t, rules = cut, tiled

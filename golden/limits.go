@@ -73,7 +73,8 @@ const Unlimited = 100
 
 const farthestShift = 32
 
-// A quarter pixel of jitter gives up to 0.21, 0.04 and 0.07. The default level shares its limits with the causes.
+// The strict level's limits lie above what a quarter pixel of jitter scores: a shape of 0.21, an ink of 0.04 and
+// a detail of 0.07. The default level's are in internal/change, which calls a change within them harmless.
 const strictShape, strictInk, strictDetail = 0.24, 0.12, 0.2
 
 func (l Limits) check() error {
@@ -180,8 +181,8 @@ func (f fineScore) margin() float64 {
 // maxMargin keeps margins finite, as JSON needs.
 const maxMargin = 1000
 
-// margin returns the largest share of a limit that a score uses. Exact has
-// nothing to share out, so any difference has 2, and more with its colour.
+// margin returns the largest ratio of a score to its limit. Exact has no limits to divide by, so there any
+// difference has a margin of 2, plus its colour error so that worse pictures sort first.
 func (l Limits) margin(s metric.Score) float64 {
 	switch {
 	case s.Pixels == 0:

@@ -36,7 +36,8 @@ func At(level Level) Option { return Within(Limits{Level: level}) }
 func Within(limits Limits) Option {
 	return func(s *settings) {
 		p := &s.policy
-		p.Level, p.MinSSIM, p.MaxColor, p.MaxMean = &limits.Level, limits.MinSSIM, limits.MaxColor, limits.MaxMean
+		p.Level = &limits.Level
+		p.MinSSIM, p.MaxColor, p.MaxMean = limits.MinSSIM, limits.MaxColor, limits.MaxMean
 		p.MaxShape, p.MaxInk, p.MaxDetail = limits.MaxShape, limits.MaxInk, limits.MaxDetail
 		if limits.MaxShift != 0 {
 			p.MaxShift = limits.MaxShift

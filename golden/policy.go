@@ -33,7 +33,7 @@ type Policy struct {
 	Level *Level
 	// MinSSIM, MaxColor and MaxMean replace the file's, unless they are 0.
 	MinSSIM, MaxColor, MaxMean float64
-	// So do these.
+	// The limits on shape, ink, detail and shift also replace the file's, unless they are 0.
 	MaxShape, MaxInk, MaxDetail float64
 	MaxShift                    int
 
@@ -46,7 +46,7 @@ type Policy struct {
 }
 
 // Rules returns those of a test, which is named by its path below dir, with
-// slashes. It is judged at the level otherwise if nothing says how.
+// slashes. If neither the file nor the policy gives a level or a limit, the level is otherwise.
 func (p *Policy) Rules(dir, name string, otherwise Level) (Rules, error) {
 	file := p.Config
 	if file == "" {

@@ -37,9 +37,11 @@ func backgrounds() map[string]*image.NRGBA {
 	r := rand.New(rand.NewPCG(1, 2))
 	code := func(least, spread int) uint8 { return uint8(least + r.IntN(spread)) }
 	return map[string]*image.NRGBA{
-		"flat":  filled(grey(128)),
-		"dark":  drawn(func(x, _ int) color.NRGBA { return grey(8 + x/32 + r.IntN(3)) }),
-		"noise": drawn(func(int, int) color.NRGBA { return color.NRGBA{code(4, 248), code(4, 248), code(4, 248), 255} }),
+		"flat": filled(grey(128)),
+		"dark": drawn(func(x, _ int) color.NRGBA { return grey(8 + x/32 + r.IntN(3)) }),
+		"noise": drawn(func(int, int) color.NRGBA {
+			return color.NRGBA{code(4, 248), code(4, 248), code(4, 248), 255}
+		}),
 		"grain": drawn(func(x, y int) color.NRGBA { return grey(60 + x*y/100 + r.IntN(40)) }),
 		"text": drawn(func(x, y int) color.NRGBA {
 			if y%12 < 8 && x%6 < 5 && (x%6 == 0 || y%4 == 3) && r.IntN(5) > 0 {
@@ -64,7 +66,8 @@ func TestPatchesAndLinesFailWhereverTheyFall(t *testing.T) {
 		}
 		for offset := 0; offset <= 80; offset += step {
 			corner := image.Pt(offset, offset*37%81)
-			faults := map[string]*image.NRGBA{"patch": covered(want, image.Rectangle{corner, corner.Add(image.Pt(16, 16))}, grey(0))}
+			patch := image.Rect(0, 0, 16, 16).Add(corner)
+			faults := map[string]*image.NRGBA{"patch": covered(want, patch, grey(0))}
 			for _, degrees := range []int{0, 90, 45, offset * 11 % 180} {
 				sin, cos := math.Sincos(float64(degrees) * math.Pi / 180)
 				faults[fmt.Sprint("line at ", degrees)] = drawn(func(x, y int) color.NRGBA {
@@ -76,7 +79,8 @@ func TestPatchesAndLinesFailWhereverTheyFall(t *testing.T) {
 			}
 			for fault, got := range faults {
 				v := judged(want, got, Default)
-				if least = min(least, v.Margin); v.Pass {
+				least = min(least, v.Margin)
+				if v.Pass {
 					t.Errorf("%s: missed a %s by %v, with margin %.2f", name, fault, corner, v.Margin)
 				}
 			}

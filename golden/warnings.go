@@ -14,7 +14,8 @@ func warnings(want, got image.Image, rules Rules, scores metric.Scores) (all []s
 	warn := func(format string, args ...any) { all = append(all, fmt.Sprintf(format, args...)) }
 	a, b := describe(want), describe(got)
 	if cmp.Or(a.profile, texture.SRGBProfile) != cmp.Or(b.profile, texture.SRGBProfile) {
-		warn("the colour profiles differ: the golden has %s and the picture has %s; their codes were compared as they are",
+		warn("the colour profiles differ: the golden has %s and the picture has %s; "+
+			"their codes were compared as they are",
 			cmp.Or(a.profile, "none"), cmp.Or(b.profile, "none"))
 	}
 	if a.highRange != b.highRange {
@@ -29,7 +30,7 @@ func warnings(want, got image.Image, rules Rules, scores metric.Scores) (all []s
 			warn("the ignored area of %d x %d at (%d, %d) covers none of the picture", r.Dx(), r.Dy(), r.Min.X, r.Min.Y)
 		}
 	}
-	if why := blindness(rules, whole.Size()); why != "" {
+	if why := whyCannotFail(rules, whole.Size()); why != "" {
 		warn("%s", why)
 	}
 	return all

@@ -36,7 +36,8 @@ type (
 )
 
 func newField[T any](picture image.Point) field[T] {
-	columns, rows, stride := blocks(picture.X, cellSize), blocks(picture.Y, cellSize), blocks(picture.X, strip.Width)*strip.Cells
+	columns, rows := blocks(picture.X, cellSize), blocks(picture.Y, cellSize)
+	stride := blocks(picture.X, strip.Width) * strip.Cells // kernels write whole strips
 	return field[T]{make([]T, rows*stride), columns, rows, stride}
 }
 

@@ -100,7 +100,7 @@ func pick(i, n, count int) int {
 }
 
 // isOneDriver reports whether a good part of the smooth shading has kept its very bytes.
-// Two drivers never manage that.
+// Two drivers round differently, so their shading never matches that often.
 func (v *view) isOneDriver(ignore []image.Rectangle) bool {
 	const side = 4
 	columns := v.bounds.Dx() / side

@@ -16,7 +16,8 @@ func TestFLIPEqualsNVIDIAsTool(t *testing.T) {
 		return testenv.Must(texture.Load(testenv.Data(t, "corpus/flip/"+name))).Surface(0, 0).Picture()
 	}
 	mean, _, err := FLIP(load("tree-ref.png"), load("tree-test.png"))
-	if t.Logf("mean %.6f", mean); err != nil || !(math.Abs(mean-0.133285) <= 0.00002) {
+	t.Logf("mean %.6f", mean)
+	if err != nil || !(math.Abs(mean-0.133285) <= 0.00002) {
 		t.Errorf("got %v, %v; want 0.133285", mean, err)
 	}
 }

@@ -26,7 +26,8 @@ func light(s texture.Surface) []byte {
 	return pix
 }
 
-// A difference is how one pixel of a pair of floats differs, or 0 if it does not. There is one NaN, and one zero.
+// A difference is how one pixel of a pair of floats differs, or 0 if it does not. All NaNs count as equal, and
+// so do 0 and -0. Every kind has the bit of differs, so that pixels are counted with no branch.
 type difference uint8
 
 const (

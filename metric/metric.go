@@ -95,14 +95,17 @@ func Map(want, got image.Image, grid Grid, shade func(Score) uint8, ignore ...im
 			for x := part.Min.X; x < part.Max.X; x++ {
 				pixel := heat.PixOffset(x, y)
 				own := heat.Pix[pixel]
-				if heat.Pix[pixel] = 0; (*differs)[x] == 0 {
+				heat.Pix[pixel] = 0
+				if (*differs)[x] == 0 {
 					continue
-				} else if p.nonFinite(pixel) {
+				}
+				if p.nonFinite(pixel) {
 					own = fullScale
 				}
 				color := float64(min(float32(own), *c.colors.at(x, y)))
 				score := Score{SSIM: c.Regions[region].SSIM, Color: color, Mean: min(color, c.Mean), Pixels: 1}
-				if near := places.at(x, y); own > dither {
+				if own > dither {
+					near := places.at(x, y)
 					score.Shape, score.Ink, score.Detail = float64(near.shape), float64(near.ink), c.Detail
 				}
 				heat.Pix[pixel] = shade(score)

@@ -56,7 +56,8 @@ func TestScoresOfFlatPictures(t *testing.T) {
 		"hidden colour":      {color.NRGBA{B: 1}, clear, Score{SSIM: 0.998}},
 	} {
 		got := compare(flat(c.a), flat(c.b)).Score
-		if math.Abs(got.SSIM-c.want.SSIM) > 1e-4 || got.Color != c.want.Color || got.Mean != c.want.Mean || got.Pixels != c.want.Pixels {
+		sameColour := got.Color == c.want.Color && got.Mean == c.want.Mean
+		if math.Abs(got.SSIM-c.want.SSIM) > 1e-4 || !sameColour || got.Pixels != c.want.Pixels {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}
@@ -92,7 +93,8 @@ func TestTilesAndAssemblyChangeNoScore(t *testing.T) {
 		return paint(139, 301, func(x, y int) color.NRGBA { return m.NRGBAAt(y, x) })
 	}
 	flip, _, _ := FLIP(transposed(a), transposed(b))
-	if ssim := testenv.Must(SSIM(transposed(a), transposed(b))); math.Abs(ssim-want.SSIM) > 1e-5 || math.Abs(flip-wantFLIP) > 1e-5 {
+	ssim := testenv.Must(SSIM(transposed(a), transposed(b)))
+	if math.Abs(ssim-want.SSIM) > 1e-5 || math.Abs(flip-wantFLIP) > 1e-5 {
 		t.Errorf("transposed, SSIM is %v and FLIP %v; want %v and %v", ssim, flip, want.SSIM, wantFLIP)
 	}
 }
@@ -104,7 +106,8 @@ func TestEverySmallSizeIsScored(t *testing.T) {
 				return paint(width, height, func(int, int) color.NRGBA { return color.NRGBA{v, v, v, 255} })
 			}
 			got := compare(level(0), level(255))
-			if flip, _, _ := FLIP(level(0), level(255)); got.SSIM > 0.01 || got.Color != 255 || got.Mean != 255 || got.Pixels != width*height || flip < 0.9 {
+			flip, _, _ := FLIP(level(0), level(255))
+			if got.SSIM > 0.01 || got.Color != 255 || got.Mean != 255 || got.Pixels != width*height || flip < 0.9 {
 				t.Errorf("%d x %d: %+v, FLIP %v", width, height, got.Score, flip)
 			}
 		}

@@ -52,7 +52,8 @@ func newPair(want, got image.Image, ignore []image.Rectangle) (*pair, error) {
 		return nil, &SizeError{size, got.Bounds().Size()}
 	}
 	if want.Bounds().Empty() || size.X > texture.MaxTexels/size.Y {
-		return nil, fmt.Errorf("a picture of %d x %d is outside the limits of 1 to %d pixels", size.X, size.Y, texture.MaxTexels)
+		return nil, fmt.Errorf("a picture of %d x %d is outside the limits of 1 to %d pixels",
+			size.X, size.Y, texture.MaxTexels)
 	}
 	var surfaces [2]texture.Surface
 	parallel.For(2, func(i int) { surfaces[i] = texture.FromImage([]image.Image{want, got}[i]).Surface(0, 0) })
@@ -121,7 +122,8 @@ func (p *pair) ignore(areas []image.Rectangle) {
 	each(func(_ image.Rectangle, at image.Point) { clear(pixel(0, at)) }) // areas may lie beside each other
 	each(func(r image.Rectangle, at image.Point) {
 		nearest, least := at, p.bounds.Dx()+p.bounds.Dy()
-		for _, outside := range [...]image.Point{{r.Min.X - 1, at.Y}, {r.Max.X, at.Y}, {at.X, r.Min.Y - 1}, {at.X, r.Max.Y}} {
+		beside := [...]image.Point{{r.Min.X - 1, at.Y}, {r.Max.X, at.Y}, {at.X, r.Min.Y - 1}, {at.X, r.Max.Y}}
+		for _, outside := range beside {
 			if d := outside.X - at.X + outside.Y - at.Y; outside.In(p.bounds) && max(d, -d) < least {
 				nearest, least = outside, max(d, -d)
 			}
@@ -168,9 +170,11 @@ func (p *pair) countRow(counts []int32, y int) {
 		strip.CountDiffering(counts, a, b)
 		return
 	}
-	for x, size := 0, codes16.size(); x < len(counts); x, a, b = x+1, a[size:], b[size:] {
-		hidden := le.Uint16(a[6:])|le.Uint16(b[6:]) == 0
-		if !hidden && !bytes.Equal(a[:size], b[:size]) {
+	size := codes16.size()
+	for x := range counts {
+		want, got := a[x*size:][:size], b[x*size:][:size]
+		hidden := le.Uint16(want[6:])|le.Uint16(got[6:]) == 0 // both alphas are 0
+		if !hidden && !bytes.Equal(want, got) {
 			counts[x]++
 		}
 	}
@@ -206,7 +210,7 @@ func (p *pair) plainView() *view {
 		for k, wide := range p.pix {
 			v.pix[k] = make([]byte, len(wide)/2)
 			for i := range v.pix[k] {
-				v.pix[k][i] = byte((int(le.Uint16(wide[2*i:])) + 128) / 257)
+				v.pix[k][i] = byte((int(le.Uint16(wide[2*i:])) + 128) / 257) // 65535 / 255, rounded
 			}
 		}
 	}

@@ -43,6 +43,7 @@ func sensitivity(b float32) []float32 {
 // A feature is a derivative of a Gaussian.
 type feature []float32
 
+// newFeature takes its sigma from FLIP's feature width, 0.082 degrees, and reaches three sigmas, which is 9 pixels.
 func newFeature(factor func(float32) float32) feature {
 	return gaussianTaps(0.082/2*pixelsPerDegree, 9, factor)
 }
@@ -116,7 +117,8 @@ func (p *percept) colour(st *span.Stack, y int) *span.Vec3 {
 	xyz, rgb := st.Vec3(), st.Vec3()
 	xyz[1].Copy(blur(&p.luminance, luminanceBlur))
 	xyz[0].Add(&xyz[1], blur(&p.redGreen, redGreenBlur))
-	xyz[2].Sub(&xyz[1], st.Float().Lerp(blur(&p.blueYellow, narrowBlur), blur(&p.blueYellow, wideBlur), st.Uniform(wideShare)))
+	narrow, wide := blur(&p.blueYellow, narrowBlur), blur(&p.blueYellow, wideBlur)
+	xyz[2].Sub(&xyz[1], st.Float().Lerp(narrow, wide, st.Uniform(wideShare)))
 	for i, row := range toRGB {
 		rgb[i].Plane(xyz, row).Clamp(&rgb[i], 0, 1)
 	}

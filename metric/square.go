@@ -7,7 +7,7 @@ const squareSide = 16
 
 // A square compares the fine detail of a small part of two pictures, by the size of their Laplacians.
 type square struct {
-	power        [2]int // each picture's mean square, which outlines rule
+	power        [2]int // each picture's mean square of the Laplacian, which is mostly that of its outlines
 	texturePower [2]int // the same away from outlines
 	isTextured   bool   // in either picture, detail that is no outline fills half of it
 	// difference is the mean size of the difference in luma, and drift is its mean, in sixteenths of a code.
@@ -20,7 +20,7 @@ type lumas [squareSide + 2][squareSide + 2]int32
 // luma is Rec. 601's, over a grey against which both black and white can be seen.
 func (v *view) luma(pixel uint32) int32 {
 	const backdrop = 100
-	luma := int32(77*(pixel&0xff)+150*(pixel>>8&0xff)+29*(pixel>>16&0xff)+128) >> 8
+	luma := int32(77*(pixel&0xff)+150*(pixel>>8&0xff)+29*(pixel>>16&0xff)+128) >> 8 // the weights in 256ths
 	if pixel>>24 == fullScale || v.light {
 		return luma
 	}
@@ -44,7 +44,8 @@ func (g *grain) set(l *lumas) {
 	for j := range squareSide {
 		upper, row, lower := &l[j], &l[j+1], &l[j+2]
 		for i := range squareSide {
-			here, left, right, above, below := row[i+1], row[i], row[i+2], upper[i+1], lower[i+1]
+			left, here, right := row[i], row[i+1], row[i+2]
+			above, below := upper[i+1], lower[i+1]
 			out := &g[j*squareSide+i]
 			out.laplacian = abs(4*here - left - right - above - below)
 			out.step = max(here, left, right, above, below) - min(here, left, right, above, below)

@@ -13,7 +13,7 @@ type view struct {
 	pix    [2][]byte
 	bounds image.Rectangle
 	light  bool   // colour shows in full whatever its alpha
-	isLit  []bool // for each run of an exposure: it may not be all zeros
+	isLit  []bool // for each run of pixels of a pair of floats: the last exposure left codes other than 0
 }
 
 func (v *view) row(k, y int) []byte { return v.pix[k][4*y*v.bounds.Dx():][:4*v.bounds.Dx()] }
@@ -46,7 +46,8 @@ func (v *view) same(r image.Rectangle) bool {
 func (v *view) largestDifferences(dst []uint8) {
 	parallel.With(v.bounds.Dy(), func(rows *[2][]byte, y int) {
 		for k := range rows {
-			if rows[k] = append(rows[k][:0], v.row(k, y)...); !v.light {
+			rows[k] = append(rows[k][:0], v.row(k, y)...)
+			if !v.light {
 				premultiply(rows[k])
 			}
 		}
@@ -59,6 +60,7 @@ func (v *view) largestDifferences(dst []uint8) {
 
 // premultiply makes colour count as much as it shows, and reports whether any of it was not opaque.
 func premultiply(pix []byte) (translucent bool) {
+	// Most pictures are opaque, so eight pixels at a time are skipped while all their alphas are 255.
 	const alphas = 0xff000000ff000000
 	for len(pix) >= 32 && le.Uint64(pix)&le.Uint64(pix[8:])&le.Uint64(pix[16:])&le.Uint64(pix[24:])&alphas == alphas {
 		pix = pix[32:]
@@ -104,6 +106,7 @@ func (t *tile) premultiply() (translucent bool) {
 	return translucent
 }
 
+// mirror reflects an index into a length, repeating the pixel at each edge.
 func mirror(i, length int) int {
 	if i < -length || i >= 2*length {
 		i %= 2 * length

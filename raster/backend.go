@@ -14,7 +14,7 @@ type backEnd struct {
 	sampleMask, scratch span.Int
 	discarded           span.Mask
 	dx, dy              span.Float
-	elsewhere           scan.Weights // at some other place than the tile's own are
+	elsewhere           scan.Weights // at a place in the pixel other than that of the tile's weights
 	laterDepths         [scan.MaxSamples - 4]scan.Plane
 	stencils            [scan.MaxSamples]stored.Stencils
 	attachments         [MaxOutputs]stored.Colours
@@ -53,7 +53,8 @@ func (e *backEnd) flush() {
 		return
 	}
 	for _, run := range e.plan.stages {
-		if run(e); e.Lanes == 0 {
+		run(e)
+		if e.Lanes == 0 {
 			return
 		}
 	}
@@ -75,7 +76,7 @@ func (e *backEnd) scissor() {
 
 func (e *backEnd) noteCoverage() { copy(e.rasterized[:], e.Masks[:e.Lanes]) }
 
-// dropHidden is the batch's, for the coverage that was noted too.
+// dropHidden removes the lanes that have no sample left, from the batch and from the noted coverage.
 func (e *backEnd) dropHidden() {
 	if e.frame.Samples > 1 {
 		e.KeepShown(&e.rasterized)

@@ -20,7 +20,8 @@ func lattice(side, varyings int) Draw {
 			values = append(values, []float32{x, y}[a%2])
 			mesh.Attributes[a] = append(mesh.Attributes[a], values[a])
 		}
-		if a, b := uint32(i), uint32(i+side+1); x < 1 && y < 1 {
+		if x < 1 && y < 1 {
+			a, b := uint32(i), uint32(i+side+1)
 			mesh.Indices = append(mesh.Indices, a, b, a+1, a+1, b, b+1)
 		}
 	}

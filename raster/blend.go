@@ -48,10 +48,12 @@ func (e *backEnd) mix(out *output, samples uint8) {
 	var layer [span.Width]uint8
 	layers, masks := e.Layers(&layer), [span.Width]uint8(e.Masks[:])
 	for l := range layers {
-		for i := 0; i < e.Lanes && layers > 1; i++ {
-			e.Masks[i] = 0
-			if int(layer[i]) == l {
-				e.Masks[i] = masks[i]
+		if layers > 1 {
+			for i := range e.Lanes {
+				e.Masks[i] = 0
+				if int(layer[i]) == l {
+					e.Masks[i] = masks[i]
+				}
 			}
 		}
 		for s := range samples {
@@ -88,7 +90,11 @@ func newMixer(s *span.Stack, out *output, outputs []span.Vec4) mixer {
 }
 
 func (b *Blend) dualSource() bool {
-	return max(b.Color.Src, b.Color.Dst, b.Alpha.Src, b.Alpha.Dst) >= FactorSrc1Color
+	return b.Color.Src.readsSrc1() || b.Color.Dst.readsSrc1() || b.Alpha.Src.readsSrc1() || b.Alpha.Dst.readsSrc1()
+}
+
+func (f BlendFactor) readsSrc1() bool {
+	return f == FactorSrc1Color || f == FactorOneMinusSrc1Color || f == FactorSrc1Alpha || f == FactorOneMinusSrc1Alpha
 }
 
 func (m *mixer) clamped(z, x *span.Vec4) *span.Vec4 {
@@ -100,7 +106,8 @@ func (m *mixer) clamped(z, x *span.Vec4) *span.Vec4 {
 
 func (m *mixer) mix() *span.Vec4 {
 	for c := range m.result {
-		switch z := &m.result[c]; {
+		z := &m.result[c]
+		switch {
 		case m.Keep>>c&1 != 0:
 			z.Copy(&m.dst[c])
 		case m.Blend == nil:
@@ -149,8 +156,8 @@ func (m *mixer) weigh(z, x *span.Float, f BlendFactor, c int) *span.Float {
 	case FactorSrcColor, FactorDstColor, FactorSrcAlpha, FactorDstAlpha,
 		FactorConstantColor, FactorConstantAlpha, FactorSrc1Color, FactorSrc1Alpha:
 		weight = m.operand(f, c)
-	default: // each "one minus" follows its operand
-		weight = m.weight.Sub(m.one, m.operand(f-1, c))
+	default: // one minus an operand
+		weight = m.weight.Sub(m.one, m.operand(f, c))
 		if m.least < 0 {
 			weight.Min(weight, m.one)
 		}
@@ -158,21 +165,22 @@ func (m *mixer) weigh(z, x *span.Float, f BlendFactor, c int) *span.Float {
 	return z.Mul(x, weight)
 }
 
+// operand returns the value that a factor is, or is one minus.
 func (m *mixer) operand(f BlendFactor, c int) *span.Float {
 	switch f {
-	case FactorSrcColor:
+	case FactorSrcColor, FactorOneMinusSrcColor:
 		return &m.src[c]
-	case FactorDstColor:
+	case FactorDstColor, FactorOneMinusDstColor:
 		return &m.dst[c]
-	case FactorSrcAlpha:
+	case FactorSrcAlpha, FactorOneMinusSrcAlpha:
 		return &m.src[3]
-	case FactorDstAlpha:
+	case FactorDstAlpha, FactorOneMinusDstAlpha:
 		return &m.dst[3]
-	case FactorConstantColor:
+	case FactorConstantColor, FactorOneMinusConstantColor:
 		return &m.constant[c]
-	case FactorConstantAlpha:
+	case FactorConstantAlpha, FactorOneMinusConstantAlpha:
 		return &m.constant[3]
-	case FactorSrc1Color:
+	case FactorSrc1Color, FactorOneMinusSrc1Color:
 		return &m.src1[c]
 	}
 	return &m.src1[3]

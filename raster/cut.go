@@ -113,7 +113,8 @@ func (e *frontEnd) cutsOf(vertex uint32, guard vec.Vec2) (cuts cutSet) {
 	return cuts
 }
 
-// atEye reports whether all that cutting has left of a point is rounding. Its primitive is then seen edge on.
+// atEye reports whether a cut point's w is no more than the rounding error of cutting, which is taken as 2^-45
+// of the largest w of its vertices. Its primitive is then seen edge on.
 func (e *frontEnd) atEye(v primitive, c clipVertex) bool {
 	ws := e.clip[3]
 	return c.w < max(scan.LeastW, 0x1p-45*float64(max(vec.Abs(ws[v[0]]), vec.Abs(ws[v[1]]), vec.Abs(ws[v[2]]))))

@@ -8,17 +8,25 @@ import (
 	"github.com/regress/regress/span"
 )
 
-// passes compares. From Never on, the constants have a bit each for less, equal and greater.
+// passes compares a fragment's value with the stored one.
 func passes[T uint8 | float32](c Comparison, x, stored T) bool {
-	switch bits := c - Never; {
-	case x < stored:
-		return bits&1 != 0
-	case x == stored:
-		return bits&2 != 0
-	case x > stored:
-		return bits&4 != 0
+	switch c {
+	case Never:
+		return false
+	case Less:
+		return x < stored
+	case Equal:
+		return x == stored
+	case LessEqual:
+		return x <= stored
+	case Greater:
+		return x > stored
+	case NotEqual:
+		return x != stored
+	case GreaterEqual:
+		return x >= stored
 	}
-	return c == NoTest || c == NotEqual || c == Always // with NaN
+	return true // NoTest and Always
 }
 
 func (e *backEnd) testEarly() {
@@ -83,7 +91,8 @@ func (e *backEnd) depthAt(sample point) *span.Float {
 	if p.plainDepth {
 		return z
 	}
-	if v := &p.Viewport; p.Depth.Clamp {
+	if p.Depth.Clamp {
+		v := &p.Viewport
 		z = e.tested.Clamp(z, min(v.MinDepth, v.MaxDepth), max(v.MinDepth, v.MaxDepth))
 	}
 	if steps := e.frame.depth.Steps; steps != 0 {

@@ -12,7 +12,8 @@ func (t *tile) flush() {
 	located := false
 	if t.current.Depth != DepthOff {
 		hidden := t.testDepth(!t.current.Discards)
-		if located = len(t.samples) == 1 && !hidden; hidden {
+		located = len(t.samples) == 1 && !hidden
+		if hidden {
 			t.DropHidden()
 		}
 	}
@@ -22,7 +23,8 @@ func (t *tile) flush() {
 	if !located {
 		t.locate(t.shadingPoint())
 	}
-	if t.shade(); t.current.Discards {
+	t.shade()
+	if t.current.Discards {
 		t.discard()
 	}
 	t.retire()
@@ -105,7 +107,8 @@ func (t *tile) retire() {
 func (t *tile) blend(s uint8) {
 	dst, bit := &t.planes[s].colour, uint8(1)<<s
 	for i, p := range t.Pixels[:t.Lanes] {
-		if p %= tilePixels; t.Masks[i]&bit != 0 {
+		if t.Masks[i]&bit != 0 {
+			p %= tilePixels // which changes nothing, but spares the checks of bounds
 			under, colour := vec.V4(dst[0][p], dst[1][p], dst[2][p], dst[3][p]), t.fragments.Color.At(i)
 			over := under.Lerp(colour.XYZ().Vec4(1), vec.Clamp(colour.W, 0, 1))
 			dst[0][p], dst[1][p], dst[2][p], dst[3][p] = over.X, over.Y, over.Z, over.W

@@ -67,7 +67,10 @@ func (e *backEnd) load(r *round) {
 			}
 		}
 	}
-	for s := 0; f.DepthStencil != nil && s < f.Samples; s++ {
+	if f.DepthStencil == nil {
+		return
+	}
+	for s := range f.Samples {
 		if a := f.DepthStencil; r.clears(a) {
 			f.depth.Fill(e.depthPlane(uint8(s)), &e.stencils[s], *a.Clear)
 		} else if drawn {

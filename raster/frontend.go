@@ -47,7 +47,8 @@ func (e *frontEnd) forget() { e.selection.mesh, e.spilled = nil, false }
 
 // add bins a draw, a chunk at a time.
 func (e *frontEnd) add(f *frame, draw int) error {
-	e.frame, e.plan, e.geometry, e.draw, e.err = f, &f.plans[draw], &f.shaded[draw], uint32(draw), nil
+	e.frame, e.draw, e.err = f, uint32(draw), nil
+	e.plan, e.geometry = &f.plans[draw], &f.shaded[draw]
 	p, s := e.plan, &e.selection
 	if err := s.set(p.draw.Mesh, p.Topology); err != nil {
 		return fmt.Errorf("draw %d: %w", draw, err)

@@ -89,6 +89,7 @@ func (b *binner) add(index int, d *Draw, g *geometry) error {
 	}
 	whole := b.project(g)
 	xs, ys, outside := g.X, g.Y[:len(g.X)], b.outside[:len(g.X)] // clipping only appends to these
+	// Compared as unsigned, a coordinate below 0 is beyond these too, which saves a test.
 	width, height := uint32(b.view.width*subpixels), uint32(b.view.height*subpixels)
 	indices, count := d.Mesh.Indices, uint(len(xs))
 	for i := 2; i < len(indices); i += 3 {
@@ -112,6 +113,7 @@ func (b *binner) add(index int, d *Draw, g *geometry) error {
 	return nil
 }
 
+// inOneTile reports whether three points agree in every bit above those of a place within a tile.
 func inOneTile(p, q, r point) bool {
 	return ((p.X^q.X)|(p.X^r.X)|(p.Y^q.Y)|(p.Y^r.Y))>>subpixelsToTile == 0
 }
@@ -138,7 +140,8 @@ func (b *binner) shade(d *Draw, g *geometry) error {
 		for i, attribute := range d.Mesh.Attributes {
 			v.Attributes[i].Load(attribute[start:end])
 		}
-		if d.Vertex(v); v.err != nil {
+		d.Vertex(v)
+		if v.err != nil {
 			return v.err
 		}
 		for i := range b.clip {

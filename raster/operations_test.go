@@ -33,7 +33,10 @@ func (r *reference) invoke(f fragment) {
 	} else if !j.EarlyTests {
 		mask = r.test(&f, mask, nil)
 	}
-	for ; mask != 0 && !j.depthOnly; mask &= mask - 1 {
+	if j.depthOnly {
+		return
+	}
+	for ; mask != 0; mask &= mask - 1 {
 		for i, a := range r.Colors[:min(len(r.Colors), max(j.Outputs, 1))] {
 			if len(a.Surfaces) > 0 {
 				r.write(i, texelOf(a.Surfaces[bits.TrailingZeros(mask)], f.pixel.X, f.pixel.Y), &out)
@@ -137,7 +140,8 @@ func (r *reference) testSample(f *fragment, sample int, z estimate) bool {
 // asStored is "Depth Clamping and Range Adjustment", and the conversion to the attachment's format.
 func (r *reference) asStored(z estimate, t texel) estimate {
 	least, most := 0.0, 1.0
-	if v := r.viewport(); r.job.Depth.Clamp {
+	if r.job.Depth.Clamp {
+		v := r.viewport()
 		least, most = float64(min(v.MinDepth, v.MaxDepth)), float64(max(v.MinDepth, v.MaxDepth))
 	}
 	t.bytes = make([]byte, len(t.bytes))
@@ -245,7 +249,10 @@ func attachmentsOf(t *Target) (all []*Attachment) {
 // render is a render pass.
 func (r *reference) render(jobs []*job) {
 	r.each(func(a *Attachment, x, y int) {
-		for s := 0; a.Clear != nil && s < r.Samples; s++ {
+		if a.Clear == nil {
+			return
+		}
+		for s := range r.Samples {
 			texelOf(a.Surfaces[s], x, y).write(*a.Clear)
 		}
 	})

@@ -117,7 +117,8 @@ func TestClippedVaryingsEqualTheirClosedForm(t *testing.T) {
 		v.ClipDistances[0].Copy(&v.Attributes[6])
 	}
 	xyw := func(i int) vec.Vec3 { return vec.V3(corners[i].X, corners[i].Y, corners[i].W) }
-	a, b, c, drawn := xyw(0), xyw(1), xyw(2), 0
+	a, b, c := xyw(0), xyw(1), xyw(2)
+	drawn := 0
 	for i, got := range draw(Target{Width: size, Height: size}, d).Pix {
 		ray := vec.V3((float32(i%size)+0.5)*2/size-1, (float32(i/size)+0.5)*2/size-1, 1)
 		overW := vec.V3(ray.Dot(b.Cross(c)), ray.Dot(c.Cross(a)), ray.Dot(a.Cross(b))).Scale(1 / a.Dot(b.Cross(c)))
@@ -253,7 +254,8 @@ func TestAShaderCanFailTheFrame(t *testing.T) {
 			var batches atomic.Int32
 			d := sheet(0.5, vec.Vec4{})
 			d.Pipeline, d.Fragment = p, func(f *Fragments) {
-				if batches.Add(1); f.Pixel(0).X >= 128 {
+				batches.Add(1)
+				if f.Pixel(0).X >= 128 {
 					f.Fail(fmt.Errorf("at %v", f.Pixel(0)))
 				}
 			}
@@ -312,7 +314,8 @@ func TestABadPipelineIsAnError(t *testing.T) {
 			d.Fragment = func(f *Fragments) { f.Discard(f.Stack.Mask()) }
 		},
 		"has no Pipeline": func(t *Target, d *Draw, _ *Pipeline) {
-			t.Colors, t.Output, d.Pipeline, d.Fragment = nil, func(Row) {}, nil, func(f *Fragments) { f.Coord(f.Color) }
+			t.Colors, t.Output = nil, func(Row) {}
+			d.Pipeline, d.Fragment = nil, func(f *Fragments) { f.Coord(f.Color) }
 		},
 		"or a Picture too":     func(t *Target, _ *Draw, _ *Pipeline) { t.Output = func(Row) {} },
 		"1, 2, 4 or 8":         func(t *Target, _ *Draw, _ *Pipeline) { t.Samples = 3 },

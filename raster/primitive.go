@@ -22,7 +22,7 @@ const entryBytes = 24
 // A primitive is three vertices of the chunk, of which the first provokes. A line or a point repeats its last.
 type primitive [3]uint32
 
-// assemble bins the instance whose vertices start at that one of the chunk.
+// assemble bins one instance. Its vertices start at index first of the chunk.
 func (e *frontEnd) assemble(first uint32) {
 	if e.plan.Topology.corners() == 3 {
 		e.assembleTriangles(first)
@@ -31,7 +31,8 @@ func (e *frontEnd) assemble(first uint32) {
 	corners, step := e.selection.corners, e.plan.Topology.corners()
 	for i := 0; i < len(corners) && e.proceeds(); i += step {
 		from, to := first+corners[i], first+corners[i+step-1]
-		if v, l := (primitive{from, to, to}), (label{word: uint32(i / step << 1)}); step == 1 {
+		v, l := primitive{from, to, to}, label{word: uint32(i / step << 1)}
+		if step == 1 {
 			e.drawPoint(v, 0, l)
 		} else {
 			e.drawLine(v, 0, 1, l)
@@ -49,7 +50,7 @@ func (e *frontEnd) proceeds() bool {
 
 func (e *frontEnd) assembleTriangles(first uint32) {
 	p, cuts, base := e.plan, e.cuts, e.base+first
-	xs, ys := e.geometry.X[base:e.end], e.geometry.Y[base:e.end] // which later vertices leave as they are
+	xs, ys := e.geometry.X[base:e.end], e.geometry.Y[base:e.end] // clipping only appends to these
 	filled, biased := p.PolygonMode == PolygonFill, p.biased()
 	width, height := uint32(e.view.width*subpixels), uint32(e.view.height*subpixels)
 	corners := e.selection.corners
@@ -133,6 +134,7 @@ func (e *frontEnd) bias(polygon []corner) float32 {
 			slope, largest = max(math.Abs(alongX), math.Abs(alongY))*subpixels/twice, twice
 		}
 	}
+	// A float32 depth resolves the last of its 24 bits, and 2^-126 is its least normal value.
 	_, exponent := math.Frexp(max(float64(deepest), 0x1p-126))
 	step := math.Ldexp(1, exponent-24)
 	if steps := e.frame.depth.Steps; steps != 0 {
@@ -210,7 +212,8 @@ func (e *frontEnd) bin(t triangle, l label, p, q, r point) {
 	s := &e.plan.scissor
 	left, right := int(min(p.X, q.X, r.X)>>subpixelBits), int(max(p.X, q.X, r.X)>>subpixelBits)
 	top, bottom := int(min(p.Y, q.Y, r.Y)>>subpixelBits), int(max(p.Y, q.Y, r.Y)>>subpixelBits)
-	left, right, top, bottom = max(left, s.Min.X), min(right, s.Max.X-1), max(top, s.Min.Y), min(bottom, s.Max.Y-1)
+	left, right = max(left, s.Min.X), min(right, s.Max.X-1)
+	top, bottom = max(top, s.Min.Y), min(bottom, s.Max.Y-1)
 	if left > right || top > bottom {
 		return
 	}

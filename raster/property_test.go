@@ -79,7 +79,10 @@ func (j *job) shadeVertices(v *Vertices) {
 	}
 	for i, how := range j.Varyings {
 		v.Varyings[i].Copy(&v.Attributes[valueAttributes+i%3])
-		for lane := 0; how&Flat != 0 && lane < v.Len(); lane++ {
+		if how&Flat == 0 {
+			continue
+		}
+		for lane := range v.Len() {
 			v.Varyings[i].AsInt().Resize(v.Len())[lane] = int32(hash(int(v.Index.At(lane)), int(v.Instance.At(lane))))
 		}
 	}
@@ -135,7 +138,8 @@ type recording struct {
 
 func (j *job) shadeFragments(f *Fragments, r *recording) {
 	s, n := f.Stack, f.Len()
-	primitive, covered, front, discards := s.Int(), s.Int(), s.Mask(), make([]bool, n)
+	primitive, covered, front := s.Int(), s.Int(), s.Mask()
+	discards := make([]bool, n)
 	f.Primitive(primitive)
 	f.Covered(covered)
 	f.FrontFacing(front)
@@ -288,7 +292,8 @@ func (d dice) job(t *Target) *job {
 		Depth: d.depthState(),
 	}
 	if !j.depthOnly {
-		j.Discards, j.WritesDepth, j.WritesSampleMask, j.records = d.oneIn(3), d.oneIn(5), d.oneIn(5), d.oneIn(3)
+		j.Discards, j.WritesDepth, j.WritesSampleMask = d.oneIn(3), d.oneIn(5), d.oneIn(5)
+		j.records = d.oneIn(3)
 	}
 	if d.oneIn(3) {
 		j.Stencil = StencilState{d.stencilFace(), d.stencilFace()}
@@ -361,7 +366,8 @@ func (d dice) mesh(t *Target) (m Mesh) {
 	if d.oneIn(10) { // more than a span, and many in one batch
 		count, reach = 300, 0.08
 	}
-	flat, perspective, ties, depth := d.oneIn(2), d.oneIn(2), d.oneIn(3), pick[float32](d, 0.25, 0.5, 1)
+	flat, perspective, ties := d.oneIn(2), d.oneIn(2), d.oneIn(3)
+	depth := pick[float32](d, 0.25, 0.5, 1)
 	coordinate := func(size int) float32 {
 		x := d.between(-reach, reach)
 		if ties {
@@ -381,7 +387,8 @@ func (d dice) mesh(t *Target) (m Mesh) {
 			w = pick[float32](d, 0.5, 1, 2, 4)
 		}
 		x, y := coordinate(t.Width)*w, coordinate(t.Height)*w
-		if z *= w; perspective && !flat && d.oneIn(15) {
+		z *= w
+		if perspective && !flat && d.oneIn(15) {
 			z, w = -1, -0.5
 		}
 		size := pick(d, 0, 1, 2, d.between(1, 12))

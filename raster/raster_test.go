@@ -106,7 +106,8 @@ func TestCoverageEqualsRealDrivers(t *testing.T) {
 						d.Pipeline = new(Pipeline)
 					}
 					d.Derivatives = variant&1 != 0
-					target := Target{Width: c.Width, Height: c.Height, Samples: c.Samples, SampleShading: variant&2 != 0}
+					target := Target{Width: c.Width, Height: c.Height, Samples: c.Samples}
+					target.SampleShading = variant&2 != 0
 					if diff := cmp.Diff(want, coverage(&r, target, d)); diff != "" {
 						t.Fatalf("%s, triangle %d, variant %d:\n%s", path, i, variant, diff)
 					}
@@ -121,12 +122,14 @@ func TestCoverageIsExactForHugeTriangles(t *testing.T) {
 	const size = 256
 	var r Renderer
 	rapid.Check(t, func(t *rapid.T) {
-		coordinate := rapid.OneOf(rapid.Int64Range(-16000*256, 16000*256), rapid.Map(rapid.Int64Range(-400, 400), func(x int64) int64 { return 128 * x }))
+		halfPixels := rapid.Map(rapid.Int64Range(-400, 400), func(x int64) int64 { return 128 * x })
+		coordinate := rapid.OneOf(rapid.Int64Range(-16000*256, 16000*256), halfPixels)
 		var v [3][2]int64
 		var clip [][]float32
 		for i := range v {
 			v[i] = [2]int64{coordinate.Draw(t, "x"), coordinate.Draw(t, "y")}
-			clip = append(clip, []float32{float32(v[i][0]-size*128) / (size * 128), float32(v[i][1]-size*128) / (size * 128), 0, 1})
+			x, y := float32(v[i][0]-size*128)/(size*128), float32(v[i][1]-size*128)/(size*128)
+			clip = append(clip, []float32{x, y, 0, 1})
 		}
 		got := coverage(&r, Target{Width: size, Height: size}, clipDraw(nil, clip...))
 		if (v[1][0]-v[0][0])*(v[2][1]-v[0][1]) < (v[1][1]-v[0][1])*(v[2][0]-v[0][0]) {
@@ -203,24 +206,31 @@ func TestVaryingsAndDerivativesFollowPerspective(t *testing.T) {
 func TestDepthCullingAndBlending(t *testing.T) {
 	red, green, glass := vec.V4(1, 0, 0, 1), vec.V4(0, 1, 0, 1), vec.V4(0, 0, 1, 0.25)
 	with := func(d Draw, change func(*Draw)) Draw { change(&d); return d }
-	twice := with(sheet(0.5, glass), func(d *Draw) { d.Mesh.Indices, d.Depth, d.Blend = []uint32{0, 1, 2, 0, 1, 2}, DepthOff, true })
+	twice := with(sheet(0.5, glass), func(d *Draw) {
+		d.Mesh.Indices, d.Depth, d.Blend = []uint32{0, 1, 2, 0, 1, 2}, DepthOff, true
+	})
+	depth := func(mode Depth, d Draw) Draw { return with(d, func(d *Draw) { d.Depth = mode }) }
+	culling := func(cull Cull, d Draw) Draw { return with(d, func(d *Draw) { d.Cull = cull }) }
+	discarding := func(d Draw) Draw { return with(d, func(d *Draw) { d.Discards = true }) }
 	nan := float32(math.NaN())
 	for name, c := range map[string]struct {
 		draws []Draw
 		want  vec.Vec4
 	}{
-		"nearer wins":               {[]Draw{sheet(0.6, red), sheet(0.4, green)}, green},
-		"farther loses":             {[]Draw{sheet(0.4, green), sheet(0.6, red)}, green},
-		"equal loses":               {[]Draw{sheet(0.5, green), sheet(0.5, red)}, green},
-		"test only":                 {[]Draw{with(sheet(0.1, red), func(d *Draw) { d.Depth = DepthTestOnly }), sheet(0.5, green)}, green},
-		"off":                       {[]Draw{sheet(0.1, red), with(sheet(0.5, green), func(d *Draw) { d.Depth = DepthOff })}, green},
-		"before the near plane":     {[]Draw{sheet(0.5, green), sheet(-0.1, red)}, green},
-		"alone":                     {[]Draw{sheet(0.5, green)}, green},
-		"alone on the far plane":    {[]Draw{sheet(1, red)}, vec.Vec4{}},
-		"not finite":                {[]Draw{sheet(0.5, green), sheet(nan, red)}, green},
-		"anticlockwise is front":    {[]Draw{with(sheet(0.5, green), func(d *Draw) { d.Cull = CullBack }), with(sheet(0.1, red), func(d *Draw) { d.Cull = CullFront })}, green},
-		"a discard writes no depth": {[]Draw{with(sheet(0.1, vec.Vec4{X: 1}), func(d *Draw) { d.Discards = true }), sheet(0.5, green)}, green},
-		"what is kept writes depth": {[]Draw{with(sheet(0.1, green), func(d *Draw) { d.Discards = true }), sheet(0.5, red)}, green},
+		"nearer wins":            {[]Draw{sheet(0.6, red), sheet(0.4, green)}, green},
+		"farther loses":          {[]Draw{sheet(0.4, green), sheet(0.6, red)}, green},
+		"equal loses":            {[]Draw{sheet(0.5, green), sheet(0.5, red)}, green},
+		"test only":              {[]Draw{depth(DepthTestOnly, sheet(0.1, red)), sheet(0.5, green)}, green},
+		"off":                    {[]Draw{sheet(0.1, red), depth(DepthOff, sheet(0.5, green))}, green},
+		"before the near plane":  {[]Draw{sheet(0.5, green), sheet(-0.1, red)}, green},
+		"alone":                  {[]Draw{sheet(0.5, green)}, green},
+		"alone on the far plane": {[]Draw{sheet(1, red)}, vec.Vec4{}},
+		"not finite":             {[]Draw{sheet(0.5, green), sheet(nan, red)}, green},
+		"anticlockwise is front": {
+			[]Draw{culling(CullBack, sheet(0.5, green)), culling(CullFront, sheet(0.1, red))}, green,
+		},
+		"a discard writes no depth": {[]Draw{discarding(sheet(0.1, vec.Vec4{X: 1})), sheet(0.5, green)}, green},
+		"what is kept writes depth": {[]Draw{discarding(sheet(0.1, green)), sheet(0.5, red)}, green},
 		"twice in one span":         {[]Draw{sheet(0.9, red), twice}, vec.V4(0.5625, 0, 0.4375, 1)},
 	} {
 		for _, samples := range []int{1, 4} {
@@ -233,7 +243,8 @@ func TestDepthCullingAndBlending(t *testing.T) {
 
 func TestDepthIsTestedAtEachSample(t *testing.T) {
 	// The slope crosses the flat sheet down the middle of the only pixel.
-	slope := clipDraw(solid(vec.V4(1, 1, 1, 1)), []float32{-1, -1, 0.4, 1}, []float32{-1, 3, 0.4, 1}, []float32{3, -1, 0.8, 1})
+	slope := clipDraw(solid(vec.V4(1, 1, 1, 1)),
+		[]float32{-1, -1, 0.4, 1}, []float32{-1, 3, 0.4, 1}, []float32{3, -1, 0.8, 1})
 	if got := draw(Target{Width: 1, Height: 1, Samples: 4}, sheet(0.5, vec.Vec4{}), slope).At(0, 0).X; got != 0.5 {
 		t.Errorf("got %g, want half", got)
 	}
@@ -258,7 +269,8 @@ func soup(draws int) (all []Draw) {
 			f, w := random.Float32, 1+random.Float32()
 			vertices = append(vertices, []float32{(f()*2.4 - 1.2) * w, (f()*2.4 - 1.2) * w, f() * w, w, f(), f(), f()})
 		}
-		all = append(all, clipDraw(PerPixel(func(v []float32) vec.Vec4 { return vec.V4(v[0], v[1], v[2], 0.5) }), vertices...))
+		shader := PerPixel(func(v []float32) vec.Vec4 { return vec.V4(v[0], v[1], v[2], 0.5) })
+		all = append(all, clipDraw(shader, vertices...))
 		all[len(all)-1].Blend = len(all)%2 == 0
 	}
 	return all

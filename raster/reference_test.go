@@ -349,7 +349,10 @@ func (r *reference) triangle(a, b, c vertex, sources []vertex, weigh weighing, o
 		box = box.Intersect(*r.job.Scissor)
 	}
 	f := fragment{o, sources, weigh, float64(max(a.x, b.x, c.x)-min(a.x, b.x, c.x)) / 2}
-	for y := box.Min.Y; y < box.Max.Y && signedArea(a, b, c) != 0; y++ {
+	if signedArea(a, b, c) == 0 {
+		return
+	}
+	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
 			f.pixel, f.covered = image.Pt(x, y), 0
 			for s, at := range locations[r.Samples] {
@@ -437,7 +440,8 @@ func (r *reference) input(f *fragment) (in fragmentInput) {
 		f.depth(shaded), f.interpolate(shaded, inverseW, one),
 		exactly(centroid[0]-0.5), exactly(centroid[1]-0.5), exactly(sample[0]), exactly(sample[1]))
 	s, t := exactly(0), exactly(0)
-	if v := f.vertices[0]; len(f.vertices) == 1 {
+	if len(f.vertices) == 1 {
+		v := f.vertices[0]
 		s = estimate{0.5 + (256*(float64(f.pixel.X)+shaded[0])-float64(v.x))/(2*f.half), 1e-5}
 		t = estimate{0.5 + (256*(float64(f.pixel.Y)+shaded[1])-float64(v.y))/(2*f.half), 1e-5}
 	}

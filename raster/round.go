@@ -57,7 +57,8 @@ func (f *frame) bin() error {
 // binned waits for some workers to finish binning, and returns their first failure.
 func binned(workers []*worker) error {
 	for _, w := range workers {
-		if w.binning.Wait(); w.failure != nil {
+		w.binning.Wait()
+		if w.failure != nil {
 			return w.failure
 		}
 	}
@@ -83,7 +84,7 @@ func (f *frame) spill(b *binner, draw int) error {
 	return err
 }
 
-// draw is a round.
+// draw runs one round over the bins of some workers.
 func (f *frame) draw(sources []*worker, last bool) error {
 	r := &round{sources: sources, first: !f.begun, last: last, changesDepth: f.changesDepth()}
 	for i := range f.Colors {
@@ -136,7 +137,7 @@ type savedTile struct {
 	colours  int
 }
 
-// savedBytes is about how much a sample takes in a savedTile.
+// savedBytes is about how much a sample takes in a savedTile: four floats of colour, a depth and a stencil.
 const savedBytes = 21
 
 func (t *tile) save() {

@@ -42,7 +42,8 @@ func (t *tile) draw(source *binner) {
 		for n < most && bin[n].Draw == bin[0].Draw {
 			n++
 		}
-		if t.setUp(bin[:n]); t.current.Pipeline == nil {
+		t.setUp(bin[:n])
+		if t.current.Pipeline == nil {
 			t.list(t.flush)
 		} else {
 			t.back.scan(&t.frame.plans[bin[0].Draw], source.labels[t.index][labelled:][:n])
@@ -56,7 +57,7 @@ func (t *tile) draw(source *binner) {
 func (t *tile) setUp(triangles []triangle) {
 	t.current, t.geometry = &t.frame.draws[triangles[0].Draw], &t.frame.shaded[triangles[0].Draw]
 	t.Quads = t.current.Derivatives
-	if t.inSetup != &triangles[0] { // as they may be from the last pass
+	if t.inSetup != &triangles[0] { // a tile with several passes may have them set up already
 		corner := point{X: int32(t.corner.X * subpixels), Y: int32(t.corner.Y * subpixels)}
 		t.setup.Set(triangles, &t.geometry.Projected, corner, t.width, t.height)
 		t.inSetup = &triangles[0]
@@ -65,7 +66,8 @@ func (t *tile) setUp(triangles []triangle) {
 
 // list calls flush on each batch of the fragments of those triangles.
 func (t *tile) list(flush func()) {
-	for next, more := 0, true; more; {
+	next, more := 0, true
+	for more {
 		next, more = t.List(&t.setup, next, t.samples, t.first)
 		t.Drain(more, flush)
 	}

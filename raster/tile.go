@@ -96,7 +96,9 @@ type tile struct {
 
 // render takes a tile through a round.
 func (t *tile) render(f *frame, r *round, index int) {
-	t.frame, t.index, t.triangles, t.hasDepth, t.inSetup = f, index, 0, f.attached(), nil
+	t.frame, t.index = f, index
+	t.triangles, t.inSetup = 0, nil
+	t.hasDepth = f.attached()
 	t.corner = image.Pt(index%f.view.across, index/f.view.across).Mul(tileSize)
 	t.width, t.height = min(tileSize, f.Width-t.corner.X), min(tileSize, f.Height-t.corner.Y)
 	for _, source := range r.sources {

@@ -34,18 +34,11 @@ type tab struct {
 	ctx context.Context
 }
 
-// findBrowser skips the test if a browser is not installed, except in CI.
+// findBrowser returns the path of a browser that the test needs.
 func findBrowser(t *testing.T, name string) string {
-	if testing.Short() {
-		t.Skip("it needs a browser")
-	}
-	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	return path
+	testenv.Slow(t)
+	testenv.Tools(t, name)
+	return testenv.Must(exec.LookPath(name))
 }
 
 func newTab(t *testing.T) tab {

@@ -11,7 +11,8 @@ import (
 
 func ExampleMarkdown() {
 	const shots = "../testdata/shots/three/terrace/"
-	result, err := suite.ComparePair(context.Background(), shots+"healthy.png", shots+"healthy.fxaa.png", suite.Options{})
+	golden, actual := shots+"healthy.png", shots+"healthy.fxaa.png"
+	result, err := suite.ComparePair(context.Background(), golden, actual, suite.Options{})
 	if err == nil {
 		err = report.Markdown(os.Stdout, result)
 	}

@@ -16,13 +16,11 @@ import (
 	"github.com/regress/regress/suite"
 )
 
-// pipe runs a program on some input, and skips the test without it.
+// pipe runs a program on some input.
 func pipe(t *testing.T, input, program string, args ...string) string {
 	t.Helper()
+	testenv.Tools(t, program)
 	cmd := exec.Command(program, args...)
-	if cmd.Err != nil {
-		t.Skip(cmd.Err)
-	}
 	cmd.Stdin = strings.NewReader(input)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -55,7 +53,8 @@ func TestApprovalSurvivesTheShell(t *testing.T) {
 // spelled returns the awkward names as a report shows them.
 func spelled() (names []string) {
 	for _, name := range slices.Sorted(slices.Values(awkward)) {
-		names = append(names, strings.NewReplacer("\n", `\n`, "\a", `\a`, "\x1b", `\x1b`, "\uffff", `\uffff`).Replace(name))
+		escape := strings.NewReplacer("\n", `\n`, "\a", `\a`, "\x1b", `\x1b`, "\uffff", `\uffff`)
+		names = append(names, escape.Replace(name))
 	}
 	return names
 }
@@ -104,13 +103,18 @@ func TestMarkdown(t *testing.T) {
 	result.Cases[0].Diagnosis.Faults[0].Evidence = "<b>a_b_ *c*</b>\n# d"
 	page := pipe(t, markdown(result), "cmark-gfm", "--unsafe", "-e", "table", "-e", "strikethrough", "-e", "autolink")
 	var names []string
-	for _, row := range regexp.MustCompile(`<tr>\n<td><code>([^<]*)</code></td>\n<td>changed</td>`).FindAllStringSubmatch(page, -1) {
+	changedRow := regexp.MustCompile(`<tr>\n<td><code>([^<]*)</code></td>\n<td>changed</td>`)
+	for _, row := range changedRow.FindAllStringSubmatch(page, -1) {
 		names = append(names, html.UnescapeString(row[1]))
 	}
 	if diff := cmp.Diff(spelled(), names); diff != "" {
 		t.Error(diff)
 	}
-	for _, part := range []string{"<strong>max-lod-zero (level 0 alone)</strong>", `<li>Evidence: &lt;b&gt;a_b_ *c*&lt;/b&gt;\n# d</li>`, "<li>Fix: raise MaxLOD</li>"} {
+	for _, part := range []string{
+		"<strong>max-lod-zero (level 0 alone)</strong>",
+		`<li>Evidence: &lt;b&gt;a_b_ *c*&lt;/b&gt;\n# d</li>`,
+		"<li>Fix: raise MaxLOD</li>",
+	} {
 		wantEqual(t, part, strings.Contains(page, part), true)
 	}
 }
@@ -123,7 +127,8 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	result := failures(t, names...)
 	result.Cases[7].Diagnosis = diagnosis()
 	text := markdown(result)
-	if rows := strings.Count(text, "| changed |"); len(text) > 65536 || rows < 100 || !strings.Contains(text, fmt.Sprintf("\n%d more", 2000-rows)) {
+	rows := strings.Count(text, "| changed |")
+	if len(text) > 65536 || rows < 100 || !strings.Contains(text, fmt.Sprintf("\n%d more", 2000-rows)) {
 		t.Errorf("%d bytes and %d rows, ending in %q", len(text), rows, text[len(text)-100:])
 	}
 }

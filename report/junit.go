@@ -48,7 +48,8 @@ func junitText(result suite.Result, c suite.CaseResult) string {
 	}
 	command := approval(result.Approve, c)
 	c.Name, c.Diagnosis = plaintext.OneLine(c.Name), nil
-	if text.WriteString(Case(c)); command != "" {
+	text.WriteString(Case(c))
+	if command != "" {
 		fmt.Fprintf(&text, "To accept it: %s\n", command)
 	}
 	return junit.InertLines(text.String())

@@ -105,7 +105,8 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 				return ctx.Err()
 			case <-turn:
 			}
-			if b := *left.Load(); e != nil {
+			if e != nil {
+				b := *left.Load()
 				b.Fit(e, *c, side)
 				b.Spend(e)
 				left.Store(&b)

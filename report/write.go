@@ -30,7 +30,7 @@ func write(ctx context.Context, dir string, result suite.Result, b page.Budget) 
 		return writePage(ctx, w, &kept, g, b)
 	})
 	if err == nil {
-		err = files.Stream(filepath.Join(dir, suite.ResultFile), func(w io.Writer) error { return JSON(w, kept) })
+		err = files.Stream(filepath.Join(dir, output.ResultFile), func(w io.Writer) error { return JSON(w, kept) })
 	}
 	if err == nil {
 		err = files.Stream(filepath.Join(dir, "summary.md"), func(w io.Writer) error { return Markdown(w, result) })

@@ -38,7 +38,8 @@ func TestNamesNeverReachTheFileSystem(t *testing.T) {
 	actual, golden := result.Cases[0].Actual, result.Cases[0].Judgements[0].File
 	written := contents(filepath.Dir(writeReport(t, result)))
 	for path := range written {
-		if !regexp.MustCompile(`^report/(index\.html|result\.json|summary\.md|pictures/[0-9a-f]{32}\.png)$`).MatchString(path) {
+		expected := regexp.MustCompile(`^report/(index\.html|result\.json|summary\.md|pictures/[0-9a-f]{32}\.png)$`)
+		if !expected.MatchString(path) {
 			t.Errorf("it wrote %q", path)
 		}
 	}
@@ -66,7 +67,8 @@ func TestMergedShardsGiveTheWholeReport(t *testing.T) {
 		testenv.Must(0, os.Rename(writeReport(t, result), moved))
 		return moved
 	}
-	whole, first, second := run(suite.Shard{}), run(suite.Shard{Index: 1, Count: 2}), run(suite.Shard{Index: 2, Count: 2})
+	whole := run(suite.Shard{})
+	first, second := run(suite.Shard{Index: 1, Count: 2}), run(suite.Shard{Index: 2, Count: 2})
 	testenv.Must(0, os.RemoveAll(files.dir))
 	merged := testenv.Must(suite.Merge(second, first))
 	if diff := cmp.Diff(contents(whole), contents(writeReport(t, merged))); diff != "" {
@@ -80,11 +82,13 @@ func TestOnlyPicturesAreCopied(t *testing.T) {
 	const secret = "not for the report"
 	result := failures(t, "pair")
 	c := &result.Cases[0]
-	c.Actual, c.Redrawn, c.Judgements[0].File = testenv.File(t, "a.png", secret), t.TempDir(), testenv.File(t, "b.png", "\x89PNG\r\n\x1a\n"+secret)
+	c.Actual, c.Redrawn = testenv.File(t, "a.png", secret), t.TempDir()
+	c.Judgements[0].File = testenv.File(t, "b.png", "\x89PNG\r\n\x1a\n"+secret)
 	written := contents(writeReport(t, result))
 	wantEqual(t, "files", len(written), 3)
 	wantEqual(t, "the text is in the report", strings.Contains(fmt.Sprint(written), secret), false)
-	wantEqual(t, "the page says why", strings.Contains(written["index.html"], "a.png: not a known kind of picture"), true)
+	const why = "a.png: not a known kind of picture"
+	wantEqual(t, "the page says why", strings.Contains(written["index.html"], why), true)
 }
 
 func TestRewriting(t *testing.T) {

@@ -42,17 +42,22 @@ func (s *Sampler) acrossEdge(p Place, size int) Place {
 
 // faceOf returns the face that a direction hits. Ties go to z, then y, as Direct3D requires.
 func (s *Sampler) faceOf(d vec.Vec3) texture.Face {
-	axis, x, y, z := 2, vec.Abs(d.X), vec.Abs(d.Y), vec.Abs(d.Z)
+	x, y, z := vec.Abs(d.X), vec.Abs(d.Y), vec.Abs(d.Z)
+	axis := 2
 	if x > y && x > z || s.profile.TiesToX && x >= y && x >= z {
 		axis = 0
 	} else if y > z || s.profile.TiesToX && y >= z {
 		axis = 1
 	}
+	faces := facesAlong[axis]
 	if d.Array()[axis] < 0 {
-		return texture.Face(2*axis + 1)
+		return faces.negative
 	}
-	return texture.Face(2 * axis)
+	return faces.positive
 }
+
+// facesAlong has the numbers of the two faces on x, y and z.
+var facesAlong = [3]struct{ positive, negative texture.Face }{{0, 1}, {2, 3}, {4, 5}}
 
 // onFace returns a vector's components along a face's axes.
 func onFace(face texture.Face, d vec.Vec3) (st pair, major float64) {

@@ -70,7 +70,8 @@ func (s State) with(change func(*State)) State {
 
 func glFamily(r apiRules) apiRules {
 	r.defaults, r.defaultTest, r.needsWholeChain = glDefaults, LessEqual, true
-	r.minLOD, r.maxLOD, r.unclamped, r.maxLevel = "TEXTURE_MIN_LOD", "TEXTURE_MAX_LOD", "1000", "TEXTURE_MAX_LEVEL"
+	r.minLOD, r.maxLOD, r.unclamped = "TEXTURE_MIN_LOD", "TEXTURE_MAX_LOD", "1000"
+	r.maxLevel = "TEXTURE_MAX_LEVEL"
 	r.anisotropy, r.clampsAnisotropy = "TEXTURE_MAX_ANISOTROPY", true
 	r.trilinear = "TEXTURE_MIN_FILTER to LINEAR_MIPMAP_LINEAR"
 	return r
@@ -108,7 +109,8 @@ var apis = [...]apiRules{
 		defaults: unfiltered.with(func(s *State) { s.Mip, s.MaxLOD = MipNearest, AtMost(32) }),
 		noBias:   true, noBorder: true, noSRGBPVRTC: true, strictAnisotropy: true, minLODNotNegative: true,
 		noReduction: true, noUnnormalized: true, noLODQuery: true,
-		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "32", anisotropy: "maxAnisotropy", clampsAnisotropy: true,
+		minLOD: "lodMinClamp", maxLOD: "lodMaxClamp", unclamped: "32",
+		anisotropy: "maxAnisotropy", clampsAnisotropy: true,
 		maxLevel: "the view's last level", trilinear: `mipmapFilter to "linear"`,
 	},
 }
@@ -120,7 +122,8 @@ func (p *Profile) effective(s State, cube bool) State {
 		s.Bias = 0
 	}
 	if rules.noClamps {
-		s.MinLOD, s.MaxLOD, s.BaseLevel, s.MaxLevel = 0, Limit{}, 0, Limit{}
+		s.MinLOD, s.MaxLOD = 0, Limit{}
+		s.BaseLevel, s.MaxLevel = 0, Limit{}
 	}
 	if rules.reducesTrilinear && !s.trilinear() {
 		s.Reduction = Average

@@ -350,7 +350,8 @@ func glWrap(store addressStore) field {
 func FromGL(minFilter, magFilter, wrapS, wrapT int) (State, error) {
 	r := reading{dialect: dialects[len(dialects)-1]}
 	for i, number := range [...]int{minFilter, magFilter, wrapS, wrapT} {
-		if name := [...]string{"minFilter", "magFilter", "wrapS", "wrapT"}[i]; number != 0 {
+		if number != 0 {
+			name := [...]string{"minFilter", "magFilter", "wrapS", "wrapT"}[i]
 			s := config.Setting{Key: []string{name}, Values: []string{fmt.Sprint(number)}}
 			if err := r.dialect.fields[name](&r, s); err != nil {
 				return State{}, err
@@ -409,7 +410,8 @@ var (
 		"lodMinClamp": as("min_lod"), "lodMaxClamp": as("max_lod"),
 		"maxAnisotropy": anisotropy, "anisotropyClamp": anisotropy, // the second is wgpu's name
 		"compare": oneOf("CompareFunction",
-			append(comparisons(1, usualComparisons), option[Comparison]{"undefined none", 0, NoComparison}), setComparison),
+			append(comparisons(1, usualComparisons), option[Comparison]{"undefined none", 0, NoComparison}),
+			setComparison),
 		"label": ignored, "nextInChain": ignored, "borderColor": wgpuBorder,
 	}
 )

@@ -51,7 +51,8 @@ func widen(v vec.Vec3) triple { return triple{float64(v.X), float64(v.Y), float6
 // locateAndMeasure sets the coordinates and the level of detail that is asked for, and returns the axis of the taps.
 func (s *Sampler) locateAndMeasure(t *Trace, l Lookup) (axis triple) {
 	dx, dy := s.locate(t, l)
-	if t.Asked = float64(l.LOD); l.Kind == ByGradients {
+	t.Asked = float64(l.LOD)
+	if l.Kind == ByGradients {
 		axis = s.measure(t, dx, dy)
 	}
 	return axis

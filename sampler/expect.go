@@ -84,7 +84,8 @@ func (c Capture) BestFit(first Profile, quirks []Quirk, tolerance float64) (Fit,
 	if _, err := c.Fit(first, tolerance); err != nil {
 		return Fit{}, err
 	}
-	const searched, gain = 1024, 0.8
+	const searched = 1024 // about how many of the lookups each candidate is tried on
+	const gain = 0.8      // the share of the error that a quirk may leave
 	shared, _ := Bind(c.Texture, c.State, first)
 	mean := func(p Profile) float64 {
 		s, err := Bind(c.Texture, c.State, p)
@@ -102,14 +103,16 @@ func (c Capture) BestFit(first Profile, quirks []Quirk, tolerance float64) (Fit,
 			improved = false
 			for _, quirk := range quirks {
 				if e := mean(base.With(quirk)); e < bar {
-					p, cost, bar, improved = base.With(quirk), e, e, true
+					p, improved = base.With(quirk), true
+					cost, bar = e, e
 				}
 			}
 			if improved {
 				penalty /= gain
 			}
 		}
-		if cost = (cost + 1e-12) * penalty; cost < least {
+		cost = (cost + 1e-12) * penalty // the small term lets the penalty decide between perfect fits
+		if cost < least {
 			best, least = p, cost
 		}
 	}

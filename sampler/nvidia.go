@@ -55,6 +55,7 @@ func (s *Sampler) filterNVIDIA(t *Trace, l Lookup) {
 	}
 }
 
+// nvidiaCoordinates floors the coordinates to the unit's 21 fraction bits.
 func nvidiaCoordinates(t *Trace) (at triple) {
 	for k, x := range (triple{t.U, t.V, t.W}) {
 		at[k] = times(math.Floor(x*0x1p21), 0x1p-21)
@@ -84,7 +85,8 @@ func (s *Sampler) addFootprintNVIDIA(t *Trace, sum *nvidiaSum, level int, at, of
 	size := s.extent(level)
 	for k, mode := range s.state.addresses() {
 		// Clamping acts on the coordinate, after the texel offset, so it takes the fraction away too.
-		switch at[k] = nvidiaCorner(at[k]) + float64(t.Offset[k]); {
+		at[k] = nvidiaCorner(at[k]) + float64(t.Offset[k])
+		switch {
 		case s.seamless():
 			at[k] = vec.Clamp(at[k], -0.5, size[k]-0.5)
 		case mode == Clamp:
@@ -165,7 +167,7 @@ func (sum *nvidiaSum) add(s *Sampler, t *Trace, tap []Texel) {
 			}
 			continue
 		}
-		step := 0x1p-200
+		step := 0x1p-200 // finer than any float32, for a tap whose texels are all 0
 		for i := range tap {
 			step = max(step, n.step(&tap[i], s.sharedExponents(t, &tap[i]), c))
 		}
@@ -190,7 +192,9 @@ func (n *nvidiaNumbers) step(texel *Texel, surface *texture.Surface, channel int
 	case n.srgb:
 		return nvidiaSRGB()[code(texel.Stored.Array()[channel])].step
 	case n.format.Layout == texture.RGB9E5 && channel < 3 && !texel.Border:
-		return math.Ldexp(1, int(surface.Data[4*(texel.Y*surface.Width+texel.X)+3]>>3)-29)
+		// The top five bits of the last byte are the shared exponent. Its bias is 15, and 14 bits are kept below it.
+		exponent := int(surface.Data[4*(texel.Y*surface.Width+texel.X)+3] >> 3)
+		return math.Ldexp(1, exponent-15-14)
 	case value == 0:
 		return 0
 	}
@@ -240,7 +244,8 @@ var nvidiaSRGB = sync.OnceValue(func() *[256]srgbEntry {
 func nvidiaBorder(colour vec.Vec4, format texture.Format) vec.Vec4 {
 	var stored [4]float64
 	for c, x := range colour.Array() {
-		switch stored[c] = float64(x); {
+		stored[c] = float64(x)
+		switch {
 		case format.Precision() == texture.Half:
 			stored[c] = chop(stored[c], 11)
 		case format.SRGB && c < 3:

@@ -35,10 +35,12 @@ func (s *Sampler) locateNVIDIA(t *Trace, l Lookup) (f nvidiaFootprint) {
 		dx[k], dy[k] = scale10(tame(dx[k]), size), scale10(tame(dy[k]), size)
 	}
 	diagonal := func(sign float64) (d triple) {
+		if !diagonals {
+			return d
+		}
 		for k := range d {
-			if sum := add10(dx[k], sign*dy[k]); diagonals {
-				d[k] = math.Copysign(chop(elevenSixteenths(math.Abs(sum)), 10), sum)
-			}
+			sum := add10(dx[k], sign*dy[k])
+			d[k] = math.Copysign(chop(elevenSixteenths(math.Abs(sum)), 10), sum)
 		}
 		return d
 	}
@@ -82,11 +84,11 @@ func ontoCube(d vec.Vec3) vec.Vec3 { return d.Scale(1 / max(vec.Abs(d.X), vec.Ab
 // unfoldedStep is the way from a point on a face to a direction, along the unfolded cube.
 func (s *Sampler) unfoldedStep(face texture.Face, from pair, to vec.Vec3) (step triple) {
 	other := s.faceOf(to)
-	if other == face^1 {
+	_, _, centre := other.Axes()
+	if _, _, own := face.Axes(); centre == own.Scale(-1) {
 		return triple{1000, 1000} // the opposite face, which gives the last level
 	}
 	at, depth := onFace(face, ontoCube(to))
-	_, _, centre := other.Axes()
 	crossed, _ := onFace(face, centre)
 	for k := range at {
 		if crossed[k] != 0 {
@@ -152,8 +154,10 @@ func (f nvidiaFootprint) spread(
 		for k := 0.0; k < pairs; k++ {
 			var offset triple
 			for i := range step {
-				if offset[i] = math.Floor(step[i]*stretch) * (k + 0.5) / 64; ratio < 256 {
+				if ratio < 256 { // under 2 to 1, the one pair spreads out from the centre as the ratio grows
 					offset[i] = math.Floor(round(times(step[i], (256-reciprocal)/128))*stretch) / 128
+				} else {
+					offset[i] = math.Floor(step[i]*stretch) * (k + 0.5) / 64
 				}
 			}
 			tap(level, triple{-offset[0], -offset[1]}, upTo(k+1)-upTo(k), unit)

@@ -117,7 +117,8 @@ func (r *reading) guess(s config.Setting, why, outcome string) {
 }
 
 func (r *reading) note(s config.Setting, format string, args ...any) {
-	r.assumed = append(r.assumed, Finding{"assumed", s.Errorf(format, args...).Error(), "write the value that is meant"})
+	message := s.Errorf(format, args...).Error()
+	r.assumed = append(r.assumed, Finding{"assumed", message, "write the value that is meant"})
 }
 
 // noteUnset warns of the fields that code leaves as they happened to be.

@@ -57,7 +57,8 @@ func TestWhatCodeLeavesOut(t *testing.T) {
 		zeroed + "d.MaxLOD = 9; } void next() { D3D11_BUFFER_DESC d = {}; d.ByteWidth = 4;": "",
 		filled: "",
 
-		"D3D11_SAMPLER_DESC d = {0};":                                             "invalid invalid invalid max-lod-zero",
+		"D3D11_SAMPLER_DESC d = {0};": "invalid invalid invalid max-lod-zero",
+
 		"VkSamplerCreateInfo i = {}; i.mipmapMode = 1;":                           "max-lod-zero",
 		"WGPUSamplerDescriptor d = {0}; d.maxAnisotropy = 1;":                     "max-lod-zero",
 		"WGPUSamplerDescriptor d = WGPU_SAMPLER_DESCRIPTOR_INIT;":                 "",

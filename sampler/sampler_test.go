@@ -21,8 +21,9 @@ func painted(format texture.Format, width, height, faces, levels int, texel func
 	var chain [][]*texture.Image
 	for level := 0; max(width, height)>>level > 0 && (levels == 0 || level < levels); level++ {
 		chain = append(chain, nil)
+		w, h := max(1, width>>level), max(1, height>>level)
 		for face := range texture.Face(faces) {
-			chain[level] = append(chain[level], texture.Paint(max(1, width>>level), max(1, height>>level), func(x, y int) vec.Vec4 {
+			chain[level] = append(chain[level], texture.Paint(w, h, func(x, y int) vec.Vec4 {
 				return texel(Place{level, face, x, y, 0})
 			}))
 		}
@@ -109,10 +110,12 @@ func drawState(t *rapid.T, levels int) State {
 }
 
 func TestAnInfiniteTexelWithNoWeightIsNotSeen(t *testing.T) {
-	tex := painted(float, 2, 1, 1, 0, func(p Place) vec.Vec4 { return vec.Vec4{X: []float32{3, float32(math.Inf(1))}[p.X]} })
+	reds := []float32{3, float32(math.Inf(1))}
+	tex := painted(float, 2, 1, 1, 0, func(p Place) vec.Vec4 { return vec.Vec4{X: reds[p.X]} })
 	stack := new(span.Stack)
 	got := stack.Vec4()
-	if bind(tex, State{}).SampleLevel(stack, got, stack.Vec3().Set(vec.Vec3{X: 0.25}), stack.Uniform(0)); got.At(0).X != 3 {
+	bind(tex, State{}).SampleLevel(stack, got, stack.Vec3().Set(vec.Vec3{X: 0.25}), stack.Uniform(0))
+	if got.At(0).X != 3 {
 		t.Errorf("got %v", got.At(0))
 	}
 }

@@ -219,7 +219,8 @@ func disagreement(s *Sampler, stack *span.Stack, r Request, lanes int) string {
 func (d dealer) plainBinding() *Sampler {
 	for {
 		state := d.state()
-		state.Min, state.Mag, state.Reduction, state.MaxAnisotropy = Linear, Linear, Average, 0
+		state.Min, state.Mag = Linear, Linear
+		state.Reduction, state.MaxAnisotropy = Average, 0
 		s := testenv.Must(Bind(d.texture(), state, pick(d, Profiles()[:4]...)))
 		bright := s.texture.Format.Layout == texture.RGB9E5 || s.texture.Format.Packing != texture.Unpacked
 		if s.inFloat32() && s.black == nil && !s.unit().Infinite && !bright {
@@ -267,7 +268,8 @@ func TestPlainFiltersGiveTheSameBitsFromEitherStoreInEverySet(t *testing.T) {
 	for seed := range uint64(300) {
 		stack.Release(0)
 		d := dealer{rand.New(rand.NewPCG(seed, 2))}
-		s, r, want, got := d.plainBinding(), d.plainRequest(stack, lanes), stack.Vec4(), stack.Vec4()
+		s, r := d.plainBinding(), d.plainRequest(stack, lanes)
+		want, got := stack.Vec4(), stack.Vec4()
 		d.fill(r.Coord[:], lanes, 3, d.oneIn(2))
 		stores := []unit.Store{s.inFloats()}
 		if s.hasCodes() {
@@ -279,7 +281,8 @@ func TestPlainFiltersGiveTheSameBitsFromEitherStoreInEverySet(t *testing.T) {
 				s.with(s.newUnit(store)).Do(stack, got, r)
 				for i := range lanes {
 					if !sameBits(got.At(i), want.At(i)) {
-						t.Fatalf("seed %d, store %d in %v, lane %d: got %v, want %v", seed, k, set, i, got.At(i), want.At(i))
+						t.Fatalf("seed %d, store %d in %v, lane %d: got %v, want %v",
+							seed, k, set, i, got.At(i), want.At(i))
 					}
 				}
 			}

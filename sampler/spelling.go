@@ -122,14 +122,16 @@ func oneOf[T any](prefix string, options []option[T], store func(r *reading, fie
 func flags(prefix string, options []option[func(*reading)]) field {
 	return func(r *reading, s config.Setting) error {
 		text := strings.Join(s.Values, "|")
-		for _, part := range strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune("|,+ (){}", c) }) {
+		isSeparator := func(c rune) bool { return strings.ContainsRune("|,+ (){}", c) }
+		for _, part := range strings.FieldsFunc(text, isSeparator) {
 			part = suffixed.ReplaceAllString(part, "$1")
 			number, notNumber := config.Number(part)
 			name := strings.TrimSuffix(r.bare(part, prefix), "bit")
 			known := notNumber == nil || slices.Contains([]string{"", "none", "empty", "s"}, name) ||
 				strings.HasSuffix(name, "flags") || strings.HasSuffix(name, "flagbits")
 			for _, o := range options {
-				if notNumber == nil && number < 1<<32 && int64(max(number, 0))&int64(o.number) != 0 || o.isCalled(name) {
+				hasBit := notNumber == nil && number < 1<<32 && int64(max(number, 0))&int64(o.number) != 0
+				if hasBit || o.isCalled(name) {
 					known = true
 					o.value(r)
 				}

@@ -133,7 +133,10 @@ func (s *Sampler) decodeRows(source texture.Surface, row func(y int) []vec.Vec4)
 	for y, decoded := range source.Rows(rules) {
 		texels := row(y)
 		copy(texels, decoded)
-		for x := 0; x < len(texels) && (s.integer || tagged || encoded); x++ {
+		if !s.integer && !tagged && !encoded {
+			continue
+		}
+		for x := range texels {
 			switch {
 			case s.integer:
 				texels[x] = integerBits(source.Integers(x, y))

@@ -114,7 +114,8 @@ func (s *Sampler) received(l Lookup) Lookup {
 		l.DX.Z, l.DY.Z, l.Offset[2] = 0, 0, 0
 	}
 	if s.texture.OneD { // at the centre of the one row, a filter reads nothing else
-		l.Coord.Y, l.DX.Y, l.DY.Y, l.Offset[1] = 0.5, 0, 0, 0
+		l.Coord.Y = 0.5
+		l.DX.Y, l.DY.Y, l.Offset[1] = 0, 0, 0
 	}
 	return l
 }
@@ -124,7 +125,8 @@ func whole(x float32) int { return int(math.Floor(tame(float64(x)))) }
 
 func (s *Sampler) fetch(t *Trace, l Lookup) {
 	level := whole(l.LOD)
-	t.Asked, t.Biased, t.Clamped, t.Filter = float64(level), float64(level), float64(level), Nearest
+	t.Asked, t.Biased, t.Clamped = float64(level), float64(level), float64(level)
+	t.Filter = Nearest
 	p := t.place(s.state.BaseLevel+level, whole(l.Coord.X), whole(l.Coord.Y), whole(l.Coord.Z))
 	width, height, depth := s.texture.Size(max(p.Level, 0))
 	outside := min(p.X, p.Y, p.Z) < 0 || p.X >= width || p.Y >= height || p.Z >= depth*s.texture.Faces
@@ -210,7 +212,8 @@ func (s *Sampler) chooseLevels(t *Trace, l Lookup) {
 	}
 	t.Levels[0] = state.BaseLevel + int(level)
 	t.Levels[1], t.Blend = min(t.Levels[0]+1, s.top), level-math.Floor(level)
-	if curve := profile.MipWeights; len(curve) > 1 && t.Blend > 0 && (!profile.MipWeightsPlain || l.Kind == ByGradients && bias == 0) {
+	isPlain := l.Kind == ByGradients && bias == 0
+	if curve := profile.MipWeights; len(curve) > 1 && t.Blend > 0 && (isPlain || !profile.MipWeightsPlain) {
 		at := float64(t.Blend * float64(len(curve)-1))
 		i := min(int(at), len(curve)-2)
 		t.Blend = vec.Lerp(float64(curve[i]), float64(curve[i+1]), at-float64(i))
@@ -247,7 +250,8 @@ func (s *Sampler) magnifiesUpTo() float64 {
 
 func (s *Sampler) addNearest(t *Trace, level int, at triple, weight float64) {
 	x, y := int(math.Floor(at[0])), int(math.Floor(at[1]))
-	if width, _ := s.size(level); s.seamless() {
+	if s.seamless() {
+		width, _ := s.size(level)
 		x, y = min(max(x, 0), width-1), min(max(y, 0), width-1)
 	}
 	s.addTexel(t, t.place(level, x, y, int(math.Floor(at[2]))), weight)

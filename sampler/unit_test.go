@@ -141,7 +141,8 @@ func TestSpansReadVolumesAndReductions(t *testing.T) {
 		bind(indexed(4, 1), State{Reduction: Maximum}): vec.V4(0, 0, 1, 1),
 		bind(indexed(4, 1), State{Unnormalized: true}): vec.V4(0, 0, 0.9, 0.45),
 	} {
-		if s.SampleLevel(stack, got, stack.Vec3().Set(at), stack.Uniform(0)); !near(got.At(0), want, 1e-6) {
+		s.SampleLevel(stack, got, stack.Vec3().Set(at), stack.Uniform(0))
+		if !near(got.At(0), want, 1e-6) {
 			t.Errorf("got %v, want %v", got.At(0), want)
 		}
 	}

@@ -75,7 +75,8 @@ func draw(ctx context.Context, renderer *scene.Renderer, c scene.Case) (image.Im
 
 // on returns the target with the regions that suit a case's picture.
 func (t target) on(c scene.Case, picture image.Image) target {
-	if size := picture.Bounds().Size(); c.IsSweep() {
+	if c.IsSweep() {
+		size := picture.Bounds().Size()
 		t.rules.Grid = c.Sweep.Cells(scene.Size{Width: size.X, Height: size.Y})
 	}
 	return t
@@ -90,7 +91,8 @@ func (o *Options) check(ctx context.Context, e entry) (CaseResult, usage, error)
 		return CaseResult{}, usage{}, err
 	}
 	c := CaseResult{Name: e.name, Pass: true, Status: Passed, Findings: findings}
-	if sweep := e.scene.Sweep; e.scene.IsSweep() {
+	if e.scene.IsSweep() {
+		sweep := e.scene.Sweep
 		for column := range sweep.Columns {
 			c.Roughness = append(c.Roughness, sweep.ColumnRoughness(column))
 		}

@@ -105,7 +105,9 @@ func namesAFault(d *diagnose.Diagnosis) bool {
 
 // explainCase returns nil if nothing is learnt. Another renderer's picture is no golden, so
 // a case that fails only against references is judged against physics.
-func (o *Options) explainCase(ctx context.Context, examiner *diagnose.Examiner, e entry, first Judgement) (d *diagnose.Diagnosis, err error) {
+func (o *Options) explainCase(
+	ctx context.Context, examiner *diagnose.Examiner, e entry, first Judgement,
+) (d *diagnose.Diagnosis, err error) {
 	picture, _, err := draw(ctx, o.Renderer, e.scene)
 	if err != nil {
 		return nil, err
@@ -140,7 +142,8 @@ func (o *Options) explainPairs(ctx context.Context, pairs []pair, cases []CaseRe
 		}
 	}
 	order := append(o.worstSweeps(cases, plain), framed...)
-	return explainEach(ctx, cases, order[:max(0, min(o.Diagnose, len(order)))], func(i int) (*diagnose.Diagnosis, error) {
+	order = order[:max(0, min(o.Diagnose, len(order)))]
+	return explainEach(ctx, cases, order, func(i int) (*diagnose.Diagnosis, error) {
 		want, got, wantErr, gotErr := pairs[i].load()
 		if err := cmp.Or(wantErr, gotErr); err != nil {
 			return nil, err

@@ -32,7 +32,8 @@ func home(repository string) string { return filepath.Join(repository, "testdata
 // It refuses if the repository has a suite already.
 func Init(ctx context.Context, repository string) (Result, error) {
 	dir := home(repository)
-	goldens, _ := store.List(ctx, filepath.Dir(dir), func(path string) bool { return strings.HasSuffix(path, goldenSuffix) })
+	isGolden := func(path string) bool { return strings.HasSuffix(path, goldenSuffix) }
+	goldens, _ := store.List(ctx, filepath.Dir(dir), isGolden)
 	if len(goldens) > 0 {
 		return Result{}, fmt.Errorf("%s: there is a suite here already", Find(repository))
 	}

@@ -11,10 +11,13 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/files"
+	"github.com/regress/regress/internal/output"
 )
 
 // ResultFile is the name of the result in a report's directory.
-const ResultFile = "result.json"
+//
+// Deprecated: It was exported for package report. [Merge] takes the directory itself.
+const ResultFile = output.ResultFile
 
 const (
 	resultVersion  = 1
@@ -92,7 +95,7 @@ type part struct {
 
 func readPart(path string) (part, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, ResultFile)
+		path = filepath.Join(path, output.ResultFile)
 	}
 	text, err := files.ReadText(path, maxResultBytes)
 	if err != nil {
@@ -120,7 +123,8 @@ func parseResult(text []byte) (result Result, err error) {
 	mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case result.Version > resultVersion:
-		return result, fmt.Errorf("the result has version %d, and this regress reads up to %d; install a newer one", result.Version, resultVersion)
+		return result, fmt.Errorf("the result has version %d, and this regress reads up to %d; install a newer one",
+			result.Version, resultVersion)
 	case mistyped != nil && mistyped.Field != "":
 		return result, fmt.Errorf("%s: %s cannot be a JSON %s", refusal, mistyped.Field, mistyped.Value)
 	case mistyped == nil && err != nil:

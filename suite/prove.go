@@ -147,7 +147,9 @@ func (o *Options) healthy(ctx context.Context, e entry) (stored []image.Image, e
 	return stored, err
 }
 
-func (o *Options) judgeAll(ctx context.Context, c scene.Case, targets []target, stored []image.Image) (judgements []Judgement, err error) {
+func (o *Options) judgeAll(
+	ctx context.Context, c scene.Case, targets []target, stored []image.Image,
+) (judgements []Judgement, err error) {
 	picture, _, err := draw(ctx, o.Renderer, c)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,8 @@ func TestReferencesCatchFaults(t *testing.T) {
 	renderer := new(scene.Renderer)
 	for _, reference := range []string{"blender", "ue4"} {
 		for _, fault := range []string{"max-lod-zero", "roughness-mip-too-sharp", "srgb-decode-missing"} {
-			options := suite.Options{Against: reference, Overrides: []scene.Override{scene.Inject(fault)}, Renderer: renderer}
+			overrides := []scene.Override{scene.Inject(fault)}
+			options := suite.Options{Against: reference, Overrides: overrides, Renderer: renderer}
 			result := testenv.Must(suite.Check(t.Context(), "../testdata", options))
 			if result.Pass {
 				t.Errorf("%s misses %s", reference, fault)

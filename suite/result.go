@@ -11,11 +11,12 @@ import (
 
 // A Result is the outcome of a suite of cases, or of a directory of pictures.
 type Result struct {
-	Version int      `json:"version"`
-	Pass    bool     `json:"pass"`
-	Shard   string   `json:"shard,omitempty"`   // I/N, if this is a part of the whole
-	Variant string   `json:"variant,omitempty"` // that it was run under
-	Approve []string `json:"approve,omitempty"` // the words of a command that accepts the cases whose names are put after it
+	Version int    `json:"version"`
+	Pass    bool   `json:"pass"`
+	Shard   string `json:"shard,omitempty"`   // I/N, if this is a part of the whole
+	Variant string `json:"variant,omitempty"` // that it was run under
+	// Approve is the words of a command that accepts the cases whose names are put after it.
+	Approve []string `json:"approve,omitempty"`
 	// Overridden says that the cases were drawn under a fault or an override.
 	Overridden bool         `json:"overridden,omitempty"`
 	Cases      []CaseResult `json:"cases"`

@@ -159,7 +159,8 @@ func (s *suite) checkReferences() error {
 	for _, e := range s.entries {
 		for _, t := range e.targets[1:] {
 			info, err := os.Stat(t.file)
-			if err == nil && slices.ContainsFunc(goldens[info.Size()], func(g fs.FileInfo) bool { return os.SameFile(g, info) }) {
+			isSame := func(g fs.FileInfo) bool { return os.SameFile(g, info) }
+			if err == nil && slices.ContainsFunc(goldens[info.Size()], isSame) {
 				err = errors.New("this is a golden, which an update may rewrite; refer to a copy")
 			}
 			if err != nil {

@@ -43,9 +43,12 @@ func TestAResultKeepsOnlyTheWorstTiles(t *testing.T) {
 		img.Pix[i] = uint8(50 + 10*(i%320/32) + 10*(i/320/32))
 	}
 	testenv.Must(0, golden.Save(filepath.Join(dir, "shots/a.png"), img))
-	j := testenv.Must(Compare(t.Context(), filepath.Join(dir, "goldens"), filepath.Join(dir, "shots"), Options{})).Cases[0].Judgements[0]
-	if j.Tiles != 100 || j.FailingTiles != 100 || cap(j.Regions) > 20 || j.Regions[0].X != 288 || j.Regions[0].Y != 288 {
-		t.Errorf("%d of %d fail, with room for %d, and the worst is %v", j.FailingTiles, j.Tiles, cap(j.Regions), j.Regions[0])
+	result := testenv.Must(Compare(t.Context(), filepath.Join(dir, "goldens"), filepath.Join(dir, "shots"), Options{}))
+	j := result.Cases[0].Judgements[0]
+	worstIsLast := j.Regions[0].X == 288 && j.Regions[0].Y == 288
+	if j.Tiles != 100 || j.FailingTiles != 100 || cap(j.Regions) > 20 || !worstIsLast {
+		t.Errorf("%d of %d fail, with room for %d, and the worst is %v",
+			j.FailingTiles, j.Tiles, cap(j.Regions), j.Regions[0])
 	}
 }
 
@@ -58,14 +61,17 @@ func TestTheProjectsGoldensCatchEveryFault(t *testing.T) {
 	}
 
 	// The case that proved it really fails under the fault, and not under looser limits.
-	trial := proof.Faults[slices.IndexFunc(proof.Faults, func(trial Trial) bool { return trial.Fault == "mip-nearest" })]
+	isMipNearest := func(trial Trial) bool { return trial.Fault == "mip-nearest" }
+	trial := proof.Faults[slices.IndexFunc(proof.Faults, isMipNearest)]
 	file := testenv.Own(trial.Case + ".toml")
-	options.Policy, options.Overrides = &golden.Policy{Level: new(golden.Default)}, []scene.Override{scene.Inject(trial.Fault)}
+	options.Policy = &golden.Policy{Level: new(golden.Default)}
+	options.Overrides = []scene.Override{scene.Inject(trial.Fault)}
 	if j := testenv.Must(Check(t.Context(), file, options)).Cases[0].Judgements[0]; j.Pass || j.Margin != trial.Margin {
 		t.Errorf("check says %v, and prove %+v", j.Verdict, trial)
 	}
 	options.Policy, options.Overrides = &golden.Policy{Level: new(golden.CrossRenderer)}, nil
-	if loose := testenv.Must(Prove(t.Context(), file, options)); !slices.Contains(loose.Missed, trial.Fault) || len(loose.Caught) == 0 {
+	loose := testenv.Must(Prove(t.Context(), file, options))
+	if !slices.Contains(loose.Missed, trial.Fault) || len(loose.Caught) == 0 {
 		t.Errorf("loose limits catch %v and miss %v", loose.Caught, loose.Missed)
 	}
 }

@@ -51,14 +51,15 @@ func bakeCommand() *cobra.Command {
 			return err
 		}
 		ctx, hide := showProgress(cmd.Context())
-		assets, err := progress.Await(ctx, "reading", func() (scene.Assets, error) { return new(scene.Renderer).Bake(ctx, c) })
+		bake := func() (scene.Assets, error) { return new(scene.Renderer).Bake(ctx, c) }
+		assets, err := progress.Await(ctx, "reading", bake)
 		hide()
 		if err != nil {
 			return err
 		}
 		warn(cmd, assets.Findings)
 		result := bakeResult{*cube, assets.Roughness, c.Engine.Bake.Expression(c.Engine.Cube), assets.Harmonics}
-		assets.Cube.Format.Packing = texture.Unpacked // no container has a label for it
+		assets.Cube.Format.Packing = texture.Unpacked // no container can record a packing
 		if err = texture.Save(*cube, assets.Cube); err == nil && *dfg != "" {
 			err = saveTable(*dfg, c.Engine)
 		}
@@ -69,7 +70,8 @@ func bakeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return conclude(cmd, result, fmt.Sprintf("roughness of each level: %.3g\nread it at level %s\n", result.Roughness, result.Level), true)
+		text := fmt.Sprintf("roughness of each level: %.3g\nread it at level %s\n", result.Roughness, result.Level)
+		return conclude(cmd, result, text, true)
 	}
 	return cmd
 }
@@ -85,7 +87,7 @@ func bakeCase(panorama, engine string, size int, assignments []string) (scene.Ca
 	overrides := []scene.Override{
 		scene.Set("env", panorama), scene.Set("engine", engine),
 		scene.Set("ibl.cube_size", fmt.Sprint(preset.Size)), scene.Set("ibl.levels", fmt.Sprint(preset.Levels)),
-		scene.Set("ibl.packing", "none"), // no container has a label for one, so it must be asked for
+		scene.Set("ibl.packing", "none"), // no container can record a packing, so --set must ask for one
 	}
 	for _, assignment := range assignments {
 		overrides = append(overrides, scene.Assign(assignment))

@@ -19,7 +19,8 @@ func checkCommand() *cobra.Command {
 		Example: "  regress check --against blender --fault max-lod-zero",
 		Args:    takes(0, 1),
 	}
-	g := addGate(cmd, "keep failing and new pictures in `DIR`, not beside their goldens", "delete the goldens that have no case")
+	const pendingUsage = "keep failing and new pictures in `DIR`, not beside their goldens"
+	g := addGate(cmd, pendingUsage, "delete the goldens that have no case")
 	cmd.Flags().StringVar(&g.Against, "against", "", againstUsage)
 	overrides := addOverrides(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -11,25 +11,23 @@ import (
 	"github.com/regress/regress/diagnose"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/suite"
-	"github.com/regress/regress/texture"
 )
 
 func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "compare GOLDEN ACTUAL",
-		Short:   "Judge a picture against its golden, or a directory of pictures against a directory of goldens",
-		Example: "  regress compare golden.png shot.png\n  regress compare goldens shots --pending pending --report report",
-		Args:    takes(2, 2),
+		Use:   "compare GOLDEN ACTUAL",
+		Short: "Judge a picture against its golden, or a directory of pictures against a directory of goldens",
+		Example: "  regress compare golden.png shot.png\n" +
+			"  regress compare goldens shots --pending pending --report report",
+		Args: takes(2, 2),
 	}
-	g := addGate(cmd, "keep failing and new pictures in `DIR`, for regress approve", "delete the goldens that have no picture")
-	cmd.Flags().BoolVar(&g.Partial, "partial", false, "only some pictures were made: a golden without one does not fail")
+	const pendingUsage = "keep failing and new pictures in `DIR`, for regress approve"
+	g := addGate(cmd, pendingUsage, "delete the goldens that have no picture")
+	cmd.Flags().BoolVar(&g.Partial, "partial", false,
+		"only some pictures were made: a golden without one does not fail")
 	cmd.Flags().BoolVar(&g.FLIP, "flip", false, "also give the mean FLIP error")
 	cmd.Flags().StringVar(&g.FLIPMap, "flip-map", "", "as --flip, and write each pixel's error to the picture `FILE`")
-	const packingUsage = "judge 8-bit pictures as light in the `PACKING` rgbm, rgbm-squared, rgbd or rgbe"
-	cmd.Flags().Func("packing", packingUsage, func(text string) error {
-		g.Policy.Packing = new(texture.Packing)
-		return g.Policy.Packing.UnmarshalText([]byte(text))
-	})
+	addPacking(cmd, g.Policy, "judge 8-bit pictures as light in the `PACKING` rgbm, rgbm-squared, rgbd or rgbe")
 	intent := addIntent(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if err := g.checkOutputs(args...); err != nil {
@@ -42,10 +40,12 @@ func compareCommand() *cobra.Command {
 		g.FindSweeps = len(overrides) > 0 || g.Artifacts != "" || cmd.Flags().Changed("diagnose")
 		goldens, actuals := kindOf(args[0]), kindOf(args[1])
 		if goldens != "" && actuals != "" && goldens != actuals {
-			return fmt.Errorf("%s is a %s and %s is a %s: give two pictures or two directories", args[0], goldens, args[1], actuals)
+			return fmt.Errorf("%s is a %s and %s is a %s: give two pictures or two directories",
+				args[0], goldens, args[1], actuals)
 		}
 		if goldens != directory && actuals != directory {
-			// Memory that is never touched costs nothing, and puts off collection until a usual pair is done.
+			// The ballast raises the heap size at which Go first collects, so a usual pair is judged with no
+			// collection at all. Its pages are never touched, and so take no memory.
 			ballast := make([]byte, 32<<20)
 			defer runtime.KeepAlive(ballast)
 			return comparePair(cmd, g, args[0], args[1])
@@ -82,9 +82,11 @@ type pathKind string
 const directory pathKind = "directory"
 
 func kindOf(path string) pathKind {
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
 		return ""
-	} else if info.IsDir() {
+	case info.IsDir():
 		return directory
 	}
 	return "file"

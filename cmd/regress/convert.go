@@ -40,9 +40,11 @@ func convertCommand() *cobra.Command {
 	var pack texture.Packing
 	var mips mipMode
 	load := addTextureFlags(cmd)
-	cmd.Flags().TextVar(&format, "format", texture.Format{}, "store the same light in `FORMAT`; see regress list formats")
+	cmd.Flags().TextVar(&format, "format", texture.Format{},
+		"store the same light in `FORMAT`; see regress list formats")
 	cmd.Flags().TextVar(&pack, "pack", texture.Unpacked, "pack the light into 8 bits by `PACKING`")
-	cmd.Flags().TextVar(&mips, "mips", keepMips, "keep them, have none, or make them anew from linear or encoded values (`MODE`)")
+	cmd.Flags().TextVar(&mips, "mips", keepMips,
+		"keep them, have none, or make them anew from linear or encoded values (`MODE`)")
 	cube := cmd.Flags().Bool("cube", false, "fold a cross or a strip into a cube")
 	var unread []string
 	convert := func(ctx context.Context, path string) (*texture.Texture, error) {
@@ -62,10 +64,11 @@ func convertCommand() *cobra.Command {
 		if pack != texture.Unpacked {
 			format = texture.Format{Layout: cmp.Or(format.Layout, texture.RGBA8), Packing: pack}
 		}
-		if t, err = t.Encode(ctx, cmp.Or(format, t.Format), mips >= linearMips, texture.MipOptions{Encoded: mips == encodedMips}); err != nil {
+		generate, how := mips == linearMips || mips == encodedMips, texture.MipOptions{Encoded: mips == encodedMips}
+		if t, err = t.Encode(ctx, cmp.Or(format, t.Format), generate, how); err != nil {
 			return nil, files.Error(path, err)
 		}
-		if pack != texture.Unpacked { // no container has a label for it
+		if pack != texture.Unpacked { // no container can record a packing
 			t.Format.Packing = texture.Unpacked
 		}
 		return t, nil
@@ -90,7 +93,8 @@ func convertCommand() *cobra.Command {
 		hide()
 		warnUnread(cmd, args[0], unread)
 		if !texture.HoldsAll(args[1], t) {
-			fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s holds only the first face and level; .ktx2 and .dds hold them all\n", args[1])
+			fmt.Fprintf(cmd.ErrOrStderr(),
+				"warning: %s holds only the first face and level; .ktx2 and .dds hold them all\n", args[1])
 		}
 		return conclude(cmd, struct {
 			Output string `json:"output"`

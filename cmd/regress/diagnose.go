@@ -73,7 +73,9 @@ func diagnoseCommand() *cobra.Command {
 	return cmd
 }
 
-func diagnoseFiles(cmd *cobra.Command, examiner *diagnose.Examiner, shotFile, goldenFile string) (*diagnose.Diagnosis, error) {
+func diagnoseFiles(
+	cmd *cobra.Command, examiner *diagnose.Examiner, shotFile, goldenFile string,
+) (*diagnose.Diagnosis, error) {
 	shot, err := golden.Load(shotFile)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,8 @@ import (
 var checkout = filepath.Dir(testenv.Own(""))
 
 func pages() []string {
-	return append(testenv.Must(filepath.Glob(filepath.Join(checkout, "docs", "*.md"))), filepath.Join(checkout, "README.md"))
+	docs := testenv.Must(filepath.Glob(filepath.Join(checkout, "docs", "*.md")))
+	return append(docs, filepath.Join(checkout, "README.md"))
 }
 
 // given is what a reader has, or has done, on reaching a heading.
@@ -43,6 +44,11 @@ var (
 	statusComment  = regexp.MustCompile(`#.*exits (\d)$`)
 )
 
+// headingsAndBlocks returns a page's matches: the whole, a block's language, file and text, and a heading.
+func headingsAndBlocks(page string) [][]string {
+	return headingOrBlock.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(page))), -1)
+}
+
 // TestTheManualsCommandsRun goes down each page in a directory of its own. It runs the blocks
 // marked sh or console, saves those marked with a file's name, and leaves "sh checkout" to .ci/run.
 func TestTheManualsCommandsRun(t *testing.T) {
@@ -54,7 +60,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			for _, m := range headingOrBlock.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(page))), -1) {
+			for _, m := range headingsAndBlocks(page) {
 				switch language, file, text, heading := m[1], m[2], m[3], m[4]; {
 				case given[heading] != "":
 					follow(t, dir, given[heading])
@@ -79,7 +85,8 @@ func TestTheManualsCommandsRun(t *testing.T) {
 func follow(t *testing.T, dir, exchange string) {
 	lines := strings.Split(strings.TrimSpace(exchange), "\n")
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", lines[0])
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CHECKOUT="+checkout, "SHOTS="+testenv.Own("shots/three/terrace"), "GOPROXY=off")
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "CHECKOUT="+checkout, "SHOTS="+testenv.Own("shots/three/terrace"), "GOPROXY=off")
 	out, _ := cmd.CombinedOutput()
 	want := 0
 	if m := statusComment.FindStringSubmatch(lines[0]); m != nil {
@@ -89,7 +96,8 @@ func follow(t *testing.T, dir, exchange string) {
 		t.Fatalf("%s\nexits %d, not %d:\n%s", lines[0], got, want, out)
 	}
 	for _, line := range lines[1:] {
-		if pattern := strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, ".*"); !regexp.MustCompile("(?m)^" + pattern + "$").Match(out) {
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, ".*")
+		if !regexp.MustCompile("(?m)^" + pattern + "$").Match(out) {
 			t.Errorf("%s\ndoes not print %q:\n%s", lines[0], line, out)
 		}
 	}
@@ -111,7 +119,8 @@ func TestCommandsInTheManualsProseExist(t *testing.T) {
 func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
 	reference := string(testenv.Must(os.ReadFile(filepath.Join(checkout, "docs", "commands.md"))))
 	for _, cmd := range rootCommand().Commands() {
-		for _, name := range append(regexp.MustCompile(`--[a-z][a-z-]*`).FindAllString(cmd.LocalFlags().FlagUsages(), -1), "| `"+cmd.Name()) {
+		flags := regexp.MustCompile(`--[a-z][a-z-]*`).FindAllString(cmd.LocalFlags().FlagUsages(), -1)
+		for _, name := range append(flags, "| `"+cmd.Name()) {
 			if !strings.Contains(reference, name) {
 				t.Errorf("it lacks %s of %s", name, cmd.Name())
 			}
@@ -131,7 +140,7 @@ func TestTheManualsLinksLead(t *testing.T) {
 			isAnchor := func(h []string) bool {
 				return strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(h[4], "")), " ", "-") == m[2]
 			}
-			if err != nil || m[2] != "" && !slices.ContainsFunc(headingOrBlock.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(target))), -1), isAnchor) {
+			if err != nil || m[2] != "" && !slices.ContainsFunc(headingsAndBlocks(target), isAnchor) {
 				t.Errorf("%s: %s leads nowhere", page, m[0])
 			}
 		}

@@ -15,12 +15,14 @@ import (
 	"github.com/regress/regress/internal/store"
 	"github.com/regress/regress/report"
 	"github.com/regress/regress/suite"
+	"github.com/regress/regress/texture"
 )
 
 // addPolicy adds the flags that say how goldens are judged.
 func addPolicy(cmd *cobra.Command) *golden.Policy {
 	policy, flags := new(golden.Policy), cmd.Flags()
-	flags.StringVar(&policy.Config, "config", "", "take each test's limits from `FILE`, not from the nearest "+golden.ConfigName)
+	flags.StringVar(&policy.Config, "config", "",
+		"take each test's limits from `FILE`, not from the nearest "+golden.ConfigName)
 	const levelUsage = "judge goldens at this `LEVEL`: exact, strict, default or cross-renderer"
 	flags.Func("level", levelUsage, func(text string) error {
 		policy.Level = new(golden.Level)
@@ -53,6 +55,14 @@ func addPolicy(cmd *cobra.Command) *golden.Policy {
 	return policy
 }
 
+// addPacking adds the flag that says how light is packed into 8-bit pictures.
+func addPacking(cmd *cobra.Command, policy *golden.Policy, usage string) {
+	cmd.Flags().Func("packing", usage, func(text string) error {
+		policy.Packing = new(texture.Packing)
+		return policy.Packing.UnmarshalText([]byte(text))
+	})
+}
+
 // addVariant adds the flag that takes the place of the environment's variant.
 func addVariant(cmd *cobra.Command, variant *string) {
 	*variant = os.Getenv(store.VariantVariable)
@@ -75,7 +85,9 @@ func addGate(cmd *cobra.Command, pendingUsage, pruneUsage string) *gate {
 	flags.BoolVar(&g.Update, "update", false, "rewrite the goldens that fail or are missing")
 	flags.BoolVar(&g.Prune, "prune", false, pruneUsage)
 	flags.StringVar(&g.Pending, "pending", "", pendingUsage)
-	flags.Func("shard", "judge only the part `I/N`, from 1/N to N/N", func(text string) error { return g.Shard.UnmarshalText([]byte(text)) })
+	flags.Func("shard", "judge only the part `I/N`, from 1/N to N/N", func(text string) error {
+		return g.Shard.UnmarshalText([]byte(text))
+	})
 	flags.StringVar(&g.Artifacts, "report", "", "write an HTML report, with JSON and Markdown, into `DIR`")
 	flags.StringVar(&g.junit, "junit", "", "write JUnit XML to `FILE`")
 	flags.IntVar(&g.Diagnose, "diagnose", 5, "search the `N` worst changed sweeps for a fault in their shading")
@@ -101,7 +113,7 @@ func writeReport(cmd *cobra.Command, dir string, result suite.Result) error {
 	return report.Write(ctx, dir, result)
 }
 
-// conclude writes and prints a result. A broken case is an error, once the others have been told.
+// conclude writes and prints a result. A broken case gives an error, but only after the others are reported.
 func (g *gate) conclude(cmd *cobra.Command, result suite.Result) error {
 	if err := g.write(cmd, result); err != nil {
 		return err

@@ -51,9 +51,64 @@ func noise(seed byte) []byte {
 	return file.Bytes()
 }
 
+// A replacement is a folder in which a command replaces each of some old goldens with a fresh picture.
+type replacement struct {
+	args       []string
+	count      int
+	old, fresh []byte
+}
+
+// lay writes the pictures in a new working directory.
+func (r replacement) lay(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for dir, picture := range map[string][]byte{"goldens": r.old, "shots": r.fresh} {
+		testenv.Must(0, os.Mkdir(dir, 0o777))
+		for i := range r.count {
+			testenv.Must(0, os.WriteFile(fmt.Sprintf("%s/%04d.png", dir, i), picture, 0o666))
+		}
+	}
+	if r.args[0] == "approve" {
+		exec.Command("regress", "compare", "goldens", "shots", "--pending", "pending").Run() // it exits 1
+	}
+}
+
+// replaced counts the fresh goldens. It also checks that every golden is whole, as it must be at any moment.
+func (r replacement) replaced(t *testing.T) (n int) {
+	for i := range r.count {
+		data, err := files.Read(fmt.Sprintf("goldens/%04d.png", i), 1<<20)
+		if bytes.Equal(data, r.fresh) {
+			n++
+		} else if !bytes.Equal(data, r.old) {
+			t.Fatalf("golden %d has %d bytes, %v", i, len(data), err)
+		}
+	}
+	return n
+}
+
+// stop starts the command, signals it once it has replaced a golden, and reports whether it left some undone.
+func (r replacement) stop(t *testing.T, signal os.Signal) (midway bool) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), "regress", r.args...)
+	cmd.Stderr = &stderr
+	testenv.Must(0, cmd.Start())
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	for len(ended) == 0 && r.replaced(t) == 0 {
+		runtime.Gosched()
+	}
+	cmd.Process.Signal(signal)
+	<-ended
+	n := r.replaced(t)
+	if n == 0 {
+		t.Fatalf("it replaced nothing: %s", &stderr)
+	}
+	if n < r.count && signal == os.Interrupt && stderr.String() != "regress: interrupted\n" {
+		t.Errorf("stderr has %q", &stderr)
+	}
+	return n < r.count
+}
+
 func TestStoppingMidwayLosesNoGolden(t *testing.T) {
-	const count = 150
-	old, fresh := noise(1), noise(2)
 	for _, c := range []struct {
 		signal os.Signal
 		args   []string
@@ -66,47 +121,20 @@ func TestStoppingMidwayLosesNoGolden(t *testing.T) {
 			if c.signal == os.Interrupt && runtime.GOOS == "windows" {
 				t.Skip("Windows cannot send it")
 			}
-			t.Chdir(t.TempDir())
-			for dir, picture := range map[string][]byte{"goldens": old, "shots": fresh} {
-				testenv.Must(0, os.Mkdir(dir, 0o777))
-				for i := range count {
-					testenv.Must(0, os.WriteFile(fmt.Sprintf("%s/%03d.png", dir, i), picture, 0o666))
+			// On a busy machine a short job may end before the signal arrives, so the job is doubled until it
+			// does not. A program that ignores the signal finishes them all.
+			const fewest, most = 150, 4800
+			job := replacement{args: c.args, count: fewest, old: noise(1), fresh: noise(2)}
+			job.lay(t)
+			for !job.stop(t, c.signal) {
+				if job.count >= most {
+					t.Fatalf("the signal stopped no job of %d to %d pictures", fewest, most)
 				}
+				job.count *= 2
+				job.lay(t)
 			}
-			if c.args[0] == "approve" {
-				exec.Command("regress", "compare", "goldens", "shots", "--pending", "pending").Run()
-			}
-			// replaced also checks that every golden is whole, at any moment.
-			replaced := func() (n int) {
-				for i := range count {
-					data, err := files.Read(fmt.Sprintf("goldens/%03d.png", i), 1<<20)
-					if bytes.Equal(data, fresh) {
-						n++
-					} else if !bytes.Equal(data, old) {
-						t.Fatalf("golden %d has %d bytes, %v", i, len(data), err)
-					}
-				}
-				return n
-			}
-			var stderr bytes.Buffer
-			cmd := exec.CommandContext(t.Context(), "regress", c.args...)
-			cmd.Stderr = &stderr
-			testenv.Must(0, cmd.Start())
-			ended := make(chan error, 1)
-			go func() { ended <- cmd.Wait() }()
-			for len(ended) == 0 && replaced() == 0 {
-			}
-			cmd.Process.Signal(c.signal)
-			<-ended
-			switch n := replaced(); {
-			case n == 0:
-				t.Fatalf("it replaced nothing: %s", &stderr)
-			case n == count:
-				t.Skip("it finished before the signal came")
-			case c.signal == os.Interrupt && stderr.String() != "regress: interrupted\n":
-				t.Errorf("stderr has %q", &stderr)
-			}
-			if out, err := exec.Command("regress", c.args...).CombinedOutput(); err != nil || replaced() != count {
+			out, err := exec.Command("regress", c.args...).CombinedOutput()
+			if err != nil || job.replaced(t) != job.count {
 				t.Errorf("a second run did not finish the job: %v\n%s", err, out)
 			}
 		})

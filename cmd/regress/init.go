@@ -28,8 +28,11 @@ func initCommand() *cobra.Command {
 			for _, c := range started.Cases {
 				result.Cases = append(result.Cases, c.Name)
 			}
-			return conclude(cmd, result, fmt.Sprintf("%s now has %d cases and their goldens. Commit it, and run from the top of the repository:\n"+
-				"  regress check\n  regress check --fault max-lod-zero   # to see one fail\n", result.Dir, len(result.Cases)), true)
+			text := fmt.Sprintf("%s now has %d cases and their goldens. ", result.Dir, len(result.Cases)) +
+				"Commit it, and run from the top of the repository:\n" +
+				"  regress check\n" +
+				"  regress check --fault max-lod-zero   # to see one fail\n"
+			return conclude(cmd, result, text, true)
 		},
 	}
 }

@@ -19,8 +19,10 @@ import (
 // addTextureFlags adds the flags that override a file's label, and returns what loads a texture under them.
 func addTextureFlags(cmd *cobra.Command) func(path string) (*texture.Texture, error) {
 	var reading scene.Reading
-	cmd.Flags().TextVar(&reading.Space, "color-space", scene.AsLabelled, "take the file's bytes as `SPACE`, srgb or linear, whatever it says")
-	cmd.Flags().TextVar(&reading.Packing, "packing", texture.Unpacked, "take them as light in the `PACKING` rgbm, rgbm-squared, rgbd or rgbe")
+	cmd.Flags().TextVar(&reading.Space, "color-space", scene.AsLabelled,
+		"take the file's bytes as `SPACE`, srgb or linear, whatever it says")
+	cmd.Flags().TextVar(&reading.Packing, "packing", texture.Unpacked,
+		"take them as light in the `PACKING` rgbm, rgbm-squared, rgbd or rgbe")
 	return func(path string) (*texture.Texture, error) {
 		t, err := scene.LoadTexture(path)
 		if err != nil {
@@ -47,7 +49,8 @@ type auditFlags struct {
 
 func (f *auditFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.env, "env", "", "audit a prefiltered cube or harmonics against the `PANORAMA` they were baked from")
+	flags.StringVar(&f.env, "env", "",
+		"audit a prefiltered cube or harmonics against the `PANORAMA` they were baked from")
 	flags.BoolVar(&f.asCube, "audit", false, "audit a cube against its level 0, even if it is not HDR")
 	flags.BoolVar(&f.asTable, "dfg", false, "audit it as a split-sum table, even if it does not look like one")
 	flags.TextVar(&f.convention, "convention", harmonics.AsFileSays,
@@ -118,15 +121,18 @@ func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect FILE",
 		Short: "Print the facts about a texture, and warnings",
-		Example: "  regress inspect albedo.ktx2 --profile webgl1 -o sheet.png\n  regress inspect prefiltered.ktx --env studio.hdr" +
-			"\n  regress inspect sh.txt --env studio.hdr",
+		Example: "  regress inspect albedo.ktx2 --profile webgl1 -o sheet.png\n" +
+			"  regress inspect prefiltered.ktx --env studio.hdr\n" +
+			"  regress inspect sh.txt --env studio.hdr",
 		Args: takes(1, 1),
 	}
 	load, device := addTextureFlags(cmd), new(samplerFlags)
-	cmd.Flags().StringVar(&device.options.Profile, "profile", "", "say how the API or device `NAME` would take it, for a trilinear sampler")
+	cmd.Flags().StringVar(&device.options.Profile, "profile", "",
+		"say how the API or device `NAME` would take it, for a trilinear sampler")
 	cmd.Flags().StringArrayVar(&device.quirks, "quirk", nil, quirkUsage)
 	var use diagnose.Use
-	cmd.Flags().BoolVar(&use.NormalMap, "normal-map", false, "check it as a normal map, even if it does not look like one")
+	cmd.Flags().BoolVar(&use.NormalMap, "normal-map", false,
+		"check it as a normal map, even if it does not look like one")
 	cmd.Flags().Float32Var(&use.AlphaCutoff, "alpha-cutoff", 0,
 		"check its coverage under an alpha test at `CUTOFF`, even if it does not look cut out (default 0.5)")
 	var audit auditFlags

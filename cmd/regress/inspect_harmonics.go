@@ -33,7 +33,8 @@ func inspectHarmonics(cmd *cobra.Command, path, env string, convention harmonics
 		return fmt.Errorf("%w (it is not a known kind of picture, so it was read as spherical harmonics)", err)
 	}
 	if env == "" {
-		return fmt.Errorf("%s: these are spherical harmonics, as %v: name their panorama with --env", path, file.Convention)
+		return fmt.Errorf("%s: these are spherical harmonics, as %v: name their panorama with --env",
+			path, file.Convention)
 	}
 	panorama, err := scene.LoadTexture(env)
 	if err != nil {

@@ -35,7 +35,8 @@ func kitCommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		text := fmt.Sprintf("%s has %s\nstart with %s\n", dir, strings.Join(names, ", "), filepath.Join(dir, "README.md"))
+		guide := filepath.Join(dir, "README.md")
+		text := fmt.Sprintf("%s has %s\nstart with %s\n", dir, strings.Join(names, ", "), guide)
 		return conclude(cmd, kitResult{dir, names}, text, true)
 	}
 	return cmd

@@ -41,14 +41,23 @@ func catalogues() []catalogue {
 			return item{q.Name, fmt.Sprintf("%s: %s (%s)", q.Hardware, q.Symptom, q.Source)}
 		}),
 		newCatalogue("textures", scene.BuiltIns(), func(b scene.BuiltIn) item { return item{b.Name, b.Summary} }),
-		newCatalogue("formats", texture.Layouts(), func(l texture.Layout) item {
-			f := texture.Format{Layout: l}
-			return item{string(l), map[bool]string{true: "read and written", false: "read"}[f.CanEncode()] + map[bool]string{true: "; also " + string(l) + "_srgb"}[f.CanBeSRGB()]}
-		}),
+		newCatalogue("formats", texture.Layouts(), formatItem),
 		newCatalogue("faults", scene.Faults(), func(f scene.Fault) item {
-			return item{f.Name, fmt.Sprintf("%s (%s)", f.Meaning, strings.ReplaceAll(strings.Join(f.Settings, ", "), "{}", f.Default))}
+			settings := strings.ReplaceAll(strings.Join(f.Settings, ", "), "{}", f.Default)
+			return item{f.Name, fmt.Sprintf("%s (%s)", f.Meaning, settings)}
 		}),
 	}
+}
+
+func formatItem(layout texture.Layout) item {
+	format, summary := texture.Format{Layout: layout}, "read"
+	if format.CanEncode() {
+		summary += " and written"
+	}
+	if format.CanBeSRGB() {
+		summary += "; also " + string(layout) + "_srgb"
+	}
+	return item{string(layout), summary}
 }
 
 func listCommand() *cobra.Command {
@@ -57,7 +66,8 @@ func listCommand() *cobra.Command {
 		Short: "List the engines, profiles, quirks, textures and faults, or one kind, such as formats",
 		Args:  takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			chosen := slices.DeleteFunc(catalogues(), func(c catalogue) bool { return c.name == "formats" }) // it is long
+			// The list of formats is long, so it is printed only on request.
+			chosen := slices.DeleteFunc(catalogues(), func(c catalogue) bool { return c.name == "formats" })
 			if len(args) > 0 {
 				one, err := enum.Pick(catalogues(), func(c catalogue) string { return c.name }, args[0])
 				if err != nil {

@@ -41,7 +41,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
-	if message := ts.ReadFile("stderr"); status == 2 && (strings.Count(message, "\n") != 1 || ts.ReadFile("stdout") != "") {
+	isOneLine := strings.Count(ts.ReadFile("stderr"), "\n") == 1 && ts.ReadFile("stdout") == ""
+	if status == 2 && !isOneLine {
 		ts.Fatalf("want one line on stderr and nothing else")
 	}
 }

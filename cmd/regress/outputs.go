@@ -5,8 +5,8 @@ import (
 	"github.com/regress/regress/internal/output"
 )
 
-// claim refuses outputs that would lose something, and sees to it that the command reads none of them.
-// The inputs need only be those that it was given, and not the files that they name.
+// claim refuses outputs that would overwrite an input or someone else's file. It then reserves them, so that
+// reading one is an error: that protects the files which an input names, such as a model's textures.
 func claim(inputs []string, outputs ...output.File) error {
 	if err := output.Check(inputs, outputs...); err != nil {
 		return err

@@ -36,6 +36,14 @@ func withProgress[T any](ctx context.Context, job func(context.Context) (T, erro
 	return job(ctx)
 }
 
+// newBar returns a bar for a task, or a spinner if its total is not known.
+func newBar(w io.Writer, name string, total int) *progressbar.ProgressBar {
+	const spinner = -1
+	return progressbar.NewOptions(cmp.Or(total, spinner),
+		progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(name),
+		progressbar.OptionSetWidth(20), progressbar.OptionSetSpinnerChangeInterval(0))
+}
+
 // drawProgress keeps a bar for the task in hand until ctx ends, and then erases it. Quick work shows nothing.
 func drawProgress(ctx context.Context, w io.Writer, meter *progress.Meter) {
 	var bar *progressbar.ProgressBar
@@ -45,7 +53,8 @@ func drawProgress(ctx context.Context, w io.Writer, meter *progress.Meter) {
 		}
 	}
 	defer erase()
-	for ticks, shown := time.Tick(250*time.Millisecond), ""; ; {
+	ticks, shown := time.Tick(250*time.Millisecond), ""
+	for {
 		select {
 		case <-ctx.Done():
 			return
@@ -54,9 +63,7 @@ func drawProgress(ctx context.Context, w io.Writer, meter *progress.Meter) {
 		name, done, total := meter.Read()
 		if name != shown {
 			erase()
-			const spinner = -1
-			shown, bar = name, progressbar.NewOptions(cmp.Or(total, spinner), progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(name),
-				progressbar.OptionSetWidth(20), progressbar.OptionSetSpinnerChangeInterval(0))
+			shown, bar = name, newBar(w, name, total)
 		}
 		if total > 0 {
 			bar.Set(min(done, total-1)) // a finished bar cannot be cleared

@@ -28,7 +28,8 @@ func TestCommandsFlagsAndNamesAreKept(t *testing.T) {
 	for _, cmd := range rootCommand().Commands() {
 		lines = append(lines, "command "+cmd.Name())
 		add := func(f *pflag.Flag) {
-			lines = append(lines, strings.TrimSpace(fmt.Sprintf("flag %s --%s %s=%q %s", cmd.Name(), f.Name, f.Value.Type(), f.DefValue, f.Shorthand)))
+			line := fmt.Sprintf("flag %s --%s %s=%q %s", cmd.Name(), f.Name, f.Value.Type(), f.DefValue, f.Shorthand)
+			lines = append(lines, strings.TrimSpace(line))
 		}
 		cmd.LocalFlags().VisitAll(add)
 		cmd.InheritedFlags().VisitAll(add)
@@ -51,11 +52,14 @@ func TestTheAPIIsKept(t *testing.T) {
 	list := exec.Command("go", "list", "-export", "-deps", "-f", "{{.Name}} {{.ImportPath}} {{.Export}}", module+"...")
 	for line := range strings.Lines(string(testenv.Must(list.Output()))) {
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3)
-		if exports[fields[1]] = fields[2]; strings.HasPrefix(fields[1], module) && fields[0] != "main" && !strings.Contains(fields[1], "/internal/") {
-			public = append(public, fields[1])
+		name, importPath, export := fields[0], fields[1], fields[2]
+		exports[importPath] = export
+		if strings.HasPrefix(importPath, module) && name != "main" && !strings.Contains(importPath, "/internal/") {
+			public = append(public, importPath)
 		}
 	}
-	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	open := func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) }
+	compiled := importer.ForCompiler(token.NewFileSet(), "gc", open)
 	var lines []string
 	for _, name := range public {
 		scope := testenv.Must(compiled.Import(name)).Scope()
@@ -86,19 +90,30 @@ func declarations(name string, object types.Object) []string {
 
 func members(name string, t types.Type) (lines []string) {
 	fields, isStruct := t.Underlying().(*types.Struct)
-	if !isStruct {
-		lines = append(lines, name+" type "+spell(t.Underlying()))
-	} else if lines = append(lines, name+" type struct"); types.Comparable(t) {
-		lines = append(lines, name+" is comparable")
-	}
-	for i := 0; isStruct && i < fields.NumFields(); i++ {
-		if field := fields.Field(i); field.Exported() {
-			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s.%s %s %s", name, field.Name(), spell(field.Type()), reflect.StructTag(fields.Tag(i)).Get("json"))))
-		}
+	if isStruct {
+		lines = structMembers(name, t, fields)
+	} else {
+		lines = []string{name + " type " + spell(t.Underlying())}
 	}
 	for method := range types.NewMethodSet(types.NewPointer(t)).Methods() {
 		if m := method.Obj(); m.Exported() && len(method.Index()) == 1 {
-			lines = append(lines, fmt.Sprintf("%s.%s %s on %s", name, m.Name(), spell(m.Type()), spell(m.Type().(*types.Signature).Recv().Type())))
+			receiver := m.Type().(*types.Signature).Recv().Type()
+			lines = append(lines, fmt.Sprintf("%s.%s %s on %s", name, m.Name(), spell(m.Type()), spell(receiver)))
+		}
+	}
+	return lines
+}
+
+func structMembers(name string, t types.Type, fields *types.Struct) []string {
+	lines := []string{name + " type struct"}
+	if types.Comparable(t) {
+		lines = append(lines, name+" is comparable")
+	}
+	for i := range fields.NumFields() {
+		if field := fields.Field(i); field.Exported() {
+			key := reflect.StructTag(fields.Tag(i)).Get("json")
+			line := fmt.Sprintf("%s.%s %s %s", name, field.Name(), spell(field.Type()), key)
+			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
 	return lines

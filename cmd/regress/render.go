@@ -30,7 +30,8 @@ func renderCommand() *cobra.Command {
 		Example: "  regress render -o sweep.png --fault max-lod-zero\n  regress render --trace 432,48",
 		Args:    takes(0, 1),
 	}
-	output := cmd.Flags().StringP("output", "o", "", "write the picture to `FILE`: .png, or another container for linear light")
+	output := cmd.Flags().StringP("output", "o", "",
+		"write the picture to `FILE`: .png, or another container for linear light")
 	pixel := cmd.Flags().IntSlice("trace", nil, "print every lookup of the pixel at `X,Y`")
 	overrides := addOverrides(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress/report/review"
-	"github.com/regress/regress/texture"
 )
 
 type reviewResult struct {
@@ -26,10 +25,7 @@ func reviewCommand() *cobra.Command {
 	dir := cmd.Flags().String("dir", ".", "look for pending pictures in `DIR` and below")
 	port := cmd.Flags().Uint16("port", 0, "listen on this `PORT` of 127.0.0.1, and not on any free one")
 	policy := addPolicy(cmd)
-	cmd.Flags().Func("packing", "show 8-bit pictures as light in this `PACKING`", func(text string) error {
-		policy.Packing = new(texture.Packing)
-		return policy.Packing.UnmarshalText([]byte(text))
-	})
+	addPacking(cmd, policy, "show 8-bit pictures as light in this `PACKING`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, stop := context.WithCancel(cmd.Context())
 		defer stop()

@@ -80,7 +80,8 @@ func printLookups(cmd *cobra.Command, s *sampler.Sampler, lookups []sampler.Look
 	var text strings.Builder
 	for i, lookup := range lookups {
 		t := s.Trace(lookup)
-		if result.Results = append(result.Results, describe.NewResult(t)); traced {
+		result.Results = append(result.Results, describe.NewResult(t))
+		if traced {
 			result.Traces = append(result.Traces, describe.NewTrace(t))
 			fmt.Fprintf(&text, "probe %d\n%v", i+1, result.Traces[i])
 		}

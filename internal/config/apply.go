@@ -30,7 +30,8 @@ import (
 func Apply[T any](target *T, s Setting) error {
 	err := apply(reflect.ValueOf(target).Elem(), "", s.Key, s)
 	if errors.Is(err, errUnknownKey) {
-		return s.locate(fmt.Errorf("unknown key %s; the nearest is %q", enum.Quote(s.Name()), enum.Nearest(Keys[T](), s.Name())))
+		nearest := enum.Nearest(Keys[T](), s.Name())
+		return s.locate(fmt.Errorf("unknown key %s; the nearest is %q", enum.Quote(s.Name()), nearest))
 	}
 	return err
 }
@@ -209,9 +210,10 @@ func Number(text string) (float64, error) {
 
 // Overlay copies from src to dst the fields that have those keys.
 func Overlay[T any](dst, src *T, keys []string) {
+	to, from := reflect.ValueOf(dst).Elem(), reflect.ValueOf(src).Elem()
 	for _, field := range keyed(reflect.TypeFor[T]()) {
 		if _, err := enum.Find(keys, field.Tag.Get("key")); err == nil {
-			reflect.ValueOf(dst).Elem().FieldByIndex(field.Index).Set(reflect.ValueOf(src).Elem().FieldByIndex(field.Index))
+			to.FieldByIndex(field.Index).Set(from.FieldByIndex(field.Index))
 		}
 	}
 }

@@ -112,7 +112,8 @@ func CheckVersion(settings []Setting, newest int) (rest []Setting, found bool, e
 		if err := Apply(&file, s); err != nil {
 			return nil, true, err
 		}
-		if found = true; file.Version < 1 || file.Version > newest {
+		found = true
+		if file.Version < 1 || file.Version > newest {
 			return nil, true, s.Errorf("this regress reads version %d, not %d", newest, file.Version)
 		}
 	}

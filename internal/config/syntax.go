@@ -48,7 +48,8 @@ func parseTOML(path string, text []byte) ([]Setting, error) {
 			table, _, err = d.tomlKey(nil, node)
 		case unstable.ArrayTable:
 			key, origin, _ := d.tomlKey(nil, node)
-			err = fmt.Errorf("%s: write [%s] with single brackets: there are no lists of tables", origin, strings.Join(key, "."))
+			err = fmt.Errorf("%s: write [%s] with single brackets: there are no lists of tables",
+				origin, strings.Join(key, "."))
 		case unstable.KeyValue:
 			err = d.tomlValue(table, node)
 		}
@@ -149,7 +150,11 @@ func (d *document) jsonValue(decoder *json.Decoder, s Setting) error {
 	case token == json.Delim('{'):
 		for decoder.More() {
 			name, _ := decoder.Token()
-			member := Setting{Key: append(slices.Clone(s.Key), fmt.Sprint(name)), Origin: d.origin(int(decoder.InputOffset())), File: d.path}
+			member := Setting{
+				Key:    append(slices.Clone(s.Key), fmt.Sprint(name)),
+				Origin: d.origin(int(decoder.InputOffset())),
+				File:   d.path,
+			}
 			if err := d.jsonValue(decoder, member); err != nil {
 				return err
 			}

@@ -90,7 +90,8 @@ func Nearest(names []string, name string) string {
 	for _, candidate := range names {
 		// A dotted key is also near its last part, for keys put in the wrong table.
 		last := func(key string) string { return key[strings.LastIndex(key, ".")+1:] }
-		score := levenshtein.Similarity(Fold(candidate), name, nil) + levenshtein.Similarity(last(Fold(candidate)), last(name), nil)
+		whole := levenshtein.Similarity(Fold(candidate), name, nil)
+		score := whole + levenshtein.Similarity(last(Fold(candidate)), last(name), nil)
 		if score > bestScore {
 			best, bestScore = candidate, score
 		}

@@ -14,7 +14,7 @@ func TestWriteReplacesAndLeavesNothingElse(t *testing.T) {
 	defer reader.Close()
 	link := filepath.Join(t.TempDir(), "link")
 	if err := os.Symlink(path, link); err != nil {
-		t.Skip(err)
+		testenv.Missing(t, err.Error())
 	}
 	testenv.Must(0, Write(link, []byte("new!")))
 	if got := testenv.Must(Read(path, 4)); string(got) != "new!" {

@@ -40,7 +40,7 @@ func TestAHardLinkIsTheSameFile(t *testing.T) {
 	input := testenv.File(t, "a.png", "")
 	link := filepath.Join(t.TempDir(), "b.png")
 	if err := os.Link(input, link); err != nil {
-		t.Skip(err)
+		testenv.Missing(t, err.Error())
 	}
 	testenv.WantError(t, Check([]string{input}, File{link, Picture}), "this input would be replaced")
 }

@@ -13,6 +13,9 @@ import (
 // The folders in a report: the pictures that it shows, and those that check drew for it.
 const galleryFolder, drawnFolder = "pictures", "actual"
 
+// ResultFile is the name of the result in a report's folder.
+const ResultFile = "result.json"
+
 // Report returns the files of a report's folder, or none if that is empty.
 func Report(dir string) []File {
 	if dir == "" {
@@ -20,7 +23,7 @@ func Report(dir string) []File {
 	}
 	return []File{
 		{filepath.Join(dir, "index.html"), Page},
-		{filepath.Join(dir, "result.json"), Result},
+		{filepath.Join(dir, ResultFile), Result},
 		{filepath.Join(dir, "summary.md"), Markdown},
 	}
 }

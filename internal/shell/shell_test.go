@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/regress/regress/internal/testenv"
 )
 
 var awkward = []string{
@@ -17,11 +19,10 @@ var awkward = []string{
 func TestRealShellsPassEveryWordOn(t *testing.T) {
 	for shell, start := range map[Shell][]string{POSIX: {"sh", "-c"}, PowerShell: {"pwsh", "-NoProfile", "-Command"}} {
 		t.Run(string(shell), func(t *testing.T) {
-			for _, program := range []string{start[0], "printf"} {
-				if _, err := exec.LookPath(program); err != nil {
-					t.Skip(err)
-				}
+			if _, err := exec.LookPath(start[0]); err != nil && shell == PowerShell {
+				t.Skip(err) // Debian does not package it
 			}
+			testenv.Tools(t, start[0], "printf")
 			line := shell.Join(append([]string{"printf", `%s\0`}, awkward...)...)
 			out, err := exec.Command(start[0], append(start[1:], line)...).Output()
 			got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")

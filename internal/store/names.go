@@ -84,7 +84,8 @@ func Fold(name string) string { return cases.Fold().String(Compose(name)) }
 
 // TwinError is about two names that Fold to the same.
 func TwinError(name, twin string) error {
-	return fmt.Errorf("%q differs from %q only in letter case or spelling of accents, so they are one file on macOS and Windows: rename one", name, twin)
+	return fmt.Errorf("%q differs from %q only in letter case or spelling of accents, "+
+		"so they are one file on macOS and Windows: rename one", name, twin)
 }
 
 // CheckTwins refuses a file, given with slashes below dir, whose twin is there already.

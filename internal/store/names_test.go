@@ -14,7 +14,10 @@ import (
 func TestMain(m *testing.M) { testenv.Seeded(m) }
 
 var awkward = rapid.Custom(func(t *rapid.T) string {
-	pieces := []string{"a", "B", "/", "..", ".", " ", "%", "%2E", "\\", ":", "*", "'", "$x", "\n", "\xff", "é", "nul", "-", ".pending", "<", "|", "~"}
+	pieces := []string{
+		"a", "B", "/", "..", ".", " ", "%", "%2E", "\\", ":", "*", "'", "$x", "\n", "\xff", "é", "nul", "-",
+		".pending", "<", "|", "~",
+	}
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 6).Draw(t, "pieces"), "")
 })
 
@@ -22,7 +25,8 @@ func TestEscapedNamesStayInsideAndApart(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := awkward.Draw(t, "name")
 		file := Escape(name)
-		if !fs.ValidPath(file) || strings.ContainsAny(file, "<>:\"\\|?*'\n") || strings.Contains("/"+file, "/.") || strings.HasSuffix(file, pendingMark) {
+		isHidden := strings.Contains("/"+file, "/.") || strings.HasSuffix(file, pendingMark)
+		if !fs.ValidPath(file) || strings.ContainsAny(file, "<>:\"\\|?*'\n") || isHidden {
 			t.Errorf("%q is not a safe path", file)
 		}
 		if back, err := url.PathUnescape(file); back != name {
@@ -34,7 +38,8 @@ func TestEscapedNamesStayInsideAndApart(t *testing.T) {
 func TestEscape(t *testing.T) {
 	for name, want := range map[string]string{
 		"TestChart/dark mode_#01": "TestChart/dark mode_#01", "日本": "日本", "console": "console",
-		"../x": "%2E.%2Fx", "/etc/x": "%2Fetc%2Fx", "a|b": "a%7Cb", "-x": "%2Dx", "a/Aux.1": "a/%41ux.1", "com1": "%63om1", "end.": "end%2E",
+		"../x": "%2E.%2Fx", "/etc/x": "%2Fetc%2Fx", "a|b": "a%7Cb", "-x": "%2Dx",
+		"a/Aux.1": "a/%41ux.1", "com1": "%63om1", "end.": "end%2E",
 	} {
 		if got := Escape(name); got != want {
 			t.Errorf("Escape(%q) = %q, want %q", name, got, want)
@@ -47,7 +52,8 @@ func TestPatterns(t *testing.T) {
 		pattern, name string
 		want          bool
 	}{
-		{"ui/*", "ui/a/b", true}, {"ui/*", "gui/a", false}, {"a?c", "aéc", true}, {"a.c", "abc", false}, {"UI", "ui", true},
+		{"ui/*", "ui/a/b", true}, {"ui/*", "gui/a", false},
+		{"a?c", "aéc", true}, {"a.c", "abc", false}, {"UI", "ui", true},
 		{"a[1]", "a[1]", true}, {"a|b", "a", false}, {"a|b", "a%7Cb", true}, {`a\*`, `a\b`, true},
 	} {
 		if got := NewPattern(c.pattern).Matches(c.name); got != c.want {

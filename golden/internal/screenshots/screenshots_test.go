@@ -67,7 +67,10 @@ func TestCrossRendererPassesOtherEnginesAndFailsGrossFaults(t *testing.T) {
 				t.Errorf("%s against %s has margin %.2f", other, engine, v.Margin)
 			}
 		}
-		for _, fault := range []string{"diffuse-missing", "env-flipped-y", "env-rotated", "exposure", "max-lod-zero", "srgb-decode-missing", "srgb-encode-twice"} {
+		for _, fault := range []string{
+			"diffuse-missing", "env-flipped-y", "env-rotated", "exposure", "max-lod-zero",
+			"srgb-decode-missing", "srgb-encode-twice",
+		} {
 			if v := judged(want, shot("three", fault), golden.CrossRenderer); v.Pass {
 				t.Errorf("%s against %s has margin %.2f", fault, engine, v.Margin)
 			}

@@ -23,11 +23,18 @@ type Cell struct {
 
 // Add adds the sums of another cell.
 func (c *Cell) Add(d *Cell) {
-	c.Excess[0], c.Excess[1], c.Excess[2], c.Excess[3] = c.Excess[0]+d.Excess[0], c.Excess[1]+d.Excess[1], c.Excess[2]+d.Excess[2], c.Excess[3]+d.Excess[3]
-	c.Drift[0], c.Drift[1], c.Drift[2], c.Drift[3] = c.Drift[0]+d.Drift[0], c.Drift[1]+d.Drift[1], c.Drift[2]+d.Drift[2], c.Drift[3]+d.Drift[3]
+	// Unrolled, because Go does not do so and every window adds up its cells.
+	c.Excess[0] += d.Excess[0]
+	c.Excess[1] += d.Excess[1]
+	c.Excess[2] += d.Excess[2]
+	c.Excess[3] += d.Excess[3]
+	c.Drift[0] += d.Drift[0]
+	c.Drift[1] += d.Drift[1]
+	c.Drift[2] += d.Drift[2]
+	c.Drift[3] += d.Drift[3]
 }
 
-// The shares of contrast, in sixteenths, for each estimate of Excess.
+// The shares of contrast, in sixteenths, that each estimate of Excess forgives. docs/verdict.md has the formulas.
 const blurredShare, thinShare = 5, 8
 
 // Columns is AddDifferences' scratch: each channel of a row, with those above and below it.
@@ -51,10 +58,13 @@ func (c *Columns) AddDifferences(cells *[Cells]Cell, want, got *[5]PixelRow) {
 		two := func(r *PixelRow) int32 { return min(int32(r[i]), int32(r[i+4])) }
 		rise, fall := three(&c.rise[0]), three(&c.fall[0])
 		cell.Drift[channel] += rise - fall
-		thin, blurred := min(2*(two(&c.rise[1])+two(&c.fall[1]))-rise-fall, 255), int32(c.difference[i-4]+2*c.difference[i]+c.difference[i+4])
+		thin := min(2*(two(&c.rise[1])+two(&c.fall[1]))-rise-fall, 255)
+		blurred := int32(c.difference[i-4] + 2*c.difference[i] + c.difference[i+4]) // in sixteenths
 		if thin != 0 || blurred != 0 {
 			contrast := min(c.contrast(0, i), c.contrast(1, i))
-			cell.Excess[channel] += max(max(blurred, -blurred)-blurredShare*contrast, 16*thin-thinShare*contrast, 0)
+			blurredExcess := max(blurred, -blurred) - blurredShare*contrast
+			thinExcess := 16*thin - thinShare*contrast
+			cell.Excess[channel] += max(blurredExcess, thinExcess, 0)
 		}
 	}
 }
@@ -67,7 +77,9 @@ func (c *Columns) set(want, got *[5]PixelRow) {
 		}
 	}
 	for i := range len(PixelRow{}) {
-		above, middle, below := int32(got[1][i])-int32(want[1][i]), int32(got[2][i])-int32(want[2][i]), int32(got[3][i])-int32(want[3][i])
+		above := int32(got[1][i]) - int32(want[1][i])
+		middle := int32(got[2][i]) - int32(want[2][i])
+		below := int32(got[3][i]) - int32(want[3][i])
 		rise, fall := max(min(middle, below), 0), -min(max(middle, below), 0)
 		c.rise[0][i], c.fall[0][i] = uint8(min(rise, max(above, 0))), uint8(min(fall, max(-above, 0)))
 		c.rise[1][i], c.fall[1][i] = uint8(rise), uint8(fall)
@@ -75,6 +87,7 @@ func (c *Columns) set(want, got *[5]PixelRow) {
 	}
 }
 
+// contrast returns the range of one channel over 5 x 5 pixels. A pixel is four bytes.
 func (c *Columns) contrast(picture, i int) int32 {
 	high, low := c.high[picture][i-8:][:17], c.low[picture][i-8:][:17]
 	return max(int32(high[0]), int32(high[4]), int32(high[8]), int32(high[12]), int32(high[16])) -

@@ -32,7 +32,9 @@ func randomRows(r *rand.Rand, base, spread int) (rows [5]PixelRow) {
 
 func TestCellsFollowTheirDefinition(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, c := range [][4]int{{0, 256, 0, 256}, {0, 1, 255, 1}, {255, 1, 0, 1}, {100, 9, 104, 9}, {90, 40, 60, 50}, {0, 30, 130, 126}} {
+	for _, c := range [][4]int{
+		{0, 256, 0, 256}, {0, 1, 255, 1}, {255, 1, 0, 1}, {100, 9, 104, 9}, {90, 40, 60, 50}, {0, 30, 130, 126},
+	} {
 		a, b := randomRows(r, c[0], c[1]), randomRows(r, c[2], c[3])
 		var want [Cells]Cell
 		for i := range 4 * Width {
@@ -53,7 +55,9 @@ func TestCellsFollowTheirDefinition(t *testing.T) {
 			for k, d := range square(-1, 1, difference) {
 				blurred += d * []int32{1, 2, 1, 2, 4, 2, 1, 2, 1}[k]
 			}
-			contrast := min(spread(square(-2, 2, func(a, _ int32) int32 { return a })), spread(square(-2, 2, func(_, b int32) int32 { return b })))
+			wantContrast := spread(square(-2, 2, func(a, _ int32) int32 { return a }))
+			gotContrast := spread(square(-2, 2, func(_, b int32) int32 { return b }))
+			contrast := min(wantContrast, gotContrast)
 			drift := shared(square(-1, 1, difference))
 			thin := min(abs(2*shared(square(0, 1, difference))-drift), 255)
 			want[i/4/CellSize].Excess[i%4] += max(0, abs(blurred)-blurredShare*contrast, 16*thin-thinShare*contrast)

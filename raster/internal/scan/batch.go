@@ -36,11 +36,12 @@ func (b *Batch) full() bool { return b.Lanes >= maxRunEnd }
 // addRun ends the batch with a run, unless that is empty.
 func (b *Batch) addRun(start, end, triangle int) {
 	b.runs[b.runCount] = run{int32(start), int32(end), int32(triangle)}
-	b.runCount += int(uint32(start-end) >> 31) // with no branch, which would not be predicted
+	// The sign bit of start-end is 1 unless the run is empty. A branch on that would often be mispredicted.
+	b.runCount += int(uint32(start-end) >> 31)
 	b.Lanes = end
 }
 
-// coverAll has each lane cover one sample.
+// coverAll has each lane cover one sample. It writes eight masks, and then doubles them by copying.
 func (b *Batch) coverAll(sample uint8) {
 	eight := uint64(0x0101010101010101) << sample
 	binary.LittleEndian.PutUint64(b.Masks[:], eight)
@@ -52,7 +53,8 @@ func (b *Batch) coverAll(sample uint8) {
 // Drain cuts the lanes into spans, and calls use with the batch as each in turn.
 // If more are to come, those that do not fill a span stay.
 func (b *Batch) Drain(more bool, use func()) {
-	for total, taken := b.Lanes, 0; b.full() || !more && b.Lanes > 0; {
+	total, taken := b.Lanes, 0
+	for b.full() || !more && b.Lanes > 0 {
 		last := &b.runs[b.runCount-1]
 		if last.start > 0 {
 			b.Lanes = min(b.Lanes, maxRunEnd)
@@ -77,24 +79,41 @@ func (b *Batch) DropHidden() {
 	b.runCount = 0
 	for _, r := range runs {
 		start := kept
-		for i := r.start; i < r.end && b.Quads; i += 4 {
-			masks := [4]uint8(b.Masks[i:])
-			*(*[4]uint16)(b.Pixels[kept:]), *(*[4]uint8)(b.Masks[kept:]) = [4]uint16(b.Pixels[i:]), masks
-			if masks != [4]uint8{} {
-				kept += 4
-			}
-		}
-		for i := r.start; i < r.end && !b.Quads; i++ {
-			b.Pixels[kept], b.Masks[kept] = b.Pixels[i], b.Masks[i]
-			if b.Masks[i] != 0 {
-				kept++
-			}
+		if b.Quads {
+			kept = b.keepQuads(r, kept)
+		} else {
+			kept = b.keepPixels(r, kept)
 		}
 		b.addRun(start, kept, int(r.triangle))
 	}
 }
 
+// keepQuads moves the quads of a run that have a sample left down to lane kept, and returns the lane after them.
+// Every quad is copied, and a hidden one is then overwritten, so that the copy waits for no branch.
+func (b *Batch) keepQuads(r run, kept int) int {
+	for i := r.start; i < r.end; i += 4 {
+		masks := [4]uint8(b.Masks[i:])
+		*(*[4]uint16)(b.Pixels[kept:]), *(*[4]uint8)(b.Masks[kept:]) = [4]uint16(b.Pixels[i:]), masks
+		if masks != [4]uint8{} {
+			kept += 4
+		}
+	}
+	return kept
+}
+
+// keepPixels is keepQuads for single pixels.
+func (b *Batch) keepPixels(r run, kept int) int {
+	for i := r.start; i < r.end; i++ {
+		b.Pixels[kept], b.Masks[kept] = b.Pixels[i], b.Masks[i]
+		if b.Masks[i] != 0 {
+			kept++
+		}
+	}
+	return kept
+}
+
 // Whole reports whether each lane covers all four samples or none.
+// A mask is 0 or 15 just when it equals 15 times its lowest bit, which can be tested on eight masks at once.
 func (b *Batch) Whole() bool {
 	masks := b.Masks[:b.Lanes]
 	for ; len(masks) >= 8; masks = masks[8:] {

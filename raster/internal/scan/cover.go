@@ -8,7 +8,7 @@ import (
 	"github.com/regress/regress/internal/simd"
 )
 
-// lead is how far a sample is from the left of its pixel, and a little more.
+// lead is how far a sample is from the left of its pixel, in pixels, plus 2^-34 for the reason that crossing gives.
 func (p Point) lead() float64 { return float64(float64(p.X)/subpixels) + 0x1p-34 }
 
 // firstRow returns the first row in which a sample is at or below y.
@@ -71,7 +71,7 @@ func (b *Batch) listPixels(s *Setup, k int, sample Point) int {
 			if right-left > half {
 				copy(to, from[:right-left])
 			} else {
-				*(*[half]uint16)(to) = [half]uint16(from) // which needs no call
+				*(*[half]uint16)(to) = [half]uint16(from) // a fixed size is one move, where copy is a call
 			}
 			lanes += right - left
 		}
@@ -94,6 +94,7 @@ func (b *Batch) listBlocks(s *Setup, k int, samples []Point, number uint8) int {
 		highest.Y, lowest.Y = min(highest.Y, sample.Y), max(lowest.Y, sample.Y)
 	}
 	for ; k < int(s.count) && !b.full(); k++ {
+		// The rows are widened to whole blocks: &-side rounds down to a multiple of side.
 		first, end := lowest.firstRow(s.top[k])&-side, (highest.firstRow(s.bottom[k])+side-1)&-side
 		if first >= end {
 			continue
@@ -102,7 +103,8 @@ func (b *Batch) listBlocks(s *Setup, k int, samples []Point, number uint8) int {
 			s.cover(&b.coverage[i], k, first, end-first, sample)
 		}
 		start := b.Lanes
-		switch rows, pixel, bit := end-first, uint32(first*tileSize), uint32(1)<<number; {
+		rows, pixel, bit := end-first, uint32(first*tileSize), uint32(1)<<number
+		switch {
 		case simd.Level < simd.AVX2 || len(samples) != 1 && len(samples) != 4:
 			b.appendBlocks(b.coverage[:len(samples)], first, rows, side, bit)
 		case len(samples) == 1:
@@ -128,7 +130,7 @@ func (s *Setup) cover(dst *coverage, k, first, rows int, sample Point) {
 		dst[row] = 0
 		if y >= s.top[k] && y < s.bottom[k] {
 			left, right := s.row(k, float64(y), sample.lead())
-			dst[row] = ^uint64(0)<<uint(left) ^ ^uint64(0)<<uint(right)
+			dst[row] = ^uint64(0)<<uint(left) ^ ^uint64(0)<<uint(right) // the bits from left to before right
 		}
 		y += subpixels
 	}
@@ -136,10 +138,15 @@ func (s *Setup) cover(dst *coverage, k, first, rows int, sample Point) {
 
 // appendBlocks writes four lanes for each block, of which a single pixel keeps the first.
 func (b *Batch) appendBlocks(samples []coverage, first, rows, side int, bit uint32) {
-	const eachByte, even = 0x01010101, 0x5555555555555555
+	const (
+		eachByte = 0x01010101         // the lowest bit of each of four lanes' masks
+		even     = 0x5555555555555555 // the pixels at which a quad can start
+		// Times this, bit i of four has a copy at bit 8i, where eachByte picks it out. No two copies collide.
+		bitsToBytes = 1 | 1<<7 | 1<<14 | 1<<21
+	)
 	lanes, whole := b.Lanes, (1<<len(samples)-1)*bit*eachByte
 	for y := 0; y < rows; y += side {
-		some, all := uint64(0), ^uint64(0) // of a block's samples are covered
+		some, all := uint64(0), ^uint64(0) // the blocks in which some sample is covered, and those in which all are
 		for i := range samples {
 			top, bottom := samples[i][y], samples[i][y+side-1]
 			some, all = some|top|bottom, all&top&bottom
@@ -147,13 +154,13 @@ func (b *Batch) appendBlocks(samples []coverage, first, rows, side int, bit uint
 		if side == 2 {
 			some, all = (some|some>>1)&even, all&(all>>1)
 		}
-		for ; some != 0; some &= some - 1 {
+		for ; some != 0; some &= some - 1 { // each set bit in turn, from the lowest
 			x, masks := uint(bits.TrailingZeros64(some))%tileSize, whole
 			if all>>x&1 == 0 {
 				masks = 0
 				for i := range samples {
 					corners := uint32(samples[i][y]>>x&3 | samples[i][y+1]>>x&3<<2)
-					masks |= corners * 0x00204081 & eachByte * bit << uint(i%MaxSamples) // a bit to each byte
+					masks |= corners * bitsToBytes & eachByte * bit << uint(i%MaxSamples)
 				}
 			}
 			p := uint16((first+y)*tileSize) + uint16(x)

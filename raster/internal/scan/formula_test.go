@@ -21,7 +21,8 @@ func TestProjectFollowsItsDefinition(t *testing.T) {
 		wild(random, n, 1, odd[:])
 		for c := range clip {
 			for k := range n {
-				x := [4]float32{float32(random.IntN(512)) / 512, -random.Float32(), random.Float32(), 1}[c] // x has ties
+				// An x in 512ths has ties when it is snapped.
+				x := [4]float32{float32(random.IntN(512)) / 512, -random.Float32(), random.Float32(), 1}[c]
 				if i%3 == 0 || i%3 == 1 && random.IntN(4*n) == 0 {
 					x = odd[c].At(k)
 				}

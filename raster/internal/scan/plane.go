@@ -2,13 +2,14 @@ package scan
 
 import (
 	"encoding/binary"
-
 	"slices"
 
 	"github.com/regress/regress/internal/lane"
 	"github.com/regress/regress/internal/simd"
 	"github.com/regress/regress/span"
 )
+
+// Pixel numbers are always below tilePixels. Taking them modulo that lets the compiler drop its checks of bounds.
 
 // A Plane is one value for each pixel of a tile, and a spare cache line that
 // keeps a pixel's values out of each other's cache sets.
@@ -49,6 +50,7 @@ func (b *Batch) TestDepth(stored *Plane, depth *span.Float, sample uint8, write 
 
 // Nearer reports whether every lane's depth is less than a limit.
 func (b *Batch) Nearer(depth *span.Float, limit float32) bool {
+	// The kernel takes whole groups of 16 lanes, and the rest are tested here.
 	var beyond [16]int32
 	depths := depth.Values(b.Lanes)
 	findBeyond(&beyond, depths, b.Lanes/16, limit)
@@ -77,7 +79,7 @@ func (b *Batch) StoreCodes(dst *Codes, encoded *[4 * span.Width]byte, sample uin
 		return
 	}
 	codes, masks, pixels := lane.Pixels(encoded[:])[:b.Lanes], b.Masks[:b.Lanes], b.Pixels[:b.Lanes]
-	four := uint32(bit) * 0x01010101
+	four := uint32(bit) * 0x01010101 // the sample's bit in the masks of four lanes
 	for i := 0; i < len(pixels); i += 4 {
 		if i+4 <= len(pixels) && binary.LittleEndian.Uint32(masks[i:])&four == four { // as nearly all are
 			p, c := (*[4]uint16)(pixels[i:]), (*[4][4]byte)(codes[i:])
@@ -107,7 +109,8 @@ func (b *Batch) Store(dst *[4]Plane, colour *span.Vec4, sample uint8) {
 		pixels, masks := b.Pixels[:n], b.Masks[:n]
 		red, green, blue, alpha := channels[0][:n], channels[1][:n], channels[2][:n], channels[3][:n]
 		for i, p := range pixels {
-			if p %= tilePixels; masks[i]&bit != 0 {
+			if masks[i]&bit != 0 {
+				p %= tilePixels
 				dst[0][p], dst[1][p], dst[2][p], dst[3][p] = red[i], green[i], blue[i], alpha[i]
 			}
 		}

@@ -16,7 +16,8 @@ func wild(random *rand.Rand, n int, scale float32, spans []span.Float) {
 	for k := range spans {
 		lanes := spans[k].Resize(n)
 		for i := range lanes {
-			if lanes[i] = (random.Float32()*2 - 0.6) * scale; random.IntN(3) == 0 {
+			lanes[i] = (random.Float32()*2 - 0.6) * scale
+			if random.IntN(3) == 0 {
 				lanes[i] = special[random.IntN(len(special))]
 			}
 		}
@@ -34,9 +35,11 @@ func TestBatchesEqualTheirTwins(t *testing.T) {
 		var colour span.Vec4
 		wild(random, batch.Lanes, 1, colour[:])
 		for lane := 0; lane < batch.Lanes; lane += 4 {
-			p := uint16(tilePixels - 2*tileSize*(1+random.IntN(3)) + 62 - 2*random.IntN(8)) // few enough to be hit twice
+			// There are few enough places for some to be hit twice.
+			p := uint16(tilePixels - 2*tileSize*(1+random.IntN(3)) + 62 - 2*random.IntN(8))
 			copy(batch.Pixels[lane:], []uint16{p, p + 1, p + tileSize, p + tileSize + 1})
-			copy(batch.Masks[lane:], []uint8{uint8(random.IntN(16)), uint8(random.IntN(16)), 15, uint8(random.IntN(16))})
+			mask := func() uint8 { return uint8(random.IntN(16)) }
+			copy(batch.Masks[lane:], []uint8{mask(), mask(), 15, mask()})
 		}
 		sample := uint8(random.IntN(4))
 		run := func(b Batch, dst *[4]Plane) (Batch, bool) {
@@ -53,7 +56,8 @@ func TestBatchesEqualTheirTwins(t *testing.T) {
 			}
 		})
 		for c := range planes[0] {
-			if !slices.EqualFunc(planes[0][c][:tilePixels], planes[1][c][:tilePixels], func(a, b float32) bool { return a == b || a != a && b != b }) {
+			same := func(a, b float32) bool { return a == b || a != a && b != b }
+			if !slices.EqualFunc(planes[0][c][:tilePixels], planes[1][c][:tilePixels], same) {
 				t.Fatalf("batch %d: plane %d differs", i, c)
 			}
 		}

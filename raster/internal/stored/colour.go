@@ -58,7 +58,8 @@ func valuesOf(curve texture.Curve) func() *[256]float32 {
 
 // Reset makes room for a format.
 func (c *Colours) Reset(format texture.Format, codec texture.Codec, samples int) {
-	c.codec, c.kind, c.srgb, c.red, c.blue = codec, kinds[format.Layout], format.SRGB, 0, 2
+	c.codec, c.kind, c.srgb = codec, kinds[format.Layout], format.SRGB
+	c.red, c.blue = 0, 2
 	if format.Packing != texture.Unpacked || format.SRGB && c.kind != fourBytes {
 		c.kind = anyFormat
 	}
@@ -117,7 +118,8 @@ func (c *Colours) Read(dst *span.Vec4, b *scan.Batch, sample uint8) {
 }
 
 func (c *Colours) readBytes(dst *span.Vec4, b *scan.Batch, sample uint8) {
-	n, codes, alphas, colours := b.Lanes, c.codes(sample), unormValues(), unormValues()
+	n, codes := b.Lanes, c.codes(sample)
+	alphas, colours := unormValues(), unormValues()
 	if c.srgb {
 		colours = srgbValues()
 	}

@@ -54,7 +54,8 @@ func TestColoursEqualTheirCodec(t *testing.T) {
 					}
 				}
 				c.Write(b, &colour, 1)
-				if c.Save(1, &got, area); !bytes.Equal(got.Data, want) {
+				c.Save(1, &got, area)
+				if !bytes.Equal(got.Data, want) {
 					t.Fatalf("%v: %v is written differently", set, format)
 				}
 				c.Read(&colour, b, 1)

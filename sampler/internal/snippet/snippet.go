@@ -129,7 +129,8 @@ func (r *reader) samplers() []*description {
 		switch {
 		case extensions[d]:
 		case telling && d.loose:
-			d.Fields = slices.DeleteFunc(d.Fields, func(f Field) bool { return slices.ContainsFunc(callArguments, f.Is) })
+			isArgument := func(f Field) bool { return slices.ContainsFunc(callArguments, f.Is) }
+			d.Fields = slices.DeleteFunc(d.Fields, isArgument)
 			loose = append(loose, d)
 		case telling:
 			named = append(named, d)

@@ -85,8 +85,10 @@ func (u *Unit) jobs(dst Result, r *Request) iter.Seq[job] {
 				dst.Integers[c].Resize(n)
 			}
 		}
-		for first := 0; first < total && yield(job{u, b, first, min(lanes, total-first)}); {
-			first += lanes
+		for first := 0; first < total; first += lanes {
+			if !yield(job{u, b, first, min(lanes, total-first)}) {
+				return
+			}
 		}
 	}
 }

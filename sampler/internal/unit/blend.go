@@ -71,11 +71,15 @@ func (u *Unit) levelInFloat32(stack *span.Stack, r *Request) (level *span.Float,
 
 // blendCodes gives the bits that an atlas would.
 func (u *Unit) blendCodes(dst *span.Vec4, r *Request, at *span.Vec3, level *span.Float, between bool) {
+	levels := 1
+	if between {
+		levels = 2
+	}
 	for j := range u.jobs(Result{Floats: dst}, r) {
 		if r.Ref != nil {
 			takeRef(j.batch, &u.Rules, r.Ref, j.first, j.n)
 		}
-		for which := 0; which == 0 || which == 1 && between; which++ {
+		for which := range levels {
 			straddle(j.batch, &u.Rules, at, level, which, j.first, j.n)
 			findTexels(j.batch, &u.layout, &u.Rules, which, false, j.n)
 			j.fetch(r, which)

@@ -194,7 +194,10 @@ func (j job) filterExactly(r *Request) {
 	taps := [2]int{greatest(&j.taps[0]), greatest(&j.taps[1])}
 	for probe := 1; probe <= max(taps[0], taps[1]); probe++ {
 		for which, count := range taps {
-			for slice := 0; probe <= count && slice < j.slices(); slice++ {
+			if probe > count {
+				continue
+			}
+			for slice := range j.slices() {
 				weigh(j.batch, &j.Rules, which, probe, slice, j.n)
 				j.tap(r, which)
 			}

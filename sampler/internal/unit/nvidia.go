@@ -110,7 +110,10 @@ func (j job) filterNVIDIA(r *Request) {
 	j.taps = [2]summary{}
 	shareNVIDIA(j.batch, &j.Rules, j.n)
 	for which := range j.taps {
-		for slice := 0; greatest(&j.taps[which]) > 0 && slice < j.slices(); slice++ {
+		if greatest(&j.taps[which]) <= 0 {
+			continue
+		}
+		for slice := range j.slices() {
 			weighNVIDIA(j.batch, &j.Rules, which, 0, 0, slice, j.n)
 			j.tap(r, which)
 		}

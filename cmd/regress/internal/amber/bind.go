@@ -142,7 +142,8 @@ func (p *parser) slot(bindings []Binding) {
 	set, number := p.keyed("DESCRIPTOR_SET"), p.keyed("BINDING")
 	for i := range bindings {
 		b := &bindings[i]
-		b.Line, b.Set, b.Number, b.Element = p.last.line, set, number, i
+		b.Line = p.last.line
+		b.Set, b.Number, b.Element = set, number, i
 	}
 }
 

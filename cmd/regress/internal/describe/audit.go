@@ -35,7 +35,8 @@ func CubeAudit(a *diagnose.CubeAudit) string {
 	for i, level := range a.Levels {
 		roughness := "unknown"
 		if fit := level.Fit; fit != nil {
-			roughness = fmt.Sprintf("%.3f (%.2f to %.2f), off by %.1f%%", *a.Roughness[i], fit.Range[0], fit.Range[1], 100*fit.Error)
+			roughness = fmt.Sprintf("%.3f (%.2f to %.2f), off by %.1f%%",
+				*a.Roughness[i], fit.Range[0], fit.Range[1], 100*fit.Error)
 			if !fit.Sure {
 				roughness += ", unsure"
 			}
@@ -53,8 +54,9 @@ func HarmonicsAudit(a *harmonics.Audit) string {
 	out := row("harmonics", fmt.Sprintf("taken as %v, in which (x, y, z) shows the panorama's %v",
 		a.Convention, a.Convention.Axes()))
 	out += row("light", fmt.Sprintf("%.3f of the panorama's; irradiance is off by %.1f%% RMS", a.Energy, 100*a.Error))
-	out += row("best fit", fmt.Sprintf("off by %.1f%%, with bands 1 and 2 scaled by %.2f and %.2f, and %.0f%% of the sun",
-		100*a.Residual, a.Window[0], a.Window[1], 100*a.Sun))
+	fit := fmt.Sprintf("off by %.1f%%, with bands 1 and 2 scaled by %.2f and %.2f, and %.0f%% of the sun",
+		100*a.Residual, a.Window[0], a.Window[1], 100*a.Sun)
+	out += row("best fit", fit)
 	return out + plaintext.Findings("warning: ", a.Findings)
 }
 

@@ -52,12 +52,14 @@ func NewExpectation(probes int, tolerance float64, asked, best sampler.Fit) Expe
 func (e Expectation) String() string {
 	const shown = 10
 	line := func(f Fit) string {
-		return fmt.Sprintf("--profile %s: %d of %d differ by more than %g, %d are bit-exact; mean error %.2g, worst %.2g\n",
-			strings.Join(append([]string{f.Profile}, f.Quirks...), " --quirk "), f.Differ, e.Probes, e.Tolerance, f.Exact, f.Mean, f.Max)
+		flags := "--profile " + strings.Join(append([]string{f.Profile}, f.Quirks...), " --quirk ")
+		return fmt.Sprintf("%s: %d of %d differ by more than %g, %d are bit-exact; mean error %.2g, worst %.2g\n",
+			flags, f.Differ, e.Probes, e.Tolerance, f.Exact, f.Mean, f.Max)
 	}
 	text := fmt.Sprintf("%-4s  %s", plaintext.Status(e.Pass), line(e.Fit))
 	for _, m := range e.Mismatches[:min(shown, len(e.Mismatches))] {
-		text += fmt.Sprintf("      probe %d: error %.3g; device %v, profile %v\n", m.Probe, m.Error, m.Device, m.Profile)
+		text += fmt.Sprintf("      probe %d: error %.3g; device %v, profile %v\n",
+			m.Probe, m.Error, m.Device, m.Profile)
 	}
 	if len(e.Mismatches) > shown {
 		text += "      (--json lists them all)\n"

@@ -224,7 +224,8 @@ func (f ShaderFragment) String() string {
 		text += " discarded\n"
 	}
 	for _, o := range f.Outputs {
-		text += fmt.Sprintf(" output to %s: %s\n", plaintext.OneLine(o.Buffer), strings.Trim(fmt.Sprint(o.Channels), "[]"))
+		channels := strings.Trim(fmt.Sprint(o.Channels), "[]")
+		text += fmt.Sprintf(" output to %s: %s\n", plaintext.OneLine(o.Buffer), channels)
 	}
 	return text
 }

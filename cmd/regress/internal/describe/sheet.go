@@ -33,7 +33,9 @@ func ContactSheet(t *texture.Texture) image.Image {
 			if t.Surfaces(0) > t.Faces {
 				text += fmt.Sprintf(" #%d", i/t.Faces)
 			}
-			(&font.Drawer{Dst: sheet, Src: image.White, Face: basicfont.Face7x13, Dot: fixed.P(corner.X, corner.Y+11)}).DrawString(text)
+			baseline := fixed.P(corner.X, corner.Y+basicfont.Face7x13.Ascent)
+			pen := font.Drawer{Dst: sheet, Src: image.White, Face: basicfont.Face7x13, Dot: baseline}
+			pen.DrawString(text)
 			drawSurface(sheet, corner.Add(image.Pt(0, caption)), size, s)
 		}
 	}

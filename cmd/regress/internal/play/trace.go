@@ -61,7 +61,10 @@ func (t *tracer) watch(pixel image.Point, l *pipeline) *shader.Watch {
 				return
 			}
 			f := Fragment{Line: t.line, Lookups: t.lookups, Discarded: discarded}
-			for i := 0; i < min(len(outputs), len(l.Colours)) && !discarded; i++ {
+			if discarded {
+				outputs = nil
+			}
+			for i := range min(len(outputs), len(l.Colours)) {
 				f.Outputs = append(f.Outputs, Output{l.Colours[i].Buffer.Name, channels(outputs[i], l.formats[i])})
 			}
 			t.fragments, t.lookups = append(t.fragments, f), nil

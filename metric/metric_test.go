@@ -125,3 +125,31 @@ func TestThreadsAndPixelFormatsChangeNothing(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+// These are the cases of "A worked edge" in docs/verdict.md.
+func TestTheWorkedEdge(t *testing.T) {
+	const column = 29
+	edge := func(atColumn, beyond uint8) *image.NRGBA {
+		return paint(64, 64, func(x, _ int) color.NRGBA {
+			var code uint8
+			if x == column {
+				code = atColumn
+			} else if x > column {
+				code = beyond
+			}
+			return color.NRGBA{code, code, code, 255}
+		})
+	}
+	for name, c := range map[string]struct {
+		want, got *image.NRGBA
+		color     float64
+	}{
+		"a quarter of a pixel": {edge(0, 200), edge(50, 200), 0},
+		"a whole pixel":        {edge(0, 200), edge(200, 200), 37.5 / 16},
+		"a line on black":      {edge(0, 0), edge(50, 0), 50.0 / 16},
+	} {
+		if got := compare(c.want, c.got).Color; got != c.color {
+			t.Errorf("%s: the colour error is %g, want %g", name, got, c.color)
+		}
+	}
+}

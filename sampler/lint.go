@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/regress/regress/texture"
 )
@@ -68,7 +69,9 @@ func (l *linter) checkValid(s State) {
 	clamped := s.MinLOD > 0 || s.BaseLevel > 0 || min(s.MaxLOD.Value(), s.MaxLevel.Value()) < l.lastLevel()
 	l.lacks(r.noClamps && clamped, "LOD clamps or level range", "they are ignored", "clamp the level in the shader")
 	const impossible = "this sampler cannot be made"
-	l.lacks(r.noBorder && max(s.AddressU, s.AddressV, s.AddressW) >= Border, "border or mirror-once mode", impossible,
+	modes := s.addresses()
+	needsBorder := slices.Contains(modes[:], Border) || slices.Contains(modes[:], MirrorOnce)
+	l.lacks(r.noBorder && needsBorder, "border or mirror-once mode", impossible,
 		"clamp to the edge, and do the rest in the shader")
 	l.lacks(r.noComparison && s.Comparison != NoComparison, "depth comparison", impossible,
 		"read the four texels, and compare them in the shader")

@@ -191,7 +191,8 @@ func (r *Renderer) equip(f *frame) {
 		f.plans[i].set(&f.draws[i], f)
 	}
 	f.budget = heldBytes / threads
-	if !f.attached() { // a second round must be worth the tiles that it saves
+	// With no attachments a second round saves every tile, so a binner may first hold as much as that takes.
+	if !f.attached() {
 		f.budget += f.Width * f.Height * f.Samples * savedBytes / threads
 	}
 }

@@ -51,7 +51,7 @@ type selection struct {
 	topology Topology
 
 	count   int
-	gapped  []uint32 // each one's place after Mesh.First; empty if that is its number
+	gapped  []uint32 // each vertex's index after Mesh.First; empty if the indices leave no gaps
 	corners []uint32 // as a list
 
 	used                     []byte

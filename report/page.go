@@ -34,8 +34,8 @@ func writePage(ctx context.Context, w io.Writer, result *suite.Result, g gallery
 	return err
 }
 
-// illustrated returns which cases get pictures: all that did not simply pass, and
-// those that differ and came nearest to failing. A merge's are among its shards'.
+// illustrated returns which cases get pictures: all that did not simply pass, and those that differ and came nearest
+// to failing. A merged report chooses only cases that their own shard chose too, so their pictures were kept.
 func illustrated(cases []suite.CaseResult, order []int) (chosen []bool, count int) {
 	chosen = make([]bool, len(cases))
 	differs := func(j suite.Judgement) bool { return j.Pixels > 0 }

@@ -39,7 +39,7 @@ type apiRules struct {
 	defaultTest Comparison // of a sampler that turns comparison on and names none
 
 	noBias, noClamps  bool // there is no such setting
-	noBorder          bool // nor mirror-once
+	noBorder          bool // the API has neither the border nor the mirror-once mode
 	noSRGBPVRTC       bool
 	noReduction       bool
 	reducesTrilinear  bool // a minimum or a maximum is ignored unless all three filters are linear

@@ -68,7 +68,7 @@ func isTellingKey(name string) bool {
 	return isKey(name) && !slices.Contains(commonKeys, enum.Fold(name))
 }
 
-// A standIn takes the place of a value that only the running program knows. It gives lint no cause to complain.
+// A standIn is assumed in place of a value that only the running program knows. It is chosen to give no finding.
 type standIn struct {
 	field  *regexp.Regexp
 	values []string // of which the first that the field accepts is taken

@@ -239,7 +239,7 @@ func (r probeRow) lookup(kind Kind, c probeColumns) Lookup {
 }
 
 func (r probeRow) check(t *texture.Texture, c probeColumns) error {
-	const farthest = 32 // as a gather can go
+	const farthest = 32 // the range of a gather's offsets, which is the widest
 	within := func(name string, least, greatest float32) error {
 		if x := r.value(name); x != vec.Floor(x) || x < least || x > greatest {
 			return fmt.Errorf("%s: want a whole number from %g to %g, not %g", name, least, greatest, x)

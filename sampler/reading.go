@@ -223,7 +223,7 @@ func (r *reading) apply(f snippet.Field) error {
 	return f.Errorf("unknown key; the nearest is %q", enum.Nearest(names, key))
 }
 
-// applyEither is for a key that is both the API's and ours, and takes the values of both.
+// applyEither stores a key that the API and State both have, and accepts the values of either.
 func (r *reading) applyEither(f snippet.Field, name string) error {
 	err := r.applyField(f, name)
 	if err != nil && r.applyOwn(f.Setting, f.Name()) == nil {

@@ -131,7 +131,8 @@ func (s *Sampler) srgbGrades() (grades [8]float32) {
 	return grades
 }
 
-// tagged reports whether NVIDIA's unit gives each colour a step that its value alone does not tell.
+// tagged reports whether each decoded channel must carry the step to which NVIDIA's unit cuts it. In RGB9E5 that step
+// comes from the shared exponent, which the channel's value does not show.
 func (s *Sampler) tagged() bool {
 	return s.profile.Arithmetic == NVIDIA && s.texture.Format.Layout == texture.RGB9E5
 }

@@ -29,7 +29,7 @@ type Sampler struct {
 	top     int      // the last level that can be read
 	black   *Finding // why every lookup is opaque black, if it is
 	border  Texel
-	integer bool // the format is
+	integer bool // the format holds integers
 	numbers *nvidiaNumbers
 
 	stored   func() [][]*texture.Image // by level and surface, for single lookups

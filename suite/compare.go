@@ -52,7 +52,7 @@ func Compare(ctx context.Context, goldenDir, actualDir string, options Options) 
 	if err != nil {
 		return Result{}, err
 	}
-	unpruned, err := options.prune(cases, usages, f.doubt(pairs))
+	unpruned, err := options.prune(cases, usages, f.whyFoldersCannotPrune(pairs))
 	if err != nil {
 		return Result{}, err
 	}

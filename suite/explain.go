@@ -54,7 +54,7 @@ func (o *Options) worstSweeps(cases []CaseResult, sweeps []int) (order []int) {
 	return order
 }
 
-// isScored is false for a picture of the wrong size, which is all the cause that it needs.
+// isScored reports whether a case failed by its scores. One that failed by its size needs no diagnosis.
 func (c CaseResult) isScored() bool {
 	return slices.ContainsFunc(c.Judgements, func(j Judgement) bool { return !j.Pass && j.Problem == "" })
 }
@@ -64,9 +64,10 @@ func (o *Options) explainCases(ctx context.Context, entries []entry, cases []Cas
 	var sweeps []int
 	examiners := map[int]*diagnose.Examiner{}
 	for _, i := range worstChanged(cases) {
-		intended, err := scene.Load(entries[i].file) // an override is what is to be found
+		// The case is loaded without the overrides, since they are the fault that the diagnosis should find.
+		intended, err := scene.Load(entries[i].file)
 		if err != nil {
-			continue // only the overrides make it a case
+			continue // the file is valid only with the overrides
 		}
 		if examiner, err := diagnose.NewExaminer(intended); err == nil { // it is a plain sweep
 			sweeps, examiners[i] = append(sweeps, i), examiner
@@ -76,7 +77,7 @@ func (o *Options) explainCases(ctx context.Context, entries []entry, cases []Cas
 	}
 	order := o.worstSweeps(cases, sweeps)
 	return explainEach(ctx, cases, order, func(i int) (*diagnose.Diagnosis, error) {
-		defer delete(examiners, i) // with all that it has baked
+		defer delete(examiners, i) // which frees all that it has baked
 		return o.explainCase(ctx, examiners[i], entries[i], cases[i].Judgements[0])
 	})
 }
@@ -103,8 +104,8 @@ func namesAFault(d *diagnose.Diagnosis) bool {
 	return d != nil && slices.ContainsFunc(d.Faults, func(c diagnose.Cause) bool { return c.Name != diagnose.Unknown })
 }
 
-// explainCase returns nil if nothing is learnt. Another renderer's picture is no golden, so
-// a case that fails only against references is judged against physics.
+// explainCase diagnoses one sweep, and returns nil if nothing is learnt. A case that fails only against references is
+// diagnosed with no golden, because a reference is another renderer's picture.
 func (o *Options) explainCase(
 	ctx context.Context, examiner *diagnose.Examiner, e entry, first Judgement,
 ) (d *diagnose.Diagnosis, err error) {
@@ -121,7 +122,8 @@ func (o *Options) explainCase(
 	} else {
 		d, err = examiner.Diagnose(ctx, picture)
 	}
-	// With nothing measured, all that it can say is to check the panorama, which here is the case's own.
+	// When no model fits and no fault is named, the diagnosis only advises checking the panorama and the camera. Those
+	// are right in a case that regress drew itself, so it is dropped.
 	if err == nil && d.Measured == nil && !namesAFault(d) {
 		return nil, nil
 	}

@@ -25,7 +25,7 @@ func Find(repository string) string {
 	return filepath.Dir(home(repository))
 }
 
-// home is a directory of its own, because a repository's testdata may hold any TOML.
+// home returns where Init puts a suite. It is not testdata itself, which may hold TOML files that are not cases.
 func home(repository string) string { return filepath.Join(repository, "testdata", "regress") }
 
 // Init starts a small suite, with its goldens, where Find will find it.

@@ -76,7 +76,7 @@ func (o *Options) ready() (err error) {
 	return nil
 }
 
-// variant is valid once the options are ready.
+// variant returns the parsed variant. It may be called only after ready, which reports a bad name.
 func (o *Options) variant() store.Variant { return store.Variant(o.Variant) }
 
 // conclude puts cases into a result. Their pictures wait in pendingDir, unless that is empty.

@@ -134,8 +134,8 @@ func skippedLinks(dir string, links []string) (warnings []string) {
 	return warnings
 }
 
-// doubt returns what in the directories speaks against pruning, if anything does.
-func (f folders) doubt(pairs []pair) string {
+// whyFoldersCannotPrune says what makes the directories look swapped or incomplete. It is empty if nothing does.
+func (f folders) whyFoldersCannotPrune(pairs []pair) string {
 	holdsGoldens := func(dir string) bool {
 		return store.HasVariants(dir) || isFile(filepath.Join(dir, golden.ConfigName))
 	}

@@ -85,21 +85,23 @@ func (o *Options) bypasses(e entry, fault string) bool {
 
 // cost ranks cases by their work. It is not timed, so that a proof is the same on every machine.
 func cost(c scene.Case) int {
-	const texelsPerPixel, integralPixels = 20, 1000 // about what each costs, in pixels of a split sum
+	// Costs are in pixels of a split sum: so many baked texels cost one, and an integrated pixel costs so many.
+	const texelsPerPixel, integralPixels = 20, 1000
+	const afterSweeps = 1 << 30 // more than any split-sum sweep costs
 	pixels := c.Size.Width * c.Size.Height
 	if pixels == 0 {
 		pixels = 96 * 96 * c.Sweep.Columns * c.Sweep.Rows
 	}
 	switch {
 	case c.Scene != scene.SweepScene:
-		return 1 << 30 // cheap, but most faults are in the lighting, which a test pattern lacks
+		return afterSweeps // cheap, but most faults are in the lighting, which a test pattern lacks
 	case c.Engine.Integral != pbr.SplitSum:
-		return 1<<30 + pixels*integralPixels
+		return afterSweeps + pixels*integralPixels
 	}
 	return pixels + texelsPerPixel*c.Engine.Size*c.Engine.Size
 }
 
-// try injects into one case the faults that are still in doubt.
+// try injects into one case the faults that are not yet clearly caught.
 func (o *Options) try(ctx context.Context, e entry, trials []Trial) error {
 	var stored []image.Image
 	for i := range trials {
@@ -112,7 +114,7 @@ func (o *Options) try(ctx context.Context, e entry, trials []Trial) error {
 			continue // this case cannot have the fault, or has it already
 		}
 		if stored == nil {
-			if stored, err = o.healthy(ctx, e); err != nil {
+			if stored, err = o.loadPassing(ctx, e); err != nil {
 				return err
 			}
 		}
@@ -129,8 +131,8 @@ func (o *Options) try(ctx context.Context, e entry, trials []Trial) error {
 	return nil
 }
 
-// healthy returns a case's stored pictures, once it has passed against them.
-func (o *Options) healthy(ctx context.Context, e entry) (stored []image.Image, err error) {
+// loadPassing returns a case's stored pictures, once it has passed against them.
+func (o *Options) loadPassing(ctx context.Context, e entry) (stored []image.Image, err error) {
 	for _, t := range e.targets {
 		want, err := loadFound(t.file)
 		if err != nil {

@@ -37,7 +37,7 @@ func (o *Options) prune(cases []CaseResult, usages []usage, doubt string) (warni
 	if !o.Prune || !slices.ContainsFunc(usages, func(u usage) bool { return u.unused || u.common != nil }) {
 		return nil, nil
 	}
-	if doubt = cmp.Or(doubt, mistake(cases, usages)); doubt != "" {
+	if doubt = cmp.Or(doubt, whyRunCannotPrune(cases, usages)); doubt != "" {
 		return []string{"nothing was pruned, because " + doubt}, nil
 	}
 	for i, u := range usages {
@@ -61,8 +61,8 @@ func (o *Options) prune(cases []CaseResult, usages []usage, doubt string) (warni
 	return nil, nil
 }
 
-// mistake says why a run is no proof that a golden is unused, or nothing if it is.
-func mistake(cases []CaseResult, usages []usage) string {
+// whyRunCannotPrune says why a run does not prove that a golden is unused. It is empty if the run does.
+func whyRunCannotPrune(cases []CaseResult, usages []usage) string {
 	if !slices.ContainsFunc(usages, func(u usage) bool { return u.paired }) {
 		return "no picture pairs with a golden"
 	}

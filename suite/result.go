@@ -94,7 +94,7 @@ type Area struct {
 func (j Judgement) Rules() golden.Rules {
 	rules := golden.Rules{Limits: j.Limits}
 	if rules.Level == golden.Default && rules.MaxShape == 0 && rules.MaxInk == 0 && rules.MaxDetail == 0 {
-		// It was made without these, perhaps by a release that had none.
+		// The judgement had no limits on these, as none has that comes from the first release.
 		rules.MaxShape, rules.MaxInk, rules.MaxDetail = golden.Unlimited, golden.Unlimited, golden.Unlimited
 	}
 	for _, a := range j.Ignored {

@@ -41,7 +41,7 @@ type index struct {
 	ending map[string][]Slot // the same, for what follows each slash
 }
 
-// looseKey is the same for names that a user cannot be asked to tell apart.
+// looseKey gives one key to names that a user could not be expected to tell apart.
 func looseKey(name string) string { return Fold(asJSON(name)) }
 
 func newIndex(slots []Slot) index {

@@ -126,7 +126,7 @@ func (s Slot) readFresh(shown string) (candidate, error) {
 	switch now := Digest(s.Own()); {
 	case now == c.SHA256:
 	case now == c.digest: // an approval was cut short
-	case now == "" && s.Variant != "": // the same, where it deletes the variant's golden
+	case now == "" && s.Variant != "": // so was one that deletes the variant's golden
 	default:
 		return c, fmt.Errorf("%s: its golden %s %w", s.Pending, s.Own(), ErrStale)
 	}

@@ -67,8 +67,8 @@ func failingTiles(want, got image.Image, rules golden.Rules) (*tiles, error) {
 	return t, err
 }
 
-// grade gives the levels beyond a limit by the square root of the change in codes.
-// An error map is white at twice the limit, and a real fault would be a flat blot.
+// grade shades the pixels that are over a limit by the square root of their change in codes. The error map alone
+// saturates at twice the limit, which would show a real fault as a flat blot.
 func grade(levels, want, got *bitmap) {
 	const atLimit = 128
 	for y := range levels.Height {

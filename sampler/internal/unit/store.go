@@ -67,7 +67,8 @@ func InCodes(c *Codes, traits Traits) Store {
 	return Store{Traits: traits, codes: c, layout: layout{zero: -1, border: -2}}
 }
 
-// unorm is code / 255, correctly rounded. That is the code's bits over and over, which needs no division.
+// unorm is code / 255, correctly rounded. In binary that quotient is the code's eight bits repeated, so two
+// multiplications make it: the first repeats them once, and the second repeats those sixteen.
 func unorm(code int32) float32 {
 	twice := float32(float32(code) * 0x1.01p-8)
 	return twice + float32(twice*0x1.0001p-16)

@@ -187,7 +187,7 @@ func (b Binding) Bytes() []byte {
 	return data[:len(data):len(data)]
 }
 
-// checkBinding needs the buffers' final sizes.
+// checkBinding must run after the whole script is read, because it needs the buffers' final sizes.
 func (p *parser) checkBinding(b Binding) {
 	if b.Buffer == nil {
 		return

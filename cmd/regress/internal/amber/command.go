@@ -83,7 +83,7 @@ var commands = map[string]func(*parser) Action{
 
 func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }
 
-// command reads the command whose keyword was just taken, which will be done some times.
+// command reads the command whose keyword was just taken, and which will be repeated that many times.
 func (p *parser) command(times int) Command {
 	line := p.last.line
 	p.steps += times

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/pflag"
+
 	"github.com/regress/regress/internal/testenv"
 )
 
@@ -107,7 +109,9 @@ func TestCommandsInTheManualsProseExist(t *testing.T) {
 	command, flag := regexp.MustCompile("`regress ([a-z]+)([^`]*)`"), regexp.MustCompile(`--([a-z][a-z-]*)`)
 	for _, page := range pages() {
 		for _, m := range command.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(page))), -1) {
-			cmd, _, err := rootCommand().Find([]string{m[1]})
+			root := rootCommand()
+			root.InitDefaultHelpCmd()
+			cmd, _, err := root.Find([]string{m[1]})
 			unknown := func(f []string) bool { return cmd.Flag(f[1]) == nil }
 			if err != nil || slices.ContainsFunc(flag.FindAllStringSubmatch(m[2], -1), unknown) {
 				t.Errorf("%s: there is no %s", page, m[0])
@@ -116,13 +120,32 @@ func TestCommandsInTheManualsProseExist(t *testing.T) {
 	}
 }
 
+// A command's flags are those in its section of the reference, and in the shared sections that it links to.
 func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
 	reference := string(testenv.Must(os.ReadFile(filepath.Join(checkout, "docs", "commands.md"))))
+	sections := map[string]string{} // by anchor
+	for _, section := range regexp.MustCompile(`(?m)^#+ `).Split(reference, -1) {
+		heading, text, _ := strings.Cut(section, "\n")
+		sections[strings.ReplaceAll(strings.ToLower(heading), " ", "-")] = text
+	}
+	sharedLink := regexp.MustCompile(`\]\(#([a-z]+-flags)\)`)
+	flagRow := regexp.MustCompile("(?m)^\\| (?:`-o`, )?`--([a-z-]+)")
 	for _, cmd := range rootCommand().Commands() {
-		flags := regexp.MustCompile(`--[a-z][a-z-]*`).FindAllString(cmd.LocalFlags().FlagUsages(), -1)
-		for _, name := range append(flags, "| `"+cmd.Name()) {
-			if !strings.Contains(reference, name) {
-				t.Errorf("it lacks %s of %s", name, cmd.Name())
+		text, ok := sections[cmd.Name()]
+		if !ok {
+			t.Errorf("it has no section on %s", cmd.Name())
+		}
+		for _, m := range sharedLink.FindAllStringSubmatch(text, -1) {
+			text += sections[m[1]]
+		}
+		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+			if !strings.Contains(text, "`--"+f.Name+" ") && !strings.Contains(text, "`--"+f.Name+"`") {
+				t.Errorf("it lacks --%s of %s", f.Name, cmd.Name())
+			}
+		})
+		for _, m := range flagRow.FindAllStringSubmatch(text, -1) {
+			if cmd.Flag(m[1]) == nil {
+				t.Errorf("%s has no flag --%s", cmd.Name(), m[1])
 			}
 		}
 	}

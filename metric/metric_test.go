@@ -56,7 +56,8 @@ func TestScoresOfFlatPictures(t *testing.T) {
 		"hidden colour":      {color.NRGBA{B: 1}, clear, Score{SSIM: 0.998}},
 	} {
 		got := compare(flat(c.a), flat(c.b)).Score
-		if math.Abs(got.SSIM-c.want.SSIM) > 1e-4 || got.Color != c.want.Color || got.Mean != c.want.Mean || got.Pixels != c.want.Pixels {
+		sameColour := got.Color == c.want.Color && got.Mean == c.want.Mean
+		if math.Abs(got.SSIM-c.want.SSIM) > 1e-4 || !sameColour || got.Pixels != c.want.Pixels {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}
@@ -92,7 +93,8 @@ func TestTilesAndAssemblyChangeNoScore(t *testing.T) {
 		return paint(139, 301, func(x, y int) color.NRGBA { return m.NRGBAAt(y, x) })
 	}
 	flip, _, _ := FLIP(transposed(a), transposed(b))
-	if ssim := testenv.Must(SSIM(transposed(a), transposed(b))); math.Abs(ssim-want.SSIM) > 1e-5 || math.Abs(flip-wantFLIP) > 1e-5 {
+	ssim := testenv.Must(SSIM(transposed(a), transposed(b)))
+	if math.Abs(ssim-want.SSIM) > 1e-5 || math.Abs(flip-wantFLIP) > 1e-5 {
 		t.Errorf("transposed, SSIM is %v and FLIP %v; want %v and %v", ssim, flip, want.SSIM, wantFLIP)
 	}
 }
@@ -104,7 +106,8 @@ func TestEverySmallSizeIsScored(t *testing.T) {
 				return paint(width, height, func(int, int) color.NRGBA { return color.NRGBA{v, v, v, 255} })
 			}
 			got := compare(level(0), level(255))
-			if flip, _, _ := FLIP(level(0), level(255)); got.SSIM > 0.01 || got.Color != 255 || got.Mean != 255 || got.Pixels != width*height || flip < 0.9 {
+			flip, _, _ := FLIP(level(0), level(255))
+			if got.SSIM > 0.01 || got.Color != 255 || got.Mean != 255 || got.Pixels != width*height || flip < 0.9 {
 				t.Errorf("%d x %d: %+v, FLIP %v", width, height, got.Score, flip)
 			}
 		}
@@ -120,5 +123,33 @@ func TestThreadsAndPixelFormatsChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	if diff := cmp.Diff(want, compare(pattern(0), wide)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+// These are the cases of "A worked edge" in docs/verdict.md.
+func TestTheWorkedEdge(t *testing.T) {
+	const column = 29
+	edge := func(atColumn, beyond uint8) *image.NRGBA {
+		return paint(64, 64, func(x, _ int) color.NRGBA {
+			var code uint8
+			if x == column {
+				code = atColumn
+			} else if x > column {
+				code = beyond
+			}
+			return color.NRGBA{code, code, code, 255}
+		})
+	}
+	for name, c := range map[string]struct {
+		want, got *image.NRGBA
+		color     float64
+	}{
+		"a quarter of a pixel": {edge(0, 200), edge(50, 200), 0},
+		"a whole pixel":        {edge(0, 200), edge(200, 200), 37.5 / 16},
+		"a line on black":      {edge(0, 0), edge(50, 0), 50.0 / 16},
+	} {
+		if got := compare(c.want, c.got).Color; got != c.color {
+			t.Errorf("%s: the colour error is %g, want %g", name, got, c.color)
+		}
 	}
 }

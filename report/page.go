@@ -34,8 +34,8 @@ func writePage(ctx context.Context, w io.Writer, result *suite.Result, g gallery
 	return err
 }
 
-// illustrated returns which cases get pictures: all that did not simply pass, and
-// those that differ and came nearest to failing. A merge's are among its shards'.
+// illustrated returns which cases get pictures: all that did not simply pass, and those that differ and came nearest
+// to failing. A merged report chooses only cases that their own shard chose too, so their pictures were kept.
 func illustrated(cases []suite.CaseResult, order []int) (chosen []bool, count int) {
 	chosen = make([]bool, len(cases))
 	differs := func(j suite.Judgement) bool { return j.Pixels > 0 }
@@ -105,7 +105,8 @@ func writeCases(ctx context.Context, w io.Writer, result *suite.Result, order []
 				return ctx.Err()
 			case <-turn:
 			}
-			if b := *left.Load(); e != nil {
+			if e != nil {
+				b := *left.Load()
 				b.Fit(e, *c, side)
 				b.Spend(e)
 				left.Store(&b)

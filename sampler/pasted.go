@@ -68,7 +68,7 @@ func isTellingKey(name string) bool {
 	return isKey(name) && !slices.Contains(commonKeys, enum.Fold(name))
 }
 
-// A standIn takes the place of a value that only the running program knows. It gives lint no cause to complain.
+// A standIn is assumed in place of a value that only the running program knows. It is chosen to give no finding.
 type standIn struct {
 	field  *regexp.Regexp
 	values []string // of which the first that the field accepts is taken
@@ -117,7 +117,8 @@ func (r *reading) guess(s config.Setting, why, outcome string) {
 }
 
 func (r *reading) note(s config.Setting, format string, args ...any) {
-	r.assumed = append(r.assumed, Finding{"assumed", s.Errorf(format, args...).Error(), "write the value that is meant"})
+	message := s.Errorf(format, args...).Error()
+	r.assumed = append(r.assumed, Finding{"assumed", message, "write the value that is meant"})
 }
 
 // noteUnset warns of the fields that code leaves as they happened to be.

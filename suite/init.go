@@ -25,14 +25,15 @@ func Find(repository string) string {
 	return filepath.Dir(home(repository))
 }
 
-// home is a directory of its own, because a repository's testdata may hold any TOML.
+// home returns where Init puts a suite. It is not testdata itself, which may hold TOML files that are not cases.
 func home(repository string) string { return filepath.Join(repository, "testdata", "regress") }
 
 // Init starts a small suite, with its goldens, where Find will find it.
 // It refuses if the repository has a suite already.
 func Init(ctx context.Context, repository string) (Result, error) {
 	dir := home(repository)
-	goldens, _ := store.List(ctx, filepath.Dir(dir), func(path string) bool { return strings.HasSuffix(path, goldenSuffix) })
+	isGolden := func(path string) bool { return strings.HasSuffix(path, goldenSuffix) }
+	goldens, _ := store.List(ctx, filepath.Dir(dir), isGolden)
 	if len(goldens) > 0 {
 		return Result{}, fmt.Errorf("%s: there is a suite here already", Find(repository))
 	}

@@ -11,11 +11,12 @@ import (
 
 // A Result is the outcome of a suite of cases, or of a directory of pictures.
 type Result struct {
-	Version int      `json:"version"`
-	Pass    bool     `json:"pass"`
-	Shard   string   `json:"shard,omitempty"`   // I/N, if this is a part of the whole
-	Variant string   `json:"variant,omitempty"` // that it was run under
-	Approve []string `json:"approve,omitempty"` // the words of a command that accepts the cases whose names are put after it
+	Version int    `json:"version"`
+	Pass    bool   `json:"pass"`
+	Shard   string `json:"shard,omitempty"`   // I/N, if this is a part of the whole
+	Variant string `json:"variant,omitempty"` // that it was run under
+	// Approve is the words of a command that accepts the cases whose names are put after it.
+	Approve []string `json:"approve,omitempty"`
 	// Overridden says that the cases were drawn under a fault or an override.
 	Overridden bool         `json:"overridden,omitempty"`
 	Cases      []CaseResult `json:"cases"`
@@ -93,7 +94,7 @@ type Area struct {
 func (j Judgement) Rules() golden.Rules {
 	rules := golden.Rules{Limits: j.Limits}
 	if rules.Level == golden.Default && rules.MaxShape == 0 && rules.MaxInk == 0 && rules.MaxDetail == 0 {
-		// It was made without these, perhaps by a release that had none.
+		// The judgement had no limits on these, as none has that comes from the first release.
 		rules.MaxShape, rules.MaxInk, rules.MaxDetail = golden.Unlimited, golden.Unlimited, golden.Unlimited
 	}
 	for _, a := range j.Ignored {

@@ -73,7 +73,7 @@ func wantBaked(t *testing.T, a *CubeAudit, c pbr.Cube) {
 	for level, got := range a.Roughness {
 		want, tolerance := c.Roughness(level), float32(0.05)
 		if want > 0.9 {
-			tolerance = 0.15
+			tolerance = 0.1
 		}
 		if lobeInTexels(want, c.Size>>level) < 1.0/tapsAcross { // lost in the averaging of a texel
 			tolerance = max(tolerance, want)

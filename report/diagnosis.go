@@ -22,7 +22,7 @@ func Diagnosis(d *diagnose.Diagnosis) string {
 	if d.Measured != nil {
 		writeMeasured(&out, d.Roughness, d.Measured)
 	}
-	if d.Engine != "" {
+	if d.Reproduced() {
 		fmt.Fprintf(&out, "\nThe nearest preset is %s, %.1f codes away.\n", d.Engine, d.Misfit)
 	}
 	return out.String()

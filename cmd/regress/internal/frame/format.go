@@ -38,11 +38,14 @@ var classes = []struct {
 	{regexp.MustCompile(`UNORM|RGB|BGR|^R8|^RG8?$|^RED$|LUMINANCE|ALPHA|INTENSITY|COMPRESSED`), Bytes},
 }
 
+// qualifiers may come before the channels in a name of OpenGL's.
+const qualifiers = `^(COMPRESSED_)?(SIGNED_)?`
+
 var (
 	formatPrefix = regexp.MustCompile(`^(GL_|VK_FORMAT_|DXGI_FORMAT_)`)
 	formatSuffix = regexp.MustCompile(`_(EXT|ARB|OES|KHR|NV|WEBGL)$`)
-	oneChannel   = regexp.MustCompile(`^(COMPRESSED_)?(SIGNED_)?(R\d+(U?I|F)?$|R\d+_[^G]|RED|BC4|EAC_R11_|A8_|ALPHA|LUM|INT)`)
-	twoChannels  = regexp.MustCompile(`^(COMPRESSED_)?(SIGNED_)?(RG($|[\d_])|R\d+G\d+_|BC5|EAC_R11G11)`)
+	oneChannel   = regexp.MustCompile(qualifiers + `(R\d+(U?I|F)?$|R\d+_[^G]|RED|BC4|EAC_R11_|A8_|ALPHA|LUM|INT)`)
+	twoChannels  = regexp.MustCompile(qualifiers + `(RG($|[\d_])|R\d+G\d+_|BC5|EAC_R11G11)`)
 )
 
 // FormatNamed returns the format that OpenGL, WebGL, Vulkan or DXGI calls so.
@@ -82,7 +85,8 @@ func (f *Formats) Named(name string) Format {
 	return format
 }
 
-var plainBytes = regexp.MustCompile(`^(GL_S?RGBA?8?|GL_SRGB8?_ALPHA8?|\w+_FORMAT_[RB]8G8[RB]8([AX]8)?_(UNORM|SRGB|TYPELESS)\w*)$`)
+var plainBytes = regexp.MustCompile(
+	`^(GL_S?RGBA?8?|GL_SRGB8?_ALPHA8?|\w+_FORMAT_[RB]8G8[RB]8([AX]8)?_(UNORM|SRGB|TYPELESS)\w*)$`)
 
 // PlainChannels returns 3 or 4 for a format of as many bytes of colour, and 0 for any other.
 func (f Format) PlainChannels() int {

@@ -76,7 +76,8 @@ type sticky struct {
 func (s *sticky) Read(p []byte) (n int, err error) {
 	if s.err == nil {
 		n, s.err = s.source.Read(p)
-		if s.err != nil && strings.HasPrefix(s.err.Error(), "brotli: ") { // its errors are only codes, such as PADDING_1
+		// Brotli's errors are only codes, such as PADDING_1.
+		if s.err != nil && strings.HasPrefix(s.err.Error(), "brotli: ") {
 			s.err = errBadChunk
 		}
 	}

@@ -194,7 +194,8 @@ func TestDamageIsNamed(t *testing.T) {
 }
 
 func TestTextIsNoTrace(t *testing.T) {
-	for _, text := range []string{"", "atlas = 1\n", "{}", "<rdc>", "min = \"linear\"", strings.Repeat("# note\n", 99)} {
+	notes := strings.Repeat("# note\n", 99)
+	for _, text := range []string{"", "atlas = 1\n", "{}", "<rdc>", `min = "linear"`, notes} {
 		if Matches([]byte(text), frame.Source{Path: "s.toml"}) {
 			t.Errorf("%q is taken for a trace", text)
 		}

@@ -15,7 +15,8 @@ import (
 var formats = []format{
 	{"RenderDoc", starts("RDOC"), renderdoc.ReadRDC},
 	{"RenderDoc", renderdoc.IsXML, renderdoc.ReadXML},
-	{"RenderDoc", renderdoc.IsBuffers, refuse("this holds the buffers of a RenderDoc export: lint the .zip.xml beside it")},
+	{"RenderDoc", renderdoc.IsBuffers,
+		refuse("this holds the buffers of a RenderDoc export: lint the .zip.xml beside it")},
 	{"GFXReconstruct", starts("GFXR"), gfxreconstruct.ReadGFXR},
 	{"GFXReconstruct", gfxreconstruct.IsJSON, gfxreconstruct.ReadJSON},
 	{"Spector.js", spector.Is, spector.Read},

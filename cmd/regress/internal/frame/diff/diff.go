@@ -144,7 +144,8 @@ func nearest(candidates, to []description) (found []description) {
 			}
 			return n
 		}
-		found = append(found, slices.MinFunc(candidates, func(a, b description) int { return distance(a) - distance(b) }))
+		nearer := func(a, b description) int { return distance(a) - distance(b) }
+		found = append(found, slices.MinFunc(candidates, nearer))
 	}
 	return found
 }
@@ -161,5 +162,6 @@ func values(descriptions []description, property int) (distinct []string) {
 
 func list(values []string) string {
 	const most = 4
-	return frame.Printable(strings.Join(values[:min(len(values), most)], " or ")) + when(len(values) > most, " or others")
+	first := strings.Join(values[:min(len(values), most)], " or ")
+	return frame.Printable(first) + when(len(values) > most, " or others")
 }

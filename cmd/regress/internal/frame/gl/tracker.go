@@ -41,16 +41,18 @@ type handler func(*Tracker, *call.Call)
 
 var handlers = func() map[string]handler {
 	all := map[string]handler{}
-	for _, table := range []map[string]handler{contextCalls, textureCalls, editCalls(), framebufferCalls, programCalls} {
+	for _, table := range []map[string]handler{
+		contextCalls, textureCalls, editCalls(), framebufferCalls, programCalls, resourceCalls,
+	} {
 		maps.Copy(all, table)
 	}
-	maps.Copy(all, resourceCalls)
 	return all
 }()
 
 var (
 	vendor = regexp.MustCompile(`(EXT|ARB|OES|KHR|NV|AMD|APPLE|ANGLE|OVR|IMG|SGIS)$`)
-	draws  = regexp.MustCompile(`^gl((Multi)?Draw(Range)?(Arrays|Elements|TransformFeedback|MeshTasks).*|End|Rect[dfis]v?)$`)
+	draws  = regexp.MustCompile(
+		`^gl((Multi)?Draw(Range)?(Arrays|Elements|TransformFeedback|MeshTasks).*|End|Rect[dfis]v?)$`)
 )
 
 func (t *Tracker) handler(name string) handler {

@@ -193,7 +193,8 @@ func offset(first, i int) int {
 var shapes = map[string]frame.Shape{
 	"1D": frame.Line, "1DArray": frame.LineArray, "2D": frame.Flat, "2DArray": frame.FlatArray, "3D": frame.Volume,
 	"Cube": frame.Cube, "CubeArray": frame.CubeArray, "2DRect": frame.Rectangle,
-	"2DMS": frame.Unfiltered, "2DMSArray": frame.Unfiltered, "Buffer": frame.Unfiltered, "ExternalOES": frame.Unfiltered,
+	"2DMS": frame.Unfiltered, "2DMSArray": frame.Unfiltered, "Buffer": frame.Unfiltered,
+	"ExternalOES": frame.Unfiltered,
 }
 
 // ShapeOf returns the shape that a type such as usampler2DArray reads, and whether it is a sampler's.

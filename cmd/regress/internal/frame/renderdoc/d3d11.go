@@ -154,16 +154,19 @@ func (d *d3d11Driver) createShader(c *call.Call) {
 	d.shaders[c.Field("pShader").Uint()] = &d3d11Shader{dxbc.Parse(d.buffers.read(c.Field("pShaderBytecode"), maxCode))}
 }
 
-var d3d11Addresses = map[int]sampler.Address{2: sampler.Mirror, 3: sampler.Clamp, 4: sampler.Border, 5: sampler.MirrorOnce}
+var d3d11Addresses = map[int]sampler.Address{
+	2: sampler.Mirror, 3: sampler.Clamp, 4: sampler.Border, 5: sampler.MirrorOnce,
+}
 
 func (d *d3d11Driver) createSampler(c *call.Call) {
 	const mipLinear, magLinear, minLinear, anisotropic, reductionShift = 0x1, 0x4, 0x10, 0x40, 7
 	desc, id := c.Field("Descriptor"), c.Field("pState").Uint()
-	filter, border := desc.Field("Filter").Uint(), desc.Field("BorderColor")
+	filter := desc.Field("Filter").Uint()
+	border := func(channel int) float32 { return desc.Field("BorderColor").At(channel).Float32() }
 	s := sampler.State{
 		AddressU: d3d11Addresses[desc.Field("AddressU").Int()], AddressV: d3d11Addresses[desc.Field("AddressV").Int()],
 		AddressW: d3d11Addresses[desc.Field("AddressW").Int()],
-		Border:   vec.V4(border.At(0).Float32(), border.At(1).Float32(), border.At(2).Float32(), border.At(3).Float32()),
+		Border:   vec.V4(border(0), border(1), border(2), border(3)),
 		Bias:     desc.Field("MipLODBias").Float32(), MinLOD: desc.Field("MinLOD").Float32(),
 	}
 	if highest := desc.Field("MaxLOD").Float32(); highest < math.MaxFloat32 {

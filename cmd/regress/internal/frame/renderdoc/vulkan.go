@@ -25,8 +25,9 @@ func newVulkan(recorder *frame.Recorder, buffers *buffers) *vulkanDriver {
 var (
 	arguments = map[string]string{
 		"CreateInfo": "pCreateInfo", "AllocateInfo": "pAllocateInfo", "Image": "pImage", "View": "pView",
-		"Sampler": "pSampler", "SwapChain": "pSwapchain", "Swapchain": "swapchain", "SwapchainImage": "pSwapchainImages",
-		"SetLayout": "pSetLayout", "PipelineLayout": "pPipelineLayout", "DescriptorSet": "pDescriptorSets",
+		"Sampler": "pSampler", "SwapChain": "pSwapchain", "Swapchain": "swapchain",
+		"SwapchainImage": "pSwapchainImages",
+		"SetLayout":      "pSetLayout", "PipelineLayout": "pPipelineLayout", "DescriptorSet": "pDescriptorSets",
 		"DescriptorUpdateTemplate": "pDescriptorUpdateTemplate", "Decoded Writes": "pData",
 		"ShaderModule": "pShaderModule", "Pipeline": "pPipelines", "Shader": "pShaders",
 		"RenderPass": "pRenderPass", "Framebuffer": "pFramebuffer", "RenderPassBegin": "pRenderPassBegin",

@@ -108,7 +108,8 @@ func (s situation) roleSuspicions() (raised []*suspicion) {
 	litLinearly := s.linearTarget || s.curves&frame.Encodes != 0
 	if r == colour && !format.SRGB && format.Class == frame.Bytes && format.Channels > 2 && litLinearly &&
 		s.curves&frame.Decodes == 0 {
-		message := format.Name + " is read with no sRGB decoding, in a draw that works in linear light, so it looks washed out"
+		message := format.Name + " is read with no sRGB decoding, in a draw that works in linear light, " +
+			"so it looks washed out"
 		fix := w.srgb
 		if strings.Contains(format.Name, "SRGB") {
 			fix = "set TEXTURE_SRGB_DECODE_EXT to DECODE_EXT"
@@ -118,7 +119,8 @@ func (s situation) roleSuspicions() (raised []*suspicion) {
 	repeats := slices.Contains([]sampler.Address{s.State.AddressU, s.State.AddressV}, sampler.Repeat)
 	filters := s.State.Mag == sampler.Linear || s.State.Min == sampler.Linear
 	if r == table && repeats && filters && !s.Unpaired && s.Lookups.Filters() {
-		message := "it repeats, so its opposite edges blend: a dot shows where a surface faces the eye, and a rim at its edge"
+		message := "it repeats, so its opposite edges blend: " +
+			"a dot shows where a surface faces the eye, and a rim at its edge"
 		raised = append(raised, suspect("dfg-wrapped", message, w.clamp, always(guess)))
 	}
 	return raised

@@ -25,12 +25,13 @@ var (
 	otherWords = map[sampler.API]words{
 		sampler.Vulkan: {
 			allLevels: "set the view's subresourceRange.levelCount to VK_REMAINING_MIP_LEVELS",
-			nearest:   "set magFilter and minFilter to VK_FILTER_NEAREST, and mipmapMode to VK_SAMPLER_MIPMAP_MODE_NEAREST",
-			clamp:     "set addressModeU and addressModeV to VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE",
-			fill:      "copy, blit or draw to every mipLevel",
-			srgb:      "give the view an _SRGB format",
-			plain:     "give the view a _UNORM format",
-			target:    "give the target's view an _SRGB format, or encode at the end of the shader",
+			nearest: "set magFilter and minFilter to VK_FILTER_NEAREST, " +
+				"and mipmapMode to VK_SAMPLER_MIPMAP_MODE_NEAREST",
+			clamp:  "set addressModeU and addressModeV to VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE",
+			fill:   "copy, blit or draw to every mipLevel",
+			srgb:   "give the view an _SRGB format",
+			plain:  "give the view a _UNORM format",
+			target: "give the target's view an _SRGB format, or encode at the end of the shader",
 		},
 		sampler.D3D11: {
 			allLevels: "set the shader resource view's MipLevels to -1",
@@ -187,7 +188,8 @@ func (s situation) unfilterable() *suspicion {
 	if !s.Lookups.Filters() {
 		v = unless("the shader only fetches texels, which most drivers let pass")
 	}
-	raised := suspect("unfilterable", "the sampler's filter is linear, but "+cause+effect, wordsOf(s.api).nearest, always(v))
+	message := "the sampler's filter is linear, but " + cause + effect
+	raised := suspect("unfilterable", message, wordsOf(s.api).nearest, always(v))
 	raised.holder = s.Sampler
 	return raised
 }

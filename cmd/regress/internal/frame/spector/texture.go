@@ -98,7 +98,8 @@ func (r *reader) target(slot string, a attachment) frame.Target {
 		Image: r.image(identity{storage: a.storage}), Format: r.format(a.storage),
 		First: a.TextureLevel.upTo(frame.MaxLevels), Count: 1,
 	}
-	return frame.Target{Slot: slot, View: view, Encodes: view.Format.SRGB || strings.HasPrefix(string(a.Encoding), "SRGB")}
+	encodes := view.Format.SRGB || strings.HasPrefix(string(a.Encoding), "SRGB")
+	return frame.Target{Slot: slot, View: view, Encodes: encodes}
 }
 
 var (

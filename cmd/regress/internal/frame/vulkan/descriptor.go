@@ -135,7 +135,8 @@ func (t *Tracker) descriptors(infos []call.Value) []descriptor {
 }
 
 func cursorOf(v call.Value, side string) cursor {
-	return cursor{v.Field(side + "Binding").Within(math.MaxInt32), v.Field(side + "ArrayElement").Within(maxDescriptors)}
+	binding, element := v.Field(side+"Binding"), v.Field(side+"ArrayElement")
+	return cursor{binding.Within(math.MaxInt32), element.Within(maxDescriptors)}
 }
 
 func (t *Tracker) write(v call.Value) write {

@@ -141,7 +141,8 @@ func (t *Tracker) createSampler(c *call.Call) {
 		Reduction:    reductions[strings.TrimPrefix(chained(info, "reductionMode").Text, "VK_SAMPLER_REDUCTION_MODE_")],
 		Unnormalized: info.Field("unnormalizedCoordinates").Bool(),
 	}
-	if highest := info.Field("maxLod"); highest.Kind == call.Real || highest.Kind == call.Whole { // JSON has no infinity
+	// JSON has no number for infinity.
+	if highest := info.Field("maxLod"); highest.Kind == call.Real || highest.Kind == call.Whole {
 		s.MaxLOD = sampler.AtMost(highest.Float32())
 	}
 	if info.Field("anisotropyEnable").Bool() {

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Records the two programs here with each tool, into the folder that is named. It needs Debian's glslang-tools,
-# libvulkan-dev, libegl-dev, libgl-dev, mesa-vulkan-drivers, renderdoc, gfxreconstruct and apitrace.
+# Records styles.c and styles_gl.c with each tool, and replaces the captures here. It needs Debian's glslang-tools,
+# libvulkan-dev, libegl-dev, libgl-dev, mesa-vulkan-drivers, renderdoccmd, gfxreconstruct and apitrace.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-cd "$1"
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+cd "$scratch"
 glslangValidator -V --vn vert -o vert.h "$here/styles.vert"
 glslangValidator -V --vn frag -o frag.h "$here/styles.frag"
 cc -I. -o styles "$here/styles.c" -lvulkan
@@ -20,3 +22,5 @@ for kind in bug healthy; do
     renderdoccmd convert -f $api-${kind}_capture.rdc -o $api-$kind.zip.xml -c zip.xml
   done
 done
+gzip -9n ./*.zip.xml ./*.jsonl
+cp ./*.trace ./*.gfxr ./*.zip ./*.gz "$here"

@@ -1,4 +1,4 @@
-package apitrace_test
+package capture
 
 import (
 	"os"
@@ -8,59 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/regress/regress/cmd/regress/internal/frame"
-	"github.com/regress/regress/cmd/regress/internal/frame/capture"
 	"github.com/regress/regress/cmd/regress/internal/frame/diff"
-	"github.com/regress/regress/cmd/regress/internal/frame/rules"
 	"github.com/regress/regress/internal/testenv"
 )
-
-type linted struct {
-	capture.Summary
-	findings  []rules.Finding
-	inventory diff.Inventory
-}
-
-func lint(t *testing.T, path string) *linted {
-	t.Helper()
-	var linter rules.Linter
-	result := new(linted)
-	recorder := frame.Recorder{Watchers: []func(*frame.Draw){linter.Watch, result.inventory.Watch}}
-	summary, err := capture.Read(t.Context(), path, &recorder)
-	if err != nil || recorder.Draws == 0 {
-		t.Fatalf("%s has %d draws: %v", path, recorder.Draws, err)
-	}
-	result.Summary, result.findings = summary, linter.Findings()
-	return result
-}
-
-func TestLabelledTraces(t *testing.T) {
-	dir := testenv.Data(t, "frames")
-	labels := testenv.JSON[[]struct {
-		File, Tool, Twin, Evidence string
-		Bugs                       []string
-	}](filepath.Join(dir, "labels.json"))
-	traces := 0
-	for _, label := range labels {
-		if label.Tool != "apitrace" {
-			continue
-		}
-		traces++
-		got := lint(t, filepath.Join(dir, label.File))
-		named := slices.EqualFunc(got.findings, label.Bugs, func(f rules.Finding, bug string) bool {
-			return f.Name == bug && !(f.Warning && label.Evidence == "state")
-		})
-		if !named || got.CutOff {
-			t.Errorf("%s gives %v, want %v; cut off: %v", label.File, got.findings, label.Bugs, got.CutOff)
-		}
-		if label.Twin != "" && len(diff.Compare(&lint(t, filepath.Join(dir, label.Twin)).inventory, &got.inventory)) == 0 {
-			t.Errorf("%s does not differ from its twin", label.File)
-		}
-	}
-	if traces == 0 {
-		t.Error("no label is of a trace")
-	}
-}
 
 // run returns what a command printed, with Mesa's software driver. It need not succeed if it is meant to crash.
 func run(t *testing.T, command ...string) string {
@@ -117,7 +67,8 @@ func TestARealProgramUnderTheRealTools(t *testing.T) {
 		t.Run("renderdoc/"+style, func(t *testing.T) {
 			testTwins(t, func(maxLOD string) (string, string) {
 				name := filepath.Join(t.TempDir(), "frame")
-				return name + "_capture.rdc", run(t, "renderdoccmd", "capture", "-w", "-c", name, program, style, maxLOD)
+				output := run(t, "renderdoccmd", "capture", "-w", "-c", name, program, style, maxLOD)
+				return name + "_capture.rdc", output
 			})
 		})
 	}

@@ -114,6 +114,9 @@ func (r *reader) explain(err error) error {
 var errDirect3D = errors.New(`this is a capture of "D3D12", and of GFXReconstruct's only Vulkan can be linted; ` +
 	"its sampler descriptions can be, as files")
 
+// maxValues bounds one call's memory, since a value takes 50 times the room of its shortest text.
+const maxValues = 1 << 22
+
 func (r *reader) do(b block) error {
 	f := b.Function
 	if f == nil {
@@ -127,6 +130,9 @@ func (r *reader) do(b block) error {
 	}
 	if f == nil || !vulkan.Wants(f.Name) {
 		return nil
+	}
+	if bytes.Count(f.Args, []byte(",")) >= maxValues {
+		return fmt.Errorf("the call in record %d has more than %d values", r.blocks+1, maxValues)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(f.Args))
 	decoder.UseNumber()

@@ -239,3 +239,12 @@ func TestReadingShowsProgressAndCanBeStopped(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAnRDCSaysItsAPI(t *testing.T) {
+	t.Setenv("PATH", "")
+	rdc := func(api string) string { return "RDOC" + strings.Repeat("\x00", 49) + api + "\x00" }
+	_, err := lintText(t, rdc("D3D12"))
+	testenv.WantError(t, err, `a capture of "D3D12"`)
+	_, err = lintText(t, rdc("D3D11"))
+	testenv.WantError(t, err, "renderdoccmd convert -f f -o f.zip.xml -c zip.xml", "regress lint f.zip.xml")
+}

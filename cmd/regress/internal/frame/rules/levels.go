@@ -61,6 +61,8 @@ func (s situation) judgeUnread(name string) func(frame.History) verdict {
 			return unless("nothing is filtered, so hard texels may be meant")
 		case !asks && !cube && s.declinesMips() && !s.prefiltered && s.role() == noRole:
 			return unless("it may be a flat picture that is drawn at its own size")
+		case !asks && !cube && s.declinesMips() && s.role() == heights:
+			return unless("it seems to move vertices or coordinates, which may need only level 0")
 		}
 		return proven
 	}

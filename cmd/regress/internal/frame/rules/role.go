@@ -18,23 +18,27 @@ const (
 	colour
 	normals
 	data
-	table // the split sum's DFG
+	heights // or other offsets
+	table   // the split sum's DFG
 	prefiltered
 )
 
-var roleNames = [...]string{colour: "colour", normals: "normals", data: "material data", table: "a DFG table"}
+var roleNames = [...]string{
+	colour: "colour", normals: "normals", data: "material data", heights: "heights", table: "a DFG table",
+}
 
 // roleWords are tried in order, on a name's words joined by spaces.
 var roleWords = []struct {
 	pattern *regexp.Regexp
 	role    role
 }{
-	{regexp.MustCompile(`brdf|dfg|split ?sum|preintegrated ?g|\b(ggx|ibl|env) ?lut`), table},
-	{regexp.MustCompile(`prefilter|\bradiance|\bspecular (env|cube|ibl)|reflection|pmrem`), prefiltered},
+	{regexp.MustCompile(`brdf|dfg|split ?sum|pre ?integrated ?g|\b(ggx|ibl|env) ?lut`), table},
+	{regexp.MustCompile(`pre ?filter|\bradiance|\bspecular (env|cube|ibl)|reflection|pmrem`), prefiltered},
 	{regexp.MustCompile(`\b(lut|ramp|depth|shadow|font|glyphs?|scene|screen|frame|history|grading)\b`), noRole},
 	{regexp.MustCompile(`normal(s|map|tex\w*)?\b|\b(nrm|norm|nor|nmap|bump(map)?)\b`), normals},
 	{regexp.MustCompile(`albedo|base ?colou?r|diffuse|\b(emissive|emission|diff)\b`), colour},
-	{regexp.MustCompile(`rough|metal(lic|ness)|occlusion|\b(ao|orm|arm|rma|mra?|height|displacement)\b`), data},
+	{regexp.MustCompile(`rough|metal(lic|ness)|occlusion|\b(ao|orm|arm|rma|mra?)\b`), data},
+	{regexp.MustCompile(`\b(height|displacement)\b`), heights},
 	{regexp.MustCompile(`^(u |s |t )?map$|\b(main|base) ?(map|tex)|\bcolou?r ?(map|tex)|\w colou?r$`), colour},
 }
 
@@ -66,11 +70,13 @@ func (s situation) role() role {
 func (s situation) guessRole() (role, string) {
 	const smallestTable, largestTable = 16, 512
 	format := s.View.Format
+	if r := roleOfName(s.Uniform); r != noRole {
+		return r, "the uniform's name"
+	}
+	if r := roleOfName(s.label); r != noRole {
+		return r, "its label"
+	}
 	switch {
-	case roleOfName(s.Uniform) != noRole:
-		return roleOfName(s.Uniform), "the uniform's name"
-	case roleOfName(s.label) != noRole:
-		return roleOfName(s.label), "its label"
 	case s.look == frame.Normals:
 		return normals, "its texels"
 	case !s.prefiltered || s.View.Shape != frame.Flat:

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,6 +64,8 @@ func TestLabelledCaptures(t *testing.T) {
 // A tally counts how many of some captures gave what they should.
 type tally struct{ right, all int }
 
+func (t tally) String() string { return fmt.Sprint(t.right, " of ", t.all) }
+
 func (t *tally) add(right bool) {
 	t.all++
 	if right {
@@ -95,7 +98,7 @@ func (f form) test(t *testing.T, dir string, labels []label) {
 		}
 		differ.add(len(diff.Compare(&results[l.Twin].inventory, &got.inventory)) > 0)
 	}
-	t.Logf("right and all: state bugs that fail %v, other bugs named %v, unlike the twin %v, healthy with no finding %v",
+	t.Logf("state bugs that fail: %v; other bugs named: %v; unlike the twin: %v; healthy with no finding: %v",
 		state, others, differ, healthy)
 	if state != (tally{f.state, f.state}) || healthy != (tally{f.healthy, f.healthy}) {
 		t.Errorf("want all of %d state bugs, and of %d healthy captures", f.state, f.healthy)

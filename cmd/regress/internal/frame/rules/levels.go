@@ -97,6 +97,8 @@ func (s situation) unfilled() []*suspicion {
 		switch {
 		case h.Empty()&missing == 0, h.Rendered && (!asks || missing.First() >= enoughLevels):
 			return verdict{}
+		case !tracked && asks && missing.First() >= enoughLevels:
+			return verdict{} // it was prefiltered before the frame
 		case !tracked && !none && s.View.Format.Class != frame.Float && !s.View.Shape.IsCube():
 			return verdict{} // the mean of a sparse picture rounds to 0
 		case !tracked:

@@ -103,6 +103,9 @@ func TestEachRuleAndWhatItLetsPass(t *testing.T) {
 		{"zeros", "mips-unfilled?", func(s *scene) {
 			s.cube.View.Image.History = frame.History{Zeros: frame.Span(1, 7)}
 		}},
+		{"zeros after the prefiltered levels", "", func(s *scene) {
+			s.cube.View.Image.History = frame.History{Zeros: frame.Span(6, 7)}
+		}},
 		{"short and mutable", "incomplete", func(s *scene) { s.table.View.Image.Mutable = true }},
 		{"five faces", "incomplete", func(s *scene) { s.cube.View.Image.LacksFace = true }},
 		{"seams", "cube-seams", func(s *scene) { s.cube.State.Seamless = sampler.PerFace }},

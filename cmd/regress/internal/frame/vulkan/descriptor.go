@@ -262,22 +262,48 @@ func (t *Tracker) updateSets(c *call.Call) {
 	for _, v := range c.Field("pDescriptorCopies").All() {
 		from, to := t.sets[v.Field("srcSet").Uint()], t.sets[v.Field("dstSet").Uint()]
 		if from != nil && to != nil {
-			to.apply(write{cursorOf(v, "dst"), from.run(cursorOf(v, "src"), v.Field("descriptorCount").Int())})
+			to.copyFrom(from, cursorOf(v, "src"), cursorOf(v, "dst"), v.Field("descriptorCount").Int())
 		}
 	}
 }
 
-// run returns consecutive descriptors, as far as the set has them.
-func (s *set) run(c cursor, count int) (descriptors []descriptor) {
-	for range count {
-		c = s.layout.settle(c)
-		if b := s.binding(c.binding); c.element >= b.count || b.kind == other || b.kind == inlineBlock {
-			break
+// copyFrom copies consecutive descriptors, as far as both sets have them.
+func (s *set) copyFrom(from *set, src, dst cursor, count int) {
+	for {
+		src, dst = from.layout.settle(src), s.layout.settle(dst)
+		source := from.binding(src.binding)
+		n := min(count, source.count-src.element, s.binding(dst.binding).count-dst.element)
+		if n <= 0 || source.kind == other || source.kind == inlineBlock {
+			return
 		}
-		descriptors = append(descriptors, s.get(c))
-		c.element++
+		for _, i := range s.occupied(dst, n) {
+			s.put(cursor{dst.binding, dst.element + i}, descriptor{})
+		}
+		for _, i := range from.occupied(src, n) {
+			s.put(cursor{dst.binding, dst.element + i}, from.get(cursor{src.binding, src.element + i}))
+		}
+		src.element += n
+		dst.element += n
+		count -= n
 	}
-	return descriptors
+}
+
+// occupied returns the offsets from a cursor, below n, that may hold a descriptor.
+// A heap has room for millions, so the work follows what it holds when that is less.
+func (s *set) occupied(c cursor, n int) (offsets []int) {
+	held := s.held[c.binding]
+	if n <= max(len(held), len(s.binding(c.binding).immutable)) {
+		for i := range n {
+			offsets = append(offsets, i)
+		}
+		return offsets
+	}
+	for element := range held {
+		if i := element - c.element; i >= 0 && i < n {
+			offsets = append(offsets, i)
+		}
+	}
+	return offsets
 }
 
 // FillSet gives a set all its descriptors, as VkDescriptorImageInfo, in the order of its bindings.

@@ -61,6 +61,8 @@ func (s situation) judgeUnread(name string) func(frame.History) verdict {
 			return unless("nothing is filtered, so hard texels may be meant")
 		case !asks && !cube && s.declinesMips() && !s.prefiltered && s.role() == noRole:
 			return unless("it may be a flat picture that is drawn at its own size")
+		case !asks && !cube && s.declinesMips() && s.role() == heights:
+			return unless("it seems to move vertices or coordinates, which may need only level 0")
 		}
 		return proven
 	}
@@ -95,6 +97,8 @@ func (s situation) unfilled() []*suspicion {
 		switch {
 		case h.Empty()&missing == 0, h.Rendered && (!asks || missing.First() >= enoughLevels):
 			return verdict{}
+		case !tracked && asks && missing.First() >= enoughLevels:
+			return verdict{} // it was prefiltered before the frame
 		case !tracked && !none && s.View.Format.Class != frame.Float && !s.View.Shape.IsCube():
 			return verdict{} // the mean of a sparse picture rounds to 0
 		case !tracked:

@@ -18,23 +18,27 @@ const (
 	colour
 	normals
 	data
-	table // the split sum's DFG
+	heights // or other offsets
+	table   // the split sum's DFG
 	prefiltered
 )
 
-var roleNames = [...]string{colour: "colour", normals: "normals", data: "material data", table: "a DFG table"}
+var roleNames = [...]string{
+	colour: "colour", normals: "normals", data: "material data", heights: "heights", table: "a DFG table",
+}
 
 // roleWords are tried in order, on a name's words joined by spaces.
 var roleWords = []struct {
 	pattern *regexp.Regexp
 	role    role
 }{
-	{regexp.MustCompile(`brdf|dfg|split ?sum|preintegrated ?g|\b(ggx|ibl|env) ?lut`), table},
-	{regexp.MustCompile(`prefilter|\bradiance|\bspecular (env|cube|ibl)|reflection|pmrem`), prefiltered},
+	{regexp.MustCompile(`brdf|dfg|split ?sum|pre ?integrated ?g|\b(ggx|ibl|env) ?lut`), table},
+	{regexp.MustCompile(`pre ?filter|\bradiance|\bspecular (env|cube|ibl)|reflection|pmrem`), prefiltered},
 	{regexp.MustCompile(`\b(lut|ramp|depth|shadow|font|glyphs?|scene|screen|frame|history|grading)\b`), noRole},
 	{regexp.MustCompile(`normal(s|map|tex\w*)?\b|\b(nrm|norm|nor|nmap|bump(map)?)\b`), normals},
 	{regexp.MustCompile(`albedo|base ?colou?r|diffuse|\b(emissive|emission|diff)\b`), colour},
-	{regexp.MustCompile(`rough|metal(lic|ness)|occlusion|\b(ao|orm|arm|rma|mra?|height|displacement)\b`), data},
+	{regexp.MustCompile(`rough|metal(lic|ness)|occlusion|\b(ao|orm|arm|rma|mra?)\b`), data},
+	{regexp.MustCompile(`\b(height|displacement)\b`), heights},
 	{regexp.MustCompile(`^(u |s |t )?map$|\b(main|base) ?(map|tex)|\bcolou?r ?(map|tex)|\w colou?r$`), colour},
 }
 
@@ -66,11 +70,13 @@ func (s situation) role() role {
 func (s situation) guessRole() (role, string) {
 	const smallestTable, largestTable = 16, 512
 	format := s.View.Format
+	if r := roleOfName(s.Uniform); r != noRole {
+		return r, "the uniform's name"
+	}
+	if r := roleOfName(s.label); r != noRole {
+		return r, "its label"
+	}
 	switch {
-	case roleOfName(s.Uniform) != noRole:
-		return roleOfName(s.Uniform), "the uniform's name"
-	case roleOfName(s.label) != noRole:
-		return roleOfName(s.label), "its label"
 	case s.look == frame.Normals:
 		return normals, "its texels"
 	case !s.prefiltered || s.View.Shape != frame.Flat:
@@ -108,7 +114,8 @@ func (s situation) roleSuspicions() (raised []*suspicion) {
 	litLinearly := s.linearTarget || s.curves&frame.Encodes != 0
 	if r == colour && !format.SRGB && format.Class == frame.Bytes && format.Channels > 2 && litLinearly &&
 		s.curves&frame.Decodes == 0 {
-		message := format.Name + " is read with no sRGB decoding, in a draw that works in linear light, so it looks washed out"
+		message := format.Name + " is read with no sRGB decoding, in a draw that works in linear light, " +
+			"so it looks washed out"
 		fix := w.srgb
 		if strings.Contains(format.Name, "SRGB") {
 			fix = "set TEXTURE_SRGB_DECODE_EXT to DECODE_EXT"
@@ -118,7 +125,8 @@ func (s situation) roleSuspicions() (raised []*suspicion) {
 	repeats := slices.Contains([]sampler.Address{s.State.AddressU, s.State.AddressV}, sampler.Repeat)
 	filters := s.State.Mag == sampler.Linear || s.State.Min == sampler.Linear
 	if r == table && repeats && filters && !s.Unpaired && s.Lookups.Filters() {
-		message := "it repeats, so its opposite edges blend: a dot shows where a surface faces the eye, and a rim at its edge"
+		message := "it repeats, so its opposite edges blend: " +
+			"a dot shows where a surface faces the eye, and a rim at its edge"
 		raised = append(raised, suspect("dfg-wrapped", message, w.clamp, always(guess)))
 	}
 	return raised

@@ -67,7 +67,8 @@ func InspectFor(t *texture.Texture, use Use) Inspection {
 		warn("short-chain",
 			fmt.Sprintf("the mip chain stops at %d x %d, so OpenGL and WebGL sample it as black with a mip filter",
 				width, height),
-			fmt.Sprintf("set TEXTURE_MAX_LEVEL to %d; WebGL 1 has no such setting and needs every level", last))
+			fmt.Sprintf("set TEXTURE_MAX_LEVEL to %d, or use immutable storage (texStorage); "+
+				"WebGL 1 has neither and needs every level", last))
 	}
 	if count := first.nonFinite + rest.nonFinite; count > 0 {
 		warn("non-finite", fmt.Sprintf("%d values are NaN or infinite, and filtering spreads them", count),

@@ -94,7 +94,7 @@ func (f *Fragments) SamplePosition(sample int) vec.Vec2 {
 	if all := sampleLocations[f.tile.frame.Samples]; sample >= 0 && sample < len(all) {
 		p = all[sample]
 	}
-	return vec.Vec2{X: float32(p.X) / subpixels, Y: float32(p.Y) / subpixels}
+	return vec.Vec2{X: float32(float32(p.X) / subpixels), Y: float32(float32(p.Y) / subpixels)}
 }
 
 // Covered sets dst to the samples that the primitive covers, of those being shaded, sample s in bit s.

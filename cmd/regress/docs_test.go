@@ -24,7 +24,10 @@ func pages() []string {
 
 // given is what a reader has, or has done, on reaching a heading.
 var given = map[string]string{
-	"regress":          `cp "$SHOTS/healthy.png" golden.png; cp "$SHOTS/max-lod-zero.png" shot.png`,
+	"A folder of screenshots": `mkdir goldens shots; regress render --scene floor -o goldens/menu.png; ` +
+		`regress render --scene floor --fault flipped-y -o shots/menu.png`,
+	"A shader": `printf '#version 450\nlayout(location = 0) out vec4 colour;\n` +
+		`void main() { colour = vec4(pow(1.0 - gl_FragCoord.x / 200.0, 2.0)); }\n' >glow.frag`,
 	"Naming the cause": `cp "$SHOTS/healthy.png" good.png; cp "$SHOTS/max-lod-zero.png" shot.png`,
 	"An image gate for your engine": `mkdir -p shots/ui; ` +
 		`for name in water sky ui/menu; do regress render --scene floor -o shots/$name.png; done`,

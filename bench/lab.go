@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"syscall"
 	"time"
@@ -44,6 +45,7 @@ type usage struct {
 func (l *lab) run(c ...string) usage { return l.runExpecting(0, c...) }
 
 func (l *lab) runExpecting(status int, c ...string) usage {
+	l.forgetPeak()
 	var output bytes.Buffer
 	process := exec.CommandContext(l.ctx, c[0], c[1:]...)
 	process.Stdout, process.Stderr = &output, &output
@@ -59,6 +61,13 @@ func (l *lab) runExpecting(status int, c ...string) usage {
 		cpu: 1000 * (state.UserTime() + state.SystemTime()).Seconds(), wall: 1000 * wall.Seconds(),
 		peak: float64(kibibytes) * 1024 / 1e6, output: output.Bytes(),
 	}
+}
+
+// forgetPeak resets this process's peak memory, which Linux would count as each child's too.
+func (l *lab) forgetPeak() {
+	const resetPeak = "5" // see proc_pid_clear_refs(5)
+	debug.FreeOSMemory()
+	l.check(os.WriteFile("/proc/self/clear_refs", []byte(resetPeak), 0))
 }
 
 // find returns what the pattern's first group finds in a process's output.

@@ -100,21 +100,27 @@ type exposureSet [2]uint64
 // compare finds how each pixel differs, and adds the exposures that bring the values that do between 1/8 and 1.
 func (e *exposureSet) compare(differences []difference, want, got []float32) {
 	channels := len(want) / len(differences)
-	for i, a := range want {
-		b := got[i]
-		if a == b || a != a && b != b {
-			continue
+	for pixel := range differences {
+		var kind difference
+		for c, a := range want[:channels] {
+			b := got[c]
+			if a == b || a != a && b != b {
+				continue
+			}
+			kind |= differs
+			// The bits of the floats from 0 to 1 are the least, since a negative one's start with its sign.
+			const one = 0x3f800000
+			if max(math.Float32bits(a), math.Float32bits(b)) <= one {
+				continue
+			}
+			if !vec.Finite(a) || !vec.Finite(b) {
+				kind = nonFinite
+			}
+			e.add(a)
+			e.add(b)
 		}
-		pixel := &differences[uint32(i)/uint32(channels)]
-		*pixel |= differs
-		if a >= 0 && a <= 1 && b >= 0 && b <= 1 {
-			continue
-		}
-		if !vec.Finite(a) || !vec.Finite(b) {
-			*pixel = nonFinite
-		}
-		e.add(a)
-		e.add(b)
+		differences[pixel] = kind
+		want, got = want[channels:], got[channels:]
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -142,7 +142,7 @@ func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 	if info, err := os.Stat(p.actual); err == nil && info.Size() > hugeFile {
 		// One after the other, so that only one file's bytes are in memory at a time.
 		loadWanted()
-		runtime.GC()
+		debug.FreeOSMemory()
 		loadActual()
 	} else {
 		parallel.Both(loadWanted, loadActual)
@@ -155,7 +155,7 @@ func (p *pair) load() (want, got image.Image, wantErr, gotErr error) {
 func reclaim(img image.Image) {
 	const huge = 16 << 20 // pixels
 	if size := img.Bounds().Size(); size.X*size.Y >= huge {
-		runtime.GC()
+		debug.FreeOSMemory()
 	}
 }
 

@@ -7,6 +7,7 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -66,9 +67,9 @@ func (f Failure) Explain(golden, shot image.Image) []Cause {
 		return []Cause{{Name: cause.Unknown, Evidence: mismatch}}
 	}
 	golden, shot = pictures.Judged(golden, shot, f.Layer, f.Packing)
-	causes, describe := f.explain(golden, shot)
+	causes, description := f.explain(golden, shot)
 	if causes == nil {
-		causes = []Cause{{Name: cause.Unknown, Evidence: describe()}}
+		causes = []Cause{{Name: cause.Unknown, Evidence: description}}
 	}
 	if f.Layer != "" {
 		for i := range causes {
@@ -78,27 +79,29 @@ func (f Failure) Explain(golden, shot image.Image) []Cause {
 	return causes
 }
 
-// explain returns the causes, or else a function that words what it has measured.
-func (f Failure) explain(golden, shot image.Image) (causes []Cause, describe func() string) {
+// explain returns the causes, or else what it has measured in the first view that shows a change.
+func (f Failure) explain(golden, shot image.Image) (causes []Cause, description string) {
 	if golden.Bounds().Size() != shot.Bounds().Size() {
-		return []Cause{otherSize(golden, shot)}, nil
+		return []Cause{otherSize(golden, shot)}, ""
 	}
 	if f.Shift != (image.Point{}) {
 		moved, empty := crop.Unshift(shot, f.Shift)
 		shot, f.Ignore = moved, slices.Concat(f.Ignore, empty)
 	}
-	var surveys []*survey
-	if !golden.Bounds().Empty() {
-		found := f.findings(golden, shot)
-		for _, p := range viewsOf(golden, shot, f.Ignore) {
-			s := p.survey()
-			if causes := s.explain(found); causes != nil {
-				return causes, nil
-			}
-			surveys = append(surveys, s)
+	if golden.Bounds().Empty() {
+		return nil, noDifference
+	}
+	found := f.findings(golden, shot)
+	for p := range viewsOf(golden, shot, f.Ignore) {
+		s := p.survey()
+		if causes := s.explain(found); causes != nil {
+			return causes, ""
+		}
+		if description == "" && len(s.changed) > 0 {
+			description = s.describe()
 		}
 	}
-	return nil, func() string { return describeFirst(surveys) }
+	return nil, cmp.Or(description, noDifference)
 }
 
 // explain tries each kind of cause in turn, and returns nil if none fits.

@@ -10,22 +10,15 @@ func Describe(golden, shot image.Image) string {
 	if golden.Bounds().Size() != shot.Bounds().Size() || golden.Bounds().Empty() {
 		return otherSize(golden, shot).Evidence
 	}
-	var surveys []*survey
-	for _, p := range viewsOf(golden, shot, nil) {
-		surveys = append(surveys, p.survey())
-	}
-	return describeFirst(surveys)
-}
-
-// describeFirst words the first view of a pair in which anything has changed.
-func describeFirst(surveys []*survey) string {
-	for _, s := range surveys {
-		if len(s.changed) > 0 {
+	for p := range viewsOf(golden, shot, nil) {
+		if s := p.survey(); len(s.changed) > 0 {
 			return s.describe()
 		}
 	}
-	return fmt.Sprintf("next to none of the picture differs by more than %d codes of 255", rounding)
+	return noDifference
 }
+
+var noDifference = fmt.Sprintf("next to none of the picture differs by more than %d codes of 255", rounding)
 
 func (s *survey) describe() string {
 	var size int

@@ -3,13 +3,15 @@ package change
 import (
 	"image"
 	"slices"
+
+	"github.com/regress/regress/texture"
 )
 
 // Offset returns the move of whole pixels, up to a reach in x and in y, that best takes the golden to the shot.
 // Of equals the shortest wins, and none is over a quarter of the picture. The two must be of one size.
 func Offset(golden, shot image.Image, reach int, ignore []image.Rectangle) (best image.Point) {
-	views := viewsOf(golden, shot, ignore)
-	s := views[len(views)-1].survey() // the one that clips least
+	surfaces := [2]texture.Surface{surfaceOf(golden), surfaceOf(shot)}
+	s := viewOf(surfaces, fittingGain(surfaces), ignore).survey()
 	samples := slices.Concat(s.changed, s.kept)
 	misfit := func(by image.Point) (sum int) {
 		for _, one := range samples {

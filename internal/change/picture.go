@@ -3,8 +3,12 @@ package change
 import (
 	"bytes"
 	"image"
+	"iter"
+	"runtime"
 	"slices"
 
+	"github.com/regress/regress/internal/exposure"
+	"github.com/regress/regress/internal/pages"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/texture"
 	"github.com/regress/regress/vec"
@@ -36,22 +40,34 @@ type pair struct {
 	ignore       []image.Rectangle
 }
 
-// viewsOf returns a pair as a screen shows it, and then, if floats are clipped there, dimmed until they fit.
-func viewsOf(golden, shot image.Image, ignore []image.Rectangle) []*pair {
-	surfaces := [2]texture.Surface{surfaceOf(golden), surfaceOf(shot)}
-	gains := []float32{1}
-	if peak := max(peakOf(surfaces[0]), peakOf(surfaces[1])); peak > 1 {
-		gains = append(gains, 1/peak)
+// viewsOf yields a pair as a screen shows it, and then, if floats are clipped there, dimmed until they fit.
+func viewsOf(golden, shot image.Image, ignore []image.Rectangle) iter.Seq[*pair] {
+	return func(yield func(*pair) bool) {
+		surfaces := [2]texture.Surface{surfaceOf(golden), surfaceOf(shot)}
+		if !yield(viewOf(surfaces, 1, ignore)) {
+			return
+		}
+		if gain := fittingGain(surfaces); gain < 1 {
+			yield(viewOf(surfaces, gain, ignore))
+		}
 	}
-	var views []*pair
-	for _, gain := range gains {
-		var both [2]*picture
-		parallel.For(2, func(i int) { both[i] = expose(surfaces[i], gain) })
-		p := &pair{both[0], both[1], ignore}
-		p.hideIgnored()
-		views = append(views, p)
+}
+
+// fittingGain returns the gain, of at most 1, under which next to none of a pair is clipped.
+func fittingGain(surfaces [2]texture.Surface) float32 {
+	return 1 / max(peakOf(surfaces[0]), peakOf(surfaces[1]), 1)
+}
+
+func viewOf(surfaces [2]texture.Surface, gain float32, ignore []image.Rectangle) *pair {
+	const huge = 256 << 20
+	if len(surfaces[0].Data) > huge {
+		runtime.GC() // so that this view takes the memory of the last one, or of the scores
 	}
-	return views
+	var both [2]*picture
+	parallel.For(2, func(i int) { both[i] = expose(surfaces[i], gain) })
+	p := &pair{both[0], both[1], ignore}
+	p.hideIgnored()
+	return p
 }
 
 func surfaceOf(img image.Image) texture.Surface { return texture.FromImage(img).Surface(0, 0) }
@@ -62,11 +78,25 @@ func peakOf(s texture.Surface) float32 {
 		return 1
 	}
 	var lights []float32
+	note := func(red, green, blue float32) {
+		if light := max(red, green, blue); vec.Finite(light) {
+			lights = append(lights, light)
+		}
+	}
 	stride := strideFor(s.Width*s.Height, visited, s.Width)
-	for y, row := range s.Rows(texture.Rules{}) {
-		for x := y % stride; x < len(row); x += stride {
-			if light := max(row[x].X, row[x].Y, row[x].Z); vec.Finite(light) {
-				lights = append(lights, light)
+	if layout, ok := exposure.LayoutOf(s.Format); ok { // so that only the visited pixels are decoded
+		var values []float32
+		size := layout.Bytes * layout.Channels
+		for y := range s.Height {
+			for x := y % stride; x < s.Width; x += stride {
+				layout.Values(&values, s.Data[size*(y*s.Width+x):][:size])
+				note(values[0], values[1], values[2])
+			}
+		}
+	} else {
+		for y, row := range s.Rows(texture.Rules{}) {
+			for x := y % stride; x < len(row); x += stride {
+				note(row[x].X, row[x].Y, row[x].Z)
 			}
 		}
 	}
@@ -80,6 +110,12 @@ func peakOf(s texture.Surface) float32 {
 // expose returns a surface's light times a gain, as sRGB codes. It may share the surface's bytes.
 func expose(s texture.Surface, gain float32) *picture {
 	p := &picture{width: s.Width, height: s.Height}
+	if layout, ok := exposure.LayoutOf(s.Format); ok {
+		p.pix = make([]byte, 4*s.Width*s.Height)
+		pages.PreferHuge(p.pix)
+		exposure.New(layout, gain, 1).Encode(p.pix, s.Data)
+		return p
+	}
 	if s.Format.HighRange() {
 		p.pix = make([]byte, 0, 4*s.Width*s.Height)
 		for _, row := range s.Rows(texture.Rules{}) {

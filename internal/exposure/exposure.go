@@ -100,9 +100,16 @@ func (e *Exposure) Encode(dst, src []byte) {
 		}
 		return
 	}
+	encode := func(p uint64) uint64 {
+		return uint64(pack(colours[uint16(p)], colours[uint16(p>>16)], colours[uint16(p>>32)], alphas[p>>48]))
+	}
+	// Four pixels a turn, since moving the slices on costs as much as a pixel does.
+	for ; len(dst) >= 16 && len(src) >= 32; dst, src = dst[16:], src[32:] {
+		le.PutUint64(dst, encode(le.Uint64(src))|encode(le.Uint64(src[8:]))<<32)
+		le.PutUint64(dst[8:], encode(le.Uint64(src[16:]))|encode(le.Uint64(src[24:]))<<32)
+	}
 	for ; len(dst) >= 4 && len(src) >= 8; dst, src = dst[4:], src[8:] {
-		p := le.Uint64(src)
-		le.PutUint32(dst, pack(colours[uint16(p)], colours[uint16(p>>16)], colours[uint16(p>>32)], alphas[p>>48]))
+		le.PutUint32(dst, uint32(encode(le.Uint64(src))))
 	}
 }
 

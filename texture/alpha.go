@@ -89,31 +89,3 @@ func (t *Texture) isOpaque() bool {
 	}
 	return true
 }
-
-// The flags of a KTX2 file's descriptor (Data Format Specification 1.3, section 5.8).
-const dfdFlagsAt, dfdPremultiplied = 15, 1
-
-// ktx2Flags returns the byte that holds those flags, or nothing if the file has no descriptor.
-func ktx2Flags(file []byte) []byte {
-	h := headerOrZero[ktx2Header](file[len(ktx2Magic):], le)
-	if h.DescriptorLength <= dfdFlagsAt {
-		return nil
-	}
-	return section(file, uint64(h.DescriptorOffset)+dfdFlagsAt, 1)
-}
-
-func readKTX2WithAlpha(file []byte) (*Texture, error) {
-	t, err := readKTX2(file)
-	if flags := ktx2Flags(file); err == nil && flags != nil {
-		t.Premultiplied = flags[0]&dfdPremultiplied != 0
-	}
-	return t, err
-}
-
-func writeKTX2WithAlpha(t *Texture) ([]byte, error) {
-	file, err := writeKTX2(t)
-	if err == nil && t.Premultiplied {
-		ktx2Flags(file)[0] |= dfdPremultiplied
-	}
-	return file, err
-}

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/regress/regress/internal/testenv"
@@ -70,5 +71,20 @@ func TestLegacyTenBitMasksAreSwapped(t *testing.T) {
 		if got := testenv.Must(Parse([]byte(file))).Surface(0, 0).Decode(AsStored).Pix[0]; got != want {
 			t.Errorf("got %v, want %v", got, want)
 		}
+	}
+}
+
+// KTX2 has no 16-bit sRGB, and the conversion to halves makes the alpha straight.
+func TestKTX2FlagIsThatOfTheTexelsThatAreStored(t *testing.T) {
+	source := flat(Format{Layout: RGBA16, SRGB: true}, 1, 1)
+	source.Label, source.Premultiplied = Unlabelled, true
+	source.Levels = [][]byte{{0, 0x80, 0, 0x80, 0, 0x80, 0, 0x80}} // white, times an alpha of a half
+	path := filepath.Join(t.TempDir(), "white.ktx2")
+	if err := Save(path, source); err != nil {
+		t.Fatal(err)
+	}
+	straight := testenv.Must(Load(path)).WithAlpha(false)
+	if got := straight.Surface(0, 0).Decode(Rules{}).At(0, 0).XYZ(); got != vec.V3(1, 1, 1) {
+		t.Errorf("the colour is %v, and not white", got)
 	}
 }

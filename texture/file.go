@@ -35,7 +35,7 @@ var containers = []container{
 	{"PNG", ".png", starts(pngMagic), measurePNG, readPNG, writePNG},
 	{"Radiance HDR", ".hdr", starts(radiance.Magic), measureRadiance, oneWay(readRadiance), writeRadiance},
 	{"OpenEXR", ".exr", starts(exr.Magic), measureEXR, oneWay(readEXR), writeEXR},
-	{"KTX2", ".ktx2", starts(ktx2Magic), measureKTX2, oneWay(readKTX2WithAlpha), writeKTX2WithAlpha},
+	{"KTX2", ".ktx2", starts(ktx2Magic), measureKTX2, oneWay(readKTX2), writeKTX2},
 	{"DDS", ".dds", starts(ddsMagic), measureDDS, oneWay(readDDS), writeDDS},
 	{"KTX", ".ktx", starts(ktxMagic), measureKTX, oneWay(readKTX), nil},
 	{"PVR", ".pvr", starts(pvrMagic), measurePVR, oneWay(readPVR), nil},

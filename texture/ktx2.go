@@ -33,6 +33,9 @@ const (
 	supercompressionZlib    = 3
 )
 
+// The flags of the descriptor (Data Format Specification 1.3, section 5.8).
+const dfdFlagsAt, dfdPremultiplied = 15, 1
+
 func readKTX2(data []byte) (*Texture, error) {
 	reader := bytes.NewReader(data[len(ktx2Magic):])
 	var h ktx2Header
@@ -45,6 +48,7 @@ func readKTX2(data []byte) (*Texture, error) {
 	}
 	t := shaped(format, h.Width, h.Height, h.Depth, h.Faces, h.Layers)
 	t.markOneD(h.Height == 0)
+	t.Premultiplied = h.isPremultiplied(data)
 	if err := t.checkShape(max(1, int(h.Levels))); err != nil {
 		return nil, err
 	}
@@ -89,6 +93,11 @@ func (h *ktx2Header) format(data []byte) (Format, error) {
 			h.Format)
 	}
 	return format, nil
+}
+
+func (h *ktx2Header) isPremultiplied(data []byte) bool {
+	flags := section(data, uint64(h.DescriptorOffset)+dfdFlagsAt, 1)
+	return h.DescriptorLength > dfdFlagsAt && flags != nil && flags[0]&dfdPremultiplied != 0
 }
 
 // trustedBytes is the size of level 0 above which streams are proved sound before room is made for what they hold.
@@ -152,6 +161,9 @@ func writeKTX2(t *Texture) ([]byte, error) {
 	}
 	format, _ := vulkan.format(number) // Vulkan does not tell all of our layouts apart
 	descriptor, typeSize := dataFormatDescriptor(format)
+	if t.Premultiplied {
+		descriptor[dfdFlagsAt] |= dfdPremultiplied
+	}
 	const writer = "KTXwriter\x00regress\x00"
 	keys := padded(append(le.AppendUint32(nil, uint32(len(writer))), writer...), 4)
 	index := make([]ktx2Level, len(t.Levels))

@@ -45,6 +45,9 @@ type Target struct {
 	Storage bool   // it is written by image stores, and is no attachment
 }
 
+// ColourSlot names a colour target. Every reader must name it alike, since rules and comparisons go by the name.
+func ColourSlot(i int) string { return "colour " + strconv.Itoa(i) }
+
 // A View is a run of an image's levels, read as some shape and format.
 type View struct {
 	Image  *Image
@@ -114,6 +117,9 @@ func (h History) Empty() Levels {
 	}
 	return h.Zeros
 }
+
+// MaxSide is more than any device allows an image, in texels or in layers.
+const MaxSide = 1 << 17
 
 // MaxLevels is more than any device allows an image.
 const MaxLevels = 32

@@ -9,7 +9,7 @@ import (
 	"github.com/regress/regress/sampler"
 )
 
-var targetNames = append(numbered("colour", colourSlots), "depth")
+var targetNames = append(numbered(colourSlots, frame.ColourSlot), "depth")
 
 func (t *Tracker) begin(c *call.Call) {
 	t.draw = frame.Draw{Call: c.Number, API: sampler.GL, Uses: t.draw.Uses[:0], Targets: t.draw.Targets[:0]}

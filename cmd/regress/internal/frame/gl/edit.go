@@ -85,10 +85,9 @@ func byUnitAndTarget(e edit) handler {
 
 // sizeAt reads a size from the arguments that start at a place.
 func sizeAt(c call.Call, first, dimensions int) [3]int {
-	const longest = 1 << 17
 	size := [3]int{1, 1, 1}
 	for i := range dimensions {
-		size[i] = c.Arg(first + i).Within(longest)
+		size[i] = c.Arg(first + i).Within(frame.MaxSide)
 	}
 	return size
 }

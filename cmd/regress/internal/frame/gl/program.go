@@ -244,12 +244,12 @@ func (t *Tracker) SetSamplers(name uint64, samplers []ActiveSampler) {
 	}
 }
 
-var unitNames = numbered("unit", maxUnits)
+var unitNames = numbered(maxUnits, func(i int) string { return fmt.Sprint("unit ", i) })
 
-func numbered(prefix string, count int) []string {
+func numbered(count int, name func(int) string) []string {
 	names := make([]string, count)
 	for i := range names {
-		names[i] = fmt.Sprint(prefix, " ", i)
+		names[i] = name(i)
 	}
 	return names
 }

@@ -84,10 +84,11 @@ func (d *d3d11Driver) wants(chunk string) bool { return d3d11HandlerOf(chunk) !=
 func (d *d3d11Driver) do(chunk *call.Call) { d3d11HandlerOf(chunk.Name)(d, chunk) }
 
 func (d *d3d11Driver) addTexture(id uint64, desc call.Value, shape frame.Shape) *frame.View {
-	const longest, cube = 1 << 17, 0x4
+	const cube = 0x4
 	image := &frame.Image{ID: fmt.Sprint("texture ", id), Storage: frame.Storage{
-		Width: desc.Field("Width").Within(longest), Height: max(desc.Field("Height").Within(longest), 1),
-		Depth: max(desc.Field("Depth").Within(longest), 1),
+		Width:  desc.Field("Width").Within(frame.MaxSide),
+		Height: max(desc.Field("Height").Within(frame.MaxSide), 1),
+		Depth:  max(desc.Field("Depth").Within(frame.MaxSide), 1),
 	}}
 	image.Levels = cmp.Or(desc.Field("MipLevels").Within(frame.MaxLevels), image.FullChain())
 	switch {

@@ -156,7 +156,7 @@ func (d *d3d11Driver) draw(*call.Call) {
 	draw := d.begin()
 	for i, v := range d.colours {
 		if v != nil {
-			target := frame.Target{Slot: fmt.Sprint("colour ", i), View: *v, Encodes: v.Format.SRGB}
+			target := frame.Target{Slot: frame.ColourSlot(i), View: *v, Encodes: v.Format.SRGB}
 			draw.Targets = append(draw.Targets, target)
 		}
 	}

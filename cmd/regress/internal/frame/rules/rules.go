@@ -95,8 +95,9 @@ func (l *Linter) Watch(d *frame.Draw) {
 		}
 		raise(l, l.uses, s, d, situation.suspicions)
 	}
+	linear, highRange := d.ReadsLinearLight(), slices.ContainsFunc(d.Uses, isHighRange)
 	for _, target := range d.Targets {
-		s := targetSituation{target, d.API, d.Curves, d.ReadsLinearLight(), slices.ContainsFunc(d.Uses, isHighRange)}
+		s := targetSituation{target, d.API, d.Curves, linear, highRange}
 		raise(l, l.targets, s, d, targetSituation.suspicions)
 	}
 }

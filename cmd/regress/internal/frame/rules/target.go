@@ -33,7 +33,7 @@ func (s targetSituation) suspicions() []*suspicion {
 	case format.SRGB:
 		message := "it is " + format.Name + ", but FRAMEBUFFER_SRGB is disabled and the shader does not encode" + effect
 		raised = suspect(name, message, "call glEnable(GL_FRAMEBUFFER_SRGB) before the draw", s.judgeDisabled)
-	case s.linear && strings.HasSuffix(s.Slot, "colour 0"):
+	case s.linear && strings.HasSuffix(s.Slot, frame.ColourSlot(0)):
 		message := "the draw reads decoded sRGB, but " + cmp.Or(format.Name, "the window") + " does not encode" + effect
 		raised = suspect(name, message, wordsOf(s.api).target, s.judgePlain)
 	default:

@@ -141,14 +141,14 @@ func (r *reader) draw(c command) {
 	}
 	if buffer := c.DrawCall.FrameBuffer; buffer != nil {
 		for i, a := range buffer.ColorAttachments {
-			d.Targets = append(d.Targets, r.target(fmt.Sprint("colour ", i), a))
+			d.Targets = append(d.Targets, r.target(frame.ColourSlot(i), a))
 		}
 		if buffer.DepthAttachment != nil {
 			d.Targets = append(d.Targets, r.target("depth", *buffer.DepthAttachment))
 		}
 	} else {
 		canvas := frame.View{Image: &r.window, Format: frame.Format{Class: frame.Bytes, Channels: 4}}
-		d.Targets = []frame.Target{{Slot: "colour 0", View: canvas}}
+		d.Targets = []frame.Target{{Slot: frame.ColourSlot(0), View: canvas}}
 	}
 	for _, u := range c.DrawCall.Uniforms {
 		r.addUses(&d, u, lookups)

@@ -32,8 +32,6 @@ func (n *number) UnmarshalJSON(text []byte) error {
 
 func (n number) upTo(most float32) int { return int(frame.Within(float32(n), most)) }
 
-const longest = 1 << 17
-
 type storage struct {
 	InternalFormat, TextureType name
 	Width, Height               number
@@ -79,7 +77,8 @@ func (r *reader) image(id identity) *frame.Image {
 		clear(r.images)
 	}
 	if r.images[id] == nil {
-		size := frame.Storage{Width: id.Width.upTo(longest), Height: id.Height.upTo(longest), Depth: 1, Levels: 1}
+		width, height := id.Width.upTo(frame.MaxSide), id.Height.upTo(frame.MaxSide)
+		size := frame.Storage{Width: width, Height: height, Depth: 1, Levels: 1}
 		r.images[id] = &frame.Image{ID: "a texture", Storage: size}
 	}
 	return r.images[id]

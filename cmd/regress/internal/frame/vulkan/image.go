@@ -52,8 +52,6 @@ var imageCalls = map[string]handler{
 }
 
 const (
-	longest = 1 << 17
-
 	usageStorage      = 0x8
 	usageHostTransfer = 0x400000
 	createAlias       = 0x400
@@ -62,11 +60,16 @@ const (
 func (t *Tracker) createImage(c *call.Call) {
 	info, handle := c.Field("pCreateInfo"), c.Field("pImage").Uint()
 	extent := info.Field("extent")
-	x := &image{format: t.formats.Named(info.Field("format").Text), layers: info.Field("arrayLayers").Within(longest)}
+	x := &image{
+		format: t.formats.Named(info.Field("format").Text),
+		layers: info.Field("arrayLayers").Within(frame.MaxSide),
+	}
 	x.ID = fmt.Sprint("image ", handle)
 	x.Storage = frame.Storage{
-		Width: extent.Field("width").Within(longest), Height: extent.Field("height").Within(longest),
-		Depth: extent.Field("depth").Within(longest), Levels: info.Field("mipLevels").Within(frame.MaxLevels),
+		Width:  extent.Field("width").Within(frame.MaxSide),
+		Height: extent.Field("height").Within(frame.MaxSide),
+		Depth:  extent.Field("depth").Within(frame.MaxSide),
+		Levels: info.Field("mipLevels").Within(frame.MaxLevels),
 	}
 	writtenUnseen := info.Field("usage").Uint()&(usageStorage|usageHostTransfer) != 0 ||
 		info.Field("flags").Uint()&createAlias != 0 || info.Field("tiling").Text != "VK_IMAGE_TILING_OPTIMAL" ||

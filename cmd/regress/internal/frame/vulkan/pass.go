@@ -1,8 +1,6 @@
 package vulkan
 
 import (
-	"fmt"
-
 	"github.com/regress/regress/cmd/regress/internal/frame"
 	"github.com/regress/regress/cmd/regress/internal/frame/call"
 )
@@ -31,20 +29,18 @@ var passCalls = map[string]handler{
 	"vkCmdBeginRendering":   (*Tracker).beginRendering,
 }
 
-func colourSlot(i int) string { return fmt.Sprint("colour ", i) }
-
 func (t *Tracker) createPass(c *call.Call) {
 	var subpasses []subpass
 	for _, info := range c.Field("pCreateInfo", "pSubpasses").All() {
 		var s subpass
 		for i, colour := range info.Field("pColorAttachments").All() {
-			s = append(s, reference{colourSlot(i), colour.Field("attachment").Int()})
+			s = append(s, reference{frame.ColourSlot(i), colour.Field("attachment").Int()})
 		}
 		for _, depth := range info.Field("pDepthStencilAttachment").All() {
 			s = append(s, reference{"depth", depth.Field("attachment").Int()})
 		}
 		for i, resolved := range info.Field("pResolveAttachments").All() {
-			s = append(s, reference{"resolved " + colourSlot(i), resolved.Field("attachment").Int()})
+			s = append(s, reference{"resolved " + frame.ColourSlot(i), resolved.Field("attachment").Int()})
 		}
 		subpasses = append(subpasses, s)
 	}
@@ -70,8 +66,8 @@ func (t *Tracker) beginRendering(c *call.Call) {
 	}
 	info := c.Field("pRenderingInfo")
 	for i, colour := range info.Field("pColorAttachments").All() {
-		add(colourSlot(i), colour.Field("imageView"))
-		add("resolved "+colourSlot(i), colour.Field("resolveImageView"))
+		add(frame.ColourSlot(i), colour.Field("imageView"))
+		add("resolved "+frame.ColourSlot(i), colour.Field("resolveImageView"))
 	}
 	add("depth", info.Field("pDepthAttachment", "imageView"))
 	t.record(c, func(e *execution) { e.begin([]subpass{s}, views) })
